@@ -1,0 +1,109 @@
+#include "harness.h"
+
+#include "json.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+static size_t rows;
+
+void bench_fail(const char *what) {
+    fprintf(stderr, "benchmark failed: %s\n", what);
+    exit(EXIT_FAILURE);
+}
+
+static void fail_on_error(const clcuda_error *error, void *user) {
+    (void)user;
+    bench_fail(error->message);
+}
+
+static size_t positive_number(const char *text) {
+    char *end = NULL;
+    const long long value = text ? strtoll(text, &end, 10) : 0;
+    if (value < 1 || value > 1LL << 40 || *end)
+        bench_fail("--size and --trials take a positive whole number");
+    return (size_t)value;
+}
+
+void bench_start(bench *b, int argc, char **argv, const char *about, const char *size_means) {
+    const bench defaults = *b;
+    for (int i = 1; i < argc; i++) {
+        if (strcmp(argv[i], "--size") == 0) {
+            b->size = positive_number(argv[++i]);
+        } else if (strcmp(argv[i], "--trials") == 0) {
+            b->trials = positive_number(argv[++i]);
+        } else if (strcmp(argv[i], "--json") == 0) {
+            b->json = true;
+        } else {
+            printf("usage: %s [--size N] [--trials N] [--json]\n%s\n"
+                   "--size is %s (%zu). Each figure is the median of --trials (%zu).\n"
+                   "$CLCUDA_DEVICE picks the device.\n",
+                   argv[0], about, size_means, defaults.size, defaults.trials);
+            exit(strcmp(argv[i], "--help") == 0 ? EXIT_SUCCESS : 2);
+        }
+    }
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    clcuda_set_error_handler(fail_on_error, NULL);
+    b->device = clcuda_device_open(NULL);
+    b->info = clcuda_device_get_info(b->device);
+    b->context = clcuda_context_create(b->device);
+    b->queue = clcuda_queue_create(b->context, 0);
+    if (b->json) {
+        printf("{\"selector\": \"%s\", \"device\": ", b->info->selector);
+        json_print_string(b->info->name);
+        printf(", \"results\": [");
+    } else {
+        printf("%s (%s)\n%-44s %10s %10s %-6s %8s  %s\n", b->info->name, b->info->selector, "work",
+               "clcuda", "baseline", "unit", "ratio", "against");
+    }
+}
+
+int bench_end(bench *b) {
+    if (b->json)
+        puts("]}");
+    clcuda_queue_release(b->queue);
+    clcuda_context_release(b->context);
+    return EXIT_SUCCESS;
+}
+
+double bench_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static int compare(const void *a, const void *b) {
+    const double left = *(const double *)a;
+    const double right = *(const double *)b;
+    return (left > right) - (left < right);
+}
+
+void bench_race(const bench *b, contender *contenders, size_t count) {
+    double *times = calloc(count * b->trials, sizeof *times);
+    if (!times)
+        bench_fail("out of memory");
+    for (size_t c = 0; c < count; c++)
+        contenders[c].run(contenders[c].state);
+    for (size_t trial = 0; trial < b->trials; trial++) {
+        for (size_t turn = 0; turn < count; turn++) {
+            const size_t c = (trial + turn) % count;
+            times[c * b->trials + trial] = contenders[c].run(contenders[c].state);
+        }
+    }
+    for (size_t c = 0; c < count; c++) {
+        qsort(times + c * b->trials, b->trials, sizeof *times, compare);
+        contenders[c].seconds = times[c * b->trials + b->trials / 2];
+    }
+    free(times);
+}
+
+void bench_report(const bench *b, const char *work, const char *unit, double ours,
+                  const char *baseline, double theirs) {
+    const double ratio = theirs > 0 ? ours / theirs : ours > 0 ? 1e9 : 1;
+    if (b->json)
+        printf("%s\n {\"work\": \"%s\", \"unit\": \"%s\", \"clcuda\": %.6g, \"baseline\": %.6g, "
+               "\"ratio\": %.4g, \"against\": \"%s\"}",
+               rows++ ? "," : "", work, unit, ours, theirs, ratio, baseline);
+    else
+        printf("%-44s %10.3f %10.3f %-6s %8.3f  %s\n", work, ours, theirs, unit, ratio, baseline);
+}

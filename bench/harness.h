@@ -1,0 +1,35 @@
+/* What the benchmarks share: options, the device, interleaved timing, and the report. */
+#ifndef HARNESS_H
+#define HARNESS_H
+
+#include <clcuda.h>
+#include <stdbool.h>
+
+typedef struct bench {
+    size_t size, trials; /* set the defaults before bench_start */
+    bool json;
+    clcuda_device *device;
+    const clcuda_device_info *info;
+    clcuda_context *context;
+    clcuda_queue *queue;
+} bench;
+
+/* Reads --size, --trials and --json, and opens $CLCUDA_DEVICE. Any error then ends the program. */
+void bench_start(bench *b, int argc, char **argv, const char *about, const char *size_means);
+int bench_end(bench *b);
+_Noreturn void bench_fail(const char *what);
+double bench_now(void); /* in seconds */
+
+typedef struct contender {
+    double (*run)(void *state); /* one trial; returns its seconds */
+    void *state;
+    double seconds; /* the median */
+} contender;
+
+/* After a warm-up the contenders take turns, in rotating order, so that drift hits all alike. */
+void bench_race(const bench *b, contender *contenders, size_t count);
+/* One row of the report: our figure beside the baseline's, and ours divided by that. */
+void bench_report(const bench *b, const char *work, const char *unit, double ours,
+                  const char *baseline, double theirs);
+
+#endif

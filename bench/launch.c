@@ -1,0 +1,233 @@
+/* The cost of one checked launch with four arguments, beside the driver's own. */
+#include "raw.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { THREADS = 8, BURST = 16 };
+
+static const char opencl_source[] =
+    "kernel void saxpy(int n, float a, global const float *x, global float *y) {\n"
+    "    int i = get_global_id(0);\n"
+    "    if (i < n) y[i] += a * x[i];\n"
+    "}\n";
+static const char cuda_source[] =
+    "extern \"C\" __global__ void saxpy(int n, float a, const float *x, float *y) {\n"
+    "    int i = blockIdx.x * blockDim.x + threadIdx.x;\n"
+    "    if (i < n) y[i] += a * x[i];\n"
+    "}\n";
+
+static bench b = {.size = 4000, .trials = 21};
+static const raw_api *raw;
+static clcuda_kernel *kernel;
+
+/* One thread's queue and buffers, on our side or on the raw one. */
+typedef struct {
+    clcuda_queue *queue;
+    clcuda_buffer *x, *y;
+    void *raw_queue;
+    raw_saxpy saxpy;
+    size_t launched;
+    pthread_t thread;
+    pthread_barrier_t *start;
+} lane;
+
+static _Thread_local size_t allocations;
+
+#if defined(__GLIBC__) && !defined(__SANITIZE_ADDRESS__) && !defined(__clang_analyzer__)
+/* Counts every allocation in the process, the driver's too. */
+void *__libc_malloc(size_t bytes);
+void *__libc_calloc(size_t count, size_t bytes);
+void *__libc_realloc(void *memory, size_t bytes);
+
+void *malloc(size_t bytes) {
+    allocations++;
+    return __libc_malloc(bytes);
+}
+
+void *calloc(size_t count, size_t bytes) {
+    allocations++;
+    return __libc_calloc(count, bytes);
+}
+
+void *realloc(void *memory, size_t bytes) {
+    allocations++;
+    return __libc_realloc(memory, bytes);
+}
+#endif
+
+static void launch(lane *l, size_t times) {
+    l->launched += times;
+    if (l->raw_queue)
+        raw->launch(l->raw_queue, &l->saxpy, times);
+    else
+        for (size_t i = 0; i < times; i++)
+            CLCUDA_LAUNCH(kernel, l->queue, clcuda_range_1d(SAXPY_ITEMS, SAXPY_ITEMS), SAXPY_ITEMS,
+                          1.0F, l->x, l->y);
+}
+
+static void finish(const lane *l) {
+    if (l->raw_queue)
+        raw->finish(l->raw_queue);
+    else
+        clcuda_queue_finish(l->queue);
+}
+
+/* Our side runs as a clcuda program does: with no CUDA context current. */
+static void enter(const lane *l) {
+    (l->raw_queue ? raw->attach : raw->detach)();
+}
+
+static double sustained(void *state) {
+    lane *l = state;
+    enter(l);
+    if (l->start)
+        pthread_barrier_wait(l->start);
+    const double start = bench_now();
+    launch(l, b.size);
+    finish(l);
+    return (bench_now() - start) / (double)b.size;
+}
+
+/* Only the host's part, on an idle queue, so that a busy device hides nothing. */
+static double bursts(void *state) {
+    lane *l = state;
+    const size_t count = b.size / BURST + 1;
+    double total = 0;
+    enter(l);
+    for (size_t i = 0; i < count; i++) {
+        const double start = bench_now();
+        launch(l, BURST);
+        total += bench_now() - start;
+        finish(l);
+    }
+    return total / (double)(count * BURST);
+}
+
+static void *run_thread(void *state) {
+    sustained(state);
+    return NULL;
+}
+
+static double threads(void *state) {
+    lane *lanes = state;
+    pthread_barrier_t barrier;
+    pthread_barrier_init(&barrier, NULL, THREADS + 1);
+    for (lane *l = lanes; l < lanes + THREADS; l++) {
+        l->start = &barrier;
+        if (pthread_create(&l->thread, NULL, run_thread, l))
+            bench_fail("cannot start a thread");
+    }
+    pthread_barrier_wait(&barrier);
+    const double start = bench_now();
+    for (lane *l = lanes; l < lanes + THREADS; l++) {
+        pthread_join(l->thread, NULL);
+        l->start = NULL;
+    }
+    const double seconds = bench_now() - start;
+    pthread_barrier_destroy(&barrier);
+    return seconds / (double)(b.size * THREADS);
+}
+
+static double allocations_per_launch(lane *l) {
+    enter(l);
+    const size_t before = allocations;
+    launch(l, b.size);
+    const size_t made = allocations - before;
+    finish(l);
+    return (double)made / (double)b.size;
+}
+
+static void open_lanes(lane *ours, lane *theirs, bool timing) {
+    float ones[SAXPY_ITEMS];
+    const float zeros[SAXPY_ITEMS] = {0};
+    for (int i = 0; i < SAXPY_ITEMS; i++)
+        ones[i] = 1;
+    *ours = (lane){
+        .queue = clcuda_queue_create(b.context, timing ? 0 : CLCUDA_QUEUE_NO_TIMING),
+        .x = clcuda_buffer_create_from_host(b.context, sizeof ones, 0, ones),
+        .y = clcuda_buffer_create_from_host(b.context, sizeof ones, 0, zeros),
+    };
+    raw->attach();
+    *theirs = (lane){
+        .raw_queue = raw->queue_create(timing),
+        .saxpy = {raw->kernel_create(clcuda_kernel_program(kernel), opencl_source, "saxpy"),
+                  raw->allocate(sizeof ones), raw->allocate(sizeof ones)},
+    };
+    raw->write(theirs->raw_queue, theirs->saxpy.x, ones, sizeof ones);
+    raw->write(theirs->raw_queue, theirs->saxpy.y, zeros, sizeof zeros);
+}
+
+/* Each launch added one. A float counts exactly up to 2^24, and stays there. */
+static void check_and_close(const lane *l) {
+    float y[SAXPY_ITEMS];
+    enter(l);
+    if (l->raw_queue)
+        raw->read(l->raw_queue, l->saxpy.y, y, sizeof y);
+    else
+        clcuda_buffer_read(l->y, l->queue, 0, sizeof y, y);
+    for (int i = 0; i < SAXPY_ITEMS; i++)
+        if ((size_t)y[i] != (l->launched < 1 << 24 ? l->launched : 1 << 24))
+            bench_fail("a launch was lost");
+    clcuda_buffer_release(l->x);
+    clcuda_buffer_release(l->y);
+    clcuda_queue_release(l->queue);
+}
+
+static void report(const char *work, const char *unit, double ours, double theirs, bool our_timing,
+                   bool raw_timing) {
+    char label[64];
+    char against[96];
+    snprintf(label, sizeof label, "%s%s", work, our_timing ? "" : ", NO_TIMING queue");
+    snprintf(against, sizeof against, "%s%s", raw->launch_call,
+             !raw->has_profiling_queues ? ""
+             : raw_timing               ? ", profiling"
+                                        : ", no profiling");
+    bench_report(&b, label, unit, ours, against, theirs);
+}
+
+int main(int argc, char **argv) {
+    bench_start(&b, argc, argv, "Times a checked launch beside the driver's own.",
+                "launches in a trial");
+    raw = raw_open(b.info);
+    const bool opencl = b.info->backend == CLCUDA_BACKEND_OPENCL;
+    clcuda_program *program =
+        clcuda_program_create(b.context, opencl ? opencl_source : cuda_source);
+    clcuda_program_build(program, NULL);
+    kernel = clcuda_kernel_create(program, "saxpy");
+    clcuda_program_release(program);
+
+    /* Ours and raw with timing, then both without where that is a choice. */
+    static lane lanes[4][THREADS];
+    const size_t sides = raw->has_profiling_queues ? 4 : 2;
+    for (size_t side = 0; side < sides; side += 2)
+        for (size_t t = 0; t < THREADS; t++)
+            open_lanes(&lanes[side][t], &lanes[side + 1][t], side == 0);
+
+    static const struct {
+        const char *name;
+        double (*run)(void *);
+    } modes[] = {{"sustained", sustained}, {"bursts of 16", bursts}, {"eight threads", threads}};
+    for (size_t m = 0; m < sizeof modes / sizeof *modes; m++) {
+        contender c[4];
+        for (size_t side = 0; side < 4; side++)
+            c[side] = (contender){modes[m].run, lanes[side], 0};
+        bench_race(&b, c, sides);
+        report(modes[m].name, "us", c[0].seconds * 1e6, c[1].seconds * 1e6, true, true);
+        if (sides == 4) {
+            report(modes[m].name, "us", c[0].seconds * 1e6, c[3].seconds * 1e6, true, false);
+            report(modes[m].name, "us", c[2].seconds * 1e6, c[3].seconds * 1e6, false, false);
+        }
+    }
+    const double ours = allocations_per_launch(lanes[0]);
+    if (allocations)
+        report("allocations, the driver's included", "each", ours, allocations_per_launch(lanes[1]),
+               true, true);
+
+    for (size_t side = 0; side < sides; side++)
+        for (size_t t = 0; t < THREADS; t++)
+            check_and_close(&lanes[side][t]);
+    clcuda_kernel_release(kernel);
+    return bench_end(&b);
+}

@@ -1,0 +1,45 @@
+/* The baselines: a driver's own API, used as a careful programmer would, with no clcuda between.
+ * Any failure ends the program. */
+#ifndef RAW_H
+#define RAW_H
+
+#include "harness.h"
+
+/* y[i] += a * x[i] for n = 32 and a = 1, in one group. */
+typedef struct raw_saxpy {
+    void *kernel;
+    uintptr_t x, y;
+} raw_saxpy;
+
+enum { SAXPY_ITEMS = 32 };
+
+typedef struct raw_api {
+    const char *launch_call;
+    bool has_profiling_queues;
+    /* CUDA needs a context current on the calling thread. */
+    void (*attach)(void);
+    void (*detach)(void);
+    void *(*queue_create)(bool profiling);
+    void (*finish)(void *queue);
+    uintptr_t (*allocate)(size_t bytes);
+    void (*write)(void *queue, uintptr_t memory, const void *host, size_t bytes); /* blocks */
+    void (*read)(void *queue, uintptr_t memory, void *host, size_t bytes);        /* blocks */
+    /* CUDA loads the program's PTX, and OpenCL builds the source. */
+    void *(*kernel_create)(clcuda_program *program, const char *source, const char *name);
+    void (*launch)(void *queue, const raw_saxpy *saxpy, size_t times);
+} raw_api;
+
+const raw_api *raw_cuda(const clcuda_device_info *device);
+const raw_api *raw_opencl(const clcuda_device_info *device);
+
+static inline const raw_api *raw_open(const clcuda_device_info *device) {
+#if CLCUDA_HAS_OPENCL
+    if (device->backend == CLCUDA_BACKEND_OPENCL)
+        return raw_opencl(device);
+#endif
+    if (device->vendor != CLCUDA_VENDOR_NVIDIA)
+        bench_fail("the baselines are OpenCL and the CUDA driver API, and this device has neither");
+    return raw_cuda(device);
+}
+
+#endif

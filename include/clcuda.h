@@ -1,0 +1,466 @@
+/* clcuda: GPU compute on OpenCL, CUDA and HIP behind one C API.
+ *
+ * These rules hold for every function here:
+ *  - `create` and `open` return one reference, or NULL on failure. Getters lend theirs.
+ *  - A child keeps its parents alive and enqueued work keeps what it uses alive, so handles may be
+ *    released in any order. Retaining or releasing NULL does nothing.
+ *  - Every failure is recorded for the calling thread and passed to the error handler. A NULL
+ *    handle makes a call fail cleanly, so a chain of calls needs one check at its end.
+ *  - Any handle may be used from any thread.
+ *  - Sizes and offsets are bytes, and zero bytes is legal everywhere.
+ *  - `clcuda_event **event` may be NULL. Otherwise it receives a reference to an event that spans
+ *    the whole command, or NULL on failure.
+ */
+#ifndef CLCUDA_H
+#define CLCUDA_H
+
+#include <clcuda/config.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(__GNUC__) && !defined(_WIN32)
+#define CLCUDA_API __attribute__((visibility("default")))
+#else
+#define CLCUDA_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct clcuda_platform clcuda_platform;
+typedef struct clcuda_device clcuda_device;
+typedef struct clcuda_context clcuda_context;
+typedef struct clcuda_queue clcuda_queue;
+typedef struct clcuda_event clcuda_event;
+typedef struct clcuda_buffer clcuda_buffer;
+typedef struct clcuda_host_buffer clcuda_host_buffer;
+typedef struct clcuda_program clcuda_program;
+typedef struct clcuda_kernel clcuda_kernel;
+
+/* The version of the library in use; CLCUDA_VERSION is the header's. */
+CLCUDA_API const char *clcuda_version(void);
+
+/* ---- Errors -------------------------------------------------------------------------------- */
+
+typedef enum clcuda_status {
+    CLCUDA_OK = 0,
+    CLCUDA_ERROR_INVALID_HANDLE = 1,   /* a handle is NULL */
+    CLCUDA_ERROR_INVALID_VALUE = 2,    /* a pointer, flag, index or option makes no sense */
+    CLCUDA_ERROR_INVALID_STATE = 3,    /* the object cannot do this now */
+    CLCUDA_ERROR_OUT_OF_BOUNDS = 4,    /* a region leaves its buffer */
+    CLCUDA_ERROR_INVALID_RANGE = 5,    /* a launch's sizes do not suit the kernel or device */
+    CLCUDA_ERROR_INVALID_ARGUMENT = 6, /* kernel arguments do not match the signature */
+    CLCUDA_ERROR_WRONG_CONTEXT = 7,    /* objects of two contexts were mixed */
+    CLCUDA_ERROR_NO_DEVICE = 8,        /* a selector matches nothing */
+    CLCUDA_ERROR_NO_COMPILER = 9,      /* the back end's run-time compiler is missing */
+    CLCUDA_ERROR_NO_KERNEL = 10,       /* the program has no kernel of that name */
+    CLCUDA_ERROR_BUILD = 11,           /* the source does not compile */
+    CLCUDA_ERROR_INVALID_BINARY = 12,  /* a saved program is damaged or unusable here */
+    CLCUDA_ERROR_FILE = 13,            /* a file cannot be read */
+    CLCUDA_ERROR_LIMIT = 14,           /* input is past a documented limit of the library */
+    CLCUDA_ERROR_UNSUPPORTED = 15,     /* this device or back end cannot do it */
+    CLCUDA_ERROR_OUT_OF_DEVICE_MEMORY = 16,
+    CLCUDA_ERROR_OUT_OF_HOST_MEMORY = 17,
+    CLCUDA_ERROR_DEVICE_LOST = 18, /* a kernel faulted; only releases still work */
+    CLCUDA_ERROR_FORKED = 19,      /* used in a child forked after a driver was loaded */
+    CLCUDA_ERROR_DRIVER = 20,      /* any other driver failure; see native_code */
+    CLCUDA_STATUS_FORCE_32 = 0x7fffffff
+} clcuda_status;
+
+typedef struct clcuda_error {
+    clcuda_status status;
+    int native_code;     /* the driver's own code, or 0 */
+    const char *call;    /* the public function that failed */
+    const char *message; /* names the object, the value and the limit */
+} clcuda_error;
+
+/* Runs on the failing thread, outside the library's locks. */
+typedef void (*clcuda_error_handler)(const clcuda_error *error, void *user);
+
+/* This thread's latest failure, valid until its next failure or clear; NULL if there is none.
+ * While one is recorded, failures that follow from it (a NULL handle, a program whose build
+ * failed) are neither recorded nor reported. Code that handles an error clears it. */
+CLCUDA_API const clcuda_error *clcuda_last_error(void);
+CLCUDA_API void clcuda_clear_error(void);
+
+/* One handler serves the process. NULL is silent. The getter's `user` may be NULL. */
+CLCUDA_API void clcuda_set_error_handler(clcuda_error_handler handler, void *user);
+CLCUDA_API clcuda_error_handler clcuda_get_error_handler(void **user);
+/* Stock handlers: the first prints to stderr and is the default; the second prints and aborts. */
+CLCUDA_API void clcuda_print_error(const clcuda_error *error, void *user);
+CLCUDA_API void clcuda_abort_on_error(const clcuda_error *error, void *user);
+
+/* The enumerator's spelling, such as "CLCUDA_ERROR_BUILD". */
+CLCUDA_API const char *clcuda_status_name(clcuda_status status);
+
+/* ---- Back ends and platforms --------------------------------------------------------------- */
+
+typedef enum clcuda_backend {
+    CLCUDA_BACKEND_NONE = 0,
+    CLCUDA_BACKEND_OPENCL = 1,
+    CLCUDA_BACKEND_CUDA = 2,
+    CLCUDA_BACKEND_HIP = 3,
+    CLCUDA_BACKEND_FORCE_32 = 0x7fffffff
+} clcuda_backend;
+
+/* "opencl", "cuda", "hip" or "none". */
+CLCUDA_API const char *clcuda_backend_name(clcuda_backend backend);
+/* Why the back end has no device here, or NULL if it has one. Never an error. */
+CLCUDA_API const char *clcuda_backend_absence(clcuda_backend backend);
+
+/* Platforms in the order CUDA, HIP, OpenCL. Loads every driver; a missing one adds no platform.
+ * Platforms and devices last as long as the process. */
+CLCUDA_API size_t clcuda_platform_count(void);
+CLCUDA_API clcuda_platform *clcuda_platform_open(size_t index);
+CLCUDA_API clcuda_platform *clcuda_platform_retain(clcuda_platform *platform);
+CLCUDA_API void clcuda_platform_release(clcuda_platform *platform);
+CLCUDA_API const char *clcuda_platform_name(clcuda_platform *platform);
+CLCUDA_API const char *clcuda_platform_vendor(clcuda_platform *platform);
+CLCUDA_API const char *clcuda_platform_version(clcuda_platform *platform);
+CLCUDA_API clcuda_backend clcuda_platform_backend(clcuda_platform *platform);
+CLCUDA_API size_t clcuda_platform_device_count(clcuda_platform *platform);
+CLCUDA_API clcuda_device *clcuda_platform_open_device(clcuda_platform *platform, size_t index);
+
+/* ---- Devices ------------------------------------------------------------------------------- */
+
+typedef enum clcuda_vendor {
+    CLCUDA_VENDOR_OTHER = 0,
+    CLCUDA_VENDOR_AMD = 1,
+    CLCUDA_VENDOR_NVIDIA = 2,
+    CLCUDA_VENDOR_INTEL = 3,
+    CLCUDA_VENDOR_ARM = 4,
+    CLCUDA_VENDOR_FORCE_32 = 0x7fffffff
+} clcuda_vendor;
+
+typedef enum clcuda_device_type {
+    CLCUDA_DEVICE_OTHER = 0,
+    CLCUDA_DEVICE_CPU = 1,
+    CLCUDA_DEVICE_GPU = 2,
+    CLCUDA_DEVICE_ACCELERATOR = 3,
+    CLCUDA_DEVICE_TYPE_FORCE_32 = 0x7fffffff
+} clcuda_device_type;
+
+/* What the back end cannot know is 0 or "", never NULL. Later versions only append fields. */
+typedef struct clcuda_device_info {
+    const char *name;
+    const char *selector; /* opens this device again, such as "cuda:0" */
+    const char *vendor_name;
+    const char *version; /* "OpenCL 3.0 ...", "compute capability 9.0" */
+    const char *driver_version;
+    const char *architecture; /* "sm_90", "gfx90a" */
+    const char *board_name;
+    const char *extensions;  /* separated by spaces */
+    const char *pci_address; /* "0000:3b:00.0" */
+    const char *uuid;        /* 8-4-4-4-12 hexadecimal digits */
+    clcuda_backend backend;
+    clcuda_vendor vendor;
+    clcuda_device_type type;
+    uint32_t version_major, version_minor; /* the numbers in `version` */
+    uint32_t has_fp64, has_fp16;           /* arithmetic in the device's native language */
+    uint32_t core_clock_mhz, memory_clock_mhz, memory_bus_bits;
+    uint32_t compute_units;
+    uint32_t execution_units; /* per compute unit: 4 on AMD's GCN and CDNA, 1 on NVIDIA */
+    uint32_t sub_group_size;
+    uint32_t buffer_alignment; /* a view passed to a kernel starts at a multiple of this */
+    size_t max_group_size;     /* work-items in one group */
+    size_t max_local_size[3];  /* and in each of its dimensions */
+    uint64_t local_memory;     /* for one group, with the opt-in where the device has one */
+    uint64_t global_memory;
+    uint64_t max_allocation;
+} clcuda_device_info;
+
+/* A selector is BACKEND[:WHICH], in any letter case. WHICH is an index among that back end's
+ * devices, "cpu", "gpu", or part of a device's or platform's name: "cuda", "hip:1",
+ * "opencl:nvidia". NULL or "" means $CLCUDA_DEVICE, else the best usable device: CUDA, HIP, an
+ * OpenCL GPU, then any OpenCL device. */
+CLCUDA_API int clcuda_device_available(const char *selector); /* a question, never an error */
+CLCUDA_API clcuda_device *clcuda_device_open(const char *selector);
+/* A stand-in for hardware that need not be present: "cuda:sm_90", "hip:gfx90a". Its contexts
+ * build programs and save their binaries, and do nothing else. */
+CLCUDA_API clcuda_device *clcuda_device_open_target(const char *target);
+CLCUDA_API clcuda_device *clcuda_device_retain(clcuda_device *device);
+CLCUDA_API void clcuda_device_release(clcuda_device *device);
+CLCUDA_API clcuda_platform *clcuda_device_platform(clcuda_device *device);
+/* Never NULL: on failure every field reads as unknown. */
+CLCUDA_API const clcuda_device_info *clcuda_device_get_info(clcuda_device *device);
+CLCUDA_API const char *clcuda_device_name(clcuda_device *device);
+CLCUDA_API int clcuda_device_has_extension(clcuda_device *device, const char *extension);
+CLCUDA_API int clcuda_device_local_size_valid(clcuda_device *device, const size_t *local,
+                                              uint32_t dimensions);
+CLCUDA_API int clcuda_device_local_memory_valid(clcuda_device *device, uint64_t bytes);
+
+/* ---- Contexts, queues and events ----------------------------------------------------------- */
+
+/* On CUDA this is the device's primary context, and no call changes the thread's current one. */
+CLCUDA_API clcuda_context *clcuda_context_create(clcuda_device *device);
+CLCUDA_API clcuda_context *clcuda_context_retain(clcuda_context *context);
+/* Dropping the last reference, a child's included, waits for the context's unfinished work. */
+CLCUDA_API void clcuda_context_release(clcuda_context *context);
+CLCUDA_API clcuda_device *clcuda_context_device(clcuda_context *context);
+
+#define CLCUDA_QUEUE_NO_TIMING 1u /* events carry no times, which makes commands cheaper */
+
+/* Commands on one queue run in order. `flags` is 0 or CLCUDA_QUEUE_* bits. */
+CLCUDA_API clcuda_queue *clcuda_queue_create(clcuda_context *context, unsigned flags);
+CLCUDA_API clcuda_queue *clcuda_queue_retain(clcuda_queue *queue);
+CLCUDA_API void clcuda_queue_release(clcuda_queue *queue);
+CLCUDA_API clcuda_context *clcuda_queue_context(clcuda_queue *queue);
+CLCUDA_API clcuda_device *clcuda_queue_device(clcuda_queue *queue);
+/* Later commands on `queue` wait for the events. The host does not. */
+CLCUDA_API clcuda_status clcuda_queue_wait(clcuda_queue *queue, clcuda_event *event);
+CLCUDA_API clcuda_status clcuda_queue_wait_all(clcuda_queue *queue, clcuda_event *const *events,
+                                               size_t count);
+/* An event that completes when everything enqueued so far has. */
+CLCUDA_API clcuda_status clcuda_queue_marker(clcuda_queue *queue, clcuda_event **event);
+/* Starts commands that an OpenCL driver holds back. Waiting and polling do so too. */
+CLCUDA_API clcuda_status clcuda_queue_flush(clcuda_queue *queue);
+CLCUDA_API clcuda_status clcuda_queue_finish(clcuda_queue *queue);
+
+CLCUDA_API clcuda_event *clcuda_event_retain(clcuda_event *event);
+CLCUDA_API void clcuda_event_release(clcuda_event *event);
+CLCUDA_API clcuda_status clcuda_event_wait(clcuda_event *event);
+/* Sets `*complete` to 1 or 0 without blocking. */
+CLCUDA_API clcuda_status clcuda_event_poll(clcuda_event *event, int *complete);
+/* Device time of the event's command. Waits first. */
+CLCUDA_API clcuda_status clcuda_event_elapsed_ms(clcuda_event *event, double *ms);
+/* Device time from the start of `from` to the end of `to`. Waits for both first. */
+CLCUDA_API clcuda_status clcuda_event_between_ms(clcuda_event *from, clcuda_event *to, double *ms);
+
+/* ---- Buffers ------------------------------------------------------------------------------- */
+
+/* What kernels do with a buffer. The host may always read and write it. */
+#define CLCUDA_BUFFER_READ_WRITE 0u
+#define CLCUDA_BUFFER_READ_ONLY 1u
+#define CLCUDA_BUFFER_WRITE_ONLY 2u
+
+/* New contents are undefined. */
+CLCUDA_API clcuda_buffer *clcuda_buffer_create(clcuda_context *context, size_t bytes,
+                                               unsigned flags);
+/* The copy is complete on return. */
+CLCUDA_API clcuda_buffer *clcuda_buffer_create_from_host(clcuda_context *context, size_t bytes,
+                                                         unsigned flags, const void *host);
+/* A window on `buffer`, sharing its memory. Transfers take any offset; a kernel needs the view to
+ * start at a multiple of the device's buffer_alignment. */
+CLCUDA_API clcuda_buffer *clcuda_buffer_create_view(clcuda_buffer *buffer, size_t offset,
+                                                    size_t bytes);
+CLCUDA_API clcuda_buffer *clcuda_buffer_retain(clcuda_buffer *buffer);
+CLCUDA_API void clcuda_buffer_release(clcuda_buffer *buffer);
+CLCUDA_API clcuda_context *clcuda_buffer_context(clcuda_buffer *buffer);
+CLCUDA_API size_t clcuda_buffer_size(clcuda_buffer *buffer);
+CLCUDA_API unsigned clcuda_buffer_flags(clcuda_buffer *buffer);
+/* The buffer that owns a view's memory, and where in it the view starts (`offset` may be NULL).
+ * Any other buffer is its own root, at 0. */
+CLCUDA_API clcuda_buffer *clcuda_buffer_root(clcuda_buffer *buffer, size_t *offset);
+
+/* Transfers run in queue order. The plain forms block until they are done. An _async form
+ * borrows its host memory until its event completes, and may block unless that memory is a host
+ * buffer's. Overlapping source and destination are an error. */
+CLCUDA_API clcuda_status clcuda_buffer_write(clcuda_buffer *buffer, clcuda_queue *queue,
+                                             size_t offset, size_t bytes, const void *host);
+CLCUDA_API clcuda_status clcuda_buffer_write_async(clcuda_buffer *buffer, clcuda_queue *queue,
+                                                   size_t offset, size_t bytes, const void *host,
+                                                   clcuda_event **event);
+CLCUDA_API clcuda_status clcuda_buffer_read(clcuda_buffer *buffer, clcuda_queue *queue,
+                                            size_t offset, size_t bytes, void *host);
+CLCUDA_API clcuda_status clcuda_buffer_read_async(clcuda_buffer *buffer, clcuda_queue *queue,
+                                                  size_t offset, size_t bytes, void *host,
+                                                  clcuda_event **event);
+CLCUDA_API clcuda_status clcuda_buffer_copy(clcuda_buffer *from, clcuda_queue *queue, size_t offset,
+                                            size_t bytes, clcuda_buffer *to, size_t to_offset);
+CLCUDA_API clcuda_status clcuda_buffer_copy_async(clcuda_buffer *from, clcuda_queue *queue,
+                                                  size_t offset, size_t bytes, clcuda_buffer *to,
+                                                  size_t to_offset, clcuda_event **event);
+
+/* Repeats a pattern of 1, 2, 4, ... 128 bytes; `bytes` is a multiple of it. The pattern is copied
+ * at once. */
+CLCUDA_API clcuda_status clcuda_buffer_fill(clcuda_buffer *buffer, clcuda_queue *queue,
+                                            size_t offset, size_t bytes, const void *pattern,
+                                            size_t pattern_bytes);
+CLCUDA_API clcuda_status clcuda_buffer_fill_async(clcuda_buffer *buffer, clcuda_queue *queue,
+                                                  size_t offset, size_t bytes, const void *pattern,
+                                                  size_t pattern_bytes, clcuda_event **event);
+
+/* `height` rows of `width` bytes. On each side the first row starts at the offset, and each next
+ * one a pitch further on. Pitch 0 means `width`. */
+typedef struct clcuda_rect {
+    size_t width, height;
+    size_t from_offset, from_pitch;
+    size_t to_offset, to_pitch;
+} clcuda_rect;
+
+CLCUDA_API clcuda_status clcuda_buffer_write_2d(clcuda_buffer *buffer, clcuda_queue *queue,
+                                                const clcuda_rect *rect, const void *host);
+CLCUDA_API clcuda_status clcuda_buffer_write_2d_async(clcuda_buffer *buffer, clcuda_queue *queue,
+                                                      const clcuda_rect *rect, const void *host,
+                                                      clcuda_event **event);
+CLCUDA_API clcuda_status clcuda_buffer_read_2d(clcuda_buffer *buffer, clcuda_queue *queue,
+                                               const clcuda_rect *rect, void *host);
+CLCUDA_API clcuda_status clcuda_buffer_read_2d_async(clcuda_buffer *buffer, clcuda_queue *queue,
+                                                     const clcuda_rect *rect, void *host,
+                                                     clcuda_event **event);
+CLCUDA_API clcuda_status clcuda_buffer_copy_2d(clcuda_buffer *from, clcuda_queue *queue,
+                                               const clcuda_rect *rect, clcuda_buffer *to);
+CLCUDA_API clcuda_status clcuda_buffer_copy_2d_async(clcuda_buffer *from, clcuda_queue *queue,
+                                                     const clcuda_rect *rect, clcuda_buffer *to,
+                                                     clcuda_event **event);
+
+/* Page-locked host memory: transfers to and from it are fastest, and truly asynchronous. */
+CLCUDA_API clcuda_host_buffer *clcuda_host_buffer_create(clcuda_context *context, size_t bytes);
+CLCUDA_API clcuda_host_buffer *clcuda_host_buffer_retain(clcuda_host_buffer *buffer);
+CLCUDA_API void clcuda_host_buffer_release(clcuda_host_buffer *buffer);
+CLCUDA_API void *clcuda_host_buffer_data(clcuda_host_buffer *buffer);
+CLCUDA_API size_t clcuda_host_buffer_size(clcuda_host_buffer *buffer);
+
+/* ---- Programs ------------------------------------------------------------------------------ */
+
+typedef enum clcuda_language {
+    CLCUDA_LANGUAGE_DETECT = 0, /* C++ if the source holds __global__ outside comments */
+    CLCUDA_LANGUAGE_OPENCL_C = 1,
+    CLCUDA_LANGUAGE_CUDA_CXX = 2, /* CUDA or HIP C++; refused on OpenCL */
+    CLCUDA_LANGUAGE_FORCE_32 = 0x7fffffff
+} clcuda_language;
+
+typedef enum clcuda_parameter_kind {
+    CLCUDA_PARAMETER_UNKNOWN = 0, /* passed by value; nothing more is known */
+    CLCUDA_PARAMETER_BUFFER = 1,
+    CLCUDA_PARAMETER_LOCAL = 2,
+    CLCUDA_PARAMETER_INTEGER = 3,
+    CLCUDA_PARAMETER_FLOATING = 4,
+    CLCUDA_PARAMETER_AGGREGATE = 5, /* a struct, union or vector by value */
+    CLCUDA_PARAMETER_FORCE_32 = 0x7fffffff
+} clcuda_parameter_kind;
+
+typedef struct clcuda_parameter {
+    const char *name; /* "" if unknown */
+    const char *type; /* for people: "const float *" */
+    clcuda_parameter_kind kind;
+    uint32_t bytes;    /* of a by-value parameter; 0 if unknown */
+    uint32_t is_const; /* a pointer that the kernel only reads through */
+    uint32_t reserved;
+} clcuda_parameter;
+
+/* Lent by a program or kernel, and valid as long as it is. Later versions only append fields. */
+typedef struct clcuda_signature {
+    const char *name; /* what clcuda_kernel_create takes */
+    const char *text; /* "saxpy(int n, float a, const float *x, float *y)" */
+    const clcuda_parameter *parameters;
+    size_t parameter_count;
+    size_t required_local[3]; /* reqd_work_group_size, or zeros */
+} clcuda_signature;
+
+/* Source is copied. Files may be UTF-8 or Latin-1, with or without a BOM, or UTF-16. */
+CLCUDA_API clcuda_program *clcuda_program_create(clcuda_context *context, const char *source);
+CLCUDA_API clcuda_program *clcuda_program_create_from_file(clcuda_context *context,
+                                                           const char *path);
+/* Opens what clcuda_program_binary gave, and returns it built. Code that does not suit this device
+ * is rebuilt from the source saved with it. */
+CLCUDA_API clcuda_program *clcuda_program_create_from_binary(clcuda_context *context,
+                                                             const void *binary, size_t bytes);
+CLCUDA_API clcuda_program *clcuda_program_retain(clcuda_program *program);
+CLCUDA_API void clcuda_program_release(clcuda_program *program);
+CLCUDA_API clcuda_context *clcuda_program_context(clcuda_program *program);
+
+/* Before the build: the language, in-memory headers, and C++ template instances ("fill<int>"). */
+CLCUDA_API clcuda_status clcuda_program_set_language(clcuda_program *program,
+                                                     clcuda_language language);
+CLCUDA_API clcuda_status clcuda_program_add_header(clcuda_program *program, const char *name,
+                                                   const char *source);
+CLCUDA_API clcuda_status clcuda_program_add_instance(clcuda_program *program,
+                                                     const char *expression);
+/* `options` is NULL or NULL-terminated, one option a string: "-DN=4", "-Isome dir". -D, -U, -I and
+ * OpenCL's -cl-* work everywhere; the rest go to the compiler. A failed build may be tried again.
+ * On a built program, no options or the same ones do nothing. */
+CLCUDA_API clcuda_status clcuda_program_build(clcuda_program *program, const char *const *options);
+/* The latest build's warnings and errors, or "". Valid until the next build. */
+CLCUDA_API const char *clcuda_program_build_log(clcuda_program *program);
+
+/* The next three lend bytes that last as long as the program, or give NULL on failure.
+ * A binary holds the code, the signatures, and the source with its headers and options. */
+CLCUDA_API const void *clcuda_program_binary(clcuda_program *program, size_t *bytes);
+/* Without the source: it opens only where its code runs. */
+CLCUDA_API const void *clcuda_program_stripped_binary(clcuda_program *program, size_t *bytes);
+/* PTX on NVIDIA, a code object on AMD, the driver's binary on OpenCL. A NUL follows the bytes. */
+CLCUDA_API const void *clcuda_program_native_code(clcuda_program *program, size_t *bytes);
+
+/* The kernels of a built program, sorted by name. */
+CLCUDA_API size_t clcuda_program_kernel_count(clcuda_program *program);
+CLCUDA_API const clcuda_signature *clcuda_program_kernel_signature(clcuda_program *program,
+                                                                   size_t index);
+
+/* ---- Kernels ------------------------------------------------------------------------------- */
+
+#define CLCUDA_RANGE_COVER 1u /* set by clcuda_cover */
+
+/* Sizes count work-items. A local size of 0 lets the library choose. */
+typedef struct clcuda_range {
+    uint32_t dimensions, flags;
+    size_t global[3], local[3], offset[3];
+    size_t shared_bytes; /* extern __shared__, for CUDA C++ kernels */
+    size_t reserved[4];  /* must be zero */
+} clcuda_range;
+
+CLCUDA_API clcuda_range clcuda_range_1d(size_t global, size_t local);
+CLCUDA_API clcuda_range clcuda_range_2d(size_t global_x, size_t global_y, size_t local_x,
+                                        size_t local_y);
+CLCUDA_API clcuda_range clcuda_range_3d(size_t global_x, size_t global_y, size_t global_z,
+                                        size_t local_x, size_t local_y, size_t local_z);
+/* Lets the global size be rounded up to whole groups. The kernel must then guard its index. */
+CLCUDA_API clcuda_range clcuda_cover(clcuda_range range);
+
+typedef enum clcuda_arg_kind {
+    CLCUDA_ARG_UNSET = 0,
+    CLCUDA_ARG_SIGNED = 1,   /* the value is in the low `bytes` bytes of value.bits */
+    CLCUDA_ARG_UNSIGNED = 2, /* likewise */
+    CLCUDA_ARG_FLOATING = 3, /* likewise */
+    CLCUDA_ARG_BUFFER = 4,   /* value.pointer is the handle */
+    CLCUDA_ARG_LOCAL = 5,    /* value.bits is the size */
+    CLCUDA_ARG_BYTES = 6,    /* value.pointer has `bytes` bytes */
+    CLCUDA_ARG_NULL = 7,
+    CLCUDA_ARG_FORCE_32 = 0x7fffffff
+} clcuda_arg_kind;
+
+typedef struct clcuda_arg {
+    uint32_t kind, bytes;
+    union {
+        uint64_t bits;
+        const void *pointer;
+    } value;
+} clcuda_arg;
+
+/* CLCUDA_ARG(x) makes an argument of a scalar or a buffer. These make the other kinds. */
+CLCUDA_API clcuda_arg clcuda_arg_local(size_t bytes); /* for a __local pointer parameter */
+CLCUDA_API clcuda_arg clcuda_arg_bytes(const void *data, size_t bytes); /* a struct or vector */
+CLCUDA_API clcuda_arg clcuda_arg_null(void); /* a null pointer, on purpose */
+
+CLCUDA_API clcuda_kernel *clcuda_kernel_create(clcuda_program *program, const char *name);
+CLCUDA_API clcuda_kernel *clcuda_kernel_retain(clcuda_kernel *kernel);
+CLCUDA_API void clcuda_kernel_release(clcuda_kernel *kernel);
+CLCUDA_API clcuda_program *clcuda_kernel_program(clcuda_kernel *kernel);
+CLCUDA_API const char *clcuda_kernel_name(clcuda_kernel *kernel);
+CLCUDA_API const clcuda_signature *clcuda_kernel_signature(clcuda_kernel *kernel);
+/* Local memory that the kernel declares itself, before any local arguments. */
+CLCUDA_API uint64_t clcuda_kernel_local_memory(clcuda_kernel *kernel);
+CLCUDA_API size_t clcuda_kernel_max_group_size(clcuda_kernel *kernel);
+/* The group size that a local size of 0 aims for. */
+CLCUDA_API size_t clcuda_kernel_suggested_group_size(clcuda_kernel *kernel);
+
+/* Checks the arguments against the signature and enqueues the kernel; nothing is converted. The
+ * arguments are copied, so threads may launch one kernel at once. CLCUDA_LAUNCH is the short form.
+ */
+CLCUDA_API clcuda_status clcuda_kernel_launch(clcuda_kernel *kernel, clcuda_queue *queue,
+                                              const clcuda_range *range, const clcuda_arg *args,
+                                              size_t count, clcuda_event **event);
+
+/* OpenCL's way: the kernel stores each argument, keeping buffers alive, and enqueue uses them. */
+CLCUDA_API clcuda_status clcuda_kernel_set_arg(clcuda_kernel *kernel, size_t index, clcuda_arg arg);
+CLCUDA_API clcuda_status clcuda_kernel_enqueue(clcuda_kernel *kernel, clcuda_queue *queue,
+                                               const clcuda_range *range, clcuda_event **event);
+
+#ifdef __cplusplus
+}
+#endif
+
+#include <clcuda/macros.h>
+
+#endif

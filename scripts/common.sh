@@ -1,0 +1,86 @@
+# shellcheck shell=bash
+# What the scripts share: installing missing packages, and building.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=${CLCUDA_BUILD_DIR:-$root/build}
+# Downloads that several build folders share.
+deps=$root/build-deps
+
+build_packages=(gcc libc6-dev make cmake libxxhash-dev opencl-c-headers ocl-icd-libopencl1)
+
+has_device_driver() {
+    compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null && compgen -G '/dev/dri/renderD*' >/dev/null ||
+        [[ -e /dev/nvidiactl || -e /dev/kfd || -e /dev/dxg ]]
+}
+
+# Installs those of the given Debian packages that are missing. Elsewhere it only names them.
+need_packages() {
+    if ! command -v dpkg-query >/dev/null || ! command -v apt-get >/dev/null; then
+        echo "This is not Debian or Ubuntu. You need your system's counterparts of: $*" >&2
+        return
+    fi
+    local package missing=() sudo=()
+    for package in "$@"; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) == installed* ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    echo "Installing with apt-get: ${missing[*]}" >&2
+    if ((EUID != 0)); then
+        sudo=(sudo)
+        command -v sudo >/dev/null || {
+            echo "That needs root, and there is no sudo. Install them, and run this again." >&2
+            return 1
+        }
+    fi
+    "${sudo[@]}" apt-get update -qq >&2
+    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# build_in FOLDER CMAKE_OPTION...: configures and builds, and is quiet unless that fails.
+build_in() {
+    local folder=$1
+    shift
+    mkdir -p "$folder"
+    echo "Building in $folder" >&2
+    { cmake -S "$root" -B "$folder" "$@" && cmake --build "$folder" -j "$(nproc)"; } \
+        >"$folder/build.log" 2>&1 || {
+        cat "$folder/build.log" >&2
+        return 1
+    }
+}
+
+# conda_packages NAME PACKAGE...: unpacks packages from conda-forge into $deps/NAME, once.
+conda_packages() {
+    local folder=$deps/$1
+    shift
+    [[ -e $folder/complete ]] && return
+    command -v micromamba >/dev/null || {
+        echo "micromamba is needed to fetch $*" >&2
+        return 1
+    }
+    rm -rf "$folder"
+    micromamba create -y -q -p "$folder" -c conda-forge "$@" >&2
+    touch "$folder/complete"
+}
+
+# The folder of a CUDA toolkit with NVRTC and the driver's headers, fetched if none is installed.
+cuda_toolkit() {
+    local folder=${CUDA_HOME:-/usr/local/cuda}
+    if [[ ! -e $folder/include/nvrtc.h ]]; then
+        conda_packages cuda cuda-version=13.0 cuda-nvrtc-dev cuda-cudart-dev cuda-driver-dev cuda-cccl
+        folder=$deps/cuda/targets/x86_64-linux
+    fi
+    echo "$folder"
+}
+
+# Builds for HIP's NVIDIA platform in the given folder. Debian's HIP 5.2 headers do not compile
+# against CUDA 13's runtime headers, so 12.9's are fetched.
+build_hip_on_nvidia() {
+    need_packages libamdhip64-dev
+    conda_packages cudart12 cuda-cudart-dev_linux-64=12.9.79 cuda-cudart-static_linux-64=12.9.79 \
+        cuda-crt-dev_linux-64=12.9.86
+    CUDA_HOME=$(cuda_toolkit) build_in "$@" -DBACKEND=hip -DHIP_PLATFORM=nvidia \
+        -DHIP_CUDART_ROOT="$deps/cudart12/targets/x86_64-linux"
+}

@@ -1,0 +1,57 @@
+#!/usr/bin/env bash
+# On a host with an NVIDIA GPU: runs the suite, the samples and the benchmarks on CUDA, OpenCL and
+# HIP from the builds of gpu_prepare.sh, and prints one table.
+# usage: gpu_check.sh [FOLDER_FOR_LOGS]
+# $CHECKS picks the rows, and $DEVICES the columns.
+set -uo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+logs=${1:-$root/build-gpu/logs}
+read -ra devices <<<"${DEVICES:-cuda opencl:nvidia hip}"
+read -ra checks <<<"${CHECKS:-suite samples sanitizer launch}"
+[[ -x $root/build-gpu/default/unit_tests ]] || {
+    echo "Run scripts/gpu_prepare.sh first." >&2
+    exit 2
+}
+mkdir -p "$logs"
+# Containers often have NVIDIA's OpenCL driver without its registration.
+grep -qs nvidia /etc/OpenCL/vendors/*.icd || export OCL_ICD_FILENAMES=libnvidia-opencl.so.1
+
+# run_check CHECK BUILD_FOLDER: exits with 77 where the check does not apply.
+run_check() {
+    case $1 in
+    suite) "$2/unit_tests" ;;
+    samples) "$root/tests/samples_test.sh" "$2" || return 1 ;;
+    sanitizer)
+        [[ $CLCUDA_DEVICE == cuda ]] || return 77
+        # Tests provoke driver errors, and a kernel fault in a child process, on purpose.
+        compute-sanitizer --error-exitcode 1 --leak-check full --report-api-errors no \
+            --target-processes application-only "$2/unit_tests"
+        ;;
+    *) "$2/bench/$1" ;;
+    esac
+}
+
+failed=0
+table=$(printf '%-12s' check && printf '%-16s' "${devices[@]}")
+for check in "${checks[@]}"; do
+    table+=$(printf '\n%-12s' "$check")
+    for device in "${devices[@]}"; do
+        folder=$root/build-gpu/default
+        [[ $device == hip* ]] && folder=$root/build-gpu/hip-nvidia
+        log=$logs/${device%%:*}.log
+        echo "== $check on $device" | tee -a "$log"
+        CLCUDA_DEVICE=$device run_check "$check" "$folder" >"$log.part" 2>&1
+        case $? in
+        0) result=pass ;;
+        77) result='not run' ;;
+        *) result=FAIL failed=1 ;;
+        esac
+        [[ $result == FAIL || $check != samples ]] && tail -n 40 "$log.part"
+        cat "$log.part" >>"$log" && rm "$log.part"
+        table+=$(printf '%-16s' "$result")
+    done
+done
+echo
+nvidia-smi --query-gpu=name,driver_version --format=csv,noheader
+echo "$table"
+exit $failed

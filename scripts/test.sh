@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds, and runs all tests. Arguments go to CMake.
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+
+need_packages "${build_packages[@]}" pocl-opencl-icd check libsubunit-dev python3
+build_in "$build" -DCLCUDA_BUILD_TESTS=ON "$@"
+ctest --test-dir "$build" -j "$(nproc)" --output-on-failure

@@ -1,0 +1,65 @@
+configure_file(../include/clcuda/config.h.in ${PROJECT_BINARY_DIR}/include/clcuda/config.h)
+clcuda_require_header(XXHASH_INCLUDE_DIR xxhash.h libxxhash-dev)
+
+function(add_folder folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c)
+  target_sources(clcuda PRIVATE ${sources})
+endfunction()
+
+add_library(clcuda)
+add_library(clcuda::clcuda ALIAS clcuda)
+clcuda_set_flags(clcuda)
+set_target_properties(clcuda PROPERTIES
+  C_VISIBILITY_PRESET hidden
+  POSITION_INDEPENDENT_CODE ON
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}
+  ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_include_directories(clcuda
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>
+  PRIVATE .)
+target_include_directories(clcuda SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+target_link_libraries(clcuda PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+# Fork handlers and worker threads point into the library, so dlclose must leave it loaded.
+target_link_options(clcuda PRIVATE LINKER:-z,nodelete)
+
+foreach(folder base os core language)
+  add_folder(${folder})
+endforeach()
+file(GLOB device_files CONFIGURE_DEPENDS */device/*)
+clcuda_embed(clcuda clc_embedded ${device_files})
+
+if(CLCUDA_HAS_OPENCL)
+  clcuda_require_header(OPENCL_INCLUDE_DIR CL/cl.h opencl-c-headers)
+  target_include_directories(clcuda SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
+  add_folder(opencl)
+endif()
+if(CLCUDA_HAS_CUDA OR CLCUDA_HAS_HIP)
+  add_folder(stream)
+endif()
+if(CLCUDA_HAS_CUDA)
+  add_folder(cuda)
+endif()
+if(CLCUDA_HAS_HIP AND HIP_PLATFORM STREQUAL "amd")
+  target_sources(clcuda PRIVATE hip/driver.c hip/rocm.c hip/rocm_compiler.c)
+elseif(CLCUDA_HAS_HIP)
+  # HIP's headers must suit the CUDA runtime's, which may be older than the toolkit's.
+  set(HIP_CUDART_ROOT "" CACHE PATH "A CUDA runtime for HIP's NVIDIA platform, if not the toolkit's")
+  set(hints HINTS ${HIP_CUDART_ROOT} ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda)
+  set(suffixes PATH_SUFFIXES include lib64 lib lib64/stubs lib/stubs)
+  clcuda_require_header(HIP_INCLUDE_DIR hip/nvidia_detail/nvidia_hiprtc.h libamdhip64-dev
+    HINTS ENV HIP_PATH /opt/rocm ${suffixes})
+  clcuda_require_header(CUDART_INCLUDE_DIR cuda_runtime_api.h nvidia-cuda-dev ${hints} ${suffixes})
+  clcuda_require_header(NVRTC_INCLUDE_DIR nvrtc.h nvidia-cuda-dev ${hints} ${suffixes})
+  find_library(CUDART_LIBRARY cudart_static ${hints} ${suffixes} REQUIRED)
+  find_library(NVRTC_LIBRARY nvrtc ${hints} ${suffixes} REQUIRED)
+  find_library(CUDA_DRIVER_LIBRARY cuda ${hints} ${suffixes} REQUIRED)
+  cmake_path(GET CUDA_DRIVER_LIBRARY PARENT_PATH stubs)
+  target_sources(clcuda PRIVATE hip/driver.c hip/nvidia_platform.c cuda/nvidia.c)
+  target_include_directories(clcuda SYSTEM PRIVATE
+    ${CUDART_INCLUDE_DIR} ${NVRTC_INCLUDE_DIR} ${HIP_INCLUDE_DIR})
+  # By -L and not by path, which would put the driver's stub on the run-time search path.
+  target_link_libraries(clcuda PRIVATE ${CUDART_LIBRARY} ${NVRTC_LIBRARY} -L${stubs} -lcuda rt)
+  target_link_options(clcuda PRIVATE LINKER:--exclude-libs,ALL INTERFACE LINKER:--allow-shlib-undefined)
+endif()

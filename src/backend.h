@@ -1,0 +1,159 @@
+/* What a back end provides. The core has validated everything that arrives here; a back end only
+ * talks to its driver, and describes a failure with CLC_FAIL. Every `void *` handle is the back
+ * end's own, and every function may be called from any thread. */
+#ifndef CLC_BACKEND_H
+#define CLC_BACKEND_H
+
+#include "language/unit.h"
+
+typedef struct clc_device_spec {
+    clcuda_device_info info; /* the core adds selector, backend and execution_units */
+    void *native;            /* NULL for a compile-only target */
+    const char *target;      /* code made for one device runs on another with an equal target */
+    size_t max_groups[3];    /* in one native launch */
+    size_t max_items[3];     /* likewise */
+} clc_device_spec;
+
+typedef struct clc_platform_spec {
+    const char *name, *vendor, *version;
+    clc_device_spec *devices;
+    size_t device_count;
+} clc_platform_spec;
+
+/* Device memory as a kernel parameter takes it: a cl_mem or an address. 0 is the null pointer. */
+typedef uintptr_t clc_memory;
+
+/* The first and the last driver event of a span of commands. */
+typedef struct clc_native_event {
+    void *begin, *end;
+} clc_native_event;
+
+/* One end of a copy: host memory if `host` is set, else device memory. */
+typedef struct clc_copy_side {
+    void *host;
+    clc_memory memory;
+    size_t offset, pitch;
+} clc_copy_side;
+
+/* Never empty, never overlapping. With one row, the pitches equal the width. */
+typedef struct clc_copy {
+    clc_copy_side from, to;
+    size_t width, height;
+} clc_copy;
+
+enum { CLC_MAX_PATTERN = 128 };
+
+/* Never empty. The offset and the size are multiples of the pattern's size. */
+typedef struct clc_fill {
+    clc_memory memory;
+    size_t offset, bytes, pattern_bytes;
+    const unsigned char *pattern;
+} clc_fill;
+
+typedef struct clc_value {
+    const void *data; /* NULL: that many bytes of local memory */
+    size_t bytes;
+} clc_value;
+
+/* Never empty. Unused dimensions have one group of one item. */
+typedef struct clc_launch {
+    void *kernel;
+    uint32_t dimensions;
+    size_t groups[3], local[3], offset[3];
+    size_t shared_bytes;
+    const clc_value *values;
+    size_t value_count;
+} clc_launch;
+
+typedef enum clc_command_kind {
+    CLC_COMMAND_LAUNCH,
+    CLC_COMMAND_COPY,
+    CLC_COMMAND_FILL,
+    CLC_COMMAND_WAIT
+} clc_command_kind;
+
+typedef struct clc_command {
+    clc_command_kind kind;
+    union {
+        clc_launch launch;
+        clc_copy copy;
+        clc_fill fill;
+        const clc_native_event *wait;
+    };
+} clc_command;
+
+typedef struct clc_bytes {
+    const void *data; /* a NUL follows the bytes */
+    size_t size;
+} clc_bytes;
+
+/* A compiled program. All that it points to lies in its arena. */
+typedef struct clc_code {
+    clc_arena arena;
+    clc_bytes image;   /* what the driver loads; a back end may leave it to module_image */
+    clc_bytes listing; /* PTX, where the image is machine code made from it */
+    clc_kernel_list kernels;
+} clc_code;
+
+typedef struct clc_kernel_limits {
+    size_t max_group_size, group_multiple;
+    size_t refuse_above; /* max_group_size, or more where the driver understates that */
+    uint64_t local_memory;
+} clc_kernel_limits;
+
+typedef struct clc_backend {
+    clcuda_backend id;
+    clcuda_language language; /* what its compiler takes */
+
+    /* Each is called under one lock, and what it puts in the arena lasts for the process.
+     * `discover` is called once; on failure its fault says why the back end is absent. */
+    clcuda_status (*discover)(clc_arena *arena, clc_platform_spec **platforms, size_t *count);
+    clcuda_status (*describe_target)(clc_arena *arena, const char *name, clc_device_spec *device);
+    /* Fails if no source can be compiled here. NULL where the driver is the compiler. */
+    clcuda_status (*find_compiler)(void);
+
+    clcuda_status (*context_create)(const clc_device_spec *device, void **context);
+    void (*context_destroy)(void *context);
+
+    clcuda_status (*queue_create)(void *context, bool timing, void **queue);
+    void (*queue_destroy)(void *queue);
+    /* Enqueues the commands. `event`, if not NULL, spans them; with none it is a marker. */
+    clcuda_status (*submit)(void *queue, const clc_command *commands, size_t count,
+                            clc_native_event *event);
+    clcuda_status (*flush)(void *queue);
+    clcuda_status (*finish)(void *queue);
+
+    /* `queue` is the one that made the event. */
+    clcuda_status (*event_wait)(void *queue, const clc_native_event *event);
+    clcuda_status (*event_poll)(void *queue, const clc_native_event *event, bool *complete);
+    clcuda_status (*event_interval)(void *queue, const clc_native_event *from,
+                                    const clc_native_event *to, double *ms);
+    void (*event_destroy)(void *queue, const clc_native_event *event);
+
+    clcuda_status (*memory_create)(void *context, size_t bytes, unsigned flags, clc_memory *memory);
+    void (*memory_destroy)(void *context, clc_memory memory);
+    /* An aligned part of `memory`, for kernels. Destroying one does not disturb work in flight. */
+    clcuda_status (*view_create)(clc_memory memory, size_t offset, size_t bytes, clc_memory *view);
+    void (*view_destroy)(clc_memory view);
+    clcuda_status (*pinned_create)(void *context, size_t bytes, void **pinned, void **data);
+    void (*pinned_destroy)(void *context, void *pinned, void *data);
+
+    /* Fills in `code` and appends to `log`. `context` is NULL for a compile-only target. A back end
+     * whose compiler yields a loaded module sets `*module`. */
+    clcuda_status (*compile)(void *context, const clc_device_spec *device, const clc_unit *unit,
+                             clc_code *code, clc_text *log, void **module);
+    clcuda_status (*module_load)(void *context, const clc_code *code, void **module);
+    clcuda_status (*module_image)(void *module, clc_arena *arena, clc_bytes *image);
+    void (*module_destroy)(void *context, void *module);
+
+    clcuda_status (*kernel_create)(void *context, void *module, const clc_kernel_info *info,
+                                   void **kernel, clc_kernel_limits *limits);
+    void (*kernel_destroy)(void *kernel);
+} clc_backend;
+
+/* Called under the same lock as `discover`. */
+const clc_backend *clc_opencl_backend(void);
+const clc_backend *clc_cuda_backend(void);
+const clc_backend *clc_hip_backend(void);
+
+#endif

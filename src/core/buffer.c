@@ -1,0 +1,148 @@
+#include "core/handles.h"
+
+#include <stdlib.h>
+
+clcuda_status clc_require_buffer(const clcuda_buffer *buffer, const char *what,
+                                 const clcuda_queue *queue) {
+    CLC_TRY(clc_require(buffer, what));
+    if (buffer->context != queue->context)
+        return clc_wrong_context(buffer->context, what, queue->context);
+    return CLCUDA_OK;
+}
+
+clcuda_status clc_require_region(const clcuda_buffer *buffer, const char *action, size_t offset,
+                                 size_t bytes) {
+    if (offset <= buffer->bytes && bytes <= buffer->bytes - offset)
+        return CLCUDA_OK;
+    return CLC_FAIL(CLCUDA_ERROR_OUT_OF_BOUNDS,
+                    "%s %zu bytes at offset %zu goes past the end of a %s of %zu bytes", action,
+                    bytes, offset, buffer->root == buffer ? "buffer" : "view", buffer->bytes);
+}
+
+static clcuda_status create(clcuda_context *context, size_t bytes, unsigned flags,
+                            clcuda_buffer **result) {
+    const unsigned both = CLCUDA_BUFFER_READ_ONLY | CLCUDA_BUFFER_WRITE_ONLY;
+    CLC_TRY(clc_require(context, "context"));
+    CLC_TRY(clc_require_flags(flags, both, "buffer"));
+    if (flags == both)
+        return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
+                        "a buffer cannot be both read-only and write-only; for both kinds of "
+                        "access pass CLCUDA_BUFFER_READ_WRITE");
+    CLC_TRY(clc_require_device(context));
+    clcuda_buffer *buffer = malloc(sizeof *buffer);
+    if (!buffer)
+        return CLC_NO_MEMORY();
+    clc_block *block = NULL;
+    const clcuda_status status =
+        bytes ? clc_block_create(context, bytes, flags, &block) : CLCUDA_OK;
+    if (status) {
+        free(buffer);
+        return status;
+    }
+    *buffer = (clcuda_buffer){
+        .references = 1,
+        .context = clcuda_context_retain(context),
+        .root = buffer,
+        .block = block,
+        .bytes = bytes,
+        .flags = flags,
+        .aligned = true,
+        .argument = block ? block->memory : 0,
+    };
+    *result = buffer;
+    return CLCUDA_OK;
+}
+
+clcuda_buffer *clcuda_buffer_create(clcuda_context *context, size_t bytes, unsigned flags) {
+    clcuda_buffer *buffer = NULL;
+    CLC_REPORT(create(context, bytes, flags, &buffer));
+    return buffer;
+}
+
+clcuda_buffer *clcuda_buffer_create_from_host(clcuda_context *context, size_t bytes, unsigned flags,
+                                              const void *host) {
+    clcuda_buffer *buffer = NULL;
+    if (CLC_REPORT(create(context, bytes, flags, &buffer)))
+        return NULL;
+    if (!CLC_REPORT(clc_buffer_upload(buffer, host)))
+        return buffer;
+    clcuda_buffer_release(buffer);
+    return NULL;
+}
+
+static clcuda_status create_view(clcuda_buffer *parent, size_t offset, size_t bytes,
+                                 clcuda_buffer **result) {
+    CLC_TRY(clc_require(parent, "buffer"));
+    CLC_TRY(clc_require_region(parent, "a view of", offset, bytes));
+    clcuda_context *context = parent->context;
+    clcuda_buffer *view = malloc(sizeof *view);
+    if (!view)
+        return CLC_NO_MEMORY();
+    *view = (clcuda_buffer){
+        .references = 1,
+        .context = context,
+        .root = parent->root,
+        .block = parent->block,
+        .offset = parent->offset + offset,
+        .bytes = bytes,
+        .flags = parent->flags,
+    };
+    view->aligned = !bytes || view->offset % clc_info(context)->buffer_alignment == 0;
+    const clcuda_status status =
+        view->aligned && bytes ? context->backend->view_create(view->block->memory, view->offset,
+                                                               bytes, &view->argument)
+                               : CLCUDA_OK;
+    if (status) {
+        free(view);
+        return clc_watch(context, status);
+    }
+    clcuda_buffer_retain(view->root);
+    *result = view;
+    return CLCUDA_OK;
+}
+
+clcuda_buffer *clcuda_buffer_create_view(clcuda_buffer *buffer, size_t offset, size_t bytes) {
+    clcuda_buffer *view = NULL;
+    CLC_REPORT(create_view(buffer, offset, bytes, &view));
+    return view;
+}
+
+clcuda_buffer *clcuda_buffer_retain(clcuda_buffer *buffer) {
+    if (buffer)
+        clc_retain(&buffer->references);
+    return buffer;
+}
+
+void clcuda_buffer_release(clcuda_buffer *buffer) {
+    if (!buffer || !clc_drop(&buffer->references))
+        return;
+    clcuda_context *context = buffer->context;
+    if (buffer->root != buffer) {
+        if (buffer->argument)
+            context->backend->view_destroy(buffer->argument);
+        clcuda_buffer_release(buffer->root);
+    } else {
+        if (buffer->block)
+            clc_retire(context, &buffer->block->resource);
+        clcuda_context_release(context);
+    }
+    free(buffer);
+}
+
+clcuda_context *clcuda_buffer_context(clcuda_buffer *buffer) {
+    return CLC_PRESENT(buffer) ? buffer->context : NULL;
+}
+
+size_t clcuda_buffer_size(clcuda_buffer *buffer) {
+    return CLC_PRESENT(buffer) ? buffer->bytes : 0;
+}
+
+unsigned clcuda_buffer_flags(clcuda_buffer *buffer) {
+    return CLC_PRESENT(buffer) ? buffer->flags : 0;
+}
+
+clcuda_buffer *clcuda_buffer_root(clcuda_buffer *buffer, size_t *offset) {
+    if (offset)
+        *offset = buffer ? buffer->offset : 0;
+    return CLC_PRESENT(buffer) ? buffer->root : NULL;
+}

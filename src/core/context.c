@@ -1,0 +1,86 @@
+#include "core/handles.h"
+
+#include <stdlib.h>
+
+static clcuda_status require_not_lost(const clcuda_device *device) {
+    if (!atomic_load_explicit(&device->lost, memory_order_relaxed))
+        return CLCUDA_OK;
+    return CLC_FAIL_FOLLOW_ON(CLCUDA_ERROR_DEVICE_LOST,
+                              "device '%s' is lost: a kernel faulted, for example by writing out "
+                              "of bounds, and this process cannot use the device again",
+                              device->spec.info.name);
+}
+
+clcuda_status clc_require_device(const clcuda_context *context) {
+    if (context->native)
+        return require_not_lost(context->device);
+    return CLC_FAIL(CLCUDA_ERROR_UNSUPPORTED,
+                    "'%s' is a compile-only target: it builds programs and runs nothing",
+                    clc_info(context)->selector);
+}
+
+clcuda_status clc_watch(const clcuda_context *context, clcuda_status status) {
+    if (status != CLCUDA_ERROR_DEVICE_LOST)
+        return status;
+    atomic_store(&context->device->lost, true);
+    const clc_fault *fault = clc_pending_fault();
+    return CLC_FAIL_NATIVE(
+        status, fault->native_code,
+        "device '%s' is lost, most likely because an earlier kernel faulted (%s)",
+        clc_info(context)->name, fault->message);
+}
+
+clcuda_status clc_wrong_context(const clcuda_context *own, const char *what,
+                                const clcuda_context *other) {
+    return CLC_FAIL(CLCUDA_ERROR_WRONG_CONTEXT,
+                    "the %s belongs to another context (on %s) than this call's (on %s)", what,
+                    clc_info(own)->selector, clc_info(other)->selector);
+}
+
+static clcuda_status create(clcuda_device *device, clcuda_context **result) {
+    CLC_TRY(clc_require(device, "device"));
+    CLC_TRY(require_not_lost(device));
+    clcuda_context *context = calloc(1, sizeof *context);
+    if (!context)
+        return CLC_NO_MEMORY();
+    context->device = device;
+    context->backend = device->platform->backend;
+    const clcuda_status status =
+        device->spec.native
+            ? clc_watch(context, context->backend->context_create(&device->spec, &context->native))
+            : CLCUDA_OK;
+    if (status) {
+        free(context);
+        return status;
+    }
+    atomic_init(&context->references, 1);
+    clc_mutex_init(&context->timelines.lock);
+    *result = context;
+    return CLCUDA_OK;
+}
+
+clcuda_context *clcuda_context_create(clcuda_device *device) {
+    clcuda_context *context = NULL;
+    CLC_REPORT(create(device, &context));
+    return context;
+}
+
+clcuda_context *clcuda_context_retain(clcuda_context *context) {
+    if (context)
+        clc_retain(&context->references);
+    return context;
+}
+
+void clcuda_context_release(clcuda_context *context) {
+    if (!context || !clc_drop(&context->references))
+        return;
+    clc_drain(context);
+    if (context->native)
+        context->backend->context_destroy(context->native);
+    clc_mutex_destroy(&context->timelines.lock);
+    free(context);
+}
+
+clcuda_device *clcuda_context_device(clcuda_context *context) {
+    return CLC_PRESENT(context) ? context->device : NULL;
+}

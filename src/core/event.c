@@ -1,0 +1,87 @@
+#include "core/handles.h"
+
+#include <stdlib.h>
+
+clcuda_event *clcuda_event_retain(clcuda_event *event) {
+    if (event)
+        clc_retain(&event->references);
+    return event;
+}
+
+void clcuda_event_release(clcuda_event *event) {
+    if (!event || !clc_drop(&event->references))
+        return;
+    clcuda_queue *queue = event->queue;
+    queue->context->backend->event_destroy(queue->timeline->native, &event->native);
+    clcuda_queue_release(queue);
+    free(event);
+}
+
+static clcuda_status require_event(const clcuda_event *event) {
+    CLC_TRY(clc_require(event, "event"));
+    return clc_require_device(event->queue->context);
+}
+
+static void note_complete(const clcuda_event *event) {
+    clc_timeline_reach(event->queue->timeline, event->serial);
+    clc_collect(event->queue->context);
+}
+
+static clcuda_status wait_for(const clcuda_event *event) {
+    CLC_TRY(require_event(event));
+    const clcuda_context *context = event->queue->context;
+    void *queue = event->queue->timeline->native;
+    CLC_TRY(clc_watch(context, context->backend->event_wait(queue, &event->native)));
+    note_complete(event);
+    return CLCUDA_OK;
+}
+
+static clcuda_status poll_event(const clcuda_event *event, int *complete) {
+    if (complete)
+        *complete = 0;
+    CLC_TRY(require_event(event));
+    CLC_TRY(clc_require_pointer(complete, "the place for the answer"));
+    const clcuda_context *context = event->queue->context;
+    void *queue = event->queue->timeline->native;
+    bool done = false;
+    CLC_TRY(clc_watch(context, context->backend->event_poll(queue, &event->native, &done)));
+    if (done)
+        note_complete(event);
+    *complete = done;
+    return CLCUDA_OK;
+}
+
+static clcuda_status measure(const clcuda_event *from, const clcuda_event *to, double *ms) {
+    if (ms)
+        *ms = 0;
+    CLC_TRY(require_event(from));
+    CLC_TRY(require_event(to));
+    CLC_TRY(clc_require_pointer(ms, "the place for the time"));
+    const clcuda_context *context = from->queue->context;
+    if (to->queue->context != context)
+        return clc_wrong_context(to->queue->context, "second event", context);
+    if ((from->queue->flags | to->queue->flags) & CLCUDA_QUEUE_NO_TIMING)
+        return CLC_FAIL(CLCUDA_ERROR_INVALID_STATE,
+                        "the event has no times: its queue was made with CLCUDA_QUEUE_NO_TIMING");
+    CLC_TRY(wait_for(from));
+    if (to != from)
+        CLC_TRY(wait_for(to));
+    return clc_watch(context, context->backend->event_interval(from->queue->timeline->native,
+                                                               &from->native, &to->native, ms));
+}
+
+clcuda_status clcuda_event_wait(clcuda_event *event) {
+    return CLC_REPORT(wait_for(event));
+}
+
+clcuda_status clcuda_event_poll(clcuda_event *event, int *complete) {
+    return CLC_REPORT(poll_event(event, complete));
+}
+
+clcuda_status clcuda_event_elapsed_ms(clcuda_event *event, double *ms) {
+    return CLC_REPORT(measure(event, event, ms));
+}
+
+clcuda_status clcuda_event_between_ms(clcuda_event *from, clcuda_event *to, double *ms) {
+    return CLC_REPORT(measure(from, to, ms));
+}

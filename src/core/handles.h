@@ -1,0 +1,153 @@
+/* The objects behind the public handles, and what the files of the core call in each other. */
+#ifndef CLC_HANDLES_H
+#define CLC_HANDLES_H
+
+#include "backend.h"
+#include "core/error.h"
+#include "core/timeline.h"
+
+typedef atomic_size_t clc_references;
+
+static inline void clc_retain(clc_references *references) {
+    atomic_fetch_add_explicit(references, 1, memory_order_relaxed);
+}
+
+/* True if that was the last reference. A forked child must not touch the driver, so there it never
+ * is. */
+static inline bool clc_drop(clc_references *references) {
+    return !clc_in_forked_child() &&
+           atomic_fetch_sub_explicit(references, 1, memory_order_acq_rel) == 1;
+}
+
+struct clcuda_platform {
+    const clc_backend *backend;
+    clc_platform_spec spec;
+    clcuda_device *devices;
+};
+
+struct clcuda_device {
+    clcuda_platform *platform;
+    clc_device_spec spec;
+    atomic_bool lost;
+};
+
+struct clcuda_context {
+    clc_references references;
+    clcuda_device *device;
+    const clc_backend *backend;
+    void *native; /* NULL for a compile-only target */
+    clc_timelines timelines;
+    atomic_uint_least64_t allocated; /* bytes of device memory held from the driver */
+};
+
+struct clcuda_queue {
+    clc_references references;
+    clcuda_context *context;
+    unsigned flags;
+    clc_mutex lock; /* keeps one call's commands, and its serial, together */
+    clc_timeline *timeline;
+};
+
+struct clcuda_event {
+    clc_references references;
+    clcuda_queue *queue;
+    clc_native_event native;
+    uint64_t serial;
+};
+
+/* One allocation from the driver. It outlives its buffer while work may still touch it. */
+typedef struct clc_block {
+    clc_resource resource;
+    clc_memory memory;
+    size_t bytes;
+} clc_block;
+
+struct clcuda_buffer {
+    clc_references references;
+    clcuda_context *context;
+    clcuda_buffer *root; /* itself, unless it is a view */
+    clc_block *block;    /* NULL if the root is empty */
+    size_t offset, bytes;
+    unsigned flags;
+    bool aligned;        /* kernels may take it */
+    clc_memory argument; /* what they are given */
+};
+
+typedef enum clc_program_state { CLC_UNBUILT, CLC_BUILD_FAILED, CLC_BUILT } clc_program_state;
+
+typedef struct clc_module {
+    clc_resource resource;
+    void *native;
+} clc_module;
+
+struct clcuda_program {
+    clc_references references;
+    clcuda_context *context;
+    clc_mutex lock;
+    clc_program_state state; /* once built, the sources and kernels never change */
+    clc_sources sources;
+    clc_code code;
+    clc_text log;
+    clc_module *module; /* NULL for a compile-only target */
+    clc_bytes binary, stripped_binary;
+};
+
+struct clcuda_kernel {
+    clc_references references;
+    clcuda_program *program;
+    const clc_kernel_info *info;
+    void *native;
+    clc_kernel_limits limits;
+    clc_mutex lock;      /* guards `stored` */
+    clcuda_arg stored[]; /* from clcuda_kernel_set_arg; owns its buffers and bytes */
+};
+
+static inline const clcuda_device_info *clc_info(const clcuda_context *context) {
+    return &context->device->spec.info;
+}
+
+/* context.c */
+
+/* Fails unless the context has a device that can still do work. */
+clcuda_status clc_require_device(const clcuda_context *context);
+/* Passes on the status of a driver call, and remembers if it says that the device is lost. */
+clcuda_status clc_watch(const clcuda_context *context, clcuda_status status);
+clcuda_status clc_wrong_context(const clcuda_context *own, const char *what,
+                                const clcuda_context *other);
+
+/* queue.c */
+
+clcuda_status clc_queue_create(clcuda_context *context, unsigned flags, clcuda_queue **result);
+/* Fails unless `queue` can take work. Sets `*event` to NULL, so call it before other checks. */
+clcuda_status clc_require_queue(const clcuda_queue *queue, clcuda_event **event);
+clcuda_status clc_queue_submit(clcuda_queue *queue, const clc_command *commands, size_t count,
+                               clcuda_event **event);
+clcuda_status clc_queue_finish(clcuda_queue *queue);
+
+/* block.c */
+
+clcuda_status clc_block_create(clcuda_context *context, size_t bytes, unsigned flags,
+                               clc_block **block);
+
+/* transfer.c */
+
+clcuda_status clc_buffer_upload(clcuda_buffer *buffer, const void *host);
+
+/* buffer.c */
+
+clcuda_status clc_require_buffer(const clcuda_buffer *buffer, const char *what,
+                                 const clcuda_queue *queue);
+clcuda_status clc_require_region(const clcuda_buffer *buffer, const char *action, size_t offset,
+                                 size_t bytes);
+
+/* Notes that work on `queue` is about to touch the buffer. */
+static inline void clc_buffer_use(const clcuda_buffer *buffer, const clcuda_queue *queue) {
+    if (buffer->block)
+        clc_resource_use(&buffer->block->resource, queue->timeline);
+}
+
+/* program.c */
+
+clcuda_status clc_require_built(clcuda_program *program);
+
+#endif

@@ -1,0 +1,97 @@
+/* Launching, with arguments given at once or stored in the kernel. Nothing here allocates on the
+ * way from clcuda_kernel_launch to the driver. */
+#include "core/launch.h"
+
+#include <inttypes.h>
+
+static clcuda_status require_pair(const clcuda_kernel *kernel, const clcuda_queue *queue,
+                                  clcuda_event **event) {
+    CLC_TRY(clc_require_queue(queue, event));
+    CLC_TRY(clc_require(kernel, "kernel"));
+    if (kernel->program->context != queue->context)
+        return clc_wrong_context(kernel->program->context, "kernel", queue->context);
+    return CLCUDA_OK;
+}
+
+static uint64_t add_saturating(uint64_t a, uint64_t b) {
+    return a + b < a ? UINT64_MAX : a + b;
+}
+
+static clcuda_status check_local_memory(const clcuda_kernel *kernel, uint64_t asked) {
+    const clcuda_device_info *info = clc_info(kernel->program->context);
+    if (add_saturating(asked, kernel->limits.local_memory) <= info->local_memory)
+        return CLCUDA_OK;
+    return CLC_FAIL(CLCUDA_ERROR_INVALID_RANGE,
+                    "kernel '%s' asks for %" PRIu64
+                    " bytes of local memory on top of its own %" PRIu64
+                    ", but the limit on '%s' is %" PRIu64,
+                    kernel->info->signature.name, asked, kernel->limits.local_memory, info->name,
+                    info->local_memory);
+}
+
+static clcuda_status launch(const clcuda_kernel *kernel, clcuda_queue *queue,
+                            const clcuda_range *range, const clcuda_arg *args, size_t count,
+                            clcuda_event **event) {
+    const clcuda_signature *signature = &kernel->info->signature;
+    if (count != signature->parameter_count)
+        return CLC_FAIL(CLCUDA_ERROR_INVALID_ARGUMENT, "kernel %s takes %zu arguments, not %zu",
+                        signature->text, signature->parameter_count, count);
+    if (count)
+        CLC_TRY(clc_require_pointer(args, "the list of arguments"));
+
+    clc_value values[CLC_MAX_PARAMETERS];
+    clc_command command = {
+        CLC_COMMAND_LAUNCH,
+        .launch = {.kernel = kernel->native, .values = values, .value_count = count}};
+    CLC_TRY(clc_resolve_range(kernel, range, &command.launch));
+    uint64_t local_bytes = range->shared_bytes;
+    for (size_t i = 0; i < count; i++) {
+        CLC_TRY(clc_resolve_argument(kernel, i, &args[i], &values[i]));
+        if (args[i].kind == CLCUDA_ARG_BUFFER)
+            clc_buffer_use(args[i].value.pointer, queue);
+        else if (args[i].kind == CLCUDA_ARG_LOCAL)
+            local_bytes = add_saturating(local_bytes, values[i].bytes);
+    }
+    CLC_TRY(check_local_memory(kernel, local_bytes));
+    const size_t *groups = command.launch.groups;
+    return clc_queue_submit(queue, &command, groups[0] && groups[1] && groups[2] ? 1 : 0, event);
+}
+
+clcuda_status clcuda_kernel_launch(clcuda_kernel *kernel, clcuda_queue *queue,
+                                   const clcuda_range *range, const clcuda_arg *args, size_t count,
+                                   clcuda_event **event) {
+    CLC_TRY(CLC_REPORT(require_pair(kernel, queue, event)));
+    return CLC_REPORT(launch(kernel, queue, range, args, count, event));
+}
+
+static clcuda_status store(clcuda_kernel *kernel, size_t index, clcuda_arg arg) {
+    CLC_TRY(clc_require(kernel, "kernel"));
+    const clcuda_signature *signature = &kernel->info->signature;
+    if (index >= signature->parameter_count)
+        return CLC_FAIL(CLCUDA_ERROR_INVALID_ARGUMENT,
+                        "kernel %s has no parameter %zu: the count is %zu", signature->text, index,
+                        signature->parameter_count);
+    clc_value checked;
+    CLC_TRY(clc_resolve_argument(kernel, index, &arg, &checked));
+    CLC_TRY(clc_argument_keep(&arg));
+    clc_lock(&kernel->lock);
+    const clcuda_arg replaced = kernel->stored[index];
+    kernel->stored[index] = arg;
+    clc_unlock(&kernel->lock);
+    clc_argument_drop(&replaced);
+    return CLCUDA_OK;
+}
+
+clcuda_status clcuda_kernel_set_arg(clcuda_kernel *kernel, size_t index, clcuda_arg arg) {
+    return CLC_REPORT(store(kernel, index, arg));
+}
+
+clcuda_status clcuda_kernel_enqueue(clcuda_kernel *kernel, clcuda_queue *queue,
+                                    const clcuda_range *range, clcuda_event **event) {
+    CLC_TRY(CLC_REPORT(require_pair(kernel, queue, event)));
+    clc_lock(&kernel->lock);
+    const clcuda_status status = launch(kernel, queue, range, kernel->stored,
+                                        kernel->info->signature.parameter_count, event);
+    clc_unlock(&kernel->lock);
+    return CLC_REPORT(status);
+}

@@ -1,0 +1,61 @@
+/* Keeps resources alive while work in flight may touch them, without an event per command.
+ *
+ * Each queue has a timeline that counts its submissions. Using a resource sets the timeline's bit
+ * in it. Retiring it parks it on each such timeline in turn, until the count of that moment is
+ * known to be complete: from a finish, a wait, or a fence that is recorded only when something is
+ * parked. */
+#ifndef CLC_TIMELINE_H
+#define CLC_TIMELINE_H
+
+#include "backend.h"
+#include "os/os.h"
+
+/* For a resource whose uses are not tracked. */
+#define CLC_EVERY_TIMELINE UINT64_MAX
+
+/* The first member of anything that can be retired. */
+typedef struct clc_resource {
+    atomic_uint_least64_t users; /* timeline bits */
+    void (*dispose)(clcuda_context *context, struct clc_resource *resource);
+    struct clc_resource *next;
+    uint64_t timeline_id, serial; /* where it is parked, and until when */
+} clc_resource;
+
+typedef struct clc_timeline {
+    clc_resource resource; /* a released queue waits for its own work */
+    struct clc_timeline *next;
+    void *native;
+    uint64_t id;
+    uint64_t bit; /* shared beyond 64 queues, which only makes a resource wait longer */
+    atomic_uint_least64_t submitted, completed;
+    clc_resource *oldest, *newest;
+    clc_native_event fence;
+    uint64_t fence_serial; /* 0: no fence is out */
+} clc_timeline;
+
+typedef struct clc_timelines {
+    clc_mutex lock;
+    clc_timeline *first; /* in order of id */
+    uint64_t last_id;
+    atomic_size_t parked;
+} clc_timelines;
+
+clcuda_status clc_timeline_create(clcuda_context *context, bool timing, clc_timeline **timeline);
+void clc_timeline_retire(clcuda_context *context, clc_timeline *timeline);
+/* Notes that every submission up to `serial` has completed. */
+void clc_timeline_reach(clc_timeline *timeline, uint64_t serial);
+
+static inline void clc_resource_use(clc_resource *resource, const clc_timeline *timeline) {
+    /* Reading first keeps the cache line shared between threads that launch on one buffer. */
+    if (!(atomic_load_explicit(&resource->users, memory_order_relaxed) & timeline->bit))
+        atomic_fetch_or_explicit(&resource->users, timeline->bit, memory_order_relaxed);
+}
+
+/* Disposes of the resource once no work can touch it. Does not wait. */
+void clc_retire(clcuda_context *context, clc_resource *resource);
+/* Disposes of what has become free. Does not wait. */
+void clc_collect(clcuda_context *context);
+/* Waits until everything retired so far is free, and disposes of it. */
+void clc_drain(clcuda_context *context);
+
+#endif

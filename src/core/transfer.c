@@ -1,0 +1,185 @@
+/* Reads, writes and copies. Each is a rectangle; most have one row. */
+#include "core/handles.h"
+
+typedef enum { WRITE, READ, COPY } direction;
+
+typedef struct {
+    direction direction;
+    clcuda_buffer *from, *to;
+    void *host;
+    bool blocking;
+    clcuda_event **event;
+} transfer;
+
+/* Checks one side, which arrives with the user's offset and pitch, and completes it. */
+static clcuda_status resolve_side(const clc_copy *copy, const clcuda_buffer *buffer, void *host,
+                                  const char *action, clc_copy_side *side) {
+    if (!side->pitch)
+        side->pitch = copy->width;
+    if (side->pitch < copy->width)
+        return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
+                        "%s rows of %zu bytes with a pitch of only %zu bytes", action, copy->width,
+                        side->pitch);
+    size_t span = 0;
+    size_t end = 0;
+    if (copy->width && copy->height &&
+        (__builtin_mul_overflow(side->pitch, copy->height - 1, &span) ||
+         __builtin_add_overflow(span, copy->width, &span) ||
+         (!buffer && __builtin_add_overflow(span, side->offset, &end))))
+        return CLC_FAIL(CLCUDA_ERROR_OUT_OF_BOUNDS,
+                        "%s %zu rows with a pitch of %zu bytes at offset %zu goes past the end of "
+                        "the address space",
+                        action, copy->height, side->pitch, side->offset);
+    if (!buffer) {
+        side->host = host;
+        return span ? clc_require_pointer(host, "the host pointer") : CLCUDA_OK;
+    }
+    CLC_TRY(clc_require_region(buffer, action, side->offset, span));
+    side->memory = buffer->block ? buffer->block->memory : 0;
+    side->offset += buffer->offset;
+    return CLCUDA_OK;
+}
+
+/* Rectangles side by side in one image interleave without sharing a byte, so rows are compared. */
+static bool overlaps(const clc_copy *copy) {
+    for (size_t i = 0, j = 0; i < copy->height && j < copy->height;) {
+        const size_t from = copy->from.offset + i * copy->from.pitch;
+        const size_t to = copy->to.offset + j * copy->to.pitch;
+        if (from + copy->width <= to)
+            i += (to - from - copy->width) / copy->from.pitch + 1;
+        else if (to + copy->width <= from)
+            j += (from - to - copy->width) / copy->to.pitch + 1;
+        else
+            return true;
+    }
+    return false;
+}
+
+static clcuda_status resolve(const transfer *t, const clcuda_queue *queue, const clcuda_rect *rect,
+                             clc_copy *copy) {
+    const bool on_device = t->direction == COPY;
+    if (t->direction != WRITE)
+        CLC_TRY(clc_require_buffer(t->from, on_device ? "source buffer" : "buffer", queue));
+    if (t->direction != READ)
+        CLC_TRY(clc_require_buffer(t->to, on_device ? "destination buffer" : "buffer", queue));
+    CLC_TRY(clc_require_pointer(rect, "the rectangle"));
+    *copy = (clc_copy){
+        .from = {.offset = rect->from_offset, .pitch = rect->from_pitch},
+        .to = {.offset = rect->to_offset, .pitch = rect->to_pitch},
+        .width = rect->width,
+        .height = rect->height,
+    };
+    CLC_TRY(resolve_side(copy, t->from, t->host, "reading", &copy->from));
+    CLC_TRY(resolve_side(copy, t->to, t->host, "writing", &copy->to));
+    if (copy->height <= 1 || (copy->from.pitch == copy->width && copy->to.pitch == copy->width)) {
+        copy->from.pitch = copy->to.pitch = copy->width *= copy->height;
+        copy->height = 1;
+    }
+    if (on_device && copy->width && t->from->root == t->to->root && overlaps(copy))
+        return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
+                        "the source at offset %zu and the destination at offset %zu overlap in one "
+                        "buffer (copying %zu bytes)",
+                        copy->from.offset, copy->to.offset, copy->width * copy->height);
+    return CLCUDA_OK;
+}
+
+static clcuda_status run(clcuda_queue *queue, const clcuda_rect *rect, transfer t) {
+    CLC_TRY(clc_require_queue(queue, t.event));
+    clc_command command = {.kind = CLC_COMMAND_COPY};
+    CLC_TRY(resolve(&t, queue, rect, &command.copy));
+    if (t.from)
+        clc_buffer_use(t.from, queue);
+    if (t.to)
+        clc_buffer_use(t.to, queue);
+    CLC_TRY(clc_queue_submit(queue, &command, command.copy.width ? 1 : 0, t.event));
+    return t.blocking ? clc_queue_finish(queue) : CLCUDA_OK;
+}
+
+static transfer writing(clcuda_buffer *buffer, const void *host, bool blocking,
+                        clcuda_event **event) {
+    return (transfer){WRITE, NULL, buffer, (void *)host, blocking, event};
+}
+
+static transfer reading(clcuda_buffer *buffer, void *host, bool blocking, clcuda_event **event) {
+    return (transfer){READ, buffer, NULL, host, blocking, event};
+}
+
+static transfer copying(clcuda_buffer *from, clcuda_buffer *to, bool blocking,
+                        clcuda_event **event) {
+    return (transfer){COPY, from, to, NULL, blocking, event};
+}
+
+#define ROW(bytes, from_offset, to_offset) (&(clcuda_rect){bytes, 1, from_offset, 0, to_offset, 0})
+
+clcuda_status clcuda_buffer_write(clcuda_buffer *buffer, clcuda_queue *queue, size_t offset,
+                                  size_t bytes, const void *host) {
+    return CLC_REPORT(run(queue, ROW(bytes, 0, offset), writing(buffer, host, true, NULL)));
+}
+
+clcuda_status clcuda_buffer_write_async(clcuda_buffer *buffer, clcuda_queue *queue, size_t offset,
+                                        size_t bytes, const void *host, clcuda_event **event) {
+    return CLC_REPORT(run(queue, ROW(bytes, 0, offset), writing(buffer, host, false, event)));
+}
+
+clcuda_status clcuda_buffer_read(clcuda_buffer *buffer, clcuda_queue *queue, size_t offset,
+                                 size_t bytes, void *host) {
+    return CLC_REPORT(run(queue, ROW(bytes, offset, 0), reading(buffer, host, true, NULL)));
+}
+
+clcuda_status clcuda_buffer_read_async(clcuda_buffer *buffer, clcuda_queue *queue, size_t offset,
+                                       size_t bytes, void *host, clcuda_event **event) {
+    return CLC_REPORT(run(queue, ROW(bytes, offset, 0), reading(buffer, host, false, event)));
+}
+
+clcuda_status clcuda_buffer_copy(clcuda_buffer *from, clcuda_queue *queue, size_t offset,
+                                 size_t bytes, clcuda_buffer *to, size_t to_offset) {
+    return CLC_REPORT(run(queue, ROW(bytes, offset, to_offset), copying(from, to, true, NULL)));
+}
+
+clcuda_status clcuda_buffer_copy_async(clcuda_buffer *from, clcuda_queue *queue, size_t offset,
+                                       size_t bytes, clcuda_buffer *to, size_t to_offset,
+                                       clcuda_event **event) {
+    return CLC_REPORT(run(queue, ROW(bytes, offset, to_offset), copying(from, to, false, event)));
+}
+
+clcuda_status clcuda_buffer_write_2d(clcuda_buffer *buffer, clcuda_queue *queue,
+                                     const clcuda_rect *rect, const void *host) {
+    return CLC_REPORT(run(queue, rect, writing(buffer, host, true, NULL)));
+}
+
+clcuda_status clcuda_buffer_write_2d_async(clcuda_buffer *buffer, clcuda_queue *queue,
+                                           const clcuda_rect *rect, const void *host,
+                                           clcuda_event **event) {
+    return CLC_REPORT(run(queue, rect, writing(buffer, host, false, event)));
+}
+
+clcuda_status clcuda_buffer_read_2d(clcuda_buffer *buffer, clcuda_queue *queue,
+                                    const clcuda_rect *rect, void *host) {
+    return CLC_REPORT(run(queue, rect, reading(buffer, host, true, NULL)));
+}
+
+clcuda_status clcuda_buffer_read_2d_async(clcuda_buffer *buffer, clcuda_queue *queue,
+                                          const clcuda_rect *rect, void *host,
+                                          clcuda_event **event) {
+    return CLC_REPORT(run(queue, rect, reading(buffer, host, false, event)));
+}
+
+clcuda_status clcuda_buffer_copy_2d(clcuda_buffer *from, clcuda_queue *queue,
+                                    const clcuda_rect *rect, clcuda_buffer *to) {
+    return CLC_REPORT(run(queue, rect, copying(from, to, true, NULL)));
+}
+
+clcuda_status clcuda_buffer_copy_2d_async(clcuda_buffer *from, clcuda_queue *queue,
+                                          const clcuda_rect *rect, clcuda_buffer *to,
+                                          clcuda_event **event) {
+    return CLC_REPORT(run(queue, rect, copying(from, to, false, event)));
+}
+
+clcuda_status clc_buffer_upload(clcuda_buffer *buffer, const void *host) {
+    clcuda_queue *queue = NULL;
+    CLC_TRY(clc_queue_create(buffer->context, CLCUDA_QUEUE_NO_TIMING, &queue));
+    const clcuda_status status =
+        run(queue, ROW(buffer->bytes, 0, 0), writing(buffer, host, true, NULL));
+    clcuda_queue_release(queue);
+    return status;
+}

@@ -1,0 +1,125 @@
+/* The CUDA driver API. */
+#include "cuda/nvidia.h"
+
+#include <stdio.h>
+
+static clc_cuda_calls cuda;
+static atomic_int driver_version;
+
+static clcuda_status fail(int code, const char *action) {
+    const char *name = NULL;
+    const char *meaning = NULL;
+    cuda.error_name(code, &name);
+    cuda.error_string(code, &meaning);
+    return CLC_FAIL_NATIVE(clc_stream_status(code), code, "%s: CUDA reports %s, %s", action,
+                           name ? name : "an unknown error", meaning ? meaning : "undescribed");
+}
+
+static int open_primary(clc_stream_context *context) {
+    return cuda.primary_retain(&context->primary, context->device);
+}
+
+static void close_primary(clc_stream_context *context) {
+    cuda.primary_release(context->device);
+}
+
+static int enter(const clc_stream_context *context, clc_activation *activation) {
+    void *current = NULL;
+    const int code = cuda.current(&current);
+    activation->switched = current != context->primary;
+    return code || !activation->switched ? code : cuda.push(context->primary);
+}
+
+static void leave(const clc_activation *activation) {
+    void *popped = NULL;
+    if (activation->switched)
+        cuda.pop(&popped);
+}
+
+static clc_cuda_side side_of(const clc_copy_side *side) {
+    if (side->host)
+        return (clc_cuda_side){.memory_type = CLC_CUDA_HOST_MEMORY,
+                               .host = (const char *)side->host + side->offset,
+                               .pitch = side->pitch};
+    return (clc_cuda_side){.memory_type = CLC_CUDA_DEVICE_MEMORY,
+                           .device = side->memory + side->offset,
+                           .pitch = side->pitch};
+}
+
+static int copy_2d(const clc_copy *copy, void *stream) {
+    const clc_cuda_copy native = {side_of(&copy->from), side_of(&copy->to), copy->width,
+                                  copy->height};
+    return cuda.copy_2d(&native, stream);
+}
+
+static int allow_shared(void *function, int bytes) {
+    return cuda.set_function_attribute(function, CLC_CUDA_MAX_DYNAMIC_SHARED, bytes);
+}
+
+static clcuda_status get_compiler(const clc_compiler **compiler) {
+    return clc_cuda_compiler(atomic_load(&driver_version), compiler);
+}
+
+#define NUMBER(name, value) value,
+static clc_stream_driver driver = {
+    .title = "CUDA",
+    .attributes = {CLC_CUDA_ATTRIBUTES(NUMBER)},
+    .describe = clc_nvidia_describe,
+    .fail = fail,
+    .open = open_primary,
+    .close = close_primary,
+    .enter = enter,
+    .leave = leave,
+    .copy_2d = copy_2d,
+    .allow_shared = allow_shared,
+    .compiler = get_compiler,
+};
+
+static clcuda_status discover(clc_arena *arena, clc_platform_spec **platforms, size_t *count) {
+    /* The unversioned name is often missing, as under WSL. */
+    static const char *const names[] = {"libcuda.so.1", NULL};
+#define SHARED(field, name) {#name, offsetof(clc_stream_calls, field)},
+#define OWN(field, name) {#name, offsetof(clc_cuda_calls, field)},
+    static const clc_symbol shared[] = {CLC_CUDA_STREAM_CALLS(SHARED)};
+    static const clc_symbol own[] = {CLC_CUDA_OWN_CALLS(OWN)};
+    void *library = clc_library_find(&(clc_library_search){.names = names});
+    if (!library ||
+        !clc_library_bind(library, names[0], shared, CLC_COUNT(shared), &driver.calls) ||
+        !clc_library_bind(library, names[0], own, CLC_COUNT(own), &cuda))
+        return CLCUDA_ERROR_NO_DEVICE;
+    int version = 0;
+    int code = driver.calls.init(0);
+    if (!code)
+        code = driver.calls.driver_version(&version);
+    if (code)
+        return fail(code, "starting the driver");
+    atomic_store(&driver_version, version);
+    char text[32];
+    (void)snprintf(text, sizeof text, "%d.%d", version / 1000, version % 1000 / 10);
+    return clc_stream_discover(&driver, arena, text, platforms, count);
+}
+
+static clcuda_status find_compiler(void) {
+    const clc_compiler *compiler = NULL;
+    return get_compiler(&compiler);
+}
+
+static clcuda_status compile(void *context, const clc_device_spec *device, const clc_unit *unit,
+                             clc_code *code, clc_text *log, void **module) {
+    (void)context;
+    (void)module;
+    return clc_stream_compile(&driver, device, unit, code, log);
+}
+
+const clc_backend *clc_cuda_backend(void) {
+    static clc_backend backend = {
+        .id = CLCUDA_BACKEND_CUDA,
+        .discover = discover,
+        .describe_target = clc_nvidia_describe_target,
+        .find_compiler = find_compiler,
+        .compile = compile,
+    };
+    if (!backend.submit)
+        clc_stream_fill_backend(&backend);
+    return &backend;
+}

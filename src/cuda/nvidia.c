@@ -1,0 +1,132 @@
+#include "cuda/nvidia.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+clcuda_status clc_nvidia_describe(clc_arena *arena, int ordinal, int device,
+                                  clc_device_spec *spec) {
+    (void)ordinal;
+    (void)device;
+    clcuda_device_info *info = &spec->info;
+    info->vendor = CLCUDA_VENDOR_NVIDIA;
+    info->architecture =
+        clc_arena_format(arena, "sm_%u%u", info->version_major, info->version_minor);
+    return CLCUDA_OK;
+}
+
+clcuda_status clc_nvidia_describe_target(clc_arena *arena, const char *name,
+                                         clc_device_spec *spec) {
+    const char *digits = name + strcspn(name, "0123456789");
+    char *suffix = NULL;
+    const unsigned long number = strtoul(digits, &suffix, 10);
+    const bool plausible =
+        number >= 30 && number < 1000 && (!*suffix || clc_has_word("a f", suffix));
+    const char *architecture = clc_arena_format(arena, "sm_%lu%s", number, plausible ? suffix : "");
+    if (!architecture)
+        return CLC_NO_MEMORY();
+    if (!plausible || !clc_equal_ignoring_case(name, architecture))
+        return CLC_FAIL(CLCUDA_ERROR_NO_DEVICE, "'%s' is not an NVIDIA architecture such as sm_90",
+                        name);
+    clc_stream_describe_target(architecture, CLCUDA_VENDOR_NVIDIA, spec);
+    spec->info.version_major = (uint32_t)number / 10;
+    spec->info.version_minor = (uint32_t)number % 10;
+    return CLCUDA_OK;
+}
+
+/* Headers beside NVRTC match it best: a toolkit, a conda environment or a Python wheel. */
+static clcuda_status find_headers(clc_arena *arena, const char *library, clc_strings *folders) {
+    const char *beside = library ? clc_path_folder(arena, library) : NULL;
+    const char *const places[][2] = {
+        {beside, "../include"},
+        {beside, "../../cuda_runtime/include"},
+        {clc_environment("CUDA_HOME"), "include"},
+        {clc_environment("CUDA_PATH"), "include"},
+        {"/usr/local/cuda", "include"},
+        {"/opt/cuda", "include"},
+        {"/usr", "include"},
+    };
+    for (size_t i = 0; i < CLC_COUNT(places); i++) {
+        if (!places[i][0])
+            continue;
+        const char *folder = clc_path_join(arena, places[i][0], places[i][1]);
+        const char *header = folder ? clc_path_join(arena, folder, "cuda_fp16.h") : NULL;
+        if (!header)
+            return CLC_NO_MEMORY();
+        if (!clc_file_exists(header))
+            continue;
+        /* From CUDA 13, CUB and libcu++ have a folder of their own. */
+        CLC_TRY(clc_strings_add(arena, folders, clc_path_join(arena, folder, "cccl")));
+        return clc_strings_add(arena, folders, folder);
+    }
+    return CLCUDA_OK;
+}
+
+clcuda_status clc_nvrtc_learn(clc_arena *arena, const clc_nvrtc_calls *calls, const char *path,
+                              clc_nvrtc_facts *facts) {
+    *facts = (clc_nvrtc_facts){0};
+    if (calls->version(&facts->major, &facts->minor) ||
+        calls->architecture_count(&facts->architecture_count) || facts->architecture_count < 1 ||
+        facts->architecture_count > CLC_MAX_ARCHITECTURES ||
+        calls->architectures(facts->architectures))
+        return CLC_FAIL(CLCUDA_ERROR_NO_COMPILER, "NVRTC does not list its architectures");
+    return find_headers(arena, path, &facts->folders);
+}
+
+static clcuda_status unknown_architecture(const clc_nvrtc_facts *facts, const char *target) {
+    clc_text known = {0};
+    for (int i = 0; i < facts->architecture_count; i++)
+        clc_text_format(&known, " sm_%d", facts->architectures[i]);
+    clc_describe_fault(0, "NVRTC %d.%d cannot compile for %s; it knows%s", facts->major,
+                       facts->minor, target, clc_text_string(&known));
+    clc_text_free(&known);
+    return CLCUDA_ERROR_UNSUPPORTED;
+}
+
+static bool names_architecture(const clc_strings *options) {
+    for (size_t i = 0; i < options->count; i++)
+        if (clc_starts_with(options->items[i], "-arch") ||
+            clc_starts_with(options->items[i], "--gpu-architecture"))
+            return true;
+    return false;
+}
+
+static clcuda_status add_target(const clc_nvrtc_facts *facts, clc_arena *arena,
+                                const clc_device_spec *device, clc_rtc_request *request) {
+    const int wanted = (int)(device->info.version_major * 10 + device->info.version_minor);
+    int best = 0;
+    for (int i = 0; i < facts->architecture_count; i++)
+        if (facts->architectures[i] <= wanted)
+            best = facts->architectures[i];
+    if (!best || (best != wanted && !device->native))
+        return unknown_architecture(facts, device->target);
+    /* For a GPU newer than NVRTC, the driver compiles the PTX of an older one. */
+    request->machine_code &= best == wanted;
+    const char *option = best == wanted ? clc_arena_format(arena, "-arch=%s_%s",
+                                                           request->machine_code ? "sm" : "compute",
+                                                           device->target + strlen("sm_"))
+                                        : clc_arena_format(arena, "-arch=compute_%d", best);
+    return clc_strings_add(arena, &request->options, option);
+}
+
+clcuda_status clc_nvrtc_configure(const clc_nvrtc_facts *facts, bool can_assemble, clc_arena *arena,
+                                  const clc_device_spec *device, const clc_unit *unit,
+                                  clc_rtc_request *request) {
+    clc_strings *options = &request->options;
+    const unsigned flags = unit->options.flags;
+    request->machine_code = can_assemble;
+    if (!names_architecture(&unit->options.other))
+        CLC_TRY(add_target(facts, arena, device, request));
+    for (size_t i = 0; i < facts->folders.count; i++)
+        CLC_TRY(clc_strings_add(arena, options,
+                                clc_arena_format(arena, "-I%s", facts->folders.items[i])));
+    /* From 12.9 NVRTC keeps a cache of its own, and starts the driver to do so. */
+    if (facts->major * 100 + facts->minor >= 1209)
+        CLC_TRY(clc_add_options(arena, options, "--no-cache", NULL));
+    if (flags & CLC_BUILD_FAST_MATH)
+        CLC_TRY(clc_add_options(arena, options, "--use_fast_math", NULL));
+    else if (flags & CLC_BUILD_FLUSH_DENORMALS)
+        CLC_TRY(clc_add_options(arena, options, "--ftz=true", NULL));
+    if (flags & CLC_BUILD_NO_WARNINGS)
+        CLC_TRY(clc_add_options(arena, options, "-w", NULL));
+    return CLCUDA_OK;
+}

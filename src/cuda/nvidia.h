@@ -1,0 +1,33 @@
+/* What holds for NVIDIA's hardware and for NVRTC, whether CUDA or HIP's NVIDIA platform drives
+ * them. */
+#ifndef CLC_NVIDIA_H
+#define CLC_NVIDIA_H
+
+#include "cuda/symbols.h"
+#include "stream/compiler.h"
+
+enum { CLC_MAX_ARCHITECTURES = 64 };
+
+typedef struct clc_nvrtc_facts {
+    int major, minor;
+    int architectures[CLC_MAX_ARCHITECTURES]; /* 90 for sm_90, rising */
+    int architecture_count;
+    clc_strings folders; /* where the toolkit's headers are */
+} clc_nvrtc_facts;
+
+/* `path` is NVRTC's file, or NULL. The arena must outlive the facts. */
+clcuda_status clc_nvrtc_learn(clc_arena *arena, const clc_nvrtc_calls *calls, const char *path,
+                              clc_nvrtc_facts *facts);
+/* Asks for machine code if `can_assemble` and NVRTC knows the GPU, and otherwise for PTX. */
+clcuda_status clc_nvrtc_configure(const clc_nvrtc_facts *facts, bool can_assemble, clc_arena *arena,
+                                  const clc_device_spec *device, const clc_unit *unit,
+                                  clc_rtc_request *request);
+
+clcuda_status clc_nvidia_describe(clc_arena *arena, int ordinal, int device, clc_device_spec *spec);
+clcuda_status clc_nvidia_describe_target(clc_arena *arena, const char *name, clc_device_spec *spec);
+
+/* compiler.c, of the CUDA back end only. `driver_version` is 13000 for 13.0, or 0 with no driver.
+ */
+clcuda_status clc_cuda_compiler(int driver_version, const clc_compiler **compiler);
+
+#endif

@@ -1,0 +1,130 @@
+/* All that clcuda declares of CUDA and NVRTC itself: X(our field or constant, the vendor's name).
+ * A bare name is often the old ABI and the highest suffix may take other arguments, so each is the
+ * exact symbol whose type we declare. */
+#ifndef CLC_CUDA_SYMBOLS_H
+#define CLC_CUDA_SYMBOLS_H
+
+#include "stream/calls.h"
+
+#define CLC_CUDA_STREAM_CALLS(X)                                                                   \
+    X(init, cuInit)                                                                                \
+    X(driver_version, cuDriverGetVersion)                                                          \
+    X(device_count, cuDeviceGetCount)                                                              \
+    X(device_get, cuDeviceGet)                                                                     \
+    X(device_name, cuDeviceGetName)                                                                \
+    X(device_uuid, cuDeviceGetUuid_v2)                                                             \
+    X(device_pci_address, cuDeviceGetPCIBusId)                                                     \
+    X(device_memory, cuDeviceTotalMem_v2)                                                          \
+    X(device_attribute, cuDeviceGetAttribute)                                                      \
+    X(stream_create, cuStreamCreate)                                                               \
+    X(stream_destroy, cuStreamDestroy_v2)                                                          \
+    X(stream_synchronize, cuStreamSynchronize)                                                     \
+    X(stream_wait, cuStreamWaitEvent)                                                              \
+    X(event_create, cuEventCreate)                                                                 \
+    X(event_destroy, cuEventDestroy_v2)                                                            \
+    X(event_record, cuEventRecord)                                                                 \
+    X(event_query, cuEventQuery)                                                                   \
+    X(event_synchronize, cuEventSynchronize)                                                       \
+    X(event_elapsed, cuEventElapsedTime)                                                           \
+    X(allocate, cuMemAlloc_v2)                                                                     \
+    X(deallocate, cuMemFree_v2)                                                                    \
+    X(host_allocate, cuMemHostAlloc)                                                               \
+    X(host_deallocate, cuMemFreeHost)                                                              \
+    X(copy_in, cuMemcpyHtoDAsync_v2)                                                               \
+    X(copy_out, cuMemcpyDtoHAsync_v2)                                                              \
+    X(copy_within, cuMemcpyDtoDAsync_v2)                                                           \
+    X(set_8, cuMemsetD8Async)                                                                      \
+    X(set_16, cuMemsetD16Async)                                                                    \
+    X(set_32, cuMemsetD32Async)                                                                    \
+    X(module_load, cuModuleLoadData)                                                               \
+    X(module_unload, cuModuleUnload)                                                               \
+    X(module_function, cuModuleGetFunction)                                                        \
+    X(function_attribute, cuFuncGetAttribute)                                                      \
+    X(launch, cuLaunchKernel)
+
+/* One end of a CUDA_MEMCPY2D. */
+typedef struct clc_cuda_side {
+    size_t x, y;
+    int memory_type;
+    const void *host;
+    uintptr_t device;
+    void *array;
+    size_t pitch;
+} clc_cuda_side;
+
+typedef struct clc_cuda_copy {
+    clc_cuda_side from, to;
+    size_t width, height;
+} clc_cuda_copy;
+
+typedef struct clc_cuda_calls {
+    int (*error_name)(int code, const char **name);
+    int (*error_string)(int code, const char **string);
+    int (*primary_retain)(void **context, int device);
+    int (*primary_release)(int device);
+    int (*current)(void **context);
+    int (*push)(void *context);
+    int (*pop)(void **context);
+    int (*copy_2d)(const clc_cuda_copy *copy, void *stream);
+    int (*set_function_attribute)(void *function, int attribute, int value);
+} clc_cuda_calls;
+
+#define CLC_CUDA_OWN_CALLS(X)                                                                      \
+    X(error_name, cuGetErrorName)                                                                  \
+    X(error_string, cuGetErrorString)                                                              \
+    X(primary_retain, cuDevicePrimaryCtxRetain)                                                    \
+    X(primary_release, cuDevicePrimaryCtxRelease_v2)                                               \
+    X(current, cuCtxGetCurrent)                                                                    \
+    X(push, cuCtxPushCurrent_v2)                                                                   \
+    X(pop, cuCtxPopCurrent_v2)                                                                     \
+    X(copy_2d, cuMemcpy2DAsync_v2)                                                                 \
+    X(set_function_attribute, cuFuncSetAttribute)
+
+/* X(the vendor's name, its value), in the order of clc_attribute. */
+#define CLC_CUDA_ATTRIBUTES(X)                                                                     \
+    X(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1)                                                \
+    X(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X, 2)                                                      \
+    X(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y, 3)                                                      \
+    X(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z, 4)                                                      \
+    X(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X, 5)                                                       \
+    X(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y, 6)                                                       \
+    X(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z, 7)                                                       \
+    X(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97)                                   \
+    X(CU_DEVICE_ATTRIBUTE_WARP_SIZE, 10)                                                           \
+    X(CU_DEVICE_ATTRIBUTE_CLOCK_RATE, 13)                                                          \
+    X(CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE, 36)                                                   \
+    X(CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH, 37)                                             \
+    X(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)                                                \
+    X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)                                            \
+    X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)
+
+enum { CLC_CUDA_HOST_MEMORY = 1, CLC_CUDA_DEVICE_MEMORY = 2, CLC_CUDA_MAX_DYNAMIC_SHARED = 8 };
+
+#define CLC_NVRTC_CALLS(X)                                                                         \
+    X(error_string, nvrtcGetErrorString)                                                           \
+    X(create, nvrtcCreateProgram)                                                                  \
+    X(destroy, nvrtcDestroyProgram)                                                                \
+    X(add_name, nvrtcAddNameExpression)                                                            \
+    X(compile, nvrtcCompileProgram)                                                                \
+    X(lowered_name, nvrtcGetLoweredName)                                                           \
+    X(log_size, nvrtcGetProgramLogSize)                                                            \
+    X(log, nvrtcGetProgramLog)                                                                     \
+    X(code_size, nvrtcGetPTXSize)                                                                  \
+    X(code, nvrtcGetPTX)
+
+typedef struct clc_nvrtc_calls {
+    int (*version)(int *major, int *minor);
+    int (*architecture_count)(int *count);
+    int (*architectures)(int *architectures);
+    int (*cubin_size)(void *program, size_t *bytes);
+    int (*cubin)(void *program, char *cubin);
+} clc_nvrtc_calls;
+
+#define CLC_NVRTC_OWN_CALLS(X)                                                                     \
+    X(version, nvrtcVersion)                                                                       \
+    X(architecture_count, nvrtcGetNumSupportedArchs)                                               \
+    X(architectures, nvrtcGetSupportedArchs)                                                       \
+    X(cubin_size, nvrtcGetCUBINSize)                                                               \
+    X(cubin, nvrtcGetCUBIN)
+
+#endif

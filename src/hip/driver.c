@@ -1,0 +1,62 @@
+/* What the HIP back end does alike on both of HIP's platforms. */
+#include "hip/hip.h"
+
+static clc_hip_calls hip;
+
+clcuda_status clc_hip_fail(int code, const char *action) {
+    return CLC_FAIL_NATIVE(clc_stream_status(code), code, "%s: HIP reports %s, %s", action,
+                           hip.error_name(code), hip.error_string(code));
+}
+
+static uintptr_t address_of(const clc_copy_side *side) {
+    return (side->host ? (uintptr_t)side->host : side->memory) + side->offset;
+}
+
+static int copy_2d(const clc_copy *copy, void *stream) {
+    const int direction = copy->from.host ? CLC_HIP_HOST_TO_DEVICE
+                          : copy->to.host ? CLC_HIP_DEVICE_TO_HOST
+                                          : CLC_HIP_DEVICE_TO_DEVICE;
+    return hip.copy_2d(address_of(&copy->to), copy->to.pitch, address_of(&copy->from),
+                       copy->from.pitch, copy->width, copy->height, direction, stream);
+}
+
+#define NUMBER(name, value) value,
+static clc_stream_driver driver = {
+    .title = "HIP",
+    .attributes = {CLC_HIP_ATTRIBUTES(NUMBER)},
+    .fail = clc_hip_fail,
+    .copy_2d = copy_2d,
+    .compiler = clc_hip_platform_compiler,
+};
+
+static clcuda_status discover(clc_arena *arena, clc_platform_spec **platforms, size_t *count) {
+    const char *version = NULL;
+    CLC_TRY(clc_hip_platform_start(arena, &driver, &hip, &version));
+    return version ? clc_stream_discover(&driver, arena, version, platforms, count)
+                   : CLC_NO_MEMORY();
+}
+
+static clcuda_status find_compiler(void) {
+    const clc_compiler *compiler = NULL;
+    return clc_hip_platform_compiler(&compiler);
+}
+
+static clcuda_status compile(void *context, const clc_device_spec *device, const clc_unit *unit,
+                             clc_code *code, clc_text *log, void **module) {
+    (void)context;
+    (void)module;
+    return clc_stream_compile(&driver, device, unit, code, log);
+}
+
+const clc_backend *clc_hip_backend(void) {
+    static clc_backend backend = {
+        .id = CLCUDA_BACKEND_HIP,
+        .discover = discover,
+        .describe_target = clc_hip_platform_target,
+        .find_compiler = find_compiler,
+        .compile = compile,
+    };
+    if (!backend.submit)
+        clc_stream_fill_backend(&backend);
+    return &backend;
+}

@@ -1,0 +1,21 @@
+/* The HIP back end is driver.c over one platform: ROCm (rocm*.c) or NVIDIA (nvidia_platform.c). */
+#ifndef CLC_HIP_H
+#define CLC_HIP_H
+
+#include "hip/symbols.h"
+#include "stream/compiler.h"
+
+/* Fills in both tables of calls and how devices are described and activated, starts the runtime,
+ * and gives its version as text in the arena. */
+clcuda_status clc_hip_platform_start(clc_arena *arena, clc_stream_driver *driver,
+                                     clc_hip_calls *calls, const char **version);
+clcuda_status clc_hip_platform_target(clc_arena *arena, const char *name, clc_device_spec *spec);
+clcuda_status clc_hip_platform_compiler(const clc_compiler **compiler);
+
+/* driver.c */
+clcuda_status clc_hip_fail(int code, const char *action);
+
+/* rocm.c: where ROCm's libraries may be. */
+void *clc_rocm_find(const char *const *names, bool isolated);
+
+#endif

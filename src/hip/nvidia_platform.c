@@ -1,0 +1,111 @@
+/* HIP's NVIDIA platform: HIP's headers over CUDA's libraries. Every HIP function there is static
+ * and inline, so this build links CUDA and binds the tables at compile time. */
+#include "cuda/nvidia.h"
+#include "hip/hip.h"
+
+#define __HIP_PLATFORM_NVIDIA__ /* NOLINT(bugprone-reserved-identifier): HIP's own switch */
+#include <hip/hip_runtime_api.h>
+#include <hip/hiprtc.h>
+
+#define BIND(table, field, name) (table).field = (__typeof__((table).field))(void (*)(void))(name);
+
+/* hipInit makes no context here, and hipSetDevice would change the thread's current one for good.
+ */
+static int open_primary(clc_stream_context *context) {
+    return (int)hipDevicePrimaryCtxRetain((hipCtx_t *)&context->primary, context->device);
+}
+
+static void close_primary(clc_stream_context *context) {
+    hipDevicePrimaryCtxRelease(context->device);
+}
+
+static int enter(const clc_stream_context *context, clc_activation *activation) {
+    hipCtx_t current = NULL;
+    const hipError_t code = hipCtxGetCurrent(&current);
+    activation->switched = current != context->primary;
+    return (int)(code || !activation->switched ? code : hipCtxPushCurrent(context->primary));
+}
+
+static void leave(const clc_activation *activation) {
+    hipCtx_t popped = NULL;
+    if (activation->switched)
+        hipCtxPopCurrent(&popped);
+}
+
+/* HIP's headers refuse both halves of the opt-in to more shared memory, so CUDA is asked. */
+static int allow_shared(void *function, int bytes) {
+    return (int)hipCUResultTohipError(
+        cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, bytes));
+}
+
+static clcuda_status describe(clc_arena *arena, int ordinal, int device, clc_device_spec *spec) {
+    int shared = 0;
+    if (!cuDeviceGetAttribute(&shared, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN,
+                              device))
+        spec->info.local_memory = (uint64_t)shared;
+    return clc_nvidia_describe(arena, ordinal, device, spec);
+}
+
+/* HIP has no codes for CUDA's finer faults, such as a misaligned address, and calls them unknown.
+ */
+static clcuda_status fail(int code, const char *action) {
+    const clcuda_status status = clc_hip_fail(code, action);
+    return code == hipErrorUnknown ? CLCUDA_ERROR_DEVICE_LOST : status;
+}
+
+clcuda_status clc_hip_platform_start(clc_arena *arena, clc_stream_driver *driver,
+                                     clc_hip_calls *calls, const char **version) {
+#define SHARED(field, name) BIND(driver->calls, field, name)
+#define OWN(field, name) BIND(*calls, field, name)
+    CLC_HIP_STREAM_CALLS(SHARED)
+    CLC_HIP_OWN_CALLS(OWN)
+    driver->describe = describe;
+    driver->fail = fail;
+    driver->open = open_primary;
+    driver->close = close_primary;
+    driver->enter = enter;
+    driver->leave = leave;
+    driver->allow_shared = allow_shared;
+    clc_watch_for_fork();
+    int number = 0;
+    hipError_t code = hipInit(0);
+    if (!code)
+        code = hipDriverGetVersion(&number);
+    if (code)
+        return clc_hip_fail((int)code, "starting the runtime");
+    *version = clc_arena_format(arena, "%d.%d on CUDA %d.%d", HIP_VERSION_MAJOR, HIP_VERSION_MINOR,
+                                number / 1000, number % 1000 / 10);
+    return CLCUDA_OK;
+}
+
+clcuda_status clc_hip_platform_target(clc_arena *arena, const char *name, clc_device_spec *spec) {
+    return clc_nvidia_describe_target(arena, name, spec);
+}
+
+static clc_nvrtc_facts facts;
+
+static clcuda_status configure(clc_arena *arena, const clc_device_spec *device,
+                               const clc_unit *unit, clc_rtc_request *request) {
+    /* hiprtcGetCode gives PTX. */
+    return clc_nvrtc_configure(&facts, false, arena, device, unit, request);
+}
+
+clcuda_status clc_hip_platform_compiler(const clc_compiler **compiler) {
+    static clc_mutex lock = CLC_MUTEX_INIT;
+    static clc_arena arena;
+    static clc_compiler hiprtc;
+    clcuda_status status = CLCUDA_OK;
+    clc_lock(&lock);
+    if (!hiprtc.configure) {
+        clc_nvrtc_calls nvrtc;
+#define RTC(field, name) BIND(hiprtc.calls, field, name)
+#define NVRTC(field, name) BIND(nvrtc, field, name)
+        CLC_HIPRTC_CALLS(RTC)
+        CLC_NVRTC_OWN_CALLS(NVRTC)
+        status = clc_nvrtc_learn(&arena, &nvrtc, NULL, &facts);
+        hiprtc.configure = status ? NULL : configure;
+    }
+    clc_unlock(&lock);
+    *compiler = &hiprtc;
+    return status;
+}

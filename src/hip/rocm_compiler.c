@@ -1,0 +1,134 @@
+/* Finds and loads ROCm's hiprtc.
+ *
+ * Distributions build ROCm 5 on the same shared LLVM as PoCL and Mesa, and a process that holds two
+ * users of it aborts. So that version is loaded as a private copy, which only the thread that
+ * loaded it may call. */
+#include "hip/hip.h"
+
+#include "os/worker.h"
+
+#include <string.h>
+
+static clc_mutex lock = CLC_MUTEX_INIT;
+static clc_arena arena;
+static clc_compiler hiprtc;
+static clc_strings architectures;
+static clc_worker worker = CLC_WORKER_INIT;
+static bool loaded;
+
+/* An architecture that hiprtc does not know kills the process, so it never sees one. */
+static clcuda_status require_architecture(const char *target) {
+    clc_text known = {0};
+    for (size_t i = 0; i < architectures.count; i++)
+        clc_text_format(&known, " %s", architectures.items[i]);
+    const clcuda_status status =
+        clc_has_word(clc_text_string(&known), target)
+            ? CLCUDA_OK
+            : CLC_FAIL(CLCUDA_ERROR_UNSUPPORTED, "this hiprtc cannot compile for %s; it knows%s",
+                       target, clc_text_string(&known));
+    clc_text_free(&known);
+    return status;
+}
+
+static clcuda_status configure(clc_arena *scratch, const clc_device_spec *device,
+                               const clc_unit *unit, clc_rtc_request *request) {
+    static const struct {
+        unsigned flag;
+        const char *option;
+    } flags[] = {
+        {CLC_BUILD_FAST_MATH, "-ffast-math"},
+        {CLC_BUILD_FLUSH_DENORMALS, "-fgpu-flush-denormals-to-zero"},
+        {CLC_BUILD_NO_WARNINGS, "-w"},
+        {CLC_BUILD_WARNINGS_FAIL, "-Werror"},
+    };
+    CLC_TRY(require_architecture(device->target));
+    for (size_t i = 0; i < unit->options.other.count; i++) {
+        const char *option = unit->options.other.items[i];
+        if (strstr(option, "-arch") || clc_starts_with(option, "-mcpu"))
+            return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
+                            "build option '%s': the device decides the architecture; for another, "
+                            "use clcuda_device_open_target",
+                            option);
+    }
+    clc_strings *options = &request->options;
+    CLC_TRY(clc_strings_add(scratch, options,
+                            clc_arena_format(scratch, "--offload-arch=%s", device->target)));
+    CLC_TRY(clc_add_options(scratch, options, "-std=c++17", NULL));
+    for (size_t i = 0; i < CLC_COUNT(flags); i++)
+        if (unit->options.flags & flags[i].flag)
+            CLC_TRY(clc_add_options(scratch, options, flags[i].option, NULL));
+    return CLCUDA_OK;
+}
+
+/* Names read "amdgcn-amd-amdhsa--gfx90a". */
+static clcuda_status list_architectures(void *library) {
+    static const char *const names[] = {"libamd_comgr.so.3", "libamd_comgr.so.2", NULL};
+#define SYMBOL(field, name) {#name, offsetof(clc_comgr_calls, field)},
+    static const clc_symbol symbols[] = {CLC_COMGR_CALLS(SYMBOL)};
+    clc_comgr_calls comgr;
+    void *companion = clc_library_beside(library, "hiprtcCompileProgram", names);
+    if (!companion || !clc_library_bind(companion, "comgr", symbols, CLC_COUNT(symbols), &comgr))
+        return CLCUDA_ERROR_NO_COMPILER;
+    size_t count = 0;
+    architectures = (clc_strings){0};
+    comgr.isa_count(&count);
+    for (size_t i = 0; i < count; i++) {
+        const char *name = NULL;
+        if (!comgr.isa_name(i, &name) && strstr(name, "gfx"))
+            CLC_TRY(clc_strings_add(&arena, &architectures, strstr(name, "gfx")));
+    }
+    return CLCUDA_OK;
+}
+
+static clcuda_status bind(void *library) {
+#define SHARED(field, name) {#name, offsetof(clc_rtc_calls, field)},
+    static const clc_symbol symbols[] = {CLC_HIPRTC_CALLS(SHARED)};
+    if (!library ||
+        !clc_library_bind(library, "hiprtc", symbols, CLC_COUNT(symbols), &hiprtc.calls))
+        return CLCUDA_ERROR_NO_COMPILER;
+    return list_architectures(library);
+}
+
+typedef struct {
+    clcuda_status status;
+    clc_fault *fault; /* the asking thread's */
+} private_load;
+
+static void load_privately(void *state) {
+    /* hiprtc moved out of the runtime during ROCm 5. */
+    static const char *const names[] = {"libhiprtc.so.5", "libamdhip64.so.5", NULL};
+    private_load *load = state;
+    load->status = bind(clc_rocm_find(names, true));
+    if (load->status)
+        clc_describe_fault(0, "%s, and %s", load->fault->message, clc_pending_fault()->message);
+    *load->fault = *clc_pending_fault();
+}
+
+static void run_on_worker(void (*work)(void *), void *state) {
+    clc_worker_run(&worker, work, state);
+}
+
+static clcuda_status load(void) {
+    static const char *const names[] = {"libhiprtc.so.7", "libhiprtc.so.6", NULL};
+    void *library = clc_rocm_find(names, false);
+    if (library)
+        return bind(library);
+    CLC_TRY(clc_worker_start(&worker));
+    private_load private = {CLCUDA_OK, clc_pending_fault()};
+    clc_worker_run(&worker, load_privately, &private);
+    hiprtc.run = run_on_worker;
+    return private.status;
+}
+
+clcuda_status clc_hip_platform_compiler(const clc_compiler **compiler) {
+    clc_lock(&lock);
+    const clcuda_status status = loaded ? CLCUDA_OK : load();
+    if (!loaded)
+        hiprtc.configure = configure;
+    loaded = !status;
+    clc_unlock(&lock);
+    *compiler = &hiprtc;
+    if (status == CLCUDA_ERROR_NO_COMPILER)
+        return CLC_FAIL(status, "compiling for HIP needs hiprtc: %s", clc_pending_fault()->message);
+    return status;
+}

@@ -1,0 +1,116 @@
+/* All that clcuda declares of HIP and hiprtc itself: X(our field or constant, the vendor's name).
+ * It holds for ROCm 5.2 to 7. */
+#ifndef CLC_HIP_SYMBOLS_H
+#define CLC_HIP_SYMBOLS_H
+
+#include "stream/calls.h"
+
+#define CLC_HIP_STREAM_CALLS(X)                                                                    \
+    X(init, hipInit)                                                                               \
+    X(driver_version, hipRuntimeGetVersion)                                                        \
+    X(device_count, hipGetDeviceCount)                                                             \
+    X(device_get, hipDeviceGet)                                                                    \
+    X(device_name, hipDeviceGetName)                                                               \
+    X(device_uuid, hipDeviceGetUuid)                                                               \
+    X(device_pci_address, hipDeviceGetPCIBusId)                                                    \
+    X(device_memory, hipDeviceTotalMem)                                                            \
+    X(device_attribute, hipDeviceGetAttribute)                                                     \
+    X(stream_create, hipStreamCreateWithFlags)                                                     \
+    X(stream_destroy, hipStreamDestroy)                                                            \
+    X(stream_synchronize, hipStreamSynchronize)                                                    \
+    X(stream_wait, hipStreamWaitEvent)                                                             \
+    X(event_create, hipEventCreateWithFlags)                                                       \
+    X(event_destroy, hipEventDestroy)                                                              \
+    X(event_record, hipEventRecord)                                                                \
+    X(event_query, hipEventQuery)                                                                  \
+    X(event_synchronize, hipEventSynchronize)                                                      \
+    X(event_elapsed, hipEventElapsedTime)                                                          \
+    X(allocate, hipMalloc)                                                                         \
+    X(deallocate, hipFree)                                                                         \
+    X(host_allocate, hipHostMalloc)                                                                \
+    X(host_deallocate, hipHostFree)                                                                \
+    X(copy_in, hipMemcpyHtoDAsync)                                                                 \
+    X(copy_out, hipMemcpyDtoHAsync)                                                                \
+    X(copy_within, hipMemcpyDtoDAsync)                                                             \
+    X(set_8, hipMemsetD8Async)                                                                     \
+    X(set_16, hipMemsetD16Async)                                                                   \
+    X(set_32, hipMemsetD32Async)                                                                   \
+    X(module_load, hipModuleLoadData)                                                              \
+    X(module_unload, hipModuleUnload)                                                              \
+    X(module_function, hipModuleGetFunction)                                                       \
+    X(function_attribute, hipFuncGetAttribute)                                                     \
+    X(launch, hipModuleLaunchKernel)
+
+typedef struct clc_hip_calls {
+    const char *(*error_name)(int code);
+    const char *(*error_string)(int code);
+    int (*get_device)(int *ordinal);
+    int (*set_device)(int ordinal);
+    int (*copy_2d)(uintptr_t to, size_t to_pitch, uintptr_t from, size_t from_pitch, size_t width,
+                   size_t height, int direction, void *stream);
+} clc_hip_calls;
+
+#define CLC_HIP_OWN_CALLS(X)                                                                       \
+    X(error_name, hipGetErrorName)                                                                 \
+    X(error_string, hipGetErrorString)                                                             \
+    X(get_device, hipGetDevice)                                                                    \
+    X(set_device, hipSetDevice)                                                                    \
+    X(copy_2d, hipMemcpy2DAsync)
+
+/* X(the vendor's name, its value), in the order of clc_attribute. */
+#define CLC_HIP_ATTRIBUTES(X)                                                                      \
+    X(hipDeviceAttributeMaxThreadsPerBlock, 56)                                                    \
+    X(hipDeviceAttributeMaxBlockDimX, 26)                                                          \
+    X(hipDeviceAttributeMaxBlockDimY, 27)                                                          \
+    X(hipDeviceAttributeMaxBlockDimZ, 28)                                                          \
+    X(hipDeviceAttributeMaxGridDimX, 29)                                                           \
+    X(hipDeviceAttributeMaxGridDimY, 30)                                                           \
+    X(hipDeviceAttributeMaxGridDimZ, 31)                                                           \
+    X(hipDeviceAttributeMaxSharedMemoryPerBlock, 74)                                               \
+    X(hipDeviceAttributeWarpSize, 87)                                                              \
+    X(hipDeviceAttributeClockRate, 5)                                                              \
+    X(hipDeviceAttributeMemoryClockRate, 60)                                                       \
+    X(hipDeviceAttributeMemoryBusWidth, 59)                                                        \
+    X(hipDeviceAttributeMultiprocessorCount, 63)                                                   \
+    X(hipDeviceAttributeComputeCapabilityMajor, 23)                                                \
+    X(hipDeviceAttributeComputeCapabilityMinor, 61)
+
+enum {
+    CLC_HIP_HOST_TO_DEVICE = 1,
+    CLC_HIP_DEVICE_TO_HOST = 2,
+    CLC_HIP_DEVICE_TO_DEVICE = 3,
+    CLC_HIP_INVALID_DEVICE = 101,
+    /* Only hipDeviceProp_t names the architecture. ROCm 6 laid it out anew, under a new symbol. */
+    CLC_HIP_ARCHITECTURE_AT_5 = 396,
+    CLC_HIP_ARCHITECTURE_AT_6 = 1160,
+    CLC_HIP_ARCHITECTURE_BYTES = 256,
+    CLC_HIP_PROPERTIES_ROOM = 4096,
+};
+
+typedef struct clc_hip_property_calls {
+    int (*layout_5)(void *properties, int ordinal); /* hipGetDeviceProperties */
+    int (*layout_6)(void *properties, int ordinal); /* hipGetDevicePropertiesR0600 */
+} clc_hip_property_calls;
+
+#define CLC_HIPRTC_CALLS(X)                                                                        \
+    X(error_string, hiprtcGetErrorString)                                                          \
+    X(create, hiprtcCreateProgram)                                                                 \
+    X(destroy, hiprtcDestroyProgram)                                                               \
+    X(add_name, hiprtcAddNameExpression)                                                           \
+    X(compile, hiprtcCompileProgram)                                                               \
+    X(lowered_name, hiprtcGetLoweredName)                                                          \
+    X(log_size, hiprtcGetProgramLogSize)                                                           \
+    X(log, hiprtcGetProgramLog)                                                                    \
+    X(code_size, hiprtcGetCodeSize)                                                                \
+    X(code, hiprtcGetCode)
+
+typedef struct clc_comgr_calls {
+    int (*isa_count)(size_t *count);
+    int (*isa_name)(size_t index, const char **name);
+} clc_comgr_calls;
+
+#define CLC_COMGR_CALLS(X)                                                                         \
+    X(isa_count, amd_comgr_get_isa_count)                                                          \
+    X(isa_name, amd_comgr_get_isa_name)
+
+#endif

@@ -1,0 +1,29 @@
+/* Build options, sorted into those that mean the same on every back end and the rest. */
+#ifndef CLC_OPTIONS_H
+#define CLC_OPTIONS_H
+
+#include "base/arena.h"
+
+typedef enum clc_build_flag {
+    CLC_BUILD_FAST_MATH = 1 << 0,
+    CLC_BUILD_FLUSH_DENORMALS = 1 << 1,
+    CLC_BUILD_FLOAT_CONSTANTS = 1 << 2,
+    CLC_BUILD_NO_OPTIMISATION = 1 << 3,
+    CLC_BUILD_NO_WARNINGS = 1 << 4,
+    CLC_BUILD_WARNINGS_FAIL = 1 << 5,
+    CLC_BUILD_EXACT_DIVISION = 1 << 6,
+} clc_build_flag;
+
+typedef struct clc_options {
+    const char *definitions;   /* -D and -U, as #define and #undef lines */
+    clc_strings folders;       /* -I */
+    clc_strings standard;      /* the options of OpenCL's specification, as given */
+    unsigned flags;            /* what they mean, as clc_build_flag bits */
+    unsigned language_version; /* -cl-std=CL1.2 is 120; 0 if not given */
+    clc_strings other;         /* for the compiler */
+} clc_options;
+
+/* The result points into `given` and the arena. */
+clcuda_status clc_options_parse(clc_arena *arena, const clc_strings *given, clc_options *options);
+
+#endif

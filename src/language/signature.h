@@ -1,0 +1,27 @@
+/* What is known about a program's kernels, whichever compiler found it out. */
+#ifndef CLC_SIGNATURE_H
+#define CLC_SIGNATURE_H
+
+#include "base/arena.h"
+
+/* OpenCL promises 1024 bytes of parameters, so portable kernels stay below this. */
+enum { CLC_MAX_PARAMETERS = 256 };
+
+typedef struct clc_kernel_info {
+    clcuda_signature signature;
+    const char *symbol; /* the driver's name for it */
+} clc_kernel_info;
+
+typedef struct clc_kernel_list {
+    clc_kernel_info *items;
+    size_t count;
+} clc_kernel_list;
+
+/* Appends a deep copy of `info`, and composes the signature's text. */
+clcuda_status clc_kernel_list_add(clc_arena *arena, clc_kernel_list *list,
+                                  const clc_kernel_info *info);
+void clc_kernel_list_sort(clc_kernel_list *list);
+/* White space in a name does not count, so "fill< int >" finds "fill<int>". */
+const clc_kernel_info *clc_kernel_list_find(const clc_kernel_list *list, const char *name);
+
+#endif

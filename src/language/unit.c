@@ -1,0 +1,40 @@
+#include "language/unit.h"
+
+#include "language/cxx.h"
+#include "language/opencl_c.h"
+
+static clcuda_status prepare(clc_sources *sources, const clcuda_device_info *device,
+                             clcuda_language native, clc_unit *unit, clc_reader *reader) {
+    clcuda_language language = sources->language;
+    if (language == CLCUDA_LANGUAGE_DETECT)
+        CLC_TRY(clc_detect_language(reader, sources, &language));
+    if (language == CLCUDA_LANGUAGE_CUDA_CXX && native != language)
+        return CLC_FAIL(CLCUDA_ERROR_UNSUPPORTED,
+                        "'%s' is CUDA/HIP C++, which the OpenCL device '%s' cannot compile; write "
+                        "it in OpenCL C, or call clcuda_program_set_language if it is that",
+                        sources->main.name, device->name);
+    if (language == CLCUDA_LANGUAGE_CUDA_CXX)
+        return clc_prepare_cxx(reader, sources, unit);
+    if (sources->instances.count)
+        return CLC_FAIL(CLCUDA_ERROR_UNSUPPORTED,
+                        "'%s' is OpenCL C, which has no templates, so it has no instance '%s'",
+                        sources->main.name, sources->instances.items[0]);
+    if (native != language)
+        return CLC_FAIL(CLCUDA_ERROR_UNSUPPORTED, "'%s' is OpenCL C, and '%s' takes CUDA/HIP C++",
+                        sources->main.name, device->name);
+    return clc_prepare_for_driver(reader, sources, device, unit);
+}
+
+clcuda_status clc_unit_prepare(clc_sources *sources, const clcuda_device_info *device,
+                               clcuda_language native, clc_unit *unit, clc_text *log) {
+    *unit = (clc_unit){.instances = sources->instances};
+    if (!sources->sealed)
+        sources->included = (clc_files){0};
+    CLC_TRY(clc_options_parse(&unit->arena, &sources->options, &unit->options));
+    clc_reader reader = {0};
+    const clcuda_status status = prepare(sources, device, native, unit, &reader);
+    if (status == CLCUDA_ERROR_BUILD || status == CLCUDA_ERROR_LIMIT)
+        clc_text_format(log, "%s\n", clc_pending_fault()->message);
+    clc_reader_free(&reader);
+    return status;
+}

@@ -1,0 +1,28 @@
+/* A program's sources, made ready for one device's compiler. */
+#ifndef CLC_UNIT_H
+#define CLC_UNIT_H
+
+#include "base/text.h"
+#include "language/options.h"
+#include "language/signature.h"
+#include "language/sources.h"
+
+typedef struct clc_unit {
+    clc_arena arena;
+    /* The text has the -D options in it, and #line directives that name the user's files. */
+    const char *text;
+    clc_files headers; /* what the text includes, by the names it uses */
+    clc_strings instances;
+    clc_options options;
+    /* C++ kernels as the source spells them, found without preprocessing: only good for the
+     * names of parameters and types. `likely` are those that the result will surely hold. */
+    clc_kernel_list declared;
+    clc_strings likely;
+} clc_unit;
+
+/* `native` is the language that the device's compiler takes. Diagnostics go to `log`. The unit
+ * points into `sources`, and its arena needs freeing even after a failure. */
+clcuda_status clc_unit_prepare(clc_sources *sources, const clcuda_device_info *device,
+                               clcuda_language native, clc_unit *unit, clc_text *log);
+
+#endif

@@ -1,0 +1,192 @@
+/* Contexts, queues, events and memory on OpenCL, and the back end's table. */
+#include "opencl/opencl.h"
+
+#include <stdlib.h>
+
+static void context_destroy(void *native) {
+    clc_cl_context *context = native;
+    if (context->mapping) {
+        clc_cl.Finish(context->mapping);
+        clc_cl.ReleaseCommandQueue(context->mapping);
+    }
+    if (context->context)
+        clc_cl.ReleaseContext(context->context);
+    free(context);
+}
+
+static clcuda_status context_create(const clc_device_spec *device, void **native) {
+    clc_cl_context *context = calloc(1, sizeof *context);
+    if (!context)
+        return CLC_NO_MEMORY();
+    context->spec = device;
+    context->device = device->native;
+    cl_int code = CL_SUCCESS;
+    context->context = clc_cl.CreateContext(NULL, 1, &context->device, NULL, NULL, &code);
+    clcuda_status status = clc_cl_check(code, "clCreateContext");
+    if (!status) {
+        context->mapping = clc_cl.CreateCommandQueue(context->context, context->device, 0, &code);
+        status = clc_cl_check(code, "clCreateCommandQueue");
+    }
+    if (status)
+        context_destroy(context);
+    else
+        *native = context;
+    return status;
+}
+
+static clcuda_status queue_create(void *native_context, bool timing, void **native) {
+    clc_cl_context *context = native_context;
+    clc_cl_queue *queue = malloc(sizeof *queue);
+    if (!queue)
+        return CLC_NO_MEMORY();
+    cl_int code = CL_SUCCESS;
+    queue->queue = clc_cl.CreateCommandQueue(context->context, context->device,
+                                             timing ? CL_QUEUE_PROFILING_ENABLE : 0, &code);
+    queue->lane = atomic_fetch_add(&context->queues_made, 1) % CLC_CL_LANES;
+    if (code == CL_SUCCESS)
+        *native = queue;
+    else
+        free(queue);
+    return clc_cl_check(code, "clCreateCommandQueue");
+}
+
+static void queue_destroy(void *native) {
+    clc_cl_queue *queue = native;
+    clc_cl.ReleaseCommandQueue(queue->queue);
+    free(queue);
+}
+
+/* Work that was accepted and then ran out of "resources" has faulted. */
+static clcuda_status check_outcome(cl_int code, const char *call) {
+    const clcuda_status status = clc_cl_check(code, call);
+    return code == CL_OUT_OF_RESOURCES ? CLCUDA_ERROR_DEVICE_LOST : status;
+}
+
+static clcuda_status flush(void *native) {
+    const clc_cl_queue *queue = native;
+    return CLC_CL(Flush, queue->queue);
+}
+
+static clcuda_status finish(void *native) {
+    const clc_cl_queue *queue = native;
+    return check_outcome(clc_cl.Finish(queue->queue), "clFinish");
+}
+
+static clcuda_status event_wait(void *queue, const clc_native_event *event) {
+    cl_event end = event->end;
+    CLC_TRY(flush(queue));
+    return check_outcome(clc_cl.WaitForEvents(1, &end), "clWaitForEvents");
+}
+
+static clcuda_status event_poll(void *queue, const clc_native_event *event, bool *complete) {
+    cl_int state = CL_QUEUED;
+    CLC_TRY(CLC_CL(GetEventInfo, event->end, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state,
+                   &state, NULL));
+    if (state < 0)
+        return check_outcome(state, "a command's event");
+    *complete = state == CL_COMPLETE;
+    return state == CL_QUEUED ? flush(queue) : CLCUDA_OK;
+}
+
+static clcuda_status event_interval(void *queue, const clc_native_event *from,
+                                    const clc_native_event *to, double *ms) {
+    (void)queue;
+    cl_ulong start = 0;
+    cl_ulong end = 0;
+    CLC_TRY(CLC_CL(GetEventProfilingInfo, from->begin, CL_PROFILING_COMMAND_START, sizeof start,
+                   &start, NULL));
+    CLC_TRY(
+        CLC_CL(GetEventProfilingInfo, to->end, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL));
+    *ms = (double)(int64_t)(end - start) * 1e-6;
+    return CLCUDA_OK;
+}
+
+static clcuda_status create_buffer(const clc_cl_context *context, cl_mem_flags flags, size_t bytes,
+                                   cl_mem *buffer) {
+    cl_int code = CL_SUCCESS;
+    *buffer = clc_cl.CreateBuffer(context->context, flags, bytes, NULL, &code);
+    const clcuda_status status = clc_cl_check(code, "clCreateBuffer");
+    return code == CL_OUT_OF_RESOURCES ? CLCUDA_ERROR_OUT_OF_DEVICE_MEMORY : status;
+}
+
+static clcuda_status memory_create(void *context, size_t bytes, unsigned flags,
+                                   clc_memory *memory) {
+    const cl_mem_flags access = flags & CLCUDA_BUFFER_READ_ONLY    ? CL_MEM_READ_ONLY
+                                : flags & CLCUDA_BUFFER_WRITE_ONLY ? CL_MEM_WRITE_ONLY
+                                                                   : CL_MEM_READ_WRITE;
+    cl_mem buffer = NULL;
+    CLC_TRY(create_buffer(context, access, bytes, &buffer));
+    *memory = (clc_memory)buffer;
+    return CLCUDA_OK;
+}
+
+static void view_destroy(clc_memory view) {
+    clc_cl.ReleaseMemObject(clc_cl_mem(view));
+}
+
+static void memory_destroy(void *context, clc_memory memory) {
+    (void)context;
+    view_destroy(memory);
+}
+
+static clcuda_status view_create(clc_memory memory, size_t offset, size_t bytes, clc_memory *view) {
+    const cl_buffer_region region = {offset, bytes};
+    cl_int code = CL_SUCCESS;
+    *view = (clc_memory)clc_cl.CreateSubBuffer(clc_cl_mem(memory), 0, CL_BUFFER_CREATE_TYPE_REGION,
+                                               &region, &code);
+    return clc_cl_check(code, "clCreateSubBuffer");
+}
+
+/* A mapped buffer that the driver allocated on the host is how OpenCL gives page-locked memory. */
+static clcuda_status pinned_create(void *native_context, size_t bytes, void **pinned, void **data) {
+    const clc_cl_context *context = native_context;
+    cl_mem buffer = NULL;
+    CLC_TRY(create_buffer(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, &buffer));
+    cl_int code = CL_SUCCESS;
+    *data = clc_cl.EnqueueMapBuffer(context->mapping, buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE,
+                                    0, bytes, 0, NULL, NULL, &code);
+    if (code == CL_SUCCESS)
+        *pinned = buffer;
+    else
+        clc_cl.ReleaseMemObject(buffer);
+    return clc_cl_check(code, "clEnqueueMapBuffer");
+}
+
+static void pinned_destroy(void *native_context, void *pinned, void *data) {
+    const clc_cl_context *context = native_context;
+    clc_cl.EnqueueUnmapMemObject(context->mapping, pinned, data, 0, NULL, NULL);
+    clc_cl.Flush(context->mapping);
+    clc_cl.ReleaseMemObject(pinned);
+}
+
+const clc_backend *clc_opencl_backend(void) {
+    static const clc_backend backend = {
+        .id = CLCUDA_BACKEND_OPENCL,
+        .language = CLCUDA_LANGUAGE_OPENCL_C,
+        .discover = clc_cl_discover,
+        .context_create = context_create,
+        .context_destroy = context_destroy,
+        .queue_create = queue_create,
+        .queue_destroy = queue_destroy,
+        .submit = clc_cl_submit,
+        .flush = flush,
+        .finish = finish,
+        .event_wait = event_wait,
+        .event_poll = event_poll,
+        .event_interval = event_interval,
+        .event_destroy = clc_cl_event_destroy,
+        .memory_create = memory_create,
+        .memory_destroy = memory_destroy,
+        .view_create = view_create,
+        .view_destroy = view_destroy,
+        .pinned_create = pinned_create,
+        .pinned_destroy = pinned_destroy,
+        .compile = clc_cl_compile,
+        .module_load = clc_cl_module_load,
+        .module_image = clc_cl_module_image,
+        .module_destroy = clc_cl_module_destroy,
+        .kernel_create = clc_cl_kernel_create,
+        .kernel_destroy = clc_cl_kernel_destroy,
+    };
+    return &backend;
+}

@@ -1,0 +1,109 @@
+/* Enqueues commands. Each OpenCL call yields one event, so a span keeps its first and its last. */
+#include "opencl/opencl.h"
+
+typedef struct {
+    const clc_cl_queue *queue;
+    clc_native_event *span; /* NULL: no events are wanted */
+    cl_event latest;
+} submission;
+
+static cl_event *slot(submission *s) {
+    return s->span ? &s->latest : NULL;
+}
+
+/* Takes over the event that a successful call left in the slot. */
+static clcuda_status note(submission *s, clcuda_status status) {
+    if (status || !s->span)
+        return status;
+    if (s->span->end != s->span->begin)
+        clc_cl.ReleaseEvent(s->span->end);
+    s->span->end = s->latest;
+    if (!s->span->begin)
+        s->span->begin = s->latest;
+    return CLCUDA_OK;
+}
+
+#define ENQUEUE(s, call, ...) note(s, CLC_CL(call, (s)->queue->queue, __VA_ARGS__, slot(s)))
+
+static clcuda_status copy_row(submission *s, const clc_copy *copy, size_t row) {
+    const size_t from = copy->from.offset + row * copy->from.pitch;
+    const size_t to = copy->to.offset + row * copy->to.pitch;
+    if (copy->from.host)
+        return ENQUEUE(s, EnqueueWriteBuffer, clc_cl_mem(copy->to.memory), CL_FALSE, to,
+                       copy->width, (const char *)copy->from.host + from, 0, NULL);
+    if (copy->to.host)
+        return ENQUEUE(s, EnqueueReadBuffer, clc_cl_mem(copy->from.memory), CL_FALSE, from,
+                       copy->width, (char *)copy->to.host + to, 0, NULL);
+    return ENQUEUE(s, EnqueueCopyBuffer, clc_cl_mem(copy->from.memory), clc_cl_mem(copy->to.memory),
+                   from, to, copy->width, 0, NULL);
+}
+
+static clcuda_status copy_rectangle(submission *s, const clc_copy *copy) {
+    const clc_copy_side *from = &copy->from;
+    const clc_copy_side *to = &copy->to;
+    const size_t from_origin[3] = {from->offset % from->pitch, from->offset / from->pitch, 0};
+    const size_t to_origin[3] = {to->offset % to->pitch, to->offset / to->pitch, 0};
+    const size_t start[3] = {0, 0, 0};
+    const size_t region[3] = {copy->width, copy->height, 1};
+    if (from->host)
+        return ENQUEUE(s, EnqueueWriteBufferRect, clc_cl_mem(to->memory), CL_FALSE, to_origin,
+                       start, region, to->pitch, 0, from->pitch, 0,
+                       (const char *)from->host + from->offset, 0, NULL);
+    if (to->host)
+        return ENQUEUE(s, EnqueueReadBufferRect, clc_cl_mem(from->memory), CL_FALSE, from_origin,
+                       start, region, from->pitch, 0, to->pitch, 0, (char *)to->host + to->offset,
+                       0, NULL);
+    return ENQUEUE(s, EnqueueCopyBufferRect, clc_cl_mem(from->memory), clc_cl_mem(to->memory),
+                   from_origin, to_origin, region, from->pitch, 0, to->pitch, 0, 0, NULL);
+}
+
+static clcuda_status enqueue_copy(submission *s, const clc_copy *copy) {
+    if (copy->height > 1) {
+        /* Drivers refuse some valid rectangles: two pitches in one buffer, or a last row that ends
+         * before its pitch does. Those go row by row. */
+        const clcuda_status status = copy_rectangle(s, copy);
+        const int code = clc_pending_fault()->native_code;
+        if (!status || (code != CL_INVALID_VALUE && code != CL_MEM_COPY_OVERLAP))
+            return status;
+    }
+    for (size_t row = 0; row < copy->height; row++)
+        CLC_TRY(copy_row(s, copy, row));
+    return CLCUDA_OK;
+}
+
+static clcuda_status enqueue(submission *s, const clc_command *command) {
+    switch (command->kind) {
+    case CLC_COMMAND_LAUNCH: return note(s, clc_cl_launch(s->queue, &command->launch, slot(s)));
+    case CLC_COMMAND_COPY: return enqueue_copy(s, &command->copy);
+    case CLC_COMMAND_FILL: {
+        const clc_fill *fill = &command->fill;
+        return ENQUEUE(s, EnqueueFillBuffer, clc_cl_mem(fill->memory), fill->pattern,
+                       fill->pattern_bytes, fill->offset, fill->bytes, 0, NULL);
+    }
+    case CLC_COMMAND_WAIT: {
+        cl_event awaited = command->wait->end;
+        return ENQUEUE(s, EnqueueBarrierWithWaitList, 1, &awaited);
+    }
+    }
+    return CLCUDA_OK;
+}
+
+clcuda_status clc_cl_submit(void *queue, const clc_command *commands, size_t count,
+                            clc_native_event *event) {
+    submission s = {queue, event, NULL};
+    if (event)
+        *event = (clc_native_event){0};
+    clcuda_status status = count ? CLCUDA_OK : ENQUEUE(&s, EnqueueMarkerWithWaitList, 0, NULL);
+    for (size_t i = 0; !status && i < count; i++)
+        status = enqueue(&s, &commands[i]);
+    if (status && event && event->begin)
+        clc_cl_event_destroy(queue, event);
+    return status;
+}
+
+void clc_cl_event_destroy(void *queue, const clc_native_event *event) {
+    (void)queue;
+    if (event->end != event->begin)
+        clc_cl.ReleaseEvent(event->end);
+    clc_cl.ReleaseEvent(event->begin);
+}

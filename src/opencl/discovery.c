@@ -1,0 +1,186 @@
+/* Platforms and devices, and what each says about itself. */
+#include "opencl/opencl.h"
+
+#include <CL/cl_ext.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Queries of extensions that older Khronos headers lack. */
+enum {
+    DEVICE_UUID = 0x106a,
+    DEVICE_PCI_BUS_INFO = 0x410f,
+};
+
+enum {
+    PCI_AMD = 0x1002,
+    PCI_AMD_CPU = 0x1022,
+    PCI_NVIDIA = 0x10de,
+    PCI_INTEL = 0x8086,
+    PCI_ARM = 0x13b5
+};
+
+static const char *trimmed(char *text) {
+    if (!text)
+        return "";
+    for (size_t length = strlen(text); length && text[length - 1] == ' ';)
+        text[--length] = '\0';
+    return text + strspn(text, " ");
+}
+
+static const char *platform_text(clc_arena *arena, cl_platform_id id, cl_platform_info what) {
+    char *text = NULL;
+    CLC_CL_STRING(text, arena, GetPlatformInfo, id, what);
+    return trimmed(text);
+}
+
+static const char *device_text(clc_arena *arena, cl_device_id id, cl_device_info what) {
+    char *text = NULL;
+    CLC_CL_STRING(text, arena, GetDeviceInfo, id, what);
+    return trimmed(text);
+}
+
+static bool query(cl_device_id id, cl_device_info what, size_t bytes, void *value) {
+    return clc_cl.GetDeviceInfo(id, what, bytes, value, NULL) == CL_SUCCESS;
+}
+
+static cl_uint device_uint(cl_device_id id, cl_device_info what) {
+    cl_uint value = 0;
+    return query(id, what, sizeof value, &value) ? value : 0;
+}
+
+static cl_ulong device_ulong(cl_device_id id, cl_device_info what) {
+    cl_ulong value = 0;
+    return query(id, what, sizeof value, &value) ? value : 0;
+}
+
+static clcuda_vendor vendor_of(cl_uint id, const char *name) {
+    if (id == PCI_NVIDIA || clc_contains_ignoring_case(name, "nvidia"))
+        return CLCUDA_VENDOR_NVIDIA;
+    if (id == PCI_AMD || id == PCI_AMD_CPU || strstr(name, "AMD") || strstr(name, "Advanced Micro"))
+        return CLCUDA_VENDOR_AMD;
+    if (id == PCI_INTEL || strstr(name, "Intel"))
+        return CLCUDA_VENDOR_INTEL;
+    return id == PCI_ARM || clc_starts_with(name, "ARM") ? CLCUDA_VENDOR_ARM : CLCUDA_VENDOR_OTHER;
+}
+
+static clcuda_device_type type_of(cl_device_type bits) {
+    /* Simulators claim every type at once. */
+    if (bits & CL_DEVICE_TYPE_CPU)
+        return CLCUDA_DEVICE_CPU;
+    if (bits & CL_DEVICE_TYPE_GPU)
+        return CLCUDA_DEVICE_GPU;
+    return bits & CL_DEVICE_TYPE_ACCELERATOR ? CLCUDA_DEVICE_ACCELERATOR : CLCUDA_DEVICE_OTHER;
+}
+
+static void describe_extensions(clc_arena *arena, cl_device_id id, clcuda_device_info *info) {
+    const char *extensions = info->extensions;
+    info->has_fp64 = clc_has_word(extensions, "cl_khr_fp64");
+    info->has_fp16 = clc_has_word(extensions, "cl_khr_fp16");
+    if (clc_has_word(extensions, "cl_nv_device_attribute_query")) {
+        info->architecture = clc_arena_format(
+            arena, "sm_%u%u", device_uint(id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV),
+            device_uint(id, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV));
+        info->sub_group_size = device_uint(id, CL_DEVICE_WARP_SIZE_NV);
+        info->board_name = info->name;
+    }
+    if (clc_has_word(extensions, "cl_amd_device_attribute_query")) {
+        /* ROCm names a device by its architecture and features: "gfx90a:sramecc+:xnack-". */
+        if (clc_starts_with(info->name, "gfx"))
+            info->architecture = clc_arena_copy(arena, info->name, strcspn(info->name, ":"));
+        info->sub_group_size = device_uint(id, CL_DEVICE_WAVEFRONT_WIDTH_AMD);
+        info->board_name = device_text(arena, id, CL_DEVICE_BOARD_NAME_AMD);
+    }
+    cl_uint pci[4]; /* domain, bus, device, function */
+    if (clc_has_word(extensions, "cl_khr_pci_bus_info") &&
+        query(id, DEVICE_PCI_BUS_INFO, sizeof pci, pci))
+        info->pci_address =
+            clc_arena_format(arena, "%04x:%02x:%02x.%x", pci[0], pci[1], pci[2], pci[3]);
+    unsigned char uuid[16];
+    if (clc_has_word(extensions, "cl_khr_device_uuid") && query(id, DEVICE_UUID, sizeof uuid, uuid))
+        info->uuid = clc_format_uuid(arena, uuid);
+}
+
+static void describe_limits(cl_device_id id, clc_device_spec *device) {
+    clcuda_device_info *info = &device->info;
+    size_t sizes[8] = {1, 1, 1};
+    query(id, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof sizes, sizes);
+    query(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof info->max_group_size, &info->max_group_size);
+    for (int d = 0; d < 3; d++) {
+        info->max_local_size[d] = sizes[d];
+        device->max_groups[d] = UINT32_MAX; /* PoCL and Mesa count groups in 32 bits */
+        device->max_items[d] = device_uint(id, CL_DEVICE_ADDRESS_BITS) < 64 ? UINT32_MAX : SIZE_MAX;
+    }
+    info->local_memory = device_ulong(id, CL_DEVICE_LOCAL_MEM_SIZE);
+    info->global_memory = device_ulong(id, CL_DEVICE_GLOBAL_MEM_SIZE);
+    info->max_allocation = device_ulong(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    const cl_uint alignment_bits = device_uint(id, CL_DEVICE_MEM_BASE_ADDR_ALIGN);
+    info->buffer_alignment = alignment_bits >= 8 ? alignment_bits / 8 : 128;
+    info->compute_units = device_uint(id, CL_DEVICE_MAX_COMPUTE_UNITS);
+    info->core_clock_mhz = device_uint(id, CL_DEVICE_MAX_CLOCK_FREQUENCY);
+}
+
+static clcuda_status describe_device(clc_arena *arena, const clc_platform_spec *platform,
+                                     cl_device_id id, clc_device_spec *device) {
+    clcuda_device_info *info = &device->info;
+    device->native = id;
+    info->name = device_text(arena, id, CL_DEVICE_NAME);
+    info->vendor_name = device_text(arena, id, CL_DEVICE_VENDOR);
+    info->version = device_text(arena, id, CL_DEVICE_VERSION);
+    info->driver_version = device_text(arena, id, CL_DRIVER_VERSION);
+    info->extensions = device_text(arena, id, CL_DEVICE_EXTENSIONS);
+    info->vendor = vendor_of(device_uint(id, CL_DEVICE_VENDOR_ID), info->vendor_name);
+    info->type = type_of(device_ulong(id, CL_DEVICE_TYPE));
+    char *rest = NULL; /* "OpenCL major.minor ..." */
+    info->version_major = (uint32_t)strtoul(info->version + strcspn(info->version, " "), &rest, 10);
+    info->version_minor = *rest == '.' ? (uint32_t)strtoul(rest + 1, NULL, 10) : 0;
+    describe_limits(id, device);
+    describe_extensions(arena, id, info);
+    /* Drivers crash on each other's binaries, and sometimes on their own older ones. */
+    device->target = clc_arena_format(arena, "%s, %s, driver %s", info->name, platform->version,
+                                      info->driver_version);
+    return device->target ? CLCUDA_OK : CLC_NO_MEMORY();
+}
+
+static clcuda_status describe_platform(clc_arena *arena, cl_platform_id id,
+                                       clc_platform_spec *platform) {
+    platform->name = platform_text(arena, id, CL_PLATFORM_NAME);
+    platform->vendor = platform_text(arena, id, CL_PLATFORM_VENDOR);
+    platform->version = platform_text(arena, id, CL_PLATFORM_VERSION);
+    /* A platform with no device fails this call and leaves the count unwritten. */
+    cl_uint count = 0;
+    if (clc_cl.GetDeviceIDs(id, CL_DEVICE_TYPE_ALL, 0, NULL, &count) != CL_SUCCESS || !count)
+        return CLCUDA_OK;
+    cl_device_id *ids = clc_arena_alloc(arena, count * sizeof(cl_device_id));
+    platform->devices = clc_arena_alloc(arena, count * sizeof *platform->devices);
+    if (!ids || !platform->devices)
+        return CLC_NO_MEMORY();
+    if (clc_cl.GetDeviceIDs(id, CL_DEVICE_TYPE_ALL, count, ids, NULL) != CL_SUCCESS)
+        return CLCUDA_OK;
+    for (cl_uint i = 0; i < count; i++) {
+        clc_device_spec device = {0};
+        CLC_TRY(describe_device(arena, platform, ids[i], &device));
+        /* The loader would call through a null entry of an OpenCL 1.1 driver. */
+        if (device.info.version_major * 10 + device.info.version_minor >= 12)
+            platform->devices[platform->device_count++] = device;
+    }
+    return CLCUDA_OK;
+}
+
+clcuda_status clc_cl_discover(clc_arena *arena, clc_platform_spec **platforms, size_t *count) {
+    CLC_TRY(clc_cl_load());
+    cl_uint found = 0;
+    const cl_int code = clc_cl.GetPlatformIDs(0, NULL, &found);
+    if (code == CL_PLATFORM_NOT_FOUND_KHR || (code == CL_SUCCESS && !found))
+        return CLC_FAIL(CLCUDA_ERROR_NO_DEVICE,
+                        "no OpenCL driver is installed (PoCL is one that runs on the CPU)");
+    CLC_TRY(clc_cl_check(code, "clGetPlatformIDs"));
+    cl_platform_id *ids = clc_arena_alloc(arena, found * sizeof(cl_platform_id));
+    *platforms = clc_arena_alloc(arena, found * sizeof **platforms);
+    if (!ids || !*platforms)
+        return CLC_NO_MEMORY();
+    CLC_TRY(CLC_CL(GetPlatformIDs, found, ids, NULL));
+    for (cl_uint i = 0; i < found; i++)
+        CLC_TRY(describe_platform(arena, ids[i], &(*platforms)[i]));
+    *count = found;
+    return CLCUDA_OK;
+}

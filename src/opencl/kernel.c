@@ -1,0 +1,109 @@
+#include "opencl/opencl.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    clc_mutex lock; /* from the first clSetKernelArg to the enqueue */
+    cl_kernel kernel;
+    char padding[64]; /* keeps lanes off each other's cache lines */
+} lane;
+
+typedef struct {
+    cl_program program;
+    const clc_kernel_info *info;
+    lane lanes[CLC_CL_LANES];
+} kernel_set;
+
+static clcuda_status open_lane(const kernel_set *set, lane *l) {
+    cl_int code = CL_SUCCESS;
+    l->kernel = clc_cl.CreateKernel(set->program, set->info->symbol, &code);
+    return clc_cl_check(code, "clCreateKernel");
+}
+
+static clcuda_status read_limits(const clc_cl_context *context, cl_kernel kernel,
+                                 clc_kernel_limits *limits) {
+    cl_ulong local_memory = 0;
+    CLC_TRY(CLC_CL(GetKernelWorkGroupInfo, kernel, context->device, CL_KERNEL_WORK_GROUP_SIZE,
+                   sizeof limits->max_group_size, &limits->max_group_size, NULL));
+    CLC_TRY(CLC_CL(GetKernelWorkGroupInfo, kernel, context->device,
+                   CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, sizeof limits->group_multiple,
+                   &limits->group_multiple, NULL));
+    CLC_TRY(CLC_CL(GetKernelWorkGroupInfo, kernel, context->device, CL_KERNEL_LOCAL_MEM_SIZE,
+                   sizeof local_memory, &local_memory, NULL));
+    limits->local_memory = local_memory;
+    /* NVIDIA's driver says 256 for every kernel, and runs groups of 1024 if the registers fit. */
+    const clcuda_device_info *info = &context->spec->info;
+    limits->refuse_above =
+        info->vendor == CLCUDA_VENDOR_NVIDIA ? info->max_group_size : limits->max_group_size;
+    return CLCUDA_OK;
+}
+
+clcuda_status clc_cl_kernel_create(void *context, void *module, const clc_kernel_info *info,
+                                   void **kernel, clc_kernel_limits *limits) {
+    kernel_set *set = calloc(1, sizeof *set);
+    if (!set)
+        return CLC_NO_MEMORY();
+    set->program = module;
+    set->info = info;
+    for (size_t i = 0; i < CLC_CL_LANES; i++)
+        clc_mutex_init(&set->lanes[i].lock);
+    clcuda_status status = open_lane(set, &set->lanes[0]);
+    if (!status)
+        status = read_limits(context, set->lanes[0].kernel, limits);
+    if (status)
+        clc_cl_kernel_destroy(set);
+    else
+        *kernel = set;
+    return status;
+}
+
+void clc_cl_kernel_destroy(void *kernel) {
+    kernel_set *set = kernel;
+    for (size_t i = 0; i < CLC_CL_LANES; i++) {
+        if (set->lanes[i].kernel)
+            clc_cl.ReleaseKernel(set->lanes[i].kernel);
+        clc_mutex_destroy(&set->lanes[i].lock);
+    }
+    free(set);
+}
+
+static clcuda_status set_and_enqueue(const kernel_set *set, lane *l, cl_command_queue queue,
+                                     const clc_launch *launch, cl_event *event) {
+    if (!l->kernel)
+        CLC_TRY(open_lane(set, l));
+    const clcuda_signature *signature = &set->info->signature;
+    for (size_t i = 0; i < launch->value_count; i++) {
+        const clc_value *value = &launch->values[i];
+        const clcuda_status status =
+            CLC_CL(SetKernelArg, l->kernel, (cl_uint)i, value->bytes, value->data);
+        if (status)
+            return CLC_FAIL_NATIVE(status, clc_pending_fault()->native_code,
+                                   "kernel '%s', parameter %zu '%s' of type %s: for %zu bytes, %s",
+                                   signature->name, i, signature->parameters[i].name,
+                                   signature->parameters[i].type, value->bytes,
+                                   clc_pending_fault()->message);
+    }
+    const size_t *local = launch->local;
+    const size_t global[3] = {launch->groups[0] * local[0], launch->groups[1] * local[1],
+                              launch->groups[2] * local[2]};
+    const bool shifted = launch->offset[0] | launch->offset[1] | launch->offset[2];
+    const clcuda_status status =
+        CLC_CL(EnqueueNDRangeKernel, queue, l->kernel, launch->dimensions,
+               shifted ? launch->offset : NULL, global, local, 0, NULL, event);
+    if (!status)
+        return CLCUDA_OK;
+    const clc_fault *fault = clc_pending_fault();
+    return CLC_FAIL_NATIVE(
+        fault->native_code == CL_OUT_OF_RESOURCES ? CLCUDA_ERROR_INVALID_RANGE : status,
+        fault->native_code, "kernel '%s' does not launch in groups of %zu x %zu x %zu: %s",
+        signature->name, local[0], local[1], local[2], fault->message);
+}
+
+clcuda_status clc_cl_launch(const clc_cl_queue *queue, const clc_launch *launch, cl_event *event) {
+    kernel_set *set = launch->kernel;
+    lane *l = &set->lanes[queue->lane];
+    clc_lock(&l->lock);
+    const clcuda_status status = set_and_enqueue(set, l, queue->queue, launch, event);
+    clc_unlock(&l->lock);
+    return status;
+}

@@ -1,0 +1,80 @@
+/* The ICD loader's entry points, and what its error codes mean. */
+#include "opencl/opencl.h"
+
+clc_opencl_calls clc_cl;
+
+clcuda_status clc_cl_load(void) {
+    static const char *const names[] = {"libOpenCL.so.1", "libOpenCL.so", NULL};
+#define SYMBOL(name) {"cl" #name, offsetof(clc_opencl_calls, name)},
+    static const clc_symbol symbols[] = {CLC_OPENCL_CALLS(SYMBOL)};
+    void *library = clc_library_find(&(clc_library_search){.names = names});
+    if (!library || !clc_library_bind(library, names[0], symbols, CLC_COUNT(symbols), &clc_cl))
+        return CLCUDA_ERROR_NO_DEVICE;
+    return CLCUDA_OK;
+}
+
+/* Our queues are always valid, so a driver that says otherwise has killed them. NVIDIA's says so,
+ * or gives -9999, after a kernel has faulted. */
+#define CODE(name, status)                                                                         \
+    { "CL_" #name, CL_##name, CLCUDA_ERROR_##status }
+static const struct {
+    const char *name;
+    cl_int code;
+    clcuda_status status;
+} codes[] = {
+    CODE(DEVICE_NOT_FOUND, DRIVER),
+    CODE(DEVICE_NOT_AVAILABLE, DRIVER),
+    CODE(COMPILER_NOT_AVAILABLE, NO_COMPILER),
+    CODE(MEM_OBJECT_ALLOCATION_FAILURE, OUT_OF_DEVICE_MEMORY),
+    CODE(OUT_OF_RESOURCES, DRIVER),
+    CODE(OUT_OF_HOST_MEMORY, OUT_OF_HOST_MEMORY),
+    CODE(PROFILING_INFO_NOT_AVAILABLE, UNSUPPORTED),
+    CODE(MEM_COPY_OVERLAP, DRIVER),
+    CODE(IMAGE_FORMAT_MISMATCH, DRIVER),
+    CODE(IMAGE_FORMAT_NOT_SUPPORTED, UNSUPPORTED),
+    CODE(BUILD_PROGRAM_FAILURE, BUILD),
+    CODE(MAP_FAILURE, DRIVER),
+    CODE(MISALIGNED_SUB_BUFFER_OFFSET, DRIVER),
+    CODE(EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, DEVICE_LOST),
+    CODE(KERNEL_ARG_INFO_NOT_AVAILABLE, DRIVER),
+    CODE(INVALID_VALUE, DRIVER),
+    CODE(INVALID_PLATFORM, DRIVER),
+    CODE(INVALID_DEVICE, DRIVER),
+    CODE(INVALID_CONTEXT, DRIVER),
+    CODE(INVALID_QUEUE_PROPERTIES, DRIVER),
+    CODE(INVALID_COMMAND_QUEUE, DEVICE_LOST),
+    CODE(INVALID_HOST_PTR, DRIVER),
+    CODE(INVALID_MEM_OBJECT, DRIVER),
+    CODE(INVALID_IMAGE_FORMAT_DESCRIPTOR, DRIVER),
+    CODE(INVALID_IMAGE_SIZE, DRIVER),
+    CODE(INVALID_SAMPLER, DRIVER),
+    CODE(INVALID_BINARY, INVALID_BINARY),
+    CODE(INVALID_BUILD_OPTIONS, BUILD),
+    CODE(INVALID_PROGRAM, DRIVER),
+    CODE(INVALID_PROGRAM_EXECUTABLE, DRIVER),
+    CODE(INVALID_KERNEL_NAME, DRIVER),
+    CODE(INVALID_KERNEL_DEFINITION, DRIVER),
+    CODE(INVALID_KERNEL, DRIVER),
+    CODE(INVALID_ARG_INDEX, DRIVER),
+    CODE(INVALID_ARG_VALUE, INVALID_ARGUMENT),
+    CODE(INVALID_ARG_SIZE, INVALID_ARGUMENT),
+    CODE(INVALID_KERNEL_ARGS, DRIVER),
+    CODE(INVALID_WORK_DIMENSION, DRIVER),
+    CODE(INVALID_WORK_GROUP_SIZE, INVALID_RANGE),
+    CODE(INVALID_WORK_ITEM_SIZE, INVALID_RANGE),
+    CODE(INVALID_GLOBAL_OFFSET, INVALID_RANGE),
+    CODE(INVALID_EVENT_WAIT_LIST, DRIVER),
+    CODE(INVALID_EVENT, DRIVER),
+    CODE(INVALID_OPERATION, DRIVER),
+    CODE(INVALID_BUFFER_SIZE, OUT_OF_DEVICE_MEMORY),
+    CODE(INVALID_GLOBAL_WORK_SIZE, INVALID_RANGE),
+    CODE(INVALID_PROPERTY, DRIVER),
+    {"an illegal memory access", -9999, CLCUDA_ERROR_DEVICE_LOST},
+};
+
+clcuda_status clc_cl_fail(cl_int code, const char *call) {
+    for (size_t i = 0; i < CLC_COUNT(codes); i++)
+        if (codes[i].code == code)
+            return CLC_FAIL_NATIVE(codes[i].status, code, "%s reports %s", call, codes[i].name);
+    return CLC_FAIL_NATIVE(CLCUDA_ERROR_DRIVER, code, "%s reports error %d", call, code);
+}

@@ -1,0 +1,108 @@
+/* What the files of the OpenCL back end share. */
+#ifndef CLC_OPENCL_H
+#define CLC_OPENCL_H
+
+#include "backend.h"
+#include "os/os.h"
+
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+
+/* clang-format off */
+#define CLC_OPENCL_CALLS(X) \
+    X(GetPlatformIDs) X(GetPlatformInfo) X(GetDeviceIDs) X(GetDeviceInfo) \
+    X(CreateContext) X(ReleaseContext) \
+    X(CreateCommandQueue) X(ReleaseCommandQueue) X(Flush) X(Finish) \
+    X(WaitForEvents) X(GetEventInfo) X(GetEventProfilingInfo) X(ReleaseEvent) \
+    X(CreateBuffer) X(CreateSubBuffer) X(ReleaseMemObject) \
+    X(EnqueueMapBuffer) X(EnqueueUnmapMemObject) \
+    X(EnqueueReadBuffer) X(EnqueueWriteBuffer) X(EnqueueCopyBuffer) X(EnqueueFillBuffer) \
+    X(EnqueueReadBufferRect) X(EnqueueWriteBufferRect) X(EnqueueCopyBufferRect) \
+    X(EnqueueMarkerWithWaitList) X(EnqueueBarrierWithWaitList) X(EnqueueNDRangeKernel) \
+    X(CreateProgramWithSource) X(CreateProgramWithBinary) X(BuildProgram) \
+    X(GetProgramInfo) X(GetProgramBuildInfo) X(ReleaseProgram) \
+    X(CreateKernel) X(GetKernelInfo) X(GetKernelArgInfo) X(GetKernelWorkGroupInfo) \
+    X(SetKernelArg) X(ReleaseKernel)
+/* clang-format on */
+
+typedef struct clc_opencl_calls {
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): `name` is a declarator */
+#define FIELD(name) __typeof__(cl##name) *name;
+    CLC_OPENCL_CALLS(FIELD)
+#undef FIELD
+} clc_opencl_calls;
+
+extern clc_opencl_calls clc_cl;
+
+typedef struct clc_cl_context {
+    const clc_device_spec *spec;
+    cl_device_id device;
+    cl_context context;
+    cl_command_queue mapping; /* maps and unmaps page-locked memory */
+    atomic_uint queues_made;
+} clc_cl_context;
+
+/* clSetKernelArg is not thread-safe on one kernel object, so a kernel keeps a few, and a queue
+ * always uses the same one. Threads with queues of their own then do not wait for each other. */
+enum { CLC_CL_LANES = 16 };
+
+typedef struct clc_cl_queue {
+    cl_command_queue queue;
+    unsigned lane;
+} clc_cl_queue;
+
+static inline cl_mem clc_cl_mem(clc_memory memory) {
+    return (cl_mem)memory; /* NOLINT(performance-no-int-to-ptr): it began as this pointer */
+}
+
+/* loader.c */
+clcuda_status clc_cl_load(void);
+clcuda_status clc_cl_fail(cl_int code, const char *call);
+
+static inline clcuda_status clc_cl_check(cl_int code, const char *call) {
+    if (code == CL_SUCCESS)
+        return CLCUDA_OK;
+    const clcuda_status status = clc_cl_fail(code, call);
+    return status ? status : CLCUDA_ERROR_DRIVER; /* never OK; this tells the analyser so */
+}
+
+#define CLC_CL(call, ...) clc_cl_check(clc_cl.call(__VA_ARGS__), "cl" #call)
+
+/* The two-step query for a string: `call` takes the size, the buffer and the size's address after
+ * the given arguments. `text` is NULL if the driver has no answer or memory runs out. */
+#define CLC_CL_STRING(text, arena, call, ...)                                                      \
+    do {                                                                                           \
+        size_t size_ = 0;                                                                          \
+        char *value_ = clc_cl.call(__VA_ARGS__, 0, NULL, &size_) == CL_SUCCESS                     \
+                           ? clc_arena_alloc(arena, size_ + 1)                                     \
+                           : NULL;                                                                 \
+        const bool got_ = value_ && clc_cl.call(__VA_ARGS__, size_, value_, NULL) == CL_SUCCESS;   \
+        (text) = got_ ? value_ : NULL;                                                             \
+    } while (0)
+
+/* discovery.c */
+clcuda_status clc_cl_discover(clc_arena *arena, clc_platform_spec **platforms, size_t *count);
+
+/* command.c */
+clcuda_status clc_cl_submit(void *queue, const clc_command *commands, size_t count,
+                            clc_native_event *event);
+void clc_cl_event_destroy(void *queue, const clc_native_event *event);
+
+/* program.c */
+clcuda_status clc_cl_compile(void *context, const clc_device_spec *device, const clc_unit *unit,
+                             clc_code *code, clc_text *log, void **module);
+clcuda_status clc_cl_module_load(void *context, const clc_code *code, void **module);
+clcuda_status clc_cl_module_image(void *module, clc_arena *arena, clc_bytes *image);
+void clc_cl_module_destroy(void *context, void *module);
+
+/* signature.c */
+clcuda_status clc_cl_list_kernels(const clc_cl_context *context, cl_program program,
+                                  const clc_unit *unit, clc_code *code);
+
+/* kernel.c */
+clcuda_status clc_cl_kernel_create(void *context, void *module, const clc_kernel_info *info,
+                                   void **kernel, clc_kernel_limits *limits);
+void clc_cl_kernel_destroy(void *kernel);
+clcuda_status clc_cl_launch(const clc_cl_queue *queue, const clc_launch *launch, cl_event *event);
+
+#endif

@@ -1,0 +1,84 @@
+/* Building and loading programs on OpenCL. A module is a cl_program. */
+#include "opencl/opencl.h"
+
+#include <string.h>
+
+static clcuda_status join_options(const clc_options *options, clc_text *text) {
+    clc_text_add(text, "-cl-kernel-arg-info");
+    for (size_t i = 0; i < options->standard.count; i++)
+        clc_text_format(text, " %s", options->standard.items[i]);
+    for (size_t i = 0; i < options->other.count; i++)
+        clc_text_format(text, " %s", options->other.items[i]);
+    return text->failed ? CLC_NO_MEMORY() : CLCUDA_OK;
+}
+
+static clcuda_status build(const clc_cl_context *context, cl_program program, const clc_unit *unit,
+                           clc_text *log) {
+    clc_text options = {0};
+    clcuda_status status = join_options(&unit->options, &options);
+    if (!status)
+        status = CLC_CL(BuildProgram, program, 1, &context->device, options.data, NULL, NULL);
+    /* Drivers seldom say which option they dislike. */
+    if (status &&
+        (unit->options.other.count || clc_pending_fault()->native_code == CL_INVALID_BUILD_OPTIONS))
+        clc_text_format(log, "note: the driver's options were %s\n", clc_text_string(&options));
+    clc_text_free(&options);
+
+    clc_arena scratch = {0};
+    const char *driver_log = NULL;
+    CLC_CL_STRING(driver_log, &scratch, GetProgramBuildInfo, program, context->device,
+                  CL_PROGRAM_BUILD_LOG);
+    if (driver_log)
+        clc_text_add(log, driver_log + strspn(driver_log, " \n"));
+    clc_arena_free(&scratch);
+    return status;
+}
+
+clcuda_status clc_cl_compile(void *native_context, const clc_device_spec *device,
+                             const clc_unit *unit, clc_code *code, clc_text *log, void **module) {
+    (void)device;
+    const clc_cl_context *context = native_context;
+    const char *text = unit->text;
+    cl_int error = CL_SUCCESS;
+    cl_program program = clc_cl.CreateProgramWithSource(context->context, 1, &text, NULL, &error);
+    CLC_TRY(clc_cl_check(error, "clCreateProgramWithSource"));
+    clcuda_status status = build(context, program, unit, log);
+    if (!status)
+        status = clc_cl_list_kernels(context, program, unit, code);
+    if (status)
+        clc_cl.ReleaseProgram(program);
+    else
+        *module = program;
+    return status;
+}
+
+clcuda_status clc_cl_module_load(void *native_context, const clc_code *code, void **module) {
+    const clc_cl_context *context = native_context;
+    const unsigned char *image = code->image.data;
+    cl_int error = CL_SUCCESS;
+    cl_program program = clc_cl.CreateProgramWithBinary(context->context, 1, &context->device,
+                                                        &code->image.size, &image, NULL, &error);
+    CLC_TRY(clc_cl_check(error, "clCreateProgramWithBinary"));
+    const clcuda_status status = CLC_CL(BuildProgram, program, 1, &context->device, "", NULL, NULL);
+    if (status)
+        clc_cl.ReleaseProgram(program);
+    else
+        *module = program;
+    return status;
+}
+
+clcuda_status clc_cl_module_image(void *module, clc_arena *arena, clc_bytes *image) {
+    size_t size = 0;
+    CLC_TRY(CLC_CL(GetProgramInfo, module, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL));
+    unsigned char *data = clc_arena_alloc(arena, size + 1);
+    if (!data)
+        return CLC_NO_MEMORY();
+    CLC_TRY(CLC_CL(GetProgramInfo, module, CL_PROGRAM_BINARIES, sizeof data, &data, NULL));
+    *image = (clc_bytes){data, size};
+    return CLCUDA_OK;
+}
+
+void clc_cl_module_destroy(void *context, void *module) {
+    (void)context;
+    clc_cl.ReleaseProgram(module);
+}

@@ -1,0 +1,116 @@
+/* Kernel signatures as an OpenCL driver reveals them. It names a typedef without resolving it. */
+#include "opencl/opencl.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void classify_value(const char *type, clcuda_parameter *parameter) {
+    static const struct {
+        const char *name;
+        uint32_t bytes;
+        clcuda_parameter_kind kind;
+    } scalars[] = {
+        {"char", 1, CLCUDA_PARAMETER_INTEGER},    {"short", 2, CLCUDA_PARAMETER_INTEGER},
+        {"int", 4, CLCUDA_PARAMETER_INTEGER},     {"long", 8, CLCUDA_PARAMETER_INTEGER},
+        {"half", 2, CLCUDA_PARAMETER_FLOATING},   {"float", 4, CLCUDA_PARAMETER_FLOATING},
+        {"double", 8, CLCUDA_PARAMETER_FLOATING},
+    };
+    if (clc_starts_with(type, "struct ") || clc_starts_with(type, "union "))
+        parameter->kind = CLCUDA_PARAMETER_AGGREGATE;
+    type += clc_starts_with(type, "unsigned ") ? strlen("unsigned ") : type[0] == 'u';
+    for (size_t i = 0; i < CLC_COUNT(scalars); i++) {
+        if (!clc_starts_with(type, scalars[i].name))
+            continue;
+        const char *lanes = type + strlen(scalars[i].name);
+        if (!*lanes) {
+            parameter->kind = scalars[i].kind;
+            parameter->bytes = scalars[i].bytes;
+        } else if (clc_has_word("2 3 4 8 16", lanes)) {
+            parameter->kind = CLCUDA_PARAMETER_AGGREGATE;
+            parameter->bytes =
+                scalars[i].bytes * (*lanes == '3' ? 4 : (uint32_t)strtoul(lanes, NULL, 10));
+        }
+    }
+}
+
+static clcuda_status read_parameter(clc_arena *scratch, cl_kernel kernel, cl_uint index,
+                                    clcuda_parameter *parameter) {
+    cl_kernel_arg_address_qualifier space = 0;
+    cl_kernel_arg_type_qualifier qualifiers = 0;
+    CLC_TRY(CLC_CL(GetKernelArgInfo, kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space,
+                   &space, NULL));
+    CLC_TRY(CLC_CL(GetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers,
+                   &qualifiers, NULL));
+    const char *name = NULL;
+    const char *type = NULL;
+    CLC_CL_STRING(name, scratch, GetKernelArgInfo, kernel, index, CL_KERNEL_ARG_NAME);
+    CLC_CL_STRING(type, scratch, GetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_NAME);
+    if (!name || !type)
+        return CLC_FAIL(CLCUDA_ERROR_DRIVER, "clGetKernelArgInfo gives no name or type");
+    *parameter = (clcuda_parameter){.name = name, .type = type};
+    if (space == CL_KERNEL_ARG_ADDRESS_PRIVATE) {
+        classify_value(type, parameter);
+        return CLCUDA_OK;
+    }
+    const bool local = space == CL_KERNEL_ARG_ADDRESS_LOCAL;
+    const bool constant = space == CL_KERNEL_ARG_ADDRESS_CONSTANT;
+    parameter->kind = local ? CLCUDA_PARAMETER_LOCAL : CLCUDA_PARAMETER_BUFFER;
+    parameter->is_const = constant || (qualifiers & CL_KERNEL_ARG_TYPE_CONST);
+    const size_t pointee = strcspn(type, "*");
+    parameter->type = clc_arena_format(scratch, "%s%s%.*s%s", local ? "__local " : "",
+                                       constant              ? "__constant "
+                                       : parameter->is_const ? "const "
+                                                             : "",
+                                       (int)pointee, type, type[pointee] ? " *" : "");
+    return parameter->type ? CLCUDA_OK : CLC_NO_MEMORY();
+}
+
+static clcuda_status read_kernel(const clc_cl_context *context, clc_arena *scratch,
+                                 cl_kernel kernel, clcuda_signature *signature) {
+    cl_uint count = 0;
+    CLC_TRY(CLC_CL(GetKernelInfo, kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL));
+    CLC_TRY(CLC_CL(GetKernelWorkGroupInfo, kernel, context->device,
+                   CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof signature->required_local,
+                   signature->required_local, NULL));
+    clcuda_parameter *parameters = clc_arena_alloc(scratch, count * sizeof *parameters);
+    if (!parameters)
+        return CLC_NO_MEMORY();
+    for (cl_uint i = 0; i < count; i++)
+        CLC_TRY(read_parameter(scratch, kernel, i, &parameters[i]));
+    signature->parameters = parameters;
+    signature->parameter_count = count;
+    return CLCUDA_OK;
+}
+
+static clcuda_status list(const clc_cl_context *context, clc_arena *scratch, cl_program program,
+                          clc_code *code) {
+    size_t count = 0;
+    CLC_TRY(CLC_CL(GetProgramInfo, program, CL_PROGRAM_NUM_KERNELS, sizeof count, &count, NULL));
+    if (!count)
+        return CLCUDA_OK;
+    char *names = NULL;
+    CLC_CL_STRING(names, scratch, GetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES);
+    if (!names)
+        return CLC_FAIL(CLCUDA_ERROR_DRIVER, "clGetProgramInfo gives no kernel names");
+    char *rest = NULL;
+    for (const char *name = strtok_r(names, ";", &rest); name; name = strtok_r(NULL, ";", &rest)) {
+        cl_int error = CL_SUCCESS;
+        cl_kernel kernel = clc_cl.CreateKernel(program, name, &error);
+        CLC_TRY(clc_cl_check(error, "clCreateKernel"));
+        clc_kernel_info info = {.signature.name = name, .symbol = name};
+        const clcuda_status status = read_kernel(context, scratch, kernel, &info.signature);
+        clc_cl.ReleaseKernel(kernel);
+        CLC_TRY(status);
+        CLC_TRY(clc_kernel_list_add(&code->arena, &code->kernels, &info));
+    }
+    return CLCUDA_OK;
+}
+
+clcuda_status clc_cl_list_kernels(const clc_cl_context *context, cl_program program,
+                                  const clc_unit *unit, clc_code *code) {
+    (void)unit;
+    clc_arena scratch = {0};
+    const clcuda_status status = list(context, &scratch, program, code);
+    clc_arena_free(&scratch);
+    return status;
+}

@@ -1,0 +1,63 @@
+#include "os/os.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static clcuda_status unreadable(const char *path, int code) {
+    return CLC_FAIL_NATIVE(CLCUDA_ERROR_FILE, code, "cannot read '%s': %s", path, strerror(code));
+}
+
+clcuda_status clc_file_read(const char *path, size_t limit, clc_text *contents) {
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return unreadable(path, errno);
+    char chunk[16384];
+    size_t got = 0;
+    do {
+        got = fread(chunk, 1, sizeof chunk, file);
+        clc_text_append(contents, chunk, got);
+    } while (got == sizeof chunk && contents->length <= limit && !contents->failed);
+    const int code = ferror(file) ? errno : 0;
+    (void)fclose(file);
+    if (code)
+        return unreadable(path, code);
+    if (contents->length > limit)
+        return CLC_FAIL(CLCUDA_ERROR_LIMIT, "'%s' is longer than the limit of %zu bytes", path,
+                        limit);
+    return contents->failed ? CLC_NO_MEMORY() : CLCUDA_OK;
+}
+
+bool clc_file_exists(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
+}
+
+char *clc_path_join(clc_arena *arena, const char *folder, const char *name) {
+    char *path = name[0] == '/' || !folder[0] ? clc_arena_string(arena, name)
+                                              : clc_arena_format(arena, "%s/%s", folder, name);
+    if (!path)
+        return NULL;
+    char *out = path;
+    for (const char *in = path; *in; in++) {
+        const bool at_part = out == path || out[-1] == '/';
+        if (at_part && in[0] == '.' && in[1] == '/')
+            in += strspn(in + 1, "/");
+        else if (*in != '/' || out == path || out[-1] != '/')
+            *out++ = *in;
+    }
+    *out = '\0';
+    return path;
+}
+
+char *clc_path_folder(clc_arena *arena, const char *path) {
+    const char *slash = strrchr(path, '/');
+    return clc_arena_copy(arena, path, !slash ? 0 : slash == path ? 1 : (size_t)(slash - path));
+}
+
+const char *clc_environment(const char *name) {
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}

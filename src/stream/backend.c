@@ -1,0 +1,176 @@
+/* Contexts, queues, events, memory and modules on CUDA and HIP. */
+#include "stream/stream.h"
+
+#include <stdlib.h>
+
+clcuda_status clc_stream_status(int code) {
+    /* After these a process cannot use the device again. 714 to 718 are CUDA's finer faults. */
+    if (code == CLC_RESULT_ILLEGAL_ADDRESS || code == CLC_RESULT_LAUNCH_TIMEOUT ||
+        code == CLC_RESULT_ASSERT || (code >= 714 && code <= CLC_RESULT_LAUNCH_FAILED))
+        return CLCUDA_ERROR_DEVICE_LOST;
+    if (code == CLC_RESULT_LAUNCH_OUT_OF_RESOURCES)
+        return CLCUDA_ERROR_INVALID_RANGE;
+    return code == CLC_RESULT_OUT_OF_MEMORY ? CLCUDA_ERROR_OUT_OF_DEVICE_MEMORY
+                                            : CLCUDA_ERROR_DRIVER;
+}
+
+/* Makes one call with the context current, and returns its status. */
+#define RETURN_CALL(context, action, call)                                                         \
+    do {                                                                                           \
+        int code_;                                                                                 \
+        CLC_IN_CONTEXT(context, code_, (context)->driver->calls.call);                             \
+        return clc_stream_check((context)->driver, code_, action);                                 \
+    } while (0)
+
+/* The same for a call that destroys something, where a failure leaves nothing to do. */
+#define DESTROY(context, call)                                                                     \
+    do {                                                                                           \
+        int code_;                                                                                 \
+        CLC_IN_CONTEXT(context, code_, (context)->driver->calls.call);                             \
+        (void)code_;                                                                               \
+    } while (0)
+
+static clcuda_status context_create(const clc_device_spec *spec, void **native) {
+    const clc_stream_device *device = spec->native;
+    clc_stream_context *context = malloc(sizeof *context);
+    if (!context)
+        return CLC_NO_MEMORY();
+    *context = (clc_stream_context){device->driver, spec, device->ordinal, device->device, NULL};
+    const int code = device->driver->open(context);
+    if (code)
+        free(context);
+    else
+        *native = context;
+    return clc_stream_check(device->driver, code, "opening the device");
+}
+
+static void context_destroy(void *native) {
+    clc_stream_context *context = native;
+    context->driver->close(context);
+    free(context);
+}
+
+static clcuda_status queue_create(void *native_context, bool timing, void **native) {
+    const clc_stream_context *context = native_context;
+    clc_stream_queue *queue = malloc(sizeof *queue);
+    if (!queue)
+        return CLC_NO_MEMORY();
+    *queue = (clc_stream_queue){context, NULL, timing};
+    int code = 0;
+    CLC_IN_CONTEXT(context, code,
+                   context->driver->calls.stream_create(&queue->stream, CLC_STREAM_NON_BLOCKING));
+    if (code)
+        free(queue);
+    else
+        *native = queue;
+    return clc_stream_check(context->driver, code, "creating a stream");
+}
+
+static void queue_destroy(void *native) {
+    clc_stream_queue *queue = native;
+    DESTROY(queue->context, stream_destroy(queue->stream));
+    free(queue);
+}
+
+static clcuda_status flush(void *queue) {
+    (void)queue; /* a stream holds nothing back */
+    return CLCUDA_OK;
+}
+
+static clcuda_status finish(void *native) {
+    const clc_stream_queue *queue = native;
+    RETURN_CALL(queue->context, "waiting for a queue", stream_synchronize(queue->stream));
+}
+
+static clcuda_status event_wait(void *native, const clc_native_event *event) {
+    const clc_stream_queue *queue = native;
+    RETURN_CALL(queue->context, "waiting for an event", event_synchronize(event->end));
+}
+
+static clcuda_status event_poll(void *native, const clc_native_event *event, bool *complete) {
+    const clc_stream_context *context = ((const clc_stream_queue *)native)->context;
+    int code = 0;
+    CLC_IN_CONTEXT(context, code, context->driver->calls.event_query(event->end));
+    *complete = !code;
+    return clc_stream_check(context->driver, code == CLC_RESULT_NOT_READY ? 0 : code,
+                            "polling an event");
+}
+
+static clcuda_status event_interval(void *native, const clc_native_event *from,
+                                    const clc_native_event *to, double *ms) {
+    const clc_stream_context *context = ((const clc_stream_queue *)native)->context;
+    float elapsed = 0;
+    int code = 0;
+    CLC_IN_CONTEXT(context, code,
+                   context->driver->calls.event_elapsed(&elapsed, from->begin, to->end));
+    *ms = elapsed;
+    return clc_stream_check(context->driver, code, "timing an event");
+}
+
+static clcuda_status memory_create(void *native, size_t bytes, unsigned flags, clc_memory *memory) {
+    (void)flags;
+    const clc_stream_context *context = native;
+    RETURN_CALL(context, "allocating memory", allocate(memory, bytes));
+}
+
+static void memory_destroy(void *native, clc_memory memory) {
+    const clc_stream_context *context = native;
+    DESTROY(context, deallocate(memory));
+}
+
+static clcuda_status view_create(clc_memory memory, size_t offset, size_t bytes, clc_memory *view) {
+    (void)bytes;
+    *view = memory + offset;
+    return CLCUDA_OK;
+}
+
+static void view_destroy(clc_memory view) {
+    (void)view;
+}
+
+static clcuda_status pinned_create(void *native, size_t bytes, void **pinned, void **data) {
+    const clc_stream_context *context = native;
+    *pinned = NULL;
+    RETURN_CALL(context, "allocating host memory", host_allocate(data, bytes, CLC_HOST_PORTABLE));
+}
+
+static void pinned_destroy(void *native, void *pinned, void *data) {
+    (void)pinned;
+    const clc_stream_context *context = native;
+    DESTROY(context, host_deallocate(data));
+}
+
+static clcuda_status module_load(void *native, const clc_code *code, void **module) {
+    const clc_stream_context *context = native;
+    RETURN_CALL(context, "loading compiled code", module_load(module, code->image.data));
+}
+
+static void module_destroy(void *native, void *module) {
+    const clc_stream_context *context = native;
+    DESTROY(context, module_unload(module));
+}
+
+void clc_stream_fill_backend(clc_backend *backend) {
+    backend->language = CLCUDA_LANGUAGE_CUDA_CXX;
+    backend->context_create = context_create;
+    backend->context_destroy = context_destroy;
+    backend->queue_create = queue_create;
+    backend->queue_destroy = queue_destroy;
+    backend->submit = clc_stream_submit;
+    backend->flush = flush;
+    backend->finish = finish;
+    backend->event_wait = event_wait;
+    backend->event_poll = event_poll;
+    backend->event_interval = event_interval;
+    backend->event_destroy = clc_stream_event_destroy;
+    backend->memory_create = memory_create;
+    backend->memory_destroy = memory_destroy;
+    backend->view_create = view_create;
+    backend->view_destroy = view_destroy;
+    backend->pinned_create = pinned_create;
+    backend->pinned_destroy = pinned_destroy;
+    backend->module_load = module_load;
+    backend->module_destroy = module_destroy;
+    backend->kernel_create = clc_stream_kernel_create;
+    backend->kernel_destroy = clc_stream_kernel_destroy;
+}

@@ -1,0 +1,133 @@
+/* Compiles a unit for CUDA or HIP, and finds out its kernels and their signatures.
+ *
+ * Only the compiler's output says which kernels exist, but a probe must name its kernel in the
+ * input. So the first run probes those that a scan of the source expects, and a second run is
+ * needed only when the output holds others. */
+#include "stream/compiler.h"
+#include "stream/object.h"
+#include "stream/probe.h"
+
+#include <string.h>
+
+typedef struct {
+    clc_arena arena;
+    const clc_compiler *compiler;
+    const clc_unit *unit;
+    clc_rtc_request request;
+    clc_text *log;
+    clc_rtc_result result;
+    clc_strings probed;
+    clc_strings names, symbols; /* the kernels in the result */
+} build;
+
+static size_t index_of(const clc_strings *list, const char *string, size_t from) {
+    while (from < list->count && strcmp(list->items[from], string) != 0)
+        from++;
+    return from;
+}
+
+static clcuda_status add_kernel(build *b, const char *name, const char *symbol) {
+    if (index_of(&b->names, name, 0) < b->names.count)
+        return CLCUDA_OK;
+    CLC_TRY(clc_strings_add(&b->arena, &b->names, name));
+    return clc_strings_add(&b->arena, &b->symbols, symbol);
+}
+
+static clcuda_status list_kernels(build *b) {
+    const clc_strings *instances = &b->unit->instances;
+    clc_strings symbols = {0};
+    clc_strings names = {0};
+    b->names = b->symbols = (clc_strings){0};
+    CLC_TRY(clc_object_kernels(b->result.code, &b->arena, &symbols));
+    for (size_t i = 0; i < instances->count; i++) {
+        if (index_of(&symbols, b->result.lowered.items[i], 0) == symbols.count) {
+            clc_text_format(b->log, "error: the instance '%s' is not a kernel\n",
+                            instances->items[i]);
+            return CLC_FAIL(CLCUDA_ERROR_BUILD, "an instance is not a kernel");
+        }
+        CLC_TRY(add_kernel(b, instances->items[i], b->result.lowered.items[i]));
+    }
+    for (size_t i = 0; i < symbols.count; i++)
+        CLC_TRY(clc_strings_add(&b->arena, &names, clc_source_name(&b->arena, symbols.items[i])));
+    for (size_t i = 0; i < names.count; i++) {
+        const char *name = names.items[i];
+        if (!*name || index_of(&names, name, 0) < i)
+            continue;
+        if (index_of(&names, name, i + 1) == names.count)
+            CLC_TRY(add_kernel(b, name, symbols.items[i]));
+        else
+            clc_text_format(b->log,
+                            "warning: kernel '%s' is overloaded, so that name opens none of them\n",
+                            name);
+    }
+    return CLCUDA_OK;
+}
+
+static clcuda_status run(build *b, const clc_strings *first, const clc_strings *second) {
+    const clc_strings *lists[] = {first, second};
+    b->probed = (clc_strings){0};
+    for (size_t l = 0; l < CLC_COUNT(lists); l++)
+        for (size_t i = 0; lists[l] && i < lists[l]->count; i++)
+            CLC_TRY(clc_strings_add(&b->arena, &b->probed, lists[l]->items[i]));
+    const char *text = clc_probe_text(&b->arena, b->unit, &b->probed);
+    if (!text)
+        return CLC_NO_MEMORY();
+    clc_text_free(b->log);
+    CLC_TRY(clc_rtc_run(b->compiler, &b->request, b->unit, text, &b->arena, b->log, &b->result));
+    return list_kernels(b);
+}
+
+static bool all_probed(const build *b) {
+    for (size_t i = 0; i < b->names.count; i++)
+        if (index_of(&b->probed, b->names.items[i], 0) == b->probed.count)
+            return false;
+    return true;
+}
+
+static clcuda_status compile_cxx(build *b, clc_code *code) {
+    const clc_unit *unit = b->unit;
+    clcuda_status status = run(b, &unit->instances, &unit->likely);
+    /* The scan may have been wrong, and the user's errors read better without its echoes. */
+    if (status == CLCUDA_ERROR_BUILD && b->probed.count)
+        status = run(b, NULL, NULL);
+    CLC_TRY(status);
+    if (!all_probed(b)) {
+        const clc_strings names = b->names;
+        CLC_TRY(run(b, &names, NULL));
+    }
+    for (size_t i = 0; i < b->names.count; i++)
+        CLC_TRY(clc_probe_read(b->result.code, index_of(&b->probed, b->names.items[i], 0),
+                               b->names.items[i], b->symbols.items[i], unit, code));
+    return CLCUDA_OK;
+}
+
+static clcuda_status keep(clc_arena *arena, clc_bytes from, clc_bytes *to) {
+    to->size = clc_object_is_text(from) ? strlen(from.data) : from.size;
+    to->data = clc_arena_copy(arena, from.data, to->size);
+    return to->data ? CLCUDA_OK : CLC_NO_MEMORY();
+}
+
+static clcuda_status compile(build *b, const clc_device_spec *device, clc_code *code) {
+    const clc_options *options = &b->unit->options;
+    clc_strings *list = &b->request.options;
+    for (size_t i = 0; i < options->folders.count; i++)
+        CLC_TRY(clc_strings_add(&b->arena, list,
+                                clc_arena_format(&b->arena, "-I%s", options->folders.items[i])));
+    CLC_TRY(b->compiler->configure(&b->arena, device, b->unit, &b->request));
+    for (size_t i = 0; i < options->other.count; i++)
+        CLC_TRY(clc_strings_add(&b->arena, list, options->other.items[i]));
+    CLC_TRY(compile_cxx(b, code));
+    if (!b->result.machine_code.size)
+        return keep(&code->arena, b->result.code, &code->image);
+    CLC_TRY(keep(&code->arena, b->result.code, &code->listing));
+    return keep(&code->arena, b->result.machine_code, &code->image);
+}
+
+clcuda_status clc_stream_compile(const clc_stream_driver *driver, const clc_device_spec *device,
+                                 const clc_unit *unit, clc_code *code, clc_text *log) {
+    build b = {.unit = unit, .log = log};
+    CLC_TRY(driver->compiler(&b.compiler));
+    const clcuda_status status = compile(&b, device, code);
+    clc_arena_free(&b.arena);
+    return status;
+}

@@ -1,0 +1,85 @@
+/* The entry points and constants that CUDA and HIP share. Plain enough to include from C++. */
+#ifndef CLC_STREAM_CALLS_H
+#define CLC_STREAM_CALLS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    CLC_RESULT_INVALID_VALUE = 1,
+    CLC_RESULT_OUT_OF_MEMORY = 2,
+    CLC_RESULT_NO_DEVICE = 100,
+    CLC_RESULT_NOT_READY = 600,
+    CLC_RESULT_ILLEGAL_ADDRESS = 700,
+    CLC_RESULT_LAUNCH_OUT_OF_RESOURCES = 701,
+    CLC_RESULT_LAUNCH_TIMEOUT = 702,
+    CLC_RESULT_ASSERT = 710,
+    CLC_RESULT_LAUNCH_FAILED = 719,
+    CLC_STREAM_NON_BLOCKING = 1,
+    CLC_EVENT_DISABLE_TIMING = 2,
+    CLC_HOST_PORTABLE = 1,
+    CLC_FUNCTION_MAX_THREADS = 0,
+    CLC_FUNCTION_SHARED_BYTES = 1,
+};
+
+typedef struct clc_stream_calls {
+    int (*init)(unsigned flags);
+    int (*driver_version)(int *version);
+    int (*device_count)(int *count);
+    int (*device_get)(int *device, int ordinal);
+    int (*device_name)(char *name, int bytes, int device);
+    int (*device_uuid)(void *uuid, int device);
+    int (*device_pci_address)(char *address, int bytes, int device);
+    int (*device_memory)(size_t *bytes, int device);
+    int (*device_attribute)(int *value, int attribute, int device);
+
+    int (*stream_create)(void **stream, unsigned flags);
+    int (*stream_destroy)(void *stream);
+    int (*stream_synchronize)(void *stream);
+    int (*stream_wait)(void *stream, void *event, unsigned flags);
+
+    int (*event_create)(void **event, unsigned flags);
+    int (*event_destroy)(void *event);
+    int (*event_record)(void *event, void *stream);
+    int (*event_query)(void *event);
+    int (*event_synchronize)(void *event);
+    int (*event_elapsed)(float *ms, void *from, void *to);
+
+    int (*allocate)(uintptr_t *address, size_t bytes);
+    int (*deallocate)(uintptr_t address);
+    int (*host_allocate)(void **data, size_t bytes, unsigned flags);
+    int (*host_deallocate)(void *data);
+    int (*copy_in)(uintptr_t to, const void *from, size_t bytes, void *stream);
+    int (*copy_out)(void *to, uintptr_t from, size_t bytes, void *stream);
+    int (*copy_within)(uintptr_t to, uintptr_t from, size_t bytes, void *stream);
+    int (*set_8)(uintptr_t to, unsigned char value, size_t count, void *stream);
+    int (*set_16)(uintptr_t to, unsigned short value, size_t count, void *stream);
+    int (*set_32)(uintptr_t to, unsigned value, size_t count, void *stream);
+
+    int (*module_load)(void **module, const void *image);
+    int (*module_unload)(void *module);
+    int (*module_function)(void **function, void *module, const char *name);
+    int (*function_attribute)(int *value, int attribute, void *function);
+    int (*launch)(void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                  unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
+                  void *stream, void **parameters, void **extra);
+} clc_stream_calls;
+
+/* NVRTC and hiprtc. */
+typedef struct clc_rtc_calls {
+    const char *(*error_string)(int result);
+    int (*create)(void **program, const char *source, const char *name, int header_count,
+                  const char *const *headers, const char *const *header_names);
+    int (*destroy)(void **program);
+    int (*add_name)(void *program, const char *expression);
+    int (*compile)(void *program, int option_count, const char *const *options);
+    int (*lowered_name)(void *program, const char *expression, const char **name);
+    int (*log_size)(void *program, size_t *bytes);
+    int (*log)(void *program, char *log);
+    int (*code_size)(void *program, size_t *bytes); /* of PTX or a code object */
+    int (*code)(void *program, char *code);
+} clc_rtc_calls;
+
+enum { CLC_RTC_OUT_OF_MEMORY = 1 };
+
+#endif

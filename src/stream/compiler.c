@@ -1,0 +1,120 @@
+#include "stream/compiler.h"
+
+#include "embedded.h"
+
+#include <string.h>
+
+/* Headers that people include out of habit, and that the run-time compilers lack or choke on. */
+static const clc_file stand_ins[] = {
+    {"stdint.h", clc_embedded_stdint_cuh},
+    {"hip/hip_runtime.h", "\n"},
+};
+
+/* A fault belongs to its thread, and the compiler may run on another, so this carries results. */
+typedef struct {
+    const clc_compiler *compiler;
+    const clc_rtc_request *request;
+    const clc_unit *unit;
+    const char *text;
+    clc_strings header_names, header_texts;
+    clc_arena *arena;
+    clc_text *log;
+    clc_rtc_result *result;
+    int code;
+    const char *reason;
+} job;
+
+clcuda_status clc_add_options(clc_arena *arena, clc_strings *options, ...) {
+    clcuda_status status = CLCUDA_OK;
+    va_list args;
+    va_start(args, options);
+    for (const char *option; !status && (option = va_arg(args, const char *)) != NULL;)
+        status = clc_strings_add(arena, options, clc_arena_string(arena, option));
+    va_end(args);
+    return status;
+}
+
+static int fetch(job *j, void *program, int (*get_size)(void *, size_t *),
+                 int (*get)(void *, char *), clc_bytes *bytes) {
+    size_t size = 0;
+    const int code = get_size(program, &size);
+    char *data = code ? NULL : clc_arena_alloc(j->arena, size + 1);
+    if (!data)
+        return code ? code : CLC_RTC_OUT_OF_MEMORY;
+    *bytes = (clc_bytes){data, size};
+    return size ? get(program, data) : 0;
+}
+
+static int compile(job *j, void *program) {
+    const clc_compiler *compiler = j->compiler;
+    const clc_rtc_calls *calls = &compiler->calls;
+    const clc_strings *instances = &j->unit->instances;
+    int code = 0;
+    for (size_t i = 0; !code && i < instances->count; i++)
+        code = calls->add_name(program, instances->items[i]);
+    if (code)
+        return code;
+    code = calls->compile(program, (int)j->request->options.count, j->request->options.items);
+    clc_bytes log = {0};
+    if (!fetch(j, program, calls->log_size, calls->log, &log) && log.data)
+        clc_text_add(j->log, log.data);
+    if (!code)
+        code = fetch(j, program, calls->code_size, calls->code, &j->result->code);
+    if (!code && j->request->machine_code)
+        code = fetch(j, program, compiler->machine_code_size, compiler->machine_code,
+                     &j->result->machine_code);
+    for (size_t i = 0; !code && i < instances->count; i++) {
+        const char *symbol = NULL;
+        code = calls->lowered_name(program, instances->items[i], &symbol);
+        if (code) /* hiprtc 5.2 looks an instance up by its demangled name */
+            clc_text_format(j->log,
+                            "error: the compiler cannot find the instance '%s'; spell its "
+                            "arguments without typedefs\n",
+                            instances->items[i]);
+        if (!code && clc_add_options(j->arena, &j->result->lowered, symbol ? symbol : "", NULL))
+            code = CLC_RTC_OUT_OF_MEMORY;
+    }
+    return code;
+}
+
+static void work(void *state) {
+    job *j = state;
+    const clc_rtc_calls *calls = &j->compiler->calls;
+    void *program = NULL;
+    j->code = calls->create(&program, j->text, "clcuda_program.cu", (int)j->header_names.count,
+                            j->header_texts.items, j->header_names.items);
+    if (!j->code) {
+        j->code = compile(j, program);
+        calls->destroy(&program);
+    }
+    j->reason = j->code ? calls->error_string(j->code) : NULL;
+}
+
+static clcuda_status add_header(job *j, const clc_file *header) {
+    for (size_t i = 0; i < j->header_names.count; i++)
+        if (strcmp(j->header_names.items[i], header->name) == 0)
+            return CLCUDA_OK;
+    CLC_TRY(clc_strings_add(j->arena, &j->header_names, header->name));
+    return clc_strings_add(j->arena, &j->header_texts, header->text);
+}
+
+clcuda_status clc_rtc_run(const clc_compiler *compiler, const clc_rtc_request *request,
+                          const clc_unit *unit, const char *text, clc_arena *arena, clc_text *log,
+                          clc_rtc_result *result) {
+    *result = (clc_rtc_result){0};
+    job j = {compiler, request, unit, text, .arena = arena, .log = log, .result = result};
+    for (size_t i = 0; i < unit->headers.count; i++)
+        CLC_TRY(add_header(&j, &unit->headers.items[i]));
+    for (size_t i = 0; i < CLC_COUNT(stand_ins); i++)
+        CLC_TRY(add_header(&j, &stand_ins[i]));
+    if (compiler->run)
+        compiler->run(work, &j);
+    else
+        work(&j);
+    if (j.code == CLC_RTC_OUT_OF_MEMORY)
+        return CLC_NO_MEMORY();
+    if (j.code)
+        return CLC_FAIL_NATIVE(CLCUDA_ERROR_BUILD, j.code, "the compiler reports %s",
+                               j.reason ? j.reason : "an unknown error");
+    return CLCUDA_OK;
+}

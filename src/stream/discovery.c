@@ -1,0 +1,120 @@
+/* Devices as CUDA and HIP describe them. */
+#include "stream/stream.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* What vectors of 16 doubles need. Allocations themselves are aligned to 256. */
+enum { BUFFER_ALIGNMENT = 128 };
+
+static void describe_family(clcuda_vendor vendor, clcuda_device_info *info) {
+    info->vendor = vendor;
+    info->vendor_name =
+        vendor == CLCUDA_VENDOR_AMD ? "Advanced Micro Devices, Inc." : "NVIDIA Corporation";
+    info->type = CLCUDA_DEVICE_GPU;
+    info->has_fp64 = 1;
+    info->buffer_alignment = BUFFER_ALIGNMENT;
+    /* Half arithmetic came with sm_53 and gfx8. */
+    const char *name = info->architecture;
+    const unsigned long number = strtoul(name + strcspn(name, "0123456789"), NULL, 10);
+    info->has_fp16 = vendor == CLCUDA_VENDOR_AMD ? name[3] != '6' && name[3] != '7' : number >= 53;
+    info->extensions = info->has_fp16 ? "cl_khr_fp64 cl_khr_fp16" : "cl_khr_fp64";
+}
+
+void clc_stream_describe_target(const char *architecture, clcuda_vendor vendor,
+                                clc_device_spec *spec) {
+    spec->target = spec->info.name = spec->info.architecture = architecture;
+    describe_family(vendor, &spec->info);
+    /* AMD's waves have 64 lanes up to gfx9, and 32 from gfx10, whose names are a digit longer. */
+    spec->info.sub_group_size = vendor == CLCUDA_VENDOR_AMD && strlen(architecture) == 6 ? 64 : 32;
+}
+
+static void read_attributes(const clc_stream_driver *driver, int device, clc_device_spec *spec) {
+    uint32_t values[CLC_ATTRIBUTE_COUNT];
+    for (size_t i = 0; i < CLC_ATTRIBUTE_COUNT; i++) {
+        int value = 0;
+        const int code = driver->calls.device_attribute(&value, driver->attributes[i], device);
+        values[i] = code ? 0 : (uint32_t)value;
+    }
+    clcuda_device_info *info = &spec->info;
+    info->max_group_size = values[CLC_MAX_THREADS];
+    for (int d = 0; d < 3; d++) {
+        info->max_local_size[d] = values[CLC_MAX_BLOCK_X + d];
+        spec->max_groups[d] = values[CLC_MAX_GRID_X + d];
+        spec->max_items[d] = SIZE_MAX;
+    }
+    info->local_memory = values[CLC_SHARED_MEMORY];
+    info->sub_group_size = values[CLC_WARP_SIZE];
+    info->core_clock_mhz = values[CLC_CLOCK_KHZ] / 1000;
+    info->memory_clock_mhz = values[CLC_MEMORY_CLOCK_KHZ] / 1000;
+    info->memory_bus_bits = values[CLC_BUS_BITS];
+    info->compute_units = values[CLC_MULTIPROCESSORS];
+    info->version_major = values[CLC_CAPABILITY_MAJOR];
+    info->version_minor = values[CLC_CAPABILITY_MINOR];
+}
+
+static void read_identity(const clc_stream_calls *calls, clc_arena *arena, int device,
+                          clcuda_device_info *info) {
+    unsigned char uuid[16] = {0};
+    if (!calls->device_uuid(uuid, device))
+        info->uuid = clc_format_uuid(arena, uuid);
+    char address[32] = {0};
+    if (calls->device_pci_address(address, sizeof address - 1, device))
+        return;
+    for (char *c = address; *c; c++)
+        *c = (char)(*c >= 'A' && *c <= 'F' ? *c - 'A' + 'a' : *c);
+    info->pci_address = clc_arena_string(arena, address);
+}
+
+static clcuda_status describe(const clc_stream_driver *driver, clc_arena *arena, int ordinal,
+                              clc_device_spec *spec) {
+    const clc_stream_calls *calls = &driver->calls;
+    clcuda_device_info *info = &spec->info;
+    int device = 0;
+    char name[256] = {0};
+    size_t memory = 0;
+    int code = calls->device_get(&device, ordinal);
+    if (!code)
+        code = calls->device_name(name, sizeof name - 1, device);
+    if (!code)
+        code = calls->device_memory(&memory, device);
+    CLC_TRY(clc_stream_check(driver, code, "describing a device"));
+    read_attributes(driver, device, spec);
+    read_identity(calls, arena, device, info);
+    info->global_memory = info->max_allocation = memory;
+    info->name = info->board_name = clc_arena_string(arena, name);
+    info->version = clc_arena_format(arena, "compute capability %u.%u", info->version_major,
+                                     info->version_minor);
+    CLC_TRY(driver->describe(arena, ordinal, device, spec));
+    clc_stream_device *native = clc_arena_alloc(arena, sizeof *native);
+    if (!native || !info->name || !info->architecture)
+        return CLC_NO_MEMORY();
+    *native = (clc_stream_device){driver, ordinal, device};
+    spec->native = native;
+    spec->target = info->architecture;
+    describe_family(info->vendor, info);
+    return CLCUDA_OK;
+}
+
+clcuda_status clc_stream_discover(const clc_stream_driver *driver, clc_arena *arena,
+                                  const char *version, clc_platform_spec **platforms,
+                                  size_t *count) {
+    int devices = 0;
+    CLC_TRY(clc_stream_check(driver, driver->calls.device_count(&devices), "counting devices"));
+    if (devices <= 0)
+        return CLC_FAIL(CLCUDA_ERROR_NO_DEVICE, "the %s driver reports no device", driver->title);
+    clc_platform_spec *platform = clc_arena_alloc(arena, sizeof *platform);
+    clc_device_spec *specs = clc_arena_alloc(arena, (size_t)devices * sizeof *specs);
+    const char *full_version = clc_arena_format(arena, "%s %s", driver->title, version);
+    if (!platform || !specs || !full_version)
+        return CLC_NO_MEMORY();
+    for (int i = 0; i < devices; i++) {
+        CLC_TRY(describe(driver, arena, i, &specs[i]));
+        specs[i].info.driver_version = full_version + strlen(driver->title) + 1;
+    }
+    *platform = (clc_platform_spec){driver->title, specs[0].info.vendor_name, full_version, specs,
+                                    (size_t)devices};
+    *platforms = platform;
+    *count = 1;
+    return CLCUDA_OK;
+}

@@ -1,0 +1,87 @@
+/* What CUDA and HIP have in common, as each of them presents it to the shared code here.
+ *
+ * Their calls take the same arguments under different names, so each binds its own symbols to one
+ * table. Handles are `void *`, device addresses clc_memory, and enums and results `int`: the same
+ * at the ABI level, which tests/declarations holds against the vendors' headers. */
+#ifndef CLC_STREAM_DRIVER_H
+#define CLC_STREAM_DRIVER_H
+
+#include "backend.h"
+#include "os/os.h"
+#include "stream/calls.h"
+
+typedef enum clc_attribute {
+    CLC_MAX_THREADS,
+    CLC_MAX_BLOCK_X, /* y and z follow */
+    CLC_MAX_GRID_X = CLC_MAX_BLOCK_X + 3,
+    CLC_SHARED_MEMORY = CLC_MAX_GRID_X + 3,
+    CLC_WARP_SIZE,
+    CLC_CLOCK_KHZ,
+    CLC_MEMORY_CLOCK_KHZ,
+    CLC_BUS_BITS,
+    CLC_MULTIPROCESSORS,
+    CLC_CAPABILITY_MAJOR,
+    CLC_CAPABILITY_MINOR,
+    CLC_ATTRIBUTE_COUNT
+} clc_attribute;
+
+struct clc_compiler;
+
+typedef struct clc_stream_context {
+    const struct clc_stream_driver *driver;
+    const clc_device_spec *spec;
+    int ordinal, device;
+    void *primary; /* the primary context, where the vendor activates by context */
+} clc_stream_context;
+
+/* What `enter` changed, for `leave` to undo. */
+typedef struct clc_activation {
+    bool switched;
+    int previous;
+} clc_activation;
+
+typedef struct clc_stream_driver {
+    const char *title; /* "CUDA" */
+    clc_stream_calls calls;
+    int attributes[CLC_ATTRIBUTE_COUNT]; /* the vendor's number for each */
+
+    /* Completes a description that the shared code has made from the calls and attributes. */
+    clcuda_status (*describe)(clc_arena *arena, int ordinal, int device, clc_device_spec *spec);
+    clcuda_status (*fail)(int code, const char *action);
+
+    /* The rest return the driver's code. */
+    int (*open)(clc_stream_context *context);
+    void (*close)(clc_stream_context *context);
+    /* Makes the context this thread's current one. */
+    int (*enter)(const clc_stream_context *context, clc_activation *activation);
+    void (*leave)(const clc_activation *activation);
+    int (*copy_2d)(const clc_copy *copy, void *stream);
+    /* Lets a function use that much dynamic shared memory. NULL where none needs to ask. */
+    int (*allow_shared)(void *function, int bytes);
+
+    /* Loads the run-time compiler on first use. */
+    clcuda_status (*compiler)(const struct clc_compiler **compiler);
+} clc_stream_driver;
+
+/* A device's `native`. */
+typedef struct clc_stream_device {
+    const clc_stream_driver *driver;
+    int ordinal, device;
+} clc_stream_device;
+
+/* For the vendors' folders. */
+
+clcuda_status clc_stream_discover(const clc_stream_driver *driver, clc_arena *arena,
+                                  const char *version, clc_platform_spec **platforms,
+                                  size_t *count);
+/* Describes hardware that is absent, as far as building for it needs. */
+void clc_stream_describe_target(const char *architecture, clcuda_vendor vendor,
+                                clc_device_spec *spec);
+clcuda_status clc_stream_compile(const clc_stream_driver *driver, const clc_device_spec *device,
+                                 const clc_unit *unit, clc_code *code, clc_text *log);
+/* The status that a result code of either vendor stands for. */
+clcuda_status clc_stream_status(int code);
+/* Fills in every entry of the table that is the same for both vendors. */
+void clc_stream_fill_backend(clc_backend *backend);
+
+#endif

@@ -1,0 +1,44 @@
+/* What the files of the shared CUDA and HIP code call in each other. */
+#ifndef CLC_STREAM_H
+#define CLC_STREAM_H
+
+#include "stream/driver.h"
+
+typedef struct clc_stream_queue {
+    const clc_stream_context *context;
+    void *stream;
+    bool timing;
+} clc_stream_queue;
+
+static inline clcuda_status clc_stream_check(const clc_stream_driver *driver, int code,
+                                             const char *action) {
+    if (!code)
+        return CLCUDA_OK;
+    const clcuda_status status = driver->fail(code, action);
+    return status ? status : CLCUDA_ERROR_DRIVER; /* never OK; this tells the analyser so */
+}
+
+/* Sets `code` to the result of `expression`, evaluated with the context current. */
+#define CLC_IN_CONTEXT(context, code, expression)                                                  \
+    do {                                                                                           \
+        clc_activation activation_;                                                                \
+        (code) = (context)->driver->enter(context, &activation_);                                  \
+        if (!(code)) {                                                                             \
+            (code) = (expression);                                                                 \
+            (context)->driver->leave(&activation_);                                                \
+        }                                                                                          \
+    } while (0)
+
+/* command.c */
+clcuda_status clc_stream_submit(void *queue, const clc_command *commands, size_t count,
+                                clc_native_event *event);
+void clc_stream_event_destroy(void *queue, const clc_native_event *event);
+
+/* kernel.c */
+clcuda_status clc_stream_kernel_create(void *context, void *module, const clc_kernel_info *info,
+                                       void **kernel, clc_kernel_limits *limits);
+void clc_stream_kernel_destroy(void *kernel);
+/* Needs the context current, and returns the driver's code. */
+int clc_stream_launch(const clc_stream_queue *queue, const clc_launch *launch);
+
+#endif

@@ -1,0 +1,46 @@
+#!/usr/bin/env bash
+# Tests the clcuda command on the default device. usage: command_test.sh PATH_OF_CLCUDA
+set -euo pipefail
+clcuda=$1
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+# expect STATUS TEXT COMMAND...: the command exits with STATUS and prints TEXT.
+expect() {
+    local wanted=$1 text=$2 status=0
+    shift 2
+    "$@" >output 2>&1 || status=$?
+    if [[ $status != "$wanted" ]] || ! grep -qF -- "$text" output; then
+        echo "FAIL: $* gave status $status (wanted $wanted and '$text'):"
+        cat output
+        exit 1
+    fi
+}
+
+expect 0 compile "$clcuda" --help
+expect 0 --json "$clcuda" devices --help
+expect 0 --target "$clcuda" compile --help
+expect 2 'unknown command' "$clcuda" frobnicate
+expect 2 'no file' "$clcuda" compile -DX
+expect 2 'must follow --target' "$clcuda" compile a.cl --target
+expect 1 'no device matches' "$clcuda" compile a.cl --target opencl:99
+"$clcuda" devices --json | python3 -m json.tool >/dev/null
+if [[ $("$clcuda" devices) != *'[default]'* ]]; then
+    echo 'SKIP compiling: there is no device'
+    exit 77
+fi
+
+if [[ $("$clcuda" devices | grep -F '[default]') == opencl* ]]; then
+    echo 'kernel void scale(global float *x, T a) { *x *= a; }' >'my kernel.k'
+else
+    echo '__global__ void scale(float *x, T a) { *x *= a; }' >'my kernel.k'
+fi
+expect 0 'scale(float *x, float a)' "$clcuda" compile 'my kernel.k' -D T=float -o saved
+cp saved before
+expect 1 'my kernel.k' "$clcuda" compile 'my kernel.k' -o saved
+cmp saved before
+expect 1 "cannot read 'absent.cl'" "$clcuda" compile absent.cl
+expect 1 'cannot write' "$clcuda" compile 'my kernel.k' -DT=int -o no/such/folder
+expect 2 'overwrite the source' "$clcuda" compile 'my kernel.k' -DT=int -o './my kernel.k'
+echo 'The command works.'

@@ -1,0 +1,46 @@
+// Whether two function types are called alike.
+#ifndef ABI_HPP
+#define ABI_HPP
+
+#include <cstddef>
+#include <type_traits>
+
+// Pointers and 64-bit integers travel alike, and so do enums and integers of one size.
+template <class T> constexpr std::size_t shape() {
+    if constexpr (std::is_void_v<T> || std::is_class_v<T>)
+        return 0;
+    else if constexpr (std::is_pointer_v<T>)
+        return sizeof(void *);
+    else
+        return sizeof(T) + (std::is_floating_point_v<T> ? 100 : 0);
+}
+
+// Where both sides point to something with a shape, that must agree too.
+template <class Ours, class Theirs> constexpr bool alike() {
+    if constexpr (std::is_pointer_v<Ours> && std::is_pointer_v<Theirs>)
+        return shape<std::remove_pointer_t<Ours>>() == shape<std::remove_pointer_t<Theirs>>();
+    else
+        return shape<Ours>() != 0 && shape<Ours>() == shape<Theirs>();
+}
+
+template <class Ours, class Theirs> struct same_call : std::false_type {};
+template <class R, class... A, class S, class... B> struct same_call<R (*)(A...), S (*)(B...)> {
+    static constexpr bool compare() {
+        if constexpr (sizeof...(A) != sizeof...(B))
+            return false;
+        else
+            return alike<R, S>() && (alike<A, B>() && ...);
+    }
+    static constexpr bool value = compare();
+};
+
+static_assert(same_call<int (*)(void **, int), unsigned (*)(long **, unsigned)>::value);
+static_assert(!same_call<int (*)(int), int (*)(long)>::value);
+static_assert(!same_call<int (*)(int *), int (*)(long *)>::value);
+static_assert(!same_call<int (*)(int), int (*)(int, int)>::value);
+
+#define CHECK_CALL(table, field, name)                                                             \
+    static_assert(same_call<decltype(table::field), decltype(&(name))>::value, #name);
+#define CHECK_VALUE(name, value) static_assert(int(name) == int(value), #name);
+
+#endif

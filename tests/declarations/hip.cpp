@@ -1,0 +1,54 @@
+// Holds our HIP, hiprtc and comgr declarations against the real headers of one ROCm version.
+// Compiling it is the test.
+#include "abi.hpp"
+#include "hip/symbols.h"
+
+#define __HIP_PLATFORM_AMD__          // NOLINT(bugprone-reserved-identifier)
+#define __HIP_DISABLE_CPP_FUNCTIONS__ // NOLINT(bugprone-reserved-identifier)
+#include <hip/hip_runtime_api.h>
+
+#define SHARED(field, name) CHECK_CALL(clc_stream_calls, field, name)
+#define OWN(field, name) CHECK_CALL(clc_hip_calls, field, name)
+CLC_HIP_STREAM_CALLS(SHARED)
+CLC_HIP_OWN_CALLS(OWN)
+
+#if HIP_VERSION_MAJOR < 6
+CHECK_CALL(clc_hip_property_calls, layout_5, hipGetDeviceProperties)
+CHECK_VALUE(offsetof(hipDeviceProp_t, gcnArchName), CLC_HIP_ARCHITECTURE_AT_5)
+#else
+CHECK_CALL(clc_hip_property_calls, layout_6, hipGetDevicePropertiesR0600)
+CHECK_VALUE(offsetof(hipDeviceProp_tR0600, gcnArchName), CLC_HIP_ARCHITECTURE_AT_6)
+#endif
+CHECK_VALUE(sizeof(hipDeviceProp_t::gcnArchName), CLC_HIP_ARCHITECTURE_BYTES)
+static_assert(sizeof(hipDeviceProp_t) <= CLC_HIP_PROPERTIES_ROOM);
+
+CLC_HIP_ATTRIBUTES(CHECK_VALUE)
+CHECK_VALUE(hipErrorInvalidValue, CLC_RESULT_INVALID_VALUE)
+CHECK_VALUE(hipErrorOutOfMemory, CLC_RESULT_OUT_OF_MEMORY)
+CHECK_VALUE(hipErrorNoDevice, CLC_RESULT_NO_DEVICE)
+CHECK_VALUE(hipErrorInvalidDevice, CLC_HIP_INVALID_DEVICE)
+CHECK_VALUE(hipErrorNotReady, CLC_RESULT_NOT_READY)
+CHECK_VALUE(hipErrorIllegalAddress, CLC_RESULT_ILLEGAL_ADDRESS)
+CHECK_VALUE(hipErrorLaunchOutOfResources, CLC_RESULT_LAUNCH_OUT_OF_RESOURCES)
+CHECK_VALUE(hipErrorLaunchTimeOut, CLC_RESULT_LAUNCH_TIMEOUT)
+CHECK_VALUE(hipErrorAssert, CLC_RESULT_ASSERT)
+CHECK_VALUE(hipErrorLaunchFailure, CLC_RESULT_LAUNCH_FAILED)
+CHECK_VALUE(hipStreamNonBlocking, CLC_STREAM_NON_BLOCKING)
+CHECK_VALUE(hipEventDisableTiming, CLC_EVENT_DISABLE_TIMING)
+CHECK_VALUE(hipHostMallocPortable, CLC_HOST_PORTABLE)
+CHECK_VALUE(HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, CLC_FUNCTION_MAX_THREADS)
+CHECK_VALUE(HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, CLC_FUNCTION_SHARED_BYTES)
+CHECK_VALUE(hipMemcpyHostToDevice, CLC_HIP_HOST_TO_DEVICE)
+CHECK_VALUE(hipMemcpyDeviceToHost, CLC_HIP_DEVICE_TO_HOST)
+CHECK_VALUE(hipMemcpyDeviceToDevice, CLC_HIP_DEVICE_TO_DEVICE)
+CHECK_VALUE(sizeof(hipUUID), 16)
+
+#ifndef WITHOUT_HIPRTC
+#include <amd_comgr.h>
+#include <hip/hiprtc.h>
+#define RTC(field, name) CHECK_CALL(clc_rtc_calls, field, name)
+#define COMGR(field, name) CHECK_CALL(clc_comgr_calls, field, name)
+CLC_HIPRTC_CALLS(RTC)
+CLC_COMGR_CALLS(COMGR)
+CHECK_VALUE(HIPRTC_ERROR_OUT_OF_MEMORY, CLC_RTC_OUT_OF_MEMORY)
+#endif

@@ -1,0 +1,3 @@
+#include "../kernels/as_cxx.cuh"
+
+#include "../kernels/basic.cl"

@@ -1,0 +1,73 @@
+#include "support.h"
+
+static const char usage[] =
+    "usage: unit_tests [--skip-if-absent] [--host | --target cuda:sm_90]\n"
+    "Tests the device that $CLCUDA_DEVICE names, or else the default one, and exits with 77 if "
+    "there\n"
+    "is none. A device that is named and absent is a failure, unless --skip-if-absent is given.\n"
+    "--host runs only the tests that need no device, and --target those that need only a "
+    "compiler.\n"
+    "CK_RUN_CASE=buffer picks one group of tests.\n";
+
+static int run_host_tests(void) {
+    Suite *suite = suite_create("host");
+    add_host_tests(suite);
+    return run_suite(suite);
+}
+
+static bool has_compiler(void) {
+    CLCUDA_AUTO(context) own = clcuda_context_create(device);
+    CLCUDA_AUTO(program) program = clcuda_program_create(own, "__global__ void k() {}");
+    const clcuda_status status = clcuda_program_build(program, NULL);
+    return own && status != CLCUDA_ERROR_NO_COMPILER && status != CLCUDA_ERROR_UNSUPPORTED;
+}
+
+static int run_device_tests(const char *target, bool may_skip) {
+    const char *name = target ? target : getenv("CLCUDA_DEVICE");
+    clcuda_set_error_handler(NULL, NULL);
+    clcuda_clear_error();
+    device = target ? clcuda_device_open_target(target) : clcuda_device_open(NULL);
+    if (!device || (target && !has_compiler())) {
+        const bool skipped = may_skip || !name || !*name;
+        printf("%s device tests: %s\n", skipped ? "SKIP" : "FAIL", clcuda_last_error()->message);
+        return skipped ? EXIT_SKIPPED : EXIT_FAILURE;
+    }
+    info = clcuda_device_get_info(device);
+    printf("Testing %s, %s\n", info->selector, info->name);
+    Suite *suite = suite_create(info->selector);
+    add_compile_tests(suite);
+    if (!target) {
+        add_device_tests(suite);
+        add_queue_tests(suite);
+        add_buffer_tests(suite);
+        add_program_tests(suite);
+        add_binary_tests(suite);
+        add_launch_tests(suite);
+        add_cxx_tests(suite);
+        add_lifetime_tests(suite);
+    }
+    return run_suite(suite);
+}
+
+int main(int argc, char **argv) {
+    const char *target = NULL;
+    bool may_skip = false;
+    bool host_only = false;
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    for (int i = 1; i < argc; i++) {
+        if (strcmp(argv[i], "--scenario") == 0 && i + 1 < argc)
+            return play_scenario(argv[i + 1]);
+        if (strcmp(argv[i], "--target") == 0 && i + 1 < argc)
+            target = argv[++i];
+        else if (strcmp(argv[i], "--skip-if-absent") == 0)
+            may_skip = true;
+        else if (strcmp(argv[i], "--host") == 0)
+            host_only = true;
+        else
+            return fputs(usage, stdout) < 0 || strcmp(argv[i], "--help") != 0;
+    }
+    const int host = target ? EXIT_SUCCESS : run_host_tests();
+    const int devices = host_only ? host : run_device_tests(target, may_skip);
+    remove_scratch_folder();
+    return host == EXIT_FAILURE ? host : devices;
+}

@@ -1,0 +1,124 @@
+/* Source, headers and options, judged by what the kernel then computes. */
+#include "support.h"
+
+static const char answer[] = "__kernel void answer(__global int *out) { *out = ANSWER; }";
+
+/* A file that starts with `first` and holds the answer kernel in the device's own language. */
+static char *answer_file(const char *first) {
+    char *text = NULL;
+    ck_assert_int_ge(asprintf(&text, "%s%s void answer(%s int *out) { *out = ANSWER; }", first,
+                              takes_cxx() ? "__global__" : "__kernel",
+                              takes_cxx() ? "" : "__global"),
+                     0);
+    return text;
+}
+
+START_TEST(definitions_may_hold_spaces_and_quotes) {
+    CLCUDA_AUTO(program) program = portable_program(answer);
+    built(program,
+          OPTIONS("-DT=unsigned int", "-D", "TWICE(x)=((x) * 2)", "-DONE", "-DGONE=1", "-UGONE",
+                  "-DGONE=3", "-DANSWER=TWICE(sizeof(T)) + ONE + GONE + sizeof(\"a -Db\")"));
+    ck_assert_int_eq(answer_of(program), 8 + 1 + 3 + 6);
+    ck_assert_ptr_eq(clcuda_program_context(program), context);
+}
+END_TEST
+
+START_TEST(headers_in_memory_include_each_other) {
+    CLCUDA_AUTO(program)
+    program = portable_program(
+        "#include <lib/a.h>\n#include \"lib/b.h\"\n#define NAME \"c.h\"\n#include NAME\n"
+        "#if 0\n#include \"absent.h\"\n#endif\n"
+        "__kernel void answer(__global int *out) { *out = A + B + C + (int)sizeof(struct s); }");
+    clcuda_program_add_header(program, "lib/a.h",
+                              "#ifndef A\n#define A 10\n#include \"b.h\"\n#endif");
+    clcuda_program_add_header(program, "lib/b.h", "#error replaced below");
+    clcuda_program_add_header(
+        program, "lib/b.h",
+        "#pragma once\n#include \"../lib/a.h\"\nstruct s { int x; };\n#define B 200");
+    clcuda_program_add_header(program, "c.h", "#define C 3000");
+    ck_assert_int_eq(answer_of(built(program, NULL)), 3214);
+}
+END_TEST
+
+START_TEST(paths_may_hold_spaces_accents_and_quotes) {
+    char *text = answer_file("#include \"near.h\"\n#include <far.h>\n");
+    const char *path = write_text("caf\xc3\xa9 \"au\" lait/main file.k", text);
+    free(text);
+    write_text("caf\xc3\xa9 \"au\" lait/near.h", "#define NEAR 40\n");
+    write_text("\xc3\xbc"
+               "ber all/far.h",
+               "#include \"near.h\"\n#define ANSWER NEAR + OTHER\n");
+    write_text("\xc3\xbc"
+               "ber all/near.h",
+               "#define OTHER 2\n");
+    char option[512];
+    snprintf(option, sizeof option,
+             "-I%s/\xc3\xbc"
+             "ber all",
+             scratch_folder());
+    CLCUDA_AUTO(program) program = clcuda_program_create_from_file(context, path);
+    ck_assert_int_eq(answer_of(built(program, OPTIONS(option))), 42);
+}
+END_TEST
+
+static const char *const awkward_starts[] = {
+    "\xef\xbb\xbf// BOM\n#define ANSWER __LINE__\n",
+    "// CRLF\r\n#define ANSWER __LINE__\r\n",
+    "// CR\r#define ANSWER __LINE__\r",
+    "// Latin-1: caf\xe9\n#define ANSWER __LINE__\n",
+    "// UTF-8: \xe2\x82\xac \xf0\x9f\x99\x82\n#define ANSWER __LINE__\n",
+    "#define ANSWER \\\r\n__LINE__\r\n",
+};
+
+START_TEST(source_as_people_save_it_keeps_its_line_numbers) {
+    char *text = answer_file(awkward_starts[_i]);
+    CLCUDA_AUTO(program)
+    from_file = clcuda_program_create_from_file(context, write_text("awkward.k", text));
+    CLCUDA_AUTO(program) from_string = clcuda_program_create(context, text);
+    free(text);
+    ck_assert_int_eq(answer_of(built(from_file, NULL)), 3);
+    ck_assert_int_eq(answer_of(built(from_string, NULL)), 3);
+}
+END_TEST
+
+START_TEST(utf16_works_in_either_order_with_or_without_a_mark) {
+    const size_t big = (size_t)_i & 1;
+    char *text = answer_file("?// \xe9\r\n#define ANSWER __LINE__\r\n");
+    unsigned char wide[400] = {0};
+    const size_t length = strlen(text);
+    for (size_t i = 0; i < length; i++)
+        wide[2 * i + big] = (unsigned char)text[i];
+    free(text);
+    wide[big] = 0xff;
+    wide[!big] = 0xfe;
+    const size_t skipped = (size_t)_i & 2;
+    CLCUDA_AUTO(program)
+    program = clcuda_program_create_from_file(
+        context, write_file("wide.k", wide + skipped, 2 * length - skipped));
+    ck_assert_int_eq(answer_of(built(program, NULL)), 3);
+}
+END_TEST
+
+START_TEST(what_is_not_source_is_refused_with_the_reason) {
+    EXPECT_NULL(clcuda_program_create_from_file(context, "no/such.cl"), FILE, "no/such.cl",
+                "No such file");
+    EXPECT_NULL(clcuda_program_create_from_file(context, scratch_folder()), FILE, "directory");
+    EXPECT_NULL(
+        clcuda_program_create_from_file(context, write_file("32.k", "\xff\xfe\0\0k\0\0\0", 8)),
+        FILE, "UTF-32");
+    EXPECT_NULL(clcuda_program_create_from_file(context, "/dev/zero"), LIMIT, "33554432");
+    EXPECT_NULL(clcuda_program_create(context, "\xff\xfek"), INVALID_VALUE, "UTF-16");
+    EXPECT_NULL(clcuda_program_create(context, NULL), INVALID_VALUE, "source");
+}
+END_TEST
+
+void add_program_tests(Suite *suite) {
+    TCase *tests = add_case(suite, "program");
+    tcase_add_test(tests, definitions_may_hold_spaces_and_quotes);
+    tcase_add_test(tests, headers_in_memory_include_each_other);
+    tcase_add_test(tests, paths_may_hold_spaces_accents_and_quotes);
+    tcase_add_loop_test(tests, source_as_people_save_it_keeps_its_line_numbers, 0,
+                        COUNT(awkward_starts));
+    tcase_add_loop_test(tests, utf16_works_in_either_order_with_or_without_a_mark, 0, 4);
+    tcase_add_test(tests, what_is_not_source_is_refused_with_the_reason);
+}

@@ -1,0 +1,12 @@
+#!/usr/bin/env bash
+# Runs each sample on $CLCUDA_DEVICE. usage: samples_test.sh BUILD_FOLDER
+set -euo pipefail
+cd "$1/samples"
+if ! ./device_info; then
+    echo "SKIP samples: there is no device $CLCUDA_DEVICE"
+    exit 77
+fi
+output=$(./saxpy)
+echo "$output"
+[[ $output == "Device: "*$'\n12 24 36 48' ]]
+./blur

@@ -1,0 +1,195 @@
+#include "support.h"
+
+#include <ftw.h>
+#include <limits.h>
+#include <sys/stat.h>
+
+clcuda_device *device;
+const clcuda_device_info *info;
+clcuda_context *context;
+clcuda_queue *queue;
+int errors_reported;
+
+static void count_error(const clcuda_error *error, void *user) {
+    (void)error;
+    (void)user;
+    errors_reported++;
+}
+
+static void set_up(void) {
+    clcuda_clear_error();
+    clcuda_set_error_handler(count_error, NULL);
+    errors_reported = 0;
+    context = device ? clcuda_context_create(device) : NULL;
+    queue = device && info->max_group_size ? clcuda_queue_create(context, 0) : NULL;
+    EXPECT_OK(CLCUDA_OK);
+}
+
+static void tear_down(void) {
+    if (queue)
+        clcuda_queue_finish(queue);
+    clcuda_queue_release(queue);
+    clcuda_context_release(context);
+    EXPECT_OK(CLCUDA_OK);
+}
+
+TCase *add_case(Suite *suite, const char *name) {
+    TCase *tests = tcase_create(name);
+    tcase_add_checked_fixture(tests, set_up, tear_down);
+    suite_add_tcase(suite, tests);
+    return tests;
+}
+
+int run_suite(Suite *suite) {
+    SRunner *runner = srunner_create(suite);
+    srunner_set_fork_status(runner, CK_NOFORK);
+    srunner_run_all(runner, CK_ENV);
+    const int status = srunner_ntests_failed(runner) ? EXIT_FAILURE
+                       : srunner_ntests_run(runner)  ? EXIT_SUCCESS
+                                                     : EXIT_SKIPPED;
+    srunner_free(runner);
+    return status;
+}
+
+void skip(const char *what, const char *why) {
+    printf("SKIP %s: %s\n", what, why);
+}
+
+void expect_error(const char *file, int line, clcuda_status status, const char *const *words) {
+    const clcuda_error *error = clcuda_last_error();
+    ck_assert_msg(error, "%s:%d: no error was recorded", file, line);
+    ck_assert_msg(error->status == status, "%s:%d: got %s: %.1500s", file, line,
+                  clcuda_status_name(error->status), error->message);
+    for (; *words; words++)
+        ck_assert_msg(strstr(error->message, *words), "%s:%d: '%s' is not in: %.1500s", file, line,
+                      *words, error->message);
+    clcuda_clear_error();
+}
+
+void expect_ok(const char *file, int line, clcuda_status status) {
+    const clcuda_error *error = clcuda_last_error();
+    ck_assert_msg(!error, "%s:%d: %s: %.1500s", file, line, error->call, error->message);
+    ck_assert_msg(!status, "%s:%d: %s was not recorded", file, line, clcuda_status_name(status));
+}
+
+void expect_bytes(const char *file, int line, clcuda_buffer *buffer, const void *wanted,
+                  size_t bytes) {
+    const unsigned char *expected = wanted;
+    unsigned char *got = malloc(bytes + 1);
+    ck_assert_ptr_nonnull(got);
+    expect_ok(file, line, clcuda_buffer_read(buffer, queue, 0, bytes, got));
+    size_t at = 0;
+    while (at < bytes && got[at] == expected[at])
+        at++;
+    const int found = at < bytes ? got[at] : 0;
+    free(got);
+    ck_assert_msg(at == bytes, "%s:%d: byte %zu is %d, not %d", file, line, at, found,
+                  expected[at]);
+}
+
+bool takes_cxx(void) {
+    return info->backend != CLCUDA_BACKEND_OPENCL;
+}
+
+bool takes_opencl_c(void) {
+    return !takes_cxx();
+}
+
+clcuda_program *portable_program(const char *source) {
+    char *text = NULL;
+    ck_assert_int_ge(asprintf(&text, "%s#line 1\n%s", takes_cxx() ? kernel_as_cxx_cuh : "", source),
+                     0);
+    clcuda_program *program = clcuda_program_create(context, text);
+    free(text);
+    return program;
+}
+
+clcuda_program *built(clcuda_program *program, const char *const *options) {
+    EXPECT_OK(clcuda_program_build(program, options));
+    return program;
+}
+
+clcuda_kernel *kernel_of(clcuda_program *program, const char *name) {
+    clcuda_kernel *kernel = clcuda_kernel_create(built(program, NULL), name);
+    clcuda_program_release(program);
+    EXPECT_OK(CLCUDA_OK);
+    return kernel;
+}
+
+clcuda_kernel *basic_kernel(const char *name) {
+    return kernel_of(portable_program(kernel_basic_cl), name);
+}
+
+int answer_of(clcuda_program *program) {
+    CLCUDA_AUTO(kernel) kernel = clcuda_kernel_create(program, "answer");
+    CLCUDA_AUTO(buffer) out = zeros(sizeof(int));
+    int answer = 0;
+    CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(1, 1), out);
+    EXPECT_OK(clcuda_buffer_read(out, queue, 0, sizeof answer, &answer));
+    return answer;
+}
+
+int launch_slow(clcuda_kernel *slow, clcuda_queue *on, clcuda_buffer *out, clcuda_event **event) {
+    /* llvmpipe ends a work-item's loops after 65,535 rounds in all. */
+    const int rounds = strstr(info->name, "llvmpipe") ? 600 : 20000;
+    static unsigned result;
+    if (!result) {
+        result = 1;
+        for (int i = 0; i < rounds * 100; i++)
+            result = (result ^ (result >> 7)) * 1664525U + 1013904223U;
+    }
+    EXPECT_OK(CLCUDA_LAUNCH_EVENT(slow, on, event, clcuda_range_1d(1, 1), out, rounds));
+    return (int)result;
+}
+
+clcuda_buffer *zeros(size_t bytes) {
+    clcuda_buffer *buffer = clcuda_buffer_create(context, bytes, 0);
+    EXPECT_OK(clcuda_buffer_fill(buffer, queue, 0, bytes, "", 1));
+    return buffer;
+}
+
+static char folder[PATH_MAX];
+
+const char *scratch_folder(void) {
+    if (!*folder) {
+        const char *temporary = getenv("TMPDIR");
+        snprintf(folder, sizeof folder, "%s/clcuda-test-XXXXXX", temporary ? temporary : "/tmp");
+        if (!mkdtemp(folder))
+            abort();
+    }
+    return folder;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
+    (void)status;
+    (void)type;
+    (void)walk;
+    return remove(path);
+}
+
+void remove_scratch_folder(void) {
+    if (*folder)
+        nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+}
+
+const char *write_file(const char *name, const void *data, size_t bytes) {
+    static char *paths[256];
+    static size_t used;
+    ck_assert_uint_lt(used, COUNT(paths));
+    ck_assert_int_ge(asprintf(&paths[used], "%s/%s", scratch_folder(), name), 0);
+    char *path = paths[used++];
+    for (char *slash = path + strlen(folder); (slash = strchr(slash + 1, '/')) != NULL;) {
+        *slash = '\0';
+        mkdir(path, S_IRWXU);
+        *slash = '/';
+    }
+    FILE *file = fopen(path, "wb");
+    ck_assert_ptr_nonnull(file);
+    const size_t written = fwrite(data, 1, bytes, file);
+    ck_assert(fclose(file) == 0 && written == bytes);
+    return path;
+}
+
+const char *write_text(const char *name, const char *text) {
+    return write_file(name, text, strlen(text));
+}

@@ -1,0 +1,90 @@
+/* What the tests share: the device under test, and short ways to state what should happen. */
+#ifndef SUPPORT_H
+#define SUPPORT_H
+
+#include "embedded.h"
+
+#include <check.h>
+#include <clcuda.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define OPTIONS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* Made anew for each test. A compile-only target has no queue, and host tests have nothing. */
+extern clcuda_device *device;
+extern const clcuda_device_info *info;
+extern clcuda_context *context;
+extern clcuda_queue *queue;
+extern int errors_reported;
+
+/* A test fails if it leaves an error recorded. */
+TCase *add_case(Suite *suite, const char *name);
+/* Runs in this process, because a child forked from a driver's user hangs. Gives an exit status. */
+int run_suite(Suite *suite);
+enum { EXIT_SKIPPED = 77 };
+void skip(const char *what, const char *why);
+
+/* Asserts that the recorded error has the status and holds each word, and clears it. */
+#define EXPECT_ERROR(status, ...)                                                                  \
+    expect_error(__FILE__, __LINE__, CLCUDA_ERROR_##status, OPTIONS(__VA_ARGS__))
+#define EXPECT_FAILURE(call, status, ...)                                                          \
+    do {                                                                                           \
+        ck_assert_int_eq(call, CLCUDA_ERROR_##status);                                             \
+        EXPECT_ERROR(status, __VA_ARGS__);                                                         \
+    } while (0)
+#define EXPECT_NULL(call, status, ...)                                                             \
+    do {                                                                                           \
+        ck_assert_ptr_null(call);                                                                  \
+        EXPECT_ERROR(status, __VA_ARGS__);                                                         \
+    } while (0)
+#define EXPECT_OK(call) expect_ok(__FILE__, __LINE__, call)
+void expect_error(const char *file, int line, clcuda_status status, const char *const *words);
+void expect_ok(const char *file, int line, clcuda_status status);
+/* Asserts that the buffer starts with these ints. */
+#define EXPECT_INTS(buffer, ...)                                                                   \
+    expect_bytes(__FILE__, __LINE__, buffer, (const int[]){__VA_ARGS__},                           \
+                 sizeof((int[]){__VA_ARGS__}))
+#define EXPECT_BYTES(buffer, wanted, bytes) expect_bytes(__FILE__, __LINE__, buffer, wanted, bytes)
+void expect_bytes(const char *file, int line, clcuda_buffer *buffer, const void *wanted,
+                  size_t bytes);
+
+bool takes_cxx(void);
+bool takes_opencl_c(void);
+/* Source that is valid OpenCL C, dressed so that the device takes it. */
+clcuda_program *portable_program(const char *source);
+clcuda_program *built(clcuda_program *program, const char *const *options);
+/* Takes over the reference to `program`. */
+clcuda_kernel *kernel_of(clcuda_program *program, const char *name);
+clcuda_kernel *basic_kernel(const char *name); /* of kernels/basic.cl */
+/* Runs `answer(int *out)` as one work-item, and returns out[0]. */
+int answer_of(clcuda_program *program);
+/* Enqueues `slow` on `on`, and returns what it will write to the start of `out`. */
+int launch_slow(clcuda_kernel *slow, clcuda_queue *on, clcuda_buffer *out, clcuda_event **event);
+clcuda_buffer *zeros(size_t bytes);
+
+/* Writes a file in this run's own folder, and returns its path, which lasts for the run. */
+const char *write_file(const char *name, const void *data, size_t bytes);
+const char *write_text(const char *name, const char *text);
+const char *scratch_folder(void);
+void remove_scratch_folder(void);
+
+/* Runs this program again as `--scenario name`, and returns its exit status. */
+int run_scenario(const char *name);
+int play_scenario(const char *name);
+
+void add_host_tests(Suite *suite);
+void add_compile_tests(Suite *suite);
+void add_device_tests(Suite *suite);
+void add_queue_tests(Suite *suite);
+void add_buffer_tests(Suite *suite);
+void add_program_tests(Suite *suite);
+void add_binary_tests(Suite *suite);
+void add_launch_tests(Suite *suite);
+void add_cxx_tests(Suite *suite);
+void add_lifetime_tests(Suite *suite);
+
+#endif

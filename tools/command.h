@@ -1,0 +1,21 @@
+/* The subcommands of `clcuda`. Each takes the arguments after its own name. */
+#ifndef COMMAND_H
+#define COMMAND_H
+
+#include <clcuda.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+enum { EXIT_USAGE = 2 };
+
+typedef struct command {
+    const char *name, *summary, *help;
+    int (*run)(int count, char **args);
+} command;
+
+extern const command devices_command, compile_command;
+
+/* Prints the complaint and the way to help, and returns EXIT_USAGE. */
+int usage_error(const command *about, const char *problem, const char *detail);
+
+#endif

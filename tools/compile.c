@@ -1,0 +1,165 @@
+#include "command.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef struct {
+    const char *file, *target, *output;
+    clcuda_language language;
+    bool strip, native;
+    const char **options, **instances; /* each has room for all arguments and a NULL */
+    size_t option_count, instance_count;
+} request;
+
+/* Matches "--name VALUE" and "--name=VALUE". `*value` is NULL if the value is missing. */
+static bool takes_value(const char *name, char **args, int *index, const char **value) {
+    const size_t length = strlen(name);
+    const char *arg = args[*index];
+    if (strncmp(arg, name, length) != 0 || (arg[length] && arg[length] != '='))
+        return false;
+    *value = arg[length] ? arg + length + 1 : args[++*index];
+    return true;
+}
+
+static int parse(int count, char **args, request *r) {
+    for (int i = 0; i < count; i++) {
+        const char *arg = args[i];
+        const char *value = "";
+        if (takes_value("--target", args, &i, &value)) {
+            r->target = value;
+        } else if (takes_value("-o", args, &i, &value)) {
+            r->output = value;
+        } else if (takes_value("--instance", args, &i, &value)) {
+            r->instances[r->instance_count++] = value;
+        } else if (takes_value("--language", args, &i, &value)) {
+            if (value && strcmp(value, "opencl") != 0 && strcmp(value, "c++") != 0)
+                return usage_error(&compile_command, "the language is opencl or c++, not ", value);
+            r->language =
+                value && *value == 'o' ? CLCUDA_LANGUAGE_OPENCL_C : CLCUDA_LANGUAGE_CUDA_CXX;
+        } else if (strcmp(arg, "--strip") == 0) {
+            r->strip = true;
+        } else if (strcmp(arg, "--native") == 0) {
+            r->native = true;
+        } else if (arg[0] == '-') {
+            r->options[r->option_count++] = arg;
+            if (arg[1] && strchr("DUI", arg[1]) && !arg[2])
+                r->options[r->option_count++] = value = args[++i];
+        } else if (r->file) {
+            return usage_error(&compile_command, "more than one file: ", arg);
+        } else {
+            r->file = arg;
+        }
+        if (!value)
+            return usage_error(&compile_command, "a value must follow ", arg);
+    }
+    return r->file ? EXIT_SUCCESS : usage_error(&compile_command, "no file given", "");
+}
+
+static clcuda_device *open_device(const char *target) {
+    const char *which = target ? strchr(target, ':') : NULL;
+    const bool architecture =
+        which && strncasecmp(target, "opencl", 6) != 0 &&
+        (strncasecmp(which, ":sm_", 4) == 0 || strncasecmp(which, ":gfx", 4) == 0);
+    return architecture ? clcuda_device_open_target(target) : clcuda_device_open(target);
+}
+
+/* Writes beside the output and then renames, so that a failure leaves an earlier file whole. */
+static bool write_file(const char *path, const void *data, size_t bytes) {
+    struct stat status;
+    const bool replace = lstat(path, &status) != 0 || S_ISREG(status.st_mode);
+    char *temporary = NULL;
+    if (replace && asprintf(&temporary, "%s.%ld.tmp", path, (long)getpid()) < 0)
+        return false;
+    FILE *file = fopen(replace ? temporary : path, "wb");
+    bool written = file && fwrite(data, 1, bytes, file) == bytes;
+    written = file && fclose(file) == 0 && written && (!replace || rename(temporary, path) == 0);
+    if (!written)
+        fprintf(stderr, "clcuda: cannot write '%s': %s\n", path, strerror(errno));
+    if (!written && replace)
+        remove(temporary);
+    free(temporary);
+    return written;
+}
+
+static bool is_same_file(const char *a, const char *b) {
+    struct stat first;
+    struct stat second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+static bool save(clcuda_program *program, const request *r) {
+    size_t bytes = 0;
+    const void *data = r->native  ? clcuda_program_native_code(program, &bytes)
+                       : r->strip ? clcuda_program_stripped_binary(program, &bytes)
+                                  : clcuda_program_binary(program, &bytes);
+    return data && write_file(r->output, data, bytes);
+}
+
+/* The whole log goes to stderr, where an error's message would quote only its start. */
+static bool build(clcuda_program *program, const request *r) {
+    void *user = NULL;
+    const clcuda_error_handler handler = clcuda_get_error_handler(&user);
+    clcuda_set_error_handler(NULL, NULL);
+    const clcuda_status status = clcuda_program_build(program, r->options);
+    clcuda_set_error_handler(handler, user);
+    const char *log = clcuda_program_build_log(program);
+    fputs(log, stderr);
+    if (status && *log)
+        fprintf(stderr, "%sclcuda: '%s' does not build\n", log[strlen(log) - 1] == '\n' ? "" : "\n",
+                r->file);
+    else if (status)
+        handler(clcuda_last_error(), user);
+    return !status;
+}
+
+static int compile(const request *r) {
+    if (r->output && is_same_file(r->file, r->output))
+        return usage_error(&compile_command, "the output would overwrite the source: ", r->output);
+    CLCUDA_AUTO(device) device = open_device(r->target);
+    CLCUDA_AUTO(context) context = clcuda_context_create(device);
+    CLCUDA_AUTO(program) program = clcuda_program_create_from_file(context, r->file);
+    clcuda_program_set_language(program, r->language);
+    for (size_t i = 0; i < r->instance_count; i++)
+        clcuda_program_add_instance(program, r->instances[i]);
+    if (clcuda_last_error() || !build(program, r) || (r->output && !save(program, r)))
+        return EXIT_FAILURE;
+    for (size_t i = 0; i < clcuda_program_kernel_count(program); i++)
+        puts(clcuda_program_kernel_signature(program, i)->text);
+    return EXIT_SUCCESS;
+}
+
+static int run(int count, char **args) {
+    const size_t room = (size_t)count + 2;
+    const char **lists = calloc(2 * room, sizeof *lists);
+    if (!lists) {
+        perror("clcuda");
+        return EXIT_FAILURE;
+    }
+    request r = {.options = lists, .instances = lists + room};
+    int status = parse(count, args, &r);
+    if (status == EXIT_SUCCESS)
+        status = compile(&r);
+    free(lists);
+    return status;
+}
+
+const command compile_command = {
+    "compile",
+    "compile a kernel file, with or without the GPU, and list its kernels",
+    "usage: clcuda compile FILE [--target TARGET] [-o OUT] [OPTION...]\n\n"
+    "Compiles FILE and prints one line for each kernel in the result.\n\n"
+    "  --target TARGET   cuda:sm_90 or hip:gfx90a, which need no GPU, or a device's selector;\n"
+    "                    without it, $CLCUDA_DEVICE or the best device\n"
+    "  -o OUT            save a binary for clcuda_program_create_from_binary\n"
+    "  --strip           leave the source out of it\n"
+    "  --native          save PTX, a code object or the driver's binary instead\n"
+    "  --instance NAME   instantiate a C++ template, such as 'fill<int>'\n"
+    "  --language LANG   opencl or c++, where the guess is wrong\n"
+    "  -DNAME[=VALUE], -IFOLDER, -cl-... and any other option go to the build.\n",
+    run,
+};

@@ -1,0 +1,110 @@
+#include "command.h"
+#include "json.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const clcuda_backend backends[] = {CLCUDA_BACKEND_CUDA, CLCUDA_BACKEND_HIP,
+                                          CLCUDA_BACKEND_OPENCL, CLCUDA_BACKEND_NONE};
+static const char *const types[] = {"other", "cpu", "gpu", "accelerator"};
+
+static void print_line(clcuda_device *device, bool is_default) {
+    const clcuda_device_info *info = clcuda_device_get_info(device);
+    printf("%-9s %s (%s; %s%s%s, %" PRIu32 " compute units, %" PRIu64 " MiB)%s\n", info->selector,
+           info->name, clcuda_platform_name(clcuda_device_platform(device)), types[info->type],
+           *info->architecture ? ", " : "", info->architecture, info->compute_units,
+           info->global_memory >> 20, is_default ? " [default]" : "");
+}
+
+static void print_text_field(const char *key, const char *value) {
+    printf("\"%s\": ", key);
+    json_print_string(value);
+    printf(", ");
+}
+
+static void print_object(clcuda_device *device, bool is_default) {
+    const clcuda_device_info *info = clcuda_device_get_info(device);
+#define TEXT(field) print_text_field(#field, info->field)
+#define NUMBER(field) printf("\"" #field "\": %" PRIu64 ", ", (uint64_t)info->field)
+    printf("\n  {");
+    TEXT(selector);
+    TEXT(name);
+    print_text_field("backend", clcuda_backend_name(info->backend));
+    print_text_field("platform", clcuda_platform_name(clcuda_device_platform(device)));
+    print_text_field("type", types[info->type]);
+    TEXT(vendor_name);
+    TEXT(version);
+    TEXT(driver_version);
+    TEXT(architecture);
+    TEXT(board_name);
+    TEXT(pci_address);
+    TEXT(uuid);
+    TEXT(extensions);
+    NUMBER(core_clock_mhz);
+    NUMBER(memory_clock_mhz);
+    NUMBER(memory_bus_bits);
+    NUMBER(compute_units);
+    NUMBER(execution_units);
+    NUMBER(sub_group_size);
+    NUMBER(buffer_alignment);
+    NUMBER(max_group_size);
+    NUMBER(local_memory);
+    NUMBER(global_memory);
+    NUMBER(max_allocation);
+    printf(
+        "\"max_local_size\": [%zu, %zu, %zu], \"has_fp64\": %s, \"has_fp16\": %s, \"default\": %s}",
+        info->max_local_size[0], info->max_local_size[1], info->max_local_size[2],
+        info->has_fp64 ? "true" : "false", info->has_fp16 ? "true" : "false",
+        is_default ? "true" : "false");
+}
+
+static void print_devices(bool json) {
+    clcuda_device *preferred = clcuda_device_available(NULL) ? clcuda_device_open(NULL) : NULL;
+    size_t printed = 0;
+    for (size_t i = 0; i < clcuda_platform_count(); i++) {
+        clcuda_platform *platform = clcuda_platform_open(i);
+        for (size_t j = 0; j < clcuda_platform_device_count(platform); j++) {
+            clcuda_device *device = clcuda_platform_open_device(platform, j);
+            printf("%s", json && printed++ ? "," : "");
+            (json ? print_object : print_line)(device, device == preferred);
+            clcuda_device_release(device);
+        }
+        clcuda_platform_release(platform);
+    }
+    clcuda_device_release(preferred);
+}
+
+static void print_absences(bool json) {
+    size_t printed = 0;
+    for (const clcuda_backend *backend = backends; *backend; backend++) {
+        const char *absence = clcuda_backend_absence(*backend);
+        if (absence && json) {
+            printf("%s\n  \"%s\": ", printed++ ? "," : "", clcuda_backend_name(*backend));
+            json_print_string(absence);
+        } else if (absence) {
+            printf("%-9s absent: %s\n", clcuda_backend_name(*backend), absence);
+        }
+    }
+}
+
+static int run(int count, char **args) {
+    const bool json = count > 0 && strcmp(args[0], "--json") == 0;
+    if (count > json)
+        return usage_error(&devices_command, "unknown argument: ", args[json]);
+    printf("%s", json ? "{\"devices\": [" : "");
+    print_devices(json);
+    printf("%s", json ? "],\n \"absent\": {" : "");
+    print_absences(json);
+    printf("%s", json ? "}}\n" : "");
+    return clcuda_last_error() ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+const command devices_command = {
+    "devices",
+    "list the devices, and say why a back end is absent",
+    "usage: clcuda devices [--json]\n\n"
+    "Lists each device with the selector that opens it, and says why a back end has none.\n"
+    "--json gives every property; one that is unknown is 0 or \"\".\n",
+    run,
+};
