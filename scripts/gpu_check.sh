@@ -39,7 +39,7 @@ for check in "${checks[@]}"; do
         folder=$root/build-gpu/default
         [[ $device == hip* ]] && folder=$root/build-gpu/hip-nvidia
         log=$logs/${device%%:*}.log
-        echo "== $check on $device" | tee -a "$log"
+        echo "== $check on $device (at $SECONDS s)" | tee -a "$log"
         CLCUDA_DEVICE=$device run_check "$check" "$folder" >"$log.part" 2>&1
         case $? in
         0) result=pass ;;

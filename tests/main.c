@@ -34,6 +34,8 @@ static int run_device_tests(const char *target, bool may_skip) {
     }
     info = clcuda_device_get_info(device);
     printf("Testing %s, %s\n", info->selector, info->name);
+    /* Keeps CUDA's primary context open between tests: opening it takes a third of a second. */
+    CLCUDA_AUTO(context) held = clcuda_context_create(device);
     Suite *suite = suite_create(info->selector);
     add_compile_tests(suite);
     if (!target) {
