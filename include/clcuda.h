@@ -35,6 +35,7 @@ typedef struct clcuda_queue clcuda_queue;
 typedef struct clcuda_event clcuda_event;
 typedef struct clcuda_buffer clcuda_buffer;
 typedef struct clcuda_host_buffer clcuda_host_buffer;
+typedef struct clcuda_image clcuda_image;
 typedef struct clcuda_program clcuda_program;
 typedef struct clcuda_kernel clcuda_kernel;
 
@@ -157,7 +158,7 @@ typedef struct clcuda_device_info {
     clcuda_vendor vendor;
     clcuda_device_type type;
     uint32_t version_major, version_minor; /* the numbers in `version` */
-    uint32_t has_fp64, has_fp16;           /* arithmetic in the device's native language */
+    uint32_t has_fp64, has_fp16;           /* the hardware computes with them */
     uint32_t core_clock_mhz, memory_clock_mhz, memory_bus_bits;
     uint32_t compute_units;
     uint32_t execution_units; /* per compute unit: 4 on AMD's GCN and CDNA, 1 on NVIDIA */
@@ -168,6 +169,7 @@ typedef struct clcuda_device_info {
     uint64_t local_memory;     /* for one group, with the opt-in where the device has one */
     uint64_t global_memory;
     uint64_t max_allocation;
+    size_t max_image_2d[2], max_image_3d[3]; /* in pixels; 0 if the device has no images */
 } clcuda_device_info;
 
 /* A selector is BACKEND[:WHICH], in any letter case. WHICH is an index among that back end's
@@ -199,7 +201,7 @@ CLCUDA_API clcuda_context *clcuda_context_retain(clcuda_context *context);
 CLCUDA_API void clcuda_context_release(clcuda_context *context);
 CLCUDA_API clcuda_device *clcuda_context_device(clcuda_context *context);
 
-#define CLCUDA_QUEUE_NO_TIMING 1u /* events carry no times, which makes commands cheaper */
+#define CLCUDA_QUEUE_NO_TIMING 1U /* events carry no times, which makes commands cheaper */
 
 /* Commands on one queue run in order. `flags` is 0 or CLCUDA_QUEUE_* bits. */
 CLCUDA_API clcuda_queue *clcuda_queue_create(clcuda_context *context, unsigned flags);
@@ -230,9 +232,9 @@ CLCUDA_API clcuda_status clcuda_event_between_ms(clcuda_event *from, clcuda_even
 /* ---- Buffers ------------------------------------------------------------------------------- */
 
 /* What kernels do with a buffer. The host may always read and write it. */
-#define CLCUDA_BUFFER_READ_WRITE 0u
-#define CLCUDA_BUFFER_READ_ONLY 1u
-#define CLCUDA_BUFFER_WRITE_ONLY 2u
+#define CLCUDA_BUFFER_READ_WRITE 0U
+#define CLCUDA_BUFFER_READ_ONLY 1U
+#define CLCUDA_BUFFER_WRITE_ONLY 2U
 
 /* New contents are undefined. */
 CLCUDA_API clcuda_buffer *clcuda_buffer_create(clcuda_context *context, size_t bytes,
@@ -312,6 +314,86 @@ CLCUDA_API void clcuda_host_buffer_release(clcuda_host_buffer *buffer);
 CLCUDA_API void *clcuda_host_buffer_data(clcuda_host_buffer *buffer);
 CLCUDA_API size_t clcuda_host_buffer_size(clcuda_host_buffer *buffer);
 
+/* ---- Images -------------------------------------------------------------------------------- */
+
+/* The values are OpenCL's, which get_image_channel_order and _data_type give in a kernel. */
+typedef enum clcuda_channel_order {
+    CLCUDA_CHANNELS_R = 0x10b0,
+    CLCUDA_CHANNELS_A = 0x10b1,
+    CLCUDA_CHANNELS_RG = 0x10b2,
+    CLCUDA_CHANNELS_RGBA = 0x10b5,
+    CLCUDA_CHANNELS_BGRA = 0x10b6,      /* 8-bit channels only */
+    CLCUDA_CHANNELS_INTENSITY = 0x10b8, /* not with integer channels */
+    CLCUDA_CHANNELS_LUMINANCE = 0x10b9, /* likewise */
+    CLCUDA_CHANNELS_FORCE_32 = 0x7fffffff
+} clcuda_channel_order;
+
+typedef enum clcuda_channel_type {
+    CLCUDA_CHANNEL_SNORM8 = 0x10d0,
+    CLCUDA_CHANNEL_SNORM16 = 0x10d1,
+    CLCUDA_CHANNEL_UNORM8 = 0x10d2,
+    CLCUDA_CHANNEL_UNORM16 = 0x10d3,
+    CLCUDA_CHANNEL_INT8 = 0x10d7,
+    CLCUDA_CHANNEL_INT16 = 0x10d8,
+    CLCUDA_CHANNEL_INT32 = 0x10d9,
+    CLCUDA_CHANNEL_UINT8 = 0x10da,
+    CLCUDA_CHANNEL_UINT16 = 0x10db,
+    CLCUDA_CHANNEL_UINT32 = 0x10dc,
+    CLCUDA_CHANNEL_HALF = 0x10dd,
+    CLCUDA_CHANNEL_FLOAT = 0x10de,
+    CLCUDA_CHANNEL_FORCE_32 = 0x7fffffff
+} clcuda_channel_type;
+
+/* Later versions only append fields. */
+typedef struct clcuda_image_info {
+    clcuda_channel_order order;
+    clcuda_channel_type type;
+    uint32_t dimensions, flags;
+    size_t size[3]; /* width, height and depth in pixels */
+    size_t pixel_bytes;
+} clcuda_image_info;
+
+/* `flags` are CLCUDA_BUFFER_* bits. No size may be 0. New contents are undefined. */
+CLCUDA_API clcuda_image *clcuda_image_create_2d(clcuda_context *context, clcuda_channel_order order,
+                                                clcuda_channel_type type, size_t width,
+                                                size_t height, unsigned flags);
+CLCUDA_API clcuda_image *clcuda_image_create_3d(clcuda_context *context, clcuda_channel_order order,
+                                                clcuda_channel_type type, size_t width,
+                                                size_t height, size_t depth, unsigned flags);
+CLCUDA_API clcuda_image *clcuda_image_retain(clcuda_image *image);
+CLCUDA_API void clcuda_image_release(clcuda_image *image);
+/* Never NULL: on failure every field is 0. */
+CLCUDA_API const clcuda_image_info *clcuda_image_get_info(clcuda_image *image);
+
+/* Part of an image in pixels, and how the host's copy of that part is spaced in bytes. A pitch of 0
+ * means tightly packed. In a 2D image, a size[2] of 0 means 1. */
+typedef struct clcuda_box {
+    size_t origin[3], size[3];
+    size_t row_pitch, slice_pitch;
+} clcuda_box;
+
+/* Like a buffer's transfers. A NULL box is the whole image, tightly packed. */
+CLCUDA_API clcuda_status clcuda_image_write(clcuda_image *image, clcuda_queue *queue,
+                                            const clcuda_box *box, const void *host);
+CLCUDA_API clcuda_status clcuda_image_write_async(clcuda_image *image, clcuda_queue *queue,
+                                                  const clcuda_box *box, const void *host,
+                                                  clcuda_event **event);
+CLCUDA_API clcuda_status clcuda_image_read(clcuda_image *image, clcuda_queue *queue,
+                                           const clcuda_box *box, void *host);
+CLCUDA_API clcuda_status clcuda_image_read_async(clcuda_image *image, clcuda_queue *queue,
+                                                 const clcuda_box *box, void *host,
+                                                 clcuda_event **event);
+
+/* A sampler is a value, for clcuda_arg_sampler. 0 takes the nearest pixel, at coordinates in pixels
+ * that stay inside the image. Add at most one way to treat the outside; repeating needs normalised
+ * coordinates. */
+#define CLCUDA_SAMPLER_NORMALIZED 0x01U
+#define CLCUDA_SAMPLER_CLAMP_TO_EDGE 0x02U
+#define CLCUDA_SAMPLER_CLAMP 0x04U /* to a border of zeros */
+#define CLCUDA_SAMPLER_REPEAT 0x08U
+#define CLCUDA_SAMPLER_MIRRORED_REPEAT 0x10U
+#define CLCUDA_SAMPLER_LINEAR 0x20U
+
 /* ---- Programs ------------------------------------------------------------------------------ */
 
 typedef enum clcuda_language {
@@ -328,6 +410,9 @@ typedef enum clcuda_parameter_kind {
     CLCUDA_PARAMETER_INTEGER = 3,
     CLCUDA_PARAMETER_FLOATING = 4,
     CLCUDA_PARAMETER_AGGREGATE = 5, /* a struct, union or vector by value */
+    CLCUDA_PARAMETER_IMAGE_2D = 6,
+    CLCUDA_PARAMETER_IMAGE_3D = 7,
+    CLCUDA_PARAMETER_SAMPLER = 8,
     CLCUDA_PARAMETER_FORCE_32 = 0x7fffffff
 } clcuda_parameter_kind;
 
@@ -336,7 +421,7 @@ typedef struct clcuda_parameter {
     const char *type; /* for people: "const float *" */
     clcuda_parameter_kind kind;
     uint32_t bytes;    /* of a by-value parameter; 0 if unknown */
-    uint32_t is_const; /* a pointer that the kernel only reads through */
+    uint32_t is_const; /* a pointer or image that the kernel only reads */
     uint32_t reserved;
 } clcuda_parameter;
 
@@ -375,6 +460,10 @@ CLCUDA_API clcuda_status clcuda_program_build(clcuda_program *program, const cha
 /* The latest build's warnings and errors, or "". Valid until the next build. */
 CLCUDA_API const char *clcuda_program_build_log(clcuda_program *program);
 
+/* What the latest build gave the device's compiler: on CUDA and HIP, OpenCL C translated to C++.
+ * "" if it did not get that far, or the program came from a binary. Valid until the next build. */
+CLCUDA_API const char *clcuda_program_compiled_source(clcuda_program *program);
+
 /* The next three lend bytes that last as long as the program, or give NULL on failure.
  * A binary holds the code, the signatures, and the source with its headers and options. */
 CLCUDA_API const void *clcuda_program_binary(clcuda_program *program, size_t *bytes);
@@ -390,7 +479,7 @@ CLCUDA_API const clcuda_signature *clcuda_program_kernel_signature(clcuda_progra
 
 /* ---- Kernels ------------------------------------------------------------------------------- */
 
-#define CLCUDA_RANGE_COVER 1u /* set by clcuda_cover */
+#define CLCUDA_RANGE_COVER 1U /* set by clcuda_cover */
 
 /* Sizes count work-items. A local size of 0 lets the library choose. */
 typedef struct clcuda_range {
@@ -417,6 +506,8 @@ typedef enum clcuda_arg_kind {
     CLCUDA_ARG_LOCAL = 5,    /* value.bits is the size */
     CLCUDA_ARG_BYTES = 6,    /* value.pointer has `bytes` bytes */
     CLCUDA_ARG_NULL = 7,
+    CLCUDA_ARG_IMAGE = 8,   /* value.pointer is the handle */
+    CLCUDA_ARG_SAMPLER = 9, /* value.bits has CLCUDA_SAMPLER_* bits */
     CLCUDA_ARG_FORCE_32 = 0x7fffffff
 } clcuda_arg_kind;
 
@@ -428,10 +519,11 @@ typedef struct clcuda_arg {
     } value;
 } clcuda_arg;
 
-/* CLCUDA_ARG(x) makes an argument of a scalar or a buffer. These make the other kinds. */
+/* CLCUDA_ARG(x) makes an argument of a scalar, a buffer or an image. These make the other kinds. */
 CLCUDA_API clcuda_arg clcuda_arg_local(size_t bytes); /* for a __local pointer parameter */
 CLCUDA_API clcuda_arg clcuda_arg_bytes(const void *data, size_t bytes); /* a struct or vector */
 CLCUDA_API clcuda_arg clcuda_arg_null(void); /* a null pointer, on purpose */
+CLCUDA_API clcuda_arg clcuda_arg_sampler(unsigned flags);
 
 CLCUDA_API clcuda_kernel *clcuda_kernel_create(clcuda_program *program, const char *name);
 CLCUDA_API clcuda_kernel *clcuda_kernel_retain(clcuda_kernel *kernel);

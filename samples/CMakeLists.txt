@@ -1,3 +1,3 @@
-foreach(sample saxpy device_info blur)
+foreach(sample saxpy device_info blur cuda_template)
   clcuda_add_program(${sample} ${sample}.c)
 endforeach()

@@ -5,23 +5,15 @@
 
 enum { WIDTH = 1001, HEIGHT = 750, RADIUS = 2 };
 
-#define BODY                                                                                       \
-    "    if (x >= width || y >= height) return;\n"                                                 \
-    "    int sum = 0;\n"                                                                           \
-    "    for (int j = y - 2; j <= y + 2; j++)\n"                                                   \
-    "        for (int i = x - 2; i <= x + 2; i++)\n"                                               \
-    "            sum += in[min(max(j, 0), height - 1) * width + min(max(i, 0), width - 1)];\n"     \
-    "    out[y * width + x] = sum / 25;\n"                                                         \
-    "}\n"
-
-static const char opencl_source[] =
+static const char source[] =
     "kernel void blur(global const uchar *in, global uchar *out, int width, int height) {\n"
-    "    int x = get_global_id(0), y = get_global_id(1);\n" BODY;
-
-static const char cuda_source[] =
-    "__global__ void blur(const unsigned char *in, unsigned char *out, int width, int height) {\n"
-    "    int x = blockIdx.x * blockDim.x + threadIdx.x;\n"
-    "    int y = blockIdx.y * blockDim.y + threadIdx.y;\n" BODY;
+    "    int x = get_global_id(0), y = get_global_id(1), sum = 0;\n"
+    "    if (x >= width || y >= height) return;\n"
+    "    for (int j = y - 2; j <= y + 2; j++)\n"
+    "        for (int i = x - 2; i <= x + 2; i++)\n"
+    "            sum += in[clamp(j, 0, height - 1) * width + clamp(i, 0, width - 1)];\n"
+    "    out[y * width + x] = sum / 25;\n"
+    "}\n";
 
 static int clamp(int value, int size) {
     return value < 0 ? 0 : value < size ? value : size - 1;
@@ -52,9 +44,8 @@ int main(void) {
     CLCUDA_AUTO(device) device = clcuda_device_open(NULL);
     CLCUDA_AUTO(context) context = clcuda_context_create(device);
     CLCUDA_AUTO(queue) queue = clcuda_queue_create(context, 0);
-    const int opencl = clcuda_device_get_info(device)->backend == CLCUDA_BACKEND_OPENCL;
     CLCUDA_AUTO(program)
-    program = clcuda_program_create(context, opencl ? opencl_source : cuda_source);
+    program = clcuda_program_create(context, source);
     clcuda_program_build(program, NULL);
     CLCUDA_AUTO(kernel) blur = clcuda_kernel_create(program, "blur");
 

@@ -3,15 +3,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const char opencl_source[] =
+static const char source[] =
     "kernel void saxpy(int n, float a, global const float *x, global float *y) {\n"
     "    int i = get_global_id(0);\n"
-    "    if (i < n) y[i] += a * x[i];\n"
-    "}\n";
-
-static const char cuda_source[] =
-    "__global__ void saxpy(int n, float a, const float *x, float *y) {\n"
-    "    int i = blockIdx.x * blockDim.x + threadIdx.x;\n"
     "    if (i < n) y[i] += a * x[i];\n"
     "}\n";
 
@@ -24,7 +18,6 @@ static void saxpy_on_device(int n, float a, const float *x, float *y) {
     if (device)
         printf("Device: %s (%s)\n", info->name, info->selector);
 
-    const char *source = info->backend == CLCUDA_BACKEND_OPENCL ? opencl_source : cuda_source;
     CLCUDA_AUTO(program) program = clcuda_program_create(context, source);
     clcuda_program_build(program, NULL);
     CLCUDA_AUTO(kernel) saxpy = clcuda_kernel_create(program, "saxpy");

@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # What the scripts share: installing missing packages, and building.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -9,8 +9,8 @@ deps=$root/build-deps
 build_packages=(gcc libc6-dev make cmake libxxhash-dev opencl-c-headers ocl-icd-libopencl1)
 
 has_device_driver() {
-    compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null && compgen -G '/dev/dri/renderD*' >/dev/null ||
-        [[ -e /dev/nvidiactl || -e /dev/kfd || -e /dev/dxg ]]
+    [[ -e /dev/nvidiactl || -e /dev/kfd || -e /dev/dxg ]] && return
+    compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null && compgen -G '/dev/dri/renderD*' >/dev/null
 }
 
 # Installs those of the given Debian packages that are missing. Elsewhere it only names them.

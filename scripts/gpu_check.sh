@@ -7,7 +7,7 @@ set -uo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 logs=${1:-$root/build-gpu/logs}
 read -ra devices <<<"${DEVICES:-cuda opencl:nvidia hip}"
-read -ra checks <<<"${CHECKS:-suite samples sanitizer launch}"
+read -ra checks <<<"${CHECKS:-suite samples sanitizer piglit launch language}"
 [[ -x $root/build-gpu/default/unit_tests ]] || {
     echo "Run scripts/gpu_prepare.sh first." >&2
     exit 2
@@ -21,6 +21,10 @@ run_check() {
     case $1 in
     suite) "$2/unit_tests" ;;
     samples) "$root/tests/samples_test.sh" "$2" || return 1 ;;
+    piglit)
+        [[ $CLCUDA_DEVICE != opencl* ]] || return 77
+        PIGLIT_DIR=$root/build-gpu/piglit CLCUDA_BUILD_DIR=$2 "$root/scripts/piglit.sh" --least 98
+        ;;
     sanitizer)
         [[ $CLCUDA_DEVICE == cuda ]] || return 77
         # Tests provoke driver errors, and a kernel fault in a child process, on purpose.

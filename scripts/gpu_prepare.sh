@@ -7,3 +7,4 @@ source "$(dirname "$0")/common.sh"
 need_packages "${build_packages[@]}" check libsubunit-dev
 build_in "$root/build-gpu/default"
 build_hip_on_nvidia "$root/build-gpu/hip-nvidia"
+PIGLIT_DIR=$root/build-gpu/piglit "$root/scripts/piglit.sh" --fetch

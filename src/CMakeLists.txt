@@ -24,10 +24,17 @@ target_link_libraries(clcuda PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 # Fork handlers and worker threads point into the library, so dlclose must leave it loaded.
 target_link_options(clcuda PRIVATE LINKER:-z,nodelete)
 
-foreach(folder base os core language)
+# A launch passes through a few small functions in as many files.
+include(CheckIPOSupported)
+check_ipo_supported(RESULT can_inline_across_files)
+if(can_inline_across_files AND BUILD_SHARED_LIBS)
+  set_target_properties(clcuda PROPERTIES INTERPROCEDURAL_OPTIMIZATION_RELEASE ON)
+endif()
+
+foreach(folder base os core language translator)
   add_folder(${folder})
 endforeach()
-file(GLOB device_files CONFIGURE_DEPENDS */device/*)
+file(GLOB device_files CONFIGURE_DEPENDS */device/*.cuh */device/*.cl)
 clcuda_embed(clcuda clc_embedded ${device_files})
 
 if(CLCUDA_HAS_OPENCL)

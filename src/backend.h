@@ -5,12 +5,13 @@
 #define CLC_BACKEND_H
 
 #include "language/unit.h"
+#include "translator/parameters.h"
 
 typedef struct clc_device_spec {
     clcuda_device_info info; /* the core adds selector, backend and execution_units */
     void *native;            /* NULL for a compile-only target */
     const char *target;      /* code made for one device runs on another with an equal target */
-    size_t max_groups[3];    /* in one native launch */
+    size_t max_groups[3];    /* in one native launch; translated kernels take several */
     size_t max_items[3];     /* likewise */
 } clc_device_spec;
 
@@ -50,6 +51,16 @@ typedef struct clc_fill {
     const unsigned char *pattern;
 } clc_fill;
 
+/* Never empty, and both pitches are set. */
+typedef struct clc_image_copy {
+    clc_memory memory;
+    const clcuda_image_info *image;
+    clcuda_box box;
+    void *host;
+    bool to_host;
+} clc_image_copy;
+
+/* An image's value is a clc_image_parameter, and a sampler's its flags in 32 bits. */
 typedef struct clc_value {
     const void *data; /* NULL: that many bytes of local memory */
     size_t bytes;
@@ -59,6 +70,7 @@ typedef struct clc_value {
 typedef struct clc_launch {
     void *kernel;
     uint32_t dimensions;
+    bool exceeds_grid; /* a translated kernel that takes several native launches */
     size_t groups[3], local[3], offset[3];
     size_t shared_bytes;
     const clc_value *values;
@@ -69,6 +81,7 @@ typedef enum clc_command_kind {
     CLC_COMMAND_LAUNCH,
     CLC_COMMAND_COPY,
     CLC_COMMAND_FILL,
+    CLC_COMMAND_IMAGE_COPY,
     CLC_COMMAND_WAIT
 } clc_command_kind;
 
@@ -78,6 +91,7 @@ typedef struct clc_command {
         clc_launch launch;
         clc_copy copy;
         clc_fill fill;
+        clc_image_copy image_copy;
         const clc_native_event *wait;
     };
 } clc_command;
@@ -130,7 +144,9 @@ typedef struct clc_backend {
                                     const clc_native_event *to, double *ms);
     void (*event_destroy)(void *queue, const clc_native_event *event);
 
-    clcuda_status (*memory_create)(void *context, size_t bytes, unsigned flags, clc_memory *memory);
+    /* `image` is NULL for a buffer. */
+    clcuda_status (*memory_create)(void *context, size_t bytes, unsigned flags,
+                                   const clcuda_image_info *image, clc_memory *memory);
     void (*memory_destroy)(void *context, clc_memory memory);
     /* An aligned part of `memory`, for kernels. Destroying one does not disturb work in flight. */
     clcuda_status (*view_create)(clc_memory memory, size_t offset, size_t bytes, clc_memory *view);

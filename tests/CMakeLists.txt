@@ -5,7 +5,7 @@ find_library(SUBUNIT_LIBRARY NAMES libsubunit.a subunit)
 
 add_library(test_support OBJECT support.c buffer_test.c)
 clcuda_set_flags(test_support)
-file(GLOB kernels CONFIGURE_DEPENDS kernels/*)
+file(GLOB kernels CONFIGURE_DEPENDS kernels/*.c* kernels/language/*.cl)
 clcuda_embed(test_support kernel ${kernels})
 target_include_directories(test_support PUBLIC . ${CMAKE_CURRENT_BINARY_DIR}/test_support_embedded)
 target_include_directories(test_support SYSTEM PUBLIC ${CHECK_INCLUDE_DIR})
@@ -17,6 +17,9 @@ list(FILTER suites EXCLUDE REGEX "/buffer_test.c$")
 clcuda_add_program(unit_tests main.c scenario.c ${suites})
 target_link_libraries(unit_tests PRIVATE test_support)
 set_target_properties(unit_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+clcuda_add_program(piglit_runner piglit/runner.c piglit/parse.c piglit/number.c)
+target_link_libraries(piglit_runner PRIVATE m)
 
 set(CLCUDA_REQUIRED_TESTS "" CACHE STRING "Devices and targets whose absence fails, and not skips")
 

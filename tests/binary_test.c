@@ -1,27 +1,20 @@
 #include "support.h"
 
-static clcuda_program *with_headers(clcuda_context *in, const char *prelude) {
-    char text[2048];
+static clcuda_program *with_headers(clcuda_context *in) {
     char option[512];
-    snprintf(text, sizeof text,
-             "%s#include <disk.h>\n#include \"memory.h\"\n"
-             "__kernel void answer(__global int *out) { *out = DISK + MEMORY + OPTION; }",
-             prelude);
     snprintf(option, sizeof option, "-I%s", scratch_folder());
     const char *header = write_text("disk.h", "#define DISK 100");
-    clcuda_program *program = clcuda_program_create(in, text);
+    clcuda_program *program = clcuda_program_create(
+        in, "#include <disk.h>\n#include \"memory.h\"\n"
+            "kernel void answer(global int *out) { *out = DISK + MEMORY + OPTION; }");
     clcuda_program_add_header(program, "memory.h", "#define MEMORY 20");
     clcuda_program_build(program, OPTIONS(option, "-DOPTION=3"));
     remove(header);
     return program;
 }
 
-static clcuda_program *local_program(void) {
-    return with_headers(context, takes_cxx() ? kernel_as_cxx_cuh : "");
-}
-
 START_TEST(a_saved_program_runs_and_is_checked_alike) {
-    CLCUDA_AUTO(program) original = local_program();
+    CLCUDA_AUTO(program) original = with_headers(context);
     size_t bytes = 0;
     const char *binary =
         (_i ? clcuda_program_stripped_binary : clcuda_program_binary)(original, &bytes);
@@ -39,7 +32,7 @@ START_TEST(a_saved_program_runs_and_is_checked_alike) {
 END_TEST
 
 START_TEST(a_truncated_or_altered_binary_is_refused) {
-    CLCUDA_AUTO(program) original = local_program();
+    CLCUDA_AUTO(program) original = with_headers(context);
     size_t bytes = 0;
     const void *binary = clcuda_program_binary(original, &bytes);
     unsigned char *copy = malloc(bytes);
@@ -75,7 +68,7 @@ static clcuda_device *elsewhere(void) {
 
 START_TEST(a_binary_from_elsewhere_is_rebuilt_or_refused) {
     CLCUDA_AUTO(context) other = clcuda_context_create(elsewhere());
-    CLCUDA_AUTO(program) original = with_headers(other, takes_cxx() ? kernel_as_cxx_cuh : "");
+    CLCUDA_AUTO(program) original = with_headers(other);
     size_t bytes = 0;
     const void *binary = clcuda_program_binary(original, &bytes);
     CLCUDA_AUTO(program) rebuilt = clcuda_program_create_from_binary(context, binary, bytes);

@@ -31,12 +31,9 @@ if [[ $("$clcuda" devices) != *'[default]'* ]]; then
     exit 77
 fi
 
-if [[ $("$clcuda" devices | grep -F '[default]') == opencl* ]]; then
-    echo 'kernel void scale(global float *x, T a) { *x *= a; }' >'my kernel.k'
-else
-    echo '__global__ void scale(float *x, T a) { *x *= a; }' >'my kernel.k'
-fi
-expect 0 'scale(float *x, float a)' "$clcuda" compile 'my kernel.k' -D T=float -o saved
+echo 'kernel void scale(global float *x, T a) { *x *= a; }' >'my kernel.k'
+expect 0 'scale(__global float *x, float a)' "$clcuda" compile 'my kernel.k' -D T=float -o saved
+expect 0 'my kernel.k"' "$clcuda" compile 'my kernel.k' -DT=float --emit-source
 cp saved before
 expect 1 'my kernel.k' "$clcuda" compile 'my kernel.k' -o saved
 cmp saved before

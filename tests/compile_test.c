@@ -10,7 +10,7 @@ static const clcuda_signature *signature_of(clcuda_program *program, const char 
 }
 
 START_TEST(a_program_lists_its_kernels_by_name) {
-    CLCUDA_AUTO(program) program = built(portable_program(kernel_basic_cl), NULL);
+    CLCUDA_AUTO(program) program = built(clcuda_program_create(context, kernel_basic_cl), NULL);
     ck_assert_uint_eq(clcuda_program_kernel_count(program), 10);
     ck_assert_str_eq(clcuda_program_kernel_signature(program, 0)->name, "add");
     ck_assert_str_eq(clcuda_program_kernel_signature(program, 9)->name, "visit");
@@ -20,14 +20,14 @@ START_TEST(a_program_lists_its_kernels_by_name) {
     ck_assert(saxpy[0].kind == CLCUDA_PARAMETER_INTEGER && saxpy[0].bytes == 4);
     ck_assert(saxpy[1].kind == CLCUDA_PARAMETER_FLOATING && saxpy[1].bytes == 4);
     ck_assert(saxpy[2].kind == CLCUDA_PARAMETER_BUFFER && saxpy[2].is_const && !saxpy[3].is_const);
-    ck_assert_str_eq(saxpy[2].type, "const float *");
+    ck_assert_str_eq(saxpy[2].type, "__global const float *");
     EXPECT_NULL(clcuda_kernel_create(program, "saxby"), NO_KERNEL, "'saxby'", "add, aggregates",
                 "saxpy");
 }
 END_TEST
 
 START_TEST(a_syntax_error_carries_the_log_with_the_users_file_and_line) {
-    const char *kernel = takes_cxx() ? "__global__" : "__kernel";
+    const char *kernel = _i ? "__global__" : "__kernel";
     char text[200];
     snprintf(text, sizeof text, "#include \"fine.h\"\r\n\r\n%s void k(void) {\r\n  oops;\r\n}",
              kernel);
@@ -47,13 +47,13 @@ START_TEST(a_syntax_error_carries_the_log_with_the_users_file_and_line) {
 END_TEST
 
 START_TEST(a_missing_header_is_named) {
-    CLCUDA_AUTO(program) program = portable_program("#include \"absent.h\"\n");
+    CLCUDA_AUTO(program) program = clcuda_program_create(context, "#include \"absent.h\"\n");
     EXPECT_FAILURE(clcuda_program_build(program, NULL), BUILD, "absent.h");
 }
 END_TEST
 
 START_TEST(bad_options_are_refused) {
-    CLCUDA_AUTO(program) program = portable_program("__kernel void k(void) {}");
+    CLCUDA_AUTO(program) program = clcuda_program_create(context, "__kernel void k(void) {}");
     EXPECT_FAILURE(clcuda_program_build(program, OPTIONS("-DA=1 -DB=2")), INVALID_VALUE,
                    "one option per string");
     EXPECT_FAILURE(clcuda_program_build(program, OPTIONS("-D")), INVALID_VALUE, "needs a value");
@@ -72,7 +72,7 @@ END_TEST
 
 START_TEST(native_code_names_the_kernel) {
     CLCUDA_AUTO(program)
-    program = portable_program("__kernel void findable(__global int *p) { *p = 1; }");
+    program = clcuda_program_create(context, "__kernel void findable(__global int *p) { *p = 1; }");
     size_t bytes = 1;
     EXPECT_NULL(clcuda_program_native_code(program, &bytes), INVALID_STATE, "clcuda_program_build");
     ck_assert_uint_eq(bytes, 0);
@@ -128,7 +128,7 @@ START_TEST(cxx_is_refused_by_name_on_opencl) {
 END_TEST
 
 START_TEST(a_target_builds_and_runs_nothing) {
-    CLCUDA_AUTO(program) program = built(portable_program(kernel_basic_cl), NULL);
+    CLCUDA_AUTO(program) program = built(clcuda_program_create(context, kernel_basic_cl), NULL);
     EXPECT_NULL(clcuda_queue_create(context, 0), UNSUPPORTED, "compile-only");
     EXPECT_NULL(clcuda_buffer_create(context, 4, 0), UNSUPPORTED, "compile-only");
     EXPECT_NULL(clcuda_kernel_create(program, "add"), UNSUPPORTED, "compile-only");
@@ -151,7 +151,8 @@ END_TEST
 void add_compile_tests(Suite *suite) {
     TCase *tests = add_case(suite, "compile");
     tcase_add_test(tests, a_program_lists_its_kernels_by_name);
-    tcase_add_test(tests, a_syntax_error_carries_the_log_with_the_users_file_and_line);
+    tcase_add_loop_test(tests, a_syntax_error_carries_the_log_with_the_users_file_and_line, 0,
+                        1 + takes_cxx());
     tcase_add_test(tests, a_missing_header_is_named);
     tcase_add_test(tests, bad_options_are_refused);
     tcase_add_test(tests, native_code_names_the_kernel);

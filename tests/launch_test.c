@@ -270,10 +270,7 @@ void add_launch_tests(Suite *suite) {
     tcase_add_test(tests, a_kernel_takes_an_aligned_view);
     tcase_add_test(tests, stored_arguments_are_copied_and_kept_alive);
     tcase_add_test(tests, a_kernel_reports_and_uses_its_own_local_memory);
-    tcase_add_loop_test(tests, local_memory_works_up_to_the_devices_limit, !takes_opencl_c(),
-                        1 + takes_cxx());
-    if (takes_opencl_c()) {
-        tcase_add_test(tests, a_required_group_size_is_the_default_and_the_only_one);
-        tcase_add_test(tests, a_global_offset_moves_the_ids);
-    }
+    tcase_add_loop_test(tests, local_memory_works_up_to_the_devices_limit, 0, 1 + takes_cxx());
+    tcase_add_test(tests, a_required_group_size_is_the_default_and_the_only_one);
+    tcase_add_test(tests, a_global_offset_moves_the_ids);
 }

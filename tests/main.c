@@ -38,6 +38,8 @@ static int run_device_tests(const char *target, bool may_skip) {
     CLCUDA_AUTO(context) held = clcuda_context_create(device);
     Suite *suite = suite_create(info->selector);
     add_compile_tests(suite);
+    add_diagnostic_tests(suite);
+    add_language_tests(suite);
     if (!target) {
         add_device_tests(suite);
         add_queue_tests(suite);
@@ -46,6 +48,9 @@ static int run_device_tests(const char *target, bool may_skip) {
         add_binary_tests(suite);
         add_launch_tests(suite);
         add_cxx_tests(suite);
+        add_collectives_tests(suite);
+        add_image_tests(suite);
+        add_math_tests(suite);
         add_lifetime_tests(suite);
     }
     return run_suite(suite);

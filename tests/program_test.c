@@ -1,20 +1,27 @@
 /* Source, headers and options, judged by what the kernel then computes. */
 #include "support.h"
 
-static const char answer[] = "__kernel void answer(__global int *out) { *out = ANSWER; }";
+/* Where the device takes both languages, every test here runs in each. */
+static bool in_cxx;
 
-/* A file that starts with `first` and holds the answer kernel in the device's own language. */
+/* `first`, and then a kernel that gives ANSWER. */
 static char *answer_file(const char *first) {
     char *text = NULL;
-    ck_assert_int_ge(asprintf(&text, "%s%s void answer(%s int *out) { *out = ANSWER; }", first,
-                              takes_cxx() ? "__global__" : "__kernel",
-                              takes_cxx() ? "" : "__global"),
+    ck_assert_int_ge(asprintf(&text, "%s%s int *out) { *out = ANSWER; }", first,
+                              in_cxx ? "__global__ void answer(" : "kernel void answer(global"),
                      0);
     return text;
 }
 
+static clcuda_program *answer_program(const char *first) {
+    char *text = answer_file(first);
+    clcuda_program *program = clcuda_program_create(context, text);
+    free(text);
+    return program;
+}
+
 START_TEST(definitions_may_hold_spaces_and_quotes) {
-    CLCUDA_AUTO(program) program = portable_program(answer);
+    CLCUDA_AUTO(program) program = answer_program("");
     built(program,
           OPTIONS("-DT=unsigned int", "-D", "TWICE(x)=((x) * 2)", "-DONE", "-DGONE=1", "-UGONE",
                   "-DGONE=3", "-DANSWER=TWICE(sizeof(T)) + ONE + GONE + sizeof(\"a -Db\")"));
@@ -25,10 +32,10 @@ END_TEST
 
 START_TEST(headers_in_memory_include_each_other) {
     CLCUDA_AUTO(program)
-    program = portable_program(
+    program = answer_program(
         "#include <lib/a.h>\n#include \"lib/b.h\"\n#define NAME \"c.h\"\n#include NAME\n"
         "#if 0\n#include \"absent.h\"\n#endif\n"
-        "__kernel void answer(__global int *out) { *out = A + B + C + (int)sizeof(struct s); }");
+        "#define ANSWER A + B + C + (int)sizeof(struct s)\n");
     clcuda_program_add_header(program, "lib/a.h",
                               "#ifndef A\n#define A 10\n#include \"b.h\"\n#endif");
     clcuda_program_add_header(program, "lib/b.h", "#error replaced below");
@@ -112,8 +119,7 @@ START_TEST(what_is_not_source_is_refused_with_the_reason) {
 }
 END_TEST
 
-void add_program_tests(Suite *suite) {
-    TCase *tests = add_case(suite, "program");
+static void add_tests(TCase *tests) {
     tcase_add_test(tests, definitions_may_hold_spaces_and_quotes);
     tcase_add_test(tests, headers_in_memory_include_each_other);
     tcase_add_test(tests, paths_may_hold_spaces_accents_and_quotes);
@@ -121,4 +127,17 @@ void add_program_tests(Suite *suite) {
                         COUNT(awkward_starts));
     tcase_add_loop_test(tests, utf16_works_in_either_order_with_or_without_a_mark, 0, 4);
     tcase_add_test(tests, what_is_not_source_is_refused_with_the_reason);
+}
+
+static void switch_to_cxx(void) {
+    in_cxx = true;
+}
+
+void add_program_tests(Suite *suite) {
+    add_tests(add_case(suite, "program"));
+    if (!takes_cxx())
+        return;
+    TCase *again = add_case(suite, "program in C++");
+    tcase_add_unchecked_fixture(again, switch_to_cxx, NULL);
+    add_tests(again);
 }

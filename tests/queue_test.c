@@ -98,7 +98,7 @@ void add_queue_tests(Suite *suite) {
     tcase_add_test(tests, polling_alone_sees_an_event_complete);
     tcase_add_test(tests, a_queue_without_timing_says_so);
     tcase_add_test(tests, objects_of_another_context_are_refused);
-    if (strstr(info->version, "OpenCL") && strstr(info->name, "llvmpipe"))
+    if (is_rusticl())
         skip("event times", "rusticl does not measure them");
     else
         tcase_add_test(tests, a_span_of_events_holds_its_commands);

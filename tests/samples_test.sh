@@ -10,3 +10,6 @@ output=$(./saxpy)
 echo "$output"
 [[ $output == "Device: "*$'\n12 24 36 48' ]]
 ./blur
+if [[ $CLCUDA_DEVICE != opencl* ]]; then
+    [[ $(./cuda_template) == *$'\n0 1 3 6 10 15 21 28' ]]
+fi

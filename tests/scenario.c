@@ -23,11 +23,9 @@ static void poke(long index) {
     device = clcuda_device_open(NULL);
     context = clcuda_context_create(device);
     queue = clcuda_queue_create(context, 0);
-    info = clcuda_device_get_info(device);
     CLCUDA_AUTO(program)
-    program = clcuda_program_create(
-        context, takes_cxx() ? "__global__ void poke(int *p, long i) { p[i] = 1; }"
-                             : "kernel void poke(global int *p, long i) { p[i] = 1; }");
+    program =
+        clcuda_program_create(context, "kernel void poke(global int *p, long i) { p[i] = 1; }");
     clcuda_program_build(program, NULL);
     kernel = clcuda_kernel_create(program, "poke");
     buffer = clcuda_buffer_create(context, 4, 0);

@@ -91,17 +91,8 @@ bool takes_cxx(void) {
     return info->backend != CLCUDA_BACKEND_OPENCL;
 }
 
-bool takes_opencl_c(void) {
-    return !takes_cxx();
-}
-
-clcuda_program *portable_program(const char *source) {
-    char *text = NULL;
-    ck_assert_int_ge(asprintf(&text, "%s#line 1\n%s", takes_cxx() ? kernel_as_cxx_cuh : "", source),
-                     0);
-    clcuda_program *program = clcuda_program_create(context, text);
-    free(text);
-    return program;
+bool is_rusticl(void) {
+    return strcmp(clcuda_platform_name(clcuda_device_platform(device)), "rusticl") == 0;
 }
 
 clcuda_program *built(clcuda_program *program, const char *const *options) {
@@ -117,7 +108,7 @@ clcuda_kernel *kernel_of(clcuda_program *program, const char *name) {
 }
 
 clcuda_kernel *basic_kernel(const char *name) {
-    return kernel_of(portable_program(kernel_basic_cl), name);
+    return kernel_of(clcuda_program_create(context, kernel_basic_cl), name);
 }
 
 int answer_of(clcuda_program *program) {

@@ -53,9 +53,7 @@ void expect_bytes(const char *file, int line, clcuda_buffer *buffer, const void 
                   size_t bytes);
 
 bool takes_cxx(void);
-bool takes_opencl_c(void);
-/* Source that is valid OpenCL C, dressed so that the device takes it. */
-clcuda_program *portable_program(const char *source);
+bool is_rusticl(void);
 clcuda_program *built(clcuda_program *program, const char *const *options);
 /* Takes over the reference to `program`. */
 clcuda_kernel *kernel_of(clcuda_program *program, const char *name);
@@ -86,5 +84,10 @@ void add_binary_tests(Suite *suite);
 void add_launch_tests(Suite *suite);
 void add_cxx_tests(Suite *suite);
 void add_lifetime_tests(Suite *suite);
+void add_language_tests(Suite *suite);
+void add_diagnostic_tests(Suite *suite);
+void add_collectives_tests(Suite *suite);
+void add_image_tests(Suite *suite);
+void add_math_tests(Suite *suite);
 
 #endif

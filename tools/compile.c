@@ -10,7 +10,7 @@
 typedef struct {
     const char *file, *target, *output;
     clcuda_language language;
-    bool strip, native;
+    bool strip, native, emit_source;
     const char **options, **instances; /* each has room for all arguments and a NULL */
     size_t option_count, instance_count;
 } request;
@@ -42,6 +42,8 @@ static int parse(int count, char **args, request *r) {
                 value && *value == 'o' ? CLCUDA_LANGUAGE_OPENCL_C : CLCUDA_LANGUAGE_CUDA_CXX;
         } else if (strcmp(arg, "--strip") == 0) {
             r->strip = true;
+        } else if (strcmp(arg, "--emit-source") == 0) {
+            r->emit_source = true;
         } else if (strcmp(arg, "--native") == 0) {
             r->native = true;
         } else if (arg[0] == '-') {
@@ -126,9 +128,12 @@ static int compile(const request *r) {
     clcuda_program_set_language(program, r->language);
     for (size_t i = 0; i < r->instance_count; i++)
         clcuda_program_add_instance(program, r->instances[i]);
-    if (clcuda_last_error() || !build(program, r) || (r->output && !save(program, r)))
+    const bool built = !clcuda_last_error() && build(program, r);
+    if (r->emit_source)
+        fputs(clcuda_program_compiled_source(program), stdout);
+    if (!built || (r->output && !save(program, r)))
         return EXIT_FAILURE;
-    for (size_t i = 0; i < clcuda_program_kernel_count(program); i++)
+    for (size_t i = 0; !r->emit_source && i < clcuda_program_kernel_count(program); i++)
         puts(clcuda_program_kernel_signature(program, i)->text);
     return EXIT_SUCCESS;
 }
@@ -158,6 +163,7 @@ const command compile_command = {
     "  -o OUT            save a binary for clcuda_program_create_from_binary\n"
     "  --strip           leave the source out of it\n"
     "  --native          save PTX, a code object or the driver's binary instead\n"
+    "  --emit-source     print what the compiler is given, such as the translation to C++\n"
     "  --instance NAME   instantiate a C++ template, such as 'fill<int>'\n"
     "  --language LANG   opencl or c++, where the guess is wrong\n"
     "  -DNAME[=VALUE], -IFOLDER, -cl-... and any other option go to the build.\n",

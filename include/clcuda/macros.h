@@ -62,6 +62,10 @@ static inline clcuda_arg CLCUDA_IMPL_NAME(buffer)(const clcuda_buffer *buffer) {
     return clcuda_impl_handle(CLCUDA_ARG_BUFFER, buffer);
 }
 
+static inline clcuda_arg CLCUDA_IMPL_NAME(image)(const clcuda_image *image) {
+    return clcuda_impl_handle(CLCUDA_ARG_IMAGE, image);
+}
+
 static inline clcuda_arg CLCUDA_IMPL_NAME(arg)(clcuda_arg arg) {
     return arg;
 }
@@ -100,6 +104,8 @@ inline clcuda_status clcuda_impl_launch_with(clcuda_kernel *kernel, clcuda_queue
     _Generic((x), CLCUDA_IMPL_SCALARS(CLCUDA_IMPL_CASE)   \
         clcuda_buffer *: clcuda_impl_arg_buffer,          \
         const clcuda_buffer *: clcuda_impl_arg_buffer,    \
+        clcuda_image *: clcuda_impl_arg_image,            \
+        const clcuda_image *: clcuda_impl_arg_image,      \
         clcuda_arg: clcuda_impl_arg_arg)(x)
 /* clang-format on */
 
@@ -176,6 +182,7 @@ CLCUDA_IMPL_RELEASE(queue)
 CLCUDA_IMPL_RELEASE(event)
 CLCUDA_IMPL_RELEASE(buffer)
 CLCUDA_IMPL_RELEASE(host_buffer)
+CLCUDA_IMPL_RELEASE(image)
 CLCUDA_IMPL_RELEASE(program)
 CLCUDA_IMPL_RELEASE(kernel)
 #endif

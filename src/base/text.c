@@ -56,17 +56,23 @@ void clc_text_format(clc_text *text, const char *format, ...) {
     va_end(args);
 }
 
-void clc_text_line_directive(clc_text *text, size_t line, const char *file) {
-    clc_text_format(text, "#line %zu \"", line);
-    for (const char *c = file; *c; c++) {
+void clc_text_quote(clc_text *text, const char *bytes, size_t length) {
+    clc_text_add(text, "\"");
+    for (const char *c = bytes; c < bytes + length; c++) {
         if (*c == '"' || *c == '\\' || *c == '?')
             clc_text_format(text, "\\%c", *c);
-        else if ((unsigned char)*c < ' ')
-            clc_text_format(text, "\\%03o", (unsigned)*c);
+        else if (*c < ' ' || *c > '~')
+            clc_text_format(text, "\\%03o", (unsigned char)*c);
         else
             clc_text_append(text, c, 1);
     }
-    clc_text_add(text, "\"\n");
+    clc_text_add(text, "\"");
+}
+
+void clc_text_line_directive(clc_text *text, size_t line, const char *file) {
+    clc_text_format(text, "#line %zu ", line);
+    clc_text_quote(text, file, strlen(file));
+    clc_text_add(text, "\n");
 }
 
 const char *clc_text_string(const clc_text *text) {

@@ -17,7 +17,8 @@ void clc_text_append(clc_text *text, const void *data, size_t bytes);
 void clc_text_add(clc_text *text, const char *string);
 void clc_text_format(clc_text *text, const char *format, ...) CLC_PRINTF(2, 3);
 void clc_text_vformat(clc_text *text, const char *format, va_list args) CLC_PRINTF(2, 0);
-/* Appends a #line directive, with the name escaped so that it stays a name. */
+/* Appends a C string literal. */
+void clc_text_quote(clc_text *text, const char *bytes, size_t length);
 void clc_text_line_directive(clc_text *text, size_t line, const char *file);
 const char *clc_text_string(const clc_text *text); /* never NULL */
 void clc_text_free(clc_text *text);

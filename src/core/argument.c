@@ -22,6 +22,10 @@ clcuda_arg clcuda_arg_null(void) {
     return (clcuda_arg){CLCUDA_ARG_NULL, 0, {0}};
 }
 
+clcuda_arg clcuda_arg_sampler(unsigned flags) {
+    return (clcuda_arg){CLCUDA_ARG_SAMPLER, 0, {.bits = flags}};
+}
+
 typedef struct {
     char text[64];
 } phrase;
@@ -47,6 +51,10 @@ static phrase describe_argument(const clcuda_arg *arg) {
         p = (phrase){"local memory"};
     else if (arg->kind == CLCUDA_ARG_NULL)
         p = (phrase){"a null pointer"};
+    else if (arg->kind == CLCUDA_ARG_IMAGE)
+        p = (phrase){"an image"};
+    else if (arg->kind == CLCUDA_ARG_SAMPLER)
+        p = (phrase){"a sampler"};
     return p;
 }
 
@@ -58,6 +66,9 @@ static phrase describe_parameter(const clcuda_parameter *parameter) {
         [CLCUDA_PARAMETER_INTEGER] = "an integer",
         [CLCUDA_PARAMETER_FLOATING] = "a floating-point number",
         [CLCUDA_PARAMETER_AGGREGATE] = "clcuda_arg_bytes",
+        [CLCUDA_PARAMETER_IMAGE_2D] = "a 2D image",
+        [CLCUDA_PARAMETER_IMAGE_3D] = "a 3D image",
+        [CLCUDA_PARAMETER_SAMPLER] = "clcuda_arg_sampler",
     };
     phrase p;
     (void)snprintf(p.text, sizeof p.text, parameter->bytes ? "%s of %u bytes" : "%s",
@@ -92,6 +103,34 @@ static clcuda_status check_buffer(const clcuda_context *context, const clcuda_pa
     if (parameter->is_const && (buffer->flags & CLCUDA_BUFFER_WRITE_ONLY))
         return CLC_FAIL(CLCUDA_ERROR_INVALID_ARGUMENT,
                         "the kernel only reads it, but the buffer is write-only");
+    return CLCUDA_OK;
+}
+
+static clcuda_status check_image(const clcuda_context *context, const clcuda_parameter *parameter,
+                                 const clcuda_image *image) {
+    CLC_TRY(clc_require(image, "image"));
+    if (image->storage->context != context)
+        return clc_wrong_context(image->storage->context, "image", context);
+    if (image->info.dimensions != (parameter->kind == CLCUDA_PARAMETER_IMAGE_2D ? 2 : 3))
+        return CLC_FAIL(CLCUDA_ERROR_INVALID_ARGUMENT, "the image is %uD", image->info.dimensions);
+    if (image->info.flags &
+        (parameter->is_const ? CLCUDA_BUFFER_WRITE_ONLY : CLCUDA_BUFFER_READ_ONLY))
+        return CLC_FAIL(CLCUDA_ERROR_INVALID_ARGUMENT,
+                        parameter->is_const ? "the kernel reads it, but the image is write-only"
+                                            : "the kernel writes it, but the image is read-only");
+    return CLCUDA_OK;
+}
+
+static clcuda_status check_sampler(unsigned flags) {
+    const unsigned repeating = CLCUDA_SAMPLER_REPEAT | CLCUDA_SAMPLER_MIRRORED_REPEAT;
+    const unsigned modes = CLCUDA_SAMPLER_CLAMP_TO_EDGE | CLCUDA_SAMPLER_CLAMP | repeating;
+    CLC_TRY(clc_require_flags(flags, modes | CLCUDA_SAMPLER_NORMALIZED | CLCUDA_SAMPLER_LINEAR,
+                              "sampler"));
+    if ((flags & modes) & ((flags & modes) - 1))
+        return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE, "the sampler has two ways to clamp or repeat");
+    if ((flags & repeating) && !(flags & CLCUDA_SAMPLER_NORMALIZED))
+        return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
+                        "a sampler that repeats needs CLCUDA_SAMPLER_NORMALIZED");
     return CLCUDA_OK;
 }
 
@@ -143,6 +182,20 @@ static clcuda_status resolve(const clcuda_context *context, const clcuda_paramet
         /* OpenCL refuses a size of zero. */
         *value = (clc_value){NULL, arg->value.bits ? arg->value.bits : 1};
         return CLCUDA_OK;
+    case CLCUDA_ARG_IMAGE: {
+        const clcuda_image *image = arg->value.pointer;
+        if (parameter->kind != CLCUDA_PARAMETER_IMAGE_2D &&
+            parameter->kind != CLCUDA_PARAMETER_IMAGE_3D)
+            break;
+        CLC_TRY(check_image(context, parameter, image));
+        *value = (clc_value){&image->parameter, sizeof image->parameter};
+        return CLCUDA_OK;
+    }
+    case CLCUDA_ARG_SAMPLER:
+        if (parameter->kind != CLCUDA_PARAMETER_SAMPLER)
+            break;
+        *value = (clc_value){&arg->value.bits, sizeof(uint32_t)};
+        return check_sampler((unsigned)arg->value.bits);
     default: break;
     }
     return CLC_FAIL(CLCUDA_ERROR_INVALID_ARGUMENT, "it takes %s, but the argument is %s",
@@ -159,6 +212,8 @@ clcuda_status clc_resolve_argument(const clcuda_kernel *kernel, size_t index, co
 clcuda_status clc_argument_keep(clcuda_arg *arg) {
     if (arg->kind == CLCUDA_ARG_BUFFER)
         clcuda_buffer_retain((clcuda_buffer *)arg->value.pointer);
+    if (arg->kind == CLCUDA_ARG_IMAGE)
+        clcuda_image_retain((clcuda_image *)arg->value.pointer);
     if (arg->kind != CLCUDA_ARG_BYTES)
         return CLCUDA_OK;
     void *copy = malloc(arg->bytes);
@@ -171,6 +226,8 @@ clcuda_status clc_argument_keep(clcuda_arg *arg) {
 void clc_argument_drop(const clcuda_arg *arg) {
     if (arg->kind == CLCUDA_ARG_BUFFER)
         clcuda_buffer_release((clcuda_buffer *)arg->value.pointer);
+    else if (arg->kind == CLCUDA_ARG_IMAGE)
+        clcuda_image_release((clcuda_image *)arg->value.pointer);
     else if (arg->kind == CLCUDA_ARG_BYTES)
         free((void *)arg->value.pointer);
 }

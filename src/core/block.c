@@ -12,12 +12,14 @@ static void dispose(clcuda_context *context, clc_resource *resource) {
 }
 
 /* OpenCL drivers allocate on first use, and would accept any total until then. */
-static clcuda_status allocate(clcuda_context *context, unsigned flags, clc_block *block) {
+static clcuda_status allocate(clcuda_context *context, unsigned flags,
+                              const clcuda_image_info *image, clc_block *block) {
     const uint64_t before = atomic_fetch_add(&context->allocated, block->bytes);
     const clcuda_status status =
         before + block->bytes > clc_info(context)->global_memory
             ? CLC_FAIL(CLCUDA_ERROR_OUT_OF_DEVICE_MEMORY, "they do not fit")
-            : context->backend->memory_create(context->native, block->bytes, flags, &block->memory);
+            : context->backend->memory_create(context->native, block->bytes, flags, image,
+                                              &block->memory);
     if (status)
         atomic_fetch_sub(&context->allocated, block->bytes);
     if (status != CLCUDA_ERROR_OUT_OF_DEVICE_MEMORY)
@@ -31,7 +33,7 @@ static clcuda_status allocate(clcuda_context *context, unsigned flags, clc_block
 }
 
 clcuda_status clc_block_create(clcuda_context *context, size_t bytes, unsigned flags,
-                               clc_block **block) {
+                               const clcuda_image_info *image, clc_block **block) {
     const clcuda_device_info *info = clc_info(context);
     if (bytes > info->max_allocation)
         return CLC_FAIL(CLCUDA_ERROR_OUT_OF_DEVICE_MEMORY,
@@ -44,10 +46,10 @@ clcuda_status clc_block_create(clcuda_context *context, size_t bytes, unsigned f
     made->resource.dispose = dispose;
     made->bytes = bytes;
     clc_collect(context);
-    clcuda_status status = allocate(context, flags, made);
+    clcuda_status status = allocate(context, flags, image, made);
     if (status == CLCUDA_ERROR_OUT_OF_DEVICE_MEMORY) {
         clc_drain(context);
-        status = allocate(context, flags, made);
+        status = allocate(context, flags, image, made);
     }
     if (status)
         free(made);

@@ -19,8 +19,8 @@ clcuda_status clc_require_region(const clcuda_buffer *buffer, const char *action
                     bytes, offset, buffer->root == buffer ? "buffer" : "view", buffer->bytes);
 }
 
-static clcuda_status create(clcuda_context *context, size_t bytes, unsigned flags,
-                            clcuda_buffer **result) {
+clcuda_status clc_buffer_create(clcuda_context *context, size_t bytes, unsigned flags,
+                                const clcuda_image_info *image, clcuda_buffer **result) {
     const unsigned both = CLCUDA_BUFFER_READ_ONLY | CLCUDA_BUFFER_WRITE_ONLY;
     CLC_TRY(clc_require(context, "context"));
     CLC_TRY(clc_require_flags(flags, both, "buffer"));
@@ -34,7 +34,7 @@ static clcuda_status create(clcuda_context *context, size_t bytes, unsigned flag
         return CLC_NO_MEMORY();
     clc_block *block = NULL;
     const clcuda_status status =
-        bytes ? clc_block_create(context, bytes, flags, &block) : CLCUDA_OK;
+        bytes ? clc_block_create(context, bytes, flags, image, &block) : CLCUDA_OK;
     if (status) {
         free(buffer);
         return status;
@@ -55,14 +55,14 @@ static clcuda_status create(clcuda_context *context, size_t bytes, unsigned flag
 
 clcuda_buffer *clcuda_buffer_create(clcuda_context *context, size_t bytes, unsigned flags) {
     clcuda_buffer *buffer = NULL;
-    CLC_REPORT(create(context, bytes, flags, &buffer));
+    CLC_REPORT(clc_buffer_create(context, bytes, flags, NULL, &buffer));
     return buffer;
 }
 
 clcuda_buffer *clcuda_buffer_create_from_host(clcuda_context *context, size_t bytes, unsigned flags,
                                               const void *host) {
     clcuda_buffer *buffer = NULL;
-    if (CLC_REPORT(create(context, bytes, flags, &buffer)))
+    if (CLC_REPORT(clc_buffer_create(context, bytes, flags, NULL, &buffer)))
         return NULL;
     if (!CLC_REPORT(clc_buffer_upload(buffer, host)))
         return buffer;

@@ -35,6 +35,7 @@ static clcuda_status install(clcuda_program *program, void *native) {
 static void forget_code(clcuda_program *program) {
     clc_arena_free(&program->code.arena);
     program->code = (clc_code){0};
+    program->compiled_source = NULL;
 }
 
 /* A message has limited room, so a long log is quoted from its first error. */
@@ -59,6 +60,9 @@ static clcuda_status compile(clcuda_program *program, clc_unit *unit) {
     const clc_backend *backend = context->backend;
     CLC_TRY(clc_unit_prepare(&program->sources, clc_info(context), backend->language, unit,
                              &program->log));
+    program->compiled_source = clc_arena_string(&program->code.arena, unit->text);
+    if (!program->compiled_source)
+        return CLC_NO_MEMORY();
     void *module = NULL;
     CLC_TRY(clc_watch(context, backend->compile(context->native, &context->device->spec, unit,
                                                 &program->code, &program->log, &module)));

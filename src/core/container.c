@@ -60,6 +60,8 @@ static void put_kernel(clc_text *out, const clc_kernel_info *kernel) {
     const clcuda_signature *signature = &kernel->signature;
     put_string(out, signature->name);
     put_string(out, kernel->symbol);
+    put_number(out, kernel->is_translated);
+    put_number(out, kernel->reserved_local);
     for (int d = 0; d < 3; d++)
         put_number(out, signature->required_local[d]);
     put_number(out, signature->parameter_count);
@@ -170,13 +172,15 @@ static void get_kernel(cursor *in, clc_kernel_list *kernels) {
     clc_kernel_info kernel = {.signature.parameters = parameters};
     kernel.signature.name = get_string(in);
     kernel.symbol = get_string(in);
+    kernel.is_translated = get_number(in, 1);
+    kernel.reserved_local = get_number(in, INT64_MAX);
     for (int d = 0; d < 3; d++)
         kernel.signature.required_local[d] = get_number(in, UINT32_MAX);
     kernel.signature.parameter_count = get_number(in, CLC_MAX_PARAMETERS);
     for (size_t i = 0; i < kernel.signature.parameter_count; i++) {
         parameters[i] = (clcuda_parameter){.name = get_string(in)};
         parameters[i].type = get_string(in);
-        parameters[i].kind = (clcuda_parameter_kind)get_number(in, CLCUDA_PARAMETER_AGGREGATE);
+        parameters[i].kind = (clcuda_parameter_kind)get_number(in, CLCUDA_PARAMETER_SAMPLER);
         parameters[i].bytes = (uint32_t)get_number(in, UINT32_MAX);
         parameters[i].is_const = (uint32_t)get_number(in, 1);
     }

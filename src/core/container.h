@@ -4,10 +4,6 @@
 
 #include "backend.h"
 
-/* Counts changes to the hidden parameters that translated kernels take. Code made under another
- * version is rebuilt from its source. */
-enum { CLC_LAUNCH_VERSION = 1 };
-
 typedef struct clc_origin {
     clcuda_backend backend;
     uint32_t launch_version;

@@ -73,6 +73,13 @@ struct clcuda_buffer {
     clc_memory argument; /* what they are given */
 };
 
+struct clcuda_image {
+    clc_references references;
+    clcuda_buffer *storage;
+    clcuda_image_info info;
+    clc_image_parameter parameter;
+};
+
 typedef enum clc_program_state { CLC_UNBUILT, CLC_BUILD_FAILED, CLC_BUILT } clc_program_state;
 
 typedef struct clc_module {
@@ -88,7 +95,8 @@ struct clcuda_program {
     clc_sources sources;
     clc_code code;
     clc_text log;
-    clc_module *module; /* NULL for a compile-only target */
+    const char *compiled_source; /* in the arena of `code` */
+    clc_module *module;          /* NULL for a compile-only target */
     clc_bytes binary, stripped_binary;
 };
 
@@ -126,8 +134,9 @@ clcuda_status clc_queue_finish(clcuda_queue *queue);
 
 /* block.c */
 
+/* `image` is NULL for a buffer. */
 clcuda_status clc_block_create(clcuda_context *context, size_t bytes, unsigned flags,
-                               clc_block **block);
+                               const clcuda_image_info *image, clc_block **block);
 
 /* transfer.c */
 
@@ -135,6 +144,8 @@ clcuda_status clc_buffer_upload(clcuda_buffer *buffer, const void *host);
 
 /* buffer.c */
 
+clcuda_status clc_buffer_create(clcuda_context *context, size_t bytes, unsigned flags,
+                                const clcuda_image_info *image, clcuda_buffer **result);
 clcuda_status clc_require_buffer(const clcuda_buffer *buffer, const char *what,
                                  const clcuda_queue *queue);
 clcuda_status clc_require_region(const clcuda_buffer *buffer, const char *action, size_t offset,

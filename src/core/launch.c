@@ -40,17 +40,23 @@ static clcuda_status launch(const clcuda_kernel *kernel, clcuda_queue *queue,
         CLC_TRY(clc_require_pointer(args, "the list of arguments"));
 
     clc_value values[CLC_MAX_PARAMETERS];
-    clc_command command = {
-        CLC_COMMAND_LAUNCH,
-        .launch = {.kernel = kernel->native, .values = values, .value_count = count}};
+    clc_command command; /* set field by field, to save clearing the union */
+    command.kind = CLC_COMMAND_LAUNCH;
+    command.launch.kernel = kernel->native;
+    command.launch.values = values;
+    command.launch.value_count = count;
     CLC_TRY(clc_resolve_range(kernel, range, &command.launch));
-    uint64_t local_bytes = range->shared_bytes;
+    uint64_t local_bytes = range->shared_bytes; /* never beside local arguments */
     for (size_t i = 0; i < count; i++) {
-        CLC_TRY(clc_resolve_argument(kernel, i, &args[i], &values[i]));
+        if (!clc_resolve_usual(queue->context, &signature->parameters[i], &args[i], &values[i]))
+            CLC_TRY(clc_resolve_argument(kernel, i, &args[i], &values[i]));
         if (args[i].kind == CLCUDA_ARG_BUFFER)
             clc_buffer_use(args[i].value.pointer, queue);
+        else if (args[i].kind == CLCUDA_ARG_IMAGE)
+            clc_buffer_use(((const clcuda_image *)args[i].value.pointer)->storage, queue);
         else if (args[i].kind == CLCUDA_ARG_LOCAL)
-            local_bytes = add_saturating(local_bytes, values[i].bytes);
+            local_bytes =
+                add_saturating(clc_place_local(local_bytes, values[i].bytes), values[i].bytes);
     }
     CLC_TRY(check_local_memory(kernel, local_bytes));
     const size_t *groups = command.launch.groups;

@@ -8,6 +8,28 @@ size_t clc_suggested_group_size(const clcuda_kernel *kernel);
 /* Fills in the launch's geometry. An empty range leaves a 0 in `groups`. */
 clcuda_status clc_resolve_range(const clcuda_kernel *kernel, const clcuda_range *range,
                                 clc_launch *launch);
+
+/* The short way for a scalar or a buffer that is plainly right. If this says false, only
+ * clc_resolve_argument can tell. */
+static inline bool clc_resolve_usual(const clcuda_context *context,
+                                     const clcuda_parameter *parameter, const clcuda_arg *arg,
+                                     clc_value *value) {
+    if (parameter->kind == CLCUDA_PARAMETER_BUFFER) {
+        const clcuda_buffer *buffer = arg->value.pointer;
+        if (arg->kind != CLCUDA_ARG_BUFFER || !buffer)
+            return false;
+        *value = (clc_value){&buffer->argument, sizeof buffer->argument};
+        return buffer->context == context && buffer->aligned &&
+               !(parameter->is_const && (buffer->flags & CLCUDA_BUFFER_WRITE_ONLY));
+    }
+    *value = (clc_value){&arg->value.bits, arg->bytes};
+    const bool is_integer = arg->kind == CLCUDA_ARG_SIGNED || arg->kind == CLCUDA_ARG_UNSIGNED;
+    return arg->bytes == parameter->bytes &&
+           (parameter->kind == CLCUDA_PARAMETER_INTEGER
+                ? is_integer
+                : parameter->kind == CLCUDA_PARAMETER_FLOATING && arg->kind == CLCUDA_ARG_FLOATING);
+}
+
 /* `value` points into `arg` or into what that names. */
 clcuda_status clc_resolve_argument(const clcuda_kernel *kernel, size_t index, const clcuda_arg *arg,
                                    clc_value *value);

@@ -177,6 +177,15 @@ const char *clcuda_program_build_log(clcuda_program *program) {
     return log;
 }
 
+const char *clcuda_program_compiled_source(clcuda_program *program) {
+    if (!CLC_PRESENT(program))
+        return "";
+    clc_lock(&program->lock);
+    const char *source = program->compiled_source;
+    clc_unlock(&program->lock);
+    return source ? source : "";
+}
+
 clcuda_status clc_require_built(clcuda_program *program) {
     CLC_TRY(clc_require(program, "program"));
     clc_lock(&program->lock);

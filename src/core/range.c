@@ -58,7 +58,8 @@ static void choose_local(const clcuda_kernel *kernel, const clcuda_range *range,
     const clcuda_device_info *info = clc_info(kernel->program->context);
     size_t room = clc_suggested_group_size(kernel);
     for (uint32_t d = 0; d < 3; d++)
-        room /= local[d] ? local[d] : 1;
+        if (local[d] > 1)
+            room /= local[d];
     for (uint32_t d = 0; d < range->dimensions; d++) {
         if (local[d])
             continue;
@@ -106,14 +107,16 @@ static clcuda_status count_groups(const clcuda_kernel *kernel, const clcuda_rang
     const char *name = kernel->info->signature.name;
     const size_t global = range->global[d];
     const size_t local = launch->local[d];
-    const bool ragged = global % local != 0;
+    /* A 64-bit division takes longer than all the other checks of a launch on older processors. */
+    const size_t whole = local & (local - 1) ? global / local : global >> __builtin_ctzll(local);
+    const bool ragged = whole * local != global;
     if (ragged && !(range->flags & CLCUDA_RANGE_COVER))
         return CLC_FAIL(CLCUDA_ERROR_INVALID_RANGE,
                         "kernel '%s': the local size %zu does not divide the global size %zu in "
                         "dimension %u; pass the range through clcuda_cover to round it up, and "
                         "guard the index in the kernel",
                         name, local, global, d);
-    launch->groups[d] = global / local + ragged;
+    launch->groups[d] = whole + ragged;
     launch->offset[d] = range->offset[d];
     size_t items = 0;
     size_t end = 0;
@@ -123,12 +126,18 @@ static clcuda_status count_groups(const clcuda_kernel *kernel, const clcuda_rang
                         "kernel '%s': the global size %zu at offset %zu overflows in dimension %u",
                         name, global, range->offset[d], d);
     const clc_device_spec *device = &kernel->program->context->device->spec;
-    if (launch->groups[d] > device->max_groups[d] || items > device->max_items[d])
+    if (launch->groups[d] <= device->max_groups[d] && items <= device->max_items[d])
+        return CLCUDA_OK;
+    /* A translated kernel counts groups in 32 bits, however many launches that takes. */
+    const bool splits = kernel->info->is_translated;
+    launch->exceeds_grid = true;
+    if (!splits || launch->groups[d] > UINT32_MAX)
         return CLC_FAIL(CLCUDA_ERROR_INVALID_RANGE,
                         "kernel '%s': %zu groups of %zu in dimension %u are above the limit of %zu "
                         "on '%s'",
                         name, launch->groups[d], local, d,
-                        smaller(device->max_groups[d], device->max_items[d] / local),
+                        splits ? UINT32_MAX
+                               : smaller(device->max_groups[d], device->max_items[d] / local),
                         device->info.name);
     return CLCUDA_OK;
 }
@@ -148,7 +157,8 @@ static clcuda_status check_form(const clcuda_kernel *kernel, const clcuda_range 
             return CLC_FAIL(CLCUDA_ERROR_INVALID_RANGE,
                             "kernel '%s': the range has %u dimensions, but sizes in dimension %u",
                             name, range->dimensions, d);
-    const bool cxx = kernel->program->context->backend->language == CLCUDA_LANGUAGE_CUDA_CXX;
+    const bool cxx = kernel->program->context->backend->language == CLCUDA_LANGUAGE_CUDA_CXX &&
+                     !kernel->info->is_translated;
     if (cxx && (range->offset[0] | range->offset[1] | range->offset[2]))
         return CLC_FAIL(CLCUDA_ERROR_UNSUPPORTED,
                         "kernel '%s' is C++, which has no global offset; pass it as an argument",
@@ -166,6 +176,7 @@ clcuda_status clc_resolve_range(const clcuda_kernel *kernel, const clcuda_range 
     CLC_TRY(check_form(kernel, range));
     const size_t *required = kernel->info->signature.required_local;
     size_t *local = launch->local;
+    launch->exceeds_grid = false;
     for (uint32_t d = 0; d < 3; d++) {
         local[d] = d >= range->dimensions ? 1 : range->local[d] ? range->local[d] : required[d];
         launch->groups[d] = 1;

@@ -94,6 +94,7 @@ static clcuda_status discover(clc_arena *arena, clc_platform_spec **platforms, s
     if (code)
         return fail(code, "starting the driver");
     atomic_store(&driver_version, version);
+    driver.launches_anywhere = version >= 13000; /* seen on 13.0; it saves a push and a pop */
     char text[32];
     (void)snprintf(text, sizeof text, "%d.%d", version / 1000, version % 1000 / 10);
     return clc_stream_discover(&driver, arena, text, platforms, count);

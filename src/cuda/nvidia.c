@@ -116,7 +116,11 @@ clcuda_status clc_nvrtc_configure(const clc_nvrtc_facts *facts, bool can_assembl
     request->machine_code = can_assemble;
     if (!names_architecture(&unit->options.other))
         CLC_TRY(add_target(facts, arena, device, request));
-    for (size_t i = 0; i < facts->folders.count; i++)
+    /* Only a constant union that initialises a later member needs C++20. */
+    if (unit->is_translated)
+        CLC_TRY(clc_add_options(arena, options, facts->major < 12 ? "-std=c++17" : "-std=c++20",
+                                "-default-device", NULL));
+    for (size_t i = 0; !unit->is_translated && i < facts->folders.count; i++)
         CLC_TRY(clc_strings_add(arena, options,
                                 clc_arena_format(arena, "-I%s", facts->folders.items[i])));
     /* From 12.9 NVRTC keeps a cache of its own, and starts the driver to do so. */
@@ -126,7 +130,7 @@ clcuda_status clc_nvrtc_configure(const clc_nvrtc_facts *facts, bool can_assembl
         CLC_TRY(clc_add_options(arena, options, "--use_fast_math", NULL));
     else if (flags & CLC_BUILD_FLUSH_DENORMALS)
         CLC_TRY(clc_add_options(arena, options, "--ftz=true", NULL));
-    if (flags & CLC_BUILD_NO_WARNINGS)
+    if (unit->is_translated || (flags & CLC_BUILD_NO_WARNINGS))
         CLC_TRY(clc_add_options(arena, options, "-w", NULL));
     return CLCUDA_OK;
 }

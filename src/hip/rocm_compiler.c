@@ -54,6 +54,11 @@ static clcuda_status configure(clc_arena *scratch, const clc_device_spec *device
     CLC_TRY(clc_strings_add(scratch, options,
                             clc_arena_format(scratch, "--offload-arch=%s", device->target)));
     CLC_TRY(clc_add_options(scratch, options, "-std=c++17", NULL));
+    /* Kernels in OpenCL C view one type as another freely, and each vector operation is a bracket.
+     */
+    if (unit->is_translated)
+        CLC_TRY(clc_add_options(scratch, options, "-w", "-Wno-c++11-narrowing",
+                                "-fno-strict-aliasing", "-fbracket-depth=4096", NULL));
     for (size_t i = 0; i < CLC_COUNT(flags); i++)
         if (unit->options.flags & flags[i].flag)
             CLC_TRY(clc_add_options(scratch, options, flags[i].option, NULL));

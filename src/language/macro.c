@@ -193,11 +193,7 @@ static clc_token finish_spelling(clc_reader *reader, clc_token place, const char
     clc_text *text = &reader->scratch;
     clc_text_add(text, last);
     clc_reader_need(reader, text->failed ? NULL : text->data);
-    reader->spelled_bytes += text->length;
-    if (reader->spelled_bytes > 4 * (size_t)CLC_MAX_SOURCE_BYTES)
-        clc_reader_fail(reader, &place, CLCUDA_ERROR_LIMIT,
-                        "macro expansions pass the limit of %zu bytes",
-                        4 * (size_t)CLC_MAX_SOURCE_BYTES);
+    clc_reader_charge(reader, &place, 1, text->length);
     const char *spelled = clc_intern(reader, CLC_TOKEN_OTHER, text->data, text->length)->text;
     clc_lexer lexer = {reader, spelled, spelled, place.line, place.file, false};
     clc_token token = clc_lex(&lexer);
@@ -307,6 +303,8 @@ clc_token clc_expand_next(clc_expander *e) {
             }
             given = read_arguments(e, &name, m);
         }
+        clc_reader_charge(e->reader, &name, 1 + m->body.count / 2,
+                          0); /* even if it yields nothing */
         push(e, substitute(e, &name, m, &given), m, false);
     }
 }

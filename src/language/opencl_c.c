@@ -1,30 +1,87 @@
 #include "language/opencl_c.h"
 
-#include "language/preprocess.h"
+#include "embedded.h"
+#include "translator/translate.h"
 
-/* The macros that the specification has every compiler define, as far as they vary. */
-static const char *predefine(clc_arena *arena, const clcuda_device_info *device,
-                             const clc_options *options) {
+/* What tells a kernel who compiles it. These go to an OpenCL driver too, ahead of the user's. */
+static clcuda_status define_back_end(const clcuda_device_info *device, clc_unit *unit) {
+    const bool shuffles = device->backend != CLCUDA_BACKEND_OPENCL;
     clc_text text = {0};
+    clc_text_format(&text, "#define __CLCUDA__ 1\n#define __CLCUDA_%s__ 1\n",
+                    !shuffles                                ? "OPENCL"
+                    : device->backend == CLCUDA_BACKEND_CUDA ? "CUDA"
+                                                             : "HIP");
+    if (shuffles)
+        clc_text_format(&text, "#define __CLCUDA_SHUFFLE_WIDTH__ %u\n", device->sub_group_size);
+    clc_text_add(&text, unit->options.definitions);
+    unit->options.definitions = clc_text_finish(&text, &unit->arena);
+    return unit->options.definitions ? CLCUDA_OK : CLC_NO_MEMORY();
+}
+
+/* The macros that the specification has every compiler define. Which version of the language a
+ * driver takes by default is its own affair. */
+static const char *predefine(const clcuda_device_info *device, bool for_driver, clc_unit *unit) {
+    const clc_options *options = &unit->options;
+    clc_text text = {0};
+    clc_text_add(&text, clc_embedded_predefined_cl);
     for (const char *at = device->extensions; *(at += strspn(at, " ")); at += strcspn(at, " "))
         clc_text_format(&text, "#define %.*s 1\n", (int)strcspn(at, " "), at);
+    clc_text_format(&text, "#define __OPENCL_VERSION__ %u\n",
+                    for_driver ? device->version_major * 100 + device->version_minor * 10 : 120);
+    if (options->language_version || !for_driver)
+        clc_text_format(&text, "#define __OPENCL_C_VERSION__ %u\n",
+                        options->language_version ? options->language_version : 120);
+    if (device->max_image_2d[0])
+        clc_text_add(&text, "#define __IMAGE_SUPPORT__ 1\n");
     if (options->flags & CLC_BUILD_FAST_MATH)
         clc_text_add(&text, "#define __FAST_RELAXED_MATH__ 1\n");
-    return clc_text_finish(&text, arena);
+    return clc_text_finish(&text, &unit->arena);
+}
+
+static clcuda_status preprocess(clc_reader *reader, clc_sources *sources,
+                                const clcuda_device_info *device, clc_unit *unit, clc_text *spliced,
+                                clc_preprocessed *result) {
+    CLC_TRY(define_back_end(device, unit));
+    const clc_preprocess_job job = {sources, &unit->options, predefine(device, spliced, unit),
+                                    spliced};
+    return job.predefined ? clc_preprocess(reader, &job, result) : CLC_NO_MEMORY();
 }
 
 clcuda_status clc_prepare_for_driver(clc_reader *reader, clc_sources *sources,
                                      const clcuda_device_info *device, clc_unit *unit) {
     clc_text spliced = {0};
-    const clc_preprocess_job job = {sources, &unit->options,
-                                    predefine(&unit->arena, device, &unit->options), &spliced};
-    if (!job.predefined)
-        return CLC_NO_MEMORY();
-    clc_preprocessed result;
-    const clcuda_status status = clc_preprocess(reader, &job, &result);
+    clc_preprocessed result = {0};
+    clcuda_status status = preprocess(reader, sources, device, unit, &spliced, &result);
     unit->text = clc_text_finish(&spliced, &unit->arena);
     /* Where the driver may see other lines than we do, it has the last word on errors. */
     if (status && !(status == CLCUDA_ERROR_BUILD && result.driver_may_differ))
         return status;
-    return unit->text ? CLCUDA_OK : CLC_NO_MEMORY();
+    if (!unit->text)
+        return CLC_NO_MEMORY();
+    if (!status)
+        status = clc_translate(reader, &(clc_translation){&result, unit->options.flags,
+                                                          &unit->arena, &unit->kernels, NULL});
+    unit->kernels_are_certain = !status && !result.driver_may_differ;
+    /* What our front end cannot read may be a vendor's extension. */
+    return status == CLCUDA_ERROR_BUILD ? CLCUDA_OK : status;
+}
+
+clcuda_status clc_prepare_translation(clc_reader *reader, clc_sources *sources,
+                                      const clcuda_device_info *device, clc_unit *unit) {
+    const clc_options *options = &unit->options;
+    if (options->language_version > 120)
+        return CLC_FAIL(CLCUDA_ERROR_UNSUPPORTED,
+                        "-cl-std=CL%u.%u is not supported: '%s' takes OpenCL C up to 1.2",
+                        options->language_version / 100, options->language_version / 10 % 10,
+                        device->name);
+    clc_preprocessed result = {0};
+    CLC_TRY(preprocess(reader, sources, device, unit, NULL, &result));
+    CLC_TRY(clc_translate(reader, &(clc_translation){&result, options->flags, &unit->arena,
+                                                     &unit->kernels, &unit->text}));
+    unit->is_translated = unit->kernels_are_certain = true;
+    if (options->flags & CLC_BUILD_NO_WARNINGS)
+        clc_text_free(&reader->warnings);
+    if (reader->warnings.length && (options->flags & CLC_BUILD_WARNINGS_FAIL))
+        return CLC_FAIL(CLCUDA_ERROR_BUILD, "error: -Werror makes these warnings errors");
+    return CLCUDA_OK;
 }

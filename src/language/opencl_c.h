@@ -8,4 +8,7 @@
 clcuda_status clc_prepare_for_driver(clc_reader *reader, clc_sources *sources,
                                      const clcuda_device_info *device, clc_unit *unit);
 
+clcuda_status clc_prepare_translation(clc_reader *reader, clc_sources *sources,
+                                      const clcuda_device_info *device, clc_unit *unit);
+
 #endif

@@ -114,14 +114,19 @@ uint16_t clc_reader_file(clc_reader *reader, const clc_token *at, const char *na
     return (uint16_t)(entry->file - 1);
 }
 
-void clc_tokens_add(clc_reader *reader, clc_tokens *list, clc_token token) {
+void clc_reader_charge(clc_reader *reader, const clc_token *at, size_t tokens, size_t bytes) {
     /* Few tokens can still be much text: a macro may repeat, paste or quote a long one. */
-    reader->spelled_bytes += token.spelling->length;
-    if (++reader->tokens_made > CLC_MAX_TOKENS ||
-        reader->spelled_bytes > 4 * (size_t)CLC_MAX_SOURCE_BYTES)
-        clc_reader_fail(reader, &token, CLCUDA_ERROR_LIMIT,
-                        "the source and its macro expansions pass the limit of %d tokens or %zu "
-                        "bytes",
-                        CLC_MAX_TOKENS, 4 * (size_t)CLC_MAX_SOURCE_BYTES);
+    if (tokens > CLC_MAX_TOKENS - reader->tokens_made ||
+        bytes > CLC_MAX_TRANSLATION_BYTES - reader->spelled_bytes)
+        clc_reader_fail(
+            reader, at, CLCUDA_ERROR_LIMIT,
+            "the source and its macro expansions pass the limit of %d tokens or %d bytes",
+            CLC_MAX_TOKENS, CLC_MAX_TRANSLATION_BYTES);
+    reader->tokens_made += tokens;
+    reader->spelled_bytes += bytes;
+}
+
+void clc_tokens_add(clc_reader *reader, clc_tokens *list, clc_token token) {
+    clc_reader_charge(reader, &token, 1, token.spelling->length);
     CLC_PUSH(reader, *list, token);
 }

@@ -29,6 +29,14 @@ typedef struct clc_spelling {
     struct clc_macro *macro;
     bool assumed_undefined; /* a conditional asked for it, and only a driver could define it */
     uint16_t file;          /* 1 + its index, if a file has this name */
+
+    /* For the translator. */
+    unsigned char keyword;
+    bool in_output; /* the library's function of this name */
+    struct clt_symbol *symbol, *tag;
+    struct clt_function *function; /* the latest of this name */
+    const char *section;           /* of the library, where it defines this name */
+    const struct clt_code *helper; /* the name of the function that this text defines */
 } clc_spelling;
 
 enum { CLC_AFTER_SPACE = 1, CLC_NEVER_EXPAND = 2 };
@@ -78,8 +86,9 @@ static inline void clc_reader_ascend(clc_reader *reader) {
 
 /* Passes on the result of an allocation, or leaves the stage if it failed. */
 void *clc_reader_need(clc_reader *reader, void *memory) __attribute__((returns_nonnull));
-#define CLC_NEW(reader, type)                                                                      \
-    ((type *)clc_reader_need(reader, clc_arena_alloc(&(reader)->arena, sizeof(type))))
+#define CLC_NEW_ARRAY(reader, type, count)                                                         \
+    ((type *)clc_reader_need(reader, clc_arena_alloc(&(reader)->arena, (count) * sizeof(type))))
+#define CLC_NEW(reader, type) CLC_NEW_ARRAY(reader, type, 1)
 #define CLC_FORMAT(reader, ...)                                                                    \
     ((const char *)clc_reader_need(reader, clc_arena_format(&(reader)->arena, __VA_ARGS__)))
 /* Appends to any struct with `items` and `count`. `item` must not touch the list. */
@@ -94,7 +103,9 @@ void *clc_reader_need(clc_reader *reader, void *memory) __attribute__((returns_n
 
 clc_spelling *clc_intern(clc_reader *reader, clc_token_kind kind, const char *text, size_t length);
 uint16_t clc_reader_file(clc_reader *reader, const clc_token *at, const char *name);
-/* Appends, and counts the token against CLC_MAX_TOKENS. */
+/* Counts work that the source has caused against its limits. */
+void clc_reader_charge(clc_reader *reader, const clc_token *at, size_t tokens, size_t bytes);
+/* Appends, and charges for the token. */
 void clc_tokens_add(clc_reader *reader, clc_tokens *list, clc_token token);
 
 static inline clc_token_kind clc_kind(const clc_token *token) {

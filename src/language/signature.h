@@ -9,7 +9,9 @@ enum { CLC_MAX_PARAMETERS = 256 };
 
 typedef struct clc_kernel_info {
     clcuda_signature signature;
-    const char *symbol; /* the driver's name for it */
+    const char *symbol;    /* the driver's name for it */
+    bool is_translated;    /* from OpenCL C, so it takes the hidden parameter */
+    size_t reserved_local; /* dynamic shared memory that its own variables take */
 } clc_kernel_info;
 
 typedef struct clc_kernel_list {

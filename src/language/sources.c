@@ -1,5 +1,6 @@
 #include "language/sources.h"
 
+#include "embedded.h"
 #include "language/encoding.h"
 #include "language/source_limits.h"
 #include "os/os.h"
@@ -132,6 +133,9 @@ static clcuda_status find(clc_sources *sources, clc_arena *scratch, const clc_st
         CLC_TRY(find_on_disk(sources, scratch, beside, include->name, found));
     for (size_t i = 0; !found->text && i < folders->count; i++)
         CLC_TRY(find_on_disk(sources, scratch, folders->items[i], include->name, found));
+    static const clc_file collectives = {"clcuda/collectives.h", clc_embedded_collectives_cl};
+    if (!found->text && strcmp(include->name, collectives.name) == 0)
+        *found = collectives;
     return CLCUDA_OK;
 }
 

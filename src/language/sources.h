@@ -37,7 +37,8 @@ typedef struct clc_include {
 } clc_include;
 
 /* Looks in the in-memory headers, then beside the includer if the name is quoted, then in
- * `folders`. `found->text` is NULL if there is no such file. One file always gives one pointer. */
+ * `folders`, then among the library's own. `found->text` is NULL if there is no such file. One file
+ * always gives one pointer. */
 clcuda_status clc_sources_find(clc_sources *sources, const clc_strings *folders,
                                const clc_include *include, clc_file *found);
 

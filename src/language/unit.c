@@ -19,10 +19,8 @@ static clcuda_status prepare(clc_sources *sources, const clcuda_device_info *dev
         return CLC_FAIL(CLCUDA_ERROR_UNSUPPORTED,
                         "'%s' is OpenCL C, which has no templates, so it has no instance '%s'",
                         sources->main.name, sources->instances.items[0]);
-    if (native != language)
-        return CLC_FAIL(CLCUDA_ERROR_UNSUPPORTED, "'%s' is OpenCL C, and '%s' takes CUDA/HIP C++",
-                        sources->main.name, device->name);
-    return clc_prepare_for_driver(reader, sources, device, unit);
+    return native == language ? clc_prepare_for_driver(reader, sources, device, unit)
+                              : clc_prepare_translation(reader, sources, device, unit);
 }
 
 clcuda_status clc_unit_prepare(clc_sources *sources, const clcuda_device_info *device,
@@ -33,6 +31,8 @@ clcuda_status clc_unit_prepare(clc_sources *sources, const clcuda_device_info *d
     CLC_TRY(clc_options_parse(&unit->arena, &sources->options, &unit->options));
     clc_reader reader = {0};
     const clcuda_status status = prepare(sources, device, native, unit, &reader);
+    if (native == CLCUDA_LANGUAGE_CUDA_CXX) /* an OpenCL driver gives its own */
+        clc_text_add(log, clc_text_string(&reader.warnings));
     if (status == CLCUDA_ERROR_BUILD || status == CLCUDA_ERROR_LIMIT)
         clc_text_format(log, "%s\n", clc_pending_fault()->message);
     clc_reader_free(&reader);

@@ -14,6 +14,10 @@ typedef struct clc_unit {
     clc_files headers; /* what the text includes, by the names it uses */
     clc_strings instances;
     clc_options options;
+    /* OpenCL C kernels as our front end read them, if it could. A driver that is given the source
+     * may see other lines; then they are not certain. */
+    clc_kernel_list kernels;
+    bool kernels_are_certain, is_translated;
     /* C++ kernels as the source spells them, found without preprocessing: only good for the
      * names of parameters and types. `likely` are those that the result will surely hold. */
     clc_kernel_list declared;

@@ -9,6 +9,10 @@ static void context_destroy(void *native) {
         clc_cl.Finish(context->mapping);
         clc_cl.ReleaseCommandQueue(context->mapping);
     }
+    for (size_t i = 0; i < CLC_COUNT(context->samplers); i++)
+        if (context->samplers[i])
+            clc_cl.ReleaseSampler(context->samplers[i]);
+    clc_mutex_destroy(&context->lock);
     if (context->context)
         clc_cl.ReleaseContext(context->context);
     free(context);
@@ -19,6 +23,7 @@ static clcuda_status context_create(const clc_device_spec *device, void **native
     if (!context)
         return CLC_NO_MEMORY();
     context->spec = device;
+    clc_mutex_init(&context->lock);
     context->device = device->native;
     cl_int code = CL_SUCCESS;
     context->context = clc_cl.CreateContext(NULL, 1, &context->device, NULL, NULL, &code);
@@ -42,6 +47,7 @@ static clcuda_status queue_create(void *native_context, bool timing, void **nati
     cl_int code = CL_SUCCESS;
     queue->queue = clc_cl.CreateCommandQueue(context->context, context->device,
                                              timing ? CL_QUEUE_PROFILING_ENABLE : 0, &code);
+    queue->context = context;
     queue->lane = atomic_fetch_add(&context->queues_made, 1) % CLC_CL_LANES;
     if (code == CL_SUCCESS)
         *native = queue;
@@ -110,12 +116,13 @@ static clcuda_status create_buffer(const clc_cl_context *context, cl_mem_flags f
 }
 
 static clcuda_status memory_create(void *context, size_t bytes, unsigned flags,
-                                   clc_memory *memory) {
+                                   const clcuda_image_info *image, clc_memory *memory) {
     const cl_mem_flags access = flags & CLCUDA_BUFFER_READ_ONLY    ? CL_MEM_READ_ONLY
                                 : flags & CLCUDA_BUFFER_WRITE_ONLY ? CL_MEM_WRITE_ONLY
                                                                    : CL_MEM_READ_WRITE;
     cl_mem buffer = NULL;
-    CLC_TRY(create_buffer(context, access, bytes, &buffer));
+    CLC_TRY(image ? clc_cl_image_create(context, access, image, &buffer)
+                  : create_buffer(context, access, bytes, &buffer));
     *memory = (clc_memory)buffer;
     return CLCUDA_OK;
 }

@@ -71,6 +71,17 @@ static clcuda_status enqueue_copy(submission *s, const clc_copy *copy) {
     return CLCUDA_OK;
 }
 
+static clcuda_status enqueue_image_copy(submission *s, const clc_image_copy *copy) {
+    const clcuda_box *box = &copy->box;
+    cl_mem image = clc_cl_mem(copy->memory);
+    const size_t slice_pitch = copy->image->dimensions == 3 ? box->slice_pitch : 0;
+    if (copy->to_host)
+        return ENQUEUE(s, EnqueueReadImage, image, CL_FALSE, box->origin, box->size, box->row_pitch,
+                       slice_pitch, copy->host, 0, NULL);
+    return ENQUEUE(s, EnqueueWriteImage, image, CL_FALSE, box->origin, box->size, box->row_pitch,
+                   slice_pitch, copy->host, 0, NULL);
+}
+
 static clcuda_status enqueue(submission *s, const clc_command *command) {
     switch (command->kind) {
     case CLC_COMMAND_LAUNCH: return note(s, clc_cl_launch(s->queue, &command->launch, slot(s)));
@@ -80,6 +91,7 @@ static clcuda_status enqueue(submission *s, const clc_command *command) {
         return ENQUEUE(s, EnqueueFillBuffer, clc_cl_mem(fill->memory), fill->pattern,
                        fill->pattern_bytes, fill->offset, fill->bytes, 0, NULL);
     }
+    case CLC_COMMAND_IMAGE_COPY: return enqueue_image_copy(s, &command->image_copy);
     case CLC_COMMAND_WAIT: {
         cl_event awaited = command->wait->end;
         return ENQUEUE(s, EnqueueBarrierWithWaitList, 1, &awaited);

@@ -117,6 +117,12 @@ static void describe_limits(cl_device_id id, clc_device_spec *device) {
     info->buffer_alignment = alignment_bits >= 8 ? alignment_bits / 8 : 128;
     info->compute_units = device_uint(id, CL_DEVICE_MAX_COMPUTE_UNITS);
     info->core_clock_mhz = device_uint(id, CL_DEVICE_MAX_CLOCK_FREQUENCY);
+    if (!device_uint(id, CL_DEVICE_IMAGE_SUPPORT))
+        return;
+    for (cl_uint d = 0; d < 2; d++)
+        query(id, CL_DEVICE_IMAGE2D_MAX_WIDTH + d, sizeof(size_t), &info->max_image_2d[d]);
+    for (cl_uint d = 0; d < 3; d++)
+        query(id, CL_DEVICE_IMAGE3D_MAX_WIDTH + d, sizeof(size_t), &info->max_image_3d[d]);
 }
 
 static clcuda_status describe_device(clc_arena *arena, const clc_platform_spec *platform,

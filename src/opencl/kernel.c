@@ -67,15 +67,27 @@ void clc_cl_kernel_destroy(void *kernel) {
     free(set);
 }
 
-static clcuda_status set_and_enqueue(const kernel_set *set, lane *l, cl_command_queue queue,
+static clcuda_status set_argument(clc_cl_context *context, cl_kernel kernel, cl_uint index,
+                                  clcuda_parameter_kind kind, clc_value value) {
+    cl_sampler sampler = NULL;
+    if (kind == CLCUDA_PARAMETER_SAMPLER) {
+        CLC_TRY(clc_cl_sampler(context, *(const unsigned char *)value.data, &sampler));
+        value = (clc_value){&sampler, sizeof sampler};
+    } else if (kind == CLCUDA_PARAMETER_IMAGE_2D || kind == CLCUDA_PARAMETER_IMAGE_3D) {
+        value.bytes = sizeof(cl_mem); /* its first member */
+    }
+    return CLC_CL(SetKernelArg, kernel, index, value.bytes, value.data);
+}
+
+static clcuda_status set_and_enqueue(const kernel_set *set, lane *l, const clc_cl_queue *queue,
                                      const clc_launch *launch, cl_event *event) {
     if (!l->kernel)
         CLC_TRY(open_lane(set, l));
     const clcuda_signature *signature = &set->info->signature;
     for (size_t i = 0; i < launch->value_count; i++) {
         const clc_value *value = &launch->values[i];
-        const clcuda_status status =
-            CLC_CL(SetKernelArg, l->kernel, (cl_uint)i, value->bytes, value->data);
+        const clcuda_status status = set_argument(queue->context, l->kernel, (cl_uint)i,
+                                                  signature->parameters[i].kind, *value);
         if (status)
             return CLC_FAIL_NATIVE(status, clc_pending_fault()->native_code,
                                    "kernel '%s', parameter %zu '%s' of type %s: for %zu bytes, %s",
@@ -88,7 +100,7 @@ static clcuda_status set_and_enqueue(const kernel_set *set, lane *l, cl_command_
                               launch->groups[2] * local[2]};
     const bool shifted = launch->offset[0] | launch->offset[1] | launch->offset[2];
     const clcuda_status status =
-        CLC_CL(EnqueueNDRangeKernel, queue, l->kernel, launch->dimensions,
+        CLC_CL(EnqueueNDRangeKernel, queue->queue, l->kernel, launch->dimensions,
                shifted ? launch->offset : NULL, global, local, 0, NULL, event);
     if (!status)
         return CLCUDA_OK;
@@ -103,7 +115,7 @@ clcuda_status clc_cl_launch(const clc_cl_queue *queue, const clc_launch *launch,
     kernel_set *set = launch->kernel;
     lane *l = &set->lanes[queue->lane];
     clc_lock(&l->lock);
-    const clcuda_status status = set_and_enqueue(set, l, queue->queue, launch, event);
+    const clcuda_status status = set_and_enqueue(set, l, queue, launch, event);
     clc_unlock(&l->lock);
     return status;
 }

@@ -22,7 +22,8 @@
     X(CreateProgramWithSource) X(CreateProgramWithBinary) X(BuildProgram) \
     X(GetProgramInfo) X(GetProgramBuildInfo) X(ReleaseProgram) \
     X(CreateKernel) X(GetKernelInfo) X(GetKernelArgInfo) X(GetKernelWorkGroupInfo) \
-    X(SetKernelArg) X(ReleaseKernel)
+    X(SetKernelArg) X(ReleaseKernel) \
+    X(CreateImage) X(EnqueueReadImage) X(EnqueueWriteImage) X(CreateSampler) X(ReleaseSampler)
 /* clang-format on */
 
 typedef struct clc_opencl_calls {
@@ -40,6 +41,8 @@ typedef struct clc_cl_context {
     cl_context context;
     cl_command_queue mapping; /* maps and unmaps page-locked memory */
     atomic_uint queues_made;
+    clc_mutex lock;                                 /* guards the samplers */
+    cl_sampler samplers[2 * CLCUDA_SAMPLER_LINEAR]; /* by their flags, made on first use */
 } clc_cl_context;
 
 /* clSetKernelArg is not thread-safe on one kernel object, so a kernel keeps a few, and a queue
@@ -47,6 +50,7 @@ typedef struct clc_cl_context {
 enum { CLC_CL_LANES = 16 };
 
 typedef struct clc_cl_queue {
+    clc_cl_context *context;
     cl_command_queue queue;
     unsigned lane;
 } clc_cl_queue;
@@ -95,9 +99,19 @@ clcuda_status clc_cl_module_load(void *context, const clc_code *code, void **mod
 clcuda_status clc_cl_module_image(void *module, clc_arena *arena, clc_bytes *image);
 void clc_cl_module_destroy(void *context, void *module);
 
+/* log.c */
+/* Appends a driver's log, with any "<kernel>:LINE" turned into the user's file and line. */
+void clc_cl_append_log(clc_text *log, const char *driver_log, const char *source);
+
+/* image.c */
+clcuda_status clc_cl_image_create(const clc_cl_context *context, cl_mem_flags access,
+                                  const clcuda_image_info *image, cl_mem *memory);
+clcuda_status clc_cl_sampler(clc_cl_context *context, unsigned flags, cl_sampler *sampler);
+
 /* signature.c */
+/* Takes signatures from `known` where that is not NULL and agrees with the driver. */
 clcuda_status clc_cl_list_kernels(const clc_cl_context *context, cl_program program,
-                                  const clc_unit *unit, clc_code *code);
+                                  const clc_kernel_list *known, clc_code *code);
 
 /* kernel.c */
 clcuda_status clc_cl_kernel_create(void *context, void *module, const clc_kernel_info *info,

@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-static clcuda_status join_options(const clc_options *options, clc_text *text) {
-    clc_text_add(text, "-cl-kernel-arg-info");
+static clcuda_status join_options(const clc_options *options, bool ask_driver, clc_text *text) {
+    clc_text_add(text, ask_driver ? "-cl-kernel-arg-info" : "");
     for (size_t i = 0; i < options->standard.count; i++)
         clc_text_format(text, " %s", options->standard.items[i]);
     for (size_t i = 0; i < options->other.count; i++)
@@ -13,9 +13,9 @@ static clcuda_status join_options(const clc_options *options, clc_text *text) {
 }
 
 static clcuda_status build(const clc_cl_context *context, cl_program program, const clc_unit *unit,
-                           clc_text *log) {
+                           bool ask_driver, clc_text *log) {
     clc_text options = {0};
-    clcuda_status status = join_options(&unit->options, &options);
+    clcuda_status status = join_options(&unit->options, ask_driver, &options);
     if (!status)
         status = CLC_CL(BuildProgram, program, 1, &context->device, options.data, NULL, NULL);
     /* Drivers seldom say which option they dislike. */
@@ -29,27 +29,42 @@ static clcuda_status build(const clc_cl_context *context, cl_program program, co
     CLC_CL_STRING(driver_log, &scratch, GetProgramBuildInfo, program, context->device,
                   CL_PROGRAM_BUILD_LOG);
     if (driver_log)
-        clc_text_add(log, driver_log + strspn(driver_log, " \n"));
+        clc_cl_append_log(log, driver_log + strspn(driver_log, " \n"), unit->text);
     clc_arena_free(&scratch);
     return status;
 }
 
-clcuda_status clc_cl_compile(void *native_context, const clc_device_spec *device,
-                             const clc_unit *unit, clc_code *code, clc_text *log, void **module) {
-    (void)device;
-    const clc_cl_context *context = native_context;
+/* `ask_driver`: for the signatures, in place of our front end. */
+static clcuda_status compile(const clc_cl_context *context, const clc_unit *unit, bool ask_driver,
+                             clc_code *code, clc_text *log, void **module) {
     const char *text = unit->text;
     cl_int error = CL_SUCCESS;
     cl_program program = clc_cl.CreateProgramWithSource(context->context, 1, &text, NULL, &error);
     CLC_TRY(clc_cl_check(error, "clCreateProgramWithSource"));
-    clcuda_status status = build(context, program, unit, log);
+    clcuda_status status = build(context, program, unit, ask_driver, log);
     if (!status)
-        status = clc_cl_list_kernels(context, program, unit, code);
+        status = clc_cl_list_kernels(context, program, ask_driver ? NULL : &unit->kernels, code);
     if (status)
         clc_cl.ReleaseProgram(program);
     else
         *module = program;
     return status;
+}
+
+clcuda_status clc_cl_compile(void *context, const clc_device_spec *device, const clc_unit *unit,
+                             clc_code *code, clc_text *log, void **module) {
+    (void)device;
+    const bool ask_driver = !unit->kernels_are_certain;
+    const clcuda_status status = compile(context, unit, ask_driver, code, log, module);
+    /* Asked for signatures, NVIDIA's compiler writes bad PTX for a kernel with no parameters. */
+    const bool other_way = ask_driver ? status == CLCUDA_ERROR_BUILD &&
+                                            strstr(clc_text_string(log), "Parsing error near '}'")
+                                      : status == CLCUDA_ERROR_NO_KERNEL;
+    if (!other_way)
+        return status;
+    clc_text_free(log);
+    code->kernels = (clc_kernel_list){0};
+    return compile(context, unit, !ask_driver, code, log, module);
 }
 
 clcuda_status clc_cl_module_load(void *native_context, const clc_code *code, void **module) {

@@ -1,4 +1,5 @@
-/* Kernel signatures as an OpenCL driver reveals them. It names a typedef without resolving it. */
+/* A program's kernels. Signatures come from our front end where it is sure of them, and otherwise
+ * from the driver, which names a typedef without resolving it. */
 #include "opencl/opencl.h"
 
 #include <stdlib.h>
@@ -48,6 +49,21 @@ static clcuda_status read_parameter(clc_arena *scratch, cl_kernel kernel, cl_uin
     if (!name || !type)
         return CLC_FAIL(CLCUDA_ERROR_DRIVER, "clGetKernelArgInfo gives no name or type");
     *parameter = (clcuda_parameter){.name = name, .type = type};
+    if (strcmp(type, "sampler_t") == 0) {
+        parameter->kind = CLCUDA_PARAMETER_SAMPLER;
+        return CLCUDA_OK;
+    }
+    cl_kernel_arg_access_qualifier access = CL_KERNEL_ARG_ACCESS_NONE;
+    CLC_TRY(CLC_CL(GetKernelArgInfo, kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof access,
+                   &access, NULL));
+    if (access != CL_KERNEL_ARG_ACCESS_NONE && !strchr(type, '*') &&
+        space != CL_KERNEL_ARG_ADDRESS_PRIVATE) {
+        /* No handle fits the other kinds of image, and the driver will say so. */
+        parameter->kind =
+            strstr(type, "3d") ? CLCUDA_PARAMETER_IMAGE_3D : CLCUDA_PARAMETER_IMAGE_2D;
+        parameter->is_const = access == CL_KERNEL_ARG_ACCESS_READ_ONLY;
+        return CLCUDA_OK;
+    }
     if (space == CL_KERNEL_ARG_ADDRESS_PRIVATE) {
         classify_value(type, parameter);
         return CLCUDA_OK;
@@ -57,7 +73,10 @@ static clcuda_status read_parameter(clc_arena *scratch, cl_kernel kernel, cl_uin
     parameter->kind = local ? CLCUDA_PARAMETER_LOCAL : CLCUDA_PARAMETER_BUFFER;
     parameter->is_const = constant || (qualifiers & CL_KERNEL_ARG_TYPE_CONST);
     const size_t pointee = strcspn(type, "*");
-    parameter->type = clc_arena_format(scratch, "%s%s%.*s%s", local ? "__local " : "",
+    parameter->type = clc_arena_format(scratch, "%s%s%.*s%s",
+                                       local      ? "__local "
+                                       : constant ? ""
+                                                  : "__global ",
                                        constant              ? "__constant "
                                        : parameter->is_const ? "const "
                                                              : "",
@@ -66,9 +85,18 @@ static clcuda_status read_parameter(clc_arena *scratch, cl_kernel kernel, cl_uin
 }
 
 static clcuda_status read_kernel(const clc_cl_context *context, clc_arena *scratch,
-                                 cl_kernel kernel, clcuda_signature *signature) {
+                                 cl_kernel kernel, const clc_kernel_list *known,
+                                 clcuda_signature *signature) {
     cl_uint count = 0;
     CLC_TRY(CLC_CL(GetKernelInfo, kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL));
+    const clc_kernel_info *ours = known ? clc_kernel_list_find(known, signature->name) : NULL;
+    if (ours && ours->signature.parameter_count == count) {
+        *signature = ours->signature;
+        return CLCUDA_OK;
+    }
+    if (known && count)
+        return CLC_FAIL(CLCUDA_ERROR_NO_KERNEL, "the parameters of kernel '%s' cannot be found out",
+                        signature->name);
     CLC_TRY(CLC_CL(GetKernelWorkGroupInfo, kernel, context->device,
                    CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof signature->required_local,
                    signature->required_local, NULL));
@@ -83,7 +111,7 @@ static clcuda_status read_kernel(const clc_cl_context *context, clc_arena *scrat
 }
 
 static clcuda_status list(const clc_cl_context *context, clc_arena *scratch, cl_program program,
-                          clc_code *code) {
+                          const clc_kernel_list *known, clc_code *code) {
     size_t count = 0;
     CLC_TRY(CLC_CL(GetProgramInfo, program, CL_PROGRAM_NUM_KERNELS, sizeof count, &count, NULL));
     if (!count)
@@ -98,7 +126,7 @@ static clcuda_status list(const clc_cl_context *context, clc_arena *scratch, cl_
         cl_kernel kernel = clc_cl.CreateKernel(program, name, &error);
         CLC_TRY(clc_cl_check(error, "clCreateKernel"));
         clc_kernel_info info = {.signature.name = name, .symbol = name};
-        const clcuda_status status = read_kernel(context, scratch, kernel, &info.signature);
+        const clcuda_status status = read_kernel(context, scratch, kernel, known, &info.signature);
         clc_cl.ReleaseKernel(kernel);
         CLC_TRY(status);
         CLC_TRY(clc_kernel_list_add(&code->arena, &code->kernels, &info));
@@ -107,10 +135,9 @@ static clcuda_status list(const clc_cl_context *context, clc_arena *scratch, cl_
 }
 
 clcuda_status clc_cl_list_kernels(const clc_cl_context *context, cl_program program,
-                                  const clc_unit *unit, clc_code *code) {
-    (void)unit;
+                                  const clc_kernel_list *known, clc_code *code) {
     clc_arena scratch = {0};
-    const clcuda_status status = list(context, &scratch, program, code);
+    const clcuda_status status = list(context, &scratch, program, known, code);
     clc_arena_free(&scratch);
     return status;
 }

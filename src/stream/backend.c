@@ -107,8 +107,10 @@ static clcuda_status event_interval(void *native, const clc_native_event *from,
     return clc_stream_check(context->driver, code, "timing an event");
 }
 
-static clcuda_status memory_create(void *native, size_t bytes, unsigned flags, clc_memory *memory) {
+static clcuda_status memory_create(void *native, size_t bytes, unsigned flags,
+                                   const clcuda_image_info *image, clc_memory *memory) {
     (void)flags;
+    (void)image; /* kernels sample it from plain memory, row after row */
     const clc_stream_context *context = native;
     RETURN_CALL(context, "allocating memory", allocate(memory, bytes));
 }

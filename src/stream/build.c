@@ -101,6 +101,15 @@ static clcuda_status compile_cxx(build *b, clc_code *code) {
     return CLCUDA_OK;
 }
 
+/* The front end knows the kernels, and has done the warning. */
+static clcuda_status compile_translation(build *b, clc_code *code) {
+    const clc_unit *unit = b->unit;
+    CLC_TRY(clc_rtc_run(b->compiler, &b->request, unit, unit->text, &b->arena, b->log, &b->result));
+    for (size_t i = 0; i < unit->kernels.count; i++)
+        CLC_TRY(clc_kernel_list_add(&code->arena, &code->kernels, &unit->kernels.items[i]));
+    return CLCUDA_OK;
+}
+
 static clcuda_status keep(clc_arena *arena, clc_bytes from, clc_bytes *to) {
     to->size = clc_object_is_text(from) ? strlen(from.data) : from.size;
     to->data = clc_arena_copy(arena, from.data, to->size);
@@ -116,7 +125,7 @@ static clcuda_status compile(build *b, const clc_device_spec *device, clc_code *
     CLC_TRY(b->compiler->configure(&b->arena, device, b->unit, &b->request));
     for (size_t i = 0; i < options->other.count; i++)
         CLC_TRY(clc_strings_add(&b->arena, list, options->other.items[i]));
-    CLC_TRY(compile_cxx(b, code));
+    CLC_TRY(b->unit->is_translated ? compile_translation(b, code) : compile_cxx(b, code));
     if (!b->result.machine_code.size)
         return keep(&code->arena, b->result.code, &code->image);
     CLC_TRY(keep(&code->arena, b->result.code, &code->listing));

@@ -32,6 +32,26 @@ static int enqueue_copy(const clc_stream_queue *queue, const clc_copy *copy) {
     return code;
 }
 
+static int enqueue_image_copy(const clc_stream_queue *queue, const clc_image_copy *copy) {
+    const clcuda_box *box = &copy->box;
+    const size_t pixel = copy->image->pixel_bytes;
+    const size_t row = copy->image->size[0] * pixel;
+    const size_t slice = copy->image->size[1] * row;
+    const size_t start = box->origin[2] * slice + box->origin[1] * row + box->origin[0] * pixel;
+    /* Whole slices that are evenly spaced on the host are one tall rectangle. */
+    const bool tall =
+        box->size[1] == copy->image->size[1] && box->slice_pitch == box->size[1] * box->row_pitch;
+    int code = 0;
+    for (size_t z = 0; !code && z < (tall ? 1 : box->size[2]); z++) {
+        const clc_copy_side device = {NULL, copy->memory, start + z * slice, row};
+        const clc_copy_side host = {copy->host, 0, z * box->slice_pitch, box->row_pitch};
+        const clc_copy rectangle = {copy->to_host ? device : host, copy->to_host ? host : device,
+                                    box->size[0] * pixel, box->size[1] * (tall ? box->size[2] : 1)};
+        code = enqueue_copy(queue, &rectangle);
+    }
+    return code;
+}
+
 static int enqueue_fill(const clc_stream_queue *queue, const clc_fill *fill) {
     const clc_stream_calls *calls = &queue->context->driver->calls;
     const clc_memory start = fill->memory + fill->offset;
@@ -59,6 +79,7 @@ static int enqueue(const clc_stream_queue *queue, const clc_command *command) {
     case CLC_COMMAND_LAUNCH: return clc_stream_launch(queue, &command->launch);
     case CLC_COMMAND_COPY: return enqueue_copy(queue, &command->copy);
     case CLC_COMMAND_FILL: return enqueue_fill(queue, &command->fill);
+    case CLC_COMMAND_IMAGE_COPY: return enqueue_image_copy(queue, &command->image_copy);
     case CLC_COMMAND_WAIT:
         return queue->context->driver->calls.stream_wait(queue->stream, command->wait->end, 0);
     }
@@ -103,16 +124,19 @@ static int enqueue_between_events(const clc_stream_queue *queue, const clc_comma
 clcuda_status clc_stream_submit(void *native, const clc_command *commands, size_t count,
                                 clc_native_event *event) {
     static const char *const actions[] = {
-        [CLC_COMMAND_LAUNCH] = "launching a kernel",
-        [CLC_COMMAND_COPY] = "copying memory",
-        [CLC_COMMAND_FILL] = "filling memory",
+        [CLC_COMMAND_LAUNCH] = "launching a kernel", [CLC_COMMAND_COPY] = "copying memory",
+        [CLC_COMMAND_FILL] = "filling memory",       [CLC_COMMAND_IMAGE_COPY] = "copying an image",
         [CLC_COMMAND_WAIT] = "making a queue wait",
     };
     const clc_stream_queue *queue = native;
-    int code = 0;
-    CLC_IN_CONTEXT(queue->context, code,
-                   event ? enqueue_between_events(queue, commands, count, event)
-                         : enqueue_all(queue, commands, count));
+    int code = CLC_RESULT_INVALID_CONTEXT;
+    if (count == 1 && !event && commands->kind == CLC_COMMAND_LAUNCH &&
+        queue->context->driver->launches_anywhere)
+        code = clc_stream_launch(queue, &commands->launch);
+    if (code == CLC_RESULT_INVALID_CONTEXT)
+        CLC_IN_CONTEXT(queue->context, code,
+                       event ? enqueue_between_events(queue, commands, count, event)
+                             : enqueue_all(queue, commands, count));
     return clc_stream_check(queue->context->driver, code,
                             count ? actions[commands->kind] : "recording an event");
 }

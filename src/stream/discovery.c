@@ -6,6 +6,8 @@
 
 /* What vectors of 16 doubles need. Allocations themselves are aligned to 256. */
 enum { BUFFER_ALIGNMENT = 128 };
+/* Images are plain memory, but a float coordinate must tell every half pixel apart. */
+enum { MAX_IMAGE_SIZE = 1 << 22 };
 
 static void describe_family(clcuda_vendor vendor, clcuda_device_info *info) {
     info->vendor = vendor;
@@ -18,7 +20,13 @@ static void describe_family(clcuda_vendor vendor, clcuda_device_info *info) {
     const char *name = info->architecture;
     const unsigned long number = strtoul(name + strcspn(name, "0123456789"), NULL, 10);
     info->has_fp16 = vendor == CLCUDA_VENDOR_AMD ? name[3] != '6' && name[3] != '7' : number >= 53;
-    info->extensions = info->has_fp16 ? "cl_khr_fp64 cl_khr_fp16" : "cl_khr_fp64";
+    info->extensions = /* those of OpenCL C that the translator provides */
+        "cl_khr_fp64 cl_khr_byte_addressable_store cl_khr_3d_image_writes "
+        "cl_khr_global_int32_base_atomics cl_khr_global_int32_extended_atomics "
+        "cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics "
+        "cl_khr_int64_base_atomics cl_khr_int64_extended_atomics";
+    for (int d = 0; d < 3; d++)
+        info->max_image_2d[d % 2] = info->max_image_3d[d] = MAX_IMAGE_SIZE;
 }
 
 void clc_stream_describe_target(const char *architecture, clcuda_vendor vendor,

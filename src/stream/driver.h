@@ -44,6 +44,7 @@ typedef struct clc_stream_driver {
     const char *title; /* "CUDA" */
     clc_stream_calls calls;
     int attributes[CLC_ATTRIBUTE_COUNT]; /* the vendor's number for each */
+    bool launches_anywhere; /* a launch takes its context from the stream, whichever is current */
 
     /* Completes a description that the shared code has made from the calls and attributes. */
     clcuda_status (*describe)(clc_arena *arena, int ordinal, int device, clc_device_spec *spec);

@@ -1,46 +1,110 @@
-/* Kernels on CUDA and HIP. A kernel's handle is the driver's function. */
+/* Kernels on CUDA and HIP. */
 #include "stream/stream.h"
 
-static int open_function(const clc_stream_context *context, void *module, const char *symbol,
-                         void **function, clc_kernel_limits *limits) {
+#include <stdlib.h>
+
+typedef struct {
+    void *function;
+    const clc_kernel_info *info;
+} kernel;
+
+static int open_function(const clc_stream_context *context, void *module, kernel *k,
+                         clc_kernel_limits *limits) {
     const clc_stream_driver *driver = context->driver;
     const clcuda_device_info *device = &context->spec->info;
     int threads = 0;
     int shared = 0;
-    int code = driver->calls.module_function(function, module, symbol);
+    int code = driver->calls.module_function(&k->function, module, k->info->symbol);
     if (!code)
-        code = driver->calls.function_attribute(&threads, CLC_FUNCTION_MAX_THREADS, *function);
+        code = driver->calls.function_attribute(&threads, CLC_FUNCTION_MAX_THREADS, k->function);
     if (!code)
-        code = driver->calls.function_attribute(&shared, CLC_FUNCTION_SHARED_BYTES, *function);
+        code = driver->calls.function_attribute(&shared, CLC_FUNCTION_SHARED_BYTES, k->function);
     /* Opting in costs nothing until a launch asks, and keeps that step out of the launch. */
     if (!code && driver->allow_shared)
-        code = driver->allow_shared(*function, (int)device->local_memory - shared);
+        code = driver->allow_shared(k->function, (int)device->local_memory - shared);
     limits->max_group_size = limits->refuse_above = (size_t)threads;
     limits->group_multiple = device->sub_group_size;
-    limits->local_memory = (uint64_t)shared;
+    limits->local_memory = (uint64_t)shared + k->info->reserved_local;
     return code;
 }
 
 clcuda_status clc_stream_kernel_create(void *native, void *module, const clc_kernel_info *info,
-                                       void **kernel, clc_kernel_limits *limits) {
+                                       void **result, clc_kernel_limits *limits) {
     const clc_stream_context *context = native;
+    kernel *k = malloc(sizeof *k);
+    if (!k)
+        return CLC_NO_MEMORY();
+    k->info = info;
     int code = 0;
-    CLC_IN_CONTEXT(context, code, open_function(context, module, info->symbol, kernel, limits));
+    CLC_IN_CONTEXT(context, code, open_function(context, module, k, limits));
+    if (code)
+        free(k);
+    else
+        *result = k;
     return clc_stream_check(context->driver, code, "loading a kernel");
 }
 
-void clc_stream_kernel_destroy(void *kernel) {
-    (void)kernel; /* its module owns it */
+void clc_stream_kernel_destroy(void *native) {
+    free(native); /* its module owns the function */
+}
+
+static int launch_grid(const clc_stream_queue *queue, const clc_launch *launch,
+                       const size_t *groups, size_t shared_bytes, void **parameters) {
+    const kernel *k = launch->kernel;
+    const size_t *local = launch->local;
+    return queue->context->driver->calls.launch(
+        k->function, (unsigned)groups[0], (unsigned)groups[1], (unsigned)groups[2],
+        (unsigned)local[0], (unsigned)local[1], (unsigned)local[2], (unsigned)shared_bytes,
+        queue->stream, parameters, NULL);
+}
+
+/* Covers a range that is too large for one grid with several. */
+static int launch_in_pieces(const clc_stream_queue *queue, const clc_launch *launch,
+                            size_t shared_bytes, void **parameters, uint32_t *first_group) {
+    const clc_device_spec *device = queue->context->spec;
+    size_t step[3];
+    for (int d = 0; d < 3; d++) {
+        const size_t by_items = device->max_items[d] / launch->local[d];
+        step[d] = by_items < device->max_groups[d] ? by_items : device->max_groups[d];
+    }
+    int code = 0;
+    for (int carry = 0; !code && carry < 3;) {
+        size_t groups[3];
+        for (int d = 0; d < 3; d++) {
+            const size_t left = launch->groups[d] - first_group[d];
+            groups[d] = left < step[d] ? left : step[d];
+        }
+        code = launch_grid(queue, launch, groups, shared_bytes, parameters);
+        for (carry = 0; carry < 3 && first_group[carry] + groups[carry] == launch->groups[carry];
+             carry++)
+            first_group[carry] = 0;
+        if (carry < 3)
+            first_group[carry] += (uint32_t)groups[carry];
+    }
+    return code;
 }
 
 int clc_stream_launch(const clc_stream_queue *queue, const clc_launch *launch) {
-    void *parameters[CLC_MAX_PARAMETERS];
-    for (size_t i = 0; i < launch->value_count; i++)
-        parameters[i] = (void *)launch->values[i].data;
+    const clc_kernel_info *info = ((const kernel *)launch->kernel)->info;
+    void *parameters[CLC_MAX_PARAMETERS + 1];
+    uint32_t offsets[CLC_MAX_PARAMETERS];
+    size_t shared_bytes = launch->shared_bytes + info->reserved_local;
+    for (size_t i = 0; i < launch->value_count; i++) {
+        const clc_value *value = &launch->values[i];
+        parameters[i] = value->data ? (void *)value->data : &offsets[i];
+        if (!value->data) {
+            offsets[i] = (uint32_t)clc_place_local(shared_bytes, value->bytes);
+            shared_bytes = offsets[i] + value->bytes;
+        }
+    }
     const size_t *groups = launch->groups;
-    const size_t *local = launch->local;
-    return queue->context->driver->calls.launch(
-        launch->kernel, (unsigned)groups[0], (unsigned)groups[1], (unsigned)groups[2],
-        (unsigned)local[0], (unsigned)local[1], (unsigned)local[2], (unsigned)launch->shared_bytes,
-        queue->stream, parameters, NULL);
+    clc_launch_parameter hidden = {
+        .offset = {launch->offset[0], launch->offset[1], launch->offset[2]},
+        .groups = {(uint32_t)groups[0], (uint32_t)groups[1], (uint32_t)groups[2]},
+        .dimensions = launch->dimensions,
+    };
+    parameters[launch->value_count] = &hidden; /* only a translated kernel reads it */
+    return launch->exceeds_grid
+               ? launch_in_pieces(queue, launch, shared_bytes, parameters, hidden.first_group)
+               : launch_grid(queue, launch, groups, shared_bytes, parameters);
 }

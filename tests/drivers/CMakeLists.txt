@@ -3,7 +3,7 @@ target_link_libraries(rocm_test PRIVATE test_support)
 
 # The real hiprtc makes the code object that the stand-ins are given.
 set(code_object ${CMAKE_CURRENT_BINARY_DIR}/gfx90a.bin)
-add_test(NAME stand-in:compile COMMAND clcuda_command compile ${CMAKE_CURRENT_SOURCE_DIR}/basic.cu
+add_test(NAME stand-in:compile COMMAND clcuda_command compile ${CMAKE_CURRENT_SOURCE_DIR}/../kernels/basic.cl
   --target hip:gfx90a --strip -o ${code_object})
 set_tests_properties(stand-in:compile PROPERTIES FIXTURES_SETUP code_object)
 

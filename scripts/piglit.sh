@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# Runs piglit's OpenCL program tests on $CLCUDA_DEVICE. They are fetched from Debian's package into
+# the build folder on first use. $EVERY=10 takes only each tenth file.
+# usage: piglit.sh [--fetch | OPTIONS OF piglit_runner]
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+
+tests=${PIGLIT_DIR:-$build/piglit}
+if [[ ! -d $tests ]]; then
+    download=$(mktemp -d)
+    trap 'rm -rf "$download"' EXIT
+    chmod go+rwx "$download"
+    (cd "$download" && { apt-get download -qq piglit || { apt-get update -qq && apt-get download -qq piglit; }; })
+    mkdir -p "$download/files" "$(dirname "$tests")"
+    dpkg-deb --fsys-tarfile "$download"/piglit_*.deb | tar -x -C "$download/files" --strip-components 5 \
+        --wildcards '*/tests/cl/program/execute' '*/generated_tests/cl'
+    mv "$download/files" "$tests"
+fi
+[[ ${1-} == --fetch ]] && exit
+
+mapfile -t files < <(find "$tests" -name '*.cl' -o -name '*.program_test' | LC_ALL=C sort |
+    awk -v every="${EVERY:-1}" 'NR % every == 0')
+"$build/tests/piglit_runner" "$@" "${files[@]}"

@@ -1,0 +1,204 @@
+// <clcuda/collectives.h>: reduce, scan, broadcast, shuffle and ballot inside a kernel, on any
+// device. doc/kernels.md is the manual. Every work-item of the group must reach each call.
+#ifndef CLCUDA_COLLECTIVES_H
+#define CLCUDA_COLLECTIVES_H
+
+#define CLCUDA_FUNCTION static inline __attribute__((overloadable))
+
+// Without the hardware's shuffles, sub-groups are 32 work-items that trade through local memory.
+#ifdef __CLCUDA_SHUFFLE_WIDTH__
+#define CLCUDA_SUB_GROUP_SIZE __CLCUDA_SHUFFLE_WIDTH__
+#define CLCUDA_SCRATCH_SIZE(group_size)                                                            \
+    (((group_size) + CLCUDA_SUB_GROUP_SIZE - 1) / CLCUDA_SUB_GROUP_SIZE)
+#else
+#define CLCUDA_SUB_GROUP_SIZE 32
+#define CLCUDA_SCRATCH_SIZE(group_size) (group_size)
+#endif
+
+CLCUDA_FUNCTION uint clcuda_work_group_size(void) {
+    return (uint)get_local_size(0) * (uint)get_local_size(1) * (uint)get_local_size(2);
+}
+
+CLCUDA_FUNCTION uint clcuda_work_group_local_id(void) {
+    return ((uint)get_local_id(2) * (uint)get_local_size(1) + (uint)get_local_id(1)) *
+               (uint)get_local_size(0) +
+           (uint)get_local_id(0);
+}
+
+CLCUDA_FUNCTION uint clcuda_sub_group_count(void) {
+    return (clcuda_work_group_size() + CLCUDA_SUB_GROUP_SIZE - 1) / CLCUDA_SUB_GROUP_SIZE;
+}
+
+CLCUDA_FUNCTION uint clcuda_sub_group_id(void) {
+    return clcuda_work_group_local_id() / CLCUDA_SUB_GROUP_SIZE;
+}
+
+CLCUDA_FUNCTION uint clcuda_sub_group_local_id(void) {
+    return clcuda_work_group_local_id() % CLCUDA_SUB_GROUP_SIZE;
+}
+
+// Only the last one of a group can be short.
+CLCUDA_FUNCTION uint clcuda_sub_group_size(void) {
+    const uint rest = clcuda_work_group_size() % CLCUDA_SUB_GROUP_SIZE;
+    return rest && clcuda_sub_group_id() + 1 == clcuda_sub_group_count() ? rest
+                                                                         : CLCUDA_SUB_GROUP_SIZE;
+}
+
+// ---- Moving values ----
+
+// A reduce or scan ends with each sub-group reading its own element of the scratch, so whatever
+// writes other elements starts with a barrier.
+
+#ifdef __CLCUDA_SHUFFLE_WIDTH__
+#define CLCUDA_IMPL_SHUFFLE(x, lane, scratch) __clcuda_shuffle(x, lane)
+#define CLCUDA_IMPL_SHUFFLE_UP(x, by, scratch) __clcuda_shuffle_up(x, by)
+#else
+#define CLCUDA_IMPL_SHUFFLE(x, lane, scratch)                                                      \
+    clcuda_work_group_shuffle(                                                                     \
+        x,                                                                                         \
+        min(clcuda_sub_group_id() * CLCUDA_SUB_GROUP_SIZE + (lane) % CLCUDA_SUB_GROUP_SIZE,        \
+            clcuda_work_group_size() - 1),                                                         \
+        scratch)
+#define CLCUDA_IMPL_SHUFFLE_UP(x, by, scratch)                                                     \
+    CLCUDA_IMPL_SHUFFLE(x, clcuda_sub_group_local_id() - (by), scratch)
+#endif
+
+// Defines shuffle and broadcast for a type.
+#define CLCUDA_DEFINE_SHUFFLES(T)                                                                  \
+    CLCUDA_FUNCTION T clcuda_work_group_shuffle(T x, uint from, __local T *scratch) {              \
+        barrier(CLK_LOCAL_MEM_FENCE);                                                              \
+        scratch[clcuda_work_group_local_id()] = x;                                                 \
+        barrier(CLK_LOCAL_MEM_FENCE);                                                              \
+        x = scratch[from];                                                                         \
+        barrier(CLK_LOCAL_MEM_FENCE);                                                              \
+        return x;                                                                                  \
+    }                                                                                              \
+    CLCUDA_FUNCTION T clcuda_work_group_broadcast(T x, uint from, __local T *scratch) {            \
+        barrier(CLK_LOCAL_MEM_FENCE);                                                              \
+        if (clcuda_work_group_local_id() == from)                                                  \
+            scratch[0] = x;                                                                        \
+        barrier(CLK_LOCAL_MEM_FENCE);                                                              \
+        x = scratch[0];                                                                            \
+        barrier(CLK_LOCAL_MEM_FENCE);                                                              \
+        return x;                                                                                  \
+    }                                                                                              \
+    CLCUDA_FUNCTION T clcuda_sub_group_shuffle(T x, uint lane, __local T *scratch) {               \
+        return CLCUDA_IMPL_SHUFFLE(x, lane, scratch);                                              \
+    }                                                                                              \
+    CLCUDA_FUNCTION T clcuda_sub_group_broadcast(T x, uint lane, __local T *scratch) {             \
+        return CLCUDA_IMPL_SHUFFLE(x, lane, scratch);                                              \
+    }
+
+// ---- Reduce and scan ----
+
+// `native` may return early, with a faster reduction of a full sub-group.
+#define CLCUDA_IMPL_DEFINE(name, T, op, identity, native)                                          \
+    CLCUDA_FUNCTION T clcuda_sub_group_scan_inclusive_##name(T x, __local T *scratch) {            \
+        _Pragma("unroll") for (uint by = 1; by < CLCUDA_SUB_GROUP_SIZE; by *= 2) {                 \
+            const T before = CLCUDA_IMPL_SHUFFLE_UP(x, by, scratch);                               \
+            if (clcuda_sub_group_local_id() >= by)                                                 \
+                x = op(before, x);                                                                 \
+        }                                                                                          \
+        return x;                                                                                  \
+    }                                                                                              \
+    CLCUDA_FUNCTION T clcuda_sub_group_scan_exclusive_##name(T x, __local T *scratch) {            \
+        x = clcuda_sub_group_scan_inclusive_##name(x, scratch);                                    \
+        x = CLCUDA_IMPL_SHUFFLE_UP(x, 1u, scratch);                                                \
+        return clcuda_sub_group_local_id() ? x : (identity);                                       \
+    }                                                                                              \
+    CLCUDA_FUNCTION T clcuda_sub_group_reduce_##name(T x, __local T *scratch) {                    \
+        native(name, op, x);                                                                       \
+        x = clcuda_sub_group_scan_inclusive_##name(x, scratch);                                    \
+        return CLCUDA_IMPL_SHUFFLE(x, clcuda_sub_group_size() - 1, scratch);                       \
+    }                                                                                              \
+    /* The last work-item of each sub-group brings its total. Each gets back the fold of all of    \
+     * them, or of those before its own. One work-item does the folding: that is the least work in             \
+     * all. */                                                                                     \
+    CLCUDA_FUNCTION T clcuda_impl_fold_##name(T total, bool of_all, __local T *scratch) {          \
+        if (clcuda_sub_group_local_id() + 1 == clcuda_sub_group_size())                            \
+            scratch[clcuda_sub_group_id()] = total;                                                \
+        barrier(CLK_LOCAL_MEM_FENCE);                                                              \
+        if (clcuda_work_group_local_id() == 0) {                                                   \
+            total = scratch[0];                                                                    \
+            for (uint i = 1; i < clcuda_sub_group_count(); i++) {                                  \
+                const T next = scratch[i];                                                         \
+                if (!of_all)                                                                       \
+                    scratch[i] = total;                                                            \
+                total = op(total, next);                                                           \
+            }                                                                                      \
+            for (uint i = 0; of_all && i < clcuda_sub_group_count(); i++)                          \
+                scratch[i] = total;                                                                \
+        }                                                                                          \
+        barrier(CLK_LOCAL_MEM_FENCE);                                                              \
+        return scratch[clcuda_sub_group_id()];                                                     \
+    }                                                                                              \
+    CLCUDA_FUNCTION T clcuda_work_group_reduce_##name(T x, __local T *scratch) {                   \
+        return clcuda_impl_fold_##name(clcuda_sub_group_reduce_##name(x, scratch), true, scratch); \
+    }                                                                                              \
+    CLCUDA_FUNCTION T clcuda_work_group_scan_inclusive_##name(T x, __local T *scratch) {           \
+        x = clcuda_sub_group_scan_inclusive_##name(x, scratch);                                    \
+        const T before = clcuda_impl_fold_##name(x, false, scratch);                               \
+        return clcuda_sub_group_id() ? op(before, x) : x;                                          \
+    }                                                                                              \
+    CLCUDA_FUNCTION T clcuda_work_group_scan_exclusive_##name(T x, __local T *scratch) {           \
+        x = clcuda_sub_group_scan_inclusive_##name(x, scratch);                                    \
+        const T within = CLCUDA_IMPL_SHUFFLE_UP(x, 1u, scratch);                                   \
+        const T before = clcuda_impl_fold_##name(x, false, scratch);                               \
+        if (!clcuda_sub_group_id())                                                                \
+            return clcuda_sub_group_local_id() ? within : (identity);                              \
+        return clcuda_sub_group_local_id() ? op(before, within) : before;                          \
+    }
+
+#define CLCUDA_IMPL_IN_ORDER(name, op, x)
+#ifdef __CLCUDA_SHUFFLE_WIDTH__
+#define CLCUDA_IMPL_IN_ANY_ORDER(name, op, x)                                                      \
+    if (clcuda_sub_group_size() == CLCUDA_SUB_GROUP_SIZE)                                          \
+    return __clcuda_reduce_##name(x)
+#else
+#define CLCUDA_IMPL_IN_ANY_ORDER CLCUDA_IMPL_IN_ORDER
+#endif
+
+// Defines reduce and scan as clcuda_..._NAME for an associative op(a, b). The type needs its
+// shuffles.
+#define CLCUDA_DEFINE_COLLECTIVES(name, T, op, identity)                                           \
+    CLCUDA_IMPL_DEFINE(name, T, op, identity, CLCUDA_IMPL_IN_ORDER)
+
+#define CLCUDA_IMPL_ADD(a, b) ((a) + (b))
+#define CLCUDA_IMPL_STOCK(T, lesser, greater, lowest, highest)                                     \
+    CLCUDA_DEFINE_SHUFFLES(T)                                                                      \
+    CLCUDA_IMPL_DEFINE(add, T, CLCUDA_IMPL_ADD, (T)0, CLCUDA_IMPL_IN_ANY_ORDER)                    \
+    CLCUDA_IMPL_DEFINE(min, T, lesser, (T)highest, CLCUDA_IMPL_IN_ANY_ORDER)                       \
+    CLCUDA_IMPL_DEFINE(max, T, greater, (T)lowest, CLCUDA_IMPL_IN_ANY_ORDER)
+
+CLCUDA_IMPL_STOCK(int, min, max, INT_MIN, INT_MAX)
+CLCUDA_IMPL_STOCK(uint, min, max, 0, UINT_MAX)
+CLCUDA_IMPL_STOCK(long, min, max, LONG_MIN, LONG_MAX)
+CLCUDA_IMPL_STOCK(ulong, min, max, 0, ULONG_MAX)
+CLCUDA_IMPL_STOCK(float, fmin, fmax, -INFINITY, INFINITY)
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+CLCUDA_IMPL_STOCK(double, fmin, fmax, -INFINITY, INFINITY)
+#endif
+
+// ---- Ballots ----
+
+// Bit i is set if work-item i of the sub-group passed a true predicate.
+CLCUDA_FUNCTION ulong clcuda_sub_group_ballot(int predicate, __local uint *scratch) {
+#ifdef __CLCUDA_SHUFFLE_WIDTH__
+    return __clcuda_ballot(predicate);
+#else
+    return clcuda_sub_group_reduce_add(predicate ? 1u << clcuda_sub_group_local_id() : 0u, scratch);
+#endif
+}
+
+// Leaves the predicate of work-item i in bit i % 32 of scratch[i / 32]. The scratch needs that many
+// words, and no fewer than CLCUDA_SCRATCH_SIZE. Place a barrier before it is used again.
+CLCUDA_FUNCTION void clcuda_work_group_ballot(int predicate, __local uint *scratch) {
+    const ulong bits = clcuda_sub_group_ballot(predicate, scratch);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (clcuda_work_group_local_id() % 32 == 0)
+        scratch[clcuda_work_group_local_id() / 32] = (uint)(bits >> clcuda_sub_group_local_id());
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+#endif

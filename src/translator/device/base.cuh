@@ -1,0 +1,109 @@
+// What translated code rests on. library.c explains the lines that start with "//@".
+
+//@ launch
+#define CL_FUNCTION static __device__ __forceinline__
+typedef signed char schar;
+typedef unsigned char uchar;
+typedef unsigned short ushort;
+typedef unsigned uint;
+typedef long long slong;
+typedef unsigned long long ulong;
+struct half {
+    ushort bits;
+};
+template <class T, ulong N> using cl_array = T[N];
+template <class T> using cl_open_array = T[];
+#if defined(__HIPCC_RTC__) || __CUDACC_VER_MAJOR__ >= 13
+#define CL_INFINITY __builtin_bit_cast(float, 0x7f800000)
+#define CL_NAN __builtin_bit_cast(float, 0x7fffffff)
+#else
+#define CL_INFINITY (1.0f / 0.0f)
+#define CL_NAN (0.0f / 0.0f)
+#endif
+#ifdef __HIPCC_RTC__
+#define CL_COPY __builtin_memcpy
+#else
+#define CL_COPY memcpy
+#endif
+struct cl_launch_parameter { // as in parameters.h
+    ulong offset[3];
+    uint first_group[3], groups[3], dimensions;
+};
+struct cl_launch {
+    cl_launch_parameter range;
+    uint required[3]; // reqd_work_group_size, which makes the local size a constant
+};
+
+//@ vector
+template <class T, int N> struct alignas(sizeof(T) * (N == 3 ? 4 : N)) cl_vector {
+    T s[N == 3 ? 4 : N];
+};
+
+//@ lane
+template <class T> CL_FUNCTION T &cl_lane(T &scalar, int) { return scalar; }
+template <class T, int N> CL_FUNCTION T &cl_lane(cl_vector<T, N> &vector, int i) {
+    return vector.s[i];
+}
+template <class T> struct cl_shape {
+    typedef T lane;
+    static constexpr int lanes = 1;
+};
+template <class T, int N> struct cl_shape<cl_vector<T, N>> {
+    typedef T lane;
+    static constexpr int lanes = N;
+};
+
+//@ unsigned
+template <int Bytes> struct cl_word { typedef ulong type; };
+template <> struct cl_word<1> { typedef uchar type; };
+template <> struct cl_word<2> { typedef ushort type; };
+template <> struct cl_word<4> { typedef uint type; };
+template <class T> using cl_unsigned = typename cl_word<sizeof(T)>::type;
+
+//@ limits
+template <class T> struct cl_limits {
+    static constexpr int bits = 8 * sizeof(T);
+    static constexpr bool is_signed = T(-1) < T(0), is_integer = T(0.5) == T(0);
+    static constexpr ulong top = ~0ULL >> (64 - bits + is_signed);
+    static constexpr slong bottom = is_signed ? -slong(top) - 1 : 0;
+};
+
+//@ dynamic
+extern __shared__ __attribute__((aligned(128))) char cl_dynamic[];
+
+//@ as
+template <class To, class From> CL_FUNCTION To cl_as(From from) {
+    To to;
+    CL_COPY(&to, &from, sizeof to);
+    return to;
+}
+
+//@ clear
+template <class T> CL_FUNCTION void cl_clear(T *object) {
+    typedef typename cl_word<alignof(T) < 4 ? alignof(T) : 4>::type word; // of cl_unsigned
+    for (ulong i = 0; i < sizeof(T) / sizeof(word); i++)
+        ((word *)object)[i] = 0;
+}
+
+//@ words
+template <class T> struct cl_words {
+    typedef typename cl_word<alignof(T) < 8 ? alignof(T) : 8>::type word; // of cl_unsigned
+    static constexpr int count = sizeof(T) / sizeof(word);
+    word at[count];
+};
+
+//@ load_volatile
+template <class T> CL_FUNCTION T cl_load_volatile(volatile T *from) {
+    cl_words<T> words;
+    for (int i = 0; i < words.count; i++)
+        words.at[i] = ((volatile typename cl_words<T>::word *)from)[i];
+    return cl_as<T>(words);
+}
+
+//@ store_volatile
+template <class T> CL_FUNCTION T cl_store_volatile(volatile T *to, T value) {
+    const cl_words<T> words = cl_as<cl_words<T>>(value);
+    for (int i = 0; i < words.count; i++)
+        ((volatile typename cl_words<T>::word *)to)[i] = words.at[i];
+    return value;
+}

@@ -1,0 +1,219 @@
+#include "translator/translator.h"
+
+/* Far above any device's private or constant memory, and far below overflow. */
+#define MAX_OBJECT_BYTES ((size_t)1 << 40)
+
+static const struct {
+    clt_type type;
+    const char *name, *cxx;
+    size_t size;
+} basics[] = {
+#define BASIC(which, name, cxx, size) [which] = {{.kind = (which)}, name, cxx, size}
+    BASIC(CLT_VOID, "void", "void", 0),
+    BASIC(CLT_BOOL, "bool", "bool", 1),
+    BASIC(CLT_CHAR, "char", "schar", 1),
+    BASIC(CLT_UCHAR, "uchar", "uchar", 1),
+    BASIC(CLT_SHORT, "short", "short", 2),
+    BASIC(CLT_USHORT, "ushort", "ushort", 2),
+    BASIC(CLT_INT, "int", "int", 4),
+    BASIC(CLT_UINT, "uint", "uint", 4),
+    BASIC(CLT_LONG, "long", "slong", 8),
+    BASIC(CLT_ULONG, "ulong", "ulong", 8),
+    BASIC(CLT_HALF, "half", "half", 2),
+    BASIC(CLT_FLOAT, "float", "float", 4),
+    BASIC(CLT_DOUBLE, "double", "double", 8),
+    BASIC(CLT_SAMPLER, "sampler_t", "uint", 4),
+    BASIC(CLT_EVENT, "event_t", "int", 4),
+    BASIC(CLT_IMAGE_2D, "image2d_t", "cl_image<2>", 32),
+    BASIC(CLT_IMAGE_3D, "image3d_t", "cl_image<3>", 32),
+};
+
+const clt_type *clt_basic(clt_kind kind) {
+    return &basics[kind].type;
+}
+
+size_t clt_scalar_size(clt_kind kind) {
+    return basics[kind].size;
+}
+
+clt_kind clt_integer_like(clt_kind kind, bool is_unsigned) {
+    const size_t size = clt_scalar_size(kind);
+    const clt_kind twin = size == 1   ? CLT_CHAR
+                          : size == 2 ? CLT_SHORT
+                          : size == 4 ? CLT_INT
+                                      : CLT_LONG;
+    return (clt_kind)(twin + is_unsigned);
+}
+
+clt_kind clt_common_kind(clt_kind a, clt_kind b) {
+    const clt_kind higher = a > b ? a : b;
+    return higher > CLT_INT ? higher : CLT_INT;
+}
+
+clt_type *clt_derive(clt_translator *t, clt_kind kind, const clt_type *of) {
+    clt_type *type = CLC_NEW(t->reader, clt_type);
+    *type = (clt_type){.kind = kind, .of = of, .depth = of->depth + 1};
+    if (type->depth > CLC_MAX_NESTING)
+        clc_reader_fail(t->reader, t->last, CLCUDA_ERROR_LIMIT,
+                        "types nest deeper than the limit of %d", CLC_MAX_NESTING);
+    if (of->kind == CLT_FUNCTION)
+        CLT_FAIL(t, "OpenCL C has no function pointers");
+    return type;
+}
+
+const clt_type *clt_vector(clt_translator *t, clt_kind lane, size_t lanes) {
+    if (lanes == 1)
+        return clt_basic(lane);
+    if (!t->vectors[lane][lanes]) {
+        clt_type *type = clt_derive(t, CLT_VECTOR, clt_basic(lane));
+        type->count = lanes;
+        t->vectors[lane][lanes] = type;
+        clt_use(t, "vector");
+        clc_text_format(&t->types, "typedef cl_vector<%s, %zu> %s%zu;\n", basics[lane].cxx, lanes,
+                        basics[lane].name, lanes);
+    }
+    return t->vectors[lane][lanes];
+}
+
+const clt_type *clt_array(clt_translator *t, const clt_type *of, size_t count) {
+    if (count > MAX_OBJECT_BYTES / clt_size(t, of))
+        CLT_FAIL(t, "an array of %zu elements of %s is too large", count, clt_show(t, of));
+    clt_type *type = clt_derive(t, CLT_ARRAY, of);
+    type->count = count;
+    return type;
+}
+
+unsigned clt_qualifiers(const clt_type *type) {
+    return type->kind == CLT_ARRAY ? clt_qualifiers(type->of) : type->qualifiers;
+}
+
+const clt_type *clt_qualify(clt_translator *t, const clt_type *type, unsigned qualifiers) {
+    if (!(qualifiers & ~clt_qualifiers(type)))
+        return type;
+    clt_type *copy = CLC_NEW(t->reader, clt_type);
+    *copy = *type;
+    if (type->kind == CLT_ARRAY)
+        copy->of = clt_qualify(t, type->of, qualifiers);
+    else
+        copy->qualifiers |= qualifiers;
+    const unsigned spaces = copy->qualifiers & CLT_SPACES;
+    if (spaces & (spaces - 1))
+        CLT_FAIL(t, "a type has only one address space");
+    return copy;
+}
+
+const clt_type *clt_unqualify(clt_translator *t, const clt_type *type) {
+    const unsigned kept = type->qualifiers & CLT_WRITE_ONLY;
+    if (type->qualifiers == kept)
+        return type;
+    if (type->kind <= CLT_VECTOR && !kept)
+        return clt_vector(t, clt_lane(type), clt_lanes(type));
+    clt_type *copy = CLC_NEW(t->reader, clt_type);
+    *copy = *type;
+    copy->qualifiers = kept;
+    return copy;
+}
+
+const clt_type *clt_named_type(clt_translator *t, const char *name, size_t length) {
+    static const char *const widths[] = {
+        [1] = "", [2] = "2", [3] = "3", [4] = "4", [8] = "8", [16] = "16"};
+    for (clt_kind kind = CLT_VOID; kind < CLT_VECTOR; kind++) {
+        const size_t stem = strlen(basics[kind].name);
+        if (*name != *basics[kind].name || stem > length ||
+            memcmp(name, basics[kind].name, stem) != 0)
+            continue;
+        const size_t most = kind >= CLT_CHAR && kind <= CLT_DOUBLE ? CLT_MAX_LANES : 1;
+        for (size_t lanes = 1; lanes <= most; lanes++)
+            if (widths[lanes] && strlen(widths[lanes]) == length - stem &&
+                memcmp(name + stem, widths[lanes], length - stem) == 0)
+                return clt_vector(t, kind, lanes);
+    }
+    return NULL;
+}
+
+bool clt_same_type(const clt_type *a, const clt_type *b) {
+    if (a->kind != b->kind || a->record != b->record || a->parameters.count != b->parameters.count)
+        return false;
+    if (a->count != b->count && a->count && b->count)
+        return false;
+    if (a->kind == CLT_POINTER && ((clt_qualifiers(a->of) ^ clt_qualifiers(b->of)) & CLT_SPACES))
+        return false;
+    for (size_t i = 0; i < a->parameters.count; i++)
+        if (!clt_same_type(a->parameters.items[i].type, b->parameters.items[i].type))
+            return false;
+    return !a->of || clt_same_type(a->of, b->of);
+}
+
+size_t clt_size(clt_translator *t, const clt_type *type) {
+    size_t size = 0;
+    if (type->kind < CLT_VECTOR)
+        size = basics[type->kind].size;
+    else if (type->kind == CLT_VECTOR)
+        size = clt_size(t, type->of) * (type->count == 3 ? 4 : type->count);
+    else if (type->kind == CLT_POINTER)
+        size = sizeof(uint64_t);
+    else if (type->kind == CLT_ARRAY)
+        size = clt_size(t, type->of) * type->count;
+    else if (type->kind == CLT_RECORD && type->record->is_complete)
+        size = type->record->size;
+    if (!size || size > MAX_OBJECT_BYTES)
+        CLT_FAIL(t, "the type %s is %s", clt_show(t, type), size ? "too large" : "incomplete");
+    return size;
+}
+
+size_t clt_alignment(clt_translator *t, const clt_type *type) {
+    const size_t size = clt_size(t, type);
+    const size_t natural = type->kind == CLT_ARRAY    ? clt_alignment(t, type->of)
+                           : type->kind == CLT_RECORD ? type->record->alignment
+                                                      : size;
+    return type->alignment > natural ? type->alignment : natural;
+}
+
+bool clt_has_pointer(const clt_type *type) {
+    while (type->kind == CLT_ARRAY)
+        type = type->of;
+    return type->kind == CLT_POINTER || (type->record && type->record->has_pointer);
+}
+
+const char *clt_show(clt_translator *t, const clt_type *type) {
+    const unsigned pointee = type->of ? clt_qualifiers(type->of) : 0;
+    switch (type->kind) {
+    case CLT_VECTOR: return CLT_FORMAT(t, "%s%zu", basics[clt_lane(type)].name, type->count);
+    case CLT_POINTER:
+        return CLT_FORMAT(t, "%s%s%s *",
+                          pointee & CLT_GLOBAL     ? "__global "
+                          : pointee & CLT_LOCAL    ? "__local "
+                          : pointee & CLT_CONSTANT ? "__constant "
+                                                   : "",
+                          pointee & CLT_CONST ? "const " : "", clt_show(t, type->of));
+    case CLT_ARRAY: return CLT_FORMAT(t, "%s[%.0zu]", clt_show(t, type->of), type->count);
+    case CLT_RECORD: return type->record->shown;
+    case CLT_FUNCTION: return "function";
+    default: return basics[type->kind].name;
+    }
+}
+
+/* `const` is checked here and left out there, where C++ would ask more of it than C does. */
+const char *clt_spell(clt_translator *t, const clt_type *type) {
+    const char *name = NULL;
+    if (type->kind == CLT_POINTER)
+        name = CLT_FORMAT(t, "%s *", clt_spell(t, type->of));
+    else if (type->kind == CLT_ARRAY && type->count)
+        name = CLT_FORMAT(t, "cl_array<%s, %zu>", clt_spell(t, type->of), type->count);
+    else if (type->kind == CLT_ARRAY)
+        name = CLT_FORMAT(t, "cl_open_array<%s>", clt_spell(t, type->of));
+    else if (type->kind == CLT_RECORD)
+        name = type->record->cxx;
+    else
+        name = type->kind < CLT_VECTOR ? basics[type->kind].cxx : clt_show(t, type);
+    if (type->kind == CLT_IMAGE_2D || type->kind == CLT_IMAGE_3D)
+        clt_use(t, "image");
+    return type->qualifiers & CLT_VOLATILE ? CLT_FORMAT(t, "%s volatile", name) : name;
+}
+
+/* Nothing may write what a __constant pointer points to, so it is as good as restrict. */
+const char *clt_spell_parameter(clt_translator *t, const clt_type *type) {
+    const bool is_alone = type->kind == CLT_POINTER && ((type->qualifiers & CLT_RESTRICT) ||
+                                                        (clt_qualifiers(type->of) & CLT_CONSTANT));
+    return is_alone ? CLT_FORMAT(t, "%s __restrict__", clt_spell(t, type)) : clt_spell(t, type);
+}

@@ -1,3 +1,0 @@
-#include "../kernels/as_cxx.cuh"
-
-#include "../kernels/basic.cl"

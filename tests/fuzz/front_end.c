@@ -1,0 +1,37 @@
+/* libFuzzer target: any bytes as OpenCL C or C++, through everything that precedes a compiler. */
+#include "language/encoding.h"
+#include "language/unit.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    const bool for_driver = size % 4 == 0;
+    const clcuda_device_info device = {
+        .name = "fuzz",
+        .extensions = "cl_khr_fp64",
+        .backend = for_driver ? CLCUDA_BACKEND_OPENCL : CLCUDA_BACKEND_CUDA,
+        .sub_group_size = 32,
+    };
+    clc_sources sources = {.main.name = "fuzz", .sealed = true}; /* so that no file is read */
+    clc_unit unit = {0};
+    clc_text log = {0};
+    if (!clc_decode_source(&sources.arena, "fuzz", data, size, &sources.main.text) &&
+        !clc_sources_add_header(&sources, "check.cl",
+                                "#define TEST(name) kernel void name(global int *out, int one)\n"
+                                "#define CHECK(...) *out += !(__VA_ARGS__)\n#define NEAR SAME\n"
+                                "#define SAME(a, ...) CHECK(all((a) == (__VA_ARGS__)))")) {
+        const clcuda_status status = clc_unit_prepare(
+            &sources, &device, for_driver ? CLCUDA_LANGUAGE_OPENCL_C : CLCUDA_LANGUAGE_CUDA_CXX,
+            &unit, &log);
+        /* Either there is text for the compiler, or the user is told why not. */
+        if (status ? !*clc_pending_fault()->message : !unit.text)
+            abort();
+    }
+    clc_text_free(&log);
+    clc_arena_free(&unit.arena);
+    clc_arena_free(&sources.arena);
+    return 0;
+}

@@ -1,0 +1,145 @@
+/* OpenCL C means the same on every back end. On OpenCL, these check the tests themselves. */
+#include "support.h"
+
+#include <unistd.h>
+
+static const char *const self_checking[] = {kernel_preprocessor_cl, kernel_c99_cl,
+                                            kernel_vectors_cl, kernel_builtins_cl};
+
+static clcuda_program *self_checking_program(int index) {
+    clcuda_program *program = clcuda_program_create(context, self_checking[index]);
+    clcuda_program_add_header(program, "check.cl", kernel_check_cl);
+    return built(program, OPTIONS("-w"));
+}
+
+START_TEST(self_checking_kernels_pass) {
+    CLCUDA_AUTO(program) program = self_checking_program(_i);
+    char failures[1000] = "";
+    for (size_t k = 0; k < clcuda_program_kernel_count(program); k++) {
+        const clcuda_signature *signature = clcuda_program_kernel_signature(program, k);
+        if (strcmp(signature->parameters[1].name, "one") != 0)
+            continue;
+        CLCUDA_AUTO(kernel) kernel = clcuda_kernel_create(program, signature->name);
+        CLCUDA_AUTO(buffer) out = zeros(64);
+        int result[2] = {0};
+        CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(1, 1), out, 1);
+        EXPECT_OK(clcuda_buffer_read(out, queue, 0, sizeof result, result));
+        ck_assert_int_gt(result[1], 0);
+        if (result[0])
+            snprintf(strchr(failures, '\0'), 60, " %s, line %d;", signature->name, result[0]);
+    }
+    ck_assert_msg(!*failures, "failed:%s", failures);
+}
+END_TEST
+
+START_TEST(every_test_kernel_compiles) {
+    const char *const others[] = {kernel_opencl_only_cl, kernel_collectives_cl, kernel_images_cl};
+    CLCUDA_AUTO(program)
+    program = _i < 3 ? built(clcuda_program_create(context, others[_i]), NULL)
+                     : self_checking_program(_i - 3);
+    ck_assert_uint_gt(clcuda_program_kernel_count(program), 0);
+}
+END_TEST
+
+START_TEST(typedefs_are_resolved_and_structs_laid_out_as_on_the_host) {
+    CLCUDA_AUTO(kernel)
+    kernel = kernel_of(clcuda_program_create(context, kernel_opencl_only_cl), "typed");
+    ck_assert_str_eq(clcuda_kernel_signature(kernel)->text,
+                     "typed(__global float *out, float scale, record r)");
+    const struct {
+        char tag;
+        float values[2];
+        _Alignas(16) float wide[4];
+    } r = {1, {0, 2}, {0, 0, 0, 4}};
+    CLCUDA_AUTO(buffer) out = zeros(4);
+    const clcuda_range one = clcuda_range_1d(1, 1);
+    EXPECT_FAILURE(CLCUDA_LAUNCH(kernel, queue, one, out, 2, clcuda_arg_bytes(&r, sizeof r)),
+                   INVALID_ARGUMENT, "'scale'", "is int");
+    EXPECT_FAILURE(CLCUDA_LAUNCH(kernel, queue, one, out, 2.0F, clcuda_arg_bytes(&r, 8)),
+                   INVALID_ARGUMENT, "32 bytes");
+    CLCUDA_LAUNCH(kernel, queue, one, out, 2.0F, clcuda_arg_bytes(&r, sizeof r));
+    EXPECT_BYTES(out, (float[]){14}, 4);
+}
+END_TEST
+
+START_TEST(ranges_go_past_65535_groups_in_y_and_z) {
+    CLCUDA_AUTO(kernel)
+    kernel = kernel_of(clcuda_program_create(context, kernel_opencl_only_cl), "far_groups");
+    CLCUDA_AUTO(buffer) out = zeros(12);
+    CLCUDA_LAUNCH(kernel, queue,
+                  _i ? clcuda_range_3d(2, 1, 280000, 1, 1, 2) : clcuda_range_2d(2, 280000, 1, 2),
+                  out);
+    EXPECT_INTS(out, 560000, 279998, 280000);
+}
+END_TEST
+
+START_TEST(local_variables_may_fill_the_devices_local_memory) {
+    char size[32];
+    const int count = (int)(info->local_memory < 200000 ? info->local_memory : 200000) / 4 - 256;
+    snprintf(size, sizeof size, "-DN=%d", count);
+    CLCUDA_AUTO(program)
+    program = clcuda_program_create(
+        context,
+        "kernel void answer(global int *out) { volatile local int few[4], many[N];"
+        "few[3] = 1; for (int i = 0; i < N; i++) many[i] = i; *out = few[3] + many[N - 1]; }");
+    ck_assert_int_eq(answer_of(built(program, OPTIONS(size))), count);
+}
+END_TEST
+
+START_TEST(headers_behind_a_drivers_own_macros_are_found) {
+    CLCUDA_AUTO(program)
+    program = clcuda_program_create(
+        context, "#ifdef __clang__\n#include \"yes.h\"\n#else\n#include \"no.h\"\n#endif\n"
+                 "kernel void answer(global int *out) { *out = FROM + __LINE__; }\nkernel void "
+                 "none(void) {}");
+    clcuda_program_add_header(program, "yes.h", "\n\n#define FROM 10");
+    clcuda_program_add_header(program, "no.h", "\n#define FROM 20");
+    ck_assert_int_eq(answer_of(built(program, NULL)), takes_cxx() ? 26 : 16);
+}
+END_TEST
+
+START_TEST(printf_prints_vectors) {
+    CLCUDA_AUTO(program)
+    program = clcuda_program_create(
+        context, "kernel void answer(global int *out) { *out = 1 + printf(\"%s %d%% %5.2f %v4hlx "
+                 "%ld %v2hhd\\n\", "
+                 "\"a\", -3, 2.5f, (uint4)(1, 10, 255, 0), 1L << 40, (char2)(-1, 2)); }");
+    built(program, NULL);
+    FILE *capture = tmpfile();
+    const int saved = dup(STDOUT_FILENO);
+    ck_assert(capture && saved >= 0);
+    fflush(stdout);
+    dup2(fileno(capture), STDOUT_FILENO);
+    const int answer = answer_of(program);
+    fflush(stdout);
+    dup2(saved, STDOUT_FILENO);
+    close(saved);
+    char line[100] = "";
+    rewind(capture);
+    const bool got = fgets(line, sizeof line, capture);
+    fclose(capture);
+    ck_assert(got && answer == 1);
+    ck_assert_str_eq(line, "a -3%  2.50 1,a,ff,0 1099511627776 -1,2\n");
+}
+END_TEST
+
+void add_language_tests(Suite *suite) {
+    TCase *tests = add_case(suite, "language");
+    if (!info->max_group_size) {
+        tcase_add_loop_test(tests, every_test_kernel_compiles, 0, 3 + COUNT(self_checking));
+        return;
+    }
+    tcase_add_test(tests, typedefs_are_resolved_and_structs_laid_out_as_on_the_host);
+    tcase_add_test(tests, headers_behind_a_drivers_own_macros_are_found);
+    tcase_add_loop_test(tests, ranges_go_past_65535_groups_in_y_and_z, 0, 2);
+    if (is_rusticl()) {
+        skip("the corners of OpenCL C", "rusticl 22 aborts on some, and doubles local variables");
+        return;
+    }
+    tcase_add_test(tests, local_variables_may_fill_the_devices_local_memory);
+    tcase_add_loop_test(tests, self_checking_kernels_pass, 0, COUNT(self_checking));
+    if (info->vendor == CLCUDA_VENDOR_NVIDIA && !takes_cxx())
+        skip("printf", "NVIDIA's OpenCL misprints vectors");
+    else
+        tcase_add_test(tests, printf_prints_vectors);
+}
