@@ -72,6 +72,35 @@ double bench_now(void) {
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
+double bench_status_kib(const char *key) {
+    char line[256];
+    double value = 0;
+    FILE *file = fopen("/proc/self/status", "r");
+    while (file && fgets(line, sizeof line, file))
+        if (strncmp(line, key, strlen(key)) == 0)
+            value = strtod(line + strlen(key), NULL);
+    if (file)
+        fclose(file);
+    return value;
+}
+
+const char saxpy_opencl_c[] =
+    "kernel void saxpy(int n, float a, global const float *x, global float *y) {\n"
+    "    int i = get_global_id(0);\n"
+    "    if (i < n) y[i] += a * x[i];\n"
+    "}\n";
+const char saxpy_cuda_cxx[] =
+    "extern \"C\" __global__ void saxpy(int n, float a, const float *x, float *y) {\n"
+    "    int i = blockIdx.x * blockDim.x + threadIdx.x;\n"
+    "    if (i < n) y[i] += a * x[i];\n"
+    "}\n";
+
+clcuda_kernel *bench_saxpy(const bench *b) {
+    CLCUDA_AUTO(program) program = clcuda_program_create(b->context, saxpy_opencl_c);
+    clcuda_program_build(program, NULL);
+    return clcuda_kernel_create(program, "saxpy");
+}
+
 static int compare(const void *a, const void *b) {
     const double left = *(const double *)a;
     const double right = *(const double *)b;

@@ -20,6 +20,12 @@ int bench_end(bench *b);
 _Noreturn void bench_fail(const char *what);
 double bench_now(void); /* in seconds */
 
+double bench_status_kib(const char *key); /* of /proc/self/status, such as "VmRSS:" */
+
+/* saxpy(int n, float a, x, y) in both languages, and as a kernel from the first. */
+extern const char saxpy_opencl_c[], saxpy_cuda_cxx[];
+clcuda_kernel *bench_saxpy(const bench *b);
+
 typedef struct contender {
     double (*run)(void *state); /* one trial; returns its seconds */
     void *state;

@@ -138,43 +138,18 @@ static void race_all_kernels(void) {
         close_way(&ways[i]);
 }
 
-/* Each build has a definition of its own, so that no cache knows it. */
 static double time_build(void *source) {
-    static int builds;
-    char unique[64];
-    snprintf(unique, sizeof unique, "-DUNIQUE=%d%.0f", builds++ % 9 + 1,
-             fmod(bench_now() * 1e6, 1e8));
     const double start = bench_now();
     CLCUDA_AUTO(program) program = clcuda_program_create(b.context, source);
-    clcuda_program_build(program, (const char *[]){unique, NULL});
+    clcuda_program_build(program, NULL);
     return bench_now() - start;
 }
 
 static void race_builds(void) {
-    contender c[] = {
-        {time_build,
-         "kernel void saxpy(float a, global const float *x, global float *y) {"
-         "int i = get_global_id(0); if (i < UNIQUE) y[i] += a * x[i]; }",
-         0},
-        {time_build,
-         "__global__ void saxpy(float a, const float *x, float *y) {"
-         "int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < UNIQUE) y[i] += a * x[i]; }",
-         0},
-    };
+    contender c[] = {{time_build, (void *)saxpy_opencl_c, 0},
+                     {time_build, (void *)saxpy_cuda_cxx, 0}};
     bench_race(&b, c, 2);
     bench_report(&b, "building saxpy", "ms", c[0].seconds * 1e3, "CUDA C++", c[1].seconds * 1e3);
-}
-
-static double status_kib(const char *key) {
-    char line[256];
-    double value = 0;
-    FILE *file = fopen("/proc/self/status", "r");
-    while (file && fgets(line, sizeof line, file))
-        if (strncmp(line, key, strlen(key)) == 0)
-            value = strtod(line + strlen(key), NULL);
-    if (file)
-        fclose(file);
-    return value;
 }
 
 typedef struct {
@@ -199,14 +174,14 @@ static double time_translation(void *state) {
     FILE *peak = fopen("/proc/self/clear_refs", "w");
     if (peak && (fputs("5", peak) < 0) + fclose(peak))
         bench_fail("cannot reset the peak of memory use");
-    const double resident = status_kib("VmRSS:");
+    const double resident = bench_status_kib("VmRSS:");
     const clcuda_error_handler handler = clcuda_get_error_handler(NULL);
     clcuda_set_error_handler(NULL, NULL);
     const double start = bench_now();
     CLCUDA_AUTO(program) program = clcuda_program_create(b.context, source);
     clcuda_program_build(program, (const char *[]){"--stop-here", NULL});
     const double seconds = bench_now() - start;
-    t->peak_kib = status_kib("VmHWM:") - resident;
+    t->peak_kib = bench_status_kib("VmHWM:") - resident;
     clcuda_set_error_handler(handler, NULL);
     clcuda_clear_error();
     free(source);
@@ -237,6 +212,7 @@ int main(int argc, char **argv) {
         bench_end(&b);
         return 77;
     }
+    setenv("CLCUDA_CACHE", "off", 1);
     race_all_kernels();
     race_builds();
     race_translations();

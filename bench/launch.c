@@ -7,17 +7,6 @@
 
 enum { THREADS = 8, BURST = 16 };
 
-static const char opencl_source[] =
-    "kernel void saxpy(int n, float a, global const float *x, global float *y) {\n"
-    "    int i = get_global_id(0);\n"
-    "    if (i < n) y[i] += a * x[i];\n"
-    "}\n";
-static const char cuda_source[] =
-    "extern \"C\" __global__ void saxpy(int n, float a, const float *x, float *y) {\n"
-    "    int i = blockIdx.x * blockDim.x + threadIdx.x;\n"
-    "    if (i < n) y[i] += a * x[i];\n"
-    "}\n";
-
 static bench b = {.size = 4000, .trials = 21};
 static const raw_api *raw;
 static clcuda_kernel *kernel;
@@ -152,8 +141,8 @@ static void open_lanes(lane *ours, lane *theirs, bool timing) {
     raw->attach();
     *theirs = (lane){
         .raw_queue = raw->queue_create(timing),
-        .saxpy = {raw->kernel_create(clcuda_kernel_program(kernel), opencl_source, "saxpy"),
-                  raw->allocate(sizeof ones), raw->allocate(sizeof ones)},
+        .saxpy = {raw->saxpy_create(b.context), raw->allocate(sizeof ones),
+                  raw->allocate(sizeof ones)},
     };
     raw->write(theirs->raw_queue, theirs->saxpy.x, ones, sizeof ones);
     raw->write(theirs->raw_queue, theirs->saxpy.y, zeros, sizeof zeros);
@@ -191,12 +180,7 @@ int main(int argc, char **argv) {
     bench_start(&b, argc, argv, "Times a checked launch beside the driver's own.",
                 "launches in a trial");
     raw = raw_open(b.info);
-    const bool opencl = b.info->backend == CLCUDA_BACKEND_OPENCL;
-    clcuda_program *program =
-        clcuda_program_create(b.context, opencl ? opencl_source : cuda_source);
-    clcuda_program_build(program, NULL);
-    kernel = clcuda_kernel_create(program, "saxpy");
-    clcuda_program_release(program);
+    kernel = bench_saxpy(&b);
 
     /* Ours and raw with timing, then both without where that is a choice. */
     static lane lanes[4][THREADS];

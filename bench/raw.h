@@ -14,7 +14,7 @@ typedef struct raw_saxpy {
 enum { SAXPY_ITEMS = 32 };
 
 typedef struct raw_api {
-    const char *launch_call;
+    const char *launch_call, *allocation_calls, *write_call, *read_call;
     bool has_profiling_queues;
     /* CUDA needs a context current on the calling thread. */
     void (*attach)(void);
@@ -22,10 +22,12 @@ typedef struct raw_api {
     void *(*queue_create)(bool profiling);
     void (*finish)(void *queue);
     uintptr_t (*allocate)(size_t bytes);
+    void (*release)(uintptr_t memory);
+    void *(*pin)(void *queue, size_t bytes); /* page-locked memory, for the life of the process */
     void (*write)(void *queue, uintptr_t memory, const void *host, size_t bytes); /* blocks */
     void (*read)(void *queue, uintptr_t memory, void *host, size_t bytes);        /* blocks */
-    /* CUDA loads the program's PTX, and OpenCL builds the source. */
-    void *(*kernel_create)(clcuda_program *program, const char *source, const char *name);
+    /* CUDA has the context compile the C++ to PTX, and loads that itself. */
+    void *(*saxpy_create)(clcuda_context *compiler);
     void (*launch)(void *queue, const raw_saxpy *saxpy, size_t times);
 } raw_api;
 

@@ -10,6 +10,8 @@
     X(cuStreamCreate, void **, unsigned)                                                           \
     X(cuStreamSynchronize, void *)                                                                 \
     X(cuMemAlloc_v2, uintptr_t *, size_t)                                                          \
+    X(cuMemFree_v2, uintptr_t)                                                                     \
+    X(cuMemAllocHost_v2, void **, size_t)                                                          \
     X(cuMemcpyHtoD_v2, uintptr_t, const void *, size_t)                                            \
     X(cuMemcpyDtoH_v2, void *, uintptr_t, size_t)                                                  \
     X(cuModuleLoadData, void **, const void *)                                                     \
@@ -66,12 +68,24 @@ static void read_memory(void *queue, uintptr_t memory, void *host, size_t bytes)
     check(cuMemcpyDtoH_v2(host, memory, bytes));
 }
 
-static void *kernel_create(clcuda_program *program, const char *source, const char *name) {
-    (void)source;
+static void release(uintptr_t memory) {
+    check(cuMemFree_v2(memory));
+}
+
+static void *pin(void *queue, size_t bytes) {
+    (void)queue;
+    void *data = NULL;
+    check(cuMemAllocHost_v2(&data, bytes));
+    return data;
+}
+
+static void *saxpy_create(clcuda_context *compiler) {
+    CLCUDA_AUTO(program) program = clcuda_program_create(compiler, saxpy_cuda_cxx);
+    clcuda_program_build(program, NULL);
     void *module = NULL;
     void *function = NULL;
     check(cuModuleLoadData(&module, clcuda_program_native_code(program, NULL)));
-    check(cuModuleGetFunction(&function, module, name));
+    check(cuModuleGetFunction(&function, module, "saxpy"));
     return function;
 }
 
@@ -89,6 +103,9 @@ static void launch(void *queue, const raw_saxpy *saxpy, size_t times) {
 const raw_api *raw_cuda(const clcuda_device_info *device) {
     static const raw_api api = {
         .launch_call = "cuLaunchKernel",
+        .allocation_calls = "cuMemAlloc + cuMemFree",
+        .write_call = "cuMemcpyHtoD",
+        .read_call = "cuMemcpyDtoH",
         .attach = attach,
         .detach = detach,
         .queue_create = queue_create,
@@ -96,7 +113,9 @@ const raw_api *raw_cuda(const clcuda_device_info *device) {
         .allocate = allocate,
         .write = write_memory,
         .read = read_memory,
-        .kernel_create = kernel_create,
+        .release = release,
+        .pin = pin,
+        .saxpy_create = saxpy_create,
         .launch = launch,
     };
     void *library = dlopen("libcuda.so.1", RTLD_NOW);

@@ -10,7 +10,8 @@
 #define CALLS(X) \
     X(GetPlatformIDs) X(GetDeviceIDs) X(CreateContext) X(CreateCommandQueue) X(Finish) \
     X(CreateBuffer) X(EnqueueWriteBuffer) X(EnqueueReadBuffer) X(CreateProgramWithSource) \
-    X(BuildProgram) X(CreateKernel) X(SetKernelArg) X(EnqueueNDRangeKernel)
+    X(BuildProgram) X(CreateKernel) X(SetKernelArg) X(EnqueueNDRangeKernel) \
+    X(ReleaseMemObject) X(EnqueueMapBuffer)
 /* clang-format on */
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): `name` is a declarator */
@@ -61,13 +62,28 @@ static void read_memory(void *queue, uintptr_t memory, void *host, size_t bytes)
     check(EnqueueReadBuffer(queue, mem(memory), CL_TRUE, 0, bytes, host, 0, NULL, NULL));
 }
 
-static void *kernel_create(clcuda_program *ours, const char *source, const char *name) {
-    (void)ours;
+static void release(uintptr_t memory) {
+    check(ReleaseMemObject(mem(memory)));
+}
+
+static void *pin(void *queue, size_t bytes) {
+    cl_int code = 0;
+    cl_mem memory = CreateBuffer(context, CL_MEM_ALLOC_HOST_PTR, bytes, NULL, &code);
+    check(code);
+    void *data = EnqueueMapBuffer(queue, memory, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0,
+                                  NULL, NULL, &code);
+    check(code);
+    return data;
+}
+
+static void *saxpy_create(clcuda_context *compiler) {
+    (void)compiler;
+    const char *source = saxpy_opencl_c;
     cl_int code = 0;
     cl_program program = CreateProgramWithSource(context, 1, &source, NULL, &code);
     check(code);
     check(BuildProgram(program, 1, &device, "", NULL, NULL));
-    void *kernel = CreateKernel(program, name, &code);
+    void *kernel = CreateKernel(program, "saxpy", &code);
     check(code);
     return kernel;
 }
@@ -105,6 +121,9 @@ static void find_device(const char *selector) {
 const raw_api *raw_opencl(const clcuda_device_info *info) {
     static const raw_api api = {
         .launch_call = "clSetKernelArg + clEnqueueNDRangeKernel",
+        .allocation_calls = "clCreateBuffer + clReleaseMemObject",
+        .write_call = "clEnqueueWriteBuffer",
+        .read_call = "clEnqueueReadBuffer",
         .has_profiling_queues = true,
         .attach = nothing,
         .detach = nothing,
@@ -113,7 +132,9 @@ const raw_api *raw_opencl(const clcuda_device_info *info) {
         .allocate = allocate,
         .write = write_memory,
         .read = read_memory,
-        .kernel_create = kernel_create,
+        .release = release,
+        .pin = pin,
+        .saxpy_create = saxpy_create,
         .launch = launch,
     };
     void *library = dlopen("libOpenCL.so.1", RTLD_NOW);

@@ -38,6 +38,7 @@ typedef struct clcuda_host_buffer clcuda_host_buffer;
 typedef struct clcuda_image clcuda_image;
 typedef struct clcuda_program clcuda_program;
 typedef struct clcuda_kernel clcuda_kernel;
+typedef struct clcuda_graph clcuda_graph;
 
 /* The version of the library in use; CLCUDA_VERSION is the header's. */
 CLCUDA_API const char *clcuda_version(void);
@@ -200,6 +201,23 @@ CLCUDA_API clcuda_context *clcuda_context_retain(clcuda_context *context);
 /* Dropping the last reference, a child's included, waits for the context's unfinished work. */
 CLCUDA_API void clcuda_context_release(clcuda_context *context);
 CLCUDA_API clcuda_device *clcuda_context_device(clcuda_context *context);
+
+/* A context keeps the memory of released buffers for new ones, once no work can touch it. */
+typedef struct clcuda_pool_stats {
+    uint64_t used_bytes;    /* behind live buffers and images, sizes rounded up */
+    uint64_t pending_bytes; /* released, and waiting for work in flight */
+    uint64_t idle_bytes;    /* ready for reuse */
+    uint64_t limit_bytes;   /* for idle_bytes */
+    uint64_t hits, misses;  /* requests served from the pool, and by the driver */
+    uint64_t reserved[6];
+} clcuda_pool_stats;
+
+CLCUDA_API clcuda_pool_stats clcuda_context_pool_stats(clcuda_context *context);
+/* The default is a sixteenth of the device's memory. 0 switches the pool off, as CLCUDA_POOL=off in
+ * the environment does. */
+CLCUDA_API clcuda_status clcuda_context_set_pool_limit(clcuda_context *context, uint64_t bytes);
+/* Gives all released memory back to the driver, waiting for work that still uses it. */
+CLCUDA_API clcuda_status clcuda_context_trim_pool(clcuda_context *context);
 
 #define CLCUDA_QUEUE_NO_TIMING 1U /* events carry no times, which makes commands cheaper */
 
@@ -477,6 +495,18 @@ CLCUDA_API size_t clcuda_program_kernel_count(clcuda_program *program);
 CLCUDA_API const clcuda_signature *clcuda_program_kernel_signature(clcuda_program *program,
                                                                    size_t index);
 
+/* Builds go through a cache, in memory and on disk. One that cannot be used never fails a build. */
+typedef struct clcuda_cache_info {
+    uint64_t entries, bytes, limit_bytes; /* on disk */
+    uint64_t hits, misses;                /* in this process */
+    uint32_t is_on, uses_disk;
+    uint64_t reserved[6];
+    char folder[4096]; /* "" if there is none */
+} clcuda_cache_info;
+
+CLCUDA_API clcuda_status clcuda_cache_get_info(clcuda_cache_info *info);
+CLCUDA_API clcuda_status clcuda_cache_clear(void);
+
 /* ---- Kernels ------------------------------------------------------------------------------- */
 
 #define CLCUDA_RANGE_COVER 1U /* set by clcuda_cover */
@@ -548,6 +578,21 @@ CLCUDA_API clcuda_status clcuda_kernel_launch(clcuda_kernel *kernel, clcuda_queu
 CLCUDA_API clcuda_status clcuda_kernel_set_arg(clcuda_kernel *kernel, size_t index, clcuda_arg arg);
 CLCUDA_API clcuda_status clcuda_kernel_enqueue(clcuda_kernel *kernel, clcuda_queue *queue,
                                                const clcuda_range *range, clcuda_event **event);
+
+/* ---- Graphs -------------------------------------------------------------------------------- */
+
+/* Between these two, launches and _async copies and fills on the queue are checked and recorded,
+ * not run. Arguments are copied. Host memory must lie in a host buffer, and each replay uses it
+ * anew. Asking for an event, waiting, a blocking call and another thread's submission are errors,
+ * which leave the recording as it was. */
+CLCUDA_API clcuda_status clcuda_queue_begin_recording(clcuda_queue *queue);
+CLCUDA_API clcuda_graph *clcuda_queue_end_recording(clcuda_queue *queue);
+/* A graph keeps its kernels, buffers, images and host buffers alive. */
+CLCUDA_API clcuda_graph *clcuda_graph_retain(clcuda_graph *graph);
+CLCUDA_API void clcuda_graph_release(clcuda_graph *graph);
+/* Replays the commands on any queue of the context. Replays run one after another. */
+CLCUDA_API clcuda_status clcuda_graph_launch(clcuda_graph *graph, clcuda_queue *queue,
+                                             clcuda_event **event);
 
 #ifdef __cplusplus
 }

@@ -7,7 +7,7 @@ set -uo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 logs=${1:-$root/build-gpu/logs}
 read -ra devices <<<"${DEVICES:-cuda opencl:nvidia hip}"
-read -ra checks <<<"${CHECKS:-suite samples sanitizer piglit launch language}"
+read -ra checks <<<"${CHECKS:-suite samples sanitizer piglit launch language runtime cache}"
 [[ -x $root/build-gpu/default/unit_tests ]] || {
     echo "Run scripts/gpu_prepare.sh first." >&2
     exit 2

@@ -40,6 +40,7 @@ typedef struct clc_copy_side {
 typedef struct clc_copy {
     clc_copy_side from, to;
     size_t width, height;
+    bool may_block; /* the caller is about to wait for it */
 } clc_copy;
 
 enum { CLC_MAX_PATTERN = 128 };
@@ -82,6 +83,7 @@ typedef enum clc_command_kind {
     CLC_COMMAND_COPY,
     CLC_COMMAND_FILL,
     CLC_COMMAND_IMAGE_COPY,
+    CLC_COMMAND_GRAPH,
     CLC_COMMAND_WAIT
 } clc_command_kind;
 
@@ -92,6 +94,7 @@ typedef struct clc_command {
         clc_copy copy;
         clc_fill fill;
         clc_image_copy image_copy;
+        void *graph;
         const clc_native_event *wait;
     };
 } clc_command;
@@ -107,6 +110,7 @@ typedef struct clc_code {
     clc_bytes image;   /* what the driver loads; a back end may leave it to module_image */
     clc_bytes listing; /* PTX, where the image is machine code made from it */
     clc_kernel_list kernels;
+    const char *log; /* kept with the code only in the cache; may be NULL */
 } clc_code;
 
 typedef struct clc_kernel_limits {
@@ -118,6 +122,7 @@ typedef struct clc_kernel_limits {
 typedef struct clc_backend {
     clcuda_backend id;
     clcuda_language language; /* what its compiler takes */
+    bool bounces_tiny_copies; /* they are faster through pinned memory, even with a memcpy */
 
     /* Each is called under one lock, and what it puts in the arena lasts for the process.
      * `discover` is called once; on failure its fault says why the back end is absent. */
@@ -125,6 +130,8 @@ typedef struct clc_backend {
     clcuda_status (*describe_target)(clc_arena *arena, const char *name, clc_device_spec *device);
     /* Fails if no source can be compiled here. NULL where the driver is the compiler. */
     clcuda_status (*find_compiler)(void);
+    /* Appends what tells this compiler from any other, without loading it. NULL likewise. */
+    void (*identify_compiler)(clc_text *identity);
 
     clcuda_status (*context_create)(const clc_device_spec *device, void **context);
     void (*context_destroy)(void *context);
@@ -153,6 +160,13 @@ typedef struct clc_backend {
     void (*view_destroy)(clc_memory view);
     clcuda_status (*pinned_create)(void *context, size_t bytes, void **pinned, void **data);
     void (*pinned_destroy)(void *context, void *pinned, void *data);
+    /* For memory that someone else has page-locked. NULL where that cannot be asked. */
+    bool (*is_pinned)(void *context, const void *host);
+
+    /* NULL where there are no native graphs. The commands outlive the graph. */
+    clcuda_status (*graph_create)(void *context, const clc_command *commands, size_t count,
+                                  void **graph);
+    void (*graph_destroy)(void *context, void *graph);
 
     /* Fills in `code` and appends to `log`. `context` is NULL for a compile-only target. A back end
      * whose compiler yields a loaded module sets `*module`. */

@@ -3,7 +3,7 @@ clcuda_require_header(CHECK_INCLUDE_DIR check.h check)
 find_library(CHECK_LIBRARY NAMES check_pic check REQUIRED)
 find_library(SUBUNIT_LIBRARY NAMES libsubunit.a subunit)
 
-add_library(test_support OBJECT support.c buffer_test.c)
+add_library(test_support OBJECT support.c buffer_test.c staging_test.c)
 clcuda_set_flags(test_support)
 file(GLOB kernels CONFIGURE_DEPENDS kernels/*.c* kernels/language/*.cl)
 clcuda_embed(test_support kernel ${kernels})
@@ -13,7 +13,7 @@ target_link_libraries(test_support PUBLIC clcuda::clcuda ${CHECK_LIBRARY}
   $<$<BOOL:${SUBUNIT_LIBRARY}>:${SUBUNIT_LIBRARY}> Threads::Threads m ${CMAKE_DL_LIBS})
 
 file(GLOB suites CONFIGURE_DEPENDS *_test.c)
-list(FILTER suites EXCLUDE REGEX "/buffer_test.c$")
+list(FILTER suites EXCLUDE REGEX "/(buffer|staging)_test.c$")
 clcuda_add_program(unit_tests main.c scenario.c ${suites})
 target_link_libraries(unit_tests PRIVATE test_support)
 set_target_properties(unit_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
@@ -26,7 +26,7 @@ set(CLCUDA_REQUIRED_TESTS "" CACHE STRING "Devices and targets whose absence fai
 function(add_skippable_test name environment)
   add_test(NAME ${name} COMMAND ${ARGN})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900
-    ENVIRONMENT "RUSTICL_ENABLE=llvmpipe;${environment}")
+    ENVIRONMENT "RUSTICL_ENABLE=llvmpipe;CLCUDA_CACHE_DIR=${PROJECT_BINARY_DIR}/cache;${environment}")
 endfunction()
 
 function(add_suite name environment)
@@ -62,7 +62,7 @@ endforeach()
 if(CLCUDA_BUILD_EXTRAS)
   add_skippable_test(command "" ${CMAKE_CURRENT_SOURCE_DIR}/command_test.sh $<TARGET_FILE:clcuda_command>)
   add_test(NAME saxpy COMMAND saxpy)
-  set_tests_properties(saxpy PROPERTIES PASS_REGULAR_EXPRESSION "\n12 24 36 48\n$")
+  set_tests_properties(saxpy PROPERTIES ENVIRONMENT CLCUDA_CACHE=off PASS_REGULAR_EXPRESSION "\n12 24 36 48\n$")
   foreach(device IN LISTS devices)
     add_skippable_test(samples:${device} CLCUDA_DEVICE=${device}
       ${CMAKE_CURRENT_SOURCE_DIR}/samples_test.sh ${PROJECT_BINARY_DIR})

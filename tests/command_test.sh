@@ -40,4 +40,10 @@ cmp saved before
 expect 1 "cannot read 'absent.cl'" "$clcuda" compile absent.cl
 expect 1 'cannot write' "$clcuda" compile 'my kernel.k' -DT=int -o no/such/folder
 expect 2 'overwrite the source' "$clcuda" compile 'my kernel.k' -DT=int -o './my kernel.k'
+export CLCUDA_CACHE_DIR=$work/cache
+expect 0 scale "$clcuda" compile 'my kernel.k' -DT=short
+expect 0 'entries: 1' "$clcuda" cache info
+expect 0 'Removed 1 entries' "$clcuda" cache clear
+expect 2 'info or clear' "$clcuda" cache
+expect 0 scale env -u HOME -u XDG_CACHE_HOME -u CLCUDA_CACHE_DIR "$clcuda" compile 'my kernel.k' -DT=int
 echo 'The command works.'

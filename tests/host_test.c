@@ -42,6 +42,8 @@ START_TEST(retaining_and_releasing_null_does_nothing) {
     BOTH(buffer);
     BOTH(host_buffer);
     BOTH(program);
+    BOTH(image);
+    BOTH(graph);
     BOTH(kernel);
     ck_assert_int_eq(errors_reported, 0);
 }

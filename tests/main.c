@@ -51,6 +51,10 @@ static int run_device_tests(const char *target, bool may_skip) {
         add_collectives_tests(suite);
         add_image_tests(suite);
         add_math_tests(suite);
+        add_pool_tests(suite);
+        add_staging_tests(suite);
+        add_graph_tests(suite);
+        add_cache_tests(suite);
         add_lifetime_tests(suite);
     }
     return run_suite(suite);
@@ -73,6 +77,8 @@ int main(int argc, char **argv) {
         else
             return fputs(usage, stdout) < 0 || strcmp(argv[i], "--help") != 0;
     }
+    setenv("CLCUDA_CACHE_DIR", scratch_folder(), 1);
+    unsetenv("CLCUDA_CACHE");
     const int host = target ? EXIT_SUCCESS : run_host_tests();
     const int devices = host_only ? host : run_device_tests(target, may_skip);
     remove_scratch_folder();

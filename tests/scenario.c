@@ -5,15 +5,23 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-int run_scenario(const char *name) {
+pid_t start_scenario(const char *name) {
     char program[4096] = {0};
     ck_assert_int_gt(readlink("/proc/self/exe", program, sizeof program - 1), 0);
     char *args[] = {program, "--scenario", (char *)name, NULL};
     pid_t child = 0;
-    int status = 0;
     ck_assert_int_eq(posix_spawn(&child, program, NULL, NULL, args, environ), 0);
+    return child;
+}
+
+int finish_scenario(pid_t child) {
+    int status = 0;
     ck_assert_int_eq(waitpid(child, &status, 0), child);
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+int run_scenario(const char *name) {
+    return finish_scenario(start_scenario(name));
 }
 
 static clcuda_kernel *kernel;
@@ -49,6 +57,14 @@ static int lose_the_device(void) {
 int play_scenario(const char *name) {
     if (strcmp(name, "fault") == 0)
         return lose_the_device();
+    if (strcmp(name, "cached-build") == 0) {
+        clcuda_cache_info cache;
+        int value = 0;
+        poke(0);
+        clcuda_buffer_read(buffer, queue, 0, sizeof value, &value);
+        clcuda_cache_get_info(&cache);
+        return value != 1 || clcuda_last_error() ? 2 : cache.hits ? SCENARIO_HIT : SCENARIO_MISSED;
+    }
     if (strcmp(name, "live-handles") == 0) {
         poke(0);
         return clcuda_queue_finish(queue) ? EXIT_FAILURE : 42;

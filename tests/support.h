@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/types.h>
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define OPTIONS(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -72,6 +73,9 @@ void remove_scratch_folder(void);
 
 /* Runs this program again as `--scenario name`, and returns its exit status. */
 int run_scenario(const char *name);
+pid_t start_scenario(const char *name);
+int finish_scenario(pid_t child);
+enum { SCENARIO_MISSED, SCENARIO_HIT }; /* how "cached-build" ends if it works */
 int play_scenario(const char *name);
 
 void add_host_tests(Suite *suite);
@@ -89,5 +93,9 @@ void add_diagnostic_tests(Suite *suite);
 void add_collectives_tests(Suite *suite);
 void add_image_tests(Suite *suite);
 void add_math_tests(Suite *suite);
+void add_pool_tests(Suite *suite);
+void add_staging_tests(Suite *suite);
+void add_graph_tests(Suite *suite);
+void add_cache_tests(Suite *suite);
 
 #endif

@@ -1,3 +1,3 @@
-clcuda_add_program(clcuda_command main.c devices.c compile.c)
+clcuda_add_program(clcuda_command main.c devices.c compile.c cache.c)
 set_target_properties(clcuda_command PROPERTIES
   OUTPUT_NAME clcuda RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -13,7 +13,7 @@ typedef struct command {
     int (*run)(int count, char **args);
 } command;
 
-extern const command devices_command, compile_command;
+extern const command devices_command, compile_command, cache_command;
 
 /* Prints the complaint and the way to help, and returns EXIT_USAGE. */
 int usage_error(const command *about, const char *problem, const char *detail);

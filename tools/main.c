@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const command *const commands[] = {&devices_command, &compile_command, NULL};
+static const command *const commands[] = {&devices_command, &compile_command, &cache_command, NULL};
 
 int usage_error(const command *about, const char *problem, const char *detail) {
     fprintf(stderr, "clcuda: %s%s\nTry 'clcuda %s%s--help'.\n", problem, detail,

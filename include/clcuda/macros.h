@@ -185,6 +185,7 @@ CLCUDA_IMPL_RELEASE(host_buffer)
 CLCUDA_IMPL_RELEASE(image)
 CLCUDA_IMPL_RELEASE(program)
 CLCUDA_IMPL_RELEASE(kernel)
+CLCUDA_IMPL_RELEASE(graph)
 #endif
 
 #endif

@@ -123,7 +123,7 @@ void clcuda_buffer_release(clcuda_buffer *buffer) {
         clcuda_buffer_release(buffer->root);
     } else {
         if (buffer->block)
-            clc_retire(context, &buffer->block->resource);
+            clc_block_release(context, buffer->block);
         clcuda_context_release(context);
     }
     free(buffer);

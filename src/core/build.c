@@ -1,5 +1,6 @@
 #include "core/build.h"
 
+#include "core/cache.h"
 #include "core/container.h"
 
 #include <stdlib.h>
@@ -55,30 +56,6 @@ static clcuda_status quote_log(const clcuda_program *program) {
         length ? (int)length : CLC_MESSAGE_BYTES, length ? quoted : fault->message);
 }
 
-static clcuda_status compile(clcuda_program *program, clc_unit *unit) {
-    const clcuda_context *context = program->context;
-    const clc_backend *backend = context->backend;
-    CLC_TRY(clc_unit_prepare(&program->sources, clc_info(context), backend->language, unit,
-                             &program->log));
-    program->compiled_source = clc_arena_string(&program->code.arena, unit->text);
-    if (!program->compiled_source)
-        return CLC_NO_MEMORY();
-    void *module = NULL;
-    CLC_TRY(clc_watch(context, backend->compile(context->native, &context->device->spec, unit,
-                                                &program->code, &program->log, &module)));
-    return install(program, module);
-}
-
-clcuda_status clc_program_compile(clcuda_program *program) {
-    clc_unit unit = {0};
-    forget_code(program);
-    clc_text_free(&program->log);
-    program->state = CLC_BUILD_FAILED;
-    const clcuda_status status = compile(program, &unit);
-    clc_arena_free(&unit.arena);
-    return status == CLCUDA_ERROR_BUILD ? quote_log(program) : status;
-}
-
 static clc_origin origin_here(const clcuda_context *context) {
     return (clc_origin){context->backend->id, CLC_LAUNCH_VERSION, context->device->spec.target};
 }
@@ -92,6 +69,107 @@ static clcuda_status check_origin(const clc_origin *origin, const clcuda_context
     if (origin->launch_version != here.launch_version)
         return CLC_FAIL(CLCUDA_ERROR_INVALID_BINARY, "it was made by a later clcuda");
     return CLCUDA_OK;
+}
+
+static void hash_strings(clc_text *key, const clc_strings *strings) {
+    clc_text_format(key, "%zu\n", strings->count);
+    for (size_t i = 0; i < strings->count; i++)
+        clc_text_append(key, strings->items[i], strlen(strings->items[i]) + 1);
+}
+
+/* The prepared text has every included file in it, or in its headers, and stands for this version
+ * of the front end too. False if the key cannot be made. */
+static bool make_key(const clcuda_program *program, const clc_unit *unit, clc_digest *digest) {
+    const clcuda_context *context = program->context;
+    clc_text key = {0};
+    clc_text_format(&key, "%s %d %d\n%s\n%s\n", CLCUDA_VERSION, CLC_LAUNCH_VERSION,
+                    context->backend->id, context->device->spec.target,
+                    clc_info(context)->driver_version);
+    if (context->backend->identify_compiler)
+        context->backend->identify_compiler(&key);
+    hash_strings(&key, &program->sources.options);
+    hash_strings(&key, &unit->instances);
+    clc_text_append(&key, unit->text, strlen(unit->text) + 1);
+    for (size_t i = 0; i < unit->headers.count; i++)
+        hash_strings(&key, &(clc_strings){(const char *[]){unit->headers.items[i].name,
+                                                           unit->headers.items[i].text},
+                                          2});
+    for (size_t i = 0; i < unit->kernels.count; i++) { /* the translation drops const and access */
+        const clcuda_signature *signature = &unit->kernels.items[i].signature;
+        clc_text_add(&key, signature->text);
+        for (size_t p = 0; p < signature->parameter_count; p++)
+            clc_text_add(&key, signature->parameters[p].is_const ? "r" : "w");
+    }
+    const bool complete = !key.failed;
+    *digest = clc_hash_wide(key.data, key.length);
+    clc_text_free(&key);
+    return complete;
+}
+
+/* `own_log` is how much of the program's log is the front end's, which has just run again. */
+static void save_to_cache(clcuda_program *program, clc_digest key, size_t own_log) {
+    if (clc_program_fetch_image(program))
+        return;
+    clc_arena arena = {0};
+    clc_bytes entry = {0};
+    clc_code code = program->code;
+    code.log = clc_text_string(&program->log) + (own_log <= program->log.length ? own_log : 0);
+    const clc_origin origin = origin_here(program->context);
+    if (!clc_container_write(&arena, &origin, &code, NULL, &entry))
+        clc_cache_keep(key, entry.data, entry.size, false);
+    clc_arena_free(&arena);
+}
+
+static bool load_from_cache(clcuda_program *program, clc_digest key) {
+    clc_text entry = {0};
+    clc_origin origin = {0};
+    clc_sources none = {0};
+    const bool loaded =
+        clc_cache_find(key, &entry) &&
+        !clc_container_read(entry.data, entry.length, &origin, &program->code, &none) &&
+        !check_origin(&origin, program->context) && !install(program, NULL);
+    if (loaded) {
+        clc_text_add(&program->log, program->code.log);
+        program->code.log = NULL;
+        clc_cache_keep(key, entry.data, entry.length, true);
+    } else {
+        forget_code(program);
+    }
+    clc_arena_free(&none.arena);
+    clc_text_free(&entry);
+    return loaded;
+}
+
+static clcuda_status compile(clcuda_program *program, clc_unit *unit) {
+    const clcuda_context *context = program->context;
+    const clc_backend *backend = context->backend;
+    CLC_TRY(clc_unit_prepare(&program->sources, clc_info(context), backend->language, unit,
+                             &program->log));
+    clc_digest key;
+    const bool cached = !unit->reads_more && clc_cache_is_on() && make_key(program, unit, &key);
+    const bool hit = cached && load_from_cache(program, key);
+    /* Losing this to a lack of memory is no reason to fail. */
+    program->compiled_source = clc_arena_string(&program->code.arena, unit->text);
+    if (hit)
+        return CLCUDA_OK;
+    const size_t own_log = program->log.length;
+    void *module = NULL;
+    CLC_TRY(clc_watch(context, backend->compile(context->native, &context->device->spec, unit,
+                                                &program->code, &program->log, &module)));
+    CLC_TRY(install(program, module));
+    if (cached)
+        save_to_cache(program, key, own_log);
+    return CLCUDA_OK;
+}
+
+clcuda_status clc_program_compile(clcuda_program *program) {
+    clc_unit unit = {0};
+    forget_code(program);
+    clc_text_free(&program->log);
+    program->state = CLC_BUILD_FAILED;
+    const clcuda_status status = compile(program, &unit);
+    clc_arena_free(&unit.arena);
+    return status == CLCUDA_ERROR_BUILD ? quote_log(program) : status;
 }
 
 clcuda_status clc_program_restore(clcuda_program *program, const void *binary, size_t bytes) {

@@ -89,6 +89,7 @@ clcuda_status clc_container_write(clc_arena *arena, const clc_origin *origin, co
         put_kernel(&out, &code->kernels.items[i]);
     put_bytes(&out, code->image);
     put_bytes(&out, code->listing);
+    put_string(&out, code->log ? code->log : "");
     put_number(&out, sources != NULL);
     if (sources) {
         put_number(&out, sources->language);
@@ -222,6 +223,7 @@ clcuda_status clc_container_read(const void *data, size_t size, clc_origin *orig
         get_kernel(&in, &code->kernels);
     code->image = get_bytes(&in);
     code->listing = get_bytes(&in);
+    code->log = get_string(&in);
     if (get_number(&in, 1)) {
         in.arena = &sources->arena;
         sources->sealed = true;

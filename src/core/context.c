@@ -1,5 +1,7 @@
 #include "core/handles.h"
 
+#include "core/staging.h"
+
 #include <stdlib.h>
 
 static clcuda_status require_not_lost(const clcuda_device *device) {
@@ -44,6 +46,8 @@ static clcuda_status create(clcuda_device *device, clcuda_context **result) {
     if (!context)
         return CLC_NO_MEMORY();
     context->device = device;
+    context->stages =
+        device->spec.info.type != CLCUDA_DEVICE_CPU && !clc_switched_off("CLCUDA_STAGING");
     context->backend = device->platform->backend;
     const clcuda_status status =
         device->spec.native
@@ -55,6 +59,8 @@ static clcuda_status create(clcuda_device *device, clcuda_context **result) {
     }
     atomic_init(&context->references, 1);
     clc_mutex_init(&context->timelines.lock);
+    clc_mutex_init(&context->host_buffers_lock);
+    clc_pool_open(context);
     *result = context;
     return CLCUDA_OK;
 }
@@ -75,9 +81,12 @@ void clcuda_context_release(clcuda_context *context) {
     if (!context || !clc_drop(&context->references))
         return;
     clc_drain(context);
+    clc_pool_close(context);
+    clc_staging_destroy(context);
     if (context->native)
         context->backend->context_destroy(context->native);
     clc_mutex_destroy(&context->timelines.lock);
+    clc_mutex_destroy(&context->host_buffers_lock);
     free(context);
 }
 

@@ -36,17 +36,22 @@ static clcuda_status wait_for(const clcuda_event *event) {
     return CLCUDA_OK;
 }
 
+clcuda_status clc_event_poll(const clcuda_event *event, bool *complete) {
+    const clcuda_context *context = event->queue->context;
+    void *queue = event->queue->timeline->native;
+    CLC_TRY(clc_watch(context, context->backend->event_poll(queue, &event->native, complete)));
+    if (*complete)
+        note_complete(event);
+    return CLCUDA_OK;
+}
+
 static clcuda_status poll_event(const clcuda_event *event, int *complete) {
     if (complete)
         *complete = 0;
     CLC_TRY(require_event(event));
     CLC_TRY(clc_require_pointer(complete, "the place for the answer"));
-    const clcuda_context *context = event->queue->context;
-    void *queue = event->queue->timeline->native;
     bool done = false;
-    CLC_TRY(clc_watch(context, context->backend->event_poll(queue, &event->native, &done)));
-    if (done)
-        note_complete(event);
+    CLC_TRY(clc_event_poll(event, &done));
     *complete = done;
     return CLCUDA_OK;
 }

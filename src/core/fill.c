@@ -30,7 +30,7 @@ static size_t split_fill(clc_fill whole, clc_command *pieces) {
 }
 
 static clcuda_status fill(clcuda_buffer *buffer, clcuda_queue *queue, size_t offset, size_t bytes,
-                          const unsigned char *pattern, size_t pattern_bytes,
+                          const unsigned char *pattern, size_t pattern_bytes, bool blocking,
                           clcuda_event **event) {
     CLC_TRY(clc_require_queue(queue, event));
     CLC_TRY(clc_require_buffer(buffer, "buffer", queue));
@@ -51,18 +51,18 @@ static clcuda_status fill(clcuda_buffer *buffer, clcuda_queue *queue, size_t off
         rotated[(start + i) % period] = pattern[i];
     clc_command pieces[MAX_FILL_PIECES];
     const clc_fill whole = {bytes ? buffer->block->memory : 0, start, bytes, period, rotated};
-    clc_buffer_use(buffer, queue);
-    return clc_queue_submit(queue, pieces, split_fill(whole, pieces), event);
+    const clcuda_arg filled = CLCUDA_ARG(buffer);
+    return clc_queue_submit(queue, &(clc_submission){pieces, split_fill(whole, pieces), &filled, 1,
+                                                     .event = event, .blocking = blocking});
 }
 
 clcuda_status clcuda_buffer_fill(clcuda_buffer *buffer, clcuda_queue *queue, size_t offset,
                                  size_t bytes, const void *pattern, size_t pattern_bytes) {
-    CLC_TRY(CLC_REPORT(fill(buffer, queue, offset, bytes, pattern, pattern_bytes, NULL)));
-    return CLC_REPORT(clc_queue_finish(queue));
+    return CLC_REPORT(fill(buffer, queue, offset, bytes, pattern, pattern_bytes, true, NULL));
 }
 
 clcuda_status clcuda_buffer_fill_async(clcuda_buffer *buffer, clcuda_queue *queue, size_t offset,
                                        size_t bytes, const void *pattern, size_t pattern_bytes,
                                        clcuda_event **event) {
-    return CLC_REPORT(fill(buffer, queue, offset, bytes, pattern, pattern_bytes, event));
+    return CLC_REPORT(fill(buffer, queue, offset, bytes, pattern, pattern_bytes, false, event));
 }

@@ -4,7 +4,7 @@
 
 #include "backend.h"
 #include "core/error.h"
-#include "core/timeline.h"
+#include "core/pool.h"
 
 typedef atomic_size_t clc_references;
 
@@ -37,7 +37,12 @@ struct clcuda_context {
     const clc_backend *backend;
     void *native; /* NULL for a compile-only target */
     clc_timelines timelines;
-    atomic_uint_least64_t allocated; /* bytes of device memory held from the driver */
+    clc_pool pool;
+    struct clc_staging *staging; /* NULL until needed; for whoever set staging_busy */
+    atomic_bool staging_busy;
+    bool stages; /* whether transfers may go through it */
+    clc_mutex host_buffers_lock;
+    clcuda_host_buffer *host_buffers;
 };
 
 struct clcuda_queue {
@@ -46,6 +51,7 @@ struct clcuda_queue {
     unsigned flags;
     clc_mutex lock; /* keeps one call's commands, and its serial, together */
     clc_timeline *timeline;
+    _Atomic(clcuda_graph *) recording; /* changes under the lock */
 };
 
 struct clcuda_event {
@@ -54,13 +60,6 @@ struct clcuda_event {
     clc_native_event native;
     uint64_t serial;
 };
-
-/* One allocation from the driver. It outlives its buffer while work may still touch it. */
-typedef struct clc_block {
-    clc_resource resource;
-    clc_memory memory;
-    size_t bytes;
-} clc_block;
 
 struct clcuda_buffer {
     clc_references references;
@@ -128,15 +127,40 @@ clcuda_status clc_wrong_context(const clcuda_context *own, const char *what,
 clcuda_status clc_queue_create(clcuda_context *context, unsigned flags, clcuda_queue **result);
 /* Fails unless `queue` can take work. Sets `*event` to NULL, so call it before other checks. */
 clcuda_status clc_require_queue(const clcuda_queue *queue, clcuda_event **event);
-clcuda_status clc_queue_submit(clcuda_queue *queue, const clc_command *commands, size_t count,
-                               clcuda_event **event);
-clcuda_status clc_queue_finish(clcuda_queue *queue);
 
-/* block.c */
+/* The commands of one call. */
+typedef struct clc_submission {
+    const clc_command *commands;
+    size_t count;
+    const clcuda_arg *args; /* name the buffers and images that they use, among other things */
+    size_t arg_count;
+    clcuda_kernel *kernel;
+    clcuda_event **event;
+    bool blocking, is_replay;
+} clc_submission;
 
-/* `image` is NULL for a buffer. */
-clcuda_status clc_block_create(clcuda_context *context, size_t bytes, unsigned flags,
-                               const clcuda_image_info *image, clc_block **block);
+/* Enqueues the commands, or records them. */
+clcuda_status clc_queue_submit(clcuda_queue *queue, const clc_submission *work);
+/* Makes `queue` wait for an event of another native queue. */
+clcuda_status clc_queue_follow(clcuda_queue *queue, void *other, const clc_native_event *event);
+
+/* graph.c */
+
+clcuda_status clc_graph_record(clcuda_graph *graph, const clc_submission *work);
+clcuda_status clc_cannot_record(const char *what);
+
+static inline clcuda_status clc_require_not_recording(const clcuda_queue *queue, const char *what) {
+    return queue->recording ? clc_cannot_record(what) : CLCUDA_OK;
+}
+
+/* event.c */
+
+clcuda_status clc_event_poll(const clcuda_event *event, bool *complete);
+
+/* host_buffer.c */
+
+/* A reference to the host buffer that holds all of these bytes, or NULL. */
+clcuda_host_buffer *clc_host_buffer_find(clcuda_context *context, const void *start, size_t bytes);
 
 /* transfer.c */
 
@@ -155,6 +179,14 @@ clcuda_status clc_require_region(const clcuda_buffer *buffer, const char *action
 static inline void clc_buffer_use(const clcuda_buffer *buffer, const clcuda_queue *queue) {
     if (buffer->block)
         clc_resource_use(&buffer->block->resource, queue->timeline);
+}
+
+/* The buffer behind a checked argument, or NULL. */
+static inline clcuda_buffer *clc_argument_buffer(const clcuda_arg *arg) {
+    if (arg->kind == CLCUDA_ARG_BUFFER)
+        return (clcuda_buffer *)arg->value.pointer;
+    return arg->kind == CLCUDA_ARG_IMAGE ? ((const clcuda_image *)arg->value.pointer)->storage
+                                         : NULL;
 }
 
 /* program.c */

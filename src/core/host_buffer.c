@@ -8,6 +8,7 @@ struct clcuda_host_buffer {
     clcuda_context *context;
     void *native, *data;
     size_t bytes;
+    clcuda_host_buffer *next, **link; /* in its context's list, while it has references */
 };
 
 static void dispose(clcuda_context *context, clc_resource *resource) {
@@ -49,6 +50,13 @@ static clcuda_status create(clcuda_context *context, size_t bytes, clcuda_host_b
     buffer->resource.dispose = dispose;
     atomic_init(&buffer->references, 1);
     buffer->context = clcuda_context_retain(context);
+    clc_lock(&context->host_buffers_lock);
+    buffer->next = context->host_buffers;
+    buffer->link = &context->host_buffers;
+    if (buffer->next)
+        buffer->next->link = &buffer->next;
+    context->host_buffers = buffer;
+    clc_unlock(&context->host_buffers_lock);
     *result = buffer;
     return CLCUDA_OK;
 }
@@ -69,6 +77,11 @@ void clcuda_host_buffer_release(clcuda_host_buffer *buffer) {
     if (!buffer || !clc_drop(&buffer->references))
         return;
     clcuda_context *context = buffer->context;
+    clc_lock(&context->host_buffers_lock);
+    *buffer->link = buffer->next;
+    if (buffer->next)
+        buffer->next->link = buffer->link;
+    clc_unlock(&context->host_buffers_lock);
     clc_retire(context, &buffer->resource);
     clcuda_context_release(context);
 }
@@ -79,4 +92,15 @@ void *clcuda_host_buffer_data(clcuda_host_buffer *buffer) {
 
 size_t clcuda_host_buffer_size(clcuda_host_buffer *buffer) {
     return CLC_PRESENT(buffer) ? buffer->bytes : 0;
+}
+
+clcuda_host_buffer *clc_host_buffer_find(clcuda_context *context, const void *start, size_t bytes) {
+    clc_lock(&context->host_buffers_lock);
+    clcuda_host_buffer *buffer = context->host_buffers;
+    while (buffer && (bytes > buffer->bytes ||
+                      (uintptr_t)start - (uintptr_t)buffer->data > buffer->bytes - bytes))
+        buffer = buffer->next;
+    clcuda_host_buffer_retain(buffer);
+    clc_unlock(&context->host_buffers_lock);
+    return buffer;
 }

@@ -145,7 +145,7 @@ static clcuda_status resolve_box(const clcuda_image_info *image, clcuda_box *box
 }
 
 static clcuda_status transfer(clcuda_image *image, clcuda_queue *queue, const clcuda_box *box,
-                              const void *host, bool to_host, clcuda_event **event) {
+                              const void *host, bool to_host, bool blocking, clcuda_event **event) {
     CLC_TRY(clc_require_queue(queue, event));
     CLC_TRY(clc_require_buffer(image ? image->storage : NULL, "image", queue));
     const size_t *whole = image->info.size;
@@ -160,29 +160,28 @@ static clcuda_status transfer(clcuda_image *image, clcuda_queue *queue, const cl
     const bool any = size[0] && size[1] && size[2];
     if (any)
         CLC_TRY(clc_require_pointer(host, "the host pointer"));
-    clc_buffer_use(image->storage, queue);
-    return clc_queue_submit(queue, &command, any, event);
+    const clcuda_arg used = CLCUDA_ARG(image);
+    return clc_queue_submit(
+        queue, &(clc_submission){&command, any, &used, 1, .event = event, .blocking = blocking});
 }
 
 clcuda_status clcuda_image_write(clcuda_image *image, clcuda_queue *queue, const clcuda_box *box,
                                  const void *host) {
-    CLC_TRY(CLC_REPORT(transfer(image, queue, box, host, false, NULL)));
-    return CLC_REPORT(clc_queue_finish(queue));
+    return CLC_REPORT(transfer(image, queue, box, host, false, true, NULL));
 }
 
 clcuda_status clcuda_image_write_async(clcuda_image *image, clcuda_queue *queue,
                                        const clcuda_box *box, const void *host,
                                        clcuda_event **event) {
-    return CLC_REPORT(transfer(image, queue, box, host, false, event));
+    return CLC_REPORT(transfer(image, queue, box, host, false, false, event));
 }
 
 clcuda_status clcuda_image_read(clcuda_image *image, clcuda_queue *queue, const clcuda_box *box,
                                 void *host) {
-    CLC_TRY(CLC_REPORT(transfer(image, queue, box, host, true, NULL)));
-    return CLC_REPORT(clc_queue_finish(queue));
+    return CLC_REPORT(transfer(image, queue, box, host, true, true, NULL));
 }
 
 clcuda_status clcuda_image_read_async(clcuda_image *image, clcuda_queue *queue,
                                       const clcuda_box *box, void *host, clcuda_event **event) {
-    return CLC_REPORT(transfer(image, queue, box, host, true, event));
+    return CLC_REPORT(transfer(image, queue, box, host, true, false, event));
 }

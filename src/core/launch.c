@@ -29,9 +29,8 @@ static clcuda_status check_local_memory(const clcuda_kernel *kernel, uint64_t as
                     info->local_memory);
 }
 
-static clcuda_status launch(const clcuda_kernel *kernel, clcuda_queue *queue,
-                            const clcuda_range *range, const clcuda_arg *args, size_t count,
-                            clcuda_event **event) {
+static clcuda_status launch(clcuda_kernel *kernel, clcuda_queue *queue, const clcuda_range *range,
+                            const clcuda_arg *args, size_t count, clcuda_event **event) {
     const clcuda_signature *signature = &kernel->info->signature;
     if (count != signature->parameter_count)
         return CLC_FAIL(CLCUDA_ERROR_INVALID_ARGUMENT, "kernel %s takes %zu arguments, not %zu",
@@ -50,17 +49,14 @@ static clcuda_status launch(const clcuda_kernel *kernel, clcuda_queue *queue,
     for (size_t i = 0; i < count; i++) {
         if (!clc_resolve_usual(queue->context, &signature->parameters[i], &args[i], &values[i]))
             CLC_TRY(clc_resolve_argument(kernel, i, &args[i], &values[i]));
-        if (args[i].kind == CLCUDA_ARG_BUFFER)
-            clc_buffer_use(args[i].value.pointer, queue);
-        else if (args[i].kind == CLCUDA_ARG_IMAGE)
-            clc_buffer_use(((const clcuda_image *)args[i].value.pointer)->storage, queue);
-        else if (args[i].kind == CLCUDA_ARG_LOCAL)
+        if (args[i].kind == CLCUDA_ARG_LOCAL)
             local_bytes =
                 add_saturating(clc_place_local(local_bytes, values[i].bytes), values[i].bytes);
     }
     CLC_TRY(check_local_memory(kernel, local_bytes));
     const size_t *groups = command.launch.groups;
-    return clc_queue_submit(queue, &command, groups[0] && groups[1] && groups[2] ? 1 : 0, event);
+    return clc_queue_submit(queue, &(clc_submission){&command, groups[0] && groups[1] && groups[2],
+                                                     args, count, kernel, .event = event});
 }
 
 clcuda_status clcuda_kernel_launch(clcuda_kernel *kernel, clcuda_queue *queue,

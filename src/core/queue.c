@@ -38,6 +38,7 @@ clcuda_queue *clcuda_queue_retain(clcuda_queue *queue) {
 void clcuda_queue_release(clcuda_queue *queue) {
     if (!queue || !clc_drop(&queue->references))
         return;
+    clcuda_graph_release(queue->recording);
     clc_timeline_retire(queue->context, queue->timeline);
     clcuda_context_release(queue->context);
     clc_mutex_destroy(&queue->lock);
@@ -59,42 +60,71 @@ clcuda_status clc_require_queue(const clcuda_queue *queue, clcuda_event **event)
     return clc_require_device(queue->context);
 }
 
-clcuda_status clc_queue_submit(clcuda_queue *queue, const clc_command *commands, size_t count,
-                               clcuda_event **event) {
-    if (!count && !event)
-        return CLCUDA_OK;
-    clcuda_event *made = event ? calloc(1, sizeof *made) : NULL;
-    if (event && !made)
-        return CLC_NO_MEMORY();
-    clc_timeline *timeline = queue->timeline;
-    clc_lock(&queue->lock);
-    const clcuda_status status = queue->context->backend->submit(timeline->native, commands, count,
-                                                                 made ? &made->native : NULL);
-    /* Counted after the driver has it, so that a fence never claims work that it does not follow;
-     * and counted on failure too, when some commands may be in flight. */
-    const uint64_t serial = atomic_load_explicit(&timeline->submitted, memory_order_relaxed) + 1;
-    atomic_store_explicit(&timeline->submitted, serial, memory_order_release);
-    clc_unlock(&queue->lock);
-    if (status) {
-        free(made);
-        return clc_watch(queue->context, status);
-    }
-    if (made) {
-        atomic_init(&made->references, 1);
-        made->queue = clcuda_queue_retain(queue);
-        made->serial = serial;
-        *event = made;
-    }
-    return CLCUDA_OK;
-}
-
-clcuda_status clc_queue_finish(clcuda_queue *queue) {
+static clcuda_status finish(clcuda_queue *queue) {
     clcuda_context *context = queue->context;
     const uint64_t serial = atomic_load(&queue->timeline->submitted);
     CLC_TRY(clc_watch(context, context->backend->finish(queue->timeline->native)));
     clc_timeline_reach(queue->timeline, serial);
     clc_collect(context);
     return CLCUDA_OK;
+}
+
+/* The caller holds the queue's lock. */
+static clcuda_status enqueue(clcuda_queue *queue, const clc_submission *work, clcuda_event *event) {
+    if (!work->count && !event)
+        return CLCUDA_OK;
+    for (size_t i = 0; i < work->arg_count; i++)
+        if (clc_argument_buffer(&work->args[i]))
+            clc_buffer_use(clc_argument_buffer(&work->args[i]), queue);
+    clc_timeline *timeline = queue->timeline;
+    const clcuda_status status = queue->context->backend->submit(
+        timeline->native, work->commands, work->count, event ? &event->native : NULL);
+    /* Counted after the driver has it, so that a fence never claims work that it does not follow;
+     * and counted on failure too, when some commands may be in flight. */
+    const uint64_t serial = atomic_load_explicit(&timeline->submitted, memory_order_relaxed) + 1;
+    atomic_store_explicit(&timeline->submitted, serial, memory_order_release);
+    if (event)
+        event->serial = serial;
+    return status;
+}
+
+static clcuda_status enqueue_or_record(clcuda_queue *queue, const clc_submission *work,
+                                       clcuda_event *event) {
+    clc_lock(&queue->lock);
+    clcuda_graph *recording = atomic_load_explicit(&queue->recording, memory_order_relaxed);
+    const clcuda_status status =
+        recording ? clc_graph_record(recording, work) : enqueue(queue, work, event);
+    clc_unlock(&queue->lock);
+    return status;
+}
+
+clcuda_status clc_queue_submit(clcuda_queue *queue, const clc_submission *work) {
+    clcuda_event *event = work->event ? calloc(1, sizeof *event) : NULL;
+    if (work->event && !event)
+        return CLC_NO_MEMORY();
+    clcuda_status status = enqueue_or_record(queue, work, event);
+    /* An OpenCL driver allocates a buffer when a command first uses it. */
+    if (status == CLCUDA_ERROR_OUT_OF_DEVICE_MEMORY && work->count == 1 && !work->is_replay) {
+        clc_pool_make_room(queue->context);
+        status = enqueue_or_record(queue, work, event);
+    }
+    if (status) {
+        free(event);
+        return clc_watch(queue->context, status);
+    }
+    if (event) {
+        atomic_init(&event->references, 1);
+        event->queue = clcuda_queue_retain(queue);
+        *work->event = event;
+    }
+    return work->blocking ? finish(queue) : CLCUDA_OK;
+}
+
+clcuda_status clc_queue_follow(clcuda_queue *queue, void *other, const clc_native_event *event) {
+    /* An OpenCL driver may hold back the other queue's work for ever until it is flushed. */
+    CLC_TRY(clc_watch(queue->context, queue->context->backend->flush(other)));
+    const clc_command command = {CLC_COMMAND_WAIT, .wait = event};
+    return clc_queue_submit(queue, &(clc_submission){.commands = &command, .count = 1});
 }
 
 static clcuda_status wait_all(clcuda_queue *queue, clcuda_event *const *events, size_t count) {
@@ -106,15 +136,11 @@ static clcuda_status wait_all(clcuda_queue *queue, clcuda_event *const *events, 
         if (events[i]->queue->context != queue->context)
             return clc_wrong_context(events[i]->queue->context, "event", queue->context);
     }
-    for (size_t i = 0; i < count; i++) {
-        if (events[i]->queue == queue)
-            continue;
-        /* An OpenCL driver may hold back the other queue's work for ever until it is flushed. */
-        void *other = events[i]->queue->timeline->native;
-        CLC_TRY(clc_watch(queue->context, queue->context->backend->flush(other)));
-        const clc_command command = {CLC_COMMAND_WAIT, .wait = &events[i]->native};
-        CLC_TRY(clc_queue_submit(queue, &command, 1, NULL));
-    }
+    CLC_TRY(clc_require_not_recording(queue, "waiting for an event"));
+    for (size_t i = 0; i < count; i++)
+        if (events[i]->queue != queue)
+            CLC_TRY(
+                clc_queue_follow(queue, events[i]->queue->timeline->native, &events[i]->native));
     return CLCUDA_OK;
 }
 
@@ -129,7 +155,7 @@ clcuda_status clcuda_queue_wait_all(clcuda_queue *queue, clcuda_event *const *ev
 
 clcuda_status clcuda_queue_marker(clcuda_queue *queue, clcuda_event **event) {
     CLC_TRY(CLC_REPORT(clc_require_queue(queue, event)));
-    return CLC_REPORT(clc_queue_submit(queue, NULL, 0, event));
+    return CLC_REPORT(clc_queue_submit(queue, &(clc_submission){.event = event}));
 }
 
 clcuda_status clcuda_queue_flush(clcuda_queue *queue) {
@@ -140,5 +166,5 @@ clcuda_status clcuda_queue_flush(clcuda_queue *queue) {
 
 clcuda_status clcuda_queue_finish(clcuda_queue *queue) {
     CLC_TRY(CLC_REPORT(clc_require_queue(queue, NULL)));
-    return CLC_REPORT(clc_queue_finish(queue));
+    return CLC_REPORT(clc_queue_submit(queue, &(clc_submission){.blocking = true}));
 }

@@ -1,5 +1,6 @@
 /* Reads, writes and copies. Each is a rectangle; most have one row. */
 #include "core/handles.h"
+#include "core/staging.h"
 
 typedef enum { WRITE, READ, COPY } direction;
 
@@ -68,6 +69,7 @@ static clcuda_status resolve(const transfer *t, const clcuda_queue *queue, const
         .to = {.offset = rect->to_offset, .pitch = rect->to_pitch},
         .width = rect->width,
         .height = rect->height,
+        .may_block = t->blocking,
     };
     CLC_TRY(resolve_side(copy, t->from, t->host, "reading", &copy->from));
     CLC_TRY(resolve_side(copy, t->to, t->host, "writing", &copy->to));
@@ -87,12 +89,14 @@ static clcuda_status run(clcuda_queue *queue, const clcuda_rect *rect, transfer 
     CLC_TRY(clc_require_queue(queue, t.event));
     clc_command command = {.kind = CLC_COMMAND_COPY};
     CLC_TRY(resolve(&t, queue, rect, &command.copy));
-    if (t.from)
-        clc_buffer_use(t.from, queue);
-    if (t.to)
-        clc_buffer_use(t.to, queue);
-    CLC_TRY(clc_queue_submit(queue, &command, command.copy.width ? 1 : 0, t.event));
-    return t.blocking ? clc_queue_finish(queue) : CLCUDA_OK;
+    bool staged = false;
+    if (t.blocking && t.direction != COPY)
+        CLC_TRY(clc_staged_copy(queue, t.from ? t.from : t.to, &command.copy, &staged));
+    if (staged)
+        return CLCUDA_OK;
+    const clcuda_arg buffers[] = {CLCUDA_ARG(t.from), CLCUDA_ARG(t.to)};
+    return clc_queue_submit(queue, &(clc_submission){&command, command.copy.width != 0, buffers, 2,
+                                                     .event = t.event, .blocking = t.blocking});
 }
 
 static transfer writing(clcuda_buffer *buffer, const void *host, bool blocking,

@@ -24,10 +24,6 @@ static void preload_builtins(const char *path) {
 }
 
 static clcuda_status load(int driver_version) {
-    static const char *const names[] = {"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2",
-                                        "libnvrtc.so", NULL};
-    static const char *const variables[] = {"CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX", NULL};
-    static const char *const roots[] = {"/usr/local/cuda", "/opt/cuda", NULL};
 #define SHARED(field, name) {#name, offsetof(clc_rtc_calls, field)},
 #define OWN(field, name) {#name, offsetof(clc_nvrtc_calls, field)},
     static const clc_symbol shared[] = {CLC_NVRTC_CALLS(SHARED)};
@@ -36,8 +32,9 @@ static clcuda_status load(int driver_version) {
     /* A driver runs nothing from a later major version, so those names are passed over. */
     const int major = driver_version / 1000;
     const size_t too_new = major == 12 ? 1 : major == 11 ? 2 : 0;
-    void *library =
-        clc_library_find(&(clc_library_search){names + too_new, variables, roots, false});
+    clc_library_search search = clc_nvrtc_search;
+    search.names += too_new;
+    void *library = clc_library_find(&search);
     clc_nvrtc_calls calls;
     if (!library || !clc_library_bind(library, "NVRTC", shared, CLC_COUNT(shared), &nvrtc.calls) ||
         !clc_library_bind(library, "NVRTC", own, CLC_COUNT(own), &calls))

@@ -112,12 +112,22 @@ static clcuda_status compile(void *context, const clc_device_spec *device, const
     return clc_stream_compile(&driver, device, unit, code, log);
 }
 
+/* Managed memory and the like count too: the driver moves all that it knows at full speed. */
+static bool is_pinned(void *context, const void *host) {
+    (void)context;
+    int attribute = CLC_CUDA_MEMORY_TYPE;
+    unsigned type = 0;
+    return !cuda.pointer_attributes(1, &attribute, (void *[]){&type}, (uintptr_t)host) && type;
+}
+
 const clc_backend *clc_cuda_backend(void) {
     static clc_backend backend = {
         .id = CLCUDA_BACKEND_CUDA,
         .discover = discover,
         .describe_target = clc_nvidia_describe_target,
         .find_compiler = find_compiler,
+        .identify_compiler = clc_nvrtc_identify,
+        .is_pinned = is_pinned,
         .compile = compile,
     };
     if (!backend.submit)

@@ -3,6 +3,18 @@
 #include <stdlib.h>
 #include <string.h>
 
+const clc_library_search clc_nvrtc_search = {
+    .names = (const char *const[]){"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2",
+                                   "libnvrtc.so", NULL},
+    .variables = (const char *const[]){"CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX", NULL},
+    .roots = (const char *const[]){"/usr/local/cuda", "/opt/cuda", NULL},
+};
+
+void clc_nvrtc_identify(clc_text *identity) {
+    static clc_fingerprint once = {.lock = CLC_MUTEX_INIT};
+    clc_library_fingerprint(&clc_nvrtc_search, &once, identity);
+}
+
 clcuda_status clc_nvidia_describe(clc_arena *arena, int ordinal, int device,
                                   clc_device_spec *spec) {
     (void)ordinal;

@@ -15,6 +15,9 @@ typedef struct clc_nvrtc_facts {
     clc_strings folders; /* where the toolkit's headers are */
 } clc_nvrtc_facts;
 
+extern const clc_library_search clc_nvrtc_search; /* its names go from version 13 down */
+void clc_nvrtc_identify(clc_text *identity);
+
 /* `path` is NVRTC's file, or NULL. The arena must outlive the facts. */
 clcuda_status clc_nvrtc_learn(clc_arena *arena, const clc_nvrtc_calls *calls, const char *path,
                               clc_nvrtc_facts *facts);

@@ -36,6 +36,12 @@
     X(set_8, cuMemsetD8Async)                                                                      \
     X(set_16, cuMemsetD16Async)                                                                    \
     X(set_32, cuMemsetD32Async)                                                                    \
+    X(capture_begin, cuStreamBeginCapture_v2)                                                      \
+    X(capture_end, cuStreamEndCapture)                                                             \
+    X(graph_destroy, cuGraphDestroy)                                                               \
+    X(graph_instantiate, cuGraphInstantiateWithFlags)                                              \
+    X(graph_launch, cuGraphLaunch)                                                                 \
+    X(executable_destroy, cuGraphExecDestroy)                                                      \
     X(module_load, cuModuleLoadData)                                                               \
     X(module_unload, cuModuleUnload)                                                               \
     X(module_function, cuModuleGetFunction)                                                        \
@@ -66,6 +72,7 @@ typedef struct clc_cuda_calls {
     int (*push)(void *context);
     int (*pop)(void **context);
     int (*copy_2d)(const clc_cuda_copy *copy, void *stream);
+    int (*pointer_attributes)(unsigned count, int *attributes, void **values, uintptr_t address);
     int (*set_function_attribute)(void *function, int attribute, int value);
 } clc_cuda_calls;
 
@@ -78,6 +85,7 @@ typedef struct clc_cuda_calls {
     X(push, cuCtxPushCurrent_v2)                                                                   \
     X(pop, cuCtxPopCurrent_v2)                                                                     \
     X(copy_2d, cuMemcpy2DAsync_v2)                                                                 \
+    X(pointer_attributes, cuPointerGetAttributes)                                                  \
     X(set_function_attribute, cuFuncSetAttribute)
 
 /* X(the vendor's name, its value), in the order of clc_attribute. */
@@ -98,7 +106,12 @@ typedef struct clc_cuda_calls {
     X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)                                            \
     X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)
 
-enum { CLC_CUDA_HOST_MEMORY = 1, CLC_CUDA_DEVICE_MEMORY = 2, CLC_CUDA_MAX_DYNAMIC_SHARED = 8 };
+enum {
+    CLC_CUDA_MEMORY_TYPE = 2,
+    CLC_CUDA_HOST_MEMORY = 1,
+    CLC_CUDA_DEVICE_MEMORY = 2,
+    CLC_CUDA_MAX_DYNAMIC_SHARED = 8
+};
 
 #define CLC_NVRTC_CALLS(X)                                                                         \
     X(error_string, nvrtcGetErrorString)                                                           \

@@ -54,6 +54,7 @@ const clc_backend *clc_hip_backend(void) {
         .discover = discover,
         .describe_target = clc_hip_platform_target,
         .find_compiler = find_compiler,
+        .identify_compiler = clc_hip_platform_identify,
         .compile = compile,
     };
     if (!backend.submit)

@@ -11,6 +11,7 @@ clcuda_status clc_hip_platform_start(clc_arena *arena, clc_stream_driver *driver
                                      clc_hip_calls *calls, const char **version);
 clcuda_status clc_hip_platform_target(clc_arena *arena, const char *name, clc_device_spec *spec);
 clcuda_status clc_hip_platform_compiler(const clc_compiler **compiler);
+void clc_hip_platform_identify(clc_text *identity);
 
 /* driver.c */
 clcuda_status clc_hip_fail(int code, const char *action);

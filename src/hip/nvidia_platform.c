@@ -7,6 +7,34 @@
 #include <hip/hip_runtime_api.h>
 #include <hip/hiprtc.h>
 
+/* HIP's headers hide their graph calls from every compiler but nvcc. */
+#ifndef __CUDACC__
+static hipError_t hipStreamBeginCapture(hipStream_t stream, enum cudaStreamCaptureMode mode) {
+    return hipCUDAErrorTohipError(cudaStreamBeginCapture(stream, mode));
+}
+
+static hipError_t hipStreamEndCapture(hipStream_t stream, cudaGraph_t *graph) {
+    return hipCUDAErrorTohipError(cudaStreamEndCapture(stream, graph));
+}
+
+static hipError_t hipGraphDestroy(cudaGraph_t graph) {
+    return hipCUDAErrorTohipError(cudaGraphDestroy(graph));
+}
+
+static hipError_t hipGraphInstantiateWithFlags(cudaGraphExec_t *executable, cudaGraph_t graph,
+                                               unsigned long long flags) {
+    return hipCUDAErrorTohipError(cudaGraphInstantiateWithFlags(executable, graph, flags));
+}
+
+static hipError_t hipGraphLaunch(cudaGraphExec_t executable, hipStream_t stream) {
+    return hipCUDAErrorTohipError(cudaGraphLaunch(executable, stream));
+}
+
+static hipError_t hipGraphExecDestroy(cudaGraphExec_t executable) {
+    return hipCUDAErrorTohipError(cudaGraphExecDestroy(executable));
+}
+#endif
+
 #define BIND(table, field, name) (table).field = (__typeof__((table).field))(void (*)(void))(name);
 
 /* hipInit makes no context here, and hipSetDevice would change the thread's current one for good.
@@ -80,6 +108,10 @@ clcuda_status clc_hip_platform_start(clc_arena *arena, clc_stream_driver *driver
 
 clcuda_status clc_hip_platform_target(clc_arena *arena, const char *name, clc_device_spec *spec) {
     return clc_nvidia_describe_target(arena, name, spec);
+}
+
+void clc_hip_platform_identify(clc_text *identity) {
+    clc_nvrtc_identify(identity);
 }
 
 static clc_nvrtc_facts facts;

@@ -10,10 +10,24 @@ enum { VERSION_5_2 = 50200000 };
 static const clc_hip_calls *hip;
 static clc_hip_property_calls properties;
 
+static const char *const variables[] = {"ROCM_PATH", "HIP_PATH", NULL};
+static const char *const roots[] = {"/opt/rocm", NULL};
+
 void *clc_rocm_find(const char *const *names, bool isolated) {
-    static const char *const variables[] = {"ROCM_PATH", "HIP_PATH", NULL};
-    static const char *const roots[] = {"/opt/rocm", NULL};
     return clc_library_find(&(clc_library_search){names, variables, roots, isolated});
+}
+
+/* hiprtcVersion says 9.0 on every ROCm, so only the files tell them apart. */
+void clc_hip_platform_identify(clc_text *identity) {
+    static const char *const names[] = {"libhiprtc.so.7",
+                                        "libhiprtc.so.6",
+                                        "libhiprtc.so.5",
+                                        "libamdhip64.so.5",
+                                        "libamd_comgr.so.3",
+                                        "libamd_comgr.so.2",
+                                        NULL};
+    static clc_fingerprint once = {.lock = CLC_MUTEX_INIT};
+    clc_library_fingerprint(&(clc_library_search){names, variables, roots, false}, &once, identity);
 }
 
 static clcuda_status describe(clc_arena *arena, int ordinal, int device, clc_device_spec *spec) {

@@ -110,7 +110,11 @@ static void load_privately(void *state) {
 }
 
 static void run_on_worker(void (*work)(void *), void *state) {
-    clc_worker_run(&worker, work, state);
+    static clc_mutex turn = CLC_MUTEX_INIT;
+    clc_lock(&turn);
+    clc_worker_post(&worker, work, state);
+    clc_worker_wait(&worker);
+    clc_unlock(&turn);
 }
 
 static clcuda_status load(void) {
@@ -120,7 +124,7 @@ static clcuda_status load(void) {
         return bind(library);
     CLC_TRY(clc_worker_start(&worker));
     private_load private = {CLCUDA_OK, clc_pending_fault()};
-    clc_worker_run(&worker, load_privately, &private);
+    run_on_worker(load_privately, &private);
     hiprtc.run = run_on_worker;
     return private.status;
 }

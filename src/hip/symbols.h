@@ -35,6 +35,12 @@
     X(set_8, hipMemsetD8Async)                                                                     \
     X(set_16, hipMemsetD16Async)                                                                   \
     X(set_32, hipMemsetD32Async)                                                                   \
+    X(capture_begin, hipStreamBeginCapture)                                                        \
+    X(capture_end, hipStreamEndCapture)                                                            \
+    X(graph_destroy, hipGraphDestroy)                                                              \
+    X(graph_instantiate, hipGraphInstantiateWithFlags)                                             \
+    X(graph_launch, hipGraphLaunch)                                                                \
+    X(executable_destroy, hipGraphExecDestroy)                                                     \
     X(module_load, hipModuleLoadData)                                                              \
     X(module_unload, hipModuleUnload)                                                              \
     X(module_function, hipModuleGetFunction)                                                       \

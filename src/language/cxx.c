@@ -109,6 +109,7 @@ static void add_header(gatherer *g, const char *name, const char *text) {
 /* Lets the compiler find, by their own names, the headers that a macro may name. */
 static void allow_computed_includes(gatherer *g) {
     clc_unit *unit = g->unit;
+    unit->reads_more = true;
     for (size_t i = 0; i < g->sources->headers.count; i++) {
         const clc_file *header = &g->sources->headers.items[i];
         const char *text = clc_arena_format(&unit->arena, "#include \"clcuda_header_%zu\"\n",
@@ -127,6 +128,7 @@ static void gather(void *state) {
     for (size_t i = 0; i < unit->options.folders.count; i++)
         if (!is_toolkit_folder(g->reader, unit->options.folders.items[i]))
             CLC_PUSH(g->reader, g->folders, unit->options.folders.items[i]);
+    unit->reads_more |= g->folders.count < unit->options.folders.count;
 
     clc_text_line_directive(&g->text, 1, "<options>");
     clc_text_add(&g->text, unit->options.definitions);

@@ -58,6 +58,7 @@ clcuda_status clc_prepare_for_driver(clc_reader *reader, clc_sources *sources,
         return status;
     if (!unit->text)
         return CLC_NO_MEMORY();
+    unit->reads_more |= status || result.leaves_includes;
     if (!status)
         status = clc_translate(reader, &(clc_translation){&result, unit->options.flags,
                                                           &unit->arena, &unit->kernels, NULL});

@@ -126,12 +126,15 @@ static clc_include read_include(preprocessor *p, const clc_token *directive) {
 static void include_file(preprocessor *p, const clc_token *directive, const char *start) {
     const clc_include include = read_include(p, directive);
     const bool guess = !active(p);
-    if (!include.name || (guess && !(p->job->spliced && p->assumptions)))
+    const bool driver_decides = p->job->spliced && p->assumptions;
+    p->result->leaves_includes |= driver_decides && !include.name;
+    if (!include.name || (guess && !driver_decides))
         return;
     clc_file file;
     clc_reader_check(p->reader,
                      clc_sources_find(p->job->sources, &p->job->options->folders, &include, &file));
-    if (!file.text && (guess || (p->job->spliced && p->assumptions)))
+    p->result->leaves_includes |= !file.text;
+    if (!file.text && driver_decides)
         return;
     if (!file.text)
         CLC_SYNTAX_ERROR(p->reader, directive,

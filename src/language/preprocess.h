@@ -20,6 +20,7 @@ typedef struct clc_preprocessed {
     /* A conditional tested a reserved name that an OpenCL driver may define, so the driver may
      * compile other lines than these. */
     bool driver_may_differ;
+    bool leaves_includes; /* it may also obey an #include that is not spliced in */
 } clc_preprocessed;
 
 typedef struct clc_preprocess_job {

@@ -29,6 +29,11 @@ clcuda_status clc_unit_prepare(clc_sources *sources, const clcuda_device_info *d
     if (!sources->sealed)
         sources->included = (clc_files){0};
     CLC_TRY(clc_options_parse(&unit->arena, &sources->options, &unit->options));
+    for (size_t i = 0; i < unit->options.other.count; i++) {
+        const char *option = unit->options.other.items[i];
+        unit->reads_more |=
+            strstr(option, "include") || clc_starts_with(option, "-i") || *option != '-';
+    }
     clc_reader reader = {0};
     const clcuda_status status = prepare(sources, device, native, unit, &reader);
     if (native == CLCUDA_LANGUAGE_CUDA_CXX) /* an OpenCL driver gives its own */

@@ -18,6 +18,7 @@ typedef struct clc_unit {
      * may see other lines; then they are not certain. */
     clc_kernel_list kernels;
     bool kernels_are_certain, is_translated;
+    bool reads_more; /* the compiler may read files of the user's that are not in here */
     /* C++ kernels as the source spells them, found without preprocessing: only good for the
      * names of parameters and types. `likely` are those that the result will surely hold. */
     clc_kernel_list declared;

@@ -28,11 +28,13 @@ static clcuda_status note(submission *s, clcuda_status status) {
 static clcuda_status copy_row(submission *s, const clc_copy *copy, size_t row) {
     const size_t from = copy->from.offset + row * copy->from.pitch;
     const size_t to = copy->to.offset + row * copy->to.pitch;
+    /* On NVIDIA's driver a small blocking call takes half the time of enqueueing and finishing. */
+    const cl_bool blocks = copy->may_block && copy->height == 1;
     if (copy->from.host)
-        return ENQUEUE(s, EnqueueWriteBuffer, clc_cl_mem(copy->to.memory), CL_FALSE, to,
-                       copy->width, (const char *)copy->from.host + from, 0, NULL);
+        return ENQUEUE(s, EnqueueWriteBuffer, clc_cl_mem(copy->to.memory), blocks, to, copy->width,
+                       (const char *)copy->from.host + from, 0, NULL);
     if (copy->to.host)
-        return ENQUEUE(s, EnqueueReadBuffer, clc_cl_mem(copy->from.memory), CL_FALSE, from,
+        return ENQUEUE(s, EnqueueReadBuffer, clc_cl_mem(copy->from.memory), blocks, from,
                        copy->width, (char *)copy->to.host + to, 0, NULL);
     return ENQUEUE(s, EnqueueCopyBuffer, clc_cl_mem(copy->from.memory), clc_cl_mem(copy->to.memory),
                    from, to, copy->width, 0, NULL);
@@ -92,6 +94,7 @@ static clcuda_status enqueue(submission *s, const clc_command *command) {
                        fill->pattern_bytes, fill->offset, fill->bytes, 0, NULL);
     }
     case CLC_COMMAND_IMAGE_COPY: return enqueue_image_copy(s, &command->image_copy);
+    case CLC_COMMAND_GRAPH: break; /* there are no native ones */
     case CLC_COMMAND_WAIT: {
         cl_event awaited = command->wait->end;
         return ENQUEUE(s, EnqueueBarrierWithWaitList, 1, &awaited);

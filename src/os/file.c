@@ -61,3 +61,12 @@ const char *clc_environment(const char *name) {
     const char *value = getenv(name);
     return value && *value ? value : NULL;
 }
+
+bool clc_switched_off(const char *name) {
+    static const char *const words[] = {"off", "0", "no", "false"};
+    const char *value = clc_environment(name);
+    for (size_t i = 0; value && i < CLC_COUNT(words); i++)
+        if (clc_equal_ignoring_case(value, words[i]))
+            return true;
+    return false;
+}

@@ -17,7 +17,7 @@ static void *load(const char *path, bool isolated) {
 /* Tries every name under `root`, or on the system's path if that is NULL. A file that exists and
  * does not load is worth more to the user than "not found", so its reason is kept. */
 static void *load_under(const clc_library_search *search, const char *root, clc_text *reasons) {
-    static const char *const folders[] = {"lib64", "lib"};
+    static const char *const folders[] = {CLC_LIBRARY_FOLDERS};
     for (const char *const *name = search->names; *name; name++) {
         for (size_t i = 0; i < (root ? CLC_COUNT(folders) : 1); i++) {
             char joined[PATH_MAX];

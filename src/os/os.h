@@ -31,12 +31,20 @@ void clc_condition_wake_all(clc_condition *condition);
 
 /* The thread receives no signals. */
 clcuda_status clc_thread_start(clc_thread *thread, void *(*run)(void *), void *argument);
+void clc_thread_join(clc_thread thread);
+void clc_thread_pause(bool nap); /* yields the core, or sleeps for a moment */
+clc_thread clc_thread_current(void);
+bool clc_thread_is_current(clc_thread thread);
+/* By the process's affinity and its container's quota; at least 1. */
+size_t clc_usable_cores(void);
 
 /* True in a child that was forked after a driver was loaded. Drivers hang or crash there. */
 extern atomic_bool clc_forked;
 void clc_watch_for_fork(void);
 
 /* ---- Shared libraries. They are never closed: drivers do not survive that. ---- */
+
+#define CLC_LIBRARY_FOLDERS "lib64", "lib" /* under a root */
 
 typedef struct clc_library_search {
     const char *const *names;     /* best first; each list ends with NULL */
@@ -47,6 +55,17 @@ typedef struct clc_library_search {
 
 /* NULL, with the pending fault saying what was tried, if none loads. */
 void *clc_library_find(const clc_library_search *search);
+
+typedef struct clc_fingerprint {
+    clc_mutex lock;
+    clc_text text;
+} clc_fingerprint;
+
+/* Appends text that differs wherever clc_library_find might load something else. It is worked out
+ * once and kept in `once`, as a loaded library stays loaded. */
+void clc_library_fingerprint(const clc_library_search *search, clc_fingerprint *once,
+                             clc_text *out);
+
 void *clc_library_open(const char *path); /* NULL if it does not load */
 /* The first of `names` that is in the folder of the file that defines `symbol`, or else on the
  * system's path, loaded as privately as `library` was. Fails like clc_library_find. */
@@ -75,5 +94,7 @@ char *clc_path_folder(clc_arena *arena, const char *path); /* "" if the path nam
 
 /* The variable's value, or NULL if it is unset or empty. */
 const char *clc_environment(const char *name);
+/* Whether the variable says off, 0, no or false. */
+bool clc_switched_off(const char *name);
 
 #endif

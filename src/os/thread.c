@@ -1,6 +1,9 @@
 #include "os/os.h"
 
+#include <sched.h>
 #include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 atomic_bool clc_forked;
 
@@ -30,6 +33,41 @@ clcuda_status clc_thread_start(clc_thread *thread, void *(*run)(void *), void *a
     if (code)
         return CLC_FAIL_NATIVE(CLCUDA_ERROR_OUT_OF_HOST_MEMORY, code, "cannot start a thread");
     return CLCUDA_OK;
+}
+
+void clc_thread_join(clc_thread thread) {
+    pthread_join(thread, NULL);
+}
+
+void clc_thread_pause(bool nap) {
+    if (nap)
+        usleep(50);
+    else
+        sched_yield();
+}
+
+clc_thread clc_thread_current(void) {
+    return pthread_self();
+}
+
+bool clc_thread_is_current(clc_thread thread) {
+    return pthread_equal(thread, pthread_self());
+}
+
+size_t clc_usable_cores(void) {
+    cpu_set_t set;
+    long cores = sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set)
+                                                             : sysconf(_SC_NPROCESSORS_ONLN);
+    clc_text quota = {0}; /* "max 100000", or microseconds allowed and the period */
+    if (!clc_file_read("/sys/fs/cgroup/cpu.max", 100, &quota)) {
+        char *rest = NULL;
+        const long allowed = strtol(clc_text_string(&quota), &rest, 10);
+        const long period = strtol(rest, NULL, 10);
+        if (allowed > 0 && period > 0 && allowed / period < cores)
+            cores = allowed / period;
+    }
+    clc_text_free(&quota);
+    return cores > 1 ? (size_t)cores : 1;
 }
 
 static void mark_child(void) {

@@ -1,24 +1,26 @@
-/* A thread that runs what others hand it, one piece at a time, for the life of the process. */
+/* A thread that runs what others hand it, one piece at a time. */
 #ifndef CLC_WORKER_H
 #define CLC_WORKER_H
 
 #include "os/os.h"
 
 typedef struct clc_worker {
-    clc_mutex turn; /* held by the caller whose work is next */
     clc_mutex lock;
     clc_condition changed;
-    void (*work)(void *);
+    void (*work)(void *); /* posted, and not begun */
     void *state;
-    bool started;
+    bool started, working, stopping;
+    clc_thread thread;
 } clc_worker;
 
 #define CLC_WORKER_INIT                                                                            \
-    { CLC_MUTEX_INIT, CLC_MUTEX_INIT, CLC_CONDITION_INIT, NULL, NULL, false }
+    { .lock = CLC_MUTEX_INIT, .changed = CLC_CONDITION_INIT }
 
-/* Does nothing the second time. Not thread-safe. */
+/* Each does nothing the second time. They are not thread-safe. */
 clcuda_status clc_worker_start(clc_worker *worker);
-/* Returns when `work` has. */
-void clc_worker_run(clc_worker *worker, void (*work)(void *), void *state);
+void clc_worker_stop(clc_worker *worker);
+/* Replaces work that has not begun, and follows work that has. */
+void clc_worker_post(clc_worker *worker, void (*work)(void *), void *state);
+void clc_worker_wait(clc_worker *worker);
 
 #endif

@@ -152,8 +152,14 @@ static void module_destroy(void *native, void *module) {
     DESTROY(context, module_unload(module));
 }
 
+static void graph_destroy(void *native, void *graph) {
+    const clc_stream_context *context = native;
+    DESTROY(context, executable_destroy(graph));
+}
+
 void clc_stream_fill_backend(clc_backend *backend) {
     backend->language = CLCUDA_LANGUAGE_CUDA_CXX;
+    backend->bounces_tiny_copies = true;
     backend->context_create = context_create;
     backend->context_destroy = context_destroy;
     backend->queue_create = queue_create;
@@ -171,6 +177,8 @@ void clc_stream_fill_backend(clc_backend *backend) {
     backend->view_destroy = view_destroy;
     backend->pinned_create = pinned_create;
     backend->pinned_destroy = pinned_destroy;
+    backend->graph_create = clc_stream_graph_create;
+    backend->graph_destroy = graph_destroy;
     backend->module_load = module_load;
     backend->module_destroy = module_destroy;
     backend->kernel_create = clc_stream_kernel_create;

@@ -18,6 +18,7 @@ enum {
     CLC_RESULT_LAUNCH_FAILED = 719,
     CLC_STREAM_NON_BLOCKING = 1,
     CLC_EVENT_DISABLE_TIMING = 2,
+    CLC_CAPTURE_RELAXED = 2,
     CLC_HOST_PORTABLE = 1,
     CLC_FUNCTION_MAX_THREADS = 0,
     CLC_FUNCTION_SHARED_BYTES = 1,
@@ -56,6 +57,13 @@ typedef struct clc_stream_calls {
     int (*set_8)(uintptr_t to, unsigned char value, size_t count, void *stream);
     int (*set_16)(uintptr_t to, unsigned short value, size_t count, void *stream);
     int (*set_32)(uintptr_t to, unsigned value, size_t count, void *stream);
+
+    int (*capture_begin)(void *stream, int mode);
+    int (*capture_end)(void *stream, void **graph);
+    int (*graph_destroy)(void *graph);
+    int (*graph_instantiate)(void **executable, void *graph, unsigned long long flags);
+    int (*graph_launch)(void *executable, void *stream);
+    int (*executable_destroy)(void *executable);
 
     int (*module_load)(void **module, const void *image);
     int (*module_unload)(void *module);

@@ -46,7 +46,8 @@ static int enqueue_image_copy(const clc_stream_queue *queue, const clc_image_cop
         const clc_copy_side device = {NULL, copy->memory, start + z * slice, row};
         const clc_copy_side host = {copy->host, 0, z * box->slice_pitch, box->row_pitch};
         const clc_copy rectangle = {copy->to_host ? device : host, copy->to_host ? host : device,
-                                    box->size[0] * pixel, box->size[1] * (tall ? box->size[2] : 1)};
+                                    box->size[0] * pixel, box->size[1] * (tall ? box->size[2] : 1),
+                                    false};
         code = enqueue_copy(queue, &rectangle);
     }
     return code;
@@ -80,6 +81,8 @@ static int enqueue(const clc_stream_queue *queue, const clc_command *command) {
     case CLC_COMMAND_COPY: return enqueue_copy(queue, &command->copy);
     case CLC_COMMAND_FILL: return enqueue_fill(queue, &command->fill);
     case CLC_COMMAND_IMAGE_COPY: return enqueue_image_copy(queue, &command->image_copy);
+    case CLC_COMMAND_GRAPH:
+        return queue->context->driver->calls.graph_launch(command->graph, queue->stream);
     case CLC_COMMAND_WAIT:
         return queue->context->driver->calls.stream_wait(queue->stream, command->wait->end, 0);
     }
@@ -126,7 +129,7 @@ clcuda_status clc_stream_submit(void *native, const clc_command *commands, size_
     static const char *const actions[] = {
         [CLC_COMMAND_LAUNCH] = "launching a kernel", [CLC_COMMAND_COPY] = "copying memory",
         [CLC_COMMAND_FILL] = "filling memory",       [CLC_COMMAND_IMAGE_COPY] = "copying an image",
-        [CLC_COMMAND_WAIT] = "making a queue wait",
+        [CLC_COMMAND_GRAPH] = "launching a graph",   [CLC_COMMAND_WAIT] = "making a queue wait",
     };
     const clc_stream_queue *queue = native;
     int code = CLC_RESULT_INVALID_CONTEXT;
@@ -146,4 +149,36 @@ void clc_stream_event_destroy(void *native, const clc_native_event *event) {
     int code = 0;
     CLC_IN_CONTEXT(queue->context, code, destroy_events(queue, event));
     (void)code;
+}
+
+/* Plays the commands into a stream of their own that captures them. Relaxed capture leaves other
+ * threads, and other libraries, free to go on. */
+static int capture(const clc_stream_context *context, const clc_command *commands, size_t count,
+                   void **executable) {
+    const clc_stream_calls *calls = &context->driver->calls;
+    clc_stream_queue queue = {context, NULL, false};
+    void *graph = NULL;
+    int code = calls->stream_create(&queue.stream, CLC_STREAM_NON_BLOCKING);
+    if (code)
+        return code;
+    code = calls->capture_begin(queue.stream, CLC_CAPTURE_RELAXED);
+    if (!code) {
+        code = enqueue_all(&queue, commands, count);
+        const int ended = calls->capture_end(queue.stream, &graph);
+        code = code ? code : ended;
+    }
+    if (!code)
+        code = calls->graph_instantiate(executable, graph, 0);
+    if (graph)
+        calls->graph_destroy(graph);
+    calls->stream_destroy(queue.stream);
+    return code;
+}
+
+clcuda_status clc_stream_graph_create(void *native, const clc_command *commands, size_t count,
+                                      void **graph) {
+    const clc_stream_context *context = native;
+    int code = 0;
+    CLC_IN_CONTEXT(context, code, capture(context, commands, count, graph));
+    return clc_stream_check(context->driver, code, "making a graph");
 }

@@ -32,6 +32,8 @@ static inline clcuda_status clc_stream_check(const clc_stream_driver *driver, in
 /* command.c */
 clcuda_status clc_stream_submit(void *queue, const clc_command *commands, size_t count,
                                 clc_native_event *event);
+clcuda_status clc_stream_graph_create(void *context, const clc_command *commands, size_t count,
+                                      void **graph);
 void clc_stream_event_destroy(void *queue, const clc_native_event *event);
 
 /* kernel.c */

@@ -5,7 +5,7 @@ target_link_libraries(rocm_test PRIVATE test_support)
 set(code_object ${CMAKE_CURRENT_BINARY_DIR}/gfx90a.bin)
 add_test(NAME stand-in:compile COMMAND clcuda_command compile ${CMAKE_CURRENT_SOURCE_DIR}/../kernels/basic.cl
   --target hip:gfx90a --strip -o ${code_object})
-set_tests_properties(stand-in:compile PROPERTIES FIXTURES_SETUP code_object)
+set_tests_properties(stand-in:compile PROPERTIES ENVIRONMENT CLCUDA_CACHE=off FIXTURES_SETUP code_object)
 
 foreach(headers IN LISTS CLCUDA_HIP_HEADERS)
   file(STRINGS ${headers}/hip/hip_version.h major REGEX "define HIP_VERSION_MAJOR")

@@ -14,11 +14,18 @@
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
 
 typedef struct {
+    unsigned items;
+    float a, *x, *y;
+} saxpy;
+
+typedef struct {
     int device;
+    int captures; /* a stream: it keeps its one launch for a graph */
+    saxpy launch;
 } object;
 
 static _Thread_local int current;
-static int alive;
+static _Atomic int alive;
 
 static void require(int condition, const char *what) {
     if (condition)
@@ -33,7 +40,7 @@ __attribute__((destructor)) static void check_nothing_is_left(void) {
 }
 
 static void *make(void) {
-    object *made = malloc(sizeof *made);
+    object *made = calloc(1, sizeof *made);
     require(made != NULL, "out of memory");
     made->device = current;
     alive++;
@@ -240,17 +247,51 @@ hipError_t hipFuncGetAttribute(int *value, hipFunction_attribute attribute,
     return use(function);
 }
 
+static void run(const saxpy *s) {
+    for (unsigned i = 0; i < s->items; i++)
+        s->y[i] += s->a * s->x[i];
+}
+
+static void *copy_of(const void *handle) {
+    return memcpy(make(), handle, sizeof(object));
+}
+
+hipError_t hipStreamBeginCapture(hipStream_t stream, hipStreamCaptureMode mode) {
+    ((object *)stream)->captures = mode == hipStreamCaptureModeRelaxed;
+    return use(stream);
+}
+
+hipError_t hipStreamEndCapture(hipStream_t stream, hipGraph_t *graph) {
+    GIVE(graph, copy_of(stream));
+}
+hipError_t hipGraphInstantiateWithFlags(hipGraphExec_t *executable, hipGraph_t graph,
+                                        unsigned long long flags) {
+    require(!flags, "unknown graph flags");
+    GIVE(executable, copy_of(graph));
+}
+hipError_t hipGraphDestroy(hipGraph_t graph) {
+    return destroy(graph);
+}
+hipError_t hipGraphExecDestroy(hipGraphExec_t executable) {
+    return destroy(executable);
+}
+
+hipError_t hipGraphLaunch(hipGraphExec_t executable, hipStream_t stream) {
+    run(&((const object *)executable)->launch);
+    return use(stream);
+}
+
 hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned grid_x, unsigned grid_y,
                                  unsigned grid_z, unsigned block_x, unsigned block_y,
                                  unsigned block_z, unsigned shared_bytes, hipStream_t stream,
                                  void **parameters, void **extra) {
     require(grid_y * grid_z * block_y * block_z == 1 && !shared_bytes && !extra, "not a 1D launch");
     const unsigned n = *(unsigned *)parameters[0];
-    const float a = *(float *)parameters[1];
-    const float *x = *(float **)parameters[2];
-    float *y = *(float **)parameters[3];
-    for (unsigned i = 0; i < grid_x * block_x && i < n; i++)
-        y[i] += a * x[i];
+    object *target = (object *)stream;
+    target->launch = (saxpy){n < grid_x * block_x ? n : grid_x * block_x, *(float *)parameters[1],
+                             *(float **)parameters[2], *(float **)parameters[3]};
+    if (!target->captures)
+        run(&target->launch);
     return use(function) ? hipErrorInvalidValue : use(stream);
 }
 

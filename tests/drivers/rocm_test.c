@@ -34,6 +34,12 @@ START_TEST(a_code_object_is_loaded_and_launched) {
     ck_assert_double_eq(ms, 1.5);
     const float wanted[] = {4, 8};
     EXPECT_BYTES(x, wanted, sizeof wanted);
+    clcuda_queue_begin_recording(queue);
+    CLCUDA_LAUNCH(saxpy, queue, clcuda_range_1d(1, 1), 1, 1.0F, x, x);
+    CLCUDA_AUTO(graph) graph = clcuda_queue_end_recording(queue);
+    clcuda_graph_launch(graph, queue, NULL);
+    clcuda_graph_launch(graph, queue, NULL);
+    EXPECT_BYTES(x, (float[]){16}, sizeof(float));
     EXPECT_NULL(clcuda_kernel_create(clcuda_kernel_program(saxpy), "add"), DRIVER,
                 "hipErrorNotFound");
 }
@@ -50,5 +56,6 @@ int main(int argc, char **argv) {
     tcase_add_test(tests, devices_are_described_from_this_versions_layout);
     tcase_add_test(tests, a_code_object_is_loaded_and_launched);
     add_buffer_tests(suite);
+    add_staging_tests(suite);
     return run_suite(suite);
 }

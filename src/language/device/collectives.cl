@@ -112,7 +112,7 @@ CLCUDA_FUNCTION uint clcuda_sub_group_size(void) {
         return CLCUDA_IMPL_SHUFFLE(x, clcuda_sub_group_size() - 1, scratch);                       \
     }                                                                                              \
     /* The last work-item of each sub-group brings its total. Each gets back the fold of all of    \
-     * them, or of those before its own. One work-item does the folding: that is the least work in             \
+     * them, or of those before its own. One work-item does the folding: that is the least work in \
      * all. */                                                                                     \
     CLCUDA_FUNCTION T clcuda_impl_fold_##name(T total, bool of_all, __local T *scratch) {          \
         if (clcuda_sub_group_local_id() + 1 == clcuda_sub_group_size())                            \

@@ -1,0 +1,283 @@
+/* Recording builds a list of checked commands, with copies of all they point to. A back end with
+ * native graphs turns the finished list into one; otherwise a replay submits the list. */
+#include "core/launch.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A command mostly names what the last few did, so only those are searched for a duplicate. */
+enum { RECENT = 32 };
+
+typedef enum { KEPT_BUFFER, KEPT_HOST_BUFFER, KEPT_KERNEL } kept_kind;
+
+typedef struct {
+    kept_kind kind;
+    void *handle;
+} kept;
+
+struct clcuda_graph {
+    clc_resource resource;
+    clc_references references;
+    clcuda_context *context;
+    clc_thread recorder;
+    clc_arena arena;
+    clc_command *commands;
+    size_t command_count;
+    kept *kept;
+    size_t kept_count;
+    void *native;
+    clc_mutex lock;           /* guards last_queue */
+    clcuda_queue *last_queue; /* of the latest replay */
+};
+
+static clcuda_status keep(clcuda_graph *graph, kept_kind kind, void *handle) {
+    for (size_t i = graph->kept_count; i-- > 0 && graph->kept_count - i <= RECENT;)
+        if (graph->kept[i].handle == handle)
+            return CLCUDA_OK;
+    kept *items = clc_arena_grow(&graph->arena, graph->kept, graph->kept_count, sizeof *items);
+    if (!items)
+        return CLC_NO_MEMORY();
+    graph->kept = items;
+    items[graph->kept_count++] = (kept){kind, handle};
+    if (kind == KEPT_BUFFER)
+        clcuda_buffer_retain(handle);
+    else if (kind == KEPT_HOST_BUFFER)
+        clcuda_host_buffer_retain(handle);
+    else
+        clcuda_kernel_retain(handle);
+    return CLCUDA_OK;
+}
+
+/* Each replay reads or writes the host memory anew, so the graph must be able to keep it. */
+static clcuda_status keep_host(clcuda_graph *graph, const char *start, size_t bytes) {
+    CLCUDA_AUTO(host_buffer) owner = clc_host_buffer_find(graph->context, start, bytes);
+    if (!owner)
+        return CLC_FAIL(CLCUDA_ERROR_INVALID_STATE,
+                        "a transfer can be recorded only if its %zu bytes of host memory lie in a "
+                        "clcuda_host_buffer of this context",
+                        bytes);
+    return keep(graph, KEPT_HOST_BUFFER, owner);
+}
+
+/* Replaces `*data` with a copy. NULL stays NULL. */
+static clcuda_status copy_bytes(clcuda_graph *graph, const void **data, size_t bytes) {
+    if (!*data)
+        return CLCUDA_OK;
+    *data = clc_arena_copy(&graph->arena, *data, bytes);
+    return *data ? CLCUDA_OK : CLC_NO_MEMORY();
+}
+
+static clcuda_status own_launch(clcuda_graph *graph, clc_launch *launch) {
+    clc_value *values = clc_arena_alloc(&graph->arena, launch->value_count * sizeof *values);
+    if (!values)
+        return CLC_NO_MEMORY();
+    for (size_t i = 0; i < launch->value_count; i++) {
+        values[i] = launch->values[i];
+        CLC_TRY(copy_bytes(graph, &values[i].data, values[i].bytes));
+    }
+    launch->values = values;
+    return CLCUDA_OK;
+}
+
+static clcuda_status own_image_copy(clcuda_graph *graph, clc_image_copy *copy) {
+    const clcuda_box *box = &copy->box;
+    const void *image = copy->image;
+    CLC_TRY(copy_bytes(graph, &image, sizeof *copy->image));
+    copy->image = image;
+    return keep_host(graph, copy->host,
+                     (box->size[2] - 1) * box->slice_pitch + (box->size[1] - 1) * box->row_pitch +
+                         box->size[0] * copy->image->pixel_bytes);
+}
+
+static clcuda_status own(clcuda_graph *graph, clc_command *command) {
+    switch (command->kind) {
+    case CLC_COMMAND_LAUNCH: return own_launch(graph, &command->launch);
+    case CLC_COMMAND_IMAGE_COPY: return own_image_copy(graph, &command->image_copy);
+    case CLC_COMMAND_FILL: {
+        const void *pattern = command->fill.pattern;
+        CLC_TRY(copy_bytes(graph, &pattern, command->fill.pattern_bytes));
+        command->fill.pattern = pattern;
+        return CLCUDA_OK;
+    }
+    case CLC_COMMAND_COPY: {
+        const clc_copy *copy = &command->copy;
+        const clc_copy_side *side = copy->from.host ? &copy->from : &copy->to;
+        return side->host ? keep_host(graph, (const char *)side->host + side->offset,
+                                      (copy->height - 1) * side->pitch + copy->width)
+                          : CLCUDA_OK;
+    }
+    default: return CLC_FAIL(CLCUDA_ERROR_INVALID_STATE, "this command cannot be recorded");
+    }
+}
+
+static clcuda_status append(clcuda_graph *graph, const clc_submission *work) {
+    if (work->kernel)
+        CLC_TRY(keep(graph, KEPT_KERNEL, work->kernel));
+    for (size_t i = 0; i < work->arg_count; i++)
+        if (clc_argument_buffer(&work->args[i]))
+            CLC_TRY(keep(graph, KEPT_BUFFER, clc_argument_buffer(&work->args[i])));
+    for (size_t i = 0; i < work->count; i++) {
+        clc_command *commands =
+            clc_arena_grow(&graph->arena, graph->commands, graph->command_count, sizeof *commands);
+        if (!commands)
+            return CLC_NO_MEMORY();
+        graph->commands = commands;
+        commands[graph->command_count] = work->commands[i];
+        CLC_TRY(own(graph, &commands[graph->command_count++]));
+    }
+    return CLCUDA_OK;
+}
+
+static clcuda_status require_recorder(const clcuda_graph *graph) {
+    if (clc_thread_is_current(graph->recorder))
+        return CLCUDA_OK;
+    return CLC_FAIL(CLCUDA_ERROR_INVALID_STATE,
+                    "the queue is recording a graph for another thread");
+}
+
+clcuda_status clc_cannot_record(const char *what) {
+    return CLC_FAIL(CLCUDA_ERROR_INVALID_STATE,
+                    "%s cannot be recorded, and the queue is recording a graph; only launches and "
+                    "_async copies and fills with no event can",
+                    what);
+}
+
+clcuda_status clc_graph_record(clcuda_graph *graph, const clc_submission *work) {
+    CLC_TRY(require_recorder(graph));
+    if (work->event || work->blocking || work->is_replay)
+        return clc_cannot_record(work->is_replay ? "a graph's launch"
+                                 : work->event   ? "asking for an event"
+                                                 : "a blocking call");
+    const size_t before = graph->command_count;
+    const clcuda_status status = append(graph, work);
+    if (status)
+        graph->command_count = before;
+    return status;
+}
+
+static void dispose(clcuda_context *context, clc_resource *resource) {
+    clcuda_graph *graph = (clcuda_graph *)resource;
+    if (graph->native)
+        context->backend->graph_destroy(context->native, graph->native);
+    clc_arena_free(&graph->arena);
+    clc_mutex_destroy(&graph->lock);
+    free(graph);
+}
+
+static clcuda_status begin(clcuda_queue *queue) {
+    CLC_TRY(clc_require_queue(queue, NULL));
+    clcuda_graph *graph = calloc(1, sizeof *graph);
+    if (!graph)
+        return CLC_NO_MEMORY();
+    graph->resource.dispose = dispose;
+    atomic_init(&graph->references, 1);
+    graph->context = clcuda_context_retain(queue->context);
+    graph->recorder = clc_thread_current();
+    clc_mutex_init(&graph->lock);
+    clc_lock(&queue->lock);
+    const bool is_free = !queue->recording;
+    if (is_free)
+        queue->recording = graph;
+    clc_unlock(&queue->lock);
+    if (is_free)
+        return CLCUDA_OK;
+    clcuda_graph_release(graph);
+    return CLC_FAIL(CLCUDA_ERROR_INVALID_STATE, "the queue is recording already");
+}
+
+clcuda_status clcuda_queue_begin_recording(clcuda_queue *queue) {
+    return CLC_REPORT(begin(queue));
+}
+
+static clcuda_status end(clcuda_queue *queue, clcuda_graph **graph) {
+    CLC_TRY(clc_require(queue, "queue"));
+    clc_lock(&queue->lock);
+    const clcuda_status status =
+        queue->recording ? require_recorder(queue->recording)
+                         : CLC_FAIL(CLCUDA_ERROR_INVALID_STATE, "the queue is not recording");
+    if (!status)
+        *graph = atomic_exchange(&queue->recording, NULL);
+    clc_unlock(&queue->lock);
+    const clcuda_context *context = queue->context;
+    if (status || !context->backend->graph_create || !(*graph)->command_count)
+        return status;
+    return clc_watch(context,
+                     context->backend->graph_create(context->native, (*graph)->commands,
+                                                    (*graph)->command_count, &(*graph)->native));
+}
+
+clcuda_graph *clcuda_queue_end_recording(clcuda_queue *queue) {
+    clcuda_graph *graph = NULL;
+    if (!CLC_REPORT(end(queue, &graph)))
+        return graph;
+    clcuda_graph_release(graph);
+    return NULL;
+}
+
+clcuda_graph *clcuda_graph_retain(clcuda_graph *graph) {
+    if (graph)
+        clc_retain(&graph->references);
+    return graph;
+}
+
+void clcuda_graph_release(clcuda_graph *graph) {
+    if (!graph || !clc_drop(&graph->references))
+        return;
+    for (const kept *k = graph->kept; k && k < graph->kept + graph->kept_count; k++) {
+        if (k->kind == KEPT_BUFFER)
+            clcuda_buffer_release(k->handle);
+        else if (k->kind == KEPT_HOST_BUFFER)
+            clcuda_host_buffer_release(k->handle);
+        else
+            clcuda_kernel_release(k->handle);
+    }
+    clcuda_queue_release(graph->last_queue);
+    clcuda_context *context = graph->context;
+    clc_retire(context, &graph->resource);
+    clcuda_context_release(context);
+}
+
+/* Replays run one after another. On one queue they do anyway. */
+static clcuda_status follow_last_replay(clcuda_graph *graph, clcuda_queue *queue) {
+    if (graph->last_queue == queue)
+        return CLCUDA_OK;
+    if (graph->last_queue) {
+        /* Straight to the back end, since that queue may be recording by now. */
+        const clc_backend *backend = graph->context->backend;
+        void *earlier = graph->last_queue->timeline->native;
+        clc_native_event done;
+        CLC_TRY(clc_watch(graph->context, backend->submit(earlier, NULL, 0, &done)));
+        const clcuda_status status = clc_queue_follow(queue, earlier, &done);
+        backend->event_destroy(earlier, &done);
+        CLC_TRY(status);
+    }
+    clcuda_queue_release(graph->last_queue);
+    graph->last_queue = clcuda_queue_retain(queue);
+    clc_resource_use(&graph->resource, queue->timeline);
+    for (size_t i = 0; i < graph->kept_count; i++)
+        if (graph->kept[i].kind == KEPT_BUFFER)
+            clc_buffer_use(graph->kept[i].handle, queue);
+    return CLCUDA_OK;
+}
+
+static clcuda_status replay(clcuda_graph *graph, clcuda_queue *queue, clcuda_event **event) {
+    CLC_TRY(clc_require_queue(queue, event));
+    CLC_TRY(clc_require(graph, "graph"));
+    if (graph->context != queue->context)
+        return clc_wrong_context(graph->context, "graph", queue->context);
+    CLC_TRY(clc_require_not_recording(queue, "a graph's launch"));
+    const clc_command native = {CLC_COMMAND_GRAPH, .graph = graph->native};
+    const clc_submission work = {graph->native ? &native : graph->commands,
+                                 graph->native ? 1 : graph->command_count, .event = event,
+                                 .is_replay = true};
+    clc_lock(&graph->lock);
+    clcuda_status status = follow_last_replay(graph, queue);
+    if (!status)
+        status = clc_queue_submit(queue, &work);
+    clc_unlock(&graph->lock);
+    return status;
+}
+
+clcuda_status clcuda_graph_launch(clcuda_graph *graph, clcuda_queue *queue, clcuda_event **event) {
+    return CLC_REPORT(replay(graph, queue, event));
+}

@@ -1,0 +1,41 @@
+/* Device memory, and the pool that keeps released blocks for the next buffer of their size. A block
+ * gets here through clc_retire, so no work can still touch it. */
+#ifndef CLC_POOL_H
+#define CLC_POOL_H
+
+#include "core/timeline.h"
+
+/* Sizes round up to one of eight steps between powers of two, from 256 bytes to 2^40. OpenCL fixes
+ * access flags at allocation, so each of the three has its own shelves. */
+enum { CLC_POOL_STEPS = 8, CLC_POOL_SHELVES = 3 * CLC_POOL_STEPS * 34 };
+
+typedef struct clc_block {
+    clc_resource resource;
+    clc_memory memory;
+    size_t bytes;
+    struct clc_shelf *shelf; /* NULL if it bypasses the pool */
+} clc_block;
+
+typedef struct clc_shelf {
+    clc_block *top;
+    uint64_t last_use;
+} clc_shelf;
+
+typedef struct clc_pool {
+    clc_mutex lock;
+    clcuda_pool_stats stats;
+    clcuda_context *next; /* in the list of all contexts */
+    clc_shelf shelves[CLC_POOL_SHELVES];
+} clc_pool;
+
+void clc_pool_open(clcuda_context *context);
+void clc_pool_close(clcuda_context *context); /* after the last drain */
+/* Frees all that the context's device holds without need, in every context's pool. */
+void clc_pool_make_room(clcuda_context *context);
+
+/* `image` is NULL for a buffer. */
+clcuda_status clc_block_create(clcuda_context *context, size_t bytes, unsigned flags,
+                               const clcuda_image_info *image, clc_block **block);
+void clc_block_release(clcuda_context *context, clc_block *block);
+
+#endif

@@ -1,0 +1,145 @@
+#include "support.h"
+
+#include <fcntl.h>
+#include <glob.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static char folder[512];
+static char *usual_folder;
+
+static void use_own_folder(void) {
+    static int made;
+    const char *usual = getenv("CLCUDA_CACHE_DIR");
+    usual_folder = usual ? strdup(usual) : NULL;
+    snprintf(folder, sizeof folder, "%s/cache %d/nested", scratch_folder(), made++);
+    setenv("CLCUDA_CACHE_DIR", folder, 1);
+    clcuda_cache_clear();
+}
+
+static void restore_settings(void) {
+    setenv("CLCUDA_CACHE_DIR", usual_folder ? usual_folder : "", 1);
+    free(usual_folder);
+    unsetenv("CLCUDA_CACHE");
+    unsetenv("CLCUDA_CACHE_MIB");
+}
+
+static clcuda_cache_info cache(void) {
+    clcuda_cache_info now;
+    EXPECT_OK(clcuda_cache_get_info(&now));
+    return now;
+}
+
+/* Builds and runs a program that includes "value.h". `*hit` says whether the cache had it. */
+static int build_answer(bool cxx, const char *option, bool *hit) {
+    const uint64_t hits = cache().hits;
+    char include[512];
+    snprintf(include, sizeof include, "-I%s", scratch_folder());
+    CLCUDA_AUTO(program)
+    program = clcuda_program_create(
+        context,
+        cxx ? "#include <value.h>\n__global__ void answer(int *out) { *out = VALUE + MORE; }"
+            : "#include <value.h>\nkernel void answer(global int *out) { *out = VALUE + MORE; }");
+    const int answer = answer_of(built(program, OPTIONS(include, option)));
+    *hit = cache().hits > hits;
+    return answer;
+}
+
+#define EXPECT_BUILD(cxx, option, answer, wanted_hit)                                              \
+    do {                                                                                           \
+        bool hit = false;                                                                          \
+        ck_assert_int_eq(build_answer(cxx, option, &hit), answer);                                 \
+        ck_assert_int_eq(hit, wanted_hit);                                                         \
+    } while (0)
+
+START_TEST(an_edited_header_or_another_option_misses) {
+    write_text("value.h", "#define VALUE 10");
+    EXPECT_BUILD(_i, "-DMORE=1", 11, false);
+    EXPECT_BUILD(_i, "-DMORE=1", 11, true);
+    EXPECT_BUILD(_i, "-DMORE=2", 12, false);
+    write_text("value.h", "#define VALUE 20");
+    EXPECT_BUILD(_i, "-DMORE=1", 21, false);
+    ck_assert_uint_eq(cache().entries, 3);
+    setenv("CLCUDA_CACHE", "off", 1);
+    EXPECT_BUILD(_i, "-DMORE=1", 21, false);
+}
+END_TEST
+
+static void first_entry(char *path, size_t room) {
+    char pattern[600];
+    glob_t found;
+    snprintf(pattern, sizeof pattern, "%s/*.clcuda", folder);
+    ck_assert_int_eq(glob(pattern, 0, NULL, &found), 0);
+    snprintf(path, room, "%s", found.gl_pathv[0]);
+    globfree(&found);
+}
+
+START_TEST(processes_share_a_cold_cache_and_mend_a_damaged_entry) {
+    /* Each start of a GPU driver takes most of a second. */
+    pid_t children[32];
+    const size_t count = info->type == CLCUDA_DEVICE_CPU ? COUNT(children) : 4;
+    for (size_t i = 0; i < count; i++)
+        children[i] = start_scenario("cached-build");
+    for (size_t i = 0; i < count; i++)
+        ck_assert_int_le(finish_scenario(children[i]), SCENARIO_HIT);
+    ck_assert_uint_eq(cache().entries, 1);
+    char path[1024];
+    struct stat status;
+    first_entry(path, sizeof path);
+    ck_assert(stat(path, &status) == 0 && (status.st_mode & 077) == 0);
+    ck_assert_int_eq(truncate(path, status.st_size / 2), 0);
+    ck_assert_int_eq(run_scenario("cached-build"), SCENARIO_MISSED);
+    ck_assert_int_eq(run_scenario("cached-build"), SCENARIO_HIT);
+}
+END_TEST
+
+START_TEST(a_cache_that_cannot_be_used_fails_no_build) {
+    write_text("value.h", "#define VALUE 30");
+    ck_assert(cache().uses_disk && chmod(folder, 0777) == 0);
+    EXPECT_BUILD(false, "-DMORE=1", 31, false);
+    ck_assert(!cache().uses_disk && cache().entries == 0);
+    setenv("CLCUDA_CACHE_DIR", write_text("a file", ""), 1);
+    EXPECT_BUILD(false, "-DMORE=2", 32, false);
+    EXPECT_BUILD(false, "-DMORE=2", 32, true); /* from memory */
+}
+END_TEST
+
+START_TEST(old_entries_make_room_and_other_files_stay) {
+    static char filler[1 << 20];
+    char name[600];
+    ck_assert(cache().uses_disk);
+    snprintf(name, sizeof name, "%s/%032d.clcuda", folder + strlen(scratch_folder()) + 1, 0);
+    const char *old = write_file(name, filler, sizeof filler);
+    ck_assert_int_eq(utimensat(AT_FDCWD, old, (struct timespec[]){{1, 0}, {1, 0}}, 0), 0);
+    snprintf(name, sizeof name, "%s/notes.clcuda", folder + strlen(scratch_folder()) + 1);
+    const char *users = write_text(name, "mine");
+    setenv("CLCUDA_CACHE_MIB", "1", 1);
+    write_text("value.h", "#define VALUE 40");
+    EXPECT_BUILD(false, "-DMORE=1", 41, false);
+    ck_assert(access(old, F_OK) != 0 && cache().entries == 1 && cache().bytes < sizeof filler);
+    clcuda_cache_clear();
+    ck_assert(access(users, F_OK) == 0 && cache().entries == 0);
+    EXPECT_BUILD(false, "-DMORE=1", 41, false);
+}
+END_TEST
+
+START_TEST(a_cached_build_keeps_its_warnings_and_its_checks) {
+    static const char source[] = "#warning mind the gap\nkernel void k(float x) {}";
+    CLCUDA_AUTO(program) first = built(clcuda_program_create(context, source), NULL);
+    CLCUDA_AUTO(program) second = built(clcuda_program_create(context, source), NULL);
+    ck_assert_str_eq(clcuda_program_build_log(second), clcuda_program_build_log(first));
+    ck_assert_str_eq(clcuda_program_kernel_signature(second, 0)->text, "k(float x)");
+    if (takes_cxx()) /* some OpenCL drivers keep warnings to themselves */
+        ck_assert_ptr_nonnull(strstr(clcuda_program_build_log(second), "mind the gap"));
+}
+END_TEST
+
+void add_cache_tests(Suite *suite) {
+    TCase *tests = add_case(suite, "cache");
+    tcase_add_checked_fixture(tests, use_own_folder, restore_settings);
+    tcase_add_loop_test(tests, an_edited_header_or_another_option_misses, 0, 1 + takes_cxx());
+    tcase_add_test(tests, processes_share_a_cold_cache_and_mend_a_damaged_entry);
+    tcase_add_test(tests, a_cache_that_cannot_be_used_fails_no_build);
+    tcase_add_test(tests, old_entries_make_room_and_other_files_stay);
+    tcase_add_test(tests, a_cached_build_keeps_its_warnings_and_its_checks);
+}
