@@ -9,16 +9,16 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static bench b = {.size = 1, .trials = 5};
+static bench b;
 static const char mode_variable[] = "CLCUDA_BENCH_CHILD";
 
 /* The clock runs once the context is there. The baseline's compiler is loaded before that, and is
  * given the kernel in its own language. */
 static int time_one_build(bool cached) {
     b.device = clcuda_device_open(NULL);
-    b.info = clcuda_device_get_info(b.device);
+
     b.context = clcuda_context_create(b.device);
-    const bool opencl = b.info->backend == CLCUDA_BACKEND_OPENCL;
+    const bool opencl = clcuda_device_get_info(b.device)->backend == CLCUDA_BACKEND_OPENCL;
     if (!cached) {
         setenv("CLCUDA_CACHE", "off", 1);
         CLCUDA_AUTO(program)
@@ -73,8 +73,8 @@ int main(int argc, char **argv) {
     setenv("CLCUDA_CACHE_DIR", folder, 1);
     setenv("CUDA_CACHE_DISABLE", "1", 1); /* the drivers' own caches would stand in for compiling */
     setenv("POCL_KERNEL_CACHE", "0", 1);
-    bench_start(&b, argc, argv, "Times source to kernel in a new process.",
-                "a factor on the number of trials");
+    b = bench_start(1, 5, argc, argv, "Times source to kernel in a new process.",
+                    "a factor on the number of trials");
     b.trials *= b.size;
     setenv("CLCUDA_DEVICE", b.info->selector, 1);
     contender c[] = {{time_child, "cached", 0}, {time_child, "compiled", 0}};

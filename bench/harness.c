@@ -25,37 +25,39 @@ static size_t positive_number(const char *text) {
     return (size_t)value;
 }
 
-void bench_start(bench *b, int argc, char **argv, const char *about, const char *size_means) {
-    const bench defaults = *b;
+bench bench_start(size_t size, size_t trials, int argc, char **argv, const char *about,
+                  const char *size_means) {
+    bench b = {.size = size, .trials = trials};
     for (int i = 1; i < argc; i++) {
         if (strcmp(argv[i], "--size") == 0) {
-            b->size = positive_number(argv[++i]);
+            b.size = positive_number(argv[++i]);
         } else if (strcmp(argv[i], "--trials") == 0) {
-            b->trials = positive_number(argv[++i]);
+            b.trials = positive_number(argv[++i]);
         } else if (strcmp(argv[i], "--json") == 0) {
-            b->json = true;
+            b.json = true;
         } else {
             printf("usage: %s [--size N] [--trials N] [--json]\n%s\n"
                    "--size is %s (%zu). Each figure is the median of --trials (%zu).\n"
                    "$CLCUDA_DEVICE picks the device.\n",
-                   argv[0], about, size_means, defaults.size, defaults.trials);
+                   argv[0], about, size_means, size, trials);
             exit(strcmp(argv[i], "--help") == 0 ? EXIT_SUCCESS : 2);
         }
     }
     setvbuf(stdout, NULL, _IOLBF, 0);
     clcuda_set_error_handler(fail_on_error, NULL);
-    b->device = clcuda_device_open(NULL);
-    b->info = clcuda_device_get_info(b->device);
-    b->context = clcuda_context_create(b->device);
-    b->queue = clcuda_queue_create(b->context, 0);
-    if (b->json) {
-        printf("{\"selector\": \"%s\", \"device\": ", b->info->selector);
-        json_print_string(b->info->name);
+    b.device = clcuda_device_open(NULL);
+    b.info = clcuda_device_get_info(b.device);
+    b.context = clcuda_context_create(b.device);
+    b.queue = clcuda_queue_create(b.context, 0);
+    if (b.json) {
+        printf("{\"selector\": \"%s\", \"device\": ", b.info->selector);
+        json_print_string(b.info->name);
         printf(", \"results\": [");
     } else {
-        printf("%s (%s)\n%-44s %10s %10s %-6s %8s  %s\n", b->info->name, b->info->selector, "work",
+        printf("%s (%s)\n%-44s %10s %10s %-6s %8s  %s\n", b.info->name, b.info->selector, "work",
                "clcuda", "baseline", "unit", "ratio", "against");
     }
+    return b;
 }
 
 int bench_end(bench *b) {

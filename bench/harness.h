@@ -6,7 +6,7 @@
 #include <stdbool.h>
 
 typedef struct bench {
-    size_t size, trials; /* set the defaults before bench_start */
+    size_t size, trials;
     bool json;
     clcuda_device *device;
     const clcuda_device_info *info;
@@ -14,8 +14,10 @@ typedef struct bench {
     clcuda_queue *queue;
 } bench;
 
-/* Reads --size, --trials and --json, and opens $CLCUDA_DEVICE. Any error then ends the program. */
-void bench_start(bench *b, int argc, char **argv, const char *about, const char *size_means);
+/* Reads --size, --trials and --json over these defaults, and opens $CLCUDA_DEVICE. Any error then
+ * ends the program. */
+bench bench_start(size_t size, size_t trials, int argc, char **argv, const char *about,
+                  const char *size_means);
 int bench_end(bench *b);
 _Noreturn void bench_fail(const char *what);
 double bench_now(void); /* in seconds */

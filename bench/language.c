@@ -9,7 +9,7 @@
 
 enum { SIDE = 8192, FLOATS = SIDE * SIDE, COMPARED = 1 << 18, REPEATS = 4, TYPICAL = 6 };
 
-static bench b = {.size = 100000, .trials = 11};
+static bench b;
 
 static const struct work {
     const char *name;
@@ -204,9 +204,9 @@ static void race_translations(void) {
 }
 
 int main(int argc, char **argv) {
-    bench_start(&b, argc, argv,
-                "Times translated OpenCL C beside CUDA C++, CUB and NVIDIA's OpenCL.",
-                "lines to translate");
+    b = bench_start(100000, 11, argc, argv,
+                    "Times translated OpenCL C beside CUDA C++, CUB and NVIDIA's OpenCL.",
+                    "lines to translate");
     if (b.info->backend == CLCUDA_BACKEND_OPENCL || b.info->vendor != CLCUDA_VENDOR_NVIDIA) {
         fputs("This needs an NVIDIA GPU under cuda or hip.\n", stderr);
         bench_end(&b);

@@ -7,7 +7,7 @@
 
 enum { THREADS = 8, BURST = 16 };
 
-static bench b = {.size = 4000, .trials = 21};
+static bench b;
 static const raw_api *raw;
 static clcuda_kernel *kernel;
 
@@ -177,8 +177,8 @@ static void report(const char *work, const char *unit, double ours, double their
 }
 
 int main(int argc, char **argv) {
-    bench_start(&b, argc, argv, "Times a checked launch beside the driver's own.",
-                "launches in a trial");
+    b = bench_start(4000, 21, argc, argv, "Times a checked launch beside the driver's own.",
+                    "launches in a trial");
     raw = raw_open(b.info);
     kernel = bench_saxpy(&b);
 

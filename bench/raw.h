@@ -32,7 +32,7 @@ typedef struct raw_api {
 } raw_api;
 
 const raw_api *raw_cuda(const clcuda_device_info *device);
-const raw_api *raw_opencl(const clcuda_device_info *device);
+const raw_api *raw_opencl(const clcuda_device_info *info);
 
 static inline const raw_api *raw_open(const clcuda_device_info *device) {
 #if CLCUDA_HAS_OPENCL

@@ -6,7 +6,7 @@
 
 enum { KIB = 1 << 10, MIB = 1 << 20, GRAPH_LAUNCHES = 100 };
 
-static bench b = {.size = 256 << 20, .trials = 15};
+static bench b;
 static const raw_api *raw;
 static clcuda_kernel *kernel;
 static clcuda_buffer *ones;
@@ -238,8 +238,9 @@ static void soak(void) {
 }
 
 int main(int argc, char **argv) {
-    bench_start(&b, argc, argv, "Times pooled buffers, transfers and graphs beside the raw API.",
-                "the largest transfer in bytes");
+    b = bench_start(256 << 20, 15, argc, argv,
+                    "Times pooled buffers, transfers and graphs beside the raw API.",
+                    "the largest transfer in bytes");
     raw = raw_open(b.info);
     kernel = bench_saxpy(&b);
     float values[SAXPY_ITEMS];

@@ -30,6 +30,7 @@ static const char *const refusals[][2] = {
     {"static int x;", "must be __constant"},
     {"break;", "outside a loop"},
     {"#error stop here", "#error stop here"},
+    {"#pragma pack(1)", "#pragma pack is not supported"},
     {"#frobnicate", "unknown directive"},
     {"#if 1 / 0", "division by zero"},
     {"/* open", "never ends"},

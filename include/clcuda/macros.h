@@ -170,7 +170,8 @@ inline clcuda_status clcuda_impl_launch_with(clcuda_kernel *kernel, clcuda_queue
 #endif
 
 #ifdef __GNUC__
-#define CLCUDA_AUTO(type) __attribute__((cleanup(clcuda_impl_release_##type))) clcuda_##type *
+#define CLCUDA_AUTO(type)                                                                          \
+    __attribute__((cleanup(clcuda_impl_release_##type), unused)) clcuda_##type *
 #define CLCUDA_IMPL_RELEASE(type)                                                                  \
     static inline void clcuda_impl_release_##type(clcuda_##type **handle) {                        \
         clcuda_##type##_release(*handle);                                                          \

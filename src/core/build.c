@@ -82,8 +82,8 @@ static void hash_strings(clc_text *key, const clc_strings *strings) {
 static bool make_key(const clcuda_program *program, const clc_unit *unit, clc_digest *digest) {
     const clcuda_context *context = program->context;
     clc_text key = {0};
-    clc_text_format(&key, "%s %d %d\n%s\n%s\n", CLCUDA_VERSION, CLC_LAUNCH_VERSION,
-                    context->backend->id, context->device->spec.target,
+    clc_text_format(&key, "%s %d %u %d\n%s\n%s\n", CLCUDA_VERSION, CLC_LAUNCH_VERSION,
+                    unit->options.flags, context->backend->id, context->device->spec.target,
                     clc_info(context)->driver_version);
     if (context->backend->identify_compiler)
         context->backend->identify_compiler(&key);

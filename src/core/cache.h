@@ -7,9 +7,9 @@
 #include "base/text.h"
 
 bool clc_cache_is_on(void);
-/* Appends the entry to `entry`. It may be damaged; the container's checksum will tell. */
-bool clc_cache_find(clc_digest key, clc_text *entry);
+/* Appends the entry to `found`. It may be damaged; the container's checksum will tell. */
+bool clc_cache_find(clc_digest key, clc_text *found);
 /* `hit`: the entry came from clc_cache_find and proved good. Otherwise it is new. */
-void clc_cache_keep(clc_digest key, const void *entry, size_t bytes, bool hit);
+void clc_cache_keep(clc_digest key, const void *data, size_t bytes, bool hit);
 
 #endif

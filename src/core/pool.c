@@ -19,7 +19,7 @@ static clc_shelf *shelf_for(clcuda_context *context, size_t *bytes, unsigned fla
     const unsigned shift = top_bit - STEP_BITS;
     const size_t rounded = ((last >> shift) + 1) << shift;
     const size_t step =
-        (top_bit + 1 - SMALLEST_BITS) * CLC_POOL_STEPS + (last >> shift) % CLC_POOL_STEPS;
+        (size_t)(top_bit + 1 - SMALLEST_BITS) * CLC_POOL_STEPS + (last >> shift) % CLC_POOL_STEPS;
     if (rounded > context->pool.stats.limit_bytes || rounded > clc_info(context)->max_allocation ||
         3 * step + flags >= CLC_POOL_SHELVES)
         return NULL;

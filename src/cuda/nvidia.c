@@ -142,6 +142,8 @@ clcuda_status clc_nvrtc_configure(const clc_nvrtc_facts *facts, bool can_assembl
         CLC_TRY(clc_add_options(arena, options, "--use_fast_math", NULL));
     else if (flags & CLC_BUILD_FLUSH_DENORMALS)
         CLC_TRY(clc_add_options(arena, options, "--ftz=true", NULL));
+    if (flags & CLC_BUILD_NO_CONTRACTION)
+        CLC_TRY(clc_add_options(arena, options, "--fmad=false", NULL));
     if (unit->is_translated || (flags & CLC_BUILD_NO_WARNINGS))
         CLC_TRY(clc_add_options(arena, options, "-w", NULL));
     return CLCUDA_OK;

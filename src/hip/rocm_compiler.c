@@ -38,6 +38,7 @@ static clcuda_status configure(clc_arena *scratch, const clc_device_spec *device
     } flags[] = {
         {CLC_BUILD_FAST_MATH, "-ffast-math"},
         {CLC_BUILD_FLUSH_DENORMALS, "-fgpu-flush-denormals-to-zero"},
+        {CLC_BUILD_NO_CONTRACTION, "-ffp-contract=off"},
         {CLC_BUILD_NO_WARNINGS, "-w"},
         {CLC_BUILD_WARNINGS_FAIL, "-Werror"},
     };

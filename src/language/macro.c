@@ -267,9 +267,9 @@ static clc_tokens substitute(clc_expander *e, const clc_token *name, const macro
                          at == m->body.items ? name->flags : at->flags};
         clc_tokens piece = {&one, 1};
         const size_t index = parameter_index(m, at);
-        if (m->kind == FUNCTION && clc_is(at, "#")) {
+        if (given->count && clc_is(at, "#")) {
             one = quote(e->reader, one, &given->items[parameter_index(m, ++at)].raw);
-        } else if (index < m->parameters.count) {
+        } else if (index < given->count && m->parameters.count) {
             const bool raw = pasted || (at + 1 < end && clc_is(at + 1, "##"));
             piece = argument_tokens(e, &given->items[index], raw);
         }

@@ -47,6 +47,23 @@ static clcuda_status preprocess(clc_reader *reader, clc_sources *sources,
     return job.predefined ? clc_preprocess(reader, &job, result) : CLC_NO_MEMORY();
 }
 
+/* Most pragmas are hints. These two change what a program computes. */
+static clcuda_status obey_pragmas(const clc_reader *reader, const clc_preprocessed *input,
+                                  clc_unit *unit) {
+    for (size_t i = 0; i < input->pragmas.count; i++) {
+        const clc_tokens *words = &input->pragmas.items[i].words;
+        if (clc_is(words->items, "pack"))
+            return CLC_FAIL(
+                CLCUDA_ERROR_BUILD,
+                "%s:%u: error: #pragma pack is not supported; use __attribute__((packed))",
+                reader->files.items[words->items->file], words->items->line);
+        if (words->count == 3 && clc_is(&words->items[1], "FP_CONTRACT") &&
+            clc_is(&words->items[2], "OFF"))
+            unit->options.flags |= CLC_BUILD_NO_CONTRACTION;
+    }
+    return CLCUDA_OK;
+}
+
 clcuda_status clc_prepare_for_driver(clc_reader *reader, clc_sources *sources,
                                      const clcuda_device_info *device, clc_unit *unit) {
     clc_text spliced = {0};
@@ -62,7 +79,8 @@ clcuda_status clc_prepare_for_driver(clc_reader *reader, clc_sources *sources,
     if (!status)
         status = clc_translate(reader, &(clc_translation){&result, unit->options.flags,
                                                           &unit->arena, &unit->kernels, NULL});
-    unit->kernels_are_certain = !status && !result.driver_may_differ;
+    unit->kernels_are_certain =
+        !status && !result.driver_may_differ && !obey_pragmas(reader, &result, unit);
     /* What our front end cannot read may be a vendor's extension. */
     return status == CLCUDA_ERROR_BUILD ? CLCUDA_OK : status;
 }
@@ -77,6 +95,7 @@ clcuda_status clc_prepare_translation(clc_reader *reader, clc_sources *sources,
                         device->name);
     clc_preprocessed result = {0};
     CLC_TRY(preprocess(reader, sources, device, unit, NULL, &result));
+    CLC_TRY(obey_pragmas(reader, &result, unit));
     CLC_TRY(clc_translate(reader, &(clc_translation){&result, options->flags, &unit->arena,
                                                      &unit->kernels, &unit->text}));
     unit->is_translated = unit->kernels_are_certain = true;

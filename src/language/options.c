@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-/* An option with no flag only permits something that compilers may do anyway. */
+/* An option with no flag changes no result on CUDA and HIP, where division is exact anyway. */
 static const struct {
     const char *name;
     unsigned flags;
@@ -12,8 +12,8 @@ static const struct {
     {"-cl-fast-relaxed-math", CLC_BUILD_FAST_MATH},
     {"-cl-denorms-are-zero", CLC_BUILD_FLUSH_DENORMALS},
     {"-cl-single-precision-constant", CLC_BUILD_FLOAT_CONSTANTS},
-    {"-cl-opt-disable", CLC_BUILD_NO_OPTIMISATION},
-    {"-cl-fp32-correctly-rounded-divide-sqrt", CLC_BUILD_EXACT_DIVISION},
+    {"-cl-opt-disable", 0},
+    {"-cl-fp32-correctly-rounded-divide-sqrt", 0},
     {"-w", CLC_BUILD_NO_WARNINGS},
     {"-Werror", CLC_BUILD_WARNINGS_FAIL},
     {"-cl-mad-enable", 0},

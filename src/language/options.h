@@ -8,10 +8,10 @@ typedef enum clc_build_flag {
     CLC_BUILD_FAST_MATH = 1 << 0,
     CLC_BUILD_FLUSH_DENORMALS = 1 << 1,
     CLC_BUILD_FLOAT_CONSTANTS = 1 << 2,
-    CLC_BUILD_NO_OPTIMISATION = 1 << 3,
+    CLC_BUILD_NO_CONTRACTION = 1 << 3, /* from a pragma: a * b + c rounds twice */
     CLC_BUILD_NO_WARNINGS = 1 << 4,
     CLC_BUILD_WARNINGS_FAIL = 1 << 5,
-    CLC_BUILD_EXACT_DIVISION = 1 << 6,
+
 } clc_build_flag;
 
 typedef struct clc_options {

@@ -62,12 +62,6 @@ static void queue_destroy(void *native) {
     free(queue);
 }
 
-/* Work that was accepted and then ran out of "resources" has faulted. */
-static clcuda_status check_outcome(cl_int code, const char *call) {
-    const clcuda_status status = clc_cl_check(code, call);
-    return code == CL_OUT_OF_RESOURCES ? CLCUDA_ERROR_DEVICE_LOST : status;
-}
-
 static clcuda_status flush(void *native) {
     const clc_cl_queue *queue = native;
     return CLC_CL(Flush, queue->queue);
@@ -75,13 +69,13 @@ static clcuda_status flush(void *native) {
 
 static clcuda_status finish(void *native) {
     const clc_cl_queue *queue = native;
-    return check_outcome(clc_cl.Finish(queue->queue), "clFinish");
+    return clc_cl_outcome(CLC_CL(Finish, queue->queue));
 }
 
 static clcuda_status event_wait(void *queue, const clc_native_event *event) {
     cl_event end = event->end;
     CLC_TRY(flush(queue));
-    return check_outcome(clc_cl.WaitForEvents(1, &end), "clWaitForEvents");
+    return clc_cl_outcome(CLC_CL(WaitForEvents, 1, &end));
 }
 
 static clcuda_status event_poll(void *queue, const clc_native_event *event, bool *complete) {
@@ -89,7 +83,7 @@ static clcuda_status event_poll(void *queue, const clc_native_event *event, bool
     CLC_TRY(CLC_CL(GetEventInfo, event->end, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state,
                    &state, NULL));
     if (state < 0)
-        return check_outcome(state, "a command's event");
+        return clc_cl_outcome(clc_cl_check(state, "a command's event"));
     *complete = state == CL_COMPLETE;
     return state == CL_QUEUED ? flush(queue) : CLCUDA_OK;
 }

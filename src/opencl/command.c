@@ -25,17 +25,23 @@ static clcuda_status note(submission *s, clcuda_status status) {
 
 #define ENQUEUE(s, call, ...) note(s, CLC_CL(call, (s)->queue->queue, __VA_ARGS__, slot(s)))
 
+/* A call that blocks also reports what became of earlier work. */
+static clcuda_status waited(cl_bool blocks, clcuda_status status) {
+    return blocks ? clc_cl_outcome(status) : status;
+}
+
 static clcuda_status copy_row(submission *s, const clc_copy *copy, size_t row) {
     const size_t from = copy->from.offset + row * copy->from.pitch;
     const size_t to = copy->to.offset + row * copy->to.pitch;
     /* On NVIDIA's driver a small blocking call takes half the time of enqueueing and finishing. */
     const cl_bool blocks = copy->may_block && copy->height == 1;
     if (copy->from.host)
-        return ENQUEUE(s, EnqueueWriteBuffer, clc_cl_mem(copy->to.memory), blocks, to, copy->width,
-                       (const char *)copy->from.host + from, 0, NULL);
+        return waited(blocks,
+                      ENQUEUE(s, EnqueueWriteBuffer, clc_cl_mem(copy->to.memory), blocks, to,
+                              copy->width, (const char *)copy->from.host + from, 0, NULL));
     if (copy->to.host)
-        return ENQUEUE(s, EnqueueReadBuffer, clc_cl_mem(copy->from.memory), blocks, from,
-                       copy->width, (char *)copy->to.host + to, 0, NULL);
+        return waited(blocks, ENQUEUE(s, EnqueueReadBuffer, clc_cl_mem(copy->from.memory), blocks,
+                                      from, copy->width, (char *)copy->to.host + to, 0, NULL));
     return ENQUEUE(s, EnqueueCopyBuffer, clc_cl_mem(copy->from.memory), clc_cl_mem(copy->to.memory),
                    from, to, copy->width, 0, NULL);
 }

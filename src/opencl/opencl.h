@@ -70,6 +70,13 @@ static inline clcuda_status clc_cl_check(cl_int code, const char *call) {
     return status ? status : CLCUDA_ERROR_DRIVER; /* never OK; this tells the analyser so */
 }
 
+/* For a call that waits: work that was accepted and then ran out of "resources" has faulted. */
+static inline clcuda_status clc_cl_outcome(clcuda_status status) {
+    return status && clc_pending_fault()->native_code == CL_OUT_OF_RESOURCES
+               ? CLCUDA_ERROR_DEVICE_LOST
+               : status;
+}
+
 #define CLC_CL(call, ...) clc_cl_check(clc_cl.call(__VA_ARGS__), "cl" #call)
 
 /* The two-step query for a string: `call` takes the size, the buffer and the size's address after

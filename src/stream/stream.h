@@ -30,16 +30,16 @@ static inline clcuda_status clc_stream_check(const clc_stream_driver *driver, in
     } while (0)
 
 /* command.c */
-clcuda_status clc_stream_submit(void *queue, const clc_command *commands, size_t count,
+clcuda_status clc_stream_submit(void *native, const clc_command *commands, size_t count,
                                 clc_native_event *event);
-clcuda_status clc_stream_graph_create(void *context, const clc_command *commands, size_t count,
+clcuda_status clc_stream_graph_create(void *native, const clc_command *commands, size_t count,
                                       void **graph);
-void clc_stream_event_destroy(void *queue, const clc_native_event *event);
+void clc_stream_event_destroy(void *native, const clc_native_event *event);
 
 /* kernel.c */
-clcuda_status clc_stream_kernel_create(void *context, void *module, const clc_kernel_info *info,
-                                       void **kernel, clc_kernel_limits *limits);
-void clc_stream_kernel_destroy(void *kernel);
+clcuda_status clc_stream_kernel_create(void *native, void *module, const clc_kernel_info *info,
+                                       void **result, clc_kernel_limits *limits);
+void clc_stream_kernel_destroy(void *native);
 /* Needs the context current, and returns the driver's code. */
 int clc_stream_launch(const clc_stream_queue *queue, const clc_launch *launch);
 

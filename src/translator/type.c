@@ -176,7 +176,7 @@ bool clt_has_pointer(const clt_type *type) {
 }
 
 const char *clt_show(clt_translator *t, const clt_type *type) {
-    const unsigned pointee = type->of ? clt_qualifiers(type->of) : 0;
+    const unsigned pointee = type->kind == CLT_POINTER ? clt_qualifiers(type->of) : 0;
     switch (type->kind) {
     case CLT_VECTOR: return CLT_FORMAT(t, "%s%zu", basics[clt_lane(type)].name, type->count);
     case CLT_POINTER:

@@ -88,3 +88,9 @@ TEST(work_items_beyond_the_range) {
     CHECK(get_work_dim() == 1 && get_global_size(1) == 1 && get_num_groups(2) == 1);
     CHECK(get_global_id(one) == 0 && get_local_size(2 * one) == 1 && get_global_offset(2) == 0);
 }
+
+#pragma OPENCL FP_CONTRACT OFF
+TEST(no_contraction) {
+    const float x = 1 + 0x1p-13f * one;
+    CHECK(x * x - (1 + 0x1p-12f) == 0 && fma(x, x, -(1 + 0x1p-12f)) == 0x1p-26f);
+}
