@@ -31,6 +31,8 @@ static const char *const refusals[][2] = {
     {"break;", "outside a loop"},
     {"#error stop here", "#error stop here"},
     {"#pragma pack(1)", "#pragma pack is not supported"},
+    {"float4 v = (float4)();", "takes 4 components, not 0"},
+    {"int\xc2\xa0x = y;", "'y' is not declared"},
     {"#frobnicate", "unknown directive"},
     {"#if 1 / 0", "division by zero"},
     {"/* open", "never ends"},

@@ -44,12 +44,17 @@ static void skip_block_comment(clc_lexer *lexer) {
     advance(lexer);
 }
 
+/* Text copied from a web page has them. */
+static bool at_no_break_space(const clc_lexer *lexer) {
+    return clc_starts_with(lexer->at, "\xc2\xa0");
+}
+
 static bool skip_space(clc_lexer *lexer) {
     for (bool skipped = false;; skipped = true) {
         const int c = peek(lexer);
         if (c == ' ' || c == '\t' || c == '\f' || c == '\v' || c == '\r') {
             lexer->at++;
-        } else if (c == 0xc2 && lexer->at[1] == '\xa0') { /* a no-break space, from a web page */
+        } else if (at_no_break_space(lexer)) {
             lexer->at += 2;
         } else if (c == '/' && peek_second(lexer) == '*') {
             skip_block_comment(lexer);
@@ -151,7 +156,7 @@ static clc_token_kind scan(clc_lexer *lexer) {
         return scan_quoted(lexer, c);
     if (!continues_name(c))
         return scan_punctuator(lexer, c);
-    while (continues_name(peek(lexer)))
+    while (continues_name(peek(lexer)) && !at_no_break_space(lexer))
         lexer->at++;
     if (!lexer->cxx || *lexer->at != '"' || lexer->at[-1] != 'R' ||
         lexer->at - lexer->token_start > 3)

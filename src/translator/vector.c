@@ -62,7 +62,8 @@ clt_value clt_vector_literal(clt_translator *t, const clt_type *type, clt_values
         return clt_cast(t, parts.items[0], type);
     size_t total = 0;
     bool is_static = true;
-    for (clt_value *part = parts.items; part < parts.items + parts.count; part++) {
+    for (size_t i = 0; i < parts.count; i++) {
+        clt_value *part = &parts.items[i];
         const size_t width = clt_lanes(part->type);
         *part = clt_convert(t, *part, clt_vector(t, clt_lane(type), width), "a vector literal");
         is_static &= part->is_static;
