@@ -15,12 +15,17 @@ static const char mode_variable[] = "CLCUDA_BENCH_CHILD";
 /* The clock runs once the context is there. The baseline's compiler is loaded before that, and is
  * given the kernel in its own language. */
 static int time_one_build(bool cached) {
+    if (!cached) { /* the drivers' own caches would stand in for compiling too */
+        setenv("CLCUDA_CACHE", "off", 1);
+        setenv("CUDA_CACHE_DISABLE", "1", 1);
+        setenv("POCL_KERNEL_CACHE", "0", 1);
+    }
     b.device = clcuda_device_open(NULL);
 
     b.context = clcuda_context_create(b.device);
     const bool opencl = clcuda_device_get_info(b.device)->backend == CLCUDA_BACKEND_OPENCL;
     if (!cached) {
-        setenv("CLCUDA_CACHE", "off", 1);
+
         CLCUDA_AUTO(program)
         warm_up = clcuda_program_create(b.context, opencl ? "kernel void k(void) {}"
                                                           : "__global__ void k() {}");
@@ -71,8 +76,7 @@ int main(int argc, char **argv) {
     if (!mkdtemp(folder))
         bench_fail("cannot make a folder");
     setenv("CLCUDA_CACHE_DIR", folder, 1);
-    setenv("CUDA_CACHE_DISABLE", "1", 1); /* the drivers' own caches would stand in for compiling */
-    setenv("POCL_KERNEL_CACHE", "0", 1);
+
     b = bench_start(1, 5, argc, argv, "Times source to kernel in a new process.",
                     "a factor on the number of trials");
     b.trials *= b.size;

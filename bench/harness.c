@@ -97,8 +97,8 @@ const char saxpy_cuda_cxx[] =
     "    if (i < n) y[i] += a * x[i];\n"
     "}\n";
 
-clcuda_kernel *bench_saxpy(const bench *b) {
-    CLCUDA_AUTO(program) program = clcuda_program_create(b->context, saxpy_opencl_c);
+clcuda_kernel *bench_saxpy(const bench *b, const char *source) {
+    CLCUDA_AUTO(program) program = clcuda_program_create(b->context, source);
     clcuda_program_build(program, NULL);
     return clcuda_kernel_create(program, "saxpy");
 }

@@ -24,9 +24,9 @@ double bench_now(void); /* in seconds */
 
 double bench_status_kib(const char *key); /* of /proc/self/status, such as "VmRSS:" */
 
-/* saxpy(int n, float a, x, y) in both languages, and as a kernel from the first. */
+/* saxpy(int n, float a, x, y) in both languages, and as a kernel from either. */
 extern const char saxpy_opencl_c[], saxpy_cuda_cxx[];
-clcuda_kernel *bench_saxpy(const bench *b);
+clcuda_kernel *bench_saxpy(const bench *b, const char *source);
 
 typedef struct contender {
     double (*run)(void *state); /* one trial; returns its seconds */

@@ -5,14 +5,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { THREADS = 8, BURST = 16 };
+enum { SIDES = 4, THREADS = 8, BURST = 16 };
 
 static bench b;
 static const raw_api *raw;
-static clcuda_kernel *kernel;
 
 /* One thread's queue and buffers, on our side or on the raw one. */
 typedef struct {
+    clcuda_kernel *kernel;
     clcuda_queue *queue;
     clcuda_buffer *x, *y;
     void *raw_queue;
@@ -52,8 +52,8 @@ static void launch(lane *l, size_t times) {
         raw->launch(l->raw_queue, &l->saxpy, times);
     else
         for (size_t i = 0; i < times; i++)
-            CLCUDA_LAUNCH(kernel, l->queue, clcuda_range_1d(SAXPY_ITEMS, SAXPY_ITEMS), SAXPY_ITEMS,
-                          1.0F, l->x, l->y);
+            CLCUDA_LAUNCH(l->kernel, l->queue, clcuda_range_1d(SAXPY_ITEMS, SAXPY_ITEMS),
+                          SAXPY_ITEMS, 1.0F, l->x, l->y);
 }
 
 static void finish(const lane *l) {
@@ -128,12 +128,13 @@ static double allocations_per_launch(lane *l) {
     return (double)made / (double)b.size;
 }
 
-static void open_lanes(lane *ours, lane *theirs, bool timing) {
+static void open_lanes(lane *ours, lane *theirs, clcuda_kernel *kernel, bool timing) {
     float ones[SAXPY_ITEMS];
     const float zeros[SAXPY_ITEMS] = {0};
     for (int i = 0; i < SAXPY_ITEMS; i++)
         ones[i] = 1;
     *ours = (lane){
+        .kernel = kernel,
         .queue = clcuda_queue_create(b.context, timing ? 0 : CLCUDA_QUEUE_NO_TIMING),
         .x = clcuda_buffer_create_from_host(b.context, sizeof ones, 0, ones),
         .y = clcuda_buffer_create_from_host(b.context, sizeof ones, 0, zeros),
@@ -164,54 +165,63 @@ static void check_and_close(const lane *l) {
     clcuda_queue_release(l->queue);
 }
 
-static void report(const char *work, const char *unit, double ours, double theirs, bool our_timing,
-                   bool raw_timing) {
+/* Sides 0 and 2 are ours, and 1 and 3 the driver's. On OpenCL the second pair has no timing. On
+ * CUDA it launches the baseline's own C++ kernel, which lacks a translated one's hidden parameter.
+ */
+static void report(const char *work, const char *unit, const double *figures, size_t ours,
+                   size_t theirs) {
+    const bool opencl = raw->has_profiling_queues;
     char label[64];
     char against[96];
-    snprintf(label, sizeof label, "%s%s", work, our_timing ? "" : ", NO_TIMING queue");
+    snprintf(label, sizeof label, "%s%s", work,
+             !ours    ? ""
+             : opencl ? ", NO_TIMING queue"
+                      : ", C++ kernel");
     snprintf(against, sizeof against, "%s%s", raw->launch_call,
-             !raw->has_profiling_queues ? ""
-             : raw_timing               ? ", profiling"
-                                        : ", no profiling");
-    bench_report(&b, label, unit, ours, against, theirs);
+             !opencl       ? ""
+             : theirs == 1 ? ", profiling"
+                           : ", no profiling");
+    bench_report(&b, label, unit, figures[ours], against, figures[theirs]);
 }
 
 int main(int argc, char **argv) {
-    b = bench_start(4000, 21, argc, argv, "Times a checked launch beside the driver's own.",
+    b = bench_start(1000, 61, argc, argv, "Times a checked launch beside the driver's own.",
                     "launches in a trial");
     raw = raw_open(b.info);
-    kernel = bench_saxpy(&b);
-
-    /* Ours and raw with timing, then both without where that is a choice. */
-    static lane lanes[4][THREADS];
-    const size_t sides = raw->has_profiling_queues ? 4 : 2;
-    for (size_t side = 0; side < sides; side += 2)
+    const bool opencl = raw->has_profiling_queues;
+    clcuda_kernel *kernels[] = {bench_saxpy(&b, saxpy_opencl_c),
+                                bench_saxpy(&b, opencl ? saxpy_opencl_c : saxpy_cuda_cxx)};
+    static lane lanes[SIDES][THREADS];
+    for (size_t side = 0; side < SIDES; side += 2)
         for (size_t t = 0; t < THREADS; t++)
-            open_lanes(&lanes[side][t], &lanes[side + 1][t], side == 0);
+            open_lanes(&lanes[side][t], &lanes[side + 1][t], kernels[side / 2],
+                       side == 0 || !opencl);
 
     static const struct {
         const char *name;
         double (*run)(void *);
     } modes[] = {{"sustained", sustained}, {"bursts of 16", bursts}, {"eight threads", threads}};
     for (size_t m = 0; m < sizeof modes / sizeof *modes; m++) {
-        contender c[4];
-        for (size_t side = 0; side < 4; side++)
+        contender c[SIDES];
+        double us[SIDES];
+        for (size_t side = 0; side < SIDES; side++)
             c[side] = (contender){modes[m].run, lanes[side], 0};
-        bench_race(&b, c, sides);
-        report(modes[m].name, "us", c[0].seconds * 1e6, c[1].seconds * 1e6, true, true);
-        if (sides == 4) {
-            report(modes[m].name, "us", c[0].seconds * 1e6, c[3].seconds * 1e6, true, false);
-            report(modes[m].name, "us", c[2].seconds * 1e6, c[3].seconds * 1e6, false, false);
-        }
+        bench_race(&b, c, SIDES);
+        for (size_t side = 0; side < SIDES; side++)
+            us[side] = c[side].seconds * 1e6;
+        report(modes[m].name, "us", us, 0, 1);
+        if (opencl)
+            report(modes[m].name, "us", us, 0, 3);
+        report(modes[m].name, "us", us, 2, 3);
     }
-    const double ours = allocations_per_launch(lanes[0]);
+    const double counts[] = {allocations_per_launch(lanes[0]), allocations_per_launch(lanes[1])};
     if (allocations)
-        report("allocations, the driver's included", "each", ours, allocations_per_launch(lanes[1]),
-               true, true);
+        report("allocations, the driver's included", "each", counts, 0, 1);
 
-    for (size_t side = 0; side < sides; side++)
+    for (size_t side = 0; side < SIDES; side++)
         for (size_t t = 0; t < THREADS; t++)
             check_and_close(&lanes[side][t]);
-    clcuda_kernel_release(kernel);
+    clcuda_kernel_release(kernels[0]);
+    clcuda_kernel_release(kernels[1]);
     return bench_end(&b);
 }

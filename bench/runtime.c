@@ -242,7 +242,7 @@ int main(int argc, char **argv) {
                     "Times pooled buffers, transfers and graphs beside the raw API.",
                     "the largest transfer in bytes");
     raw = raw_open(b.info);
-    kernel = bench_saxpy(&b);
+    kernel = bench_saxpy(&b, saxpy_opencl_c);
     float values[SAXPY_ITEMS];
     for (int i = 0; i < SAXPY_ITEMS; i++)
         values[i] = 1;

@@ -40,7 +40,7 @@ typedef struct clc_copy_side {
 typedef struct clc_copy {
     clc_copy_side from, to;
     size_t width, height;
-    bool may_block; /* the caller is about to wait for it */
+    bool blocks; /* it is complete, with all before it, when `submit` returns */
 } clc_copy;
 
 enum { CLC_MAX_PATTERN = 128 };
@@ -123,6 +123,7 @@ typedef struct clc_backend {
     clcuda_backend id;
     clcuda_language language; /* what its compiler takes */
     bool bounces_tiny_copies; /* they are faster through pinned memory, even with a memcpy */
+    bool has_blocking_copies; /* of one row to or from the host; cheaper than `finish` */
 
     /* Each is called under one lock, and what it puts in the arena lasts for the process.
      * `discover` is called once; on failure its fault says why the back end is absent. */

@@ -16,7 +16,7 @@ static unsigned char *noise(size_t bytes, uint32_t seed) {
 }
 
 START_TEST(a_large_transfer_moves_its_bytes_and_no_others) {
-    const size_t sizes[] = {64 << 10, (1 << 20) - 1, 1 << 20, (8 << 20) + 1, MOST};
+    const size_t sizes[] = {64 << 10, (1 << 20) - 1, 1 << 20, 3 << 20, (8 << 20) + 1, MOST};
     const size_t bytes = sizes[_i];
     unsigned char *data = noise(bytes + 8, 1);
     unsigned char *back = noise(bytes + 8, 2);
@@ -97,7 +97,7 @@ END_TEST
 
 void add_staging_tests(Suite *suite) {
     TCase *tests = add_case(suite, "staging");
-    tcase_add_loop_test(tests, a_large_transfer_moves_its_bytes_and_no_others, 0, 5);
+    tcase_add_loop_test(tests, a_large_transfer_moves_its_bytes_and_no_others, 0, 6);
     tcase_add_test(tests, a_large_transfer_keeps_its_place_in_the_queue);
     tcase_add_test(tests, two_threads_transfer_at_once);
     if (takes_cxx()) /* an OpenCL context has threads of the driver's */

@@ -69,6 +69,11 @@ static clcuda_status finish(clcuda_queue *queue) {
     return CLCUDA_OK;
 }
 
+static bool has_blocked(const clc_submission *work) {
+    return work->blocking && work->count == 1 && work->commands->kind == CLC_COMMAND_COPY &&
+           work->commands->copy.blocks;
+}
+
 /* The caller holds the queue's lock. */
 static clcuda_status enqueue(clcuda_queue *queue, const clc_submission *work, clcuda_event *event) {
     if (!work->count && !event)
@@ -85,6 +90,8 @@ static clcuda_status enqueue(clcuda_queue *queue, const clc_submission *work, cl
     atomic_store_explicit(&timeline->submitted, serial, memory_order_release);
     if (event)
         event->serial = serial;
+    if (!status && has_blocked(work))
+        clc_timeline_reach(timeline, serial);
     return status;
 }
 
@@ -117,7 +124,10 @@ clcuda_status clc_queue_submit(clcuda_queue *queue, const clc_submission *work) 
         event->queue = clcuda_queue_retain(queue);
         *work->event = event;
     }
-    return work->blocking ? finish(queue) : CLCUDA_OK;
+    if (!has_blocked(work))
+        return work->blocking ? finish(queue) : CLCUDA_OK;
+    clc_collect(queue->context);
+    return CLCUDA_OK;
 }
 
 clcuda_status clc_queue_follow(clcuda_queue *queue, void *other, const clc_native_event *event) {

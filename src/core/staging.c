@@ -15,7 +15,8 @@ enum {
     BLOCK_BYTES = 128 << 10,
     MAX_CHUNK_BLOCKS = 32,
     BYTES_PER_THREAD = 256 << 10,
-    SMALLEST_LARGE = 1 << 20,
+    SMALLEST_READ = 1 << 20, /* below these, waking the helpers costs what they gain */
+    SMALLEST_WRITE = 3 << 20,
     LARGEST_TINY = 64 << 10, /* up to here, one copy through pinned memory beats the driver's */
     ALWAYS_TINY = 4 << 10,   /* up to here, that copy costs less than asking the driver about it */
     PATIENCE = 4096          /* idle turns before a thread naps */
@@ -213,7 +214,8 @@ clcuda_status clc_staged_copy(clcuda_queue *queue, clcuda_buffer *buffer, const 
     const bool writes = copy->from.host;
     const size_t bytes = copy->width;
     const bool is_tiny = bytes <= LARGEST_TINY && context->backend->bounces_tiny_copies;
-    if (!context->stages || !bytes || copy->height > 1 || (!is_tiny && bytes < SMALLEST_LARGE))
+    if (!context->stages || !bytes || copy->height > 1 ||
+        (!is_tiny && bytes < (writes ? SMALLEST_WRITE : SMALLEST_READ)))
         return CLCUDA_OK;
     const clc_copy_side *side = writes ? &copy->from : &copy->to;
     char *host = (char *)side->host + side->offset;

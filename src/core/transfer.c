@@ -69,7 +69,7 @@ static clcuda_status resolve(const transfer *t, const clcuda_queue *queue, const
         .to = {.offset = rect->to_offset, .pitch = rect->to_pitch},
         .width = rect->width,
         .height = rect->height,
-        .may_block = t->blocking,
+
     };
     CLC_TRY(resolve_side(copy, t->from, t->host, "reading", &copy->from));
     CLC_TRY(resolve_side(copy, t->to, t->host, "writing", &copy->to));
@@ -94,6 +94,8 @@ static clcuda_status run(clcuda_queue *queue, const clcuda_rect *rect, transfer 
         CLC_TRY(clc_staged_copy(queue, t.from ? t.from : t.to, &command.copy, &staged));
     if (staged)
         return CLCUDA_OK;
+    command.copy.blocks = t.blocking && t.direction != COPY && command.copy.height == 1 &&
+                          queue->context->backend->has_blocking_copies;
     const clcuda_arg buffers[] = {CLCUDA_ARG(t.from), CLCUDA_ARG(t.to)};
     return clc_queue_submit(queue, &(clc_submission){&command, command.copy.width != 0, buffers, 2,
                                                      .event = t.event, .blocking = t.blocking});

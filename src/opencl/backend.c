@@ -164,6 +164,7 @@ const clc_backend *clc_opencl_backend(void) {
     static const clc_backend backend = {
         .id = CLCUDA_BACKEND_OPENCL,
         .language = CLCUDA_LANGUAGE_OPENCL_C,
+        .has_blocking_copies = true,
         .discover = clc_cl_discover,
         .context_create = context_create,
         .context_destroy = context_destroy,

@@ -33,8 +33,7 @@ static clcuda_status waited(cl_bool blocks, clcuda_status status) {
 static clcuda_status copy_row(submission *s, const clc_copy *copy, size_t row) {
     const size_t from = copy->from.offset + row * copy->from.pitch;
     const size_t to = copy->to.offset + row * copy->to.pitch;
-    /* On NVIDIA's driver a small blocking call takes half the time of enqueueing and finishing. */
-    const cl_bool blocks = copy->may_block && copy->height == 1;
+    const cl_bool blocks = copy->blocks;
     if (copy->from.host)
         return waited(blocks,
                       ENQUEUE(s, EnqueueWriteBuffer, clc_cl_mem(copy->to.memory), blocks, to,
