@@ -214,7 +214,8 @@ hipError_t hipMemcpyDtoDAsync(hipDeviceptr_t to, hipDeviceptr_t from, size_t byt
                             hipMemcpyHostToDevice, stream)
 hipError_t hipMemsetD8Async(hipDeviceptr_t to, unsigned char value, size_t count,
                             hipStream_t stream) {
-    REPEAT(value);
+    memset(to, value, count);
+    return use(stream);
 }
 hipError_t hipMemsetD16Async(hipDeviceptr_t to, unsigned short value, size_t count,
                              hipStream_t stream) {
