@@ -8,6 +8,7 @@ clcuda_status launch_all(clcuda_kernel *k, clcuda_queue *q, clcuda_buffer *b, fl
     enum mode { OFF, ON };
     const enum mode m = ON;
     CLCUDA_AUTO(event) event = NULL;
+    *host = 2;
     CLCUDA_LAUNCH(k, q, r);
     CLCUDA_LAUNCH_EVENT(k, q, &event, r, b, *host, 1.0, 'c', m, sizeof r, clcuda_arg_null());
 #ifdef HOST_POINTER
