@@ -1,5 +1,7 @@
 #include "core/launch.h"
 
+#include "base/size.h"
+
 /* Fills every current GPU's scheduler without limiting the registers of a kernel much. */
 enum { USUAL_GROUP_SIZE = 256, USUAL_ROW = 32, USUAL_COLUMN = 4 };
 
@@ -24,15 +26,11 @@ clcuda_range clcuda_cover(clcuda_range range) {
     return range;
 }
 
-static size_t smaller(size_t a, size_t b) {
-    return a < b ? a : b;
-}
-
 size_t clc_suggested_group_size(const clcuda_kernel *kernel) {
     const size_t *required = kernel->info->signature.required_local;
     if (required[0])
         return required[0] * required[1] * required[2];
-    const size_t size = smaller(USUAL_GROUP_SIZE, kernel->limits.max_group_size);
+    const size_t size = clc_smaller(USUAL_GROUP_SIZE, kernel->limits.max_group_size);
     const size_t multiple = kernel->limits.group_multiple;
     return multiple && multiple <= size ? size - size % multiple : size;
 }
@@ -66,10 +64,10 @@ static void choose_local(const clcuda_kernel *kernel, const clcuda_range *range,
         /* Leave room for later dimensions: square-ish groups share more of their neighbours. */
         size_t later = 1;
         for (uint32_t e = d + 1; e < range->dimensions; e++)
-            later *= local[e] ? 1 : smaller(range->global[e] ? range->global[e] : 1, USUAL_ROW);
-        const size_t least = smaller(room, d == 0 ? USUAL_ROW : USUAL_COLUMN);
+            later *= local[e] ? 1 : clc_smaller(range->global[e] ? range->global[e] : 1, USUAL_ROW);
+        const size_t least = clc_smaller(room, d == 0 ? USUAL_ROW : USUAL_COLUMN);
         const size_t most =
-            smaller(room / later > least ? room / later : least, info->max_local_size[d]);
+            clc_smaller(room / later > least ? room / later : least, info->max_local_size[d]);
         local[d] =
             choose_extent(range->global[d], most ? most : 1, range->flags & CLCUDA_RANGE_COVER);
         room /= local[d];
@@ -137,7 +135,7 @@ static clcuda_status count_groups(const clcuda_kernel *kernel, const clcuda_rang
                         "on '%s'",
                         name, launch->groups[d], local, d,
                         splits ? UINT32_MAX
-                               : smaller(device->max_groups[d], device->max_items[d] / local),
+                               : clc_smaller(device->max_groups[d], device->max_items[d] / local),
                         device->info.name);
     return CLCUDA_OK;
 }

@@ -2,6 +2,7 @@
  * The helpers only copy, each taking the next small block, so one that wakes late delays nobody. */
 #include "core/staging.h"
 
+#include "base/size.h"
 #include "core/handles.h"
 #include "os/worker.h"
 
@@ -45,14 +46,6 @@ struct clc_staging {
     bool writes;
     size_t bytes, first_block, chunk_blocks;
 };
-
-static size_t smaller(size_t a, size_t b) {
-    return a < b ? a : b;
-}
-
-static size_t pieces(size_t amount, size_t unit) {
-    return (amount + unit - 1) / unit;
-}
 
 static bool pin(const clcuda_context *context, pinned_memory *memory, size_t bytes) {
     if (!memory->data && !memory->refused &&
@@ -99,7 +92,7 @@ static void help_once(clc_staging *s, size_t *idle_turns) {
     char *host = s->host + block * BLOCK_BYTES;
     char *pinned = place_in_ring(s, block);
     memcpy(s->writes ? pinned : host, s->writes ? host : pinned,
-           smaller(BLOCK_BYTES, s->bytes - block * BLOCK_BYTES));
+           clc_smaller(BLOCK_BYTES, s->bytes - block * BLOCK_BYTES));
     atomic_fetch_add(&s->copied_blocks[block / s->chunk_blocks % RING], 1);
     *idle_turns = 0;
 }
@@ -112,14 +105,14 @@ static void help(void *state) {
 
 /* Running short of threads is no error. */
 static void wake_helpers(clc_staging *s) {
-    const size_t wanted = smaller(s->bytes / BYTES_PER_THREAD - 1, s->most_helpers);
+    const size_t wanted = clc_smaller(s->bytes / BYTES_PER_THREAD - 1, s->most_helpers);
     for (; s->helper_count < wanted; s->helper_count++) {
         s->helpers[s->helper_count] = (clc_worker)CLC_WORKER_INIT;
         if (clc_worker_start(&s->helpers[s->helper_count]))
             break;
     }
     atomic_store(&s->is_active, true);
-    for (size_t i = 0; i < smaller(wanted, s->helper_count); i++)
+    for (size_t i = 0; i < clc_smaller(wanted, s->helper_count); i++)
         clc_worker_post(&s->helpers[i], help, s);
 }
 
@@ -131,11 +124,12 @@ typedef struct {
 
 static clcuda_status drive_dma(clc_staging *s, progress *p, size_t chunks, bool *advanced) {
     const size_t chunk_bytes = s->chunk_blocks * BLOCK_BYTES;
-    if (p->issued < (s->writes ? p->copied : smaller(chunks, p->copied + RING))) {
+    if (p->issued < (s->writes ? p->copied : clc_smaller(chunks, p->copied + RING))) {
         const size_t chunk = p->issued++;
         *advanced = true;
         return move(s, place_in_ring(s, chunk * s->chunk_blocks), chunk * chunk_bytes,
-                    smaller(chunk_bytes, s->bytes - chunk * chunk_bytes), &p->events[chunk % RING]);
+                    clc_smaller(chunk_bytes, s->bytes - chunk * chunk_bytes),
+                    &p->events[chunk % RING]);
     }
     if (p->landed == p->issued)
         return CLCUDA_OK;
@@ -159,27 +153,28 @@ static void finish_after_failure(const clcuda_queue *queue) {
 static clcuda_status run_large(clc_staging *s) {
     /* The helpers would spin while earlier work runs. */
     CLC_TRY(clc_queue_submit(s->queue, &(clc_submission){.blocking = true}));
-    const size_t blocks = pieces(s->bytes, BLOCK_BYTES);
-    s->chunk_blocks = smaller(pieces(blocks, RING), MAX_CHUNK_BLOCKS);
+    const size_t blocks = clc_pieces(s->bytes, BLOCK_BYTES);
+    s->chunk_blocks = clc_smaller(clc_pieces(blocks, RING), MAX_CHUNK_BLOCKS);
     s->first_block = atomic_load(&s->next_block);
-    const size_t chunks = pieces(blocks, s->chunk_blocks);
+    const size_t chunks = clc_pieces(blocks, s->chunk_blocks);
     wake_helpers(s);
     progress p = {0};
     clcuda_status status = CLCUDA_OK;
     /* After a failure, only the copying that was already allowed goes on. */
     for (size_t idle_turns = 0;
-         p.copied < p.allowed || (!status && smaller(p.copied, p.landed) < chunks);) {
+         p.copied < p.allowed || (!status && clc_smaller(p.copied, p.landed) < chunks);) {
         bool advanced = false;
         if (!status)
             status = drive_dma(s, &p, chunks, &advanced);
-        const size_t allowed = s->writes ? smaller(chunks, p.landed + RING) : p.landed;
+        const size_t allowed = s->writes ? clc_smaller(chunks, p.landed + RING) : p.landed;
         if (allowed > p.allowed)
             atomic_store(&s->allowed_blocks,
-                         s->first_block + smaller(blocks, allowed * s->chunk_blocks));
+                         s->first_block + clc_smaller(blocks, allowed * s->chunk_blocks));
         p.allowed = allowed;
         atomic_size_t *count = &s->copied_blocks[p.copied % RING];
         if (p.copied < p.allowed &&
-            atomic_load(count) == smaller(s->chunk_blocks, blocks - p.copied * s->chunk_blocks)) {
+            atomic_load(count) ==
+                clc_smaller(s->chunk_blocks, blocks - p.copied * s->chunk_blocks)) {
             atomic_store(count, 0);
             p.copied++;
         } else if (!advanced) {
@@ -203,7 +198,7 @@ static bool is_pinned(clcuda_context *context, const void *host, size_t bytes) {
 static clc_staging *open_staging(clcuda_context *context) {
     if (!context->staging && (context->staging = calloc(1, sizeof *context->staging)) != NULL) {
         const size_t cores = clc_usable_cores();
-        context->staging->most_helpers = smaller(cores - cores / 4 - 1, MAX_HELPERS);
+        context->staging->most_helpers = clc_smaller(cores - cores / 4 - 1, MAX_HELPERS);
     }
     return context->staging;
 }

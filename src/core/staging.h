@@ -9,8 +9,7 @@
 typedef struct clc_staging clc_staging;
 
 /* Carries out a checked copy between the host and `buffer`, in queue order, and waits for it.
- * Leaves
- * `*done` false, and does nothing, where the driver's own way is as good or the only one. */
+ * Leaves `*done` false, and does nothing, where the driver's own way is as good or the only one. */
 clcuda_status clc_staged_copy(clcuda_queue *queue, clcuda_buffer *buffer, const clc_copy *copy,
                               bool *done);
 void clc_staging_destroy(clcuda_context *context);

@@ -69,7 +69,6 @@ static clcuda_status resolve(const transfer *t, const clcuda_queue *queue, const
         .to = {.offset = rect->to_offset, .pitch = rect->to_pitch},
         .width = rect->width,
         .height = rect->height,
-
     };
     CLC_TRY(resolve_side(copy, t->from, t->host, "reading", &copy->from));
     CLC_TRY(resolve_side(copy, t->to, t->host, "writing", &copy->to));

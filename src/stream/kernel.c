@@ -1,6 +1,8 @@
 /* Kernels on CUDA and HIP. */
 #include "stream/stream.h"
 
+#include "base/size.h"
+
 #include <stdlib.h>
 
 typedef struct {
@@ -63,17 +65,13 @@ static int launch_in_pieces(const clc_stream_queue *queue, const clc_launch *lau
                             size_t shared_bytes, void **parameters, uint32_t *first_group) {
     const clc_device_spec *device = queue->context->spec;
     size_t step[3];
-    for (int d = 0; d < 3; d++) {
-        const size_t by_items = device->max_items[d] / launch->local[d];
-        step[d] = by_items < device->max_groups[d] ? by_items : device->max_groups[d];
-    }
+    for (int d = 0; d < 3; d++)
+        step[d] = clc_smaller(device->max_items[d] / launch->local[d], device->max_groups[d]);
     int code = 0;
     for (int carry = 0; !code && carry < 3;) {
         size_t groups[3];
-        for (int d = 0; d < 3; d++) {
-            const size_t left = launch->groups[d] - first_group[d];
-            groups[d] = left < step[d] ? left : step[d];
-        }
+        for (int d = 0; d < 3; d++)
+            groups[d] = clc_smaller(launch->groups[d] - first_group[d], step[d]);
         code = launch_grid(queue, launch, groups, shared_bytes, parameters);
         for (carry = 0; carry < 3 && first_group[carry] + groups[carry] == launch->groups[carry];
              carry++)

@@ -1,6 +1,8 @@
 /* Typedefs, variables and functions. */
 #include "translator/translator.h"
 
+#include "base/size.h"
+
 /* CUDA allows no more than this in variables. The rest goes to dynamic shared memory. */
 enum { MAX_STATIC_LOCAL = 48 << 10, DYNAMIC_ALIGNMENT = 128 };
 
@@ -34,8 +36,7 @@ typedef struct {
 
 static const char *declarator(clt_translator *t, const variable *v, const char *qualifier,
                               const char *name) {
-    const size_t natural = clt_alignment(t, v->type);
-    const size_t wanted = v->alignment > natural ? v->alignment : natural;
+    const size_t wanted = clc_larger(v->alignment, clt_alignment(t, v->type));
     const char *aligned =
         v->alignment ? CLT_FORMAT(t, " __attribute__((aligned(%zu)))", wanted) : "";
     return CLT_FORMAT(t, "%s%s %s%s", clt_spell(t, v->type), qualifier, name, aligned);
@@ -74,8 +75,7 @@ static void define_local(clt_translator *t, const variable *v) {
         CLT_FAIL(t, "the __local variable '%s' must be declared in a kernel", v->name);
     if (v->initializer)
         CLT_FAIL(t, "the __local variable '%s' cannot have an initialiser", v->name);
-    const size_t room =
-        (clt_size(t, v->type) + DYNAMIC_ALIGNMENT - 1) / DYNAMIC_ALIGNMENT * DYNAMIC_ALIGNMENT;
+    const size_t room = clc_round_up(clt_size(t, v->type), DYNAMIC_ALIGNMENT);
     if (kernel->static_local + room <= MAX_STATIC_LOCAL) {
         kernel->static_local += room;
         /* Kernels often view a scalar array as vectors, and drivers happen to align it for that. */

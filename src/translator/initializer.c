@@ -53,17 +53,20 @@ static bool at_designator(const reading *r) {
     return !r->pending && (clt_at(r->t, "[") || clt_at(r->t, "."));
 }
 
+static void read_element(reading *r, clt_initializer *node, const clt_type *type) {
+    read_into(r, node, type);
+    /* Where braces are left out, a deeper level has taken the comma already. */
+    if (!clc_is(r->t->last, ",") && !clt_at(r->t, "}"))
+        clt_expect(r->t, ",");
+}
+
 /* The elements from `index` on, up to a designator, the end of the braces or the end of the type.
  */
 static void read_run(reading *r, clt_initializer *node, const clt_type *type, size_t index) {
     clt_translator *t = r->t;
     const size_t end = is_union(type) && type->record->members.count ? 1 : child_count(type);
-    for (; index < end && !at_designator(r) && (r->pending || !clt_at(t, "}")); index++) {
-        read_into(r, child(t, node, type, index), child_type(type, index));
-        /* Where braces are left out, a deeper level has taken the comma already. */
-        if (!clc_is(t->last, ",") && !clt_at(t, "}"))
-            clt_expect(t, ",");
-    }
+    for (; index < end && !at_designator(r) && (r->pending || !clt_at(t, "}")); index++)
+        read_element(r, child(t, node, type, index), child_type(type, index));
 }
 
 static void read_designated(reading *r, clt_initializer *node, const clt_type *type) {
@@ -84,9 +87,7 @@ static void read_designated(reading *r, clt_initializer *node, const clt_type *t
         read_designated(r, inner, child_type(type, index));
     } else {
         clt_expect(t, "=");
-        read_into(r, inner, child_type(type, index));
-        if (!clc_is(t->last, ",") && !clt_at(t, "}"))
-            clt_expect(t, ",");
+        read_element(r, inner, child_type(type, index));
     }
     read_run(r, node, type, index + 1);
 }

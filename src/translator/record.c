@@ -2,6 +2,8 @@
  * own, wherever the source declares it. */
 #include "translator/translator.h"
 
+#include "base/size.h"
+
 size_t clt_find_member(const clt_record *record, const clc_spelling *name) {
     size_t i = 0;
     for (; i < record->members.count; i++) {
@@ -47,7 +49,6 @@ static void add_member(clt_translator *t, clt_record *record, clt_field member) 
         clc_reader_fail(t->reader, t->last, CLCUDA_ERROR_LIMIT,
                         "%s passes the limit of %d members or %d levels", record->shown,
                         CLC_MAX_MEMBERS, CLC_MAX_NESTING);
-    record->has_pointer |= clt_has_pointer(member.type);
     CLC_PUSH(t->reader, record->members, member);
 }
 
@@ -73,14 +74,6 @@ static attribute_list read_members(clt_translator *t, clt_record *record) {
     return attributes;
 }
 
-static size_t round_up(size_t size, size_t alignment) {
-    return (size + alignment - 1) / alignment * alignment;
-}
-
-static size_t larger(size_t a, size_t b) {
-    return a > b ? a : b;
-}
-
 /* Lays the record out as C does, and has the compiler confirm the size. */
 static void define(clt_translator *t, clt_record *record, const clt_attributes *whole,
                    const attribute_list *each) {
@@ -88,13 +81,13 @@ static void define(clt_translator *t, clt_record *record, const clt_attributes *
     bool is_natural = !whole->is_packed;
     for (size_t i = 0; i < each->count; i++)
         is_natural &= !each->items[i].is_packed;
-    record->alignment = larger(whole->alignment, 1);
+    record->alignment = clc_larger(whole->alignment, 1);
     for (size_t i = 0; i < each->count; i++) {
         const clt_type *type = record->members.items[i].type;
         const bool is_packed = whole->is_packed || each->items[i].is_packed;
         const size_t alignment =
-            larger(each->items[i].alignment, is_packed ? 1 : clt_alignment(t, type));
-        const size_t offset = record->is_union ? 0 : round_up(record->size, alignment);
+            clc_larger(each->items[i].alignment, is_packed ? 1 : clt_alignment(t, type));
+        const size_t offset = record->is_union ? 0 : clc_round_up(record->size, alignment);
         const char *before = is_natural ? CLT_FORMAT(t, "alignas(%zu) ", alignment) : "";
         if (!is_natural && offset > record->size)
             CLT_FAIL(t, "%s mixes packed members with padded ones, which is not supported",
@@ -102,10 +95,10 @@ static void define(clt_translator *t, clt_record *record, const clt_attributes *
         members = CLT_CODE(t, "$$", members,
                            CLT_LEAF(t, "    %s%s %s;\n", before, clt_spell(t, type),
                                     clt_member_name(t, record, i)));
-        record->size = larger(record->size, offset + clt_size(t, type));
-        record->alignment = larger(record->alignment, alignment);
+        record->size = clc_larger(record->size, offset + clt_size(t, type));
+        record->alignment = clc_larger(record->alignment, alignment);
     }
-    record->size = round_up(larger(record->size, 1), record->alignment);
+    record->size = clc_round_up(clc_larger(record->size, 1), record->alignment);
     record->is_complete = true;
     clc_text_format(&t->types, "%s%s alignas(%zu) %s {\n",
                     is_natural ? "" : "#pragma pack(push, 1)\n",

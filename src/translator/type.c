@@ -1,5 +1,7 @@
 #include "translator/translator.h"
 
+#include "base/size.h"
+
 /* Far above any device's private or constant memory, and far below overflow. */
 #define MAX_OBJECT_BYTES ((size_t)1 << 40)
 
@@ -166,13 +168,7 @@ size_t clt_alignment(clt_translator *t, const clt_type *type) {
     const size_t natural = type->kind == CLT_ARRAY    ? clt_alignment(t, type->of)
                            : type->kind == CLT_RECORD ? type->record->alignment
                                                       : size;
-    return type->alignment > natural ? type->alignment : natural;
-}
-
-bool clt_has_pointer(const clt_type *type) {
-    while (type->kind == CLT_ARRAY)
-        type = type->of;
-    return type->kind == CLT_POINTER || (type->record && type->record->has_pointer);
+    return clc_larger(type->alignment, natural);
 }
 
 const char *clt_show(clt_translator *t, const clt_type *type) {

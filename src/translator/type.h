@@ -57,7 +57,7 @@ typedef struct clt_fields {
 
 typedef struct clt_record {
     const char *shown, *cxx; /* its names for people and for the compiler */
-    bool is_union, is_unnamed, has_pointer;
+    bool is_union, is_unnamed;
     bool is_open, is_complete; /* its definition has begun, and ended */
     clt_fields members;
     size_t size, alignment;
@@ -92,7 +92,6 @@ bool clt_same_type(const clt_type *a, const clt_type *b);
 /* Both fail if the type is incomplete. */
 size_t clt_size(clt_translator *t, const clt_type *type);
 size_t clt_alignment(clt_translator *t, const clt_type *type);
-bool clt_has_pointer(const clt_type *type);
 
 const char *clt_show(clt_translator *t, const clt_type *type);  /* as OpenCL C spells it */
 const char *clt_spell(clt_translator *t, const clt_type *type); /* as a C++ type name */
