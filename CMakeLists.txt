@@ -6,6 +6,7 @@ set(HIP_PLATFORM amd CACHE STRING "amd (ROCm) or nvidia (HIP's headers over CUDA
 option(BUILD_SHARED_LIBS "Build a shared library" ON)
 option(CLCUDA_BUILD_EXTRAS "Build the command, samples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(CLCUDA_BUILD_TESTS "Build the tests, which need Check" ${PROJECT_IS_TOP_LEVEL})
+option(CLCUDA_BENCH_PEERS "Build CUB and Boost.Compute into bench/primitives, if they are found" ON)
 option(CLCUDA_WERROR "Treat warnings as errors" OFF)
 option(CLCUDA_BUILD_FUZZERS "Build the libFuzzer targets" OFF)
 set(CLCUDA_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")

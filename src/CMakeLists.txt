@@ -31,7 +31,7 @@ if(can_inline_across_files AND BUILD_SHARED_LIBS)
   set_target_properties(clcuda PROPERTIES INTERPROCEDURAL_OPTIMIZATION_RELEASE ON)
 endif()
 
-foreach(folder base os core language translator)
+foreach(folder base os core language translator primitives)
   add_folder(${folder})
 endforeach()
 file(GLOB device_files CONFIGURE_DEPENDS */device/*.cuh */device/*.cl)

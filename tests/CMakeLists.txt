@@ -12,10 +12,11 @@ target_include_directories(test_support SYSTEM PUBLIC ${CHECK_INCLUDE_DIR})
 target_link_libraries(test_support PUBLIC clcuda::clcuda ${CHECK_LIBRARY}
   $<$<BOOL:${SUBUNIT_LIBRARY}>:${SUBUNIT_LIBRARY}> Threads::Threads m ${CMAKE_DL_LIBS})
 
-file(GLOB suites CONFIGURE_DEPENDS *_test.c)
+file(GLOB suites CONFIGURE_DEPENDS *_test.c primitives/*.c)
 list(FILTER suites EXCLUDE REGEX "/(buffer|staging)_test.c$")
 clcuda_add_program(unit_tests main.c scenario.c ${suites})
 target_link_libraries(unit_tests PRIVATE test_support)
+target_include_directories(unit_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
 set_target_properties(unit_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 clcuda_add_program(piglit_runner piglit/runner.c piglit/parse.c piglit/number.c)

@@ -1,4 +1,4 @@
-#include "support.h"
+#include "primitives/trial.h"
 
 static const char usage[] =
     "usage: unit_tests [--skip-if-absent] [--host | --target cuda:sm_90]\n"
@@ -55,6 +55,7 @@ static int run_device_tests(const char *target, bool may_skip) {
         add_staging_tests(suite);
         add_graph_tests(suite);
         add_cache_tests(suite);
+        add_primitive_tests(suite);
         add_lifetime_tests(suite);
     }
     return run_suite(suite);

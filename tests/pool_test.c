@@ -17,7 +17,7 @@ START_TEST(a_released_block_serves_the_next_buffer_of_its_size) {
     for (size_t bytes = 1; bytes < 5 * (size_t)MIB; bytes += bytes / 3 + 1) {
         CLCUDA_AUTO(buffer) buffer = clcuda_buffer_create(context, bytes, 0);
         const uint64_t size = stats().used_bytes - MIB;
-        ck_assert(size >= bytes && size <= bytes + bytes / 8 + 256);
+        ck_assert(size >= bytes && size <= bytes + bytes / 16 + 256);
     }
 }
 END_TEST

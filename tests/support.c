@@ -95,6 +95,10 @@ bool is_rusticl(void) {
     return strcmp(clcuda_platform_name(clcuda_device_platform(device)), "rusticl") == 0;
 }
 
+bool is_simulator(void) {
+    return strstr(info->name, "Oclgrind");
+}
+
 clcuda_program *built(clcuda_program *program, const char *const *options) {
     EXPECT_OK(clcuda_program_build(program, options));
     return program;

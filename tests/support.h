@@ -55,6 +55,7 @@ void expect_bytes(const char *file, int line, clcuda_buffer *buffer, const void 
 
 bool takes_cxx(void);
 bool is_rusticl(void);
+bool is_simulator(void); /* Oclgrind, which is slow */
 clcuda_program *built(clcuda_program *program, const char *const *options);
 /* Takes over the reference to `program`. */
 clcuda_kernel *kernel_of(clcuda_program *program, const char *name);

@@ -19,25 +19,14 @@ clcuda_status clc_require_region(const clcuda_buffer *buffer, const char *action
                     bytes, offset, buffer->root == buffer ? "buffer" : "view", buffer->bytes);
 }
 
-clcuda_status clc_buffer_create(clcuda_context *context, size_t bytes, unsigned flags,
-                                const clcuda_image_info *image, clcuda_buffer **result) {
-    const unsigned both = CLCUDA_BUFFER_READ_ONLY | CLCUDA_BUFFER_WRITE_ONLY;
-    CLC_TRY(clc_require(context, "context"));
-    CLC_TRY(clc_require_flags(flags, both, "buffer"));
-    if (flags == both)
-        return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
-                        "a buffer cannot be both read-only and write-only; for both kinds of "
-                        "access pass CLCUDA_BUFFER_READ_WRITE");
-    CLC_TRY(clc_require_device(context));
+/* Takes over the block. */
+static clcuda_status adopt(clcuda_context *context, clc_block *block, size_t bytes, unsigned flags,
+                           clcuda_buffer **result) {
     clcuda_buffer *buffer = malloc(sizeof *buffer);
-    if (!buffer)
+    if (!buffer) {
+        if (block)
+            clc_block_release(context, block);
         return CLC_NO_MEMORY();
-    clc_block *block = NULL;
-    const clcuda_status status =
-        bytes ? clc_block_create(context, bytes, flags, image, &block) : CLCUDA_OK;
-    if (status) {
-        free(buffer);
-        return status;
     }
     *buffer = (clcuda_buffer){
         .references = 1,
@@ -51,6 +40,29 @@ clcuda_status clc_buffer_create(clcuda_context *context, size_t bytes, unsigned 
     };
     *result = buffer;
     return CLCUDA_OK;
+}
+
+clcuda_status clc_buffer_create(clcuda_context *context, size_t bytes, unsigned flags,
+                                const clcuda_image_info *image, clcuda_buffer **result) {
+    const unsigned both = CLCUDA_BUFFER_READ_ONLY | CLCUDA_BUFFER_WRITE_ONLY;
+    CLC_TRY(clc_require(context, "context"));
+    CLC_TRY(clc_require_flags(flags, both, "buffer"));
+    if (flags == both)
+        return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
+                        "a buffer cannot be both read-only and write-only; for both kinds of "
+                        "access pass CLCUDA_BUFFER_READ_WRITE");
+    CLC_TRY(clc_require_device(context));
+    clc_block *block = NULL;
+    if (bytes)
+        CLC_TRY(clc_block_create(context, bytes, flags, image, &block));
+    return adopt(context, block, bytes, flags, result);
+}
+
+clcuda_status clc_buffer_create_scratch(clcuda_context *context, size_t bytes,
+                                        const clc_timeline *only_on, clcuda_buffer **result) {
+    clc_block *block = bytes && only_on ? clc_block_reclaim(context, bytes, only_on) : NULL;
+    return block ? adopt(context, block, bytes, CLCUDA_BUFFER_READ_WRITE, result)
+                 : clc_buffer_create(context, bytes, CLCUDA_BUFFER_READ_WRITE, NULL, result);
 }
 
 clcuda_buffer *clcuda_buffer_create(clcuda_context *context, size_t bytes, unsigned flags) {

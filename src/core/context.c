@@ -80,6 +80,9 @@ clcuda_context *clcuda_context_retain(clcuda_context *context) {
 void clcuda_context_release(clcuda_context *context) {
     if (!context || !clc_drop(&context->references))
         return;
+    clc_attachment *primitives = context->primitives;
+    if (primitives)
+        primitives->destroy(primitives);
     clc_drain(context);
     clc_pool_close(context);
     clc_staging_destroy(context);

@@ -111,8 +111,8 @@ static clcuda_status own(clcuda_graph *graph, clc_command *command) {
 }
 
 static clcuda_status append(clcuda_graph *graph, const clc_submission *work) {
-    if (work->kernel)
-        CLC_TRY(keep(graph, KEPT_KERNEL, work->kernel));
+    for (size_t i = 0; i < work->kernel_count; i++)
+        CLC_TRY(keep(graph, KEPT_KERNEL, work->kernels[i]));
     for (size_t i = 0; i < work->arg_count; i++)
         if (clc_argument_buffer(&work->args[i]))
             CLC_TRY(keep(graph, KEPT_BUFFER, clc_argument_buffer(&work->args[i])));

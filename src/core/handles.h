@@ -31,6 +31,11 @@ struct clcuda_device {
     atomic_bool lost;
 };
 
+/* What a layer above the core keeps with a context. It holds no reference to the context. */
+typedef struct clc_attachment {
+    void (*destroy)(struct clc_attachment *attachment);
+} clc_attachment;
+
 struct clcuda_context {
     clc_references references;
     clcuda_device *device;
@@ -43,7 +48,15 @@ struct clcuda_context {
     bool stages; /* whether transfers may go through it */
     clc_mutex host_buffers_lock;
     clcuda_host_buffer *host_buffers;
+    _Atomic(clc_attachment *) primitives; /* NULL until needed */
 };
+
+/* See clc_batch_workspace. */
+typedef struct clc_workspace {
+    clc_mutex lock;
+    clcuda_buffer *buffer;
+    uint32_t last_tag;
+} clc_workspace;
 
 struct clcuda_queue {
     clc_references references;
@@ -52,6 +65,7 @@ struct clcuda_queue {
     clc_mutex lock; /* keeps one call's commands, and its serial, together */
     clc_timeline *timeline;
     _Atomic(clcuda_graph *) recording; /* changes under the lock */
+    clc_workspace workspace;
 };
 
 struct clcuda_event {
@@ -89,6 +103,7 @@ typedef struct clc_module {
 struct clcuda_program {
     clc_references references;
     clcuda_context *context;
+    bool borrows_context; /* an attachment of the context holds the program */
     clc_mutex lock;
     clc_program_state state; /* once built, the sources and kernels never change */
     clc_sources sources;
@@ -134,7 +149,8 @@ typedef struct clc_submission {
     size_t count;
     const clcuda_arg *args; /* name the buffers and images that they use, among other things */
     size_t arg_count;
-    clcuda_kernel *kernel;
+    clcuda_kernel *const *kernels;
+    size_t kernel_count;
     clcuda_event **event;
     bool blocking, is_replay;
 } clc_submission;
@@ -170,6 +186,10 @@ clcuda_status clc_buffer_upload(clcuda_buffer *buffer, const void *host);
 
 clcuda_status clc_buffer_create(clcuda_context *context, size_t bytes, unsigned flags,
                                 const clcuda_image_info *image, clcuda_buffer **result);
+/* With `only_on`, no other queue may use it, and it may take over memory that work there still has.
+ */
+clcuda_status clc_buffer_create_scratch(clcuda_context *context, size_t bytes,
+                                        const clc_timeline *only_on, clcuda_buffer **result);
 clcuda_status clc_require_buffer(const clcuda_buffer *buffer, const char *what,
                                  const clcuda_queue *queue);
 clcuda_status clc_require_region(const clcuda_buffer *buffer, const char *action, size_t offset,
@@ -191,6 +211,13 @@ static inline clcuda_buffer *clc_argument_buffer(const clcuda_arg *arg) {
 
 /* program.c */
 
+/* An empty one. */
+clcuda_status clc_program_create(clcuda_context *context, bool borrows_context,
+                                 clcuda_program **result);
 clcuda_status clc_require_built(clcuda_program *program);
+
+/* kernel.c */
+
+clcuda_status clc_kernel_create(clcuda_program *program, const char *name, clcuda_kernel **result);
 
 #endif

@@ -17,7 +17,7 @@ static clcuda_status no_such_kernel(const clcuda_program *program, const char *n
     return CLCUDA_ERROR_NO_KERNEL;
 }
 
-static clcuda_status create(clcuda_program *program, const char *name, clcuda_kernel **result) {
+clcuda_status clc_kernel_create(clcuda_program *program, const char *name, clcuda_kernel **result) {
     CLC_TRY(clc_require_built(program));
     CLC_TRY(clc_require_pointer(name, "the kernel's name"));
     const clcuda_context *context = program->context;
@@ -45,7 +45,7 @@ static clcuda_status create(clcuda_program *program, const char *name, clcuda_ke
 
 clcuda_kernel *clcuda_kernel_create(clcuda_program *program, const char *name) {
     clcuda_kernel *kernel = NULL;
-    CLC_REPORT(create(program, name, &kernel));
+    CLC_REPORT(clc_kernel_create(program, name, &kernel));
     return kernel;
 }
 

@@ -29,8 +29,8 @@ static clcuda_status check_local_memory(const clcuda_kernel *kernel, uint64_t as
                     info->local_memory);
 }
 
-static clcuda_status launch(clcuda_kernel *kernel, clcuda_queue *queue, const clcuda_range *range,
-                            const clcuda_arg *args, size_t count, clcuda_event **event) {
+clcuda_status clc_prepare_launch(const clcuda_kernel *kernel, const clcuda_range *range,
+ const clcuda_arg *args, size_t count, clc_value *values, clc_command *command) {
     const clcuda_signature *signature = &kernel->info->signature;
     if (count != signature->parameter_count)
         return CLC_FAIL(CLCUDA_ERROR_INVALID_ARGUMENT, "kernel %s takes %zu arguments, not %zu",
@@ -38,25 +38,30 @@ static clcuda_status launch(clcuda_kernel *kernel, clcuda_queue *queue, const cl
     if (count)
         CLC_TRY(clc_require_pointer(args, "the list of arguments"));
 
-    clc_value values[CLC_MAX_PARAMETERS];
-    clc_command command; /* set field by field, to save clearing the union */
-    command.kind = CLC_COMMAND_LAUNCH;
-    command.launch.kernel = kernel->native;
-    command.launch.values = values;
-    command.launch.value_count = count;
-    CLC_TRY(clc_resolve_range(kernel, range, &command.launch));
+    command->kind = CLC_COMMAND_LAUNCH; /* set field by field, to save clearing the union */
+    command->launch.kernel = kernel->native;
+    command->launch.values = values;
+    command->launch.value_count = count;
+    CLC_TRY(clc_resolve_range(kernel, range, &command->launch));
+    const clcuda_context *context = kernel->program->context;
     uint64_t local_bytes = range->shared_bytes; /* never beside local arguments */
     for (size_t i = 0; i < count; i++) {
-        if (!clc_resolve_usual(queue->context, &signature->parameters[i], &args[i], &values[i]))
+        if (!clc_resolve_usual(context, &signature->parameters[i], &args[i], &values[i]))
             CLC_TRY(clc_resolve_argument(kernel, i, &args[i], &values[i]));
         if (args[i].kind == CLCUDA_ARG_LOCAL)
             local_bytes =
                 add_saturating(clc_place_local(local_bytes, values[i].bytes), values[i].bytes);
     }
-    CLC_TRY(check_local_memory(kernel, local_bytes));
-    const size_t *groups = command.launch.groups;
-    return clc_queue_submit(queue, &(clc_submission){&command, groups[0] && groups[1] && groups[2],
-                                                     args, count, kernel, .event = event});
+    return check_local_memory(kernel, local_bytes);
+}
+
+static clcuda_status launch(clcuda_kernel *kernel, clcuda_queue *queue, const clcuda_range *range,
+                            const clcuda_arg *args, size_t count, clcuda_event **event) {
+    clc_value values[CLC_MAX_PARAMETERS];
+    clc_command command;
+    CLC_TRY(clc_prepare_launch(kernel, range, args, count, values, &command));
+    return clc_queue_submit(queue, &(clc_submission){&command, !clc_launch_is_empty(&command.launch),
+                                                     args, count, &kernel, 1, .event = event});
 }
 
 clcuda_status clcuda_kernel_launch(clcuda_kernel *kernel, clcuda_queue *queue,

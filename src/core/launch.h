@@ -34,6 +34,14 @@ static inline bool clc_resolve_usual(const clcuda_context *context,
 clcuda_status clc_resolve_argument(const clcuda_kernel *kernel, size_t index, const clcuda_arg *arg,
                                    clc_value *value);
 
+/* All the checks. `values` has room for each argument, and points into `args`. */
+clcuda_status clc_prepare_launch(const clcuda_kernel *kernel, const clcuda_range *range,
+ const clcuda_arg *args, size_t count, clc_value *values, clc_command *command);
+
+static inline bool clc_launch_is_empty(const clc_launch *launch) {
+    return !launch->groups[0] || !launch->groups[1] || !launch->groups[2];
+}
+
 /* Makes a checked argument own what it names, and gives that up again. */
 clcuda_status clc_argument_keep(clcuda_arg *arg);
 void clc_argument_drop(const clcuda_arg *arg);

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { SMALLEST_BITS = 8, STEP_BITS = 3, DEFAULT_SHARE = 16 };
+enum { SMALLEST_BITS = 8, STEP_BITS = 4, DEFAULT_SHARE = 16 };
 
 static clc_mutex contexts_lock = CLC_MUTEX_INIT;
 static clcuda_context *contexts;
@@ -176,7 +176,7 @@ clcuda_status clc_block_create(clcuda_context *context, size_t bytes, unsigned f
                         "cannot allocate %zu bytes: the largest buffer on '%s' has %" PRIu64
                         " bytes",
                         bytes, info->name, info->max_allocation);
-    clc_block wanted = {.resource.dispose = dispose, .bytes = bytes};
+    clc_block wanted = {.resource.dispose = dispose, .bytes = bytes, .is_plain = !image && !flags};
     if (image)
         clc_collect(context);
     else if ((*block = find_idle(context, flags, &wanted)) != NULL)
@@ -197,6 +197,27 @@ clcuda_status clc_block_create(clcuda_context *context, size_t bytes, unsigned f
     else
         *block = made;
     return status;
+}
+
+static bool is_plain_block_of(const clc_resource *resource, size_t bytes) {
+    const clc_block *block = (const clc_block *)resource;
+    return resource->dispose == dispose && block->is_plain && block->bytes == bytes;
+}
+
+clc_block *clc_block_reclaim(clcuda_context *context, size_t bytes, const clc_timeline *timeline) {
+    clc_pool *pool = &context->pool;
+    clc_lock(&pool->lock);
+    (void)shelf_for(context, &bytes, CLCUDA_BUFFER_READ_WRITE);
+    clc_unlock(&pool->lock);
+    clc_block *block = (clc_block *)clc_reclaim(context, timeline, is_plain_block_of, bytes);
+    if (!block)
+        return NULL;
+    clc_lock(&pool->lock);
+    pool->stats.pending_bytes -= block->bytes;
+    pool->stats.used_bytes += block->bytes;
+    pool->stats.hits++;
+    clc_unlock(&pool->lock);
+    return block;
 }
 
 void clc_pool_open(clcuda_context *context) {

@@ -5,14 +5,15 @@
 
 #include "core/timeline.h"
 
-/* Sizes round up to one of eight steps between powers of two, from 256 bytes to 2^40. OpenCL fixes
+/* Sizes round up to one of 16 steps between powers of two, from 256 bytes to 2^40. OpenCL fixes
  * access flags at allocation, so each of the three has its own shelves. */
-enum { CLC_POOL_STEPS = 8, CLC_POOL_SHELVES = 3 * CLC_POOL_STEPS * 34 };
+enum { CLC_POOL_STEPS = 16, CLC_POOL_SHELVES = 3 * CLC_POOL_STEPS * 34 };
 
 typedef struct clc_block {
     clc_resource resource;
     clc_memory memory;
     size_t bytes;
+    bool is_plain; /* neither an image nor restricted by access flags */
     struct clc_shelf *shelf; /* NULL if it bypasses the pool */
 } clc_block;
 
@@ -36,6 +37,9 @@ void clc_pool_make_room(clcuda_context *context);
 /* `image` is NULL for a buffer. */
 clcuda_status clc_block_create(clcuda_context *context, size_t bytes, unsigned flags,
                                const clcuda_image_info *image, clc_block **block);
+/* A released block of that size that only work on `timeline` still has, or NULL. Later work there
+ * runs after it, so a loop of calls that each need scratch memory makes do with one block. */
+clc_block *clc_block_reclaim(clcuda_context *context, size_t bytes, const clc_timeline *timeline);
 void clc_block_release(clcuda_context *context, clc_block *block);
 
 #endif

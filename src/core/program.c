@@ -18,18 +18,25 @@ static clcuda_status take_input(clcuda_program *program, input_kind kind, const 
                              : clc_sources_set_main(&program->sources, "source", input);
 }
 
+clcuda_status clc_program_create(clcuda_context *context, bool borrows_context,
+                                 clcuda_program **result) {
+    CLC_TRY(clc_require(context, "context"));
+    clcuda_program *program = calloc(1, sizeof *program);
+    if (!program)
+        return CLC_NO_MEMORY();
+    atomic_init(&program->references, 1);
+    program->context = borrows_context ? context : clcuda_context_retain(context);
+    program->borrows_context = borrows_context;
+    clc_mutex_init(&program->lock);
+    *result = program;
+    return CLCUDA_OK;
+}
+
 static clcuda_program *create(const char *call, clcuda_context *context, input_kind kind,
                               const void *input, size_t bytes) {
-    if (clc_report(call, clc_require(context, "context")))
+    clcuda_program *program = NULL;
+    if (clc_report(call, clc_program_create(context, false, &program)))
         return NULL;
-    clcuda_program *program = calloc(1, sizeof *program);
-    if (!program) {
-        clc_report(call, CLC_NO_MEMORY());
-        return NULL;
-    }
-    atomic_init(&program->references, 1);
-    program->context = clcuda_context_retain(context);
-    clc_mutex_init(&program->lock);
     if (!clc_report(call, take_input(program, kind, input, bytes)))
         return program;
     clcuda_program_release(program);
@@ -62,7 +69,8 @@ void clcuda_program_release(clcuda_program *program) {
         clc_retire(program->context, &program->module->resource);
         clc_collect(program->context);
     }
-    clcuda_context_release(program->context);
+    if (!program->borrows_context)
+        clcuda_context_release(program->context);
     clc_arena_free(&program->sources.arena);
     clc_arena_free(&program->code.arena);
     clc_text_free(&program->log);

@@ -19,6 +19,7 @@ clcuda_status clc_queue_create(clcuda_context *context, unsigned flags, clcuda_q
     queue->context = clcuda_context_retain(context);
     queue->flags = flags;
     clc_mutex_init(&queue->lock);
+    clc_mutex_init(&queue->workspace.lock);
     *result = queue;
     return CLCUDA_OK;
 }
@@ -39,9 +40,11 @@ void clcuda_queue_release(clcuda_queue *queue) {
     if (!queue || !clc_drop(&queue->references))
         return;
     clcuda_graph_release(queue->recording);
+    clcuda_buffer_release(queue->workspace.buffer);
     clc_timeline_retire(queue->context, queue->timeline);
     clcuda_context_release(queue->context);
     clc_mutex_destroy(&queue->lock);
+    clc_mutex_destroy(&queue->workspace.lock);
     free(queue);
 }
 

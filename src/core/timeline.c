@@ -162,6 +162,31 @@ void clc_retire(clcuda_context *context, clc_resource *resource) {
         clc_collect(context);
 }
 
+clc_resource *clc_reclaim(clcuda_context *context, const clc_timeline *timeline,
+                          bool (*suits)(const clc_resource *resource, size_t bytes), size_t bytes) {
+    clc_timelines *all = &context->timelines;
+    clc_lock(&all->lock);
+    clc_timeline *line = all->first;
+    while (line != timeline)
+        line = line->next;
+    uint64_t later = 0; /* a resource is through with the earlier ones by now */
+    for (const clc_timeline *other = line->next; other; other = other->next)
+        later |= other->bit;
+    clc_resource *before = NULL;
+    clc_resource *found = line->oldest;
+    while (found && ((atomic_load(&found->users) & later) || !suits(found, bytes))) {
+        before = found;
+        found = found->next;
+    }
+    if (found) {
+        *(before ? &before->next : &line->oldest) = found->next;
+        line->newest = found->next ? line->newest : before;
+        atomic_fetch_sub(&all->parked, 1);
+    }
+    clc_unlock(&all->lock);
+    return found;
+}
+
 void clc_timeline_retire(clcuda_context *context, clc_timeline *timeline) {
     /* Even an idle one goes to the back of its own line, behind what is still parked there. */
     clc_timelines *all = &context->timelines;

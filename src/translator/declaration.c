@@ -162,6 +162,8 @@ static clt_function *declare_function(clt_translator *t, const clc_token *where,
     if (attributes->required_local[0])
         memcpy(function->required_local, attributes->required_local,
                sizeof function->required_local);
+    if (attributes->resident_groups)
+        function->resident_groups = attributes->resident_groups;
     return function;
 }
 

@@ -73,8 +73,11 @@ void clt_write_entry(clt_translator *t, clc_text *out, const clt_function *kerne
     clc_text_line_directive(out, kernel->declared.line,
                             t->reader->files.items[kernel->declared.file]);
     clc_text_add(out, "extern \"C\" __global__ void ");
-    if (required[0])
-        clc_text_format(out, "__launch_bounds__(%zu) ", required[0] * required[1] * required[2]);
+    const size_t group = required[0] * required[1] * required[2];
+    if (group && kernel->resident_groups)
+        clc_text_format(out, "CL_BOUNDS(%zu, %zu) ", group, kernel->resident_groups);
+    else if (group)
+        clc_text_format(out, "__launch_bounds__(%zu) ", group);
     clc_text_format(out, "%s_cl(", kernel->name);
     for (size_t i = 0; i < parameters->count; i++) {
         const clt_type *type = parameters->items[i].type;

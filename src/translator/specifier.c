@@ -78,6 +78,8 @@ static void read_attribute(clt_translator *t, clt_attributes *attributes) {
         attributes->alignment = positive_constant(t, "an alignment", 1 << 16);
         if (attributes->alignment & (attributes->alignment - 1))
             CLT_FAIL(t, "an alignment must be a power of two");
+    } else if (strcmp(name, "clcuda_resident_groups") == 0) {
+        attributes->resident_groups = positive_constant(t, "a number of groups", 64);
     } else if (is_unroll) {
         attributes->unroll = positive_constant(t, "an unroll count", INT32_MAX);
     } else if (strcmp(name, "reqd_work_group_size") == 0) {

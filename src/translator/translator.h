@@ -53,7 +53,7 @@ typedef struct clt_function {
     } callees;
     const char *head, *body; /* NULL until it is defined */
     bool is_kernel, is_reached;
-    size_t required_local[3];
+    size_t required_local[3], resident_groups;
     size_t static_local, reserved_local; /* bytes of __local variables, by where they are put */
 } clt_function;
 
@@ -218,7 +218,7 @@ clt_value clt_integer_constant(clt_translator *t, const char *what);
 
 typedef struct clt_attributes {
     bool is_packed, is_overloadable;
-    size_t alignment, required_local[3], unroll;
+    size_t alignment, required_local[3], resident_groups, unroll;
 } clt_attributes;
 
 typedef struct clt_specifiers {

@@ -22,8 +22,10 @@ template <class T> using cl_open_array = T[];
 #endif
 #ifdef __HIPCC_RTC__
 #define CL_COPY __builtin_memcpy
+#define CL_BOUNDS(size, groups) __launch_bounds__(size) // HIP's second number counts other things
 #else
 #define CL_COPY memcpy
+#define CL_BOUNDS __launch_bounds__
 #endif
 struct cl_launch_parameter { // as in parameters.h
     ulong offset[3];

@@ -54,3 +54,37 @@ template <class T> CL_FUNCTION T cl_NAME(T x) {
         x = cl_STEM(x, cl_exchange(x, [=](uint word) { return CL_SHUFFLE(_xor, word, mask); }));
     return x;
 }
+
+//@ __clcuda_sub_group_barrier : whole - void()
+CL_FUNCTION void cl_NAME() {
+#ifdef __HIPCC_RTC__
+    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
+    __builtin_amdgcn_wave_barrier();
+    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
+#else
+    __syncwarp();
+#endif
+}
+
+//@ __clcuda_match_byte : whole - ulong(uint)
+CL_FUNCTION ulong cl_NAME(uint byte) { // the lanes that have the same one
+#ifdef __HIPCC_RTC__
+    ulong same = ~0ULL;
+#pragma unroll
+    for (uint bit = 1; bit < 256; bit *= 2)
+        same &= __ballot(byte & bit) ^ (byte & bit ? 0 : ~0ULL);
+#else
+    // From C++ this takes twice the instructions. The hardware's own match takes a turn for each
+    // different value.
+    uint same = ~0U;
+#pragma unroll
+    for (uint bit = 1; bit < 256; bit *= 2)
+        asm volatile("{ .reg .pred set; .reg .b32 lanes;"
+                     "and.b32 lanes, %1, %2; setp.ne.b32 set, lanes, 0;"
+                     "vote.sync.ballot.b32 lanes, set, -1; @!set not.b32 lanes, lanes;"
+                     "and.b32 %0, %0, lanes; }"
+                     : "+r"(same)
+                     : "r"(byte), "r"(bit));
+#endif
+    return same;
+}

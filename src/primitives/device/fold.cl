@@ -1,0 +1,118 @@
+// A clcuda_fold as a monoid: clc_sum, clc_add and clc_nothing(). The host gives clc_input,
+// clc_number, clc_map and clc_combine, and:
+//   IDENTITY    of a stock operator
+//   FINDS       if the result has the index too, the number's size
+//   BEATS       then < or >, in place of clc_combine
+#pragma once
+#include "tile.cl"
+
+#if FINDS
+
+// A clcuda_extremum, with no padding: a narrow number is the low bytes of an int.
+typedef struct {
+    ulong index;
+#if FINDS < 4
+    int number;
+#else
+    clc_number number;
+#endif
+#if FINDS < 8
+    uint zero;
+#endif
+} clc_sum;
+typedef clc_sum clc_output;
+
+FUNCTION clc_sum clc_lift(clc_number number, ulong index) {
+    const clc_sum sum = {index, number};
+    return sum;
+}
+
+FUNCTION clc_sum clc_nothing(void) {
+    return clc_lift(IDENTITY, ULONG_MAX);
+}
+
+// NaN neither beats nor ties, and stands on the left only until it meets a number.
+FUNCTION clc_sum clc_add(clc_sum a, clc_sum b) {
+    const bool takes_b = (b.number BEATS a.number) | (a.number != a.number) |
+                         ((a.number == b.number) & (b.index < a.index));
+    const clc_sum sum = {takes_b ? b.index : a.index, takes_b ? b.number : a.number};
+    return sum;
+}
+
+FUNCTION clc_output clc_result(clc_sum sum) {
+    return sum;
+}
+
+#elif defined(IDENTITY)
+
+typedef struct {
+    clc_number number;
+} clc_sum;
+typedef clc_number clc_output;
+
+FUNCTION clc_sum clc_lift(clc_number number, ulong index) {
+    const clc_sum sum = {number};
+    return sum;
+}
+
+FUNCTION clc_sum clc_nothing(void) {
+    return clc_lift(IDENTITY, 0);
+}
+
+FUNCTION clc_sum clc_add(clc_sum a, clc_sum b) {
+    return clc_lift(clc_combine(a.number, b.number), 0);
+}
+
+FUNCTION clc_output clc_result(clc_sum sum) {
+    return sum.number;
+}
+
+#else
+
+// The user's operator need have no identity, so one is adjoined.
+typedef struct {
+    uint is_something;
+    clc_number number;
+} clc_sum;
+typedef clc_number clc_output;
+
+FUNCTION clc_sum clc_lift(clc_number number, ulong index) {
+    clc_sum sum;
+    sum.is_something = 1;
+    sum.number = number;
+    return sum;
+}
+
+FUNCTION clc_sum clc_nothing(void) {
+    const clc_sum sum = {0};
+    return sum;
+}
+
+FUNCTION clc_sum clc_add(clc_sum a, clc_sum b) {
+    if (!a.is_something)
+        return b;
+    if (b.is_something)
+        return clc_lift(clc_combine(a.number, b.number), 0);
+    return a;
+}
+
+FUNCTION clc_output clc_result(clc_sum sum) {
+    return sum.number;
+}
+
+#endif
+
+#define INITIAL_PARAMETERS clc_number initial, uint has_initial
+#define INITIAL clc_initial(initial, has_initial)
+
+FUNCTION clc_sum clc_initial(INITIAL_PARAMETERS) {
+    if (has_initial)
+        return clc_lift(initial, 0);
+    return clc_nothing();
+}
+
+FUNCTION clc_sum clc_item(clc_input x, clc_input y, clc_index index) {
+    return clc_lift(clc_map(x, y, index), index);
+}
+
+DEFINE_RUNS(clc_input)

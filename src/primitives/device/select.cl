@@ -1,0 +1,97 @@
+// Select, unique and partition. An element passes by its flag if BY_FLAGS, by differing from the one
+// before it if BY_CHANGE, and otherwise by clc_test. With NEEDS_GRAND_TOTAL the others follow.
+// A tile is put in order in local memory, so that neighbouring work-items write neighbours.
+#include "counting.cl"
+
+typedef uchar clc_flag;
+DEFINE_RUNS(clc_input)
+DEFINE_RUNS(clc_flag)
+
+#define SWEEP clc_select
+#define PARAMETERS INPUT(in), INPUT(flags), OUTPUT(out), OUTPUT(out_count), clc_argument arg
+#define JOB                                                                                        \
+    {                                                                                              \
+        OPEN(const clc_input, in), OPEN(const clc_flag, flags), OPEN(clc_input, out),              \
+            OPEN(ulong, out_count), count, {0}, arg                                                \
+    }
+
+typedef struct {
+    global const clc_input *in;
+    global const clc_flag *flags;
+    global clc_input *out;
+    global ulong *out_count;
+    clc_index count;
+    clc_carry grand_total;
+    clc_argument arg;
+} clc_job;
+
+typedef struct {
+    clc_input_run runs[ROWS];
+    uint passed[ROWS]; // a bit for each of the run
+} clc_held;
+
+typedef struct {
+    clc_input at[TILE];
+} clc_staging;
+
+FUNCTION void clc_read(const clc_job *job, clc_tile tile, clc_held *held, clc_carry *rows) {
+    clc_input_load(held->runs, job->in, tile);
+#if BY_FLAGS
+    clc_flag_run flags[ROWS];
+    clc_flag_load(flags, job->flags, tile);
+#endif
+    EACH(row, ROWS) {
+        const clc_input_run *run = &held->runs[row];
+        uint passed = 0;
+        EACH(k, RUN) {
+            const clc_index index = clc_index_of(tile, row, k);
+#if BY_FLAGS
+            const bool passes = flags[row].at[k];
+#elif BY_CHANGE
+            const bool passes = k ? !clc_test(run->at[k - 1], run->at[k], job->arg)
+                                  : !index || !clc_test(job->in[index - 1], run->at[0], job->arg);
+#else
+            const bool passes = clc_test(run->at[k], index, job->arg);
+#endif
+            passed |= (uint)passes << k;
+        }
+        if (tile.valid != TILE)
+            passed &= (uint)((1UL << min(sub_sat(tile.valid, clc_place(row)), (uint)RUN)) - 1);
+        held->passed[row] = passed;
+        rows[row].count = popcount(passed);
+    }
+}
+
+FUNCTION void clc_stage(clc_tile tile, const clc_held *held, const clc_carry *rows, clc_carry total,
+                        local clc_staging *staging) {
+    EACH(row, ROWS) {
+        uint next = (uint)rows[row].count;
+        EACH(k, RUN) {
+            const uint passes = held->passed[row] >> k & 1;
+            if (NEEDS_GRAND_TOTAL)
+                staging->at[passes ? next : (uint)total.count + clc_place(row) + k - next] =
+                    held->runs[row].at[k];
+            else if (passes || GROUP == 1) // alone, overwriting is cheaper than a branch
+                staging->at[next] = held->runs[row].at[k];
+            next += passes;
+        }
+    }
+}
+
+FUNCTION void clc_write(const clc_job *job, clc_tile tile, const clc_held *held,
+                        const clc_carry *rows, clc_carry total, clc_carry prefix,
+                        local clc_staging *staging) {
+    const uint passed = (uint)total.count;
+    global clc_input *out = job->out + prefix.count;
+    for (uint i = ID; i < passed; i += GROUP)
+        out[i] = staging->at[i];
+    if (NEEDS_GRAND_TOTAL) {
+        out = job->out + job->grand_total.count + (tile.first - prefix.count);
+        for (uint i = ID; passed + i < tile.valid; i += GROUP)
+            out[i] = staging->at[passed + i];
+    }
+    if (ID == 0 && tile.first + tile.valid == job->count)
+        *job->out_count = prefix.count + passed;
+}
+
+#include "sweep.cl"

@@ -1,0 +1,105 @@
+#include "primitives/bins.h"
+#include "primitives/job.h"
+
+/* Few sizes of local memory, so that most numbers of bins share their kernels. */
+enum { FEW_BINS = 256, MOST_LOCAL_BINS = 4096 };
+
+typedef struct {
+    clcuda_buffer *in, *out;
+    size_t count, bins;
+} histogram;
+
+#define HISTOGRAM (&(histogram){in, out, count, bins})
+
+static clcuda_status check_bins(size_t bins) {
+    if (bins && bins <= INT32_MAX)
+        return CLCUDA_OK;
+    return CLC_FAIL(bins ? CLCUDA_ERROR_LIMIT : CLCUDA_ERROR_INVALID_VALUE,
+                    "a histogram has 1 to %d bins, not %zu", INT32_MAX, bins);
+}
+
+static clcuda_status add_histogram(clc_job *job, const histogram *h, clcuda_element element,
+                                   clc_recipe *recipe, const clc_args *rule) {
+    clc_place in;
+    clc_place out;
+    CLC_TRY(clc_job_buffer(job, h->in, "input", CLC_READS, h->count, element.bytes, &in));
+    /* Atomic additions read it too. */
+    CLC_TRY(clc_job_buffer(job, h->out, "output", CLC_UPDATES, h->bins, sizeof(uint64_t), &out));
+    const bool is_roomy = clc_info(job->batch.queue->context)->local_memory > 32768;
+    const size_t most = is_roomy ? MOST_LOCAL_BINS : MOST_LOCAL_BINS / 2;
+    const size_t local_bins = h->bins <= FEW_BINS ? FEW_BINS : h->bins <= most ? most : 0;
+    clc_recipe_type(recipe, "clc_input", element);
+    clc_recipe_set(recipe, "LOCAL_BINS", local_bins);
+    recipe->needs = (clc_needs){element.bytes, element.bytes, .fixed = local_bins * sizeof(uint32_t)};
+    recipe->count = h->count;
+    recipe->offsets = in.offset;
+    recipe->never_waits = !local_bins;
+    clc_plan plan;
+    CLC_TRY(clc_find_plan(&job->batch, recipe, &plan));
+
+    clcuda_buffer *work = NULL;
+    uint32_t tag = 0;
+    if (plan.variant.single_pass)
+        CLC_TRY(clc_batch_workspace(&job->batch, 0, &work, &tag));
+    else
+        CLC_TRY(clc_batch_zero(&job->batch, out, h->bins * sizeof(uint64_t)));
+    const clc_spans spans = clc_plan_spans(&plan, h->count);
+    clc_args args = {0};
+    CLC_ADD(&args, CLC_PLACE(in), CLC_PLACE(out), CLC_U32(h->bins));
+    clc_args_add(&args, rule->at, rule->count);
+    CLC_ADD(&args, CLC_U64(h->count), CLC_U64(spans.length),
+            work ? CLCUDA_ARG(work) : clcuda_arg_null());
+    return clc_plan_launch(&job->batch, &plan, "clc_histogram", spans.groups, &args);
+}
+
+static clcuda_status even(clc_job *job, const histogram *h, clcuda_element element, double low,
+                          double high) {
+    clc_recipe recipe = {.algorithm = CLC_HISTOGRAM};
+    clc_args rule = {0};
+    CLC_TRY(check_bins(h->bins));
+    CLC_TRY(clc_job_element(job, element, "input"));
+    CLC_TRY(clc_even_bins(clc_stock_of(element), low, high, h->bins, &recipe, &rule));
+    return add_histogram(job, h, element, &recipe, &rule);
+}
+
+static clcuda_status by_edges(clc_job *job, const histogram *h, clcuda_element element,
+                              clcuda_buffer *edges) {
+    clc_recipe recipe = {.algorithm = CLC_HISTOGRAM};
+    clc_args rule = {0};
+    clc_place place;
+    CLC_TRY(check_bins(h->bins));
+    CLC_TRY(clc_job_element(job, element, "input"));
+    CLC_TRY(clc_job_buffer(job, edges, "buffer of edges", CLC_READS, h->bins + 1, element.bytes, &place));
+    clc_recipe_set(&recipe, "BY_EDGES", true);
+    CLC_ADD(&rule, CLC_PLACE(place));
+    return add_histogram(job, h, element, &recipe, &rule);
+}
+
+static clcuda_status by_snippet(clc_job *job, const histogram *h, const clcuda_snippet *bin) {
+    clc_recipe recipe = {.algorithm = CLC_HISTOGRAM};
+    clc_args rule = {.count = 1};
+    CLC_TRY(check_bins(h->bins));
+    CLC_TRY(clc_require_expression(bin, "the expression for the bin"));
+    CLC_TRY(clc_job_snippet(job, bin, "input", &recipe, &rule.at[0]));
+    clc_recipe_function(&recipe, "long clc_choose(clc_input x, ulong i, clc_argument arg)", "bin",
+                        bin->expression);
+    return add_histogram(job, h, bin->element, &recipe, &rule);
+}
+
+clcuda_status clcuda_histogram_even(clcuda_queue *queue, clcuda_buffer *in, clcuda_buffer *out,
+                                    size_t count, size_t bins, clcuda_type type, double low,
+                                    double high, clcuda_event **event) {
+    CLC_RUN_JOB(even, HISTOGRAM, clcuda_element_of(type), low, high);
+}
+
+clcuda_status clcuda_histogram_edges(clcuda_queue *queue, clcuda_buffer *in, clcuda_buffer *edges,
+                                     clcuda_buffer *out, size_t count, size_t bins, clcuda_type type,
+                                     clcuda_event **event) {
+    CLC_RUN_JOB(by_edges, HISTOGRAM, clcuda_element_of(type), edges);
+}
+
+clcuda_status clcuda_histogram_with(clcuda_queue *queue, clcuda_buffer *in, clcuda_buffer *out,
+                                    size_t count, size_t bins, const clcuda_snippet *bin,
+                                    clcuda_event **event) {
+    CLC_RUN_JOB(by_snippet, HISTOGRAM, bin);
+}

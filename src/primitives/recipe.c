@@ -1,0 +1,228 @@
+#include "primitives/recipe.h"
+
+#include "base/size.h"
+#include "core/build.h"
+#include "embedded.h"
+
+#include <stdio.h> /* XXX */
+#include <string.h>
+
+#define FILE_OF(name)                                                                              \
+    { #name ".cl", clc_embedded_##name##_cl }
+
+static const clc_file algorithms[CLC_ALGORITHM_COUNT] = {
+    [CLC_REDUCE] = FILE_OF(reduce),         [CLC_SCAN] = FILE_OF(scan),
+    [CLC_SELECT] = FILE_OF(select),         [CLC_RUNS] = FILE_OF(runs),
+    [CLC_DIFFERENCE] = FILE_OF(difference), [CLC_HISTOGRAM] = FILE_OF(histogram),
+    [CLC_SORT_KEYS] = FILE_OF(radix),       [CLC_SORT_PAIRS] = FILE_OF(radix),
+    [CLC_MERGE] = FILE_OF(merge),
+};
+
+static const clc_file headers[] = {
+    FILE_OF(tile), FILE_OF(group), FILE_OF(counting), FILE_OF(chain),    FILE_OF(sweep),
+    FILE_OF(fold), FILE_OF(tally), FILE_OF(key),      FILE_OF(segments), FILE_OF(scatter),
+};
+
+static const char *const source_names[] = {"source", "second source"};
+
+void clc_recipe_source(clc_recipe *recipe, const char *source) {
+    if (!recipe->sources[0])
+        recipe->sources[0] = source;
+    else if (source && strcmp(source, recipe->sources[0]) != 0)
+        recipe->sources[1] = source;
+}
+
+void clc_recipe_type(clc_recipe *recipe, const char *alias, clcuda_element element) {
+    recipe->types[recipe->type_count++] = (struct clc_recipe_type){alias, element};
+}
+
+void clc_recipe_function(clc_recipe *recipe, const char *head, const char *title, const char *body) {
+    recipe->functions[recipe->function_count++] = (struct clc_recipe_function){head, title, body};
+}
+
+void clc_recipe_set(clc_recipe *recipe, const char *name, size_t number) {
+    recipe->settings[recipe->setting_count++] = (struct clc_recipe_setting){name, NULL, number};
+}
+
+void clc_recipe_set_text(clc_recipe *recipe, const char *name, const char *text) {
+    recipe->settings[recipe->setting_count++] = (struct clc_recipe_setting){name, text, 0};
+}
+
+clc_variant clc_recipe_variant(const clc_recipe *recipe, const clc_tuning *tuning) {
+    return (clc_variant){
+        .single_pass = tuning->single_pass && !recipe->never_waits,
+        .tickets = tuning->tickets,
+        .is_aligned = tuning->vectors && recipe->needs.loaded && recipe->offsets % 16 == 0,
+        /* With 32 bits, the sum of two indices must still fit. */
+        .is_wide = tuning->is_wide || recipe->count > INT32_MAX,
+    };
+}
+
+static uint64_t hash_of(const char *text) {
+    return text ? clc_hash(text, strlen(text)) : 0;
+}
+
+clc_digest clc_recipe_key(const clc_recipe *recipe, const clc_variant *variant) {
+    uint64_t words[sizeof *recipe / sizeof(uint64_t)];
+    uint64_t *next = words;
+    *next++ = (unsigned)recipe->algorithm << 3 | (unsigned)variant->single_pass << 2 |
+              (unsigned)variant->is_aligned << 1 | variant->is_wide;
+    for (size_t i = 0; i < CLC_COUNT(recipe->sources); i++)
+        *next++ = hash_of(recipe->sources[i]);
+    for (size_t i = 0; i < recipe->type_count; i++) {
+        *next++ = hash_of(recipe->types[i].element.name);
+        *next++ = recipe->types[i].element.bytes;
+    }
+    for (size_t i = 0; i < recipe->function_count; i++) {
+        *next++ = (uintptr_t)recipe->functions[i].head;
+        *next++ = hash_of(recipe->functions[i].body);
+    }
+    for (size_t i = 0; i < recipe->setting_count; i++) {
+        *next++ = (uintptr_t)recipe->settings[i].name;
+        *next++ = (uintptr_t)recipe->settings[i].text + recipe->settings[i].number;
+    }
+    return clc_hash_wide(words, (size_t)(next - words) * sizeof *words);
+}
+
+static void write_type(clc_text *text, const struct clc_recipe_type *type) {
+    const size_t bytes = type->element.bytes;
+    const size_t word = clc_smaller(clc_alignment_of(bytes), 16);
+    const char *word_name = word == 16 ? "uint4" : clc_unsigned_of(word).name;
+    clc_text_line_directive(text, 1, "type");
+    if (type->element.name || word == bytes)
+        clc_text_format(text, "typedef %s\n%s;\n", type->element.name ? type->element.name : word_name,
+                        type->alias);
+    else
+        clc_text_format(text, "typedef struct { %s at[%zu]; } %s;\n", word_name, bytes / word,
+                        type->alias);
+}
+
+static void write_declarations(const clc_recipe *recipe, clc_text *text) {
+    clc_text_add(text, "#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#endif\n");
+    for (size_t i = 0; i < CLC_COUNT(recipe->sources); i++)
+        if (recipe->sources[i])
+            clc_text_format(text, "#include \"%s\"\n", source_names[i]);
+    for (size_t i = 0; i < recipe->type_count; i++)
+        write_type(text, &recipe->types[i]);
+}
+
+/* The user's macros end with the user's code, so that they cannot change ours. */
+static void undefine_macros(const char *source, clc_text *text) {
+    for (const char *at = source; at && (at = strchr(at, '#')) != NULL;) {
+        at += 1 + strspn(at + 1, " \t");
+        if (!clc_starts_with(at, "define"))
+            continue;
+        at += strlen("define");
+        at += strspn(at, " \t");
+        int length = 0;
+        while (clc_is_name_char(at[length]))
+            length++;
+        if (length && !clc_is_digit(*at))
+            clc_text_format(text, "#undef %.*s\n", length, at);
+    }
+}
+
+static void write_program(const clc_recipe *recipe, const clc_variant *variant, clc_text *text) {
+    write_declarations(recipe, text);
+    for (size_t i = 0; i < recipe->function_count; i++) {
+        const struct clc_recipe_function *function = &recipe->functions[i];
+        clc_text_line_directive(text, 1, function->title);
+        clc_text_format(text, "static inline __attribute__((always_inline)) %s { return (%s\n); }\n",
+                        function->head, function->body);
+    }
+    clc_text_line_directive(text, 1, "primitive");
+    for (size_t i = 0; i < CLC_COUNT(recipe->sources); i++)
+        undefine_macros(recipe->sources[i], text);
+    const struct clc_recipe_setting common[] = {
+        {"GROUP", NULL, variant->shape.group},     {"ROWS", NULL, variant->shape.rows},
+        {"RUN", NULL, variant->shape.run},         
+        {"SINGLE_PASS", NULL, variant->single_pass}, {"TICKETS", NULL, variant->tickets},
+        {"ALIGNED", NULL, variant->is_aligned},    {"WIDE", NULL, variant->is_wide},
+        {"RESIDENT", NULL, clc_smaller(variant->shape.spans, 8)}, {"SLOT_WORDS", NULL, variant->slot_words},
+    };
+    for (size_t i = 0; i < CLC_COUNT(common) + recipe->setting_count; i++) {
+        const struct clc_recipe_setting *setting =
+            i < CLC_COUNT(common) ? &common[i] : &recipe->settings[i - CLC_COUNT(common)];
+        if (setting->text)
+            clc_text_format(text, "#define %s %s\n", setting->name, setting->text);
+        else
+            clc_text_format(text, "#define %s %zu\n", setting->name, setting->number);
+    }
+    if (clc_environment("X_DUMP")) {FILE*f=fopen(clc_environment("X_DUMP"),"w"); fprintf(f,"%s\n#include \"%s\"\n",text->data,algorithms[recipe->algorithm].name); fclose(f);} /* XXX */
+    if (clc_environment("X_DEFINES")) clc_text_format(text, "%s\n", clc_environment("X_DEFINES")); /* XXX */
+    for (size_t i = 0; i < recipe->type_count; i++)
+        if (recipe->types[i].element.bytes)
+            clc_text_format(text, "typedef char %s_has_the_hosts_size[sizeof(%s) == %zu ? 1 : -1];\n",
+                            recipe->types[i].alias, recipe->types[i].alias,
+                            recipe->types[i].element.bytes);
+    clc_text_format(text, "#include \"%s\"\n", algorithms[recipe->algorithm].name);
+}
+
+/* Frees the text. */
+static clcuda_status set_main(clc_sources *sources, clc_text *text) {
+    const clcuda_status status =
+        text->failed ? CLC_NO_MEMORY() : clc_sources_set_main(sources, "primitive", text->data);
+    clc_text_free(text);
+    return status;
+}
+
+static clcuda_status compare_sizes(const clc_recipe *recipe, const clcuda_signature *probe) {
+    for (size_t i = 0; i < recipe->type_count && i < probe->parameter_count; i++) {
+        const clcuda_element *element = &recipe->types[i].element;
+        if (element->name && element->bytes && probe->parameters[i].bytes != element->bytes)
+            return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
+                            "the type '%s' has %u bytes on the device, but is given as %zu",
+                            element->name, probe->parameters[i].bytes, element->bytes);
+    }
+    return CLCUDA_OK;
+}
+
+/* Asks the front end alone. What it cannot read is left to the build, which checks the sizes too. */
+static clcuda_status check_sizes(const clc_recipe *recipe, clcuda_program *program) {
+    clc_text text = {0};
+    write_declarations(recipe, &text);
+    clc_text_add(&text, "kernel void clc_sizes(");
+    for (size_t i = 0; i < recipe->type_count; i++)
+        clc_text_format(&text, "%s clc_%zu, ", recipe->types[i].alias, i);
+    clc_text_add(&text, "int clc_end) {}\n");
+    CLC_TRY(set_main(&program->sources, &text));
+    clc_unit unit = {0};
+    clcuda_status status = clc_unit_prepare(&program->sources, clc_info(program->context),
+                                            program->context->backend->language, &unit, &text);
+    const clc_kernel_info *probe = status ? NULL : clc_kernel_list_find(&unit.kernels, "clc_sizes");
+    if (probe && unit.kernels_are_certain)
+        status = compare_sizes(recipe, &probe->signature);
+    clc_arena_free(&unit.arena);
+    clc_text_free(&text);
+    return status == CLCUDA_ERROR_BUILD ? CLCUDA_OK : status;
+}
+
+static clcuda_status build(const clc_recipe *recipe, const clc_variant *variant,
+                           clcuda_program *program) {
+    clc_sources *sources = &program->sources;
+    sources->language = CLCUDA_LANGUAGE_OPENCL_C;
+    for (size_t i = 0; i < CLC_COUNT(recipe->sources); i++)
+        if (recipe->sources[i])
+            CLC_TRY(clc_sources_add_header(sources, source_names[i], recipe->sources[i]));
+    CLC_TRY(check_sizes(recipe, program));
+    CLC_TRY(clc_files_add(&sources->arena, &sources->headers, algorithms[recipe->algorithm]));
+    for (size_t i = 0; i < CLC_COUNT(headers); i++)
+        CLC_TRY(clc_files_add(&sources->arena, &sources->headers, headers[i]));
+    clc_text text = {0};
+    write_program(recipe, variant, &text);
+    CLC_TRY(set_main(sources, &text));
+    /* Nobody reads the warnings, and PoCL would print how many there are. */
+    CLC_TRY(clc_strings_add(&sources->arena, &sources->options, "-w"));
+    return clc_program_compile(program);
+}
+
+clcuda_status clc_recipe_build(const clc_recipe *recipe, const clc_variant *variant,
+                               clcuda_context *context, clcuda_program **program) {
+    CLC_TRY(clc_program_create(context, true, program));
+    const clcuda_status status = build(recipe, variant, *program);
+    if (status) {
+        clcuda_program_release(*program);
+        *program = NULL;
+    }
+    return status;
+}

@@ -1,0 +1,132 @@
+/* Reduce by key and by segment, and run-length encoding. */
+#include "base/size.h"
+#include "primitives/fold.h"
+
+/* `results` is how many the output has room for. Starts `args`. */
+static clcuda_status add_values(clc_job *job, clcuda_buffer *in, clcuda_buffer *out,
+                                const char *output, size_t count, size_t results,
+                                const clcuda_fold *fold, clc_recipe *recipe, clc_args *args) {
+    clc_folding folding;
+    clc_place from;
+    clc_place to;
+    CLC_TRY(clc_job_fold(job, fold, false, recipe, &folding));
+    CLC_TRY(clc_job_buffer(job, in, "input", CLC_READS, count, folding.in_bytes, &from));
+    CLC_TRY(clc_job_buffer(job, out, output, CLC_WRITES, results, folding.out_bytes, &to));
+    CLC_ADD(args, CLC_PLACE(from), CLC_PLACE(to), folding.initial[0], folding.initial[1]);
+    const size_t count_bytes = clc_larger(clc_alignment_of(folding.out_bytes), sizeof(uint64_t));
+    recipe->carry_bytes = count_bytes + clc_round_up(recipe->carry_bytes, count_bytes);
+    recipe->needs.lane += count_bytes;
+    recipe->needs.held = folding.in_bytes;
+    recipe->needs.one_row = true;
+    recipe->needs.run = 16; /* a work-item marks where runs start in 32 bits */
+    recipe->offsets = from.offset;
+    recipe->never_waits = !folding.is_exact;
+    return CLCUDA_OK;
+}
+
+static clcuda_status by_segment(clc_job *job, clcuda_buffer *in, clcuda_buffer *out, size_t count,
+                                const clcuda_segments *segments, const clcuda_fold *fold) {
+    clc_recipe recipe = {CLC_RUNS, .count = count};
+    clc_args args = {0};
+    clc_place offsets;
+    CLC_TRY(clc_require_pointer(segments, "the segment list"));
+    CLC_TRY(clc_job_segments(job, segments, &recipe, &offsets));
+    CLC_TRY(add_values(job, in, out, "output", count, segments->count, fold, &recipe, &args));
+    CLC_ADD(&args, CLC_PLACE(offsets), CLC_U64(segments->count));
+    recipe.needs.held += sizeof(uint32_t);
+    clc_plan plan;
+    CLC_TRY(clc_find_plan(&job->batch, &recipe, &plan));
+
+    const clc_spans spans = clc_plan_spans(&plan, segments->count);
+    const size_t input_args = 2;
+    clc_args fill = {0};
+    clc_args_add(&fill, args.at + input_args, args.count - input_args);
+    CLC_ADD(&fill, CLC_U64(count), CLC_U64(spans.length));
+    CLC_TRY(clc_plan_launch(&job->batch, &plan, "clc_fill_empty_segments", spans.groups, &fill));
+    return clc_plan_sweep(&job->batch, &plan, "clc_reduce_segments", count, false, &args);
+}
+
+typedef struct {
+    clcuda_buffer *keys, *in, *out_keys, *out, *out_count;
+    const char *keys_are, *out_keys_are, *out_is;
+} keyed;
+
+static clcuda_status by_key(clc_job *job, const keyed *buffers, size_t count,
+                            const clcuda_snippet *equal, const clcuda_fold *fold) {
+    clc_recipe recipe = {CLC_RUNS, .count = count};
+    clc_args args = {0};
+    clcuda_arg argument;
+    clc_place keys;
+    clc_place out_keys;
+    clc_place out_count;
+    CLC_TRY(clc_job_snippet(job, equal, buffers->keys_are, &recipe, &argument));
+    const size_t key_bytes = equal->element.bytes;
+    CLC_TRY(add_values(job, buffers->in, buffers->out, buffers->out_is, count, count, fold, &recipe, &args));
+    CLC_TRY(clc_job_buffer(job, buffers->keys, buffers->keys_are, CLC_READS, count, key_bytes, &keys));
+    CLC_TRY(clc_job_buffer(job, buffers->out_keys, buffers->out_keys_are, CLC_WRITES, count, key_bytes,
+                           &out_keys));
+    CLC_TRY(clc_job_count(job, buffers->out_count, &out_count));
+    CLC_ADD(&args, CLC_PLACE(keys), CLC_PLACE(out_keys), CLC_PLACE(out_count), argument);
+    clc_recipe_type(&recipe, "clc_key", equal->element);
+    clc_recipe_function(&recipe, "bool clc_test(clc_key a, clc_key b, clc_argument arg)", "equal",
+                        equal->expression ? equal->expression : "a == b");
+    recipe.needs.held += key_bytes;
+    recipe.offsets |= keys.offset;
+    clc_plan plan;
+    CLC_TRY(clc_find_plan(&job->batch, &recipe, &plan));
+    if (!count)
+        CLC_TRY(clc_batch_zero(&job->batch, out_count, sizeof(uint64_t)));
+    return clc_plan_sweep(&job->batch, &plan, "clc_reduce_by_key", count, false, &args);
+}
+
+#define KEYED                                                                                      \
+    (&(keyed){keys, in, out_keys, out, out_count, "buffer of keys", "output of keys", "output"})
+
+static clcuda_status encode(clc_job *job, clcuda_buffer *in, clcuda_buffer *out,
+                            clcuda_buffer *lengths, clcuda_buffer *out_count, size_t count,
+                            const clcuda_snippet *equal) {
+    CLC_TRY(clc_require_pointer(equal, "the snippet"));
+    const clcuda_fold ones = {.in = equal->element, .out = clcuda_element_of(CLCUDA_UINT64), .map = "1"};
+    return by_key(job, &(keyed){in, in, out, lengths, out_count, "input", "output", "output of lengths"},
+                  count, equal, &ones);
+}
+
+clcuda_status clcuda_reduce_segments(clcuda_queue *queue, clcuda_buffer *in, clcuda_buffer *out,
+                                     size_t count, const clcuda_segments *segments, clcuda_type type,
+                                     clcuda_op op, clcuda_event **event) {
+    CLC_RUN_JOB(by_segment, in, out, count, segments, CLC_STOCK_FOLD(type, op));
+}
+
+clcuda_status clcuda_reduce_segments_with(clcuda_queue *queue, clcuda_buffer *in, clcuda_buffer *out,
+                                          size_t count, const clcuda_segments *segments,
+                                          const clcuda_fold *fold, clcuda_event **event) {
+    CLC_RUN_JOB(by_segment, in, out, count, segments, fold);
+}
+
+clcuda_status clcuda_reduce_by_key(clcuda_queue *queue, clcuda_buffer *keys, clcuda_buffer *in,
+                                   clcuda_buffer *out_keys, clcuda_buffer *out,
+                                   clcuda_buffer *out_count, size_t count, clcuda_type key_type,
+                                   clcuda_type type, clcuda_op op, clcuda_event **event) {
+    CLC_RUN_JOB(by_key, KEYED, count, CLC_STOCK_SNIPPET(key_type, NULL), CLC_STOCK_FOLD(type, op));
+}
+
+clcuda_status clcuda_reduce_by_key_with(clcuda_queue *queue, clcuda_buffer *keys, clcuda_buffer *in,
+                                        clcuda_buffer *out_keys, clcuda_buffer *out,
+                                        clcuda_buffer *out_count, size_t count,
+                                        const clcuda_snippet *equal, const clcuda_fold *fold,
+                                        clcuda_event **event) {
+    CLC_RUN_JOB(by_key, KEYED, count, equal, fold);
+}
+
+clcuda_status clcuda_run_length_encode(clcuda_queue *queue, clcuda_buffer *in, clcuda_buffer *out,
+                                       clcuda_buffer *lengths, clcuda_buffer *out_count, size_t count,
+                                       clcuda_type type, clcuda_event **event) {
+    CLC_RUN_JOB(encode, in, out, lengths, out_count, count, CLC_STOCK_SNIPPET(type, NULL));
+}
+
+clcuda_status clcuda_run_length_encode_with(clcuda_queue *queue, clcuda_buffer *in, clcuda_buffer *out,
+                                            clcuda_buffer *lengths, clcuda_buffer *out_count,
+                                            size_t count, const clcuda_snippet *equal,
+                                            clcuda_event **event) {
+    CLC_RUN_JOB(encode, in, out, lengths, out_count, count, equal);
+}

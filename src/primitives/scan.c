@@ -1,0 +1,64 @@
+/* Inclusive and exclusive scan. */
+#include "primitives/fold.h"
+
+static clcuda_status add_scan(clc_job *job, clc_recipe *recipe, const clc_folding *folding,
+                              bool is_exclusive, clc_place in, clc_place out, size_t count) {
+    recipe->offsets = in.offset | out.offset;
+    clc_recipe_set(recipe, "EXCLUSIVE", is_exclusive);
+    clc_plan plan;
+    CLC_TRY(clc_find_plan(&job->batch, recipe, &plan));
+    clc_args args = {0};
+    if (in.root == out.root && in.offset == out.offset)
+        in.root = NULL;
+    CLC_ADD(&args, CLC_PLACE(in), CLC_PLACE(out), folding->initial[0], folding->initial[1]);
+    return clc_plan_sweep(&job->batch, &plan, "clc_scan", count, false, &args);
+}
+
+clcuda_status clc_add_exclusive_sum(clc_job *job, clc_place numbers, size_t count, clcuda_type type) {
+    clc_recipe recipe = {CLC_SCAN, .count = count};
+    clc_folding folding;
+    CLC_TRY(clc_job_fold(job, CLC_STOCK_FOLD(type, CLCUDA_SUM), false, &recipe, &folding));
+    return add_scan(job, &recipe, &folding, true, numbers, numbers, count);
+}
+
+static clcuda_status scan(clc_job *job, bool is_exclusive, clcuda_buffer *in, clcuda_buffer *out,
+                          size_t count, const clcuda_fold *fold) {
+    clc_recipe recipe = {CLC_SCAN, .count = count};
+    clc_folding folding;
+    CLC_TRY(clc_job_fold(job, fold, false, &recipe, &folding));
+    if (is_exclusive && fold->combine && !fold->initial)
+        return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
+                        "an exclusive scan with `combine` needs `initial`, for its first result");
+    const bool is_in_place = in && out && in->root == out->root && in->offset == out->offset &&
+                             folding.in_bytes == folding.out_bytes;
+    clc_place from;
+    clc_place to;
+    CLC_TRY(clc_job_buffer(job, in, "input", CLC_READS, count, folding.in_bytes, &from));
+    if (is_in_place)
+        job->operand_count = 0;
+    CLC_TRY(clc_job_buffer(job, out, "output", CLC_WRITES, count, folding.out_bytes, &to));
+    recipe.never_waits = (fold->flags & CLCUDA_FOLD_REPRODUCIBLE) && !folding.is_exact;
+    return add_scan(job, &recipe, &folding, is_exclusive, from, to, count);
+}
+
+clcuda_status clcuda_scan_inclusive(clcuda_queue *queue, clcuda_buffer *in, clcuda_buffer *out,
+                                    size_t count, clcuda_type type, clcuda_op op,
+                                    clcuda_event **event) {
+    CLC_RUN_JOB(scan, false, in, out, count, CLC_STOCK_FOLD(type, op));
+}
+
+clcuda_status clcuda_scan_inclusive_with(clcuda_queue *queue, clcuda_buffer *in, clcuda_buffer *out,
+                                         size_t count, const clcuda_fold *fold, clcuda_event **event) {
+    CLC_RUN_JOB(scan, false, in, out, count, fold);
+}
+
+clcuda_status clcuda_scan_exclusive(clcuda_queue *queue, clcuda_buffer *in, clcuda_buffer *out,
+                                    size_t count, clcuda_type type, clcuda_op op,
+                                    clcuda_event **event) {
+    CLC_RUN_JOB(scan, true, in, out, count, CLC_STOCK_FOLD(type, op));
+}
+
+clcuda_status clcuda_scan_exclusive_with(clcuda_queue *queue, clcuda_buffer *in, clcuda_buffer *out,
+                                         size_t count, const clcuda_fold *fold, clcuda_event **event) {
+    CLC_RUN_JOB(scan, true, in, out, count, fold);
+}

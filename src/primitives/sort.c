@@ -1,0 +1,130 @@
+#include "primitives/sort.h"
+
+#include "base/size.h"
+
+/* Up to this many, one launch of the merge sort beats one for each digit. */
+enum { FEW_KEYS = 1024 };
+
+clcuda_status clc_sort_scratch(clc_batch *batch, const clc_sort *sort, size_t extra_bytes,
+                               clc_pairs *spare, clc_place *extra) {
+    const size_t values_at = clc_round_up(sort->count * sort->key_bytes, 256);
+    const size_t extra_at = values_at + clc_round_up(sort->count * sort->value_bytes, 256);
+    CLC_TRY(clc_batch_scratch(batch, extra_at + extra_bytes, &spare->keys));
+    spare->values = (clc_place){spare->keys.root, values_at};
+    *extra = (clc_place){spare->keys.root, extra_at};
+    return CLCUDA_OK;
+}
+
+static clcuda_status order_by_bits(const clcuda_order *order, clc_sort *sort) {
+    const clc_stock *key = clc_stock_of(order->key.element);
+    if (!key)
+        return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
+                        "keys of type '%s' and %zu bytes need an expression that compares them",
+                        order->key.element.name, sort->key_bytes);
+    const unsigned bits = 8 * (unsigned)key->bytes;
+    if (order->first_bit >= bits || order->bit_count > bits - order->first_bit)
+        return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE, "%u bits from bit %u go past a key of %u bits",
+                        order->bit_count, order->first_bit, bits);
+    sort->first_bit = order->first_bit;
+    sort->bit_count = order->bit_count ? order->bit_count : bits - order->first_bit;
+    if (sort->bit_count < bits && key->kind != CLC_UNSIGNED)
+        return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
+                        "only unsigned keys can be sorted by some of their bits, and these are %s",
+                        key->name);
+    sort->mask = UINT64_MAX >> (64 - sort->bit_count) << sort->first_bit;
+    sort->flip = key->kind == CLC_UNSIGNED ? 0 : (uint64_t)1 << (bits - 1);
+    if (order->flags & CLCUDA_SORT_DESCENDING)
+        sort->flip = ~sort->flip;
+    sort->is_floating = key->kind == CLC_REAL;
+    sort->order.count = 0;
+    CLC_ADD(&sort->order, clc_bits_arg(sort->flip, key->bytes), clc_bits_arg(sort->mask, key->bytes));
+    clc_recipe_type(&sort->recipe, "clc_key", clc_unsigned_of(key->bytes));
+    clc_recipe_set(&sort->recipe, "STOCK", true);
+    clc_recipe_set(&sort->recipe, "FLOATING", sort->is_floating);
+    return CLCUDA_OK;
+}
+
+static clcuda_status order_by_snippet(const clcuda_order *order, clc_sort *sort) {
+    if (order->first_bit || order->bit_count)
+        return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
+                        "the order has both a range of bits and an expression; give one");
+    clc_recipe_type(&sort->recipe, "clc_key", order->key.element);
+    clc_recipe_function(&sort->recipe, "bool clc_test(clc_key a, clc_key b, clc_argument arg)", "less",
+                        order->key.expression);
+    clc_recipe_set(&sort->recipe, "DESCENDING", order->flags & CLCUDA_SORT_DESCENDING);
+    return CLCUDA_OK;
+}
+
+static clcuda_status check_values(clc_job *job, clcuda_buffer *values, clc_sort *sort) {
+    clc_recipe_type(&sort->recipe, "clc_value", (clcuda_element){NULL, clc_larger(sort->value_bytes, 1)});
+    clc_recipe_set(&sort->recipe, "PAIRS", sort->value_bytes != 0);
+    if (!sort->value_bytes && !values)
+        return CLCUDA_OK;
+    CLC_TRY(clc_check_element_size(job->batch.queue->context, sort->value_bytes, "buffer of values"));
+    return clc_job_buffer(job, values, "buffer of values", CLC_UPDATES, sort->count, sort->value_bytes,
+                          &sort->data.values);
+}
+
+static clcuda_status add_sort(clc_job *job, clcuda_buffer *keys, clcuda_buffer *values, size_t count,
+                              const clcuda_order *order) {
+    CLC_TRY(clc_require_pointer(order, "the order"));
+    CLC_TRY(clc_require_reserved(order->reserved, "order"));
+    CLC_TRY(clc_require_flags(order->flags, CLCUDA_SORT_DESCENDING, "sort"));
+    clc_sort sort = {.count = count, .key_bytes = order->key.element.bytes,
+                     .value_bytes = order->value_bytes, .recipe.count = count, .order.count = 1};
+    CLC_TRY(clc_job_snippet(job, &order->key, "buffer of keys", &sort.recipe, &sort.order.at[0]));
+    CLC_TRY(order->key.expression ? order_by_snippet(order, &sort) : order_by_bits(order, &sort));
+    CLC_TRY(clc_job_buffer(job, keys, "buffer of keys", CLC_UPDATES, count, sort.key_bytes, &sort.data.keys));
+    CLC_TRY(check_values(job, values, &sort));
+    clc_place offsets;
+    CLC_TRY(clc_job_segments(job, order->segments, &sort.recipe, &offsets));
+    CLC_ADD(&sort.segments, CLC_PLACE(offsets), CLC_U64(order->segments ? order->segments->count : 0));
+    return order->key.expression || order->segments || count <= FEW_KEYS
+               ? clc_add_merge_sort(job, &sort)
+               : clc_add_radix_sort(job, &sort);
+}
+
+#define STOCK_ORDER(type, bytes, list)                                                             \
+    (&(const clcuda_order){.key.element = clcuda_element_of(type), .value_bytes = (bytes), .segments = (list), .flags = flags})
+
+static clcuda_status by_segment(clc_job *job, clcuda_buffer *keys, clcuda_buffer *values, size_t count,
+                                const clcuda_order *order) {
+    CLC_TRY(clc_require_pointer(order->segments, "the segment list"));
+    return add_sort(job, keys, values, count, order);
+}
+
+static clcuda_status by_comparison(clc_job *job, clcuda_buffer *keys, clcuda_buffer *values,
+                                   size_t count, const clcuda_snippet *less, size_t value_bytes,
+                                   unsigned flags) {
+    CLC_TRY(clc_require_expression(less, "the comparison"));
+    return add_sort(job, keys, values, count,
+                    &(const clcuda_order){.key = *less, .value_bytes = value_bytes, .flags = flags});
+}
+
+clcuda_status clcuda_sort_keys(clcuda_queue *queue, clcuda_buffer *keys, size_t count,
+                               clcuda_type key_type, unsigned flags, clcuda_event **event) {
+    CLC_RUN_JOB(add_sort, keys, NULL, count, STOCK_ORDER(key_type, 0, NULL));
+}
+
+clcuda_status clcuda_sort_pairs(clcuda_queue *queue, clcuda_buffer *keys, clcuda_buffer *values,
+                                size_t count, clcuda_type key_type, size_t value_bytes, unsigned flags,
+                                clcuda_event **event) {
+    CLC_RUN_JOB(add_sort, keys, values, count, STOCK_ORDER(key_type, value_bytes, NULL));
+}
+
+clcuda_status clcuda_sort_segments(clcuda_queue *queue, clcuda_buffer *keys, clcuda_buffer *values,
+                                   size_t count, const clcuda_segments *segments, clcuda_type key_type,
+                                   size_t value_bytes, unsigned flags, clcuda_event **event) {
+    CLC_RUN_JOB(by_segment, keys, values, count, STOCK_ORDER(key_type, value_bytes, segments));
+}
+
+clcuda_status clcuda_merge_sort(clcuda_queue *queue, clcuda_buffer *keys, clcuda_buffer *values,
+                                size_t count, const clcuda_snippet *less, size_t value_bytes,
+                                unsigned flags, clcuda_event **event) {
+    CLC_RUN_JOB(by_comparison, keys, values, count, less, value_bytes, flags);
+}
+
+clcuda_status clcuda_sort_with(clcuda_queue *queue, clcuda_buffer *keys, clcuda_buffer *values,
+                               size_t count, const clcuda_order *order, clcuda_event **event) {
+    CLC_RUN_JOB(add_sort, keys, values, count, order);
+}

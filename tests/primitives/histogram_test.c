@@ -1,0 +1,125 @@
+#include "trial.h"
+
+#include <float.h>
+#include <math.h>
+
+__extension__ typedef __int128 whole;
+
+static const struct range {
+    clcuda_type type;
+    size_t bins;
+    double low, high;
+} ranges[] = {
+    {CLCUDA_FLOAT, 256, 0, 128}, /* for reals, ranges that make each step exact */
+    {CLCUDA_DOUBLE, 4096, 0, 64},
+    {CLCUDA_UINT8, 256, 0, 256},
+    {CLCUDA_INT8, 7, -1000, 100},
+    {CLCUDA_UINT8, 3, 300, 400},
+    {CLCUDA_INT16, 70001, -30000, 30001},
+    {CLCUDA_INT32, 1000, -0x1p31, 0x1p31},
+    {CLCUDA_UINT32, 257, 17, 1e10},
+    {CLCUDA_INT64, 3, -0x1p63, 0x1p63},
+    {CLCUDA_UINT64, 4095, 1e18, 0x1p64},
+};
+
+static void check_even(trial *t) {
+    const struct range *range = &ranges[t->variant];
+    const whole width = (whole)range->high - (whole)range->low;
+    uint64_t *in = numbers(t, t->type);
+    uint64_t *wanted = host_array(t, range->bins, sizeof *wanted);
+    for (size_t i = 0; i < t->count; i++) {
+        if (t->pattern == RANDOM && i % 2 && !is_real(t->type) && bytes_of(t->type) > 2) {
+            const whole edge = width * (whole)(in[i] % range->bins) / (whole)range->bins;
+            in[i] = bits_of(t->type, (long double)((whole)range->low + edge + (whole)(i / 2 % 2)));
+        }
+        const long double x = value_of(t->type, in[i]);
+        if (x >= range->low && x < range->high)
+            wanted[is_real(t->type) ? (size_t)(x * range->bins / range->high)
+                                    : (size_t)(((whole)x - (whole)range->low) * range->bins / width)]++;
+    }
+    clcuda_buffer *out = output(t, range->bins, sizeof *wanted);
+    clcuda_histogram_even(queue, upload(t, in, t->count, bytes_of(t->type)), out, t->count,
+                          range->bins, t->type, range->low, range->high, NULL);
+    expect_numbers(t, out, wanted, range->bins, sizeof *wanted);
+}
+
+START_TEST(equal_bins_equal_the_host) {
+    run_trials(check_even, ranges[_i].type, _i, _i == 0 ? THOROUGHLY : _i == 2 ? SHIFTED : BRIEFLY);
+}
+END_TEST
+
+static void expect_bins(const float *in, size_t count, double low, double high, size_t bins,
+                        const uint64_t *wanted) {
+    trial t = begin_trial(CLCUDA_FLOAT, count);
+    clcuda_buffer *out = output(&t, bins, sizeof *wanted);
+    clcuda_histogram_even(queue, upload_bytes(&t, in, count, sizeof *in), out, count, bins,
+                          CLCUDA_FLOAT, low, high, NULL);
+    expect_numbers(&t, out, wanted, bins, sizeof *wanted);
+    end_trial(&t);
+}
+
+START_TEST(a_float_on_an_edge_starts_its_bin_and_any_finite_range_works) {
+    float edges[101];
+    uint64_t ones[100];
+    for (size_t i = 0; i < COUNT(edges); i++)
+        edges[i] = 41 * (float)i;
+    for (size_t i = 0; i < COUNT(ones); i++)
+        ones[i] = 1;
+    expect_bins(edges, COUNT(edges), 0, 4100, COUNT(ones), ones);
+    expect_bins((float[]){-FLT_MAX, -1e38F, 1e38F, nextafterf(FLT_MAX, 0), FLT_MAX, NAN}, 6, -FLT_MAX,
+                FLT_MAX, 2, (uint64_t[]){2, 2});
+    expect_bins((float[]){0x1.1p-125F, 0x1.fp-125F, 0x1.fp-125F}, 3, 0x1p-125, 0x1p-124, 4,
+                (uint64_t[]){1, 0, 0, 2});
+    /* As floats, 0.7 is a little less and 1.1 a little more. */
+    expect_bins((float[]){0.7F, 0.8F, 1.1F, nextafterf(1.1F, 0)}, 4, 0.7, 1.1, 2, (uint64_t[]){1, 1});
+}
+END_TEST
+
+static void check_edges(trial *t) {
+    const size_t bins = (size_t)t->variant;
+    const uint64_t *in = numbers(t, t->type);
+    uint64_t *edges = host_array(t, bins + 1, sizeof *edges);
+    uint64_t *wanted = host_array(t, bins, sizeof *wanted);
+    long double edge = -100;
+    for (size_t b = 0; b <= bins; b++)
+        edges[b] = bits_of(t->type, edge += (long double)(next_random(t) % 8));
+    for (size_t i = 0; i < t->count; i++) {
+        const long double x = value_of(t->type, in[i]);
+        size_t passed = 0;
+        while (passed <= bins && value_of(t->type, edges[passed]) <= x)
+            passed++;
+        if (passed && passed <= bins)
+            wanted[passed - 1]++;
+    }
+    clcuda_buffer *out = output(t, bins, sizeof *wanted);
+    clcuda_histogram_edges(queue, upload(t, in, t->count, bytes_of(t->type)),
+                           upload(t, edges, bins + 1, bytes_of(t->type)), out, t->count, bins, t->type, NULL);
+    expect_numbers(t, out, wanted, bins, sizeof *wanted);
+}
+
+static void check_snippet(trial *t) {
+    const affine *maps = affines(t);
+    uint64_t wanted[10] = {0};
+    for (size_t i = 0; i < t->count; i++)
+        if ((maps[i].shift + i) % 14 - 2 < COUNT(wanted))
+            wanted[(maps[i].shift + i) % 14 - 2]++;
+    const clcuda_snippet bin = {affine_fold.in, affine_fold.source,
+                                .expression = "(int)((x.shift + i) % 14) - 2"};
+    clcuda_buffer *out = output(t, COUNT(wanted), sizeof *wanted);
+    clcuda_histogram_with(queue, upload_bytes(t, maps, t->count, sizeof *maps), out, t->count,
+                          COUNT(wanted), &bin, NULL);
+    expect_numbers(t, out, wanted, COUNT(wanted), sizeof *wanted);
+}
+
+START_TEST(given_bins_equal_the_host) {
+    run_trials(check_edges, CLCUDA_FLOAT, 37, AT_EDGES);
+    run_trials(check_edges, CLCUDA_INT8, 1, BRIEFLY);
+    run_trials(check_snippet, CLCUDA_UINT32, 0, BRIEFLY);
+}
+END_TEST
+
+void add_histogram_tests(TCase *tests) {
+    tcase_add_loop_test(tests, equal_bins_equal_the_host, 0, COUNT(ranges));
+    tcase_add_test(tests, a_float_on_an_edge_starts_its_bin_and_any_finite_range_works);
+    tcase_add_test(tests, given_bins_equal_the_host);
+}

@@ -1,0 +1,93 @@
+/* More than 2^32 elements, made and checked on the device by kernels that share no code with the
+ * primitives. */
+#include "trial.h"
+
+static const size_t huge = ((size_t)1 << 32) + 1234567;
+
+typedef struct {
+    clcuda_program *program;
+    clcuda_buffer *keys, *values, *results;
+} fixture;
+
+static bool set_up(fixture *f) {
+    if (info->type != CLCUDA_DEVICE_GPU || info->global_memory < 9 * huge ||
+        info->max_allocation < 4 * huge + huge / 8) {
+        skip("more than 2^32 elements", "that takes a GPU with 40 GB");
+        return false;
+    }
+    *f = (fixture){built(clcuda_program_create(context, kernel_huge_cl), NULL),
+                   clcuda_buffer_create(context, 4 * huge, 0), NULL, zeros(256 * sizeof(uint64_t))};
+    return true;
+}
+
+static void tear_down(const fixture *f) {
+    clcuda_program_release(f->program);
+    clcuda_buffer_release(f->keys);
+    clcuda_buffer_release(f->values);
+    clcuda_buffer_release(f->results);
+}
+
+static uint64_t result(const fixture *f, size_t index) {
+    uint64_t value = 0;
+    EXPECT_OK(clcuda_buffer_read(f->results, queue, index * sizeof value, sizeof value, &value));
+    return value;
+}
+
+/* Gives the sum of what the kernel reports for each element. */
+static uint64_t run(const fixture *f, const char *name, clcuda_buffer *data, size_t count) {
+    enum { ITEMS = 1 << 18 };
+    static uint64_t parts[ITEMS];
+    CLCUDA_AUTO(kernel) kernel = clcuda_kernel_create(f->program, name);
+    CLCUDA_AUTO(buffer) sums = clcuda_buffer_create(context, sizeof parts, 0);
+    CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(ITEMS, 0), data, count, sums);
+    EXPECT_OK(clcuda_buffer_read(sums, queue, 0, sizeof parts, parts));
+    uint64_t sum = 0;
+    for (size_t i = 0; i < ITEMS; i++)
+        sum += parts[i];
+    return sum;
+}
+
+START_TEST(reduce_and_scan_pass_2_to_the_32) {
+    fixture f;
+    if (!set_up(&f))
+        return;
+    const uint64_t sum = run(&f, "fill", f.keys, huge);
+    const clcuda_fold wide = {clcuda_element_of(CLCUDA_UINT32), .out = clcuda_element_of(CLCUDA_UINT64)};
+    clcuda_reduce_with(queue, f.keys, f.results, huge, &wide, NULL);
+    ck_assert_uint_eq(result(&f, 0), sum);
+    clcuda_scan_exclusive(queue, f.keys, f.keys, huge, CLCUDA_UINT32, CLCUDA_SUM, NULL);
+    ck_assert_uint_eq(run(&f, "wrong_sums", f.keys, huge), 0);
+
+    clcuda_buffer_fill(f.keys, queue, 0, 4 * huge, "", 1);
+    clcuda_buffer_write(f.keys, queue, 4 * (huge - 5), 4, &(int){-3});
+    clcuda_reduce(queue, f.keys, f.results, huge, CLCUDA_INT32, CLCUDA_ARG_MIN, NULL);
+    ck_assert_uint_eq(result(&f, 0), huge - 5);
+    clcuda_histogram_even(queue, f.keys, f.results, huge, 4, CLCUDA_INT32, -3, 1, NULL);
+    ck_assert(result(&f, 0) == 1 && result(&f, 3) == huge - 1);
+    f.values = clcuda_buffer_create(context, 4 * huge, 0);
+    clcuda_select_if(queue, f.keys, f.values, f.results, huge, CLCUDA_INT32, "i != 7", NULL);
+    ck_assert_uint_eq(result(&f, 0), huge - 1);
+    CLCUDA_AUTO(buffer) end = clcuda_buffer_create_view(f.values, 4 * (huge - 7), 12);
+    EXPECT_INTS(end, 0, -3, 0);
+    tear_down(&f);
+}
+END_TEST
+
+START_TEST(sort_passes_2_to_the_32) {
+    fixture f;
+    if (!set_up(&f))
+        return;
+    run(&f, "fill", f.keys, huge);
+    const uint64_t fingerprint = run(&f, "fingerprint", f.keys, huge);
+    ck_assert_uint_gt(run(&f, "descents", f.keys, huge), huge / 3);
+    clcuda_sort_keys(queue, f.keys, huge, CLCUDA_UINT32, 0, NULL);
+    ck_assert_uint_eq(run(&f, "descents", f.keys, huge), 0);
+    ck_assert_uint_eq(run(&f, "fingerprint", f.keys, huge), fingerprint);
+    tear_down(&f);
+}
+END_TEST
+
+void add_huge_tests(TCase *tests) {
+    tcase_add_test(tests, reduce_and_scan_pass_2_to_the_32);
+    tcase_add_test(tests, sort_passes_2_to_the_32);
+}

@@ -1,0 +1,127 @@
+/* Which sizes, patterns and seeds are tried. */
+#include "primitives/plan.h" /* first: its parameters have the names of the tests' globals */
+
+#include "trial.h"
+
+enum { MILLIONS = 3000017, PROBE = 1100 };
+
+const char *describe(const trial *t) {
+    static const char *const patterns[] = {"random",   "ascending",  "descending",
+                                           "constant", "few-valued", "extreme"};
+    static char text[160];
+    snprintf(text, sizeof text, "seed %llu, %zu %s %s%s, variant %d", (unsigned long long)t->seed,
+             t->count, patterns[t->pattern], clcuda_element_of(t->type).name,
+             t->is_shifted ? ", shifted" : "", t->variant);
+    return text;
+}
+
+trial begin_trial(clcuda_type type, size_t count) {
+    return (trial){.type = type, .count = count, .seed = 1, .state = count};
+}
+
+void end_trial(trial *t) {
+    while (t->memory_count)
+        free(t->memory[--t->memory_count]);
+    while (t->buffer_count)
+        clcuda_buffer_release(t->buffers[--t->buffer_count]);
+}
+
+typedef struct {
+    void (*check)(trial *t);
+    trial next;
+    effort how;
+    size_t largest;
+} series;
+
+static void try_size(series *s, size_t count, bool every_pattern) {
+    if (count > s->largest)
+        return;
+    for (int p = 0; p < (every_pattern ? PATTERN_COUNT : 1); p++) {
+        trial t = s->next;
+        t.count = count;
+        s->next.state = next_random(&t);
+        s->next.pattern = (s->next.pattern + 1) % PATTERN_COUNT;
+        s->check(&t);
+        end_trial(&t);
+    }
+}
+
+static void try_around(series *s, size_t edge, bool every_pattern) {
+    for (size_t count = edge - 1; count <= edge + 1; count++)
+        try_size(s, count, every_pattern);
+}
+
+static void try_edges(series *s, const clc_plan *plan) {
+    const clc_shape *shape = &plan->variant.shape;
+    const size_t lanes = info->sub_group_size ? info->sub_group_size : 32;
+    const bool all = s->how == THOROUGHLY;
+    try_around(s, plan->tile, all);
+    try_size(s, 2 * plan->tile + next_random(&s->next) % (3 * plan->tile), false);
+    if (s->how == BRIEFLY)
+        return;
+    try_around(s, shape->run, all);
+    try_around(s, lanes * shape->run * shape->rows, all);
+    try_around(s, 2 * plan->tile, all);
+    if (plan->shortest_span > 2)
+        try_around(s, plan->shortest_span * plan->tile, false);
+    if (all && plan->variant.single_pass)
+        try_around(s, (lanes + 1) * plan->tile, false);
+    if (all)
+        try_around(s, plan->spans * plan->shortest_span * plan->tile, false);
+}
+
+static void run_seed(series s, uint64_t seed) {
+    s.next.seed = s.next.state = seed;
+    s.next.pattern = (pattern)((seed + s.next.type + (unsigned)s.next.variant) % PATTERN_COUNT);
+    try_size(&s, PROBE, false);
+    /* That call used one plan, or two. Later ones may reorder the list. */
+    const clc_plan_entry *latest = ((const clc_plan_library *)context->primitives)->first;
+    const clc_plan plans[2] = {latest->plan, (latest->next ? latest->next : latest)->plan};
+    try_size(&s, 0, false);
+    try_size(&s, 1, s.how == THOROUGHLY);
+    try_edges(&s, &plans[0]);
+    if (plans[1].tile != plans[0].tile)
+        try_edges(&s, &plans[1]);
+    if (s.how == THOROUGHLY)
+        try_size(&s, MILLIONS, info->type == CLCUDA_DEVICE_GPU);
+}
+
+void run_trials(void (*check)(trial *t), clcuda_type type, int variant, effort how) {
+    if (lacks(type))
+        return;
+    /* A context of its own has only this test's plans. */
+    clcuda_context *const outer_context = context;
+    clcuda_queue *const outer_queue = queue;
+    context = clcuda_context_create(device);
+    queue = clcuda_queue_create(context, 0);
+    const series s = {check, {type, variant, .is_shifted = how == SHIFTED}, how,
+                      is_simulator() ? 1200 : 10 * MILLIONS};
+    run_seed(s, 1);
+    const char *list = getenv("CLCUDA_TEST_SEEDS");
+    for (char *end = NULL; list && *list; list = end + (*end == ',')) {
+        uint64_t seed = strtoull(list, &end, 10);
+        ck_assert_msg(end != list, "CLCUDA_TEST_SEEDS is a list such as 2-20,77, not '%s'", list);
+        for (const uint64_t last = *end == '-' ? strtoull(end + 1, &end, 10) : seed; seed <= last; seed++)
+            run_seed(s, seed);
+    }
+    EXPECT_OK(clcuda_queue_finish(queue));
+    clcuda_queue_release(queue);
+    clcuda_context_release(context);
+    context = outer_context;
+    queue = outer_queue;
+}
+
+void add_primitive_tests(Suite *suite) {
+    static const struct {
+        const char *name;
+        void (*add)(TCase *tests);
+    } cases[] = {{"fold", add_fold_tests},     {"runs", add_runs_tests},
+                 {"sort", add_sort_tests},     {"select", add_select_tests},
+                 {"histogram", add_histogram_tests}, {"primitive calls", add_call_tests},
+                 {"huge", add_huge_tests}};
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        TCase *tests = add_case(suite, cases[i].name);
+        tcase_set_tags(tests, "primitives");
+        cases[i].add(tests);
+    }
+}
