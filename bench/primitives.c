@@ -9,12 +9,20 @@
 #include <string.h>
 
 /* The first ones are `work`, which a peer has too. */
-enum { SEGMENTED_REDUCE = WORK_COUNT, BY_KEY, PARTITION, SEGMENTED_SORT, MERGE_SORT, COPY, ALL_COUNT };
+enum {
+    SEGMENTED_REDUCE = WORK_COUNT,
+    BY_KEY,
+    PARTITION,
+    SEGMENTED_SORT,
+    MERGE_SORT,
+    COPY,
+    ALL_COUNT
+};
 enum { SEGMENT = 1000 };
 
 static const char *const names[ALL_COUNT] = {
-    "reduce", "histogram", "scan", "select", "sort keys", "sort pairs", "reduce segments",
-    "reduce by key", "partition", "sort segments", "merge sort", "copy"};
+    "reduce",          "histogram",     "scan",      "select",        "sort keys",  "sort pairs",
+    "reduce segments", "reduce by key", "partition", "sort segments", "merge sort", "copy"};
 
 static bench b;
 static uint32_t *words;
@@ -53,7 +61,10 @@ static ours open_ours(clcuda_context *context, const task *job, int what) {
     for (size_t s = 0; s <= segments; s++)
         offsets[s] = s ? s * SEGMENT - words[s] % SEGMENT : 0;
     const ours o = {
-        job, what, clcuda_queue_create(context, 0), clcuda_kernel_create(program, "delay"),
+        job,
+        what,
+        clcuda_queue_create(context, 0),
+        clcuda_kernel_create(program, "delay"),
         clcuda_buffer_create_from_host(context, bytes, 0, job->in),
         job->values ? clcuda_buffer_create_from_host(context, bytes, 0, job->values) : NULL,
         clcuda_buffer_create(context, bytes + BINS * sizeof(uint64_t), 0),
@@ -66,7 +77,8 @@ static ours open_ours(clcuda_context *context, const task *job, int what) {
 }
 
 static void close_ours(const ours *o) {
-    clcuda_buffer *buffers[] = {o->in, o->in_values, o->out, o->values, o->out_count, o->segments.offsets};
+    clcuda_buffer *buffers[] = {o->in,     o->in_values, o->out,
+                                o->values, o->out_count, o->segments.offsets};
     for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++)
         clcuda_buffer_release(buffers[i]);
     clcuda_kernel_release(o->delay);
@@ -81,7 +93,8 @@ static clcuda_status enqueue(const ours *o) {
     clcuda_queue *q = o->queue;
     switch (o->what) {
     case REDUCE: return clcuda_reduce(q, o->in, o->out, n, CLCUDA_FLOAT, CLCUDA_SUM, NULL);
-    case HISTOGRAM: return clcuda_histogram_even(q, o->in, o->out, n, BINS, CLCUDA_FLOAT, 0, 1, NULL);
+    case HISTOGRAM:
+        return clcuda_histogram_even(q, o->in, o->out, n, BINS, CLCUDA_FLOAT, 0, 1, NULL);
     case SCAN: return clcuda_scan_exclusive(q, o->in, o->out, n, type, CLCUDA_SUM, NULL);
     case SELECT: return clcuda_select_if(q, o->in, o->out, o->out_count, n, type, "x & 1", NULL);
     case SORT_KEYS: return clcuda_sort_keys(q, o->out, n, type, 0, NULL);
@@ -91,15 +104,17 @@ static clcuda_status enqueue(const ours *o) {
     case BY_KEY:
         return clcuda_reduce_by_key_with(q, o->in, o->in_values, o->out, o->values, o->out_count, n,
                                          &alike, &(clcuda_fold){.in = less.element}, NULL);
-    case PARTITION: return clcuda_partition_if(q, o->in, o->out, o->out_count, n, type, "x & 1", NULL);
-    case SEGMENTED_SORT: return clcuda_sort_segments(q, o->out, NULL, n, &o->segments, type, 0, 0, NULL);
+    case PARTITION:
+        return clcuda_partition_if(q, o->in, o->out, o->out_count, n, type, "x & 1", NULL);
+    case SEGMENTED_SORT:
+        return clcuda_sort_segments(q, o->out, NULL, n, &o->segments, type, 0, 0, NULL);
     case MERGE_SORT: return clcuda_merge_sort(q, o->out, NULL, n, &less, 0, 0, NULL);
     default: return clcuda_buffer_copy_async(o->in, q, 0, n * sizeof *words, o->out, 0, NULL);
     }
 }
 
-/* Timed as the peer is: between two markers of their own, so that the call's time on the host counts
- * too, or on OpenCL by the host's clock. */
+/* Timed as the peer is: between two markers of their own, so that the call's time on the host
+ * counts too, or on OpenCL by the host's clock. */
 static double run_ours(void *state) {
     const ours *o = state;
     const size_t bytes = o->job->count * sizeof *words;
@@ -133,7 +148,8 @@ static void compare_results(const ours *o, const peer *other, void *state) {
     const size_t stride = o->what == HISTOGRAM ? 2 : 1;
     uint32_t *mine = allocate((count + 1) * stride * sizeof *mine);
     uint32_t *theirs = allocate((count + 1) * sizeof *theirs);
-    clcuda_buffer_read(o->values ? o->values : o->out, o->queue, 0, count * stride * sizeof *mine, mine);
+    clcuda_buffer_read(o->values ? o->values : o->out, o->queue, 0, count * stride * sizeof *mine,
+                       mine);
     other->read(state, theirs, count * sizeof *theirs);
     bool agree = count > o->job->count / 4 || o->what != SELECT || o->job->count < 100;
     if (o->what == REDUCE) { /* against the true sum: Boost.Compute's own drifts far on a CPU */
@@ -238,7 +254,8 @@ static const peer *find_peer(void) {
     if (b.info->backend != CLCUDA_BACKEND_OPENCL && b.info->vendor == CLCUDA_VENDOR_NVIDIA)
         return &cub_peer;
 #endif
-    fputs("No peer was built for this device; CUB needs nvcc, and Boost.Compute its headers.\n", stderr);
+    fputs("No peer was built for this device; CUB needs nvcc, and Boost.Compute its headers.\n",
+          stderr);
     return NULL;
 }
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Fuzzes the front end under ASan and UBSan, starting from the test kernels.
+# Fuzzes each parser under ASan and UBSan. $TARGETS picks among them.
 # usage: fuzz.sh [LIBFUZZER OPTION...], such as -max_total_time=600
 set -euo pipefail
 # shellcheck source=scripts/common.sh
@@ -7,9 +7,16 @@ source "$(dirname "$0")/common.sh"
 
 need_packages "${build_packages[@]}" clang libclang-rt-dev
 folder=$build/fuzz
-build_in "$folder" -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=RelWithDebInfo -DBACKEND=none \
+build_in "$folder" -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=RelWithDebInfo -DBACKEND=all \
     -DBUILD_SHARED_LIBS=OFF -DCLCUDA_BUILD_EXTRAS=OFF -DCLCUDA_BUILD_TESTS=OFF -DCLCUDA_BUILD_FUZZERS=ON \
     -DCLCUDA_SANITIZE=address,undefined,fuzzer-no-link -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
-mkdir -p "$folder/corpus"
-"$folder/tests/fuzz/fuzz_front_end" -artifact_prefix="$folder/" -max_len=6000 -timeout=30 "$@" \
-    "$folder/corpus" "$root/tests/kernels"
+for target in ${TARGETS:-front_end container selector options}; do
+    mkdir -p "$folder/corpus/$target"
+    start=(-max_len=600 "-dict=$root/tests/fuzz/words.dict")
+    [[ $target == front_end ]] && start=(-max_len=6000 "$root/tests/kernels")
+    echo "Fuzzing $target" >&2
+    # The selectors have PoCL's device to match. It keeps memory to the end.
+    OCL_ICD_VENDORS=pocl.icd LSAN_OPTIONS=suppressions=$root/tests/leaks.supp:print_suppressions=0 \
+        "$folder/tests/fuzz/fuzz_$target" -artifact_prefix="$folder/" -timeout=30 "$@" \
+        "$folder/corpus/$target" "${start[@]}"
+done

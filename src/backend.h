@@ -15,6 +15,17 @@ typedef struct clc_device_spec {
     size_t max_items[3];     /* likewise */
 } clc_device_spec;
 
+/* A limit of 0 would later be blamed on the user's sizes. */
+static inline clcuda_status clc_require_limits(const clc_device_spec *device) {
+    const clcuda_device_info *info = &device->info;
+    bool is_known = info->max_group_size && info->global_memory && info->max_allocation;
+    for (int d = 0; d < 3; d++)
+        is_known &= info->max_local_size[d] && device->max_groups[d];
+    return is_known ? CLCUDA_OK
+                    : CLC_FAIL(CLCUDA_ERROR_NO_DEVICE,
+                               "the driver does not tell the limits of '%s'", info->name);
+}
+
 typedef struct clc_platform_spec {
     const char *name, *vendor, *version;
     clc_device_spec *devices;
@@ -121,9 +132,10 @@ typedef struct clc_kernel_limits {
 
 typedef struct clc_backend {
     clcuda_backend id;
-    clcuda_language language; /* what its compiler takes */
-    bool bounces_tiny_copies; /* they are faster through pinned memory, even with a memcpy */
-    bool has_blocking_copies; /* of one row to or from the host; cheaper than `finish` */
+    clcuda_language language;  /* what its compiler takes */
+    bool bounces_tiny_copies;  /* they are faster through pinned memory, even with a memcpy */
+    bool has_blocking_copies;  /* of one row to or from the host; cheaper than `finish` */
+    bool records_events_apart; /* from their commands, by calls that can fail by themselves */
 
     /* Each is called under one lock, and what it puts in the arena lasts for the process.
      * `discover` is called once; on failure its fault says why the back end is absent. */

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <glob.h>
+#include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -75,9 +76,8 @@ static void first_entry(char *path, size_t room) {
 }
 
 START_TEST(processes_share_a_cold_cache_and_mend_a_damaged_entry) {
-    /* Each start of a GPU driver takes most of a second. */
     pid_t children[32];
-    const size_t count = info->type == CLCUDA_DEVICE_CPU ? COUNT(children) : 4;
+    const size_t count = COUNT(children);
     for (size_t i = 0; i < count; i++)
         children[i] = start_scenario("cached-build");
     for (size_t i = 0; i < count; i++)
@@ -88,6 +88,15 @@ START_TEST(processes_share_a_cold_cache_and_mend_a_damaged_entry) {
     first_entry(path, sizeof path);
     ck_assert(stat(path, &status) == 0 && (status.st_mode & 077) == 0);
     ck_assert_int_eq(truncate(path, status.st_size / 2), 0);
+    ck_assert_int_eq(run_scenario("cached-build"), SCENARIO_MISSED);
+    ck_assert_int_eq(run_scenario("cached-build"), SCENARIO_HIT);
+}
+END_TEST
+
+START_TEST(a_full_disk_or_a_killed_writer_leaves_no_entry) {
+    ck_assert_int_eq(run_scenario("full-disk"), SCENARIO_MISSED);
+    ck_assert_uint_eq(cache().bytes, 0);
+    ck_assert_int_eq(run_scenario("killed-writer"), 128 + SIGKILL);
     ck_assert_int_eq(run_scenario("cached-build"), SCENARIO_MISSED);
     ck_assert_int_eq(run_scenario("cached-build"), SCENARIO_HIT);
 }
@@ -139,6 +148,7 @@ void add_cache_tests(Suite *suite) {
     tcase_add_checked_fixture(tests, use_own_folder, restore_settings);
     tcase_add_loop_test(tests, an_edited_header_or_another_option_misses, 0, 1 + takes_cxx());
     tcase_add_test(tests, processes_share_a_cold_cache_and_mend_a_damaged_entry);
+    tcase_add_test(tests, a_full_disk_or_a_killed_writer_leaves_no_entry);
     tcase_add_test(tests, a_cache_that_cannot_be_used_fails_no_build);
     tcase_add_test(tests, old_entries_make_room_and_other_files_stay);
     tcase_add_test(tests, a_cached_build_keeps_its_warnings_and_its_checks);

@@ -2,21 +2,8 @@
 # Tests the clcuda command on the default device. usage: command_test.sh PATH_OF_CLCUDA
 set -euo pipefail
 clcuda=$1
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-cd "$work"
-
-# expect STATUS TEXT COMMAND...: the command exits with STATUS and prints TEXT.
-expect() {
-    local wanted=$1 text=$2 status=0
-    shift 2
-    "$@" >output 2>&1 || status=$?
-    if [[ $status != "$wanted" ]] || ! grep -qF -- "$text" output; then
-        echo "FAIL: $* gave status $status (wanted $wanted and '$text'):"
-        cat output
-        exit 1
-    fi
-}
+# shellcheck source=tests/expect.sh
+source "$(dirname "$0")/expect.sh"
 
 expect 0 compile "$clcuda" --help
 expect 0 --json "$clcuda" devices --help

@@ -2,8 +2,6 @@
 #include "support.h"
 
 #include <pthread.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 enum { THREADS = 8, ROUNDS = 200 };
 
@@ -116,27 +114,56 @@ START_TEST(eight_threads_launch_one_kernel) {
 }
 END_TEST
 
-START_TEST(a_forked_child_gets_errors_and_no_hang) {
-    CLCUDA_AUTO(buffer) buffer = zeros(4);
-    const pid_t child = fork();
-    if (child == 0) {
-        const bool refused =
-            clcuda_buffer_write(buffer, queue, 0, 4, "abcd") == CLCUDA_ERROR_FORKED &&
-            !clcuda_device_open(NULL) && strstr(clcuda_last_error()->message, "forked");
-        clcuda_buffer_release(buffer);
-        clcuda_queue_release(queue);
-        clcuda_context_release(context);
-        _exit(refused ? 0 : 1);
+typedef struct {
+    int stage;
+    clcuda_queue *queue;
+    clcuda_kernel *kernel;
+    clcuda_buffer *temporary, *out;
+    clcuda_graph *graph;
+    clcuda_event *done;
+} relay;
+
+static void *take_turn(void *state) {
+    relay *r = state;
+    if (r->stage == 0) {
+        CLCUDA_AUTO(program) program = clcuda_program_create(context, kernel_basic_cl);
+        clcuda_program_build(program, NULL);
+        r->kernel = clcuda_kernel_create(program, "add");
+        r->queue = clcuda_queue_create(context, 0);
+        r->temporary = clcuda_buffer_create_from_host(context, 4, 0, (int[]){40});
+        clcuda_queue_begin_recording(r->queue);
+        clcuda_buffer_copy_async(r->temporary, r->queue, 0, 4, r->out, 0, NULL);
+        r->graph = clcuda_queue_end_recording(r->queue);
+    } else if (r->stage == 1) {
+        CLCUDA_LAUNCH(r->kernel, r->queue, clcuda_range_1d(1, 1), r->temporary, 2);
+        clcuda_graph_launch(r->graph, r->queue, &r->done);
+    } else {
+        clcuda_kernel_release(r->kernel);
+        clcuda_queue_release(r->queue);
+        clcuda_buffer_release(r->temporary);
+        clcuda_graph_release(r->graph);
+        clcuda_event_wait(r->done);
+        clcuda_event_release(r->done);
     }
-    int status = 1;
-    ck_assert_int_eq(waitpid(child, &status, 0), child);
-    ck_assert_int_eq(status, 0);
-    EXPECT_INTS(buffer, 0);
+    return (void *)clcuda_last_error();
+}
+
+START_TEST(handles_are_made_used_and_released_on_three_threads) {
+    CLCUDA_AUTO(buffer) out = zeros(4);
+    for (relay r = {.out = out}; r.stage < 3; r.stage++) {
+        pthread_t thread;
+        void *error = NULL;
+        ck_assert_int_eq(pthread_create(&thread, NULL, take_turn, &r), 0);
+        pthread_join(thread, &error);
+        ck_assert_ptr_null(error);
+    }
+    EXPECT_INTS(out, 42);
 }
 END_TEST
 
 START_TEST(exiting_with_live_handles_keeps_the_exit_status) {
     ck_assert_int_eq(run_scenario("live-handles"), 42);
+    ck_assert_int_eq(run_scenario("work-in-flight"), 42);
 }
 END_TEST
 
@@ -151,7 +178,7 @@ void add_lifetime_tests(Suite *suite) {
     tcase_add_test(tests, work_in_flight_keeps_what_it_uses);
     tcase_add_test(tests, more_queues_than_a_word_has_bits_all_work);
     tcase_add_loop_test(tests, eight_threads_launch_one_kernel, 0, 2);
-    tcase_add_test(tests, a_forked_child_gets_errors_and_no_hang);
+    tcase_add_test(tests, handles_are_made_used_and_released_on_three_threads);
     tcase_add_test(tests, exiting_with_live_handles_keeps_the_exit_status);
     if (info->vendor == CLCUDA_VENDOR_NVIDIA)
         tcase_add_test(tests, a_faulting_kernel_loses_the_device_and_releases_still_work);

@@ -1,7 +1,7 @@
 #include "primitives/trial.h"
 
 static const char usage[] =
-    "usage: unit_tests [--skip-if-absent] [--host | --target cuda:sm_90]\n"
+    "usage: unit_tests [--skip-if-absent] [--no-cache] [--host | --target cuda:sm_90]\n"
     "Tests the device that $CLCUDA_DEVICE names, or else the default one, and exits with 77 if "
     "there\n"
     "is none. A device that is named and absent is a failure, unless --skip-if-absent is given.\n"
@@ -55,6 +55,9 @@ static int run_device_tests(const char *target, bool may_skip) {
         add_staging_tests(suite);
         add_graph_tests(suite);
         add_cache_tests(suite);
+        add_model_tests(suite);
+        add_every_call_tests(suite);
+        add_setting_tests(suite);
         add_primitive_tests(suite);
         add_lifetime_tests(suite);
     }
@@ -66,6 +69,8 @@ int main(int argc, char **argv) {
     bool may_skip = false;
     bool host_only = false;
     setvbuf(stdout, NULL, _IOLBF, 0);
+    if (argc < 2 || strcmp(argv[1], "--scenario") != 0)
+        unsetenv("CLCUDA_CACHE");
     for (int i = 1; i < argc; i++) {
         if (strcmp(argv[i], "--scenario") == 0 && i + 1 < argc)
             return play_scenario(argv[i + 1]);
@@ -73,13 +78,15 @@ int main(int argc, char **argv) {
             target = argv[++i];
         else if (strcmp(argv[i], "--skip-if-absent") == 0)
             may_skip = true;
+        else if (strcmp(argv[i], "--no-cache") == 0)
+            setenv("CLCUDA_CACHE", "off", 1);
         else if (strcmp(argv[i], "--host") == 0)
             host_only = true;
         else
             return fputs(usage, stdout) < 0 || strcmp(argv[i], "--help") != 0;
     }
     setenv("CLCUDA_CACHE_DIR", scratch_folder(), 1);
-    unsetenv("CLCUDA_CACHE");
+
     const int host = target ? EXIT_SUCCESS : run_host_tests();
     const int devices = host_only ? host : run_device_tests(target, may_skip);
     remove_scratch_folder();

@@ -1,7 +1,10 @@
 /* What cannot happen inside the test process, played out in a new one. */
 #include "support.h"
 
+#include <errno.h>
+#include <signal.h>
 #include <spawn.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -32,8 +35,8 @@ static void poke(long index) {
     context = clcuda_context_create(device);
     queue = clcuda_queue_create(context, 0);
     CLCUDA_AUTO(program)
-    program =
-        clcuda_program_create(context, "kernel void poke(global int *p, long i) { p[i] = 1; }");
+    program = clcuda_program_create(
+        context, "kernel void poke(global int *p, long i) { p[i] = 1 + get_global_id(0); }");
     clcuda_program_build(program, NULL);
     kernel = clcuda_kernel_create(program, "poke");
     buffer = clcuda_buffer_create(context, 4, 0);
@@ -54,16 +57,72 @@ static int lose_the_device(void) {
     return lost ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
+static enum { SOUND_DISK, FULL_DISK, KILLED_WRITER } disk;
+
+/* Takes the place of the C library's, to spoil the writing of a cache entry halfway. */
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
+ssize_t write(int file, const void *data, size_t bytes) {
+    const bool is_spoilt = disk && bytes > 8 && memcmp(data, "\211CLCU", 5) == 0;
+    const ssize_t written = syscall(SYS_write, file, data, is_spoilt ? bytes / 2 : bytes);
+    if (is_spoilt && disk == KILLED_WRITER)
+        raise(SIGKILL);
+    errno = is_spoilt ? ENOSPC : errno;
+    return written;
+}
+
+static int build_through_the_cache(void) {
+    clcuda_cache_info cache;
+    int value = 0;
+    poke(0);
+    clcuda_buffer_read(buffer, queue, 0, sizeof value, &value);
+    clcuda_cache_get_info(&cache);
+    return value != 1 || clcuda_last_error() ? 2 : cache.hits ? SCENARIO_HIT : SCENARIO_MISSED;
+}
+
+static int fork_early(void) {
+    clcuda_clear_error();
+    const pid_t child = fork();
+    const bool works = build_through_the_cache() <= SCENARIO_HIT;
+    int status = 0;
+    return !works || (child && (waitpid(child, &status, 0) != child || status));
+}
+
+/* Helper threads have started, and the device is busy. */
+static int exit_in_the_middle(void) {
+    enum { BYTES = 16 << 20 };
+    static char data[BYTES];
+    poke(0);
+    static clcuda_buffer *large;
+    large = clcuda_buffer_create(context, BYTES, 0);
+    clcuda_buffer_write(large, queue, 0, BYTES, data);
+    for (int i = 0; i < 100; i++) {
+        clcuda_buffer_fill_async(large, queue, 0, BYTES, "", 1, NULL);
+        CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d((size_t)i + 1, (size_t)i % 3 ? 1 : 0), large,
+                      0L);
+    }
+    return clcuda_queue_flush(queue) || clcuda_last_error() ? EXIT_FAILURE : 42;
+}
+
 int play_scenario(const char *name) {
     if (strcmp(name, "fault") == 0)
         return lose_the_device();
-    if (strcmp(name, "cached-build") == 0) {
-        clcuda_cache_info cache;
-        int value = 0;
+    if (strcmp(name, "early-fork") == 0)
+        return fork_early();
+    if (strcmp(name, "work-in-flight") == 0)
+        return exit_in_the_middle();
+    disk = strcmp(name, "full-disk") == 0       ? FULL_DISK
+           : strcmp(name, "killed-writer") == 0 ? KILLED_WRITER
+                                                : SOUND_DISK;
+    const bool is_homeless = strcmp(name, "homeless") == 0;
+    if (is_homeless &&
+        (unsetenv("HOME") || unsetenv("XDG_CACHE_HOME") || unsetenv("CLCUDA_CACHE_DIR")))
+        return 2;
+    if (strcmp(name, "cached-build") == 0 || disk || is_homeless)
+        return build_through_the_cache();
+    if (strcmp(name, "race") == 0) {
         poke(0);
-        clcuda_buffer_read(buffer, queue, 0, sizeof value, &value);
-        clcuda_cache_get_info(&cache);
-        return value != 1 || clcuda_last_error() ? 2 : cache.hits ? SCENARIO_HIT : SCENARIO_MISSED;
+        CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(2, 1), buffer, 0L);
+        return (int)clcuda_queue_finish(queue);
     }
     if (strcmp(name, "live-handles") == 0) {
         poke(0);

@@ -95,6 +95,10 @@ bool is_rusticl(void) {
     return strcmp(clcuda_platform_name(clcuda_device_platform(device)), "rusticl") == 0;
 }
 
+bool is_stand_in(void) {
+    return takes_cxx() && strstr(info->name, "Stand-in");
+}
+
 bool is_simulator(void) {
     return strstr(info->name, "Oclgrind");
 }
@@ -141,6 +145,25 @@ clcuda_buffer *zeros(size_t bytes) {
     clcuda_buffer *buffer = clcuda_buffer_create(context, bytes, 0);
     EXPECT_OK(clcuda_buffer_fill(buffer, queue, 0, bytes, "", 1));
     return buffer;
+}
+
+void for_each_seed(void (*run)(uint64_t seed)) {
+    run(1);
+    const char *list = getenv("CLCUDA_TEST_SEEDS");
+    for (char *end = NULL; list && *list; list = end + (*end == ',')) {
+        uint64_t seed = strtoull(list, &end, 10);
+        ck_assert_msg(end != list, "CLCUDA_TEST_SEEDS is a list such as 2-20,77, not '%s'", list);
+        for (const uint64_t last = *end == '-' ? strtoull(end + 1, &end, 10) : seed; seed <= last;
+             seed++)
+            run(seed);
+    }
+}
+
+uint64_t split_mix(uint64_t *state) {
+    uint64_t x = *state += 0x9e3779b97f4a7c15U;
+    x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9U;
+    x = (x ^ x >> 27) * 0x94d049bb133111ebU;
+    return x ^ x >> 31;
 }
 
 static char folder[PATH_MAX];

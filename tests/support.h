@@ -55,6 +55,7 @@ void expect_bytes(const char *file, int line, clcuda_buffer *buffer, const void 
 
 bool takes_cxx(void);
 bool is_rusticl(void);
+bool is_stand_in(void);
 bool is_simulator(void); /* Oclgrind, which is slow */
 clcuda_program *built(clcuda_program *program, const char *const *options);
 /* Takes over the reference to `program`. */
@@ -65,6 +66,10 @@ int answer_of(clcuda_program *program);
 /* Enqueues `slow` on `on`, and returns what it will write to the start of `out`. */
 int launch_slow(clcuda_kernel *slow, clcuda_queue *on, clcuda_buffer *out, clcuda_event **event);
 clcuda_buffer *zeros(size_t bytes);
+
+/* Calls `run` for seed 1, and for those that $CLCUDA_TEST_SEEDS lists, such as "2-20,77". */
+void for_each_seed(void (*run)(uint64_t seed));
+uint64_t split_mix(uint64_t *state); /* SplitMix64's next random number */
 
 /* Writes a file in this run's own folder, and returns its path, which lasts for the run. */
 const char *write_file(const char *name, const void *data, size_t bytes);
@@ -98,5 +103,8 @@ void add_pool_tests(Suite *suite);
 void add_staging_tests(Suite *suite);
 void add_graph_tests(Suite *suite);
 void add_cache_tests(Suite *suite);
+void add_model_tests(Suite *suite);
+void add_every_call_tests(Suite *suite);
+void add_setting_tests(Suite *suite);
 
 #endif

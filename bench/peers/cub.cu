@@ -1,5 +1,5 @@
-// CUB at its best: 32-bit counts, scratch allocated beforehand, and sorts that may end in either half
-// of a double buffer.
+// CUB at its best: 32-bit counts, scratch allocated beforehand, and sorts that may end in either
+// half of a double buffer.
 #include "peer.h"
 
 #include <cub/device/device_histogram.cuh>
@@ -44,19 +44,25 @@ cudaError_t enqueue(state &s) {
     s.result = s.out;
     switch (s.job->what) {
     case REDUCE:
-        return cub::DeviceReduce::Sum(s.scratch, s.scratch_bytes, reals, reinterpret_cast<float *>(s.out), count, s.stream);
+        return cub::DeviceReduce::Sum(s.scratch, s.scratch_bytes, reals,
+                                      reinterpret_cast<float *>(s.out), count, s.stream);
     case HISTOGRAM:
-        return cub::DeviceHistogram::HistogramEven(s.scratch, s.scratch_bytes, reals, s.out, BINS + 1, 0.0F, 1.0F, count, s.stream);
+        return cub::DeviceHistogram::HistogramEven(s.scratch, s.scratch_bytes, reals, s.out,
+                                                   BINS + 1, 0.0F, 1.0F, count, s.stream);
     case SCAN:
-        return cub::DeviceScan::ExclusiveSum(s.scratch, s.scratch_bytes, s.in, s.out, count, s.stream);
+        return cub::DeviceScan::ExclusiveSum(s.scratch, s.scratch_bytes, s.in, s.out, count,
+                                             s.stream);
     case SELECT:
-        return cub::DeviceSelect::If(s.scratch, s.scratch_bytes, s.in, s.out, s.selected, count, is_odd{}, s.stream);
+        return cub::DeviceSelect::If(s.scratch, s.scratch_bytes, s.in, s.out, s.selected, count,
+                                     is_odd{}, s.stream);
     case SORT_KEYS:
-        code = cub::DeviceRadixSort::SortKeys(s.scratch, s.scratch_bytes, keys, count, 0, 32, s.stream);
+        code = cub::DeviceRadixSort::SortKeys(s.scratch, s.scratch_bytes, keys, count, 0, 32,
+                                              s.stream);
         s.result = keys.Current();
         return code;
     default:
-        code = cub::DeviceRadixSort::SortPairs(s.scratch, s.scratch_bytes, keys, values, count, 0, 32, s.stream);
+        code = cub::DeviceRadixSort::SortPairs(s.scratch, s.scratch_bytes, keys, values, count, 0,
+                                               32, s.stream);
         s.result = values.Current();
         return code;
     }
@@ -74,7 +80,8 @@ void *open_task(const clcuda_device_info *device, const task *job) {
     check(cudaEventCreate(&s->start));
     check(cudaEventCreate(&s->end));
     const size_t bytes = job->count * sizeof(unsigned);
-    for (unsigned **buffer : {&s->in, &s->in_values, &s->out, &s->spare, &s->values, &s->spare_values})
+    for (unsigned **buffer :
+         {&s->in, &s->in_values, &s->out, &s->spare, &s->values, &s->spare_values})
         check(cudaMalloc(buffer, bytes + BINS * sizeof(unsigned)));
     check(cudaMalloc(&s->selected, sizeof(unsigned)));
     check(cudaMemcpy(s->in, job->in, bytes, cudaMemcpyDefault));
@@ -111,7 +118,8 @@ void read_result(void *opened, void *result, size_t bytes) {
 
 void close_task(void *opened) {
     auto *s = static_cast<state *>(opened);
-    for (unsigned *buffer : {s->in, s->in_values, s->out, s->spare, s->values, s->spare_values, s->selected})
+    for (unsigned *buffer :
+         {s->in, s->in_values, s->out, s->spare, s->values, s->spare_values, s->selected})
         check(cudaFree(buffer));
     check(cudaFree(s->scratch));
     check(cudaEventDestroy(s->start));

@@ -154,7 +154,8 @@ CLCUDA_API clcuda_status clcuda_reduce_by_key_with(clcuda_queue *queue, clcuda_b
 
 /* ---- Scan. `in` may be `out`, if their elements have one size. ----------------------------- */
 
-/* Unless CLCUDA_FOLD_REPRODUCIBLE is set, how a floating-point scan rounds may vary between runs. */
+/* Unless CLCUDA_FOLD_REPRODUCIBLE is set, how a floating-point scan rounds may vary between runs.
+ */
 CLCUDA_API clcuda_status clcuda_scan_inclusive(clcuda_queue *queue, clcuda_buffer *in,
                                                clcuda_buffer *out, size_t count, clcuda_type type,
                                                clcuda_op op, clcuda_event **event);

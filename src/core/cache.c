@@ -162,6 +162,7 @@ void clc_cache_keep(clc_digest key, const void *data, size_t bytes, bool hit) {
 }
 
 clcuda_status clcuda_cache_get_info(clcuda_cache_info *info) {
+    CLC_TRY(CLC_REPORT(clc_require_own_process()));
     CLC_TRY(CLC_REPORT(clc_require_pointer(info, "the place for the answer")));
     *info = (clcuda_cache_info){
         .limit_bytes = disk_limit(), .hits = hits, .misses = misses, .is_on = clc_cache_is_on()};

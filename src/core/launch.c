@@ -30,7 +30,8 @@ static clcuda_status check_local_memory(const clcuda_kernel *kernel, uint64_t as
 }
 
 clcuda_status clc_prepare_launch(const clcuda_kernel *kernel, const clcuda_range *range,
- const clcuda_arg *args, size_t count, clc_value *values, clc_command *command) {
+                                 const clcuda_arg *args, size_t count, clc_value *values,
+                                 clc_command *command) {
     const clcuda_signature *signature = &kernel->info->signature;
     if (count != signature->parameter_count)
         return CLC_FAIL(CLCUDA_ERROR_INVALID_ARGUMENT, "kernel %s takes %zu arguments, not %zu",
@@ -60,8 +61,9 @@ static clcuda_status launch(clcuda_kernel *kernel, clcuda_queue *queue, const cl
     clc_value values[CLC_MAX_PARAMETERS];
     clc_command command;
     CLC_TRY(clc_prepare_launch(kernel, range, args, count, values, &command));
-    return clc_queue_submit(queue, &(clc_submission){&command, !clc_launch_is_empty(&command.launch),
-                                                     args, count, &kernel, 1, .event = event});
+    return clc_queue_submit(queue,
+                            &(clc_submission){&command, !clc_launch_is_empty(&command.launch), args,
+                                              count, &kernel, 1, .event = event});
 }
 
 clcuda_status clcuda_kernel_launch(clcuda_kernel *kernel, clcuda_queue *queue,

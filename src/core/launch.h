@@ -36,7 +36,8 @@ clcuda_status clc_resolve_argument(const clcuda_kernel *kernel, size_t index, co
 
 /* All the checks. `values` has room for each argument, and points into `args`. */
 clcuda_status clc_prepare_launch(const clcuda_kernel *kernel, const clcuda_range *range,
- const clcuda_arg *args, size_t count, clc_value *values, clc_command *command);
+                                 const clcuda_arg *args, size_t count, clc_value *values,
+                                 clc_command *command);
 
 static inline bool clc_launch_is_empty(const clc_launch *launch) {
     return !launch->groups[0] || !launch->groups[1] || !launch->groups[2];

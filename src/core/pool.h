@@ -13,7 +13,7 @@ typedef struct clc_block {
     clc_resource resource;
     clc_memory memory;
     size_t bytes;
-    bool is_plain; /* neither an image nor restricted by access flags */
+    bool is_plain;           /* neither an image nor restricted by access flags */
     struct clc_shelf *shelf; /* NULL if it bypasses the pool */
 } clc_block;
 

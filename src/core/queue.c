@@ -108,13 +108,21 @@ static clcuda_status enqueue_or_record(clcuda_queue *queue, const clc_submission
     return status;
 }
 
+/* A driver may allocate when a command first needs the memory. The command is then tried again, if
+ * the failure cannot have come after it, or a part of it, was enqueued. */
+static bool can_repeat(const clcuda_queue *queue, const clc_submission *work) {
+    if (work->count != 1 || work->is_replay ||
+        (work->event && queue->context->backend->records_events_apart))
+        return false;
+    return work->commands->kind != CLC_COMMAND_LAUNCH || !work->commands->launch.exceeds_grid;
+}
+
 clcuda_status clc_queue_submit(clcuda_queue *queue, const clc_submission *work) {
     clcuda_event *event = work->event ? calloc(1, sizeof *event) : NULL;
     if (work->event && !event)
         return CLC_NO_MEMORY();
     clcuda_status status = enqueue_or_record(queue, work, event);
-    /* An OpenCL driver allocates a buffer when a command first uses it. */
-    if (status == CLCUDA_ERROR_OUT_OF_DEVICE_MEMORY && work->count == 1 && !work->is_replay) {
+    if (status == CLCUDA_ERROR_OUT_OF_DEVICE_MEMORY && can_repeat(queue, work)) {
         clc_pool_make_room(queue->context);
         status = enqueue_or_record(queue, work, event);
     }

@@ -53,7 +53,8 @@ static inline void clc_resource_use(clc_resource *resource, const clc_timeline *
 
 /* Disposes of the resource once no work can touch it. Does not wait. */
 void clc_retire(clcuda_context *context, clc_resource *resource);
-/* Takes back a retired resource that `suits` and that waits for no other timeline, or gives NULL. */
+/* Takes back a retired resource that `suits` and that waits for no other timeline, or gives NULL.
+ */
 clc_resource *clc_reclaim(clcuda_context *context, const clc_timeline *timeline,
                           bool (*suits)(const clc_resource *resource, size_t bytes), size_t bytes);
 /* Disposes of what has become free. Does not wait. */

@@ -42,6 +42,11 @@ static clcuda_status load(int driver_version) {
                         clc_pending_fault()->message);
     const char *path = clc_library_path(&arena, library, "nvrtcVersion");
     CLC_TRY(clc_nvrtc_learn(&arena, &calls, path, &facts));
+    if (major && facts.major > major) /* by the name that has no version */
+        return CLC_FAIL(
+            CLCUDA_ERROR_NO_COMPILER,
+            "compiling for CUDA needs NVRTC %d, as the driver has that version, but '%s' is %d.%d",
+            major, path ? path : "the one that was found", facts.major, facts.minor);
     preload_builtins(path);
     nvrtc.machine_code_size = calls.cubin_size;
     nvrtc.machine_code = calls.cubin;

@@ -18,14 +18,15 @@ static bool loaded;
 
 /* An architecture that hiprtc does not know kills the process, so it never sees one. */
 static clcuda_status require_architecture(const char *target) {
+    for (size_t i = 0; i < architectures.count; i++)
+        if (strcmp(architectures.items[i], target) == 0)
+            return CLCUDA_OK;
     clc_text known = {0};
     for (size_t i = 0; i < architectures.count; i++)
         clc_text_format(&known, " %s", architectures.items[i]);
     const clcuda_status status =
-        clc_has_word(clc_text_string(&known), target)
-            ? CLCUDA_OK
-            : CLC_FAIL(CLCUDA_ERROR_UNSUPPORTED, "this hiprtc cannot compile for %s; it knows%s",
-                       target, clc_text_string(&known));
+        CLC_FAIL(CLCUDA_ERROR_UNSUPPORTED, "this hiprtc cannot compile for %s; it knows%s", target,
+                 clc_text_string(&known));
     clc_text_free(&known);
     return status;
 }

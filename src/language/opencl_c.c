@@ -13,6 +13,11 @@ static clcuda_status define_back_end(const clcuda_device_info *device, clc_unit 
                                                              : "HIP");
     if (shuffles)
         clc_text_format(&text, "#define __CLCUDA_SHUFFLE_WIDTH__ %u\n", device->sub_group_size);
+    /* For the library's own functions. If one that is handed a __local variable is not inlined,
+     * PoCL 3 may give it other memory; but Oclgrind 21 cannot run an inlined one that returns a
+     * struct. */
+    clc_text_format(&text, "#define __CLCUDA_INLINE__ static inline %s\n",
+                    strstr(device->name, "Oclgrind") ? "" : "__attribute__((always_inline))");
     clc_text_add(&text, unit->options.definitions);
     unit->options.definitions = clc_text_finish(&text, &unit->arena);
     return unit->options.definitions ? CLCUDA_OK : CLC_NO_MEMORY();

@@ -20,37 +20,38 @@ enum {
 };
 
 static const char *trimmed(char *text) {
-    if (!text)
-        return "";
     for (size_t length = strlen(text); length && text[length - 1] == ' ';)
         text[--length] = '\0';
     return text + strspn(text, " ");
 }
 
-static const char *platform_text(clc_arena *arena, cl_platform_id id, cl_platform_info what) {
+/* Questions to one device. After the first that fails, every answer is 0 or "". */
+typedef struct {
+    clc_arena *arena;
+    cl_device_id id;
+    clcuda_status status;
+} inquiry;
+
+static const char *device_text(inquiry *q, cl_device_info what) {
     char *text = NULL;
-    CLC_CL_STRING(text, arena, GetPlatformInfo, id, what);
+    CLC_CL_STRING(q->status, text, q->arena, GetDeviceInfo, q->id, what);
     return trimmed(text);
 }
 
-static const char *device_text(clc_arena *arena, cl_device_id id, cl_device_info what) {
-    char *text = NULL;
-    CLC_CL_STRING(text, arena, GetDeviceInfo, id, what);
-    return trimmed(text);
+static bool query(inquiry *q, cl_device_info what, size_t bytes, void *value) {
+    if (!q->status)
+        q->status = CLC_CL(GetDeviceInfo, q->id, what, bytes, value, NULL);
+    return !q->status;
 }
 
-static bool query(cl_device_id id, cl_device_info what, size_t bytes, void *value) {
-    return clc_cl.GetDeviceInfo(id, what, bytes, value, NULL) == CL_SUCCESS;
-}
-
-static cl_uint device_uint(cl_device_id id, cl_device_info what) {
+static cl_uint device_uint(inquiry *q, cl_device_info what) {
     cl_uint value = 0;
-    return query(id, what, sizeof value, &value) ? value : 0;
+    return query(q, what, sizeof value, &value) ? value : 0;
 }
 
-static cl_ulong device_ulong(cl_device_id id, cl_device_info what) {
+static cl_ulong device_ulong(inquiry *q, cl_device_info what) {
     cl_ulong value = 0;
-    return query(id, what, sizeof value, &value) ? value : 0;
+    return query(q, what, sizeof value, &value) ? value : 0;
 }
 
 static clcuda_vendor vendor_of(cl_uint id, const char *name) {
@@ -72,104 +73,130 @@ static clcuda_device_type type_of(cl_device_type bits) {
     return bits & CL_DEVICE_TYPE_ACCELERATOR ? CLCUDA_DEVICE_ACCELERATOR : CLCUDA_DEVICE_OTHER;
 }
 
+/* A driver need not answer all that its extensions promise. */
 static void describe_extensions(clc_arena *arena, cl_device_id id, clcuda_device_info *info) {
+    inquiry *q = &(inquiry){arena, id, CLCUDA_OK};
     const char *extensions = info->extensions;
     info->has_fp64 = clc_has_word(extensions, "cl_khr_fp64");
     info->has_fp16 = clc_has_word(extensions, "cl_khr_fp16");
     if (clc_has_word(extensions, "cl_nv_device_attribute_query")) {
         info->architecture = clc_arena_format(
-            arena, "sm_%u%u", device_uint(id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV),
-            device_uint(id, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV));
-        info->sub_group_size = device_uint(id, CL_DEVICE_WARP_SIZE_NV);
+            arena, "sm_%u%u", device_uint(q, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV),
+            device_uint(q, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV));
+        info->sub_group_size = device_uint(q, CL_DEVICE_WARP_SIZE_NV);
         info->board_name = info->name;
     }
     if (clc_has_word(extensions, "cl_amd_device_attribute_query")) {
         /* ROCm names a device by its architecture and features: "gfx90a:sramecc+:xnack-". */
         if (clc_starts_with(info->name, "gfx"))
             info->architecture = clc_arena_copy(arena, info->name, strcspn(info->name, ":"));
-        info->sub_group_size = device_uint(id, CL_DEVICE_WAVEFRONT_WIDTH_AMD);
-        info->board_name = device_text(arena, id, CL_DEVICE_BOARD_NAME_AMD);
+        info->sub_group_size = device_uint(q, CL_DEVICE_WAVEFRONT_WIDTH_AMD);
+        info->board_name = device_text(q, CL_DEVICE_BOARD_NAME_AMD);
     }
+    q->status = CLCUDA_OK;
     cl_uint pci[4]; /* domain, bus, device, function */
     if (clc_has_word(extensions, "cl_khr_pci_bus_info") &&
-        query(id, DEVICE_PCI_BUS_INFO, sizeof pci, pci))
+        query(q, DEVICE_PCI_BUS_INFO, sizeof pci, pci))
         info->pci_address =
             clc_arena_format(arena, "%04x:%02x:%02x.%x", pci[0], pci[1], pci[2], pci[3]);
     unsigned char uuid[16];
-    if (clc_has_word(extensions, "cl_khr_device_uuid") && query(id, DEVICE_UUID, sizeof uuid, uuid))
+    if (clc_has_word(extensions, "cl_khr_device_uuid") && query(q, DEVICE_UUID, sizeof uuid, uuid))
         info->uuid = clc_format_uuid(arena, uuid);
 }
 
-static void describe_limits(cl_device_id id, clc_device_spec *device) {
+static void describe_limits(inquiry *q, clc_device_spec *device) {
     clcuda_device_info *info = &device->info;
-    size_t sizes[8] = {1, 1, 1};
-    query(id, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof sizes, sizes);
-    query(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof info->max_group_size, &info->max_group_size);
+    size_t sizes[8] = {0};
+    query(q, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof sizes, sizes);
+    query(q, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof info->max_group_size, &info->max_group_size);
     for (int d = 0; d < 3; d++) {
         info->max_local_size[d] = sizes[d];
         device->max_groups[d] = UINT32_MAX; /* PoCL and Mesa count groups in 32 bits */
-        device->max_items[d] = device_uint(id, CL_DEVICE_ADDRESS_BITS) < 64 ? UINT32_MAX : SIZE_MAX;
+        device->max_items[d] = device_uint(q, CL_DEVICE_ADDRESS_BITS) < 64 ? UINT32_MAX : SIZE_MAX;
     }
-    info->local_memory = device_ulong(id, CL_DEVICE_LOCAL_MEM_SIZE);
-    info->global_memory = device_ulong(id, CL_DEVICE_GLOBAL_MEM_SIZE);
-    info->max_allocation = device_ulong(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
-    const cl_uint alignment_bits = device_uint(id, CL_DEVICE_MEM_BASE_ADDR_ALIGN);
+    info->local_memory = device_ulong(q, CL_DEVICE_LOCAL_MEM_SIZE);
+    info->global_memory = device_ulong(q, CL_DEVICE_GLOBAL_MEM_SIZE);
+    info->max_allocation = device_ulong(q, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    const cl_uint alignment_bits = device_uint(q, CL_DEVICE_MEM_BASE_ADDR_ALIGN);
     info->buffer_alignment = alignment_bits >= 8 ? alignment_bits / 8 : 128;
-    info->compute_units = device_uint(id, CL_DEVICE_MAX_COMPUTE_UNITS);
-    info->core_clock_mhz = device_uint(id, CL_DEVICE_MAX_CLOCK_FREQUENCY);
-    if (!device_uint(id, CL_DEVICE_IMAGE_SUPPORT))
+    info->compute_units = device_uint(q, CL_DEVICE_MAX_COMPUTE_UNITS);
+    info->core_clock_mhz = device_uint(q, CL_DEVICE_MAX_CLOCK_FREQUENCY);
+    if (!device_uint(q, CL_DEVICE_IMAGE_SUPPORT))
         return;
     for (cl_uint d = 0; d < 2; d++)
-        query(id, CL_DEVICE_IMAGE2D_MAX_WIDTH + d, sizeof(size_t), &info->max_image_2d[d]);
+        query(q, CL_DEVICE_IMAGE2D_MAX_WIDTH + d, sizeof(size_t), &info->max_image_2d[d]);
     for (cl_uint d = 0; d < 3; d++)
-        query(id, CL_DEVICE_IMAGE3D_MAX_WIDTH + d, sizeof(size_t), &info->max_image_3d[d]);
+        query(q, CL_DEVICE_IMAGE3D_MAX_WIDTH + d, sizeof(size_t), &info->max_image_3d[d]);
 }
 
 static clcuda_status describe_device(clc_arena *arena, const clc_platform_spec *platform,
                                      cl_device_id id, clc_device_spec *device) {
     clcuda_device_info *info = &device->info;
+    inquiry *q = &(inquiry){arena, id, CLCUDA_OK};
     device->native = id;
-    info->name = device_text(arena, id, CL_DEVICE_NAME);
-    info->vendor_name = device_text(arena, id, CL_DEVICE_VENDOR);
-    info->version = device_text(arena, id, CL_DEVICE_VERSION);
-    info->driver_version = device_text(arena, id, CL_DRIVER_VERSION);
-    info->extensions = device_text(arena, id, CL_DEVICE_EXTENSIONS);
-    info->vendor = vendor_of(device_uint(id, CL_DEVICE_VENDOR_ID), info->vendor_name);
-    info->type = type_of(device_ulong(id, CL_DEVICE_TYPE));
+    info->name = device_text(q, CL_DEVICE_NAME);
+    info->vendor_name = device_text(q, CL_DEVICE_VENDOR);
+    info->version = device_text(q, CL_DEVICE_VERSION);
+    info->driver_version = device_text(q, CL_DRIVER_VERSION);
+    info->extensions = device_text(q, CL_DEVICE_EXTENSIONS);
+    info->vendor = vendor_of(device_uint(q, CL_DEVICE_VENDOR_ID), info->vendor_name);
+    info->type = type_of(device_ulong(q, CL_DEVICE_TYPE));
     char *rest = NULL; /* "OpenCL major.minor ..." */
     info->version_major = (uint32_t)strtoul(info->version + strcspn(info->version, " "), &rest, 10);
     info->version_minor = *rest == '.' ? (uint32_t)strtoul(rest + 1, NULL, 10) : 0;
-    describe_limits(id, device);
+    describe_limits(q, device);
+    CLC_TRY(q->status);
     describe_extensions(arena, id, info);
     /* Drivers crash on each other's binaries, and sometimes on their own older ones. */
     device->target = clc_arena_format(arena, "%s, %s, driver %s", info->name, platform->version,
                                       info->driver_version);
-    return device->target ? CLCUDA_OK : CLC_NO_MEMORY();
+    if (!device->target)
+        return CLC_NO_MEMORY();
+    /* The loader would call through a null entry of an OpenCL 1.1 driver. */
+    if (info->version_major * 10 + info->version_minor < 12)
+        return CLC_FAIL(CLCUDA_ERROR_NO_DEVICE, "'%s' has '%s', and clcuda needs OpenCL 1.2",
+                        info->name, info->version);
+    return clc_require_limits(device);
 }
 
+static clcuda_status name_platform(clc_arena *arena, cl_platform_id id,
+                                   clc_platform_spec *platform) {
+    static const cl_platform_info asked[] = {CL_PLATFORM_NAME, CL_PLATFORM_VENDOR,
+                                             CL_PLATFORM_VERSION};
+    const char **answers[] = {&platform->name, &platform->vendor, &platform->version};
+    clcuda_status status = CLCUDA_OK;
+    for (size_t i = 0; i < CLC_COUNT(asked); i++) {
+        char *text = NULL;
+        CLC_CL_STRING(status, text, arena, GetPlatformInfo, id, asked[i]);
+        *answers[i] = trimmed(text);
+    }
+    return status;
+}
+
+/* Lists the devices that can be used. A failure says why the platform, or one device, cannot. */
 static clcuda_status describe_platform(clc_arena *arena, cl_platform_id id,
                                        clc_platform_spec *platform) {
-    platform->name = platform_text(arena, id, CL_PLATFORM_NAME);
-    platform->vendor = platform_text(arena, id, CL_PLATFORM_VENDOR);
-    platform->version = platform_text(arena, id, CL_PLATFORM_VERSION);
+    CLC_TRY(name_platform(arena, id, platform));
     /* A platform with no device fails this call and leaves the count unwritten. */
     cl_uint count = 0;
-    if (clc_cl.GetDeviceIDs(id, CL_DEVICE_TYPE_ALL, 0, NULL, &count) != CL_SUCCESS || !count)
-        return CLCUDA_OK;
+    const cl_int code = clc_cl.GetDeviceIDs(id, CL_DEVICE_TYPE_ALL, 0, NULL, &count);
+    if (code || !count)
+        return code == CL_DEVICE_NOT_FOUND ? CLCUDA_OK : clc_cl_check(code, "clGetDeviceIDs");
     cl_device_id *ids = clc_arena_alloc(arena, count * sizeof(cl_device_id));
     platform->devices = clc_arena_alloc(arena, count * sizeof *platform->devices);
     if (!ids || !platform->devices)
         return CLC_NO_MEMORY();
-    if (clc_cl.GetDeviceIDs(id, CL_DEVICE_TYPE_ALL, count, ids, NULL) != CL_SUCCESS)
-        return CLCUDA_OK;
+    CLC_TRY(CLC_CL(GetDeviceIDs, id, CL_DEVICE_TYPE_ALL, count, ids, NULL));
+    clcuda_status status = CLCUDA_OK;
     for (cl_uint i = 0; i < count; i++) {
         clc_device_spec device = {0};
-        CLC_TRY(describe_device(arena, platform, ids[i], &device));
-        /* The loader would call through a null entry of an OpenCL 1.1 driver. */
-        if (device.info.version_major * 10 + device.info.version_minor >= 12)
+        const clcuda_status described = describe_device(arena, platform, ids[i], &device);
+        if (described)
+            status = described;
+        else
             platform->devices[platform->device_count++] = device;
     }
-    return CLCUDA_OK;
+    return status;
 }
 
 clcuda_status clc_cl_discover(clc_arena *arena, clc_platform_spec **platforms, size_t *count) {
@@ -185,8 +212,14 @@ clcuda_status clc_cl_discover(clc_arena *arena, clc_platform_spec **platforms, s
     if (!ids || !*platforms)
         return CLC_NO_MEMORY();
     CLC_TRY(CLC_CL(GetPlatformIDs, found, ids, NULL));
-    for (cl_uint i = 0; i < found; i++)
-        CLC_TRY(describe_platform(arena, ids[i], &(*platforms)[i]));
+    /* One broken driver does not hide the others. */
+    clcuda_status status = CLCUDA_OK;
+    size_t devices = 0;
+    for (cl_uint i = 0; i < found; i++) {
+        const clcuda_status described = describe_platform(arena, ids[i], &(*platforms)[i]);
+        status = described ? described : status;
+        devices += (*platforms)[i].device_count;
+    }
     *count = found;
-    return CLCUDA_OK;
+    return devices ? CLCUDA_OK : status;
 }

@@ -1,10 +1,10 @@
-/* NVIDIA's compiler ignores #line in its diagnostics, and counts lines of the text it was given. */
+/* NVIDIA's compiler and Oclgrind ignore #line in their diagnostics, and count lines of the text
+ * they were given. */
 #include "opencl/opencl.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static const char anonymous[] = "<kernel>:";
 static const char directive[] = "#line ";
 
 /* Undoes clc_text_quote. */
@@ -38,6 +38,9 @@ static void append_position(clc_text *log, const char *source, size_t physical) 
 }
 
 void clc_cl_append_log(clc_text *log, const char *driver_log, const char *source) {
+    const char *anonymous =
+        clc_starts_with(driver_log, "input.cl:") && !strstr(source, "input.cl\"") ? "input.cl:"
+                                                                                  : "<kernel>:";
     for (const char *at; (at = strstr(driver_log, anonymous)) != NULL;) {
         char *rest = NULL;
         clc_text_append(log, driver_log, (size_t)(at - driver_log));

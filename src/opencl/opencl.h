@@ -80,15 +80,16 @@ static inline clcuda_status clc_cl_outcome(clcuda_status status) {
 #define CLC_CL(call, ...) clc_cl_check(clc_cl.call(__VA_ARGS__), "cl" #call)
 
 /* The two-step query for a string: `call` takes the size, the buffer and the size's address after
- * the given arguments. `text` is NULL if the driver has no answer or memory runs out. */
-#define CLC_CL_STRING(text, arena, call, ...)                                                      \
+ * the given arguments. It is skipped if `status` is a failure, and `text` is "" if it becomes one.
+ */
+#define CLC_CL_STRING(status, text, arena, call, ...)                                              \
     do {                                                                                           \
         size_t size_ = 0;                                                                          \
-        char *value_ = clc_cl.call(__VA_ARGS__, 0, NULL, &size_) == CL_SUCCESS                     \
-                           ? clc_arena_alloc(arena, size_ + 1)                                     \
-                           : NULL;                                                                 \
-        const bool got_ = value_ && clc_cl.call(__VA_ARGS__, size_, value_, NULL) == CL_SUCCESS;   \
-        (text) = got_ ? value_ : NULL;                                                             \
+        (status) = (status) ? (status) : CLC_CL(call, __VA_ARGS__, 0, NULL, &size_);               \
+        char *value_ = (status) ? NULL : clc_arena_alloc(arena, size_ + 1);                        \
+        if (!(status))                                                                             \
+            (status) = value_ ? CLC_CL(call, __VA_ARGS__, size_, value_, NULL) : CLC_NO_MEMORY();  \
+        (text) = (status) ? (char *)"" : value_;                                                   \
     } while (0)
 
 /* discovery.c */

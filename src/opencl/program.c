@@ -26,10 +26,12 @@ static clcuda_status build(const clc_cl_context *context, cl_program program, co
 
     clc_arena scratch = {0};
     const char *driver_log = NULL;
-    CLC_CL_STRING(driver_log, &scratch, GetProgramBuildInfo, program, context->device,
+    const clc_fault cause = *clc_pending_fault();
+    clcuda_status asked = CLCUDA_OK;
+    CLC_CL_STRING(asked, driver_log, &scratch, GetProgramBuildInfo, program, context->device,
                   CL_PROGRAM_BUILD_LOG);
-    if (driver_log)
-        clc_cl_append_log(log, driver_log + strspn(driver_log, " \n"), unit->text);
+    *clc_pending_fault() = cause; /* a build does not fail for want of its log */
+    clc_cl_append_log(log, driver_log + strspn(driver_log, " \n"), unit->text);
     clc_arena_free(&scratch);
     return status;
 }

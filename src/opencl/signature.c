@@ -44,10 +44,10 @@ static clcuda_status read_parameter(clc_arena *scratch, cl_kernel kernel, cl_uin
                    &qualifiers, NULL));
     const char *name = NULL;
     const char *type = NULL;
-    CLC_CL_STRING(name, scratch, GetKernelArgInfo, kernel, index, CL_KERNEL_ARG_NAME);
-    CLC_CL_STRING(type, scratch, GetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_NAME);
-    if (!name || !type)
-        return CLC_FAIL(CLCUDA_ERROR_DRIVER, "clGetKernelArgInfo gives no name or type");
+    clcuda_status status = CLCUDA_OK;
+    CLC_CL_STRING(status, name, scratch, GetKernelArgInfo, kernel, index, CL_KERNEL_ARG_NAME);
+    CLC_CL_STRING(status, type, scratch, GetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_NAME);
+    CLC_TRY(status);
     *parameter = (clcuda_parameter){.name = name, .type = type};
     if (strcmp(type, "sampler_t") == 0) {
         parameter->kind = CLCUDA_PARAMETER_SAMPLER;
@@ -117,16 +117,16 @@ static clcuda_status list(const clc_cl_context *context, clc_arena *scratch, cl_
     if (!count)
         return CLCUDA_OK;
     char *names = NULL;
-    CLC_CL_STRING(names, scratch, GetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES);
-    if (!names)
-        return CLC_FAIL(CLCUDA_ERROR_DRIVER, "clGetProgramInfo gives no kernel names");
+    clcuda_status status = CLCUDA_OK;
+    CLC_CL_STRING(status, names, scratch, GetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES);
+    CLC_TRY(status);
     char *rest = NULL;
     for (const char *name = strtok_r(names, ";", &rest); name; name = strtok_r(NULL, ";", &rest)) {
         cl_int error = CL_SUCCESS;
         cl_kernel kernel = clc_cl.CreateKernel(program, name, &error);
         CLC_TRY(clc_cl_check(error, "clCreateKernel"));
         clc_kernel_info info = {.signature.name = name, .symbol = name};
-        const clcuda_status status = read_kernel(context, scratch, kernel, known, &info.signature);
+        status = read_kernel(context, scratch, kernel, known, &info.signature);
         clc_cl.ReleaseKernel(kernel);
         CLC_TRY(status);
         CLC_TRY(clc_kernel_list_add(&code->arena, &code->kernels, &info));

@@ -50,9 +50,10 @@ static clcuda_status integer_bins(const clc_stock *type, double low, double high
         return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
                         "the bins from %g to %g go past the range of 64-bit integers", low, high);
     if ((double)(whole)low != low || (double)(whole)high != high)
-        return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
-                        "bins of integers need whole bounds, not %g and %g; the upper one is left out",
-                        low, high);
+        return CLC_FAIL(
+            CLCUDA_ERROR_INVALID_VALUE,
+            "bins of integers need whole bounds, not %g and %g; the upper one is left out", low,
+            high);
     const whole span = (whole)1 << 8 * type->bytes;
     const whole bottom = type->kind == CLC_SIGNED ? -span / 2 : 0;
     whole least = (whole)low > bottom ? (whole)low : bottom;
@@ -64,9 +65,10 @@ static clcuda_status integer_bins(const clc_stock *type, double low, double high
     const whole width = (whole)high - (whole)low;
     const whole scale = ((whole)bins * values + width - 1) / width;
     clc_recipe_set(recipe, "EVEN_INTEGERS", width <= (whole)1 << 32 ? 32 : 64);
-    CLC_ADD(rule, clc_bits_arg((uint64_t)least, type->bytes), clc_bits_arg((uint64_t)most, type->bytes),
-            CLC_U64((uint64_t)(whole)low), CLC_U64((uint64_t)(width - 1)),
-            CLC_U64((uint64_t)(scale >> 64)), CLC_U64((uint64_t)scale));
+    CLC_ADD(rule, clc_bits_arg((uint64_t)least, type->bytes),
+            clc_bits_arg((uint64_t)most, type->bytes), CLC_U64((uint64_t)(whole)low),
+            CLC_U64((uint64_t)(width - 1)), CLC_U64((uint64_t)(scale >> 64)),
+            CLC_U64((uint64_t)scale));
     return CLCUDA_OK;
 }
 
@@ -74,7 +76,8 @@ clcuda_status clc_even_bins(const clc_stock *type, double low, double high, size
                             clc_recipe *recipe, clc_args *rule) {
     if (!(low < high && low >= -DBL_MAX && high <= DBL_MAX))
         return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
-                        "the bins go from %g to %g; the bounds must be finite and ascending", low, high);
+                        "the bins go from %g to %g; the bounds must be finite and ascending", low,
+                        high);
     if (type->kind != CLC_REAL)
         return integer_bins(type, low, high, bins, recipe, rule);
     clc_recipe_set(recipe, "EVEN_REALS", true);

@@ -13,10 +13,9 @@ static clcuda_status subtract(clc_job *job, clcuda_buffer *in, clcuda_buffer *ou
     CLC_TRY(clc_job_buffer(job, out, "output", CLC_WRITES, count, element.bytes, &to));
     const clc_stock *number = clc_stock_of(element);
     clc_recipe_type(&recipe, "clc_input", element);
-    clc_recipe_function(&recipe, "clc_input clc_subtract(clc_input a, clc_input b, clc_argument arg)",
-                        "difference",
-                        difference->expression ? difference->expression
-                                               : CLC_ARITHMETIC(number, "b", " - ", "a"));
+    clc_recipe_function(
+        &recipe, "clc_input clc_subtract(clc_input a, clc_input b, clc_argument arg)", "difference",
+        difference->expression ? difference->expression : CLC_ARITHMETIC(number, "b", " - ", "a"));
     recipe.needs = (clc_needs){.loaded = element.bytes, .held = element.bytes};
     recipe.offsets = from.offset | to.offset;
     clc_plan plan;
@@ -34,6 +33,7 @@ clcuda_status clcuda_adjacent_difference(clcuda_queue *queue, clcuda_buffer *in,
 
 clcuda_status clcuda_adjacent_difference_with(clcuda_queue *queue, clcuda_buffer *in,
                                               clcuda_buffer *out, size_t count,
-                                              const clcuda_snippet *difference, clcuda_event **event) {
+                                              const clcuda_snippet *difference,
+                                              clcuda_event **event) {
     CLC_RUN_JOB(subtract, in, out, count, difference);
 }

@@ -40,9 +40,11 @@ const clc_stock *clc_stock_of(clcuda_element element) {
     return NULL;
 }
 
-clcuda_status clc_check_element_size(const clcuda_context *context, size_t bytes, const char *what) {
+clcuda_status clc_check_element_size(const clcuda_context *context, size_t bytes,
+                                     const char *what) {
     if (!bytes)
-        return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE, "an element of the %s cannot have 0 bytes", what);
+        return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE, "an element of the %s cannot have 0 bytes",
+                        what);
     if (bytes > CLCUDA_MAX_ELEMENT_BYTES)
         return CLC_FAIL(CLCUDA_ERROR_LIMIT,
                         "an element of the %s has %zu bytes, and the limit is %d; work on indices "
@@ -50,7 +52,8 @@ clcuda_status clc_check_element_size(const clcuda_context *context, size_t bytes
                         what, bytes, CLCUDA_MAX_ELEMENT_BYTES);
     if (bytes > 2 && bytes % 4 && clc_is_llvmpipe(clc_info(context)))
         return CLC_FAIL(CLCUDA_ERROR_UNSUPPORTED,
-                        "an element of the %s has %zu bytes, and '%s' copies such structs wrongly; pad it to a multiple of 4",
+                        "an element of the %s has %zu bytes, and '%s' copies such structs wrongly; "
+                        "pad it to a multiple of 4",
                         what, bytes, clc_info(context)->name);
     return CLCUDA_OK;
 }
@@ -58,14 +61,15 @@ clcuda_status clc_check_element_size(const clcuda_context *context, size_t bytes
 clcuda_status clc_check_element(const clcuda_context *context, clcuda_element element,
                                 const char *what) {
     if (element.name == no_such_type)
-        return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE, "the type of the %s, %d, is no clcuda_type", what,
-                        (int)element.bytes);
+        return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE, "the type of the %s, %d, is no clcuda_type",
+                        what, (int)element.bytes);
     if (!element.name || !*element.name)
         return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
                         "the type of the %s has no name; clcuda_element_of gives the stock ones",
                         what);
     if (clc_stock_of(element) == &stock[CLCUDA_DOUBLE] && !clc_info(context)->has_fp64)
-        return CLC_FAIL(CLCUDA_ERROR_UNSUPPORTED, "the type of the %s is double, and '%s' has no fp64",
-                        what, clc_info(context)->name);
+        return CLC_FAIL(CLCUDA_ERROR_UNSUPPORTED,
+                        "the type of the %s is double, and '%s' has no fp64", what,
+                        clc_info(context)->name);
     return clc_check_element_size(context, element.bytes, what);
 }

@@ -31,8 +31,9 @@ static inline size_t clc_alignment_of(size_t bytes) {
 
 clcuda_element clc_unsigned_of(size_t bytes);
 
-/* OpenCL C for `a sign b`, for a stock type or NULL. Integers are computed unsigned, where wrapping around is defined. */
-#define CLC_ARITHMETIC(number, a, sign, b)                                                             \
+/* OpenCL C for `a sign b`, for a stock type or NULL. Integers are computed unsigned, where wrapping
+ * around is defined. */
+#define CLC_ARITHMETIC(number, a, sign, b)                                                         \
     (!(number) || (number)->kind == CLC_REAL ? a sign b                                            \
      : (number)->bytes == sizeof(uint64_t)   ? "(ulong)" a sign "(ulong)" b                        \
                                              : "(uint)" a sign "(uint)" b)

@@ -37,16 +37,18 @@ static clcuda_status check_operator(const clcuda_fold *fold, clcuda_element out)
                         "%s needs a type of clcuda_type; for '%s' of %zu bytes give `combine`",
                         op_names[fold->op], out.name, out.bytes);
     if (finds(fold) && fold->initial)
-        return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE, "%s takes no initial value", op_names[fold->op]);
+        return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE, "%s takes no initial value",
+                        op_names[fold->op]);
     return CLCUDA_OK;
 }
 
-clcuda_status clc_job_fold(clc_job *job, const clcuda_fold *fold, bool has_pairs, clc_recipe *recipe,
-                           clc_folding *folding) {
+clcuda_status clc_job_fold(clc_job *job, const clcuda_fold *fold, bool has_pairs,
+                           clc_recipe *recipe, clc_folding *folding) {
     static const unsigned char no_value[CLCUDA_MAX_ELEMENT_BYTES];
     CLC_TRY(clc_require_pointer(fold, "the fold"));
     CLC_TRY(clc_require_reserved(fold->reserved, "fold"));
-    CLC_TRY(clc_require_flags(fold->flags, CLCUDA_FOLD_COMMUTATIVE | CLCUDA_FOLD_REPRODUCIBLE, "fold"));
+    CLC_TRY(
+        clc_require_flags(fold->flags, CLCUDA_FOLD_COMMUTATIVE | CLCUDA_FOLD_REPRODUCIBLE, "fold"));
     const clcuda_element out = fold->out.name || fold->out.bytes ? fold->out : fold->in;
     CLC_TRY(clc_job_element(job, fold->in, "input"));
     CLC_TRY(clc_job_element(job, out, "output"));

@@ -12,13 +12,14 @@ typedef struct clc_folding {
 } clc_folding;
 
 /* Also sets the recipe's needs and carry_bytes, for a clc_sum. */
-clcuda_status clc_job_fold(clc_job *job, const clcuda_fold *fold, bool has_pairs, clc_recipe *recipe,
-                           clc_folding *folding);
+clcuda_status clc_job_fold(clc_job *job, const clcuda_fold *fold, bool has_pairs,
+                           clc_recipe *recipe, clc_folding *folding);
 
 #define CLC_STOCK_FOLD(type, operation)                                                            \
     (&(const clcuda_fold){.in = clcuda_element_of(type), .op = (operation)})
 
 /* For another primitive, on places that it has checked. scan.c */
-clcuda_status clc_add_exclusive_sum(clc_job *job, clc_place numbers, size_t count, clcuda_type type);
+clcuda_status clc_add_exclusive_sum(clc_job *job, clc_place numbers, size_t count,
+                                    clcuda_type type);
 
 #endif

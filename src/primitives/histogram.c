@@ -30,7 +30,8 @@ static clcuda_status add_histogram(clc_job *job, const histogram *h, clcuda_elem
     const size_t local_bins = h->bins <= FEW_BINS ? FEW_BINS : h->bins <= most ? most : 0;
     clc_recipe_type(recipe, "clc_input", element);
     clc_recipe_set(recipe, "LOCAL_BINS", local_bins);
-    recipe->needs = (clc_needs){element.bytes, element.bytes, .fixed = local_bins * sizeof(uint32_t)};
+    recipe->needs =
+        (clc_needs){element.bytes, element.bytes, .fixed = local_bins * sizeof(uint32_t)};
     recipe->count = h->count;
     recipe->offsets = in.offset;
     recipe->never_waits = !local_bins;
@@ -69,7 +70,8 @@ static clcuda_status by_edges(clc_job *job, const histogram *h, clcuda_element e
     clc_place place;
     CLC_TRY(check_bins(h->bins));
     CLC_TRY(clc_job_element(job, element, "input"));
-    CLC_TRY(clc_job_buffer(job, edges, "buffer of edges", CLC_READS, h->bins + 1, element.bytes, &place));
+    CLC_TRY(clc_job_buffer(job, edges, "buffer of edges", CLC_READS, h->bins + 1, element.bytes,
+                           &place));
     clc_recipe_set(&recipe, "BY_EDGES", true);
     CLC_ADD(&rule, CLC_PLACE(place));
     return add_histogram(job, h, element, &recipe, &rule);
@@ -93,8 +95,8 @@ clcuda_status clcuda_histogram_even(clcuda_queue *queue, clcuda_buffer *in, clcu
 }
 
 clcuda_status clcuda_histogram_edges(clcuda_queue *queue, clcuda_buffer *in, clcuda_buffer *edges,
-                                     clcuda_buffer *out, size_t count, size_t bins, clcuda_type type,
-                                     clcuda_event **event) {
+                                     clcuda_buffer *out, size_t count, size_t bins,
+                                     clcuda_type type, clcuda_event **event) {
     CLC_RUN_JOB(by_edges, HISTOGRAM, clcuda_element_of(type), edges);
 }
 

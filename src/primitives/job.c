@@ -20,8 +20,9 @@ static clcuda_status check_overlap(const struct clc_operand *a, const struct clc
                     a->what, a->bytes, a_start, b->what, b->bytes, b_start);
 }
 
-clcuda_status clc_job_buffer(clc_job *job, clcuda_buffer *buffer, const char *what, clc_access access,
-                             size_t count, size_t element_bytes, clc_place *place) {
+clcuda_status clc_job_buffer(clc_job *job, clcuda_buffer *buffer, const char *what,
+                             clc_access access, size_t count, size_t element_bytes,
+                             clc_place *place) {
     CLC_TRY(clc_require_buffer(buffer, what, job->batch.queue));
     size_t bytes = 0;
     if (__builtin_mul_overflow(count, element_bytes, &bytes))
@@ -78,13 +79,14 @@ clcuda_status clc_job_snippet(clc_job *job, const clcuda_snippet *snippet, const
     const char *type = snippet->argument_type ? snippet->argument_type : scalar_type(argument);
     if (!type || (!has_argument && snippet->argument_type))
         return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
-                        type ? "the snippet has an argument_type, but no argument"
-                             : "the snippet's argument is no scalar, and so needs an argument_type");
+                        type
+                            ? "the snippet has an argument_type, but no argument"
+                            : "the snippet's argument is no scalar, and so needs an argument_type");
     if (argument->kind == CLCUDA_ARG_BUFFER) {
         clcuda_buffer *table = (clcuda_buffer *)argument->value.pointer;
         clc_place place;
-        CLC_TRY(clc_job_buffer(job, table, "snippet's argument", CLC_READS, table ? table->bytes : 0,
-                               1, &place));
+        CLC_TRY(clc_job_buffer(job, table, "snippet's argument", CLC_READS,
+                               table ? table->bytes : 0, 1, &place));
     }
     clc_recipe_source(recipe, snippet->source);
     clc_recipe_type(recipe, "clc_argument", (clcuda_element){type, 0});

@@ -27,8 +27,9 @@ clcuda_status clc_job_begin(clc_job *job, clcuda_queue *queue, clcuda_event **ev
     return CLC_REPORT(clc_batch_end(&job.batch, begun ? begun : (add)(&job, __VA_ARGS__)))
 
 /* Checks a buffer of `count` elements, by itself and against the job's earlier ones. */
-clcuda_status clc_job_buffer(clc_job *job, clcuda_buffer *buffer, const char *what, clc_access access,
-                             size_t count, size_t element_bytes, clc_place *place);
+clcuda_status clc_job_buffer(clc_job *job, clcuda_buffer *buffer, const char *what,
+                             clc_access access, size_t count, size_t element_bytes,
+                             clc_place *place);
 
 static inline clcuda_status clc_job_count(clc_job *job, clcuda_buffer *buffer, clc_place *place) {
     return clc_job_buffer(job, buffer, "output count", CLC_WRITES, 1, sizeof(uint64_t), place);

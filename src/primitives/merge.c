@@ -23,7 +23,8 @@ clcuda_status clc_add_merge_sort(clc_job *job, clc_sort *sort) {
     clc_batch *batch = &job->batch;
     const size_t item_bytes = sort->key_bytes + sort->value_bytes;
     sort->recipe.algorithm = CLC_MERGE;
-    sort->recipe.needs = (clc_needs){.held = item_bytes / 2, .staged = item_bytes + 3 * sizeof(uint16_t)};
+    sort->recipe.needs =
+        (clc_needs){.held = item_bytes / 2, .staged = item_bytes + 3 * sizeof(uint16_t)};
     clc_plan plan;
     CLC_TRY(clc_find_plan(batch, &sort->recipe, &plan));
     const size_t tiles = clc_pieces(sort->count, plan.tile);
@@ -43,6 +44,7 @@ clcuda_status clc_add_merge_sort(clc_job *job, clc_sort *sort) {
     CLC_ADD(&args, CLC_U64(sort->count));
     CLC_TRY(clc_plan_launch(batch, &plan, "clc_sort_tiles", tiles, &args));
     for (size_t width = plan.tile; rounds--; width *= 2)
-        CLC_TRY(add_round(batch, &plan, sort, sides[1 - rounds % 2], sides[rounds % 2], splits, width));
+        CLC_TRY(
+            add_round(batch, &plan, sort, sides[1 - rounds % 2], sides[rounds % 2], splits, width));
     return CLCUDA_OK;
 }

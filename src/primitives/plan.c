@@ -69,7 +69,8 @@ static clcuda_status open_kernels(clcuda_program *program, clc_plan *plan, size_
 static size_t slot_words(const clc_recipe *recipe, size_t watched_tile) {
     enum { LINE_WORDS = 16, SHARE = 128 };
     const size_t affordable = watched_tile * recipe->needs.loaded / SHARE / sizeof(uint64_t);
-    return clc_larger(clc_pieces(recipe->carry_bytes, sizeof(uint32_t)), clc_smaller(affordable, LINE_WORDS));
+    return clc_larger(clc_pieces(recipe->carry_bytes, sizeof(uint32_t)),
+                      clc_smaller(affordable, LINE_WORDS));
 }
 
 static clcuda_status build_plan(clcuda_context *context, const clc_tuning *tuning,
@@ -84,10 +85,10 @@ static clcuda_status build_plan(clcuda_context *context, const clc_tuning *tunin
         *plan = (clc_plan){
             .variant = variant,
             .tile = tile,
-            
+
             .spans = variant.shape.spans * clc_larger(device->compute_units, 1),
-            .shortest_span = tuning->shortest_span,
-            .longest_span = tuning->longest_span,
+            .shortest_span = clc_larger(tuning->shortest_span / tile, 1),
+            .longest_span = clc_larger(tuning->longest_span / tile, 1),
         };
         clcuda_program *program = NULL;
         CLC_TRY(clc_recipe_build(recipe, &variant, context, &program));
@@ -174,7 +175,8 @@ clcuda_status clc_plan_launch(clc_batch *batch, const clc_plan *plan, const char
         if (strcmp(plan->kernels[i]->info->signature.name, kernel) == 0)
             return clc_batch_launch(batch, plan->kernels[i], &range, args->at, args->count);
     return CLC_FAIL(CLCUDA_ERROR_NO_KERNEL,
-                    "the kernel %s is missing; names that start with clc_ are the library's", kernel);
+                    "the kernel %s is missing; names that start with clc_ are the library's",
+                    kernel);
 }
 
 clcuda_status clc_plan_sweep(clc_batch *batch, const clc_plan *plan, const char *kernel,
@@ -188,6 +190,7 @@ clcuda_status clc_plan_sweep(clc_batch *batch, const clc_plan *plan, const char 
     CLC_TRY(clc_batch_workspace(batch, spans.groups * plan->variant.slot_words, &work, &tag));
     CLC_ADD(args, CLC_U64(count), CLC_U64(spans.length), CLCUDA_ARG(work), CLC_U32(tag));
     if (!single_pass && count)
-        CLC_TRY(clc_plan_launch(batch, plan, "clc_fold_spans", spans.groups - !needs_grand_total, args));
+        CLC_TRY(clc_plan_launch(batch, plan, "clc_fold_spans", spans.groups - !needs_grand_total,
+                                args));
     return clc_plan_launch(batch, plan, kernel, spans.groups, args);
 }

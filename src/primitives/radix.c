@@ -69,7 +69,8 @@ static clcuda_status add_counted_passes(clc_job *job, radix *r) {
 static size_t tiles_at_once(const radix *r, size_t tiles) {
     enum { MOST_KEYS = 1 << 29, STATUS_SHARE = 29, ALWAYS_ALLOWED = 256 };
     const size_t data_bytes = r->sort->count * (r->sort->key_bytes + r->sort->value_bytes);
-    const size_t affordable = clc_larger(data_bytes / STATUS_SHARE / TILE_STATUS_BYTES, ALWAYS_ALLOWED);
+    const size_t affordable =
+        clc_larger(data_bytes / STATUS_SHARE / TILE_STATUS_BYTES, ALWAYS_ALLOWED);
     return clc_pieces(tiles, clc_pieces(tiles, clc_smaller(affordable, MOST_KEYS / r->plan.tile)));
 }
 
@@ -92,8 +93,8 @@ static clcuda_status add_onesweep(radix *r) {
         for (size_t first = 0; first < count; first += tiles * r->plan.tile, turn = !turn) {
             clc_args args = pass_parameters(r, pass, starts);
             starts = past(r->starts, digit_tables + turn * r->table_bytes);
-            CLC_ADD(&args, CLC_PLACE(starts), CLC_PLACE(status), CLC_U32(turn << 31), CLC_U64(first),
-                    CLC_U64(count), CLCUDA_ARG(work));
+            CLC_ADD(&args, CLC_PLACE(starts), CLC_PLACE(status), CLC_U32(turn << 31),
+                    CLC_U64(first), CLC_U64(count), CLCUDA_ARG(work));
             CLC_TRY(clc_plan_launch(r->batch, &r->plan, "clc_radix_sort", tiles, &args));
         }
     }
@@ -105,8 +106,10 @@ clcuda_status clc_add_radix_sort(clc_job *job, clc_sort *sort) {
     const size_t held = clc_larger(sort->key_bytes, 4) + clc_round_up(sort->value_bytes, 4);
     sort->recipe.algorithm = sort->value_bytes ? CLC_SORT_PAIRS : CLC_SORT_KEYS;
     /* Each sub-group of 32 has two words for each value of a digit. */
-    sort->recipe.needs = (clc_needs){.held = sort->value_bytes ? held / 2 : held, .staged = item_bytes,
-                                     .lane = 2 * TILE_STATUS_BYTES / 32 + 2 * sizeof(uint64_t), .run = 1};
+    sort->recipe.needs = (clc_needs){.held = sort->value_bytes ? held / 2 : held,
+                                     .staged = item_bytes,
+                                     .lane = 2 * TILE_STATUS_BYTES / 32 + 2 * sizeof(uint64_t),
+                                     .run = 1};
     radix r = {&job->batch, sort, .passes = (sort->bit_count + DIGIT_BITS - 1) / DIGIT_BITS,
                .sides = {sort->data}};
     CLC_TRY(clc_find_plan(r.batch, &sort->recipe, &r.plan));
@@ -115,6 +118,8 @@ clcuda_status clc_add_radix_sort(clc_job *job, clc_sort *sort) {
     CLC_TRY(r.plan.variant.single_pass ? add_onesweep(&r) : add_counted_passes(job, &r));
     if (r.passes % 2 == 0)
         return CLCUDA_OK;
-    CLC_TRY(clc_batch_copy(r.batch, r.sides[1].keys, sort->data.keys, sort->count * sort->key_bytes));
-    return clc_batch_copy(r.batch, r.sides[1].values, sort->data.values, sort->count * sort->value_bytes);
+    CLC_TRY(
+        clc_batch_copy(r.batch, r.sides[1].keys, sort->data.keys, sort->count * sort->key_bytes));
+    return clc_batch_copy(r.batch, r.sides[1].values, sort->data.values,
+                          sort->count * sort->value_bytes);
 }

@@ -4,7 +4,6 @@
 #include "core/build.h"
 #include "embedded.h"
 
-#include <stdio.h> /* XXX */
 #include <string.h>
 
 #define FILE_OF(name)                                                                              \
@@ -36,7 +35,8 @@ void clc_recipe_type(clc_recipe *recipe, const char *alias, clcuda_element eleme
     recipe->types[recipe->type_count++] = (struct clc_recipe_type){alias, element};
 }
 
-void clc_recipe_function(clc_recipe *recipe, const char *head, const char *title, const char *body) {
+void clc_recipe_function(clc_recipe *recipe, const char *head, const char *title,
+                         const char *body) {
     recipe->functions[recipe->function_count++] = (struct clc_recipe_function){head, title, body};
 }
 
@@ -90,15 +90,16 @@ static void write_type(clc_text *text, const struct clc_recipe_type *type) {
     const char *word_name = word == 16 ? "uint4" : clc_unsigned_of(word).name;
     clc_text_line_directive(text, 1, "type");
     if (type->element.name || word == bytes)
-        clc_text_format(text, "typedef %s\n%s;\n", type->element.name ? type->element.name : word_name,
-                        type->alias);
+        clc_text_format(text, "typedef %s\n%s;\n",
+                        type->element.name ? type->element.name : word_name, type->alias);
     else
         clc_text_format(text, "typedef struct { %s at[%zu]; } %s;\n", word_name, bytes / word,
                         type->alias);
 }
 
 static void write_declarations(const clc_recipe *recipe, clc_text *text) {
-    clc_text_add(text, "#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#endif\n");
+    clc_text_add(text,
+                 "#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#endif\n");
     for (size_t i = 0; i < CLC_COUNT(recipe->sources); i++)
         if (recipe->sources[i])
             clc_text_format(text, "#include \"%s\"\n", source_names[i]);
@@ -127,18 +128,22 @@ static void write_program(const clc_recipe *recipe, const clc_variant *variant, 
     for (size_t i = 0; i < recipe->function_count; i++) {
         const struct clc_recipe_function *function = &recipe->functions[i];
         clc_text_line_directive(text, 1, function->title);
-        clc_text_format(text, "static inline __attribute__((always_inline)) %s { return (%s\n); }\n",
-                        function->head, function->body);
+        clc_text_format(text, "__CLCUDA_INLINE__ %s { return (%s\n); }\n", function->head,
+                        function->body);
     }
     clc_text_line_directive(text, 1, "primitive");
     for (size_t i = 0; i < CLC_COUNT(recipe->sources); i++)
         undefine_macros(recipe->sources[i], text);
     const struct clc_recipe_setting common[] = {
-        {"GROUP", NULL, variant->shape.group},     {"ROWS", NULL, variant->shape.rows},
-        {"RUN", NULL, variant->shape.run},         
-        {"SINGLE_PASS", NULL, variant->single_pass}, {"TICKETS", NULL, variant->tickets},
-        {"ALIGNED", NULL, variant->is_aligned},    {"WIDE", NULL, variant->is_wide},
-        {"RESIDENT", NULL, clc_smaller(variant->shape.spans, 8)}, {"SLOT_WORDS", NULL, variant->slot_words},
+        {"GROUP", NULL, variant->shape.group},
+        {"ROWS", NULL, variant->shape.rows},
+        {"RUN", NULL, variant->shape.run},
+        {"SINGLE_PASS", NULL, variant->single_pass},
+        {"TICKETS", NULL, variant->tickets},
+        {"ALIGNED", NULL, variant->is_aligned},
+        {"WIDE", NULL, variant->is_wide},
+        {"RESIDENT", NULL, clc_smaller(variant->shape.spans, 8)},
+        {"SLOT_WORDS", NULL, variant->slot_words},
     };
     for (size_t i = 0; i < CLC_COUNT(common) + recipe->setting_count; i++) {
         const struct clc_recipe_setting *setting =
@@ -148,13 +153,11 @@ static void write_program(const clc_recipe *recipe, const clc_variant *variant, 
         else
             clc_text_format(text, "#define %s %zu\n", setting->name, setting->number);
     }
-    if (clc_environment("X_DUMP")) {FILE*f=fopen(clc_environment("X_DUMP"),"w"); fprintf(f,"%s\n#include \"%s\"\n",text->data,algorithms[recipe->algorithm].name); fclose(f);} /* XXX */
-    if (clc_environment("X_DEFINES")) clc_text_format(text, "%s\n", clc_environment("X_DEFINES")); /* XXX */
     for (size_t i = 0; i < recipe->type_count; i++)
         if (recipe->types[i].element.bytes)
-            clc_text_format(text, "typedef char %s_has_the_hosts_size[sizeof(%s) == %zu ? 1 : -1];\n",
-                            recipe->types[i].alias, recipe->types[i].alias,
-                            recipe->types[i].element.bytes);
+            clc_text_format(
+                text, "typedef char %s_has_the_hosts_size[sizeof(%s) == %zu ? 1 : -1];\n",
+                recipe->types[i].alias, recipe->types[i].alias, recipe->types[i].element.bytes);
     clc_text_format(text, "#include \"%s\"\n", algorithms[recipe->algorithm].name);
 }
 
@@ -177,7 +180,8 @@ static clcuda_status compare_sizes(const clc_recipe *recipe, const clcuda_signat
     return CLCUDA_OK;
 }
 
-/* Asks the front end alone. What it cannot read is left to the build, which checks the sizes too. */
+/* Asks the front end alone. What it cannot read is left to the build, which checks the sizes too.
+ */
 static clcuda_status check_sizes(const clc_recipe *recipe, clcuda_program *program) {
     clc_text text = {0};
     write_declarations(recipe, &text);
@@ -213,6 +217,9 @@ static clcuda_status build(const clc_recipe *recipe, const clc_variant *variant,
     CLC_TRY(set_main(sources, &text));
     /* Nobody reads the warnings, and PoCL would print how many there are. */
     CLC_TRY(clc_strings_add(&sources->arena, &sources->options, "-w"));
+    /* Oclgrind 21 cannot run what inlining leaves of a function that returns a struct. */
+    if (clc_is_oclgrind(clc_info(program->context)))
+        CLC_TRY(clc_strings_add(&sources->arena, &sources->options, "-fno-inline"));
     return clc_program_compile(program);
 }
 

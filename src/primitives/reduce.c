@@ -29,7 +29,8 @@ static clcuda_status reduce(clc_job *job, bool has_pairs, clcuda_buffer *x, clcu
     CLC_TRY(clc_job_fold(job, fold, has_pairs, &recipe, &folding));
     CLC_TRY(clc_job_buffer(job, x, "input", CLC_READS, count, folding.in_bytes, &inputs[0]));
     if (has_pairs)
-        CLC_TRY(clc_job_buffer(job, y, "second input", CLC_READS, count, folding.in_bytes, &inputs[1]));
+        CLC_TRY(
+            clc_job_buffer(job, y, "second input", CLC_READS, count, folding.in_bytes, &inputs[1]));
     CLC_TRY(clc_job_buffer(job, out, "output", CLC_WRITES, 1, folding.out_bytes, &result));
     recipe.offsets = inputs[0].offset | inputs[1].offset;
     recipe.needs.held = folding.in_bytes; /* results are folded at once, and not held */
@@ -41,8 +42,8 @@ static clcuda_status reduce(clc_job *job, bool has_pairs, clcuda_buffer *x, clcu
     return add_launches(&job->batch, &plan, inputs, result, count, &folding);
 }
 
-clcuda_status clcuda_reduce(clcuda_queue *queue, clcuda_buffer *in, clcuda_buffer *out, size_t count,
-                            clcuda_type type, clcuda_op op, clcuda_event **event) {
+clcuda_status clcuda_reduce(clcuda_queue *queue, clcuda_buffer *in, clcuda_buffer *out,
+                            size_t count, clcuda_type type, clcuda_op op, clcuda_event **event) {
     CLC_RUN_JOB(reduce, false, in, NULL, out, count, CLC_STOCK_FOLD(type, op));
 }
 
@@ -51,8 +52,8 @@ clcuda_status clcuda_reduce_with(clcuda_queue *queue, clcuda_buffer *in, clcuda_
     CLC_RUN_JOB(reduce, false, in, NULL, out, count, fold);
 }
 
-clcuda_status clcuda_dot(clcuda_queue *queue, clcuda_buffer *x, clcuda_buffer *y, clcuda_buffer *out,
-                         size_t count, clcuda_type type, clcuda_event **event) {
+clcuda_status clcuda_dot(clcuda_queue *queue, clcuda_buffer *x, clcuda_buffer *y,
+                         clcuda_buffer *out, size_t count, clcuda_type type, clcuda_event **event) {
     CLC_RUN_JOB(reduce, true, x, y, out, count, CLC_STOCK_FOLD(type, CLCUDA_SUM));
 }
 

@@ -61,10 +61,12 @@ static clcuda_status by_key(clc_job *job, const keyed *buffers, size_t count,
     clc_place out_count;
     CLC_TRY(clc_job_snippet(job, equal, buffers->keys_are, &recipe, &argument));
     const size_t key_bytes = equal->element.bytes;
-    CLC_TRY(add_values(job, buffers->in, buffers->out, buffers->out_is, count, count, fold, &recipe, &args));
-    CLC_TRY(clc_job_buffer(job, buffers->keys, buffers->keys_are, CLC_READS, count, key_bytes, &keys));
-    CLC_TRY(clc_job_buffer(job, buffers->out_keys, buffers->out_keys_are, CLC_WRITES, count, key_bytes,
-                           &out_keys));
+    CLC_TRY(add_values(job, buffers->in, buffers->out, buffers->out_is, count, count, fold, &recipe,
+                       &args));
+    CLC_TRY(
+        clc_job_buffer(job, buffers->keys, buffers->keys_are, CLC_READS, count, key_bytes, &keys));
+    CLC_TRY(clc_job_buffer(job, buffers->out_keys, buffers->out_keys_are, CLC_WRITES, count,
+                           key_bytes, &out_keys));
     CLC_TRY(clc_job_count(job, buffers->out_count, &out_count));
     CLC_ADD(&args, CLC_PLACE(keys), CLC_PLACE(out_keys), CLC_PLACE(out_count), argument);
     clc_recipe_type(&recipe, "clc_key", equal->element);
@@ -86,20 +88,23 @@ static clcuda_status encode(clc_job *job, clcuda_buffer *in, clcuda_buffer *out,
                             clcuda_buffer *lengths, clcuda_buffer *out_count, size_t count,
                             const clcuda_snippet *equal) {
     CLC_TRY(clc_require_pointer(equal, "the snippet"));
-    const clcuda_fold ones = {.in = equal->element, .out = clcuda_element_of(CLCUDA_UINT64), .map = "1"};
-    return by_key(job, &(keyed){in, in, out, lengths, out_count, "input", "output", "output of lengths"},
+    const clcuda_fold ones = {
+        .in = equal->element, .out = clcuda_element_of(CLCUDA_UINT64), .map = "1"};
+    return by_key(job,
+                  &(keyed){in, in, out, lengths, out_count, "input", "output", "output of lengths"},
                   count, equal, &ones);
 }
 
 clcuda_status clcuda_reduce_segments(clcuda_queue *queue, clcuda_buffer *in, clcuda_buffer *out,
-                                     size_t count, const clcuda_segments *segments, clcuda_type type,
-                                     clcuda_op op, clcuda_event **event) {
+                                     size_t count, const clcuda_segments *segments,
+                                     clcuda_type type, clcuda_op op, clcuda_event **event) {
     CLC_RUN_JOB(by_segment, in, out, count, segments, CLC_STOCK_FOLD(type, op));
 }
 
-clcuda_status clcuda_reduce_segments_with(clcuda_queue *queue, clcuda_buffer *in, clcuda_buffer *out,
-                                          size_t count, const clcuda_segments *segments,
-                                          const clcuda_fold *fold, clcuda_event **event) {
+clcuda_status clcuda_reduce_segments_with(clcuda_queue *queue, clcuda_buffer *in,
+                                          clcuda_buffer *out, size_t count,
+                                          const clcuda_segments *segments, const clcuda_fold *fold,
+                                          clcuda_event **event) {
     CLC_RUN_JOB(by_segment, in, out, count, segments, fold);
 }
 
@@ -119,14 +124,14 @@ clcuda_status clcuda_reduce_by_key_with(clcuda_queue *queue, clcuda_buffer *keys
 }
 
 clcuda_status clcuda_run_length_encode(clcuda_queue *queue, clcuda_buffer *in, clcuda_buffer *out,
-                                       clcuda_buffer *lengths, clcuda_buffer *out_count, size_t count,
-                                       clcuda_type type, clcuda_event **event) {
+                                       clcuda_buffer *lengths, clcuda_buffer *out_count,
+                                       size_t count, clcuda_type type, clcuda_event **event) {
     CLC_RUN_JOB(encode, in, out, lengths, out_count, count, CLC_STOCK_SNIPPET(type, NULL));
 }
 
-clcuda_status clcuda_run_length_encode_with(clcuda_queue *queue, clcuda_buffer *in, clcuda_buffer *out,
-                                            clcuda_buffer *lengths, clcuda_buffer *out_count,
-                                            size_t count, const clcuda_snippet *equal,
-                                            clcuda_event **event) {
+clcuda_status clcuda_run_length_encode_with(clcuda_queue *queue, clcuda_buffer *in,
+                                            clcuda_buffer *out, clcuda_buffer *lengths,
+                                            clcuda_buffer *out_count, size_t count,
+                                            const clcuda_snippet *equal, clcuda_event **event) {
     CLC_RUN_JOB(encode, in, out, lengths, out_count, count, equal);
 }

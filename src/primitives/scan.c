@@ -14,7 +14,8 @@ static clcuda_status add_scan(clc_job *job, clc_recipe *recipe, const clc_foldin
     return clc_plan_sweep(&job->batch, &plan, "clc_scan", count, false, &args);
 }
 
-clcuda_status clc_add_exclusive_sum(clc_job *job, clc_place numbers, size_t count, clcuda_type type) {
+clcuda_status clc_add_exclusive_sum(clc_job *job, clc_place numbers, size_t count,
+                                    clcuda_type type) {
     clc_recipe recipe = {CLC_SCAN, .count = count};
     clc_folding folding;
     CLC_TRY(clc_job_fold(job, CLC_STOCK_FOLD(type, CLCUDA_SUM), false, &recipe, &folding));
@@ -48,7 +49,8 @@ clcuda_status clcuda_scan_inclusive(clcuda_queue *queue, clcuda_buffer *in, clcu
 }
 
 clcuda_status clcuda_scan_inclusive_with(clcuda_queue *queue, clcuda_buffer *in, clcuda_buffer *out,
-                                         size_t count, const clcuda_fold *fold, clcuda_event **event) {
+                                         size_t count, const clcuda_fold *fold,
+                                         clcuda_event **event) {
     CLC_RUN_JOB(scan, false, in, out, count, fold);
 }
 
@@ -59,6 +61,7 @@ clcuda_status clcuda_scan_exclusive(clcuda_queue *queue, clcuda_buffer *in, clcu
 }
 
 clcuda_status clcuda_scan_exclusive_with(clcuda_queue *queue, clcuda_buffer *in, clcuda_buffer *out,
-                                         size_t count, const clcuda_fold *fold, clcuda_event **event) {
+                                         size_t count, const clcuda_fold *fold,
+                                         clcuda_event **event) {
     CLC_RUN_JOB(scan, true, in, out, count, fold);
 }

@@ -42,16 +42,18 @@ static clcuda_status by_flags(clc_job *job, const selection *s, clcuda_buffer *f
     CLC_TRY(clc_job_buffer(job, flags, "buffer of flags", CLC_READS, s->count, 1, &place));
     clc_recipe_type(&recipe, "clc_argument", clcuda_element_of(CLCUDA_INT32));
     clc_recipe_set(&recipe, "BY_FLAGS", true);
-    return add_selection(job, s, &recipe, (clcuda_element){NULL, element_bytes}, place, CLCUDA_ARG(0));
+    return add_selection(job, s, &recipe, (clcuda_element){NULL, element_bytes}, place,
+                         CLCUDA_ARG(0));
 }
 
-static clcuda_status by_predicate(clc_job *job, const selection *s, const clcuda_snippet *predicate) {
+static clcuda_status by_predicate(clc_job *job, const selection *s,
+                                  const clcuda_snippet *predicate) {
     clc_recipe recipe = {.algorithm = CLC_SELECT};
     clcuda_arg argument;
     CLC_TRY(clc_require_expression(predicate, "the predicate"));
     CLC_TRY(clc_job_snippet(job, predicate, "input", &recipe, &argument));
-    clc_recipe_function(&recipe, "bool clc_test(clc_input x, ulong i, clc_argument arg)", "predicate",
-                        predicate->expression);
+    clc_recipe_function(&recipe, "bool clc_test(clc_input x, ulong i, clc_argument arg)",
+                        "predicate", predicate->expression);
     return add_selection(job, s, &recipe, predicate->element, (clc_place){0}, argument);
 }
 
@@ -59,40 +61,56 @@ static clcuda_status by_change(clc_job *job, const selection *s, const clcuda_sn
     clc_recipe recipe = {.algorithm = CLC_SELECT};
     clcuda_arg argument;
     CLC_TRY(clc_job_snippet(job, equal, "input", &recipe, &argument));
-    clc_recipe_function(&recipe, "bool clc_test(clc_input a, clc_input b, clc_argument arg)", "equal",
-                        equal->expression ? equal->expression : "a == b");
+    clc_recipe_function(&recipe, "bool clc_test(clc_input a, clc_input b, clc_argument arg)",
+                        "equal", equal->expression ? equal->expression : "a == b");
     clc_recipe_set(&recipe, "BY_CHANGE", true);
     return add_selection(job, s, &recipe, equal->element, (clc_place){0}, argument);
 }
 
-clcuda_status clcuda_select_flagged(clcuda_queue *queue, clcuda_buffer *in, clcuda_buffer *flags, clcuda_buffer *out, clcuda_buffer *out_count, size_t count, size_t element_bytes, clcuda_event **event) {
+clcuda_status clcuda_select_flagged(clcuda_queue *queue, clcuda_buffer *in, clcuda_buffer *flags,
+                                    clcuda_buffer *out, clcuda_buffer *out_count, size_t count,
+                                    size_t element_bytes, clcuda_event **event) {
     CLC_RUN_JOB(by_flags, SELECTION(false), flags, element_bytes);
 }
 
-clcuda_status clcuda_select_if(clcuda_queue *queue, clcuda_buffer *in, clcuda_buffer *out, clcuda_buffer *out_count, size_t count, clcuda_type type, const char *predicate, clcuda_event **event) {
+clcuda_status clcuda_select_if(clcuda_queue *queue, clcuda_buffer *in, clcuda_buffer *out,
+                               clcuda_buffer *out_count, size_t count, clcuda_type type,
+                               const char *predicate, clcuda_event **event) {
     CLC_RUN_JOB(by_predicate, SELECTION(false), CLC_STOCK_SNIPPET(type, predicate));
 }
 
-clcuda_status clcuda_select_with(clcuda_queue *queue, clcuda_buffer *in, clcuda_buffer *out, clcuda_buffer *out_count, size_t count, const clcuda_snippet *predicate, clcuda_event **event) {
+clcuda_status clcuda_select_with(clcuda_queue *queue, clcuda_buffer *in, clcuda_buffer *out,
+                                 clcuda_buffer *out_count, size_t count,
+                                 const clcuda_snippet *predicate, clcuda_event **event) {
     CLC_RUN_JOB(by_predicate, SELECTION(false), predicate);
 }
 
-clcuda_status clcuda_partition_flagged(clcuda_queue *queue, clcuda_buffer *in, clcuda_buffer *flags, clcuda_buffer *out, clcuda_buffer *out_count, size_t count, size_t element_bytes, clcuda_event **event) {
+clcuda_status clcuda_partition_flagged(clcuda_queue *queue, clcuda_buffer *in, clcuda_buffer *flags,
+                                       clcuda_buffer *out, clcuda_buffer *out_count, size_t count,
+                                       size_t element_bytes, clcuda_event **event) {
     CLC_RUN_JOB(by_flags, SELECTION(true), flags, element_bytes);
 }
 
-clcuda_status clcuda_partition_if(clcuda_queue *queue, clcuda_buffer *in, clcuda_buffer *out, clcuda_buffer *out_count, size_t count, clcuda_type type, const char *predicate, clcuda_event **event) {
+clcuda_status clcuda_partition_if(clcuda_queue *queue, clcuda_buffer *in, clcuda_buffer *out,
+                                  clcuda_buffer *out_count, size_t count, clcuda_type type,
+                                  const char *predicate, clcuda_event **event) {
     CLC_RUN_JOB(by_predicate, SELECTION(true), CLC_STOCK_SNIPPET(type, predicate));
 }
 
-clcuda_status clcuda_partition_with(clcuda_queue *queue, clcuda_buffer *in, clcuda_buffer *out, clcuda_buffer *out_count, size_t count, const clcuda_snippet *predicate, clcuda_event **event) {
+clcuda_status clcuda_partition_with(clcuda_queue *queue, clcuda_buffer *in, clcuda_buffer *out,
+                                    clcuda_buffer *out_count, size_t count,
+                                    const clcuda_snippet *predicate, clcuda_event **event) {
     CLC_RUN_JOB(by_predicate, SELECTION(true), predicate);
 }
 
-clcuda_status clcuda_unique(clcuda_queue *queue, clcuda_buffer *in, clcuda_buffer *out, clcuda_buffer *out_count, size_t count, clcuda_type type, clcuda_event **event) {
+clcuda_status clcuda_unique(clcuda_queue *queue, clcuda_buffer *in, clcuda_buffer *out,
+                            clcuda_buffer *out_count, size_t count, clcuda_type type,
+                            clcuda_event **event) {
     CLC_RUN_JOB(by_change, SELECTION(false), CLC_STOCK_SNIPPET(type, NULL));
 }
 
-clcuda_status clcuda_unique_with(clcuda_queue *queue, clcuda_buffer *in, clcuda_buffer *out, clcuda_buffer *out_count, size_t count, const clcuda_snippet *equal, clcuda_event **event) {
+clcuda_status clcuda_unique_with(clcuda_queue *queue, clcuda_buffer *in, clcuda_buffer *out,
+                                 clcuda_buffer *out_count, size_t count,
+                                 const clcuda_snippet *equal, clcuda_event **event) {
     CLC_RUN_JOB(by_change, SELECTION(false), equal);
 }

@@ -37,7 +37,8 @@ static clcuda_status order_by_bits(const clcuda_order *order, clc_sort *sort) {
         sort->flip = ~sort->flip;
     sort->is_floating = key->kind == CLC_REAL;
     sort->order.count = 0;
-    CLC_ADD(&sort->order, clc_bits_arg(sort->flip, key->bytes), clc_bits_arg(sort->mask, key->bytes));
+    CLC_ADD(&sort->order, clc_bits_arg(sort->flip, key->bytes),
+            clc_bits_arg(sort->mask, key->bytes));
     clc_recipe_type(&sort->recipe, "clc_key", clc_unsigned_of(key->bytes));
     clc_recipe_set(&sort->recipe, "STOCK", true);
     clc_recipe_set(&sort->recipe, "FLOATING", sort->is_floating);
@@ -49,46 +50,56 @@ static clcuda_status order_by_snippet(const clcuda_order *order, clc_sort *sort)
         return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
                         "the order has both a range of bits and an expression; give one");
     clc_recipe_type(&sort->recipe, "clc_key", order->key.element);
-    clc_recipe_function(&sort->recipe, "bool clc_test(clc_key a, clc_key b, clc_argument arg)", "less",
-                        order->key.expression);
+    clc_recipe_function(&sort->recipe, "bool clc_test(clc_key a, clc_key b, clc_argument arg)",
+                        "less", order->key.expression);
     clc_recipe_set(&sort->recipe, "DESCENDING", order->flags & CLCUDA_SORT_DESCENDING);
     return CLCUDA_OK;
 }
 
 static clcuda_status check_values(clc_job *job, clcuda_buffer *values, clc_sort *sort) {
-    clc_recipe_type(&sort->recipe, "clc_value", (clcuda_element){NULL, clc_larger(sort->value_bytes, 1)});
+    clc_recipe_type(&sort->recipe, "clc_value",
+                    (clcuda_element){NULL, clc_larger(sort->value_bytes, 1)});
     clc_recipe_set(&sort->recipe, "PAIRS", sort->value_bytes != 0);
     if (!sort->value_bytes && !values)
         return CLCUDA_OK;
-    CLC_TRY(clc_check_element_size(job->batch.queue->context, sort->value_bytes, "buffer of values"));
-    return clc_job_buffer(job, values, "buffer of values", CLC_UPDATES, sort->count, sort->value_bytes,
-                          &sort->data.values);
+    CLC_TRY(
+        clc_check_element_size(job->batch.queue->context, sort->value_bytes, "buffer of values"));
+    return clc_job_buffer(job, values, "buffer of values", CLC_UPDATES, sort->count,
+                          sort->value_bytes, &sort->data.values);
 }
 
-static clcuda_status add_sort(clc_job *job, clcuda_buffer *keys, clcuda_buffer *values, size_t count,
-                              const clcuda_order *order) {
+static clcuda_status add_sort(clc_job *job, clcuda_buffer *keys, clcuda_buffer *values,
+                              size_t count, const clcuda_order *order) {
     CLC_TRY(clc_require_pointer(order, "the order"));
     CLC_TRY(clc_require_reserved(order->reserved, "order"));
     CLC_TRY(clc_require_flags(order->flags, CLCUDA_SORT_DESCENDING, "sort"));
-    clc_sort sort = {.count = count, .key_bytes = order->key.element.bytes,
-                     .value_bytes = order->value_bytes, .recipe.count = count, .order.count = 1};
+    clc_sort sort = {.count = count,
+                     .key_bytes = order->key.element.bytes,
+                     .value_bytes = order->value_bytes,
+                     .recipe.count = count,
+                     .order.count = 1};
     CLC_TRY(clc_job_snippet(job, &order->key, "buffer of keys", &sort.recipe, &sort.order.at[0]));
     CLC_TRY(order->key.expression ? order_by_snippet(order, &sort) : order_by_bits(order, &sort));
-    CLC_TRY(clc_job_buffer(job, keys, "buffer of keys", CLC_UPDATES, count, sort.key_bytes, &sort.data.keys));
+    CLC_TRY(clc_job_buffer(job, keys, "buffer of keys", CLC_UPDATES, count, sort.key_bytes,
+                           &sort.data.keys));
     CLC_TRY(check_values(job, values, &sort));
     clc_place offsets;
     CLC_TRY(clc_job_segments(job, order->segments, &sort.recipe, &offsets));
-    CLC_ADD(&sort.segments, CLC_PLACE(offsets), CLC_U64(order->segments ? order->segments->count : 0));
+    CLC_ADD(&sort.segments, CLC_PLACE(offsets),
+            CLC_U64(order->segments ? order->segments->count : 0));
     return order->key.expression || order->segments || count <= FEW_KEYS
                ? clc_add_merge_sort(job, &sort)
                : clc_add_radix_sort(job, &sort);
 }
 
 #define STOCK_ORDER(type, bytes, list)                                                             \
-    (&(const clcuda_order){.key.element = clcuda_element_of(type), .value_bytes = (bytes), .segments = (list), .flags = flags})
+    (&(const clcuda_order){.key.element = clcuda_element_of(type),                                 \
+                           .value_bytes = (bytes),                                                 \
+                           .segments = (list),                                                     \
+                           .flags = flags})
 
-static clcuda_status by_segment(clc_job *job, clcuda_buffer *keys, clcuda_buffer *values, size_t count,
-                                const clcuda_order *order) {
+static clcuda_status by_segment(clc_job *job, clcuda_buffer *keys, clcuda_buffer *values,
+                                size_t count, const clcuda_order *order) {
     CLC_TRY(clc_require_pointer(order->segments, "the segment list"));
     return add_sort(job, keys, values, count, order);
 }
@@ -97,8 +108,9 @@ static clcuda_status by_comparison(clc_job *job, clcuda_buffer *keys, clcuda_buf
                                    size_t count, const clcuda_snippet *less, size_t value_bytes,
                                    unsigned flags) {
     CLC_TRY(clc_require_expression(less, "the comparison"));
-    return add_sort(job, keys, values, count,
-                    &(const clcuda_order){.key = *less, .value_bytes = value_bytes, .flags = flags});
+    return add_sort(
+        job, keys, values, count,
+        &(const clcuda_order){.key = *less, .value_bytes = value_bytes, .flags = flags});
 }
 
 clcuda_status clcuda_sort_keys(clcuda_queue *queue, clcuda_buffer *keys, size_t count,
@@ -107,14 +119,15 @@ clcuda_status clcuda_sort_keys(clcuda_queue *queue, clcuda_buffer *keys, size_t 
 }
 
 clcuda_status clcuda_sort_pairs(clcuda_queue *queue, clcuda_buffer *keys, clcuda_buffer *values,
-                                size_t count, clcuda_type key_type, size_t value_bytes, unsigned flags,
-                                clcuda_event **event) {
+                                size_t count, clcuda_type key_type, size_t value_bytes,
+                                unsigned flags, clcuda_event **event) {
     CLC_RUN_JOB(add_sort, keys, values, count, STOCK_ORDER(key_type, value_bytes, NULL));
 }
 
 clcuda_status clcuda_sort_segments(clcuda_queue *queue, clcuda_buffer *keys, clcuda_buffer *values,
-                                   size_t count, const clcuda_segments *segments, clcuda_type key_type,
-                                   size_t value_bytes, unsigned flags, clcuda_event **event) {
+                                   size_t count, const clcuda_segments *segments,
+                                   clcuda_type key_type, size_t value_bytes, unsigned flags,
+                                   clcuda_event **event) {
     CLC_RUN_JOB(by_segment, keys, values, count, STOCK_ORDER(key_type, value_bytes, segments));
 }
 

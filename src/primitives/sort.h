@@ -18,7 +18,7 @@ typedef struct clc_sort {
     unsigned first_bit, bit_count;
     bool is_floating;
 
-    clc_args order;   /* ORDER_PARAMETERS of device/merge.cl */
+    clc_args order;    /* ORDER_PARAMETERS of device/merge.cl */
     clc_args segments; /* SEGMENT_PARAMETERS */
 } clc_sort;
 

@@ -16,19 +16,19 @@ static const char *const algorithm_names[CLC_ALGORITHM_COUNT] = {
 static const clc_tuning families[FAMILY_COUNT] = {
     /* A group is one work-item, whose loops the compiler vectorises. Measured with PoCL 3.1 on two
      * cores of an AMD EPYC. */
-    [CPU] = {.shortest_span = 32, .longest_span = 1024, .shapes = {
-        [CLC_REDUCE]     = {1, 32, 32, 4},
-        [CLC_SCAN]       = {1, 1, 512, 4},
-        [CLC_SELECT]     = {1, 16, 32, 4},
-        [CLC_RUNS]       = {1, 1, 32, 4},
-        [CLC_DIFFERENCE] = {1, 1, 512, 4},
-        [CLC_HISTOGRAM]  = {1, 1, 512, 4},
-        [CLC_SORT_KEYS]  = {1, 1024, 1, 4},
-        [CLC_SORT_PAIRS] = {1, 1024, 1, 4},
+    [CPU] = {.shortest_span = 1 << 15, .longest_span = 1 << 19, .shapes = {
+        [CLC_REDUCE]     = {1, 4, 16, 8},
+        [CLC_SCAN]       = {1, 8, 8, 8},
+        [CLC_SELECT]     = {1, 16, 32, 8},
+        [CLC_RUNS]       = {1, 1, 32, 8},
+        [CLC_DIFFERENCE] = {1, 1, 512, 8},
+        [CLC_HISTOGRAM]  = {1, 1, 16, 8},
+        [CLC_SORT_KEYS]  = {1, 512, 1, 8},
+        [CLC_SORT_PAIRS] = {1, 512, 1, 8},
         [CLC_MERGE]      = {1, 1, 2048, 1}}},
     /* OpenCL, with no shuffles and no promise that a waiting group lets others run. Measured on an
      * H200 with NVIDIA's OpenCL. */
-    [GPU] = {.vectors = true, .shortest_span = 1, .longest_span = 128, .shapes = {
+    [GPU] = {.vectors = true, .longest_span = 1 << 19, .shapes = {
         [CLC_REDUCE]     = {256, 4, 4, 8},
         [CLC_SCAN]       = {256, 1, 8, 8},
         [CLC_SELECT]     = {256, 1, 8, 8},
@@ -39,7 +39,7 @@ static const clc_tuning families[FAMILY_COUNT] = {
         [CLC_SORT_PAIRS] = {256, 10, 1, 4},
         [CLC_MERGE]      = {256, 1, 7, 1}}},
     /* Measured on an H200. NVIDIA's GPUs start groups in order, which CUB's scan relies on too. */
-    [NVIDIA] = {.single_pass = true, .vectors = true, .shortest_span = 1, .longest_span = 1024, .shapes = {
+    [NVIDIA] = {.single_pass = true, .vectors = true, .longest_span = 1 << 23, .shapes = {
         [CLC_REDUCE]     = {256, 8, 4, 4},
         [CLC_SCAN]       = {256, 8, 4, 4},
         [CLC_SELECT]     = {128, 8, 8, 5},
@@ -50,7 +50,7 @@ static const clc_tuning families[FAMILY_COUNT] = {
         [CLC_SORT_PAIRS] = {384, 24, 1, 2},
         [CLC_MERGE]      = {256, 1, 11, 1}}},
     /* Not measured: NVIDIA's shapes, cut to 64 KiB of local memory. */
-    [AMD] = {.single_pass = true, .tickets = true, .vectors = true, .shortest_span = 1, .longest_span = 1024, .shapes = {
+    [AMD] = {.single_pass = true, .tickets = true, .vectors = true, .longest_span = 1 << 23, .shapes = {
         [CLC_REDUCE]     = {256, 4, 4, 8},
         [CLC_SCAN]       = {256, 4, 4, 8},
         [CLC_SELECT]     = {256, 4, 4, 8},
@@ -103,8 +103,13 @@ bool clc_is_llvmpipe(const clcuda_device_info *device) {
     return strstr(device->name, "llvmpipe");
 }
 
+bool clc_is_oclgrind(const clcuda_device_info *device) {
+    return strstr(device->name, "Oclgrind");
+}
+
 clcuda_status clc_choose_tuning(const clcuda_device_info *device, clc_tuning *tuning) {
-    /* llvmpipe runs work-items in vectors as a GPU does, and ends their loops after 65,535 rounds. */
+    /* llvmpipe runs work-items in vectors as a GPU does, and ends their loops after 65,535 rounds.
+     */
     const bool is_llvmpipe = clc_is_llvmpipe(device);
     const bool is_opencl = device->backend == CLCUDA_BACKEND_OPENCL;
     *tuning = families[!is_opencl ? (device->vendor == CLCUDA_VENDOR_NVIDIA ? NVIDIA : AMD)
@@ -113,18 +118,25 @@ clcuda_status clc_choose_tuning(const clcuda_device_info *device, clc_tuning *tu
     const char *words = clc_environment("CLCUDA_TUNING");
     for (const char *at = words; at && *(at += strspn(at, ", ")); at += strcspn(at, ", "))
         if (!amend(at, strcspn(at, ", "), tuning))
-            return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
-                            "CLCUDA_TUNING has '%.*s', which is not cpu, gpu, nvidia, amd, wide, or "
-                            "a shape of up to 32768 elements such as scan=256x8x4",
-                            (int)strcspn(at, ", "), at);
+            return CLC_FAIL(
+                CLCUDA_ERROR_INVALID_VALUE,
+                "CLCUDA_TUNING has '%.*s', which is not cpu, gpu, nvidia, amd, wide, or "
+                "a shape of up to 32768 elements such as scan=256x8x4",
+                (int)strcspn(at, ", "), at);
+    /* The simulator is how single passes are tested without a GPU. */
+    if (is_opencl && tuning->single_pass && !clc_is_oclgrind(device))
+        return CLC_FAIL(
+            CLCUDA_ERROR_UNSUPPORTED,
+            "CLCUDA_TUNING is '%s', whose groups wait for each other, and on OpenCL that may hang",
+            words);
     tuning->tickets |= is_opencl;
     tuning->local_memory = device->local_memory;
     tuning->largest_group = clc_smaller(device->max_group_size, device->max_local_size[0]);
     if (is_llvmpipe) {
-        tuning->longest_span = 32;
-        tuning->vectors = false; /* rusticl 22 crashes on their casts */
+        tuning->longest_span = 8192;
+        tuning->vectors = false;    /* rusticl 22 crashes on their casts */
         tuning->largest_group = 32; /* what it allows any kernel */
-        tuning->local_memory /= 2; /* rusticl 22 counts each variable twice */
+        tuning->local_memory /= 2;  /* rusticl 22 counts each variable twice */
     }
     return CLCUDA_OK;
 }
@@ -146,7 +158,8 @@ clc_shape clc_fit_shape(const clc_tuning *tuning, clc_algorithm algorithm, const
                         const clcuda_device_info *device, size_t largest_group) {
     enum { TUNED_BYTES = 4, SMALL_THINGS = 3072 };
     clc_shape shape = tuning->shapes[algorithm];
-    size_t items = clc_pieces(shape.rows * shape.run * TUNED_BYTES, clc_larger(needs->held, TUNED_BYTES));
+    size_t items =
+        clc_pieces(shape.rows * shape.run * TUNED_BYTES, clc_larger(needs->held, TUNED_BYTES));
     if (needs->loaded && tuning->vectors)
         shape.run = shape.run * TUNED_BYTES / needs->loaded;
     shape.group = fit_group(tuning, device, clc_smaller(shape.group, largest_group));

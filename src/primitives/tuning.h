@@ -21,19 +21,20 @@ typedef enum clc_algorithm {
 typedef struct clc_shape {
     size_t group, rows, run;
     size_t spans; /* for each compute unit; in a single pass, groups that it holds at once */
-    
+
 } clc_shape;
 
 typedef struct clc_tuning {
     bool single_pass, tickets, vectors;
     bool is_wide;                       /* 64-bit indices, whatever the count */
-    size_t shortest_span, longest_span; /* in tiles */
+    size_t shortest_span, longest_span; /* in elements */
     size_t largest_group;
     uint64_t local_memory;
     clc_shape shapes[CLC_ALGORITHM_COUNT];
 } clc_tuning;
 
 bool clc_is_llvmpipe(const clcuda_device_info *device);
+bool clc_is_oclgrind(const clcuda_device_info *device);
 
 /* The device's family, as $CLCUDA_TUNING amends it. */
 clcuda_status clc_choose_tuning(const clcuda_device_info *device, clc_tuning *tuning);

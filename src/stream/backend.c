@@ -22,13 +22,7 @@ clcuda_status clc_stream_status(int code) {
         return clc_stream_check((context)->driver, code_, action);                                 \
     } while (0)
 
-/* The same for a call that destroys something, where a failure leaves nothing to do. */
-#define DESTROY(context, call)                                                                     \
-    do {                                                                                           \
-        int code_;                                                                                 \
-        CLC_IN_CONTEXT(context, code_, (context)->driver->calls.call);                             \
-        (void)code_;                                                                               \
-    } while (0)
+#define DESTROY(context, call) CLC_DESTROY_IN_CONTEXT(context, (context)->driver->calls.call)
 
 static clcuda_status context_create(const clc_device_spec *spec, void **native) {
     const clc_stream_device *device = spec->native;
@@ -160,6 +154,7 @@ static void graph_destroy(void *native, void *graph) {
 void clc_stream_fill_backend(clc_backend *backend) {
     backend->language = CLCUDA_LANGUAGE_CUDA_CXX;
     backend->bounces_tiny_copies = true;
+    backend->records_events_apart = true;
     backend->context_create = context_create;
     backend->context_destroy = context_destroy;
     backend->queue_create = queue_create;

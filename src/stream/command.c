@@ -146,9 +146,7 @@ clcuda_status clc_stream_submit(void *native, const clc_command *commands, size_
 
 void clc_stream_event_destroy(void *native, const clc_native_event *event) {
     const clc_stream_queue *queue = native;
-    int code = 0;
-    CLC_IN_CONTEXT(queue->context, code, destroy_events(queue, event));
-    (void)code;
+    CLC_DESTROY_IN_CONTEXT(queue->context, destroy_events(queue, event));
 }
 
 /* Plays the commands into a stream of their own that captures them. Relaxed capture leaves other

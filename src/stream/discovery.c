@@ -37,11 +37,15 @@ void clc_stream_describe_target(const char *architecture, clcuda_vendor vendor,
     spec->info.sub_group_size = vendor == CLCUDA_VENDOR_AMD && strlen(architecture) == 6 ? 64 : 32;
 }
 
-static void read_attributes(const clc_stream_driver *driver, int device, clc_device_spec *spec) {
+/* The clocks and the bus are only for people to read, and some drivers do not know them. */
+static clcuda_status read_attributes(const clc_stream_driver *driver, int device,
+                                     clc_device_spec *spec) {
     uint32_t values[CLC_ATTRIBUTE_COUNT];
     for (size_t i = 0; i < CLC_ATTRIBUTE_COUNT; i++) {
         int value = 0;
         const int code = driver->calls.device_attribute(&value, driver->attributes[i], device);
+        if (i != CLC_CLOCK_KHZ && i != CLC_MEMORY_CLOCK_KHZ && i != CLC_BUS_BITS)
+            CLC_TRY(clc_stream_check(driver, code, "asking for a device's limits"));
         values[i] = code ? 0 : (uint32_t)value;
     }
     clcuda_device_info *info = &spec->info;
@@ -59,6 +63,7 @@ static void read_attributes(const clc_stream_driver *driver, int device, clc_dev
     info->compute_units = values[CLC_MULTIPROCESSORS];
     info->version_major = values[CLC_CAPABILITY_MAJOR];
     info->version_minor = values[CLC_CAPABILITY_MINOR];
+    return CLCUDA_OK;
 }
 
 static void read_identity(const clc_stream_calls *calls, clc_arena *arena, int device,
@@ -87,7 +92,7 @@ static clcuda_status describe(const clc_stream_driver *driver, clc_arena *arena,
     if (!code)
         code = calls->device_memory(&memory, device);
     CLC_TRY(clc_stream_check(driver, code, "describing a device"));
-    read_attributes(driver, device, spec);
+    CLC_TRY(read_attributes(driver, device, spec));
     read_identity(calls, arena, device, info);
     info->global_memory = info->max_allocation = memory;
     info->name = info->board_name = clc_arena_string(arena, name);
@@ -101,7 +106,7 @@ static clcuda_status describe(const clc_stream_driver *driver, clc_arena *arena,
     spec->native = native;
     spec->target = info->architecture;
     describe_family(info->vendor, info);
-    return CLCUDA_OK;
+    return clc_require_limits(spec);
 }
 
 clcuda_status clc_stream_discover(const clc_stream_driver *driver, clc_arena *arena,

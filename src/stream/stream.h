@@ -29,6 +29,17 @@ static inline clcuda_status clc_stream_check(const clc_stream_driver *driver, in
         }                                                                                          \
     } while (0)
 
+/* The same for destroying, where a failure leaves nothing to do. It is tried even if the context
+ * cannot be made current: most such calls need none, and the object would leak. */
+#define CLC_DESTROY_IN_CONTEXT(context, expression)                                                \
+    do {                                                                                           \
+        clc_activation activation_;                                                                \
+        const bool entered_ = !(context)->driver->enter(context, &activation_);                    \
+        (void)(expression);                                                                        \
+        if (entered_)                                                                              \
+            (context)->driver->leave(&activation_);                                                \
+    } while (0)
+
 /* command.c */
 clcuda_status clc_stream_submit(void *native, const clc_command *commands, size_t count,
                                 clc_native_event *event);

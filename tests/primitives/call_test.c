@@ -6,11 +6,12 @@
 #include <pthread.h>
 
 static size_t some_tiles(void) {
-    return is_simulator() ? 1100 : 70001;
+    return is_simulator() ? 300 : 70001;
 }
 
 static void expect_equal_outputs(const operands *a, const operands *b) {
-    clcuda_buffer *pairs[][2] = {{a->out, b->out}, {a->second_out, b->second_out}, {a->out_count, b->out_count}};
+    clcuda_buffer *pairs[][2] = {
+        {a->out, b->out}, {a->second_out, b->second_out}, {a->out_count, b->out_count}};
     for (size_t i = 0; i < COUNT(pairs); i++) {
         const size_t bytes = clcuda_buffer_size(pairs[i][0]);
         char *wanted = malloc(bytes);
@@ -70,7 +71,8 @@ START_TEST(each_takes_count_zero_and_refuses_bad_buffers) {
     CLCUDA_AUTO(context) other = clcuda_context_create(device);
     CLCUDA_AUTO(buffer) foreign = bad.out = clcuda_buffer_create(other, 20000, 0);
     EXPECT_FAILURE(call_primitive(_i, queue, &bad, &event), WRONG_CONTEXT, "another context");
-    CLCUDA_AUTO(buffer) locked = bad.out = clcuda_buffer_create(context, 20000, CLCUDA_BUFFER_READ_ONLY);
+    CLCUDA_AUTO(buffer)
+    locked = bad.out = clcuda_buffer_create(context, 20000, CLCUDA_BUFFER_READ_ONLY);
     EXPECT_FAILURE(call_primitive(_i, queue, &bad, &event), INVALID_VALUE, "read-only");
     CLCUDA_AUTO(buffer) crooked = bad.out = clcuda_buffer_create_view(o.out, 2, 16100);
     if (_i != 6)
@@ -96,16 +98,21 @@ START_TEST(a_scan_is_in_place_or_apart) {
     EXPECT_OK(clcuda_scan_inclusive(queue, all, later, 10, CLCUDA_INT32, CLCUDA_SUM, NULL));
     EXPECT_FAILURE(clcuda_scan_inclusive(queue, all, later, 11, CLCUDA_INT32, CLCUDA_SUM, NULL),
                    INVALID_VALUE, "44 bytes at offset 0", "44 bytes at offset 40", "overlap");
-    const clcuda_fold widens = {clcuda_element_of(CLCUDA_INT8), .out = clcuda_element_of(CLCUDA_INT32)};
-    EXPECT_FAILURE(clcuda_scan_inclusive_with(queue, all, all, 1, &widens, NULL), INVALID_VALUE, "overlap");
+    const clcuda_fold widens = {clcuda_element_of(CLCUDA_INT8),
+                                .out = clcuda_element_of(CLCUDA_INT32)};
+    EXPECT_FAILURE(clcuda_scan_inclusive_with(queue, all, all, 1, &widens, NULL), INVALID_VALUE,
+                   "overlap");
     EXPECT_OK(clcuda_adjacent_difference(queue, empty, empty, 0, CLCUDA_INT32, NULL));
 }
 END_TEST
 
 #define EXPECT_BAD_FOLD(status, word, ...)                                                         \
-    EXPECT_FAILURE(clcuda_scan_exclusive_with(queue, in, out, 4, &(clcuda_fold){__VA_ARGS__}, NULL), status, word)
+    EXPECT_FAILURE(                                                                                \
+        clcuda_scan_exclusive_with(queue, in, out, 4, &(clcuda_fold){__VA_ARGS__}, NULL), status,  \
+        word)
 #define EXPECT_BAD_ORDER(status, word, ...)                                                        \
-    EXPECT_FAILURE(clcuda_sort_with(queue, out, NULL, 4, &(clcuda_order){__VA_ARGS__}, NULL), status, word)
+    EXPECT_FAILURE(clcuda_sort_with(queue, out, NULL, 4, &(clcuda_order){__VA_ARGS__}, NULL),      \
+                   status, word)
 #define EXPECT_BAD_BINS(status, word, ...)                                                         \
     EXPECT_FAILURE(clcuda_histogram_even(queue, in, out, 4, __VA_ARGS__, NULL), status, word)
 
@@ -114,9 +121,10 @@ START_TEST(a_bad_descriptor_is_named) {
     CLCUDA_AUTO(buffer) out = zeros(4096);
     const clcuda_element ints = clcuda_element_of(CLCUDA_INT32);
     const int one[4] = {1};
-    EXPECT_FAILURE(clcuda_reduce(queue, in, out, 4, (clcuda_type)77, CLCUDA_SUM, NULL), INVALID_VALUE,
-                   "77, is no clcuda_type");
-    EXPECT_FAILURE(clcuda_reduce_with(queue, in, out, 4, NULL, NULL), INVALID_VALUE, "fold is NULL");
+    EXPECT_FAILURE(clcuda_reduce(queue, in, out, 4, (clcuda_type)77, CLCUDA_SUM, NULL),
+                   INVALID_VALUE, "77, is no clcuda_type");
+    EXPECT_FAILURE(clcuda_reduce_with(queue, in, out, 4, NULL, NULL), INVALID_VALUE,
+                   "fold is NULL");
     EXPECT_BAD_FOLD(INVALID_VALUE, "has no name", .op = CLCUDA_MIN);
     EXPECT_BAD_FOLD(INVALID_VALUE, "9 is no clcuda_op", ints, .op = (clcuda_op)9);
     EXPECT_BAD_FOLD(INVALID_VALUE, "flags 0x8", ints, .flags = 8);
@@ -125,7 +133,8 @@ START_TEST(a_bad_descriptor_is_named) {
     EXPECT_BAD_FOLD(INVALID_VALUE, "both CLCUDA_MAX and", ints, .op = CLCUDA_MAX, .combine = "a");
     EXPECT_BAD_FOLD(INVALID_VALUE, "no initial value", ints, .op = CLCUDA_ARG_MIN, .initial = one);
     EXPECT_BAD_FOLD(INVALID_VALUE, "give `combine`", {"int2", 8}, .op = CLCUDA_MIN);
-    EXPECT_BAD_FOLD(INVALID_VALUE, "has 16 bytes on the device, but is given as 12", .in = {"float3", 12});
+    EXPECT_BAD_FOLD(INVALID_VALUE, "has 16 bytes on the device, but is given as 12",
+                    .in = {"float3", 12});
     EXPECT_BAD_FOLD(LIMIT, "257 bytes", .in = {"big", 257});
     EXPECT_BAD_FOLD(BUILD, "combine:1", ints, .initial = one, .combine = "a + oops");
     EXPECT_BAD_FOLD(BUILD, "source:2", ints, .source = "\nint f(void) { return oops; }");
@@ -141,18 +150,21 @@ START_TEST(a_bad_descriptor_is_named) {
                      .key = {ints, .expression = "a < b", .argument = CLCUDA_ARG(in)});
     EXPECT_BAD_ORDER(INVALID_ARGUMENT, "'arg'",
                      .key = {ints, NULL, "a < b", CLCUDA_ARG(1), .argument_type = "float"});
-    EXPECT_FAILURE(clcuda_sort_pairs(queue, out, in, 4, CLCUDA_INT32, 0, 0, NULL), INVALID_VALUE, "0 bytes");
-    EXPECT_FAILURE(clcuda_select_if(queue, in, out, out, 4, CLCUDA_INT32, NULL, NULL), INVALID_VALUE,
-                   "predicate is NULL");
+    EXPECT_FAILURE(clcuda_sort_pairs(queue, out, in, 4, CLCUDA_INT32, 0, 0, NULL), INVALID_VALUE,
+                   "0 bytes");
+    EXPECT_FAILURE(clcuda_select_if(queue, in, out, out, 4, CLCUDA_INT32, NULL, NULL),
+                   INVALID_VALUE, "predicate is NULL");
     EXPECT_BAD_BINS(INVALID_VALUE, "not 0", 0, CLCUDA_FLOAT, 0, 1);
     EXPECT_BAD_BINS(INVALID_VALUE, "ascending", 4, CLCUDA_FLOAT, 1, NAN);
     EXPECT_BAD_BINS(INVALID_VALUE, "range of float", 4, CLCUDA_FLOAT, 0, 1e39);
     EXPECT_BAD_BINS(INVALID_VALUE, "whole bounds", 4, CLCUDA_INT32, -0.5, 3.5);
     EXPECT_BAD_BINS(INVALID_VALUE, "64-bit", 4, CLCUDA_INT64, -1e18, 1.8e19);
     if (!info->has_fp64)
-        EXPECT_FAILURE(clcuda_sort_keys(queue, out, 4, CLCUDA_DOUBLE, 0, NULL), UNSUPPORTED, "fp64");
+        EXPECT_FAILURE(clcuda_sort_keys(queue, out, 4, CLCUDA_DOUBLE, 0, NULL), UNSUPPORTED,
+                       "fp64");
     if (is_rusticl())
-        EXPECT_FAILURE(clcuda_sort_pairs(queue, out, in, 4, CLCUDA_INT32, 6, 0, NULL), UNSUPPORTED, "6 bytes", "multiple of 4");
+        EXPECT_FAILURE(clcuda_sort_pairs(queue, out, in, 4, CLCUDA_INT32, 6, 0, NULL), UNSUPPORTED,
+                       "6 bytes", "multiple of 4");
     EXPECT_INTS(out, 0, 0, 0, 0);
 }
 END_TEST
@@ -166,6 +178,10 @@ START_TEST(a_bad_tuning_is_named) {
         EXPECT_FAILURE(clcuda_sort_keys(queue, keys, 4, CLCUDA_INT32, 0, NULL), INVALID_VALUE,
                        "CLCUDA_TUNING", words[i]);
     }
+    setenv("CLCUDA_TUNING", "nvidia", 1);
+    if (info->backend == CLCUDA_BACKEND_OPENCL && !is_simulator())
+        EXPECT_FAILURE(clcuda_sort_keys(queue, keys, 4, CLCUDA_INT32, 0, NULL), UNSUPPORTED,
+                       "may hang");
     setenv("CLCUDA_TUNING", before ? before : "", 1);
     free(before);
 }

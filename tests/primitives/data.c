@@ -5,12 +5,8 @@
 
 enum { GUARD = 0xa5, GUARD_BYTES = 256 };
 
-/* SplitMix64 */
 uint64_t next_random(trial *t) {
-    uint64_t x = t->state += 0x9e3779b97f4a7c15U;
-    x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9U;
-    x = (x ^ x >> 27) * 0x94d049bb133111ebU;
-    return x ^ x >> 31;
+    return split_mix(&t->state);
 }
 
 void *host_array(trial *t, size_t count, size_t bytes) {
@@ -41,7 +37,8 @@ uint64_t *numbers(trial *t, clcuda_type type) {
         if (t->pattern == EXTREMES)
             bits[i] = extreme(type, x);
         else
-            bits[i] = is_real(type) ? bits_of(type, (long double)(int64_t)x * 0x1p-56L) : x >> unused;
+            bits[i] =
+                is_real(type) ? bits_of(type, (long double)(int64_t)x * 0x1p-56L) : x >> unused;
     }
     return bits;
 }
@@ -133,7 +130,8 @@ void *download(trial *t, clcuda_buffer *buffer) {
     return all + offset;
 }
 
-void expect_elements(trial *t, clcuda_buffer *buffer, const void *wanted, size_t count, size_t bytes) {
+void expect_elements(trial *t, clcuda_buffer *buffer, const void *wanted, size_t count,
+                     size_t bytes) {
     const unsigned char *got = download(t, buffer);
     const unsigned char *expected = wanted;
     for (size_t i = 0; i < count * bytes; i += bytes) {

@@ -18,7 +18,8 @@ operands make_operands(size_t count) {
 }
 
 void release_operands(const operands *o) {
-    clcuda_buffer *buffers[] = {o->in, o->second, o->out, o->second_out, o->out_count, o->segments.offsets};
+    clcuda_buffer *buffers[] = {o->in,         o->second,    o->out,
+                                o->second_out, o->out_count, o->segments.offsets};
     for (size_t b = 0; b < COUNT(buffers); b++)
         clcuda_buffer_release(buffers[b]);
 }
@@ -30,10 +31,11 @@ clcuda_status call_primitive(int which, clcuda_queue *on, const operands *o, clc
     switch (which) {
     case 0: return clcuda_reduce(on, o->in, o->out, n, type, CLCUDA_ARG_MAX, event);
     case 1: return clcuda_dot(on, o->in, o->second, o->out, n, type, event);
-    case 2: return clcuda_reduce_segments(on, o->in, o->out, n, &o->segments, type, CLCUDA_SUM, event);
+    case 2:
+        return clcuda_reduce_segments(on, o->in, o->out, n, &o->segments, type, CLCUDA_SUM, event);
     case 3:
-        return clcuda_reduce_by_key(on, o->second, o->in, o->second_out, o->out, o->out_count, n, type,
-                                    type, CLCUDA_SUM, event);
+        return clcuda_reduce_by_key(on, o->second, o->in, o->second_out, o->out, o->out_count, n,
+                                    type, type, CLCUDA_SUM, event);
     case 4: return clcuda_scan_exclusive(on, o->in, o->out, n, type, CLCUDA_SUM, event);
     case 5: return clcuda_sort_keys(on, o->out, n, type, 0, event);
     case 6: return clcuda_sort_pairs(on, o->out, o->second_out, n, CLCUDA_UINT8, 4, 0, event);
@@ -42,7 +44,9 @@ clcuda_status call_primitive(int which, clcuda_queue *on, const operands *o, clc
     case 9: return clcuda_select_flagged(on, o->in, o->second, o->out, o->out_count, n, 4, event);
     case 10: return clcuda_partition_if(on, o->in, o->out, o->out_count, n, type, "x & 1", event);
     case 11: return clcuda_unique(on, o->in, o->out, o->out_count, n, type, event);
-    case 12: return clcuda_run_length_encode(on, o->in, o->out, o->second_out, o->out_count, n, type, event);
+    case 12:
+        return clcuda_run_length_encode(on, o->in, o->out, o->second_out, o->out_count, n, type,
+                                        event);
     case 13: return clcuda_adjacent_difference(on, o->in, o->out, n, type, event);
     case 14: return clcuda_histogram_even(on, o->in, o->out, n, BINS, type, 0, 200, event);
     case 15: return clcuda_histogram_even(on, o->in, o->out, n, BINS, CLCUDA_FLOAT, -1, 1, event);

@@ -19,7 +19,8 @@ static void check_find(trial *t) {
     const clcuda_op op = (clcuda_op)t->variant;
     const uint64_t *in = terms(t, t->type, op);
     clcuda_buffer *out = output(t, 1, sizeof(clcuda_extremum));
-    clcuda_reduce(queue, upload(t, in, t->count, bytes_of(t->type)), out, t->count, t->type, op, NULL);
+    clcuda_reduce(queue, upload(t, in, t->count, bytes_of(t->type)), out, t->count, t->type, op,
+                  NULL);
     const int sign = op == CLCUDA_ARG_MIN ? 1 : -1;
     uint64_t index = UINT64_MAX;
     uint64_t best = identity_of(t->type, op);
@@ -52,7 +53,8 @@ static void check_dot(trial *t) {
                t->type, NULL);
     uint64_t wanted = 0;
     for (size_t i = 0; i < t->count; i++)
-        wanted = combined(t->type, CLCUDA_SUM, wanted, combined(t->type, CLCUDA_PRODUCT, x[i], y[i]));
+        wanted =
+            combined(t->type, CLCUDA_SUM, wanted, combined(t->type, CLCUDA_PRODUCT, x[i], y[i]));
     expect_numbers(t, out, &wanted, 1, bytes);
 }
 
@@ -71,8 +73,8 @@ static void check_scan(trial *t) {
     uint64_t *values = terms(t, t->type, op);
     clcuda_buffer *in = upload(t, values, t->count, bytes);
     clcuda_buffer *out = t->variant & IN_PLACE ? in : output(t, t->count, bytes);
-    (t->variant & EXCLUSIVE ? clcuda_scan_exclusive : clcuda_scan_inclusive)(queue, in, out, t->count,
-                                                                             t->type, op, NULL);
+    (t->variant & EXCLUSIVE ? clcuda_scan_exclusive
+                            : clcuda_scan_inclusive)(queue, in, out, t->count, t->type, op, NULL);
     uint64_t sum = identity_of(t->type, op);
     for (size_t i = 0; i < t->count; i++) {
         const uint64_t before = sum;
@@ -83,10 +85,16 @@ static void check_scan(trial *t) {
 }
 
 START_TEST(scan_equals_the_host) {
-    static const int variants[TYPE_COUNT] = {
-        CLCUDA_MIN | EXCLUSIVE, CLCUDA_SUM | EXCLUSIVE, CLCUDA_SUM | IN_PLACE, CLCUDA_MAX | EXCLUSIVE,
-        CLCUDA_SUM | IN_PLACE,  CLCUDA_MIN,             CLCUDA_SUM,            CLCUDA_MAX | IN_PLACE,
-        CLCUDA_PRODUCT,         CLCUDA_SUM | EXCLUSIVE | IN_PLACE};
+    static const int variants[TYPE_COUNT] = {CLCUDA_MIN | EXCLUSIVE,
+                                             CLCUDA_SUM | EXCLUSIVE,
+                                             CLCUDA_SUM | IN_PLACE,
+                                             CLCUDA_MAX | EXCLUSIVE,
+                                             CLCUDA_SUM | IN_PLACE,
+                                             CLCUDA_MIN,
+                                             CLCUDA_SUM,
+                                             CLCUDA_MAX | IN_PLACE,
+                                             CLCUDA_PRODUCT,
+                                             CLCUDA_SUM | EXCLUSIVE | IN_PLACE};
     const clcuda_type type = (clcuda_type)_i;
     const bool is_usual = type == CLCUDA_FLOAT || type == CLCUDA_UINT32;
     run_trials(check_scan, type, variants[_i], is_usual ? THOROUGHLY : AT_EDGES);
@@ -144,8 +152,11 @@ START_TEST(a_fold_maps_widens_and_starts_from_its_initial_value) {
     clcuda_reduce_with(queue, vectors, out, 3, &(clcuda_fold){.in = {"float4", 16}}, NULL);
     expect_elements(&t, out, (float[]){10, 20, 30, 44.5F}, 1, sizeof *in);
     out = output(&t, 1, sizeof(float));
-    const clcuda_fold widest = {{"float4", 16}, clcuda_element_of(CLCUDA_FLOAT), .map = "dot(x, y)",
-                                .combine = "fmax(a, b)", .flags = CLCUDA_FOLD_COMMUTATIVE};
+    const clcuda_fold widest = {{"float4", 16},
+                                clcuda_element_of(CLCUDA_FLOAT),
+                                .map = "dot(x, y)",
+                                .combine = "fmax(a, b)",
+                                .flags = CLCUDA_FOLD_COMMUTATIVE};
     clcuda_dot_with(queue, vectors, vectors, out, 3, &widest, NULL);
     expect_elements(&t, out, (float[]){3000}, 1, sizeof(float));
     end_trial(&t);

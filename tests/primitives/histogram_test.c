@@ -11,14 +11,10 @@ static const struct range {
     double low, high;
 } ranges[] = {
     {CLCUDA_FLOAT, 256, 0, 128}, /* for reals, ranges that make each step exact */
-    {CLCUDA_DOUBLE, 4096, 0, 64},
-    {CLCUDA_UINT8, 256, 0, 256},
-    {CLCUDA_INT8, 7, -1000, 100},
-    {CLCUDA_UINT8, 3, 300, 400},
-    {CLCUDA_INT16, 70001, -30000, 30001},
-    {CLCUDA_INT32, 1000, -0x1p31, 0x1p31},
-    {CLCUDA_UINT32, 257, 17, 1e10},
-    {CLCUDA_INT64, 3, -0x1p63, 0x1p63},
+    {CLCUDA_DOUBLE, 4096, 0, 64},         {CLCUDA_UINT8, 256, 0, 256},
+    {CLCUDA_INT8, 7, -1000, 100},         {CLCUDA_UINT8, 3, 300, 400},
+    {CLCUDA_INT16, 70001, -30000, 30001}, {CLCUDA_INT32, 1000, -0x1p31, 0x1p31},
+    {CLCUDA_UINT32, 257, 17, 1e10},       {CLCUDA_INT64, 3, -0x1p63, 0x1p63},
     {CLCUDA_UINT64, 4095, 1e18, 0x1p64},
 };
 
@@ -34,8 +30,9 @@ static void check_even(trial *t) {
         }
         const long double x = value_of(t->type, in[i]);
         if (x >= range->low && x < range->high)
-            wanted[is_real(t->type) ? (size_t)(x * range->bins / range->high)
-                                    : (size_t)(((whole)x - (whole)range->low) * range->bins / width)]++;
+            wanted[is_real(t->type)
+                       ? (size_t)(x * range->bins / range->high)
+                       : (size_t)(((whole)x - (whole)range->low) * range->bins / width)]++;
     }
     clcuda_buffer *out = output(t, range->bins, sizeof *wanted);
     clcuda_histogram_even(queue, upload(t, in, t->count, bytes_of(t->type)), out, t->count,
@@ -66,12 +63,13 @@ START_TEST(a_float_on_an_edge_starts_its_bin_and_any_finite_range_works) {
     for (size_t i = 0; i < COUNT(ones); i++)
         ones[i] = 1;
     expect_bins(edges, COUNT(edges), 0, 4100, COUNT(ones), ones);
-    expect_bins((float[]){-FLT_MAX, -1e38F, 1e38F, nextafterf(FLT_MAX, 0), FLT_MAX, NAN}, 6, -FLT_MAX,
-                FLT_MAX, 2, (uint64_t[]){2, 2});
+    expect_bins((float[]){-FLT_MAX, -1e38F, 1e38F, nextafterf(FLT_MAX, 0), FLT_MAX, NAN}, 6,
+                -FLT_MAX, FLT_MAX, 2, (uint64_t[]){2, 2});
     expect_bins((float[]){0x1.1p-125F, 0x1.fp-125F, 0x1.fp-125F}, 3, 0x1p-125, 0x1p-124, 4,
                 (uint64_t[]){1, 0, 0, 2});
     /* As floats, 0.7 is a little less and 1.1 a little more. */
-    expect_bins((float[]){0.7F, 0.8F, 1.1F, nextafterf(1.1F, 0)}, 4, 0.7, 1.1, 2, (uint64_t[]){1, 1});
+    expect_bins((float[]){0.7F, 0.8F, 1.1F, nextafterf(1.1F, 0)}, 4, 0.7, 1.1, 2,
+                (uint64_t[]){1, 1});
 }
 END_TEST
 
@@ -93,7 +91,8 @@ static void check_edges(trial *t) {
     }
     clcuda_buffer *out = output(t, bins, sizeof *wanted);
     clcuda_histogram_edges(queue, upload(t, in, t->count, bytes_of(t->type)),
-                           upload(t, edges, bins + 1, bytes_of(t->type)), out, t->count, bins, t->type, NULL);
+                           upload(t, edges, bins + 1, bytes_of(t->type)), out, t->count, bins,
+                           t->type, NULL);
     expect_numbers(t, out, wanted, bins, sizeof *wanted);
 }
 

@@ -52,7 +52,8 @@ START_TEST(reduce_and_scan_pass_2_to_the_32) {
     if (!set_up(&f))
         return;
     const uint64_t sum = run(&f, "fill", f.keys, huge);
-    const clcuda_fold wide = {clcuda_element_of(CLCUDA_UINT32), .out = clcuda_element_of(CLCUDA_UINT64)};
+    const clcuda_fold wide = {clcuda_element_of(CLCUDA_UINT32),
+                              .out = clcuda_element_of(CLCUDA_UINT64)};
     clcuda_reduce_with(queue, f.keys, f.results, huge, &wide, NULL);
     ck_assert_uint_eq(result(&f, 0), sum);
     clcuda_scan_exclusive(queue, f.keys, f.keys, huge, CLCUDA_UINT32, CLCUDA_SUM, NULL);
@@ -87,7 +88,40 @@ START_TEST(sort_passes_2_to_the_32) {
 }
 END_TEST
 
+/* Bytes, so that a host has room for them too. */
+START_TEST(transfers_launches_and_folds_pass_2_to_the_32) {
+    if (info->max_allocation < huge || info->global_memory < 3 * huge || getenv("ASAN_OPTIONS")) {
+        skip("more than 2^32 bytes", "that takes 13 GB, and no sanitizer");
+        return;
+    }
+    CLCUDA_AUTO(buffer) bytes = clcuda_buffer_create(context, huge, 0);
+    CLCUDA_AUTO(buffer) end = clcuda_buffer_create_view(bytes, huge - 4, 4);
+    CLCUDA_AUTO(buffer) sum = zeros(sizeof(uint64_t));
+    CLCUDA_AUTO(kernel)
+    count_up = kernel_of(
+        clcuda_program_create(context, "kernel void up(global uchar *p, ulong n) {"
+                                       "    if (get_global_id(0) < n) p[get_global_id(0)]++;"
+                                       "}"),
+        "up");
+    clcuda_buffer_fill(bytes, queue, 0, huge, "\2", 1);
+    clcuda_buffer_write(bytes, queue, huge - 2, 1, "\12");
+    clcuda_buffer_copy(bytes, queue, huge - 2, 1, bytes, huge - 4);
+    CLCUDA_LAUNCH(count_up, queue, clcuda_cover(clcuda_range_1d(huge, 0)), bytes, huge);
+    EXPECT_BYTES(end, "\13\3\13\3", 4);
+    const clcuda_fold wide = {clcuda_element_of(CLCUDA_UINT8),
+                              .out = clcuda_element_of(CLCUDA_UINT64)};
+    const uint64_t wanted = 3 * huge + 16;
+    clcuda_reduce_with(queue, bytes, sum, huge, &wide, NULL);
+    EXPECT_BYTES(sum, &wanted, sizeof wanted);
+    clcuda_scan_inclusive(queue, bytes, bytes, huge, CLCUDA_UINT8, CLCUDA_SUM, NULL);
+    const uint8_t last[] = {(uint8_t)(wanted - 17), (uint8_t)(wanted - 14), (uint8_t)(wanted - 3),
+                            (uint8_t)wanted};
+    EXPECT_BYTES(end, last, sizeof last);
+}
+END_TEST
+
 void add_huge_tests(TCase *tests) {
     tcase_add_test(tests, reduce_and_scan_pass_2_to_the_32);
     tcase_add_test(tests, sort_passes_2_to_the_32);
+    tcase_add_test(tests, transfers_launches_and_folds_pass_2_to_the_32);
 }

@@ -6,7 +6,8 @@ static void check_segments(trial *t) {
     const size_t bytes = bytes_of(t->type);
     const uint64_t *in = terms(t, t->type, op);
     clcuda_segments segments;
-    const uint64_t *offsets = random_segments(t, bytes == 4 ? CLCUDA_INT32 : CLCUDA_UINT64, &segments);
+    const uint64_t *offsets =
+        random_segments(t, bytes == 4 ? CLCUDA_INT32 : CLCUDA_UINT64, &segments);
     clcuda_buffer *out = output(t, segments.count, bytes);
     clcuda_reduce_segments(queue, upload(t, in, t->count, bytes), out, t->count, &segments, t->type,
                            op, NULL);
@@ -51,8 +52,8 @@ START_TEST(a_segments_extremum_has_its_index_in_the_whole) {
     trial t = begin_trial(CLCUDA_INT32, 6);
     const clcuda_segments segments = {upload(&t, (uint64_t[]){0, 2, 2, 6}, 4, 4), .count = 3};
     clcuda_buffer *out = output(&t, 3, sizeof(clcuda_extremum));
-    clcuda_reduce_segments(queue, upload(&t, (uint64_t[]){4, 7, 1, 9, 9, 2}, 6, 4), out, 6, &segments,
-                           CLCUDA_INT32, CLCUDA_ARG_MAX, NULL);
+    clcuda_reduce_segments(queue, upload(&t, (uint64_t[]){4, 7, 1, 9, 9, 2}, 6, 4), out, 6,
+                           &segments, CLCUDA_INT32, CLCUDA_ARG_MAX, NULL);
     const clcuda_extremum *got = download(&t, out);
     ck_assert(got[0].index == 1 && got[0].value.i32 == 7 && got[1].index == UINT64_MAX);
     ck_assert(got[2].index == 3 && got[2].value.i32 == 9);
@@ -64,7 +65,9 @@ enum { BY_KEY, LENGTHS, BY_LIKE_KEY };
 
 static void check_by_key(trial *t) {
     const size_t bytes = bytes_of(t->type);
-    const clcuda_type type = t->variant == LENGTHS ? CLCUDA_UINT64 : bytes == 4 ? CLCUDA_INT32 : CLCUDA_FLOAT;
+    const clcuda_type type = t->variant == LENGTHS ? CLCUDA_UINT64
+                             : bytes == 4          ? CLCUDA_INT32
+                                                   : CLCUDA_FLOAT;
     uint64_t *keys = numbers(t, t->type);
     uint64_t *sums = terms(t, type, CLCUDA_SUM);
     clcuda_buffer *in_keys = upload(t, keys, t->count, bytes);
@@ -86,7 +89,8 @@ static void check_by_key(trial *t) {
     size_t runs = 0;
     for (size_t i = 0; i < t->count; i++) {
         const uint64_t term = t->variant == LENGTHS ? 1 : sums[i];
-        if (!i || value_of(t->type, keys[i] >> ignored) != value_of(t->type, keys[runs - 1] >> ignored)) {
+        if (!i ||
+            value_of(t->type, keys[i] >> ignored) != value_of(t->type, keys[runs - 1] >> ignored)) {
             keys[runs] = keys[i];
             sums[runs++] = 0;
         }
@@ -111,7 +115,8 @@ static void check_wild_offsets(trial *t) {
     uint64_t offsets[50];
     for (size_t s = 0; s < COUNT(offsets); s++)
         offsets[s] = s % 7 ? next_random(t) % (2 * t->count + 1) : next_random(t);
-    const clcuda_segments segments = {upload(t, offsets, COUNT(offsets), 4), .count = COUNT(offsets) - 1};
+    const clcuda_segments segments = {upload(t, offsets, COUNT(offsets), 4),
+                                      .count = COUNT(offsets) - 1};
     clcuda_buffer *data = upload(t, numbers(t, t->type), t->count, 4);
     clcuda_buffer *out = output(t, segments.count, 4);
     clcuda_reduce_segments(queue, data, out, t->count, &segments, t->type, CLCUDA_SUM, NULL);

@@ -49,7 +49,8 @@ static void check_predicate(trial *t) {
     unsigned char *flags = host_array(t, t->count, 1);
     for (size_t i = 0; i < t->count; i++) {
         const long double x = value_of(t->type, values[i]);
-        flags[i] = t->variant & UNIQUE ? !i || x != value_of(t->type, values[i - 1]) : x > 9 || i == 5;
+        flags[i] =
+            t->variant & UNIQUE ? !i || x != value_of(t->type, values[i - 1]) : x > 9 || i == 5;
     }
     clcuda_buffer *in = upload(t, values, t->count, bytes);
     clcuda_buffer *out = output(t, t->count, bytes);
@@ -82,12 +83,15 @@ static void check_structs(trial *t) {
                        : maps[i].shift < limit.shift;
     const clcuda_snippet snippet = {
         affine_fold.in, affine_fold.source,
-        t->variant & UNIQUE ? "(a.shift < arg.shift) == (b.shift < arg.shift)" : "x.shift < arg.shift",
+        t->variant & UNIQUE ? "(a.shift < arg.shift) == (b.shift < arg.shift)"
+                            : "x.shift < arg.shift",
         clcuda_arg_bytes(&limit, sizeof limit), .argument_type = "affine"};
     clcuda_buffer *out = output(t, t->count, sizeof limit);
     clcuda_buffer *out_count = output(t, 1, sizeof(uint64_t));
-    (t->variant & UNIQUE ? clcuda_unique_with : t->variant ? clcuda_partition_with : clcuda_select_with)(
-        queue, upload_bytes(t, maps, t->count, sizeof limit), out, out_count, t->count, &snippet, NULL);
+    (t->variant & UNIQUE ? clcuda_unique_with
+     : t->variant        ? clcuda_partition_with
+                  : clcuda_select_with)(queue, upload_bytes(t, maps, t->count, sizeof limit), out,
+                                        out_count, t->count, &snippet, NULL);
     expect_selection(t, out, out_count, (const unsigned char *)maps, sizeof limit, flags);
 }
 
@@ -109,10 +113,11 @@ static void check_difference(trial *t) {
     else
         clcuda_adjacent_difference(queue, in, out, t->count, t->type, NULL);
     for (size_t i = t->count; i-- > 1;)
-        values[i] = t->variant ? values[i - 1] ^ values[i] >> 1
-                    : is_real(t->type)
-                        ? bits_of(t->type, value_of(t->type, values[i]) - value_of(t->type, values[i - 1]))
-                        : values[i] - values[i - 1];
+        values[i] =
+            t->variant ? values[i - 1] ^ values[i] >> 1
+            : is_real(t->type)
+                ? bits_of(t->type, value_of(t->type, values[i]) - value_of(t->type, values[i - 1]))
+                : values[i] - values[i - 1];
     expect_numbers(t, out, values, t->count, bytes);
 }
 

@@ -27,14 +27,16 @@ static uint64_t rank_of(const trial *t, uint64_t bits, const uint64_t *table) {
         return (bits >> FIRST_BIT) % (1 << BIT_COUNT);
     if (is_real(t->type))
         return bits & sign ? sign - 1 - (bits - sign) : sign + bits;
-    return (uint64_t)(value_of(t->type, bits) - value_of(t->type, identity_of(t->type, CLCUDA_MAX)));
+    return (uint64_t)(value_of(t->type, bits) -
+                      value_of(t->type, identity_of(t->type, CLCUDA_MAX)));
 }
 
 static void call_sort(trial *t, clcuda_buffer *keys, clcuda_buffer *values,
                       const clcuda_segments *segments, const uint64_t *table) {
     const size_t value_bytes = (size_t)t->variant % DOWN;
     const unsigned flags = t->variant & DOWN ? CLCUDA_SORT_DESCENDING : 0;
-    clcuda_order order = {{.element = clcuda_element_of(t->type)}, value_bytes, segments, .flags = flags};
+    clcuda_order order = {
+        {.element = clcuda_element_of(t->type)}, value_bytes, segments, .flags = flags};
     if (t->variant & BY_TABLE) {
         CLCUDA_AUTO(buffer)
         ranks = clcuda_buffer_create_from_host(context, TABLE * sizeof *table, 0, table);
@@ -50,7 +52,8 @@ static void call_sort(trial *t, clcuda_buffer *keys, clcuda_buffer *values,
         order.bit_count = BIT_COUNT;
         clcuda_sort_with(queue, keys, values, t->count, &order, NULL);
     } else if (segments) {
-        clcuda_sort_segments(queue, keys, values, t->count, segments, t->type, value_bytes, flags, NULL);
+        clcuda_sort_segments(queue, keys, values, t->count, segments, t->type, value_bytes, flags,
+                             NULL);
     } else if (values) {
         clcuda_sort_pairs(queue, keys, values, t->count, t->type, value_bytes, flags, NULL);
     } else {
@@ -71,7 +74,9 @@ static void check_sort(trial *t) {
     clcuda_segments segments = {.count = 1};
     const uint64_t whole[] = {0, t->count};
     const uint64_t *offsets =
-        t->variant & SEGMENTED ? random_segments(t, bytes == 4 ? CLCUDA_INT32 : CLCUDA_INT64, &segments) : whole;
+        t->variant & SEGMENTED
+            ? random_segments(t, bytes == 4 ? CLCUDA_INT32 : CLCUDA_INT64, &segments)
+            : whole;
     clcuda_buffer *keys = upload(t, bits, t->count, bytes);
     clcuda_buffer *values = value_bytes ? upload_bytes(t, payload, t->count, value_bytes) : NULL;
     call_sort(t, keys, values, segments.offsets ? &segments : NULL, table);
@@ -97,14 +102,17 @@ START_TEST(radix_sort_equals_a_stable_sort_on_the_host) {
     const int variants[TYPE_COUNT] = {DOWN | 12, 0, 8, DOWN, DOWN | 4, 2, DOWN | 4, 0, odd, 16};
     const clcuda_type type = (clcuda_type)_i;
     const bool is_usual = type == CLCUDA_UINT32 || type == CLCUDA_FLOAT;
-    run_trials(check_sort, type, variants[_i], is_usual ? THOROUGHLY : type == CLCUDA_INT32 ? SHIFTED : AT_EDGES);
+    run_trials(check_sort, type, BY_DIGITS | variants[_i],
+               is_usual               ? THOROUGHLY
+               : type == CLCUDA_INT32 ? SHIFTED
+                                      : AT_EDGES);
 }
 END_TEST
 
 START_TEST(only_the_given_bits_count_and_values_may_be_large) {
-    run_trials(check_sort, CLCUDA_UINT32, SOME_BITS | 4, AT_EDGES);
-    run_trials(check_sort, CLCUDA_UINT64, SOME_BITS | DOWN, BRIEFLY);
-    run_trials(check_sort, CLCUDA_UINT16, CLCUDA_MAX_ELEMENT_BYTES, BRIEFLY);
+    run_trials(check_sort, CLCUDA_UINT32, BY_DIGITS | SOME_BITS | 4, AT_EDGES);
+    run_trials(check_sort, CLCUDA_UINT64, BY_DIGITS | SOME_BITS | DOWN, BRIEFLY);
+    run_trials(check_sort, CLCUDA_UINT16, BY_DIGITS | CLCUDA_MAX_ELEMENT_BYTES, BRIEFLY);
 }
 END_TEST
 
@@ -151,7 +159,8 @@ START_TEST(a_comparison_that_is_no_order_stays_within_the_buffers) {
 END_TEST
 
 START_TEST(floats_have_one_total_order) {
-    const float sorted[] = {-NAN, -INFINITY, -1, -0x1p-149F, -0.0F, 0.0F, 0x1p-149F, 1, INFINITY, NAN};
+    const float sorted[] = {-NAN, -INFINITY, -1, -0x1p-149F, -0.0F,
+                            0.0F, 0x1p-149F, 1,  INFINITY,   NAN};
     for (size_t repeats = 1; repeats <= 110; repeats += 109) { /* for each of the two sorts */
         trial t = begin_trial(CLCUDA_FLOAT, COUNT(sorted) * repeats);
         float *values = host_array(&t, t.count, sizeof *values);

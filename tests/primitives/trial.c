@@ -3,7 +3,7 @@
 
 #include "trial.h"
 
-enum { MILLIONS = 3000017, PROBE = 1100 };
+enum { MILLIONS = 3000017, PAST_FEW_KEYS = 1100 };
 
 const char *describe(const trial *t) {
     static const char *const patterns[] = {"random",   "ascending",  "descending",
@@ -62,6 +62,8 @@ static void try_edges(series *s, const clc_plan *plan) {
     try_around(s, shape->run, all);
     try_around(s, lanes * shape->run * shape->rows, all);
     try_around(s, 2 * plan->tile, all);
+    if (s->next.variant & BY_DIGITS && plan->tile < PAST_FEW_KEYS)
+        try_around(s, (PAST_FEW_KEYS / plan->tile + 1) * plan->tile, all);
     if (plan->shortest_span > 2)
         try_around(s, plan->shortest_span * plan->tile, false);
     if (all && plan->variant.single_pass)
@@ -70,10 +72,13 @@ static void try_edges(series *s, const clc_plan *plan) {
         try_around(s, plan->spans * plan->shortest_span * plan->tile, false);
 }
 
-static void run_seed(series s, uint64_t seed) {
+static series asked;
+
+static void run_seed(uint64_t seed) {
+    series s = asked;
     s.next.seed = s.next.state = seed;
     s.next.pattern = (pattern)((seed + s.next.type + (unsigned)s.next.variant) % PATTERN_COUNT);
-    try_size(&s, PROBE, false);
+    try_size(&s, s.next.variant & BY_DIGITS ? PAST_FEW_KEYS : 2, false);
     /* That call used one plan, or two. Later ones may reorder the list. */
     const clc_plan_entry *latest = ((const clc_plan_library *)context->primitives)->first;
     const clc_plan plans[2] = {latest->plan, (latest->next ? latest->next : latest)->plan};
@@ -94,16 +99,13 @@ void run_trials(void (*check)(trial *t), clcuda_type type, int variant, effort h
     clcuda_queue *const outer_queue = queue;
     context = clcuda_context_create(device);
     queue = clcuda_queue_create(context, 0);
-    const series s = {check, {type, variant, .is_shifted = how == SHIFTED}, how,
-                      is_simulator() ? 1200 : 10 * MILLIONS};
-    run_seed(s, 1);
-    const char *list = getenv("CLCUDA_TEST_SEEDS");
-    for (char *end = NULL; list && *list; list = end + (*end == ',')) {
-        uint64_t seed = strtoull(list, &end, 10);
-        ck_assert_msg(end != list, "CLCUDA_TEST_SEEDS is a list such as 2-20,77, not '%s'", list);
-        for (const uint64_t last = *end == '-' ? strtoull(end + 1, &end, 10) : seed; seed <= last; seed++)
-            run_seed(s, seed);
-    }
+    asked = (series){check,
+                     {type, variant, .is_shifted = how == SHIFTED},
+                     !is_simulator()     ? how
+                     : how == THOROUGHLY ? AT_EDGES
+                                         : BRIEFLY,
+                     is_simulator() ? 1300 : 10 * MILLIONS};
+    for_each_seed(run_seed);
     EXPECT_OK(clcuda_queue_finish(queue));
     clcuda_queue_release(queue);
     clcuda_context_release(context);
@@ -115,9 +117,12 @@ void add_primitive_tests(Suite *suite) {
     static const struct {
         const char *name;
         void (*add)(TCase *tests);
-    } cases[] = {{"fold", add_fold_tests},     {"runs", add_runs_tests},
-                 {"sort", add_sort_tests},     {"select", add_select_tests},
-                 {"histogram", add_histogram_tests}, {"primitive calls", add_call_tests},
+    } cases[] = {{"fold", add_fold_tests},
+                 {"runs", add_runs_tests},
+                 {"sort", add_sort_tests},
+                 {"select", add_select_tests},
+                 {"histogram", add_histogram_tests},
+                 {"primitive calls", add_call_tests},
                  {"huge", add_huge_tests}};
     for (size_t i = 0; i < COUNT(cases); i++) {
         TCase *tests = add_case(suite, cases[i].name);

@@ -21,7 +21,15 @@ bool lacks(clcuda_type type);
 
 /* ---- Trials ---- */
 
-typedef enum { RANDOM, ASCENDING, DESCENDING, CONSTANT, FEW_VALUES, EXTREMES, PATTERN_COUNT } pattern;
+typedef enum {
+    RANDOM,
+    ASCENDING,
+    DESCENDING,
+    CONSTANT,
+    FEW_VALUES,
+    EXTREMES,
+    PATTERN_COUNT
+} pattern;
 
 typedef struct trial {
     clcuda_type type;
@@ -50,7 +58,8 @@ clcuda_buffer *upload(trial *t, const uint64_t *bits, size_t count, size_t bytes
 clcuda_buffer *output(trial *t, size_t count, size_t bytes);
 void *download(trial *t, clcuda_buffer *buffer);
 /* The buffer has these elements, and is untouched after them. */
-void expect_elements(trial *t, clcuda_buffer *buffer, const void *wanted, size_t count, size_t bytes);
+void expect_elements(trial *t, clcuda_buffer *buffer, const void *wanted, size_t count,
+                     size_t bytes);
 void expect_numbers(trial *t, clcuda_buffer *buffer, const uint64_t *wanted, size_t count,
                     size_t bytes);
 void expect_count(trial *t, clcuda_buffer *buffer, uint64_t wanted);
@@ -63,7 +72,10 @@ typedef enum {
     THOROUGHLY /* AT_EDGES with every pattern, and millions */
 } effort;
 
-/* Runs `check` for seed 1, and for those that $CLCUDA_TEST_SEEDS lists, such as "2-20,77". */
+/* In a variant: a radix sort, which leaves small counts to the merge sort. */
+enum { BY_DIGITS = 1 << 16 };
+
+/* Runs `check` at many sizes, for each seed. */
 void run_trials(void (*check)(trial *t), clcuda_type type, int variant, effort how);
 trial begin_trial(clcuda_type type, size_t count);
 void end_trial(trial *t);

@@ -4,7 +4,7 @@
 #define CLCUDA_COLLECTIVES_H
 
 // No function here assigns to a parameter: for a struct, rusticl 22 would change the caller's.
-#define CLCUDA_FUNCTION static inline __attribute__((overloadable))
+#define CLCUDA_FUNCTION __CLCUDA_INLINE__ __attribute__((overloadable))
 
 // Without the hardware's shuffles, sub-groups are 32 work-items that trade through local memory.
 #ifdef __CLCUDA_SHUFFLE_WIDTH__
@@ -79,18 +79,18 @@ CLCUDA_FUNCTION void clcuda_sub_group_barrier(void) {
         barrier(CLK_LOCAL_MEM_FENCE);                                                              \
         scratch[clcuda_work_group_local_id()] = x;                                                 \
         barrier(CLK_LOCAL_MEM_FENCE);                                                              \
-        const T got = scratch[from];                                                                         \
+        const T got = scratch[from];                                                               \
         barrier(CLK_LOCAL_MEM_FENCE);                                                              \
-        return got;                                                                                  \
+        return got;                                                                                \
     }                                                                                              \
     CLCUDA_FUNCTION T clcuda_work_group_broadcast(T x, uint from, __local T *scratch) {            \
         barrier(CLK_LOCAL_MEM_FENCE);                                                              \
         if (clcuda_work_group_local_id() == from)                                                  \
             scratch[0] = x;                                                                        \
         barrier(CLK_LOCAL_MEM_FENCE);                                                              \
-        const T got = scratch[0];                                                                            \
+        const T got = scratch[0];                                                                  \
         barrier(CLK_LOCAL_MEM_FENCE);                                                              \
-        return got;                                                                                  \
+        return got;                                                                                \
     }                                                                                              \
     CLCUDA_FUNCTION T clcuda_sub_group_shuffle(T x, uint lane, __local T *scratch) {               \
         return CLCUDA_IMPL_SHUFFLE(x, lane, scratch);                                              \
@@ -103,8 +103,8 @@ CLCUDA_FUNCTION void clcuda_sub_group_barrier(void) {
 
 // `native` may return early, with a faster reduction of a full sub-group.
 #define CLCUDA_IMPL_DEFINE(name, T, op, identity, native)                                          \
-    CLCUDA_FUNCTION T clcuda_sub_group_scan_inclusive_##name(T own, __local T *scratch) { \
-        T x = own;            \
+    CLCUDA_FUNCTION T clcuda_sub_group_scan_inclusive_##name(T own, __local T *scratch) {          \
+        T x = own;                                                                                 \
         _Pragma("unroll") for (uint by = 1; by < CLCUDA_SUB_GROUP_SIZE; by *= 2) {                 \
             const T before = CLCUDA_IMPL_SHUFFLE_UP(x, by, scratch);                               \
             if (clcuda_sub_group_local_id() >= by)                                                 \
@@ -113,24 +113,24 @@ CLCUDA_FUNCTION void clcuda_sub_group_barrier(void) {
         return x;                                                                                  \
     }                                                                                              \
     CLCUDA_FUNCTION T clcuda_sub_group_scan_exclusive_##name(T x, __local T *scratch) {            \
-        const T so_far = clcuda_sub_group_scan_inclusive_##name(x, scratch); \
-        const T before = CLCUDA_IMPL_SHUFFLE_UP(so_far, 1u, scratch); \
-        return clcuda_sub_group_local_id() ? before : (identity);                                       \
+        const T so_far = clcuda_sub_group_scan_inclusive_##name(x, scratch);                       \
+        const T before = CLCUDA_IMPL_SHUFFLE_UP(so_far, 1u, scratch);                              \
+        return clcuda_sub_group_local_id() ? before : (identity);                                  \
     }                                                                                              \
     CLCUDA_FUNCTION T clcuda_sub_group_reduce_##name(T x, __local T *scratch) {                    \
         native(name, op, x);                                                                       \
-        const T so_far = clcuda_sub_group_scan_inclusive_##name(x, scratch); \
-        return CLCUDA_IMPL_SHUFFLE(so_far, clcuda_sub_group_size() - 1, scratch);                       \
+        const T so_far = clcuda_sub_group_scan_inclusive_##name(x, scratch);                       \
+        return CLCUDA_IMPL_SHUFFLE(so_far, clcuda_sub_group_size() - 1, scratch);                  \
     }                                                                                              \
     /* The last work-item of each sub-group brings its total. Each gets back the fold of all of    \
      * them, or of those before its own. One work-item does the folding: that is the least work in \
      * all. */                                                                                     \
-    CLCUDA_FUNCTION T clcuda_impl_fold_##name(T own, bool of_all, __local T *scratch) {          \
+    CLCUDA_FUNCTION T clcuda_impl_fold_##name(T own, bool of_all, __local T *scratch) {            \
         if (clcuda_sub_group_local_id() + 1 == clcuda_sub_group_size())                            \
-            scratch[clcuda_sub_group_id()] = own;                                                \
+            scratch[clcuda_sub_group_id()] = own;                                                  \
         barrier(CLK_LOCAL_MEM_FENCE);                                                              \
         if (clcuda_work_group_local_id() == 0) {                                                   \
-            T total = scratch[0];                                                                    \
+            T total = scratch[0];                                                                  \
             for (uint i = 1; i < clcuda_sub_group_count(); i++) {                                  \
                 const T next = scratch[i];                                                         \
                 if (!of_all)                                                                       \
@@ -146,13 +146,13 @@ CLCUDA_FUNCTION void clcuda_sub_group_barrier(void) {
     CLCUDA_FUNCTION T clcuda_work_group_reduce_##name(T x, __local T *scratch) {                   \
         return clcuda_impl_fold_##name(clcuda_sub_group_reduce_##name(x, scratch), true, scratch); \
     }                                                                                              \
-    CLCUDA_FUNCTION T clcuda_work_group_scan_inclusive_##name(T own, __local T *scratch) { \
-        const T x = clcuda_sub_group_scan_inclusive_##name(own, scratch);                                    \
+    CLCUDA_FUNCTION T clcuda_work_group_scan_inclusive_##name(T own, __local T *scratch) {         \
+        const T x = clcuda_sub_group_scan_inclusive_##name(own, scratch);                          \
         const T before = clcuda_impl_fold_##name(x, false, scratch);                               \
         return clcuda_sub_group_id() ? op(before, x) : x;                                          \
     }                                                                                              \
-    CLCUDA_FUNCTION T clcuda_work_group_scan_exclusive_##name(T own, __local T *scratch) { \
-        const T x = clcuda_sub_group_scan_inclusive_##name(own, scratch);                                    \
+    CLCUDA_FUNCTION T clcuda_work_group_scan_exclusive_##name(T own, __local T *scratch) {         \
+        const T x = clcuda_sub_group_scan_inclusive_##name(own, scratch);                          \
         const T within = CLCUDA_IMPL_SHUFFLE_UP(x, 1u, scratch);                                   \
         const T before = clcuda_impl_fold_##name(x, false, scratch);                               \
         if (!clcuda_sub_group_id())                                                                \

@@ -1,5 +1,5 @@
-// How groups hand carries to each other, in the workspace. Each 32 bits of a carry share a word with
-// a tag, so a reader can tell a whole carry from a torn or stale one without any fence.
+// How groups hand carries to each other, in the workspace. Each 32 bits of a carry share a word
+// with a tag, so a reader can tell a whole carry from a torn or stale one without any fence.
 #pragma once
 #include "group.cl"
 
@@ -30,7 +30,8 @@ FUNCTION clc_chain clc_open_chain(global clc_workspace *work, uint tag) {
 FUNCTION void clc_publish(clc_chain chain, uint slot, uint state, clc_carry carry) {
     clc_pieces pieces = {{0}};
     pieces.carry = carry;
-    EACH(w, WORDS) chain.words[(ulong)slot * SLOT_WORDS + w] = upsample(chain.tag + state, pieces.words[w]);
+    EACH(w, WORDS)
+    chain.words[(ulong)slot * SLOT_WORDS + w] = upsample(chain.tag + state, pieces.words[w]);
 }
 
 FUNCTION uint clc_peek(clc_chain chain, uint slot, clc_carry *carry) {

@@ -28,8 +28,8 @@ FUNCTION clc_carry clc_group_fold(clc_carry mine, local clc_exchange *exchange) 
 #endif
 }
 
-// Replaces each row's carry with the fold of all before it in the tile, and returns the tile's. Place
-// a barrier before the next call.
+// Replaces each row's carry with the fold of all before it in the tile, and returns the tile's.
+// Place a barrier before the next call.
 FUNCTION clc_carry clc_scan_rows(clc_carry *rows, local clc_exchange *exchange) {
     clc_carry total = clc_none();
     EACH(row, CARRY_ROWS) {
@@ -37,7 +37,8 @@ FUNCTION clc_carry clc_scan_rows(clc_carry *rows, local clc_exchange *exchange) 
         const clc_carry all = rows[row];
         rows[row] = total;
 #else
-        const clc_carry so_far = clcuda_sub_group_scan_inclusive_carry(rows[row], exchange->scratch);
+        const clc_carry so_far =
+            clcuda_sub_group_scan_inclusive_carry(rows[row], exchange->scratch);
         const clc_carry before = clcuda_sub_group_shuffle(so_far, LANE - 1, exchange->scratch);
         const clc_carry all = clcuda_sub_group_broadcast(so_far, LANES - 1, exchange->scratch);
         rows[row] = total;

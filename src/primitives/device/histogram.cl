@@ -92,10 +92,9 @@ KERNEL clc_histogram(INPUT(in), OUTPUT(out), uint bins, RULE_PARAMETERS, ulong c
     for (uint bin = ID; LOCAL_BINS && bin <= bins; bin += GROUP)
         counts[bin] = 0;
     SYNC();
-    EACH_TILE(first, count, span) {
-        WITH_TILE(first, count, clc_count_tile(OPEN(const clc_input, in), tile, counts, out, bins, RULE))
-    }
-    SYNC();
+    EACH_TILE(first, count, span){
+        WITH_TILE(first, count,
+                  clc_count_tile(OPEN(const clc_input, in), tile, counts, out, bins, RULE))} SYNC();
     for (uint bin = ID; LOCAL_BINS && bin < bins; bin += GROUP)
         if (counts[bin])
             clc_add_to_total(SINGLE_PASS ? &work->tallies[bin] : &out[bin], counts[bin]);

@@ -53,7 +53,8 @@ FUNCTION void clc_stage(const clc_data *data, clc_index from, uint to, local clc
     staging->lists[0][to] = (ushort)to;
 }
 
-FUNCTION void clc_write(const clc_data *data, clc_tile tile, uint list, local clc_staging *staging) {
+FUNCTION void clc_write(const clc_data *data, clc_tile tile, uint list,
+                        local clc_staging *staging) {
     for (uint i = ID; i < tile.valid; i += GROUP) {
         const uint from = staging->lists[list][i];
         data->out_keys[tile.first + i] = staging->keys[from];
@@ -62,13 +63,14 @@ FUNCTION void clc_write(const clc_data *data, clc_tile tile, uint list, local cl
     }
 }
 
-FUNCTION bool clc_overtakes(uint later, uint earlier, local clc_staging *staging, ORDER_PARAMETERS) {
+FUNCTION bool clc_overtakes(uint later, uint earlier, local clc_staging *staging,
+                            ORDER_PARAMETERS) {
     return (!SEGMENTED || staging->segments[later] == staging->segments[earlier]) &&
            clc_less(staging->keys[later], staging->keys[earlier], ORDER);
 }
 
-// Merges a list's sorted parts from `first` to `middle` and on to `end`, and writes the results from
-// `at` to `stop` into the other list.
+// Merges a list's sorted parts from `first` to `middle` and on to `end`, and writes the results
+// from `at` to `stop` into the other list.
 FUNCTION void clc_merge(uint list, uint first, uint middle, uint end, uint at, uint stop,
                         local clc_staging *staging, ORDER_PARAMETERS) {
     local const ushort *from = staging->lists[list];
@@ -177,8 +179,8 @@ KERNEL clc_merge_tiles(DATA_PARAMETERS, ORDER_PARAMETERS, INPUT(splits), ulong c
     const clc_index right = tile.first + parts.middle - split.left;
     const clc_index left_end = tile.first + tile.valid == parts.end ? parts.middle : splits[1].left;
     const uint from_left =
-        (uint)clamp(sub_sat(left_end, split.left), sub_sat((clc_index)tile.valid, parts.end - right),
-                    (clc_index)tile.valid);
+        (uint)clamp(sub_sat(left_end, split.left),
+                    sub_sat((clc_index)tile.valid, parts.end - right), (clc_index)tile.valid);
     NO_VECTORS for (uint i = ID; i < tile.valid; i += GROUP) {
         const clc_index from = i < from_left ? split.left + i : right + (i - from_left);
         clc_stage(&data, from, i, &staging);
@@ -189,7 +191,8 @@ KERNEL clc_merge_tiles(DATA_PARAMETERS, ORDER_PARAMETERS, INPUT(splits), ulong c
     const uint merges = from_left && from_left < tile.valid;
     const uint mine = min(ID * ITEMS, tile.valid);
     if (merges)
-        clc_merge(0, 0, from_left, tile.valid, mine, min(mine + ITEMS, tile.valid), &staging, ORDER);
+        clc_merge(0, 0, from_left, tile.valid, mine, min(mine + ITEMS, tile.valid), &staging,
+                  ORDER);
     SYNC();
     clc_write(&data, tile, merges, &staging);
 }

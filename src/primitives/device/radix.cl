@@ -29,8 +29,8 @@ FUNCTION void clc_scan_digits(clc_index *counts, local clc_exchange *exchange) {
     }
 }
 
-FUNCTION void clc_tally_digits(global const clc_key *from, clc_tile tile, clc_key flip, clc_key mask,
-                               uint shift, uint passes, local uint *counts) {
+FUNCTION void clc_tally_digits(global const clc_key *from, clc_tile tile, clc_key flip,
+                               clc_key mask, uint shift, uint passes, local uint *counts) {
     clc_key_run keys[ROWS];
     clc_key_load(keys, from, tile);
     EACH(row, ROWS) keys[row].at[0] = (clc_ordered(keys[row].at[0], flip) & mask) >> shift;
@@ -51,10 +51,9 @@ KERNEL clc_count_digits(INPUT(keys), OUTPUT(starts), OUTPUT(status), ulong statu
     for (uint i = ID; i < COUNTED * DIGITS; i += GROUP)
         counts[i] = 0;
     SYNC();
-    EACH_TILE(first, count, span) {
-        WITH_TILE(first, count, clc_tally_digits(OPEN(const clc_key, keys), tile, flip, mask, shift, passes, counts))
-    }
-    SYNC();
+    EACH_TILE(first, count, span){WITH_TILE(first, count,
+                                            clc_tally_digits(OPEN(const clc_key, keys), tile, flip,
+                                                             mask, shift, passes, counts))} SYNC();
 #if SINGLE_PASS
     local clc_exchange exchange;
     for (uint i = ID; i < passes * DIGITS; i += GROUP)
@@ -89,12 +88,12 @@ typedef struct {
 } clc_pass;
 
 #define PASS_PARAMETERS                                                                            \
-    INPUT(keys), INPUT(values), OUTPUT(out_keys), OUTPUT(out_values), clc_key flip, clc_key padding, uint shift, \
-        uint mask, INPUT(starts)
+    INPUT(keys), INPUT(values), OUTPUT(out_keys), OUTPUT(out_values), clc_key flip,                \
+        clc_key padding, uint shift, uint mask, INPUT(starts)
 #define PASS                                                                                       \
     {                                                                                              \
         OPEN(const clc_key, keys), OPEN(const clc_value, values), OPEN(clc_key, out_keys),         \
-            OPEN(clc_value, out_values), flip, padding, shift, mask                                         \
+            OPEN(clc_value, out_values), flip, padding, shift, mask                                \
     }
 
 FUNCTION uint clc_digit(const clc_pass *pass, clc_key key) {

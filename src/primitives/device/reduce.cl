@@ -10,7 +10,8 @@ typedef clc_sum clc_carry;
 #include "chain.cl"
 
 // Each column adds up by itself, which a CPU does in vectors and which keeps rounding errors small.
-FUNCTION clc_sum clc_fold_mine(global const clc_input *x, global const clc_input *y, clc_tile tile) {
+FUNCTION clc_sum clc_fold_mine(global const clc_input *x, global const clc_input *y,
+                               clc_tile tile) {
     clc_input_run xs[ROWS], ys[ROWS];
     clc_input_load(xs, x, tile);
     if (PAIRS)
@@ -33,7 +34,8 @@ KERNEL clc_reduce(INPUT(x), INPUT(y), OUTPUT(out), INITIAL_PARAMETERS, ulong cou
     clc_sum total = clc_nothing();
     EACH_TILE(first, count, span) {
         clc_sum sum;
-        WITH_TILE(first, count, sum = clc_fold_mine(OPEN(const clc_input, x), OPEN(const clc_input, y), tile))
+        WITH_TILE(first, count,
+                  sum = clc_fold_mine(OPEN(const clc_input, x), OPEN(const clc_input, y), tile))
 #if !COMMUTATIVE
         sum = clc_group_fold(sum, &exchange);
 #endif

@@ -1,6 +1,6 @@
-// Reduces each run of equal keys: reduce by key, and run-length encoding. If SEGMENTED, an element's
-// key is its segment. The work is split by elements, so runs of any lengths keep the device busy.
-// ROWS is 1.
+// Reduces each run of equal keys: reduce by key, and run-length encoding. If SEGMENTED, an
+// element's key is its segment. The work is split by elements, so runs of any lengths keep the
+// device busy. ROWS is 1.
 #include "fold.cl"
 
 // The runs that start in a stretch of elements, and the fold of the last one so far.

@@ -11,7 +11,10 @@ DEFINE_RUNS(clc_output)
 #define PARAMETERS INPUT(in), OUTPUT(out), INITIAL_PARAMETERS
 // In place there is no `in`, since PoCL takes it that two buffer parameters never meet.
 #define JOB                                                                                        \
-    { in_root ? OPEN(const clc_input, in) : OPEN(const clc_input, out), OPEN(clc_output, out), INITIAL }
+    {                                                                                              \
+        in_root ? OPEN(const clc_input, in) : OPEN(const clc_input, out), OPEN(clc_output, out),   \
+            INITIAL                                                                                \
+    }
 
 typedef struct {
     global const clc_input *in;

@@ -2,48 +2,18 @@
 
 #if GROUP == 1
 
-// A line of keys gathers for each digit before it is written: written one by one, 256 streams a
-// power of two apart evict each other from a CPU's cache.
-#define LINE 16
-
 KERNEL clc_radix_sort(PASS_PARAMETERS, ulong count, ulong span) {
-    clc_key keys[DIGITS][LINE];
-    clc_value values[PAIRS && sizeof(clc_value) <= 8 ? DIGITS : 1][LINE];
-    const bool gathers = PAIRS && sizeof(clc_value) <= 8;
     const clc_pass pass = PASS;
     clc_index next[DIGITS];
-    uint waiting[DIGITS];
-    for (uint digit = 0; digit < DIGITS; digit++) {
+    for (uint digit = 0; digit < DIGITS; digit++)
         next[digit] = OPEN(const clc_index, starts)[(ulong)digit * GROUP_COUNT + GROUP_ID];
-        waiting[digit] = 0;
-    }
     const clc_index end = SPAN_END(count, span);
     for (clc_index i = GROUP_ID * span; i < end; i++) {
         const clc_key key = pass.keys[i];
-        const uint digit = clc_digit(&pass, key);
-        const uint slot = waiting[digit];
-        keys[digit][slot] = key;
-        if (gathers)
-            values[digit][slot] = pass.values[i];
-        else if (PAIRS)
-            pass.out_values[next[digit] + slot] = pass.values[i];
-        waiting[digit] = (slot + 1) % LINE;
-        if (slot + 1 < LINE)
-            continue;
-        global clc_key *restrict out_keys = pass.out_keys + next[digit];
-        global clc_value *restrict out_values = pass.out_values + next[digit];
-        for (uint k = 0; k < LINE; k++)
-            out_keys[k] = keys[digit][k];
-        for (uint k = 0; gathers && k < LINE; k++)
-            out_values[k] = values[digit][k];
-        next[digit] += LINE;
-    }
-    for (uint digit = 0; digit < DIGITS; digit++) {
-        for (uint k = 0; k < waiting[digit]; k++) {
-            pass.out_keys[next[digit] + k] = keys[digit][k];
-            if (gathers)
-                pass.out_values[next[digit] + k] = values[digit][k];
-        }
+        const clc_index to = next[clc_digit(&pass, key)]++;
+        pass.out_keys[to] = key;
+        if (PAIRS)
+            pass.out_values[to] = pass.values[i];
     }
 }
 
@@ -62,11 +32,11 @@ typedef uint clc_lanes;
 typedef struct {
     clc_key keys[TILE];
     clc_value values[PAIRS ? TILE : 1];
-    uint next[TEAMS][DIGITS]; // first a count, and then where the sub-group's next such key goes
+    uint next[TEAMS][DIGITS];  // first a count, and then where the sub-group's next such key goes
 #if !BALLOTS
     uint peers[TEAMS][DIGITS]; // zero between uses
 #endif
-    clc_index shifts[DIGITS]; // from a key's place here to its place in the output
+    clc_index shifts[DIGITS];  // from a key's place here to its place in the output
     clc_exchange exchange;
     uint shift;
 } clc_staging;
@@ -125,8 +95,8 @@ FUNCTION void clc_sort_tile(const clc_pass *pass, clc_held *held, local clc_stag
         }
     }
     SYNC();
-    // Read back, the shift hides that these digits were worked out before. A compiler would keep them
-    // all in registers, which costs far more.
+    // Read back, the shift hides that these digits were worked out before. A compiler would keep
+    // them all in registers, which costs far more.
     clc_pass again = *pass;
     again.shift = staging->shift;
     EACH(row, ROWS) {
@@ -194,10 +164,10 @@ FUNCTION uint clc_look_back(volatile global uint *status, uint tile, uint phase)
     return sum;
 }
 
-// Takes the keys from `first` to `count`: few enough for a status word. `next_starts` takes where the
-// keys that follow them go. A tile past the end only hands on its counts.
-WAITING_KERNEL clc_radix_sort(PASS_PARAMETERS, OUTPUT(next_starts), OUTPUT(status),
-                      uint phase, ulong first, ulong count, global clc_workspace *work) {
+// Takes the keys from `first` to `count`: few enough for a status word. `next_starts` takes where
+// the keys that follow them go. A tile past the end only hands on its counts.
+WAITING_KERNEL clc_radix_sort(PASS_PARAMETERS, OUTPUT(next_starts), OUTPUT(status), uint phase,
+                              ulong first, ulong count, global clc_workspace *work) {
     local clc_staging staging;
     const clc_pass pass = PASS;
     volatile global uint *status = OPEN(uint, status);

@@ -1,5 +1,5 @@
-// Finds segments by their offsets, of type clc_offset. The host cannot check these, so whatever they
-// hold, no result here leads out of a buffer.
+// Finds segments by their offsets, of type clc_offset. The host cannot check these, so whatever
+// they hold, no result here leads out of a buffer.
 #pragma once
 #include "tile.cl"
 

@@ -1,5 +1,5 @@
-// Select, unique and partition. An element passes by its flag if BY_FLAGS, by differing from the one
-// before it if BY_CHANGE, and otherwise by clc_test. With NEEDS_GRAND_TOTAL the others follow.
+// Select, unique and partition. An element passes by its flag if BY_FLAGS, by differing from the
+// one before it if BY_CHANGE, and otherwise by clc_test. With NEEDS_GRAND_TOTAL the others follow.
 // A tile is put in order in local memory, so that neighbouring work-items write neighbours.
 #include "counting.cl"
 

@@ -1,6 +1,6 @@
-// The kernels of every algorithm that is a scan at heart. In a single pass each group takes one tile
-// and looks back. Otherwise one kernel folds each span, and a second sweeps it from the fold of those
-// before; that waits for nothing, and rounds alike on every run.
+// The kernels of every algorithm that is a scan at heart. In a single pass each group takes one
+// tile and looks back. Otherwise one kernel folds each span, and a second sweeps it from the fold
+// of those before; that waits for nothing, and rounds alike on every run.
 //
 // The algorithm defines clc_carry as for group.cl, and:
 //   SWEEP, PARAMETERS        the main kernel's name, and its own parameters
@@ -57,7 +57,8 @@ KERNEL SWEEP(PARAMETERS, ulong count, ulong span, global clc_workspace *work, ui
 #if NEEDS_GRAND_TOTAL
     job.grand_total = clc_fold_slots(chain, GROUP_COUNT, &exchange);
 #endif
-    clc_carry prefix = clc_fold_slots(chain, GROUP_ID, &exchange);
+    const clc_carry earlier_spans = clc_fold_slots(chain, GROUP_ID, &exchange);
+    clc_carry so_far = clc_none(); // apart from those, so that small sums round little
     EACH_TILE(first, count, span) {
         const clc_tile tile = clc_tile_at(first, count);
         clc_held held;
@@ -66,8 +67,8 @@ KERNEL SWEEP(PARAMETERS, ulong count, ulong span, global clc_workspace *work, ui
         const clc_carry total = clc_scan_rows(rows, &exchange);
         clc_stage(tile, &held, rows, total, &staging);
         SYNC_ALL();
-        clc_write(&job, tile, &held, rows, total, prefix, &staging);
-        prefix = clc_join(prefix, total);
+        clc_write(&job, tile, &held, rows, total, clc_join(earlier_spans, so_far), &staging);
+        so_far = clc_join(so_far, total);
         SYNC();
     }
 }

@@ -20,14 +20,19 @@
 #define ID 0u
 #define SYNC()
 #define SYNC_ALL()
-#define UNROLL
 #else
 #include <clcuda/collectives.h>
 #define LANES (GROUP < CLCUDA_SUB_GROUP_SIZE ? GROUP : CLCUDA_SUB_GROUP_SIZE)
 #define ID ((uint)get_local_id(0))
 #define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
 #define SYNC_ALL() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE) // for work in place
+#endif
+
+// A small tile lives in registers. A CPU's large one is left to its compiler's vectors.
+#if GROUP > 1 || ROWS * RUN <= 64
 #define UNROLL _Pragma("unroll")
+#else
+#define UNROLL
 #endif
 
 // For a loop of any length whose counter is data too: LLVM 15 would miscompile its last rounds.
@@ -41,7 +46,7 @@
 #define GROUP_ID ((uint)get_group_id(0))
 #define GROUP_COUNT ((uint)get_num_groups(0))
 
-#define FUNCTION static inline __attribute__((always_inline))
+#define FUNCTION __CLCUDA_INLINE__
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
 // A group that waits keeps its registers, so a compiler must leave room for enough others.
 #ifdef __CLCUDA_OPENCL__
@@ -54,7 +59,8 @@
 // A view may start at any element, which OpenCL's buffers cannot, so its offset comes beside it.
 #define INPUT(name) global const uchar *name##_root, ulong name##_offset
 #define OUTPUT(name) global uchar *name##_root, ulong name##_offset
-#ifdef __CLCUDA_OPENCL__ // rusticl 22 crashes on a struct that is copied through a cast of a pointer
+#ifdef __CLCUDA_OPENCL__ // rusticl 22 crashes on a struct that is copied through a cast of a
+                         // pointer
 #define OPEN(T, name) ((global T *)((uintptr_t)name##_root + name##_offset))
 #else
 #define OPEN(T, name) ((global T *)(name##_root + name##_offset))
@@ -141,7 +147,8 @@ FUNCTION clc_index clc_index_of(clc_tile tile, uint row, uint k) {
     return tile.first + min(clc_place(row) + k, tile.valid - 1);
 }
 
-// The zeroed part of the queue's workspace, whose rules are in core/batch.h. Tagged words follow it.
+// The zeroed part of the queue's workspace, whose rules are in core/batch.h. Tagged words follow
+// it.
 #define TALLIES 4096
 typedef struct {
     uint tickets;

@@ -1,0 +1,246 @@
+/* A stand-in for libcuda, compiled against CUDA's real header. */
+#include "machine.h"
+
+#include <cuda.h>
+#include <string.h>
+
+#define RESULT CUresult
+
+/* Parameters keep our names, and addresses are the host's. */
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name,performance-no-int-to-ptr) */
+
+enum { CUDA_MACHINE = 190 };
+
+static char contexts[2];
+static _Thread_local bool is_pushed;
+
+static int version(void) {
+    return stand_in_number("STAND_IN_VERSION", CUDA_VERSION);
+}
+
+static side on_device(CUdeviceptr address) {
+    return (side){(void *)address, 0, false};
+}
+
+static side on_host(const void *address) {
+    return (side){address, 0, true};
+}
+
+CUresult cuGetErrorName(CUresult code, const char **name) {
+    *name = machine_code_name((int)code);
+    return CUDA_SUCCESS;
+}
+CUresult cuGetErrorString(CUresult code, const char **string) {
+    return cuGetErrorName(code, string);
+}
+
+static int attribute_of(CUdevice_attribute attribute, int device) {
+    switch (attribute) {
+    case CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK:
+    case CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X:
+    case CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y: return 1024;
+    case CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z: return 64;
+    case CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X: return INT32_MAX;
+    case CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y:
+    case CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z: return 65535;
+    case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN: return 232448;
+    case CU_DEVICE_ATTRIBUTE_WARP_SIZE: return 32;
+    case CU_DEVICE_ATTRIBUTE_CLOCK_RATE: return 1700000;
+    case CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE: return 1600000;
+    case CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH: return 4096;
+    case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT: return 104 + device;
+    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR:
+        return stand_in_number("STAND_IN_ARCHITECTURE", 90) / 10;
+    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR:
+        return stand_in_number("STAND_IN_ARCHITECTURE", 90) % 10;
+    default: stand_in_breach("an unknown attribute is asked for");
+    }
+}
+
+CUresult cuInit(unsigned flags) {
+    CALL(code = flags                                    ? CUDA_ERROR_INVALID_VALUE
+                : stand_in_number("STAND_IN_DEVICES", 2) ? 0
+                                                         : CUDA_ERROR_NO_DEVICE);
+}
+CUresult cuDriverGetVersion(int *number) {
+    CALL(*number = version());
+}
+CUresult cuDeviceGetCount(int *count) {
+    CALL(*count = 2);
+}
+CUresult cuDeviceGet(CUdevice *device, int ordinal) {
+    CALL(*device = ordinal);
+}
+CUresult cuDeviceGetName(char *name, int bytes, CUdevice device) {
+    CALL(machine_name(name, bytes, device));
+}
+CUresult cuDeviceGetUuid_v2(CUuuid *uuid, CUdevice device) {
+    CALL(memset(uuid, 0xa0 + device, sizeof *uuid));
+}
+CUresult cuDeviceGetPCIBusId(char *address, int bytes, CUdevice device) {
+    CALL(machine_pci_address(address, bytes, device));
+}
+CUresult cuDeviceTotalMem(size_t *bytes, CUdevice device) {
+    CALL(*bytes = machine_memory_bytes(device));
+}
+CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device) {
+    CALL(*value = attribute_of(attribute, device));
+}
+
+CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device) {
+    CALL(*context = stand_in_track(&contexts[device], "context", 0, device));
+}
+CUresult cuDevicePrimaryCtxRelease(CUdevice device) {
+    DESTROYING_CALL(stand_in_forget(&contexts[device], "context"));
+}
+CUresult cuCtxGetCurrent(CUcontext *context) {
+    CALL(*context = is_pushed ? (CUcontext)&contexts[*machine_current()] : NULL);
+}
+CUresult cuCtxPushCurrent(CUcontext context) {
+    CALL(REQUIRE(!is_pushed, "a context was not popped"); is_pushed = true;
+         *machine_current() = stand_in_find(context, "context")->device);
+}
+CUresult cuCtxPopCurrent(CUcontext *context) {
+    DESTROYING_CALL(REQUIRE(is_pushed, "no context was pushed"); is_pushed = false;
+                    *machine_current() = -1; *context = NULL);
+}
+
+CUresult cuStreamCreate(CUstream *stream, unsigned flags) {
+    CALL(*stream = machine_stream(flags == CU_STREAM_NON_BLOCKING));
+}
+CUresult cuStreamDestroy(CUstream stream) {
+    DESTROYING_CALL(machine_destroy_stream(stream));
+}
+CUresult cuStreamSynchronize(CUstream stream) {
+    CALL(machine_finish(stream));
+}
+CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned flags) {
+    CALL(REQUIRE(!flags, "unknown flags"); machine_wait(stream, event));
+}
+CUresult cuEventCreate(CUevent *event, unsigned flags) {
+    CALL(*event = machine_event(flags != CU_EVENT_DISABLE_TIMING));
+}
+CUresult cuEventDestroy(CUevent event) {
+    DESTROYING_CALL(machine_destroy_event(event));
+}
+CUresult cuEventRecord(CUevent event, CUstream stream) {
+    CALL(machine_record(event, stream));
+}
+CUresult cuEventQuery(CUevent event) {
+    CALL(code = machine_poll(event));
+}
+CUresult cuEventSynchronize(CUevent event) {
+    CALL(machine_await(event));
+}
+#undef cuEventElapsedTime /* every driver has the first version */
+CUresult cuEventElapsedTime(float *ms, CUevent from, CUevent to);
+CUresult cuEventElapsedTime(float *ms, CUevent from, CUevent to) {
+    CALL(*ms = machine_elapsed(from, to));
+}
+
+CUresult cuMemAlloc(CUdeviceptr *address, size_t bytes) {
+    CALL(void *memory = NULL; code = machine_allocate(&memory, bytes, false);
+         *address = (CUdeviceptr)memory);
+}
+CUresult cuMemFree(CUdeviceptr address) {
+    DESTROYING_CALL(machine_free((void *)address, false));
+}
+CUresult cuMemHostAlloc(void **memory, size_t bytes, unsigned flags) {
+    CALL(REQUIRE(flags == CU_MEMHOSTALLOC_PORTABLE, "unknown flags");
+         code = machine_allocate(memory, bytes, true));
+}
+CUresult cuMemFreeHost(void *memory) {
+    DESTROYING_CALL(machine_free(memory, true));
+}
+CUresult cuMemcpyHtoDAsync(CUdeviceptr to, const void *from, size_t bytes, CUstream stream) {
+    CALL(machine_copy(on_device(to), on_host(from), bytes, 1, stream));
+}
+CUresult cuMemcpyDtoHAsync(void *to, CUdeviceptr from, size_t bytes, CUstream stream) {
+    CALL(machine_copy(on_host(to), on_device(from), bytes, 1, stream));
+}
+CUresult cuMemcpyDtoDAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream) {
+    CALL(machine_copy(on_device(to), on_device(from), bytes, 1, stream));
+}
+CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, size_t count, CUstream stream) {
+    CALL(machine_fill((void *)to, value, 1, count, stream));
+}
+CUresult cuMemsetD16Async(CUdeviceptr to, unsigned short value, size_t count, CUstream stream) {
+    CALL(machine_fill((void *)to, value, 2, count, stream));
+}
+CUresult cuMemsetD32Async(CUdeviceptr to, unsigned value, size_t count, CUstream stream) {
+    CALL(machine_fill((void *)to, value, 4, count, stream));
+}
+
+CUresult cuStreamBeginCapture(CUstream stream, CUstreamCaptureMode mode) {
+    CALL(REQUIRE(mode == CU_STREAM_CAPTURE_MODE_RELAXED, "other threads would be held up");
+         machine_begin_capture(stream));
+}
+CUresult cuStreamEndCapture(CUstream stream, CUgraph *graph) {
+    CALL(*graph = machine_end_capture(stream));
+}
+CUresult cuGraphInstantiateWithFlags(CUgraphExec *executable, CUgraph graph,
+                                     unsigned long long flags) {
+    CALL(REQUIRE(!flags, "unknown flags"); *executable = machine_instantiate(graph));
+}
+CUresult cuGraphDestroy(CUgraph graph) {
+    DESTROYING_CALL(machine_destroy_graph(graph, false));
+}
+CUresult cuGraphExecDestroy(CUgraphExec executable) {
+    DESTROYING_CALL(machine_destroy_graph(executable, true));
+}
+CUresult cuGraphLaunch(CUgraphExec executable, CUstream stream) {
+    CALL(machine_launch_graph(executable, stream));
+}
+
+CUresult cuModuleLoadData(CUmodule *module, const void *image) {
+    CALL(*module = machine_module(image, CUDA_MACHINE));
+}
+CUresult cuModuleUnload(CUmodule module) {
+    DESTROYING_CALL(machine_destroy_module(module));
+}
+CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name) {
+    CALL(*function = machine_function(module, name));
+}
+
+CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction function) {
+    CALL(REQUIRE(function, "there is no function");
+         *value = attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? 1024 : 0);
+}
+
+CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute, int value) {
+    CALL(REQUIRE(function && attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES &&
+                     value >= 0,
+                 "an unknown attribute is set"));
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): CUDA's prototype */
+CUresult cuPointerGetAttributes(unsigned count, CUpointer_attribute *attributes, void **values,
+                                CUdeviceptr address) {
+    CALL(REQUIRE(count == 1 && *attributes == CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
+                 "an unknown attribute");
+         *(unsigned *)*values =
+             stand_in_memory((void *)address, 1, "pinned memory") ? CU_MEMORYTYPE_HOST : 0);
+}
+
+CUresult cuMemcpy2DAsync(const CUDA_MEMCPY2D *copy, CUstream stream) {
+    side to = copy->dstMemoryType == CU_MEMORYTYPE_HOST ? on_host(copy->dstHost)
+                                                        : on_device(copy->dstDevice);
+    side from = copy->srcMemoryType == CU_MEMORYTYPE_HOST ? on_host(copy->srcHost)
+                                                          : on_device(copy->srcDevice);
+    to.pitch = copy->dstPitch;
+    from.pitch = copy->srcPitch;
+    CALL(machine_copy(to, from, copy->WidthInBytes, copy->Height, stream));
+}
+
+/* From CUDA 13 a launch takes its context from the stream. */
+CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                        unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
+                        CUstream stream, void **parameters, void **extra) {
+    CALL(REQUIRE(is_pushed || version() >= 13000, "no context is current");
+         REQUIRE(!extra && shared_bytes <= 232448 && grid_y <= 65535 && grid_z <= 65535,
+                 "the launch is impossible");
+         machine_launch(function, (size_t)grid_x * grid_y * grid_z,
+                        (size_t)block_x * block_y * block_z, stream, parameters));
+}
+
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name,performance-no-int-to-ptr) */

@@ -1,0 +1,70 @@
+/* Two GPUs in host memory, behind the stand-ins for CUDA and HIP. A stream puts its work off for as
+ * long as the rules allow, so that a missing wait gives wrong data. Of kernels it runs only that of
+ * tests/kernels/mix.cl. Results are the codes that both vendors share. */
+#ifndef MACHINE_H
+#define MACHINE_H
+
+#include "stand_in.h"
+
+#include <stdint.h>
+
+/* The body of a driver's function. One that destroys does so even if it reports a failure. */
+#define CALL(...) MACHINE_CALL(false, __VA_ARGS__)
+#define DESTROYING_CALL(...) MACHINE_CALL(true, __VA_ARGS__)
+#define MACHINE_CALL(always, ...)                                                                  \
+    const int failure = machine_code(stand_in_enter(__func__));                                    \
+    int code = 0;                                                                                  \
+    if (!failure || (always)) {                                                                    \
+        __VA_ARGS__;                                                                               \
+    }                                                                                              \
+    stand_in_leave();                                                                              \
+    return (RESULT)(failure ? failure : code)
+
+int machine_code(fault kind);
+const char *machine_code_name(int code);
+
+/* This thread's device, or -1. Objects may be used only while theirs is current. */
+int *machine_current(void);
+
+void machine_name(char *name, int bytes, int device);
+void machine_pci_address(char *address, int bytes, int device);
+size_t machine_memory_bytes(int device);
+
+int machine_allocate(void **memory, size_t bytes, bool is_pinned);
+void machine_free(void *memory, bool is_pinned);
+
+void *machine_stream(bool is_non_blocking);
+void machine_destroy_stream(void *stream);
+void machine_finish(void *stream);
+void machine_wait(void *stream, void *event);
+
+void *machine_event(bool has_time);
+void machine_destroy_event(void *event);
+void machine_record(void *event, void *stream);
+int machine_poll(void *event);
+void machine_await(void *event);
+float machine_elapsed(void *from, void *to);
+
+typedef struct side {
+    const void *start;
+    size_t pitch;
+    bool is_host;
+} side;
+
+void machine_copy(side to, side from, size_t width, size_t height, void *stream);
+void machine_fill(void *to, uint32_t value, size_t value_bytes, size_t count, void *stream);
+
+void machine_begin_capture(void *stream);
+void *machine_end_capture(void *stream);
+void *machine_instantiate(void *graph);
+void machine_destroy_graph(void *graph, bool is_executable);
+void machine_launch_graph(void *executable, void *stream);
+
+/* `machine_type` is what the ELF header must say, unless the image is PTX. */
+void *machine_module(const void *image, int machine_type);
+void machine_destroy_module(void *module);
+void *machine_function(void *module, const char *name);
+void machine_launch(void *function, size_t groups, size_t group_size, void *stream,
+                    void **parameters);
+
+#endif

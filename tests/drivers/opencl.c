@@ -1,0 +1,273 @@
+/* A stand-in for libOpenCL, compiled against Khronos's real header. It hands each call that is not
+ * to fail to the system's loader, REAL_LOADER, so kernels really run. */
+#include "stand_in.h"
+
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+#include <dlfcn.h>
+#include <stdio.h>
+#include <string.h>
+
+/* Parameters have short names here. */
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
+
+static void *real(const char *name) {
+    static void *library;
+    if (!library)
+        library = dlopen(REAL_LOADER, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
+    REQUIRE(library, "the system has no OpenCL loader");
+    return dlsym(library, name);
+}
+
+/* A lost device is as on NVIDIA's driver, where its queues have become invalid. */
+static cl_int enter(const char *call) {
+    static const cl_int codes[] = {CL_SUCCESS, CL_INVALID_OPERATION,
+                                   CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_INVALID_COMMAND_QUEUE};
+    return codes[stand_in_enter(call)];
+}
+
+#define USE(handle, kind) (void)stand_in_find(handle, kind)
+#define REAL(name) (__extension__(__typeof__(name) *) real(#name))
+
+/* `uses` checks the handles. The lock is not held while the real driver works, or waits. */
+#define BEGIN(name, uses)                                                                          \
+    const cl_int failure = enter(#name);                                                           \
+    __typeof__(name) *call = REAL(name);                                                           \
+    uses;                                                                                          \
+    stand_in_leave()
+
+static void *track(void *handle, const char *kind) {
+    stand_in_enter(NULL);
+    if (handle)
+        stand_in_track(handle, kind, 0, 0);
+    stand_in_leave();
+    return handle;
+}
+
+#define PASS(name, uses, ...)                                                                      \
+    BEGIN(name, uses);                                                                             \
+    return failure ? failure : call(__VA_ARGS__)
+
+#define CREATE(name, kind, uses, ...)                                                              \
+    BEGIN(name, uses);                                                                             \
+    *code = failure;                                                                               \
+    return failure ? NULL : track(call(__VA_ARGS__, code), kind)
+
+#define RELEASE(name, kind)                                                                        \
+    BEGIN(name, stand_in_forget(handle, kind));                                                    \
+    call(handle);                                                                                  \
+    return failure
+
+#define WAITS cl_uint wait_count, const cl_event *waits, cl_event *event
+#define ENQUEUE(name, uses, ...)                                                                   \
+    BEGIN(name, USE(q, "queue"); if (wait_count) USE(*waits, "event"); uses);                      \
+    const cl_int code = failure ? failure : call(__VA_ARGS__, wait_count, waits, event);           \
+    track(!code && event ? *event : NULL, "event");                                                \
+    return code
+
+#define ANSWER size_t room, void *value, size_t *bytes
+#define QUERY(name, uses, ...) PASS(name, uses, __VA_ARGS__, room, value, bytes)
+#define NOTHING (void)0
+
+cl_int clGetPlatformIDs(cl_uint room, cl_platform_id *ids, cl_uint *count) {
+    PASS(clGetPlatformIDs, NOTHING, room, ids, count);
+}
+
+cl_int clGetPlatformInfo(cl_platform_id id, cl_platform_info what, ANSWER) {
+    QUERY(clGetPlatformInfo, NOTHING, id, what);
+}
+
+cl_int clGetDeviceIDs(cl_platform_id id, cl_device_type type, cl_uint room, cl_device_id *ids,
+                      cl_uint *count) {
+    if (!stand_in_number("STAND_IN_DEVICES", 1))
+        return CL_DEVICE_NOT_FOUND;
+    PASS(clGetDeviceIDs, NOTHING, id, type, room, ids, count);
+}
+
+cl_int clGetDeviceInfo(cl_device_id id, cl_device_info what, ANSWER) {
+    const char *text = what == CL_DEVICE_NAME ? stand_in_text("STAND_IN_NAME", "Stand-in 1")
+                       : what == CL_DEVICE_VERSION || what == CL_DRIVER_VERSION
+                           ? stand_in_text("STAND_IN_VERSION", NULL)
+                           : NULL;
+    if (text) {
+        snprintf(value, room, "%s", text);
+        if (bytes)
+            *bytes = strlen(text) + 1;
+        return CL_SUCCESS;
+    }
+    QUERY(clGetDeviceInfo, NOTHING, id, what);
+}
+
+cl_context clCreateContext(const cl_context_properties *properties, cl_uint count,
+                           const cl_device_id *ids,
+                           void(CL_CALLBACK *notify)(const char *, const void *, size_t, void *),
+                           void *user, cl_int *code) {
+    CREATE(clCreateContext, "context", NOTHING, properties, count, ids, notify, user);
+}
+cl_command_queue clCreateCommandQueue(cl_context c, cl_device_id id,
+                                      cl_command_queue_properties properties, cl_int *code) {
+    CREATE(clCreateCommandQueue, "queue", USE(c, "context"), c, id, properties);
+}
+cl_mem clCreateBuffer(cl_context c, cl_mem_flags flags, size_t bytes, void *host, cl_int *code) {
+    CREATE(clCreateBuffer, "memory", USE(c, "context"), c, flags, bytes, host);
+}
+cl_mem clCreateSubBuffer(cl_mem m, cl_mem_flags flags, cl_buffer_create_type type,
+                         const void *region, cl_int *code) {
+    CREATE(clCreateSubBuffer, "memory", USE(m, "memory"), m, flags, type, region);
+}
+cl_mem clCreateImage(cl_context c, cl_mem_flags flags, const cl_image_format *format,
+                     const cl_image_desc *shape, void *host, cl_int *code) {
+    CREATE(clCreateImage, "memory", USE(c, "context"), c, flags, format, shape, host);
+}
+cl_sampler clCreateSampler(cl_context c, cl_bool normalized, cl_addressing_mode mode,
+                           cl_filter_mode filter, cl_int *code) {
+    CREATE(clCreateSampler, "sampler", USE(c, "context"), c, normalized, mode, filter);
+}
+cl_program clCreateProgramWithSource(cl_context c, cl_uint count, const char **texts,
+                                     const size_t *lengths, cl_int *code) {
+    CREATE(clCreateProgramWithSource, "program", USE(c, "context"), c, count, texts, lengths);
+}
+cl_program clCreateProgramWithBinary(cl_context c, cl_uint count, const cl_device_id *ids,
+                                     const size_t *lengths, const unsigned char **images,
+                                     cl_int *codes, cl_int *code) {
+    CREATE(clCreateProgramWithBinary, "program", USE(c, "context"), c, count, ids, lengths, images,
+           codes);
+}
+cl_kernel clCreateKernel(cl_program p, const char *name, cl_int *code) {
+    CREATE(clCreateKernel, "kernel", USE(p, "program"), p, name);
+}
+
+cl_int clReleaseContext(cl_context handle) {
+    RELEASE(clReleaseContext, "context");
+}
+cl_int clReleaseCommandQueue(cl_command_queue handle) {
+    RELEASE(clReleaseCommandQueue, "queue");
+}
+cl_int clReleaseMemObject(cl_mem handle) {
+    RELEASE(clReleaseMemObject, "memory");
+}
+cl_int clReleaseSampler(cl_sampler handle) {
+    RELEASE(clReleaseSampler, "sampler");
+}
+cl_int clReleaseProgram(cl_program handle) {
+    RELEASE(clReleaseProgram, "program");
+}
+cl_int clReleaseKernel(cl_kernel handle) {
+    RELEASE(clReleaseKernel, "kernel");
+}
+cl_int clReleaseEvent(cl_event handle) {
+    RELEASE(clReleaseEvent, "event");
+}
+
+cl_int clFlush(cl_command_queue q) {
+    PASS(clFlush, USE(q, "queue"), q);
+}
+
+/* Even if it fails, the real work ends: a driver that cannot wait for work does not go on with it.
+ */
+cl_int clFinish(cl_command_queue q) {
+    BEGIN(clFinish, USE(q, "queue"));
+    const cl_int code = call(q);
+    return failure ? failure : code;
+}
+cl_int clWaitForEvents(cl_uint count, const cl_event *events) {
+    PASS(clWaitForEvents, USE(*events, "event"), count, events);
+}
+cl_int clBuildProgram(cl_program p, cl_uint count, const cl_device_id *ids, const char *options,
+                      void(CL_CALLBACK *notify)(cl_program, void *), void *user) {
+    PASS(clBuildProgram, USE(p, "program"), p, count, ids, options, notify, user);
+}
+cl_int clSetKernelArg(cl_kernel k, cl_uint index, size_t bytes, const void *value) {
+    PASS(clSetKernelArg, USE(k, "kernel"), k, index, bytes, value);
+}
+
+cl_int clGetEventInfo(cl_event e, cl_event_info what, ANSWER) {
+    QUERY(clGetEventInfo, USE(e, "event"), e, what);
+}
+cl_int clGetEventProfilingInfo(cl_event e, cl_profiling_info what, ANSWER) {
+    QUERY(clGetEventProfilingInfo, USE(e, "event"), e, what);
+}
+cl_int clGetProgramInfo(cl_program p, cl_program_info what, ANSWER) {
+    QUERY(clGetProgramInfo, USE(p, "program"), p, what);
+}
+cl_int clGetProgramBuildInfo(cl_program p, cl_device_id id, cl_program_build_info what, ANSWER) {
+    QUERY(clGetProgramBuildInfo, USE(p, "program"), p, id, what);
+}
+cl_int clGetKernelInfo(cl_kernel k, cl_kernel_info what, ANSWER) {
+    QUERY(clGetKernelInfo, USE(k, "kernel"), k, what);
+}
+cl_int clGetKernelArgInfo(cl_kernel k, cl_uint index, cl_kernel_arg_info what, ANSWER) {
+    QUERY(clGetKernelArgInfo, USE(k, "kernel"), k, index, what);
+}
+cl_int clGetKernelWorkGroupInfo(cl_kernel k, cl_device_id id, cl_kernel_work_group_info what,
+                                ANSWER) {
+    QUERY(clGetKernelWorkGroupInfo, USE(k, "kernel"), k, id, what);
+}
+
+void *clEnqueueMapBuffer(cl_command_queue q, cl_mem m, cl_bool blocks, cl_map_flags flags,
+                         size_t at, size_t bytes, WAITS, cl_int *code) {
+    BEGIN(clEnqueueMapBuffer, USE(q, "queue"); USE(m, "memory"));
+    *code = failure;
+    return failure ? NULL
+                   : track(call(q, m, blocks, flags, at, bytes, wait_count, waits, event, code),
+                           "mapping");
+}
+cl_int clEnqueueUnmapMemObject(cl_command_queue q, cl_mem m, void *data, WAITS) {
+    BEGIN(clEnqueueUnmapMemObject, USE(m, "memory"); stand_in_forget(data, "mapping"));
+    call(q, m, data, wait_count, waits, event);
+    return failure;
+}
+
+#define RECTANGLE                                                                                  \
+    const size_t *at, const size_t *other_at, const size_t *size, size_t row, size_t slice,        \
+        size_t other_row, size_t other_slice
+#define THE_RECTANGLE at, other_at, size, row, slice, other_row, other_slice
+
+cl_int clEnqueueReadBuffer(cl_command_queue q, cl_mem m, cl_bool blocks, size_t at, size_t bytes,
+                           void *host, WAITS) {
+    ENQUEUE(clEnqueueReadBuffer, USE(m, "memory"), q, m, blocks, at, bytes, host);
+}
+cl_int clEnqueueWriteBuffer(cl_command_queue q, cl_mem m, cl_bool blocks, size_t at, size_t bytes,
+                            const void *host, WAITS) {
+    ENQUEUE(clEnqueueWriteBuffer, USE(m, "memory"), q, m, blocks, at, bytes, host);
+}
+cl_int clEnqueueCopyBuffer(cl_command_queue q, cl_mem m, cl_mem to, size_t at, size_t to_at,
+                           size_t bytes, WAITS) {
+    ENQUEUE(clEnqueueCopyBuffer, USE(m, "memory"); USE(to, "memory"), q, m, to, at, to_at, bytes);
+}
+cl_int clEnqueueFillBuffer(cl_command_queue q, cl_mem m, const void *pattern, size_t pattern_bytes,
+                           size_t at, size_t bytes, WAITS) {
+    ENQUEUE(clEnqueueFillBuffer, USE(m, "memory"), q, m, pattern, pattern_bytes, at, bytes);
+}
+cl_int clEnqueueReadBufferRect(cl_command_queue q, cl_mem m, cl_bool blocks, RECTANGLE, void *host,
+                               WAITS) {
+    ENQUEUE(clEnqueueReadBufferRect, USE(m, "memory"), q, m, blocks, THE_RECTANGLE, host);
+}
+cl_int clEnqueueWriteBufferRect(cl_command_queue q, cl_mem m, cl_bool blocks, RECTANGLE,
+                                const void *host, WAITS) {
+    ENQUEUE(clEnqueueWriteBufferRect, USE(m, "memory"), q, m, blocks, THE_RECTANGLE, host);
+}
+cl_int clEnqueueCopyBufferRect(cl_command_queue q, cl_mem m, cl_mem to, RECTANGLE, WAITS) {
+    ENQUEUE(clEnqueueCopyBufferRect, USE(m, "memory"); USE(to, "memory"), q, m, to, THE_RECTANGLE);
+}
+cl_int clEnqueueReadImage(cl_command_queue q, cl_mem m, cl_bool blocks, const size_t *at,
+                          const size_t *size, size_t row, size_t slice, void *host, WAITS) {
+    ENQUEUE(clEnqueueReadImage, USE(m, "memory"), q, m, blocks, at, size, row, slice, host);
+}
+cl_int clEnqueueWriteImage(cl_command_queue q, cl_mem m, cl_bool blocks, const size_t *at,
+                           const size_t *size, size_t row, size_t slice, const void *host, WAITS) {
+    ENQUEUE(clEnqueueWriteImage, USE(m, "memory"), q, m, blocks, at, size, row, slice, host);
+}
+cl_int clEnqueueNDRangeKernel(cl_command_queue q, cl_kernel k, cl_uint dimensions,
+                              const size_t *offset, const size_t *global, const size_t *local,
+                              WAITS) {
+    ENQUEUE(clEnqueueNDRangeKernel, USE(k, "kernel"), q, k, dimensions, offset, global, local);
+}
+cl_int clEnqueueMarkerWithWaitList(cl_command_queue q, WAITS) {
+    ENQUEUE(clEnqueueMarkerWithWaitList, NOTHING, q);
+}
+cl_int clEnqueueBarrierWithWaitList(cl_command_queue q, WAITS) {
+    ENQUEUE(clEnqueueBarrierWithWaitList, NOTHING, q);
+}
+
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

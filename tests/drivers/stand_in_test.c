@@ -1,0 +1,79 @@
+/* Runs on the second device of the stand-in that the environment leads to.
+ * usage: stand_in_test BACKEND */
+#include "primitives/every.h"
+#include "stand_in.h"
+
+START_TEST(a_device_is_described_from_this_versions_layout) {
+    const bool is_amd = info->backend == CLCUDA_BACKEND_HIP;
+    ck_assert_str_eq(info->name, "Stand-in 1");
+    ck_assert_str_eq(info->architecture, is_amd ? "gfx90a" : "sm_90");
+    ck_assert_str_eq(info->pci_address, "0000:c1:00.0");
+    ck_assert_str_eq(info->uuid, "a1a1a1a1-a1a1-a1a1-a1a1-a1a1a1a1a1a1");
+    ck_assert_int_eq(info->vendor, is_amd ? CLCUDA_VENDOR_AMD : CLCUDA_VENDOR_NVIDIA);
+    ck_assert(info->execution_units == (is_amd ? 4 : 1) &&
+              info->sub_group_size == (is_amd ? 64 : 32));
+    ck_assert(info->core_clock_mhz == 1700 && info->memory_clock_mhz == 1600);
+    ck_assert(info->memory_bus_bits == 4096 && info->compute_units == 105);
+    ck_assert_uint_eq(info->local_memory, is_amd ? 65536 : 232448);
+    ck_assert_uint_eq(info->global_memory, 2U << 30);
+}
+END_TEST
+
+/* A pool that reused memory early would pass the model test on a driver that hurries. */
+START_TEST(work_is_put_off_until_something_waits_for_it) {
+    CLCUDA_AUTO(buffer) buffer = zeros(4);
+    CLCUDA_AUTO(queue) other = clcuda_queue_create(context, 0);
+    CLCUDA_AUTO(event) done = NULL;
+    double ms = 0;
+    clcuda_buffer_fill_async(buffer, other, 0, 4, &(int){7}, 4, &done);
+    EXPECT_INTS(buffer, 0);
+    EXPECT_OK(clcuda_event_elapsed_ms(done, &ms));
+    ck_assert_double_eq(ms, 1.5);
+    EXPECT_INTS(buffer, 7);
+}
+END_TEST
+
+START_TEST(a_range_too_large_for_one_grid_takes_several) {
+    CLCUDA_AUTO(kernel)
+    empty = kernel_of(clcuda_program_create(context, "kernel void k(int x) {}"), "k");
+    const clcuda_range range = clcuda_range_2d((size_t)1 << 35, 400000, 256, 1);
+    stand_in_fail(4, SOME_ERROR); /* one launch takes three calls at most */
+    EXPECT_FAILURE(CLCUDA_LAUNCH(empty, queue, range, 1), DRIVER, "launching a kernel");
+    stand_in_fail(0, NO_FAULT);
+    EXPECT_OK(CLCUDA_LAUNCH(empty, queue, range, 1));
+}
+END_TEST
+
+/* The real compiler builds each kernel, and the stand-in takes its launches without running them.
+ */
+START_TEST(each_primitive_builds_and_launches) {
+    operands o = make_operands(50000);
+    const size_t before = stand_in_alive();
+    EXPECT_OK(call_primitive(_i, queue, &o, NULL));
+    ck_assert_uint_gt(stand_in_alive(), before); /* its module */
+    release_operands(&o);
+}
+END_TEST
+
+int main(int argc, char **argv) {
+    char selector[64];
+    snprintf(selector, sizeof selector, "%s:stand-in 1", argc == 2 ? argv[1] : "");
+    device = clcuda_device_open(selector);
+    if (!device)
+        return EXIT_FAILURE;
+    info = clcuda_device_get_info(device);
+    Suite *suite = suite_create(selector);
+    if (info->backend != CLCUDA_BACKEND_OPENCL) {
+        TCase *tests = add_case(suite, "stand-in");
+        tcase_add_test(tests, a_device_is_described_from_this_versions_layout);
+        tcase_add_test(tests, work_is_put_off_until_something_waits_for_it);
+        tcase_add_test(tests, a_range_too_large_for_one_grid_takes_several);
+        tests = add_case(suite, "kernels");
+        tcase_set_tags(tests, "primitives");
+        tcase_add_loop_test(tests, each_primitive_builds_and_launches, 0, PRIMITIVE_COUNT);
+    }
+    add_buffer_tests(suite);
+    add_staging_tests(suite);
+    add_model_tests(suite);
+    return run_suite(suite);
+}

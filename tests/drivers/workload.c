@@ -1,0 +1,197 @@
+#include "workload.h"
+
+#include <clcuda/primitives.h>
+
+static clcuda_kernel *mix_in_of(clcuda_program *program) {
+    clcuda_program_build(program, NULL);
+    clcuda_kernel *kernel = clcuda_kernel_create(program, "mix_in");
+    clcuda_program_release(program);
+    return kernel;
+}
+
+fixture open_fixture(clcuda_device *on) {
+    fixture f = {.context = clcuda_context_create(on)};
+    f.queue = clcuda_queue_create(f.context, 0);
+    f.mix_in = mix_in_of(clcuda_program_create(f.context, kernel_mix_cl));
+    f.ones = clcuda_buffer_create(f.context, FIXTURE_BYTES, 0);
+    clcuda_buffer_fill(f.ones, f.queue, 0, FIXTURE_BYTES, "\1", 1);
+    return f;
+}
+
+void close_fixture(const fixture *f) {
+    clcuda_context_release(f->context);
+    clcuda_queue_release(f->queue);
+    clcuda_kernel_release(f->mix_in);
+    clcuda_buffer_release(f->ones);
+}
+
+static bool starts_with(const fixture *f, clcuda_buffer *buffer, const char *wanted) {
+    char got[32] = {0};
+    clcuda_buffer_read(buffer, f->queue, 0, strlen(wanted), got);
+    return strcmp(got, wanted) == 0;
+}
+
+/* The stand-ins for CUDA and HIP run no other kernel than mix_in. */
+static bool runs_every_kernel(const fixture *f) {
+    return clcuda_device_get_info(clcuda_context_device(f->context))->backend ==
+           CLCUDA_BACKEND_OPENCL;
+}
+
+static bool mixes(const fixture *f, clcuda_kernel *kernel) {
+    CLCUDA_AUTO(buffer) out = clcuda_buffer_create_from_host(f->context, 4, 0, "\1\2\3\4");
+    CLCUDA_LAUNCH(kernel, f->queue, clcuda_range_1d(32, 32), out, f->ones, 4, 'a' - 4);
+    return starts_with(f, out, "adgj");
+}
+
+static bool open_again(const fixture *f) {
+    const fixture again = open_fixture(clcuda_context_device(f->context));
+    const bool is_right = mixes(&again, again.mix_in);
+    close_fixture(&again);
+    return is_right;
+}
+
+static bool compile(const fixture *f) {
+    char path[512];
+    snprintf(path, sizeof path, "%s/main.cl", scratch_folder());
+    FILE *file = fopen(path, "w");
+    if (!file ||
+        (fputs("#include \"mix.h\"\n#if N != 3\n#error\n#endif\n", file) < 0) + fclose(file))
+        abort();
+    setenv("CLCUDA_CACHE", "off", 1);
+    CLCUDA_AUTO(program) program = clcuda_program_create_from_file(f->context, path);
+    clcuda_program_add_header(program, "mix.h", kernel_mix_cl);
+    if (!clcuda_last_error())
+        clcuda_program_build(program, OPTIONS("-DN=3", "-Isome folder"));
+    unsetenv("CLCUDA_CACHE");
+    size_t bytes = 0;
+    const void *binary = clcuda_program_binary(program, &bytes);
+    CLCUDA_AUTO(kernel)
+    kernel = mix_in_of(clcuda_program_create_from_binary(f->context, binary, bytes));
+    return mixes(f, kernel) &&
+           strcmp(clcuda_kernel_signature(kernel)->parameters[2].type, "uint") == 0;
+}
+
+static bool compile_cxx(const fixture *f) {
+    if (runs_every_kernel(f))
+        return true;
+    setenv("CLCUDA_CACHE", "off", 1);
+    CLCUDA_AUTO(program)
+    program = clcuda_program_create(
+        f->context, "template <class T> __global__ void set(T *p, T x) { *p = x; }");
+    clcuda_program_add_instance(program, "set<short>");
+    clcuda_program_build(program, NULL);
+    unsetenv("CLCUDA_CACHE");
+    CLCUDA_AUTO(kernel) kernel = clcuda_kernel_create(program, "set<short>");
+    return kernel && clcuda_kernel_signature(kernel)->parameters[1].bytes == 2;
+}
+
+static bool transfer(const fixture *f) {
+    CLCUDA_AUTO(buffer)
+    buffer = clcuda_buffer_create_from_host(f->context, 16, 0, "abcdefghijklmnop");
+    CLCUDA_AUTO(buffer) view = clcuda_buffer_create_view(buffer, 0, 12);
+    CLCUDA_AUTO(host_buffer) pinned = clcuda_host_buffer_create(f->context, 4);
+    char *data = clcuda_host_buffer_data(pinned);
+    if (data)
+        memset(data, 'P', 4);
+    clcuda_buffer_fill_async(view, f->queue, 1, 8, "01234567", 8, NULL);
+    clcuda_buffer_write_async(view, f->queue, 0, 2, data, NULL);
+    clcuda_buffer_copy_async(view, f->queue, 2, 2, buffer, 14, NULL);
+    clcuda_buffer_write_2d(buffer, f->queue, &(clcuda_rect){1, 2, .to_offset = 9, .to_pitch = 2},
+                           "XY");
+    clcuda_context_trim_pool(f->context);
+    return starts_with(f, buffer, "PP1234567XkYmn12");
+}
+
+static bool transfer_much(const fixture *f) {
+    enum { BYTES = 3 << 20 };
+    static char sent[BYTES], back[BYTES];
+    memset(sent, sent[0] + 1, BYTES);
+    CLCUDA_AUTO(buffer) buffer = clcuda_buffer_create(f->context, BYTES, 0);
+    clcuda_buffer_write(buffer, f->queue, 0, BYTES, sent);
+    clcuda_buffer_read(buffer, f->queue, 0, BYTES, back);
+    return memcmp(sent, back, BYTES) == 0;
+}
+
+static bool use_events(const fixture *f) {
+    CLCUDA_AUTO(queue) other = clcuda_queue_create(f->context, 0);
+    CLCUDA_AUTO(kernel) kernel = clcuda_kernel_create(clcuda_kernel_program(f->mix_in), "mix_in");
+    CLCUDA_AUTO(buffer) out = clcuda_buffer_create_from_host(f->context, 2, 0, "\1\2");
+    CLCUDA_AUTO(event) done = NULL;
+    CLCUDA_AUTO(event) marker = NULL;
+    const clcuda_arg args[] = {CLCUDA_ARG(out), CLCUDA_ARG(f->ones), CLCUDA_ARG(2),
+                               clcuda_arg_bytes(&(int){'a' - 4}, sizeof(int))};
+    for (size_t i = 0; i < COUNT(args); i++)
+        clcuda_kernel_set_arg(kernel, i, args[i]);
+    const clcuda_range range = clcuda_range_1d(32, 32);
+    if (!clcuda_last_error())
+        clcuda_kernel_enqueue(kernel, other, &range, &done);
+    clcuda_queue_wait(f->queue, done);
+    clcuda_queue_marker(f->queue, &marker);
+    clcuda_queue_flush(f->queue);
+    int is_complete = 0;
+    double ms = -1;
+    clcuda_event_between_ms(done, marker, &ms);
+    clcuda_event_poll(done, &is_complete);
+    return starts_with(f, out, "ad") && is_complete && ms >= 0;
+}
+
+static bool use_images(const fixture *f) {
+    CLCUDA_AUTO(image)
+    image =
+        clcuda_image_create_3d(f->context, CLCUDA_CHANNELS_RGBA, CLCUDA_CHANNEL_UINT8, 1, 2, 2, 0);
+    CLCUDA_AUTO(program)
+    program = clcuda_program_create(
+        f->context, "kernel void look(read_only image3d_t i, sampler_t s, global uint *out) {"
+                    "    *out = read_imageui(i, s, (int4)0).x;"
+                    "}");
+    clcuda_program_build(program, NULL);
+    CLCUDA_AUTO(kernel) look = clcuda_kernel_create(program, "look");
+    CLCUDA_AUTO(buffer) out = clcuda_buffer_create(f->context, 4, 0);
+    char got[9] = {0};
+    clcuda_image_write(image, f->queue, NULL, "abcdefghijklmnop");
+    CLCUDA_LAUNCH(look, f->queue, clcuda_range_1d(1, 1), image, clcuda_arg_sampler(0), out);
+    clcuda_image_read(image, f->queue, &(clcuda_box){{0, 1, 0}, .size = {1, 1, 2}}, got);
+    return strcmp(got, "efghmnop") == 0 && (starts_with(f, out, "a") || !runs_every_kernel(f));
+}
+
+static bool use_a_graph(const fixture *f) {
+    CLCUDA_AUTO(queue) other = clcuda_queue_create(f->context, CLCUDA_QUEUE_NO_TIMING);
+    CLCUDA_AUTO(buffer) out = clcuda_buffer_create_from_host(f->context, 2, 0, "\1\2");
+    CLCUDA_AUTO(host_buffer) pinned = clcuda_host_buffer_create(f->context, 2);
+    char *data = clcuda_host_buffer_data(pinned);
+    if (clcuda_queue_begin_recording(f->queue))
+        return false;
+    clcuda_buffer_fill_async(out, f->queue, 1, 1, "\5", 1, NULL);
+    CLCUDA_LAUNCH(f->mix_in, f->queue, clcuda_range_1d(32, 32), out, f->ones, 2, 1);
+    clcuda_buffer_read_async(out, f->queue, 0, 2, data, NULL);
+    CLCUDA_AUTO(graph) graph = clcuda_queue_end_recording(f->queue);
+    clcuda_graph_launch(graph, other, NULL);
+    clcuda_graph_launch(graph, f->queue, NULL);
+    return !clcuda_queue_finish(f->queue) && !clcuda_last_error() && data[0] == 17 && data[1] == 17;
+}
+
+static bool use_primitives(const fixture *f) {
+    CLCUDA_AUTO(buffer) sums = clcuda_buffer_create(f->context, FIXTURE_BYTES, 0);
+    CLCUDA_AUTO(event) done = NULL;
+    const clcuda_fold fold = {clcuda_element_of(CLCUDA_UINT8), .source = "#define ADD(a, b) a + b",
+                              .combine = "ADD(a, b)", .initial = "0"};
+    clcuda_scan_exclusive_with(f->queue, f->ones, sums, FIXTURE_BYTES, &fold, NULL);
+    const bool has_scanned = starts_with(f, sums, "0123");
+    clcuda_sort_keys(f->queue, sums, FIXTURE_BYTES, CLCUDA_INT8, CLCUDA_SORT_DESCENDING, &done);
+    clcuda_event_wait(done);
+    return (has_scanned && starts_with(f, sums, "\177\177\177\177\177\177\177\177~")) ||
+           !runs_every_kernel(f);
+}
+
+const step workload[] = {
+    {"opening", open_again},
+    {"compiling", compile},
+    {"compiling C++", compile_cxx},
+    {"transfers", transfer},
+    {"large transfers", transfer_much},
+    {"events", use_events},
+    {"images", use_images},
+    {"a graph", use_a_graph},
+    {"primitives", use_primitives},
+};
+const size_t workload_steps = COUNT(workload);

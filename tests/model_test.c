@@ -1,0 +1,40 @@
+#include "model.h"
+
+#include <pthread.h>
+
+enum { THREADS = 8 };
+
+static size_t thread_count;
+
+/* $CLCUDA_TEST_STEPS sets the length. */
+static void play_seed(uint64_t seed) {
+    const char *given = getenv("CLCUDA_TEST_STEPS");
+    const bool is_gpu = info->type == CLCUDA_DEVICE_GPU && !is_stand_in();
+    const size_t steps = given ? strtoull(given, NULL, 10) : is_gpu ? 200000 : 6000;
+    CLCUDA_AUTO(kernel) mix_in = kernel_of(clcuda_program_create(context, kernel_mix_cl), "mix_in");
+    play plays[THREADS];
+    pthread_t threads[THREADS];
+    for (size_t i = 0; i < thread_count; i++) {
+        plays[i] = (play){seed * THREADS + i, steps / thread_count, mix_in, queue,
+                          .runs_only_mix_in = is_stand_in()};
+        ck_assert_int_eq(pthread_create(&threads[i], NULL, run_play, &plays[i]), 0);
+    }
+    for (size_t i = 0; i < thread_count; i++)
+        pthread_join(threads[i], NULL);
+    for (size_t i = 0; i < thread_count; i++) {
+        ck_assert_msg(!*plays[i].failure, "seed %llu: %s", (unsigned long long)seed,
+                      plays[i].failure);
+        ck_assert_uint_gt(plays[i].bytes_compared, plays[i].steps);
+    }
+}
+
+START_TEST(random_calls_from_one_thread_and_from_eight_equal_the_model) {
+    thread_count = _i ? THREADS : 1;
+    for_each_seed(play_seed);
+}
+END_TEST
+
+void add_model_tests(Suite *suite) {
+    tcase_add_loop_test(add_case(suite, "model"),
+                        random_calls_from_one_thread_and_from_eight_equal_the_model, 0, 2);
+}
