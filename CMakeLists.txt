@@ -9,6 +9,7 @@ option(CLCUDA_BUILD_TESTS "Build the tests, which need Check" ${PROJECT_IS_TOP_L
 option(CLCUDA_BENCH_PEERS "Build CUB and Boost.Compute into bench/primitives, if they are found" ON)
 option(CLCUDA_WERROR "Treat warnings as errors" OFF)
 option(CLCUDA_BUILD_FUZZERS "Build the libFuzzer targets" OFF)
+option(CLCUDA_COVERAGE "Count the library's lines as they run, for gcov" OFF)
 set(CLCUDA_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

@@ -7,7 +7,7 @@ set -uo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 logs=${1:-$root/build-gpu/logs}
 read -ra devices <<<"${DEVICES:-cuda opencl:nvidia hip}"
-read -ra checks <<<"${CHECKS:-suite samples sanitizer piglit launch language runtime cache}"
+read -ra checks <<<"${CHECKS:-suite primitives samples sanitizer piglit launch language runtime cache peers}"
 [[ -x $root/build-gpu/default/unit_tests ]] || {
     echo "Run scripts/gpu_prepare.sh first." >&2
     exit 2
@@ -16,10 +16,30 @@ mkdir -p "$logs"
 # Containers often have NVIDIA's OpenCL driver without its registration.
 grep -qs nvidia /etc/OpenCL/vendors/*.icd || export OCL_ICD_FILENAMES=libnvidia-opencl.so.1
 
+# side_by_side BUILD_FOLDER TUNING...: the primitives' tests mostly wait for the compiler.
+side_by_side() {
+    local tuning tests job jobs=() status=0
+    for tuning in "${@:2}"; do
+        for tests in fold runs sort select histogram 'primitive calls'; do
+            CLCUDA_TUNING=$tuning CK_RUN_CASE=$tests "$1/unit_tests" &
+            jobs+=($!)
+        done
+    done
+    for job in "${jobs[@]}"; do wait "$job" || status=1; done
+    return $status
+}
+
 # run_check CHECK BUILD_FOLDER: exits with 77 where the check does not apply.
 run_check() {
     case $1 in
-    suite) "$2/unit_tests" ;;
+    suite) CK_EXCLUDE_TAGS=primitives "$2/unit_tests" ;;
+    primitives)
+        # Under cuda also AMD's shapes, which have no other GPU to run on.
+        local tunings=('')
+        [[ $CLCUDA_DEVICE == cuda ]] && tunings+=('amd,wide')
+        side_by_side "$2" "${tunings[@]}" && CK_RUN_CASE=huge "$2/unit_tests"
+        ;;
+    peers) "$2/bench/primitives" --json ;;
     samples) "$root/tests/samples_test.sh" "$2" || return 1 ;;
     piglit)
         [[ $CLCUDA_DEVICE != opencl* ]] || return 77
@@ -28,8 +48,10 @@ run_check() {
     sanitizer)
         [[ $CLCUDA_DEVICE == cuda ]] || return 77
         # Tests provoke driver errors, and a kernel fault in a child process, on purpose.
-        compute-sanitizer --error-exitcode 1 --leak-check full --report-api-errors no \
-            --target-processes application-only "$2/unit_tests"
+        local sanitizer=(compute-sanitizer --error-exitcode 1 --leak-check full --report-api-errors no
+            --target-processes application-only "$2/unit_tests")
+        CLCUDA_TEST_STEPS=3000 CK_EXCLUDE_TAGS=primitives "${sanitizer[@]}" &&
+            CLCUDA_POOL=off CK_RUN_CASE='primitive calls' "${sanitizer[@]}"
         ;;
     *) "$2/bench/$1" ;;
     esac

@@ -4,6 +4,6 @@ set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
-need_packages "${build_packages[@]}" pocl-opencl-icd check libsubunit-dev python3
+need_packages "${build_packages[@]}" pocl-opencl-icd check libsubunit-dev python3 locales
 build_in "$build" -DCLCUDA_BUILD_TESTS=ON "$@"
 ctest --test-dir "$build" -j "$(nproc)" --output-on-failure

@@ -24,6 +24,11 @@ target_link_libraries(clcuda PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 # Fork handlers and worker threads point into the library, so dlclose must leave it loaded.
 target_link_options(clcuda PRIVATE LINKER:-z,nodelete)
 
+if(CLCUDA_COVERAGE)
+  target_compile_options(clcuda PRIVATE --coverage)
+  target_link_options(clcuda PUBLIC --coverage)
+endif()
+
 # A launch passes through a few small functions in as many files.
 include(CheckIPOSupported)
 check_ipo_supported(RESULT can_inline_across_files)

@@ -28,6 +28,17 @@ START_TEST(a_queue_waits_for_the_events_of_others) {
 }
 END_TEST
 
+START_TEST(finishing_waits_for_work_that_was_flushed) {
+    CLCUDA_AUTO(kernel) slow = basic_kernel("slow");
+    CLCUDA_AUTO(buffer) out = zeros(sizeof(int));
+    CLCUDA_AUTO(queue) other = clcuda_queue_create(context, 0);
+    const int result = launch_slow(slow, other, out, NULL);
+    clcuda_queue_flush(other);
+    clcuda_queue_finish(other);
+    EXPECT_INTS(out, result);
+}
+END_TEST
+
 START_TEST(polling_alone_sees_an_event_complete) {
     CLCUDA_AUTO(kernel) slow = basic_kernel("slow");
     CLCUDA_AUTO(buffer) out = zeros(4);
@@ -95,6 +106,7 @@ void add_queue_tests(Suite *suite) {
     TCase *tests = add_case(suite, "queue");
     tcase_add_test(tests, getters_lend_the_parents);
     tcase_add_test(tests, a_queue_waits_for_the_events_of_others);
+    tcase_add_test(tests, finishing_waits_for_work_that_was_flushed);
     tcase_add_test(tests, polling_alone_sees_an_event_complete);
     tcase_add_test(tests, a_queue_without_timing_says_so);
     tcase_add_test(tests, objects_of_another_context_are_refused);

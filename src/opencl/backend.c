@@ -2,6 +2,7 @@
 #include "opencl/opencl.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static void context_destroy(void *native) {
     clc_cl_context *context = native;
@@ -23,6 +24,7 @@ static clcuda_status context_create(const clc_device_spec *device, void **native
     if (!context)
         return CLC_NO_MEMORY();
     context->spec = device;
+    context->finishes_early = strstr(device->target, ", rusticl ");
     clc_mutex_init(&context->lock);
     context->device = device->native;
     cl_int code = CL_SUCCESS;
@@ -67,15 +69,21 @@ static clcuda_status flush(void *native) {
     return CLC_CL(Flush, queue->queue);
 }
 
-static clcuda_status finish(void *native) {
-    const clc_cl_queue *queue = native;
-    return clc_cl_outcome(CLC_CL(Finish, queue->queue));
-}
-
 static clcuda_status event_wait(void *queue, const clc_native_event *event) {
     cl_event end = event->end;
     CLC_TRY(flush(queue));
     return clc_cl_outcome(CLC_CL(WaitForEvents, 1, &end));
+}
+
+static clcuda_status finish(void *native) {
+    const clc_cl_queue *queue = native;
+    if (!queue->context->finishes_early)
+        return clc_cl_outcome(CLC_CL(Finish, queue->queue));
+    clc_native_event marker;
+    CLC_TRY(clc_cl_submit(native, NULL, 0, &marker));
+    const clcuda_status status = event_wait(native, &marker);
+    clc_cl_event_destroy(native, &marker);
+    return status;
 }
 
 static clcuda_status event_poll(void *queue, const clc_native_event *event, bool *complete) {

@@ -148,8 +148,8 @@ static clcuda_status describe_device(clc_arena *arena, const clc_platform_spec *
     CLC_TRY(q->status);
     describe_extensions(arena, id, info);
     /* Drivers crash on each other's binaries, and sometimes on their own older ones. */
-    device->target = clc_arena_format(arena, "%s, %s, driver %s", info->name, platform->version,
-                                      info->driver_version);
+    device->target = clc_arena_format(arena, "%s, %s %s, driver %s", info->name, platform->name,
+                                      platform->version, info->driver_version);
     if (!device->target)
         return CLC_NO_MEMORY();
     /* The loader would call through a null entry of an OpenCL 1.1 driver. */

@@ -41,7 +41,8 @@ typedef struct clc_cl_context {
     cl_context context;
     cl_command_queue mapping; /* maps and unmaps page-locked memory */
     atomic_uint queues_made;
-    clc_mutex lock;                                 /* guards the samplers */
+    bool finishes_early; /* rusticl 22's clFinish does not wait for work that was flushed before */
+    clc_mutex lock;      /* guards the samplers */
     cl_sampler samplers[2 * CLCUDA_SAMPLER_LINEAR]; /* by their flags, made on first use */
 } clc_cl_context;
 

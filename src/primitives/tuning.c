@@ -30,13 +30,13 @@ static const clc_tuning families[FAMILY_COUNT] = {
      * H200 with NVIDIA's OpenCL. */
     [GPU] = {.vectors = true, .longest_span = 1 << 19, .shapes = {
         [CLC_REDUCE]     = {256, 4, 4, 8},
-        [CLC_SCAN]       = {256, 1, 8, 8},
+        [CLC_SCAN]       = {256, 2, 4, 8},
         [CLC_SELECT]     = {256, 1, 8, 8},
         [CLC_RUNS]       = {256, 1, 16, 4},
         [CLC_DIFFERENCE] = {256, 2, 4, 64},
-        [CLC_HISTOGRAM]  = {256, 4, 4, 8},
-        [CLC_SORT_KEYS]  = {256, 16, 1, 4},
-        [CLC_SORT_PAIRS] = {256, 10, 1, 4},
+        [CLC_HISTOGRAM]  = {512, 4, 4, 2},
+        [CLC_SORT_KEYS]  = {256, 24, 1, 3},
+        [CLC_SORT_PAIRS] = {256, 12, 1, 3},
         [CLC_MERGE]      = {256, 1, 7, 1}}},
     /* Measured on an H200. NVIDIA's GPUs start groups in order, which CUB's scan relies on too. */
     [NVIDIA] = {.single_pass = true, .vectors = true, .longest_span = 1 << 23, .shapes = {

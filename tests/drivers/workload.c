@@ -63,12 +63,16 @@ static bool compile(const fixture *f) {
     if (!clcuda_last_error())
         clcuda_program_build(program, OPTIONS("-DN=3", "-Isome folder"));
     unsetenv("CLCUDA_CACHE");
+    const clcuda_signature *signature = clcuda_program_kernel_signature(program, 0);
+    return signature && strcmp(signature->parameters[2].type, "uint") == 0;
+}
+
+static bool save_and_restore(const fixture *f) {
     size_t bytes = 0;
-    const void *binary = clcuda_program_binary(program, &bytes);
+    const void *binary = clcuda_program_binary(clcuda_kernel_program(f->mix_in), &bytes);
     CLCUDA_AUTO(kernel)
     kernel = mix_in_of(clcuda_program_create_from_binary(f->context, binary, bytes));
-    return mixes(f, kernel) &&
-           strcmp(clcuda_kernel_signature(kernel)->parameters[2].type, "uint") == 0;
+    return mixes(f, kernel);
 }
 
 static bool compile_cxx(const fixture *f) {
@@ -184,14 +188,9 @@ static bool use_primitives(const fixture *f) {
 }
 
 const step workload[] = {
-    {"opening", open_again},
-    {"compiling", compile},
-    {"compiling C++", compile_cxx},
-    {"transfers", transfer},
-    {"large transfers", transfer_much},
-    {"events", use_events},
-    {"images", use_images},
-    {"a graph", use_a_graph},
+    {"opening", open_again},        {"compiling", compile},  {"compiling C++", compile_cxx},
+    {"a binary", save_and_restore}, {"transfers", transfer}, {"large transfers", transfer_much},
+    {"events", use_events},         {"images", use_images},  {"a graph", use_a_graph},
     {"primitives", use_primitives},
 };
 const size_t workload_steps = COUNT(workload);

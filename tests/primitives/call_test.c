@@ -189,6 +189,7 @@ END_TEST
 
 START_TEST(calls_in_a_row_share_their_scratch_memory) {
     const operands o = make_operands(some_tiles());
+    clcuda_context_set_pool_limit(context, UINT64_MAX);
     EXPECT_OK(clcuda_sort_keys(queue, o.out, o.count, CLCUDA_UINT32, 0, NULL));
     const uint64_t misses = clcuda_context_pool_stats(context).misses;
     for (int i = 0; i < 5; i++)

@@ -88,6 +88,34 @@ START_TEST(sort_passes_2_to_the_32) {
 }
 END_TEST
 
+START_TEST(whole_copies_pass_2_to_the_32_bytes) {
+    fixture f;
+    if (!set_up(&f))
+        return;
+    const size_t count = huge / 8 * 2;
+    const size_t bytes = 4 * count;
+    const uint64_t sum = run(&f, "fill", f.keys, count);
+    uint32_t *host = malloc(bytes);
+    ck_assert_ptr_nonnull(host);
+    f.values = clcuda_buffer_create(context, bytes, 0);
+    clcuda_buffer_fill(f.values, queue, 0, bytes, "12345678", 8);
+    clcuda_buffer_read(f.values, queue, bytes - 4, 4, host);
+    const bool is_filled = memcmp(host, "5678", 4) == 0;
+    clcuda_buffer_copy(f.keys, queue, 0, bytes, f.values, 0);
+    const uint64_t fingerprint = run(&f, "fingerprint", f.values, count);
+    clcuda_buffer_read_async(f.values, queue, 0, bytes, host, NULL);
+    clcuda_buffer_fill(f.values, queue, 0, bytes, "", 1);
+    uint64_t read = 0;
+    for (size_t i = 0; i < count; i++)
+        read += host[i];
+    clcuda_buffer_write_async(f.values, queue, 0, bytes, host, NULL);
+    const uint64_t written = run(&f, "fingerprint", f.values, count);
+    free(host);
+    ck_assert(is_filled && read == sum && written == fingerprint);
+    tear_down(&f);
+}
+END_TEST
+
 /* Bytes, so that a host has room for them too. */
 START_TEST(transfers_launches_and_folds_pass_2_to_the_32) {
     if (info->max_allocation < huge || info->global_memory < 3 * huge || getenv("ASAN_OPTIONS")) {
@@ -123,5 +151,6 @@ END_TEST
 void add_huge_tests(TCase *tests) {
     tcase_add_test(tests, reduce_and_scan_pass_2_to_the_32);
     tcase_add_test(tests, sort_passes_2_to_the_32);
+    tcase_add_test(tests, whole_copies_pass_2_to_the_32_bytes);
     tcase_add_test(tests, transfers_launches_and_folds_pass_2_to_the_32);
 }

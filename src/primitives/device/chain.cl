@@ -30,14 +30,14 @@ FUNCTION clc_chain clc_open_chain(global clc_workspace *work, uint tag) {
 FUNCTION void clc_publish(clc_chain chain, uint slot, uint state, clc_carry carry) {
     clc_pieces pieces = {{0}};
     pieces.carry = carry;
-    EACH(w, WORDS)
-    chain.words[(ulong)slot * SLOT_WORDS + w] = upsample(chain.tag + state, pieces.words[w]);
+    EACH (w, WORDS)
+        chain.words[(ulong)slot * SLOT_WORDS + w] = upsample(chain.tag + state, pieces.words[w]);
 }
 
 FUNCTION uint clc_peek(clc_chain chain, uint slot, clc_carry *carry) {
     clc_pieces pieces;
     uint state = MISSING;
-    EACH(w, WORDS) {
+    EACH (w, WORDS) {
         const ulong word = chain.words[(ulong)slot * SLOT_WORDS + w];
         const uint said = min((uint)(word >> 32) - chain.tag, (uint)MISSING);
         pieces.words[w] = (uint)word;

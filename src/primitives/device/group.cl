@@ -32,7 +32,7 @@ FUNCTION clc_carry clc_group_fold(clc_carry mine, local clc_exchange *exchange) 
 // Place a barrier before the next call.
 FUNCTION clc_carry clc_scan_rows(clc_carry *rows, local clc_exchange *exchange) {
     clc_carry total = clc_none();
-    EACH(row, CARRY_ROWS) {
+    EACH (row, CARRY_ROWS) {
 #if GROUP == 1
         const clc_carry all = rows[row];
         rows[row] = total;
@@ -52,12 +52,13 @@ FUNCTION clc_carry clc_scan_rows(clc_carry *rows, local clc_exchange *exchange) 
         exchange->totals[TEAM] = total;
     SYNC();
     clc_carry earlier_teams = total = clc_none();
-    EACH(team, TEAMS) {
+    EACH (team, TEAMS) {
         if (team == TEAM)
             earlier_teams = total;
         total = clc_join(total, exchange->totals[team]);
     }
-    EACH(row, CARRY_ROWS) rows[row] = clc_join(earlier_teams, rows[row]);
+    EACH (row, CARRY_ROWS)
+        rows[row] = clc_join(earlier_teams, rows[row]);
 #endif
     return total;
 }

@@ -74,15 +74,17 @@ FUNCTION void clc_count_tile(global const clc_input *in, clc_tile tile, local ui
                              global ulong *out, uint bins, RULE_PARAMETERS) {
     clc_input_run runs[ROWS];
     clc_input_load(runs, in, tile);
-    EACH(row, ROWS) EACH(k, RUN) {
-        const uint bin = tile.valid == TILE || clc_place(row) + k < tile.valid
-                             ? clc_bin(runs[row].at[k], tile.first + clc_place(row) + k, bins, RULE)
-                             : bins;
-        if (LOCAL_BINS)
-            clc_tally(&counts[bin]);
-        else if (bin < bins)
-            clc_add_to_total(&out[bin], 1);
-    }
+    EACH (row, ROWS)
+        EACH (k, RUN) {
+            const uint bin =
+                tile.valid == TILE || clc_place(row) + k < tile.valid
+                    ? clc_bin(runs[row].at[k], tile.first + clc_place(row) + k, bins, RULE)
+                    : bins;
+            if (LOCAL_BINS)
+                clc_tally(&counts[bin]);
+            else if (bin < bins)
+                clc_add_to_total(&out[bin], 1);
+        }
 }
 
 KERNEL clc_histogram(INPUT(in), OUTPUT(out), uint bins, RULE_PARAMETERS, ulong count, ulong span,
@@ -92,9 +94,10 @@ KERNEL clc_histogram(INPUT(in), OUTPUT(out), uint bins, RULE_PARAMETERS, ulong c
     for (uint bin = ID; LOCAL_BINS && bin <= bins; bin += GROUP)
         counts[bin] = 0;
     SYNC();
-    EACH_TILE(first, count, span){
+    EACH_TILE (first, count, span)
         WITH_TILE(first, count,
-                  clc_count_tile(OPEN(const clc_input, in), tile, counts, out, bins, RULE))} SYNC();
+                  clc_count_tile(OPEN(const clc_input, in), tile, counts, out, bins, RULE));
+    SYNC();
     for (uint bin = ID; LOCAL_BINS && bin < bins; bin += GROUP)
         if (counts[bin])
             clc_add_to_total(SINGLE_PASS ? &work->tallies[bin] : &out[bin], counts[bin]);

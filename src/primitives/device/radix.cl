@@ -20,9 +20,10 @@ DEFINE_RUNS(clc_value)
 // Replaces this work-item's counts with the sum of all before them.
 FUNCTION void clc_scan_digits(clc_index *counts, local clc_exchange *exchange) {
     clc_carry sums[CARRY_ROWS] = {{0}};
-    EACH_OWNED(k, digit) sums[0].count += counts[k];
+    EACH_OWNED (k, digit)
+        sums[0].count += counts[k];
     clc_scan_rows(sums, exchange);
-    EACH_OWNED(k, digit) {
+    EACH_OWNED (k, digit) {
         const clc_index count = counts[k];
         counts[k] = sums[0].count;
         sums[0].count += count;
@@ -33,11 +34,14 @@ FUNCTION void clc_tally_digits(global const clc_key *from, clc_tile tile, clc_ke
                                clc_key mask, uint shift, uint passes, local uint *counts) {
     clc_key_run keys[ROWS];
     clc_key_load(keys, from, tile);
-    EACH(row, ROWS) keys[row].at[0] = (clc_ordered(keys[row].at[0], flip) & mask) >> shift;
-    EACH(pass, COUNTED) if (pass < passes) EACH(row, ROWS) {
-        if (tile.valid == TILE || clc_place(row) < tile.valid)
-            clc_tally(&counts[pass * DIGITS + (uchar)(keys[row].at[0] >> 8 * pass)]);
-    }
+    EACH (row, ROWS)
+        keys[row].at[0] = (clc_ordered(keys[row].at[0], flip) & mask) >> shift;
+    EACH (pass, COUNTED)
+        if (pass < passes)
+            EACH (row, ROWS) {
+                if (tile.valid == TILE || clc_place(row) < tile.valid)
+                    clc_tally(&counts[pass * DIGITS + (uchar)(keys[row].at[0] >> 8 * pass)]);
+            }
 }
 
 // Counts `passes` digits of the bits in `mask`, from `shift` up. In a single pass, `starts` takes
@@ -51,9 +55,11 @@ KERNEL clc_count_digits(INPUT(keys), OUTPUT(starts), OUTPUT(status), ulong statu
     for (uint i = ID; i < COUNTED * DIGITS; i += GROUP)
         counts[i] = 0;
     SYNC();
-    EACH_TILE(first, count, span){WITH_TILE(first, count,
-                                            clc_tally_digits(OPEN(const clc_key, keys), tile, flip,
-                                                             mask, shift, passes, counts))} SYNC();
+    EACH_TILE (first, count, span)
+        WITH_TILE(
+            first, count,
+            clc_tally_digits(OPEN(const clc_key, keys), tile, flip, mask, shift, passes, counts));
+    SYNC();
 #if SINGLE_PASS
     local clc_exchange exchange;
     for (uint i = ID; i < passes * DIGITS; i += GROUP)
@@ -64,12 +70,14 @@ KERNEL clc_count_digits(INPUT(keys), OUTPUT(starts), OUTPUT(status), ulong statu
     if (!clc_is_last_to_tally(work, &exchange.ticket))
         return;
     clc_index totals[COUNTED][OWNED];
-    EACH(pass, COUNTED) EACH_OWNED(k, digit) {
-        totals[pass][k] = (clc_index)clc_take_tally(work, pass * DIGITS + digit);
-    }
-    EACH(pass, COUNTED) {
+    EACH (pass, COUNTED)
+        EACH_OWNED (k, digit) {
+            totals[pass][k] = (clc_index)clc_take_tally(work, pass * DIGITS + digit);
+        }
+    EACH (pass, COUNTED) {
         clc_scan_digits(totals[pass], &exchange);
-        EACH_OWNED(k, digit) starts[pass * DIGITS + digit] = totals[pass][k];
+        EACH_OWNED (k, digit)
+            starts[pass * DIGITS + digit] = totals[pass][k];
         SYNC();
     }
 #else

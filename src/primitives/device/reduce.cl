@@ -17,14 +17,18 @@ FUNCTION clc_sum clc_fold_mine(global const clc_input *x, global const clc_input
     if (PAIRS)
         clc_input_load(ys, y, tile);
     clc_sum columns[RUN];
-    EACH(k, RUN) columns[k] = clc_nothing();
-    EACH(row, ROWS) EACH(k, RUN) {
-        if (tile.valid == TILE || clc_place(row) + k < tile.valid)
-            columns[k] = clc_add(columns[k], clc_item(xs[row].at[k], (PAIRS ? ys : xs)[row].at[k],
-                                                      tile.first + clc_place(row) + k));
-    }
+    EACH (k, RUN)
+        columns[k] = clc_nothing();
+    EACH (row, ROWS)
+        EACH (k, RUN) {
+            if (tile.valid == TILE || clc_place(row) + k < tile.valid)
+                columns[k] =
+                    clc_add(columns[k], clc_item(xs[row].at[k], (PAIRS ? ys : xs)[row].at[k],
+                                                 tile.first + clc_place(row) + k));
+        }
     clc_sum sum = clc_nothing();
-    EACH(k, RUN) sum = clc_add(sum, columns[k]);
+    EACH (k, RUN)
+        sum = clc_add(sum, columns[k]);
     return sum;
 }
 
@@ -32,10 +36,10 @@ KERNEL clc_reduce(INPUT(x), INPUT(y), OUTPUT(out), INITIAL_PARAMETERS, ulong cou
                   global clc_workspace *work, uint tag) {
     local clc_exchange exchange;
     clc_sum total = clc_nothing();
-    EACH_TILE(first, count, span) {
+    EACH_TILE (first, count, span) {
         clc_sum sum;
         WITH_TILE(first, count,
-                  sum = clc_fold_mine(OPEN(const clc_input, x), OPEN(const clc_input, y), tile))
+                  sum = clc_fold_mine(OPEN(const clc_input, x), OPEN(const clc_input, y), tile));
 #if !COMMUTATIVE
         sum = clc_group_fold(sum, &exchange);
 #endif

@@ -71,11 +71,13 @@ FUNCTION void clc_load_keys(const clc_keys *keys, clc_tile tile, clc_key_run *ru
                             const clc_index *around, clc_key *neighbours) {
 #if SEGMENTED
     clc_key key = neighbours[0] = clc_offsets_up_to(*keys, around[0], 0);
-    EACH(k, RUN) key = run[0].at[k] = clc_offsets_up_to(*keys, clc_index_of(tile, 0, k), key);
+    EACH (k, RUN)
+        key = run[0].at[k] = clc_offsets_up_to(*keys, clc_index_of(tile, 0, k), key);
     neighbours[1] = clc_offsets_up_to(*keys, around[1], key);
 #else
     clc_key_load(run, keys->in, tile);
-    EACH(side, 2) neighbours[side] = keys->in[around[side]];
+    EACH (side, 2)
+        neighbours[side] = keys->in[around[side]];
 #endif
 }
 
@@ -104,9 +106,11 @@ FUNCTION void clc_read(const clc_job *job, clc_tile tile, clc_held *held, clc_ca
     const clc_key *keys = held->keys[0].at;
     held->starts = (uint)(!first || clc_differ(&job->keys, neighbours[0], keys[0])) |
                    (uint)clc_differ(&job->keys, keys[RUN - 1], neighbours[1]) << RUN;
-    EACH(k, RUN - 1) held->starts |= (uint)clc_differ(&job->keys, keys[k], keys[k + 1]) << (k + 1);
+    EACH (k, RUN - 1)
+        held->starts |= (uint)clc_differ(&job->keys, keys[k], keys[k + 1]) << (k + 1);
     clc_carry carry = clc_none();
-    EACH(k, RUN) carry = clc_join(carry, clc_held_item(held, tile, k));
+    EACH (k, RUN)
+        carry = clc_join(carry, clc_held_item(held, tile, k));
     rows[0] = carry;
 }
 
@@ -117,7 +121,7 @@ FUNCTION void clc_write(const clc_job *job, clc_tile tile, const clc_held *held,
                         const clc_carry *rows, clc_carry total, clc_carry prefix,
                         local clc_staging *staging) {
     clc_carry carry = clc_join(prefix, rows[0]);
-    EACH(k, RUN) {
+    EACH (k, RUN) {
         const clc_index next = tile.first + clc_place(0) + k + 1;
         const bool ends = next == job->count || (next < job->count && (held->starts >> k & 2));
         const clc_key key = held->keys[0].at[k];

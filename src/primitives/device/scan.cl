@@ -35,9 +35,10 @@ FUNCTION clc_sum clc_held_item(const clc_held *held, clc_tile tile, uint row, ui
 // Padding spoils only the last tile's total, which nothing reads.
 FUNCTION void clc_read(const clc_job *job, clc_tile tile, clc_held *held, clc_carry *rows) {
     clc_input_load(held->runs, job->in, tile);
-    EACH(row, ROWS) {
+    EACH (row, ROWS) {
         clc_sum sum = clc_nothing();
-        EACH(k, RUN) sum = clc_add(sum, clc_held_item(held, tile, row, k));
+        EACH (k, RUN)
+            sum = clc_add(sum, clc_held_item(held, tile, row, k));
         rows[row] = sum;
     }
 }
@@ -50,9 +51,9 @@ FUNCTION void clc_write(const clc_job *job, clc_tile tile, const clc_held *held,
                         local clc_staging *staging) {
     clc_output_run results[ROWS];
     const clc_sum start = clc_add(job->initial, prefix);
-    EACH(row, ROWS) {
+    EACH (row, ROWS) {
         clc_sum sum = clc_add(start, rows[row]);
-        EACH(k, RUN) {
+        EACH (k, RUN) {
             if (EXCLUSIVE)
                 results[row].at[k] = clc_result(sum);
             sum = clc_add(sum, clc_held_item(held, tile, row, k));

@@ -60,15 +60,19 @@ FUNCTION void clc_count_tile(const clc_pass *pass, clc_tile tile, clc_held *held
     if (ID == 0)
         staging->shift = pass->shift;
     if (tile.valid != TILE)
-        EACH(row, ROWS) if (clc_place(row) >= tile.valid) held->keys[row].at[0] = pass->padding;
+        EACH (row, ROWS)
+            if (clc_place(row) >= tile.valid)
+                held->keys[row].at[0] = pass->padding;
     clcuda_sub_group_barrier();
-    EACH(row, ROWS) clc_tally(&staging->next[TEAM][clc_digit(pass, held->keys[row].at[0])]);
+    EACH (row, ROWS)
+        clc_tally(&staging->next[TEAM][clc_digit(pass, held->keys[row].at[0])]);
     if (PAIRS)
         clc_value_load(held->values, pass->values, tile);
     SYNC();
-    EACH_OWNED(k, digit) {
+    EACH_OWNED (k, digit) {
         uint count = 0;
-        EACH(team, TEAMS) count += staging->next[team][digit];
+        EACH (team, TEAMS)
+            count += staging->next[team][digit];
         held->starts[k] = held->counts[k] = count;
     }
 }
@@ -86,9 +90,9 @@ FUNCTION clc_lanes clc_peers(uint digit, local clc_staging *staging) {
 
 FUNCTION void clc_sort_tile(const clc_pass *pass, clc_held *held, local clc_staging *staging) {
     clc_scan_digits(held->starts, &staging->exchange);
-    EACH_OWNED(k, digit) {
+    EACH_OWNED (k, digit) {
         uint next = (uint)held->starts[k];
-        EACH(team, TEAMS) {
+        EACH (team, TEAMS) {
             const uint count = staging->next[team][digit];
             staging->next[team][digit] = next;
             next += count;
@@ -99,7 +103,7 @@ FUNCTION void clc_sort_tile(const clc_pass *pass, clc_held *held, local clc_stag
     // them all in registers, which costs far more.
     clc_pass again = *pass;
     again.shift = staging->shift;
-    EACH(row, ROWS) {
+    EACH (row, ROWS) {
         const uint digit = clc_digit(&again, held->keys[row].at[0]);
         const clc_lanes peers = clc_peers(digit, staging);
         const clc_lanes up_to_me = peers << (8 * sizeof peers - 1 - LANE);
@@ -129,10 +133,12 @@ FUNCTION void clc_write_key(const clc_pass *pass, uint i, local clc_staging *sta
 // `targets` are where the tile's first key of each owned digit goes.
 FUNCTION void clc_write_tile(const clc_pass *pass, clc_tile tile, const clc_held *held,
                              const clc_index *targets, local clc_staging *staging) {
-    EACH_OWNED(k, digit) staging->shifts[digit] = targets[k] - held->starts[k];
+    EACH_OWNED (k, digit)
+        staging->shifts[digit] = targets[k] - held->starts[k];
     SYNC();
     if (tile.valid == TILE)
-        EACH(row, ROWS) clc_write_key(pass, row * GROUP + ID, staging);
+        EACH (row, ROWS)
+            clc_write_key(pass, row * GROUP + ID, staging);
     else
         for (uint i = ID; i < tile.valid; i += GROUP)
             clc_write_key(pass, i, staging);
@@ -151,9 +157,10 @@ FUNCTION uint clc_look_back(volatile global uint *status, uint tile, uint phase)
     uint sum = 0;
     while (tile) {
         uint seen[DEPTH];
-        EACH(d, DEPTH) seen[d] = status[sub_sat(tile, d + 1) * DIGITS] ^ phase;
+        EACH (d, DEPTH)
+            seen[d] = status[sub_sat(tile, d + 1) * DIGITS] ^ phase;
         bool goes_on = true;
-        EACH(d, DEPTH) {
+        EACH (d, DEPTH) {
             goes_on &= tile && seen[d] >= OWN;
             if (goes_on) {
                 sum += seen[d] % OWN;
@@ -174,19 +181,20 @@ WAITING_KERNEL clc_radix_sort(PASS_PARAMETERS, OUTPUT(next_starts), OUTPUT(statu
     const uint number = clc_take_tile(work, &staging.exchange.ticket);
     const clc_index start = (clc_index)first + (clc_index)number * TILE;
     if (start >= count) {
-        EACH_OWNED(k, digit) status[number * DIGITS + digit] = COMPLETE ^ phase;
+        EACH_OWNED (k, digit)
+            status[number * DIGITS + digit] = COMPLETE ^ phase;
         return;
     }
     const clc_tile tile = clc_tile_at(start, count);
     clc_held held;
     clc_count_tile(&pass, tile, &held, &staging);
     clc_index targets[OWNED];
-    EACH_OWNED(k, digit) {
+    EACH_OWNED (k, digit) {
         status[number * DIGITS + digit] = (held.counts[k] | OWN) ^ phase;
         targets[k] = OPEN(const clc_index, starts)[digit];
     }
     clc_sort_tile(&pass, &held, &staging);
-    EACH_OWNED(k, digit) {
+    EACH_OWNED (k, digit) {
         const uint before = clc_look_back(status + digit, number, phase);
         status[number * DIGITS + digit] = ((before + held.counts[k]) | COMPLETE) ^ phase;
         targets[k] += before;
@@ -202,16 +210,17 @@ KERNEL clc_radix_sort(PASS_PARAMETERS, ulong count, ulong span) {
     local clc_staging staging;
     const clc_pass pass = PASS;
     clc_index targets[OWNED];
-    EACH_OWNED(k, digit) {
+    EACH_OWNED (k, digit) {
         targets[k] = OPEN(const clc_index, starts)[(ulong)digit * GROUP_COUNT + GROUP_ID];
     }
-    EACH_TILE(first, count, span) {
+    EACH_TILE (first, count, span) {
         const clc_tile tile = clc_tile_at(first, count);
         clc_held held;
         clc_count_tile(&pass, tile, &held, &staging);
         clc_sort_tile(&pass, &held, &staging);
         clc_write_tile(&pass, tile, &held, targets, &staging);
-        EACH_OWNED(k, digit) targets[k] += held.counts[k];
+        EACH_OWNED (k, digit)
+            targets[k] += held.counts[k];
         SYNC();
     }
 }

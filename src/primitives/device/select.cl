@@ -40,10 +40,10 @@ FUNCTION void clc_read(const clc_job *job, clc_tile tile, clc_held *held, clc_ca
     clc_flag_run flags[ROWS];
     clc_flag_load(flags, job->flags, tile);
 #endif
-    EACH(row, ROWS) {
+    EACH (row, ROWS) {
         const clc_input_run *run = &held->runs[row];
         uint passed = 0;
-        EACH(k, RUN) {
+        EACH (k, RUN) {
             const clc_index index = clc_index_of(tile, row, k);
 #if BY_FLAGS
             const bool passes = flags[row].at[k];
@@ -64,9 +64,9 @@ FUNCTION void clc_read(const clc_job *job, clc_tile tile, clc_held *held, clc_ca
 
 FUNCTION void clc_stage(clc_tile tile, const clc_held *held, const clc_carry *rows, clc_carry total,
                         local clc_staging *staging) {
-    EACH(row, ROWS) {
+    EACH (row, ROWS) {
         uint next = (uint)rows[row].count;
-        EACH(k, RUN) {
+        EACH (k, RUN) {
             const uint passes = held->passed[row] >> k & 1;
             if (NEEDS_GRAND_TOTAL)
                 staging->at[passes ? next : (uint)total.count + clc_place(row) + k - next] =

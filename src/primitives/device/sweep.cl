@@ -4,7 +4,7 @@
 //
 // The algorithm defines clc_carry as for group.cl, and:
 //   SWEEP, PARAMETERS        the main kernel's name, and its own parameters
-//   clc_job, JOB             a struct with `count`, and its initialiser from the parameters
+//   clc_job, JOB             a struct, and its initialiser from those and `count`
 //   clc_held, clc_staging    what a work-item and the group hold of a tile
 //   clc_read                 loads a tile, and gives each row's carry
 //   clc_stage                gets each row's prefix in the tile, while other groups catch up
@@ -38,7 +38,7 @@ KERNEL clc_fold_spans(PARAMETERS, ulong count, ulong span, global clc_workspace 
     local clc_exchange exchange;
     const clc_job job = JOB;
     clc_carry total = clc_none();
-    EACH_TILE(first, count, span) {
+    EACH_TILE (first, count, span) {
         clc_held held;
         clc_carry rows[ROWS];
         clc_read(&job, clc_tile_at(first, count), &held, rows);
@@ -59,7 +59,7 @@ KERNEL SWEEP(PARAMETERS, ulong count, ulong span, global clc_workspace *work, ui
 #endif
     const clc_carry earlier_spans = clc_fold_slots(chain, GROUP_ID, &exchange);
     clc_carry so_far = clc_none(); // apart from those, so that small sums round little
-    EACH_TILE(first, count, span) {
+    EACH_TILE (first, count, span) {
         const clc_tile tile = clc_tile_at(first, count);
         clc_held held;
         clc_carry rows[ROWS];

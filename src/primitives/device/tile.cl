@@ -88,13 +88,15 @@ FUNCTION clc_tile clc_tile_at(clc_index first, clc_index end) {
 
 // Runs a statement on `tile`. It is compiled apart for a full one, which needs no checks of bounds.
 #define WITH_TILE(first, count, statement)                                                         \
-    if ((count) - (first) >= TILE) {                                                               \
-        const clc_tile tile = {first, TILE};                                                       \
-        statement;                                                                                 \
-    } else {                                                                                       \
-        const clc_tile tile = {first, (uint)((count) - (first))};                                  \
-        statement;                                                                                 \
-    }
+    do {                                                                                           \
+        if ((count) - (first) >= TILE) {                                                           \
+            const clc_tile tile = {first, TILE};                                                   \
+            statement;                                                                             \
+        } else {                                                                                   \
+            const clc_tile tile = {first, (uint)((count) - (first))};                              \
+            statement;                                                                             \
+        }                                                                                          \
+    } while (0)
 
 // Where in the tile this work-item's run of that row starts. Each sub-group has a part of the tile,
 // and reads one row of it at a time.
@@ -110,8 +112,12 @@ FUNCTION uint clc_place(uint row) {
 #define STORE_RUN(T, to, run) *(global T##_run *)(to) = (run)
 #else
 #define RUN_ATTRIBUTES(T)
-#define LOAD_RUN(T, run, from) EACH(k, RUN)(run).at[k] = (from)[k]
-#define STORE_RUN(T, to, run) EACH(k, RUN)(to)[k] = (run).at[k]
+#define LOAD_RUN(T, run, from)                                                                     \
+    EACH (k, RUN)                                                                                  \
+    (run).at[k] = (from)[k]
+#define STORE_RUN(T, to, run)                                                                      \
+    EACH (k, RUN)                                                                                  \
+    (to)[k] = (run).at[k]
 #endif
 
 // Defines T_run, and T_load and T_store for this work-item's part of a tile. A short tile is padded
@@ -124,21 +130,25 @@ FUNCTION uint clc_place(uint row) {
         from += tile.first;                                                                        \
         if (tile.valid == TILE) {                                                                  \
             from += clc_place(0);                                                                  \
-            EACH(row, ROWS) LOAD_RUN(T, runs[row], from + row * LANES * RUN);                      \
+            EACH (row, ROWS)                                                                       \
+                LOAD_RUN(T, runs[row], from + row * LANES * RUN);                                  \
         } else {                                                                                   \
-            EACH(row, ROWS)                                                                        \
-            EACH(k, RUN) runs[row].at[k] = from[min(clc_place(row) + k, tile.valid - 1)];          \
+            EACH (row, ROWS)                                                                       \
+                EACH (k, RUN)                                                                      \
+                    runs[row].at[k] = from[min(clc_place(row) + k, tile.valid - 1)];               \
         }                                                                                          \
     }                                                                                              \
     FUNCTION void T##_store(global T *to, const T##_run *runs, clc_tile tile) {                    \
         to += tile.first + clc_place(0);                                                           \
         if (tile.valid == TILE) {                                                                  \
-            EACH(row, ROWS) STORE_RUN(T, to + row * LANES * RUN, runs[row]);                       \
+            EACH (row, ROWS)                                                                       \
+                STORE_RUN(T, to + row * LANES * RUN, runs[row]);                                   \
         } else {                                                                                   \
-            EACH(row, ROWS) EACH(k, RUN) {                                                         \
-                if (clc_place(row) + k < tile.valid)                                               \
-                    to[row * LANES * RUN + k] = runs[row].at[k];                                   \
-            }                                                                                      \
+            EACH (row, ROWS)                                                                       \
+                EACH (k, RUN) {                                                                    \
+                    if (clc_place(row) + k < tile.valid)                                           \
+                        to[row * LANES * RUN + k] = runs[row].at[k];                               \
+                }                                                                                  \
         }                                                                                          \
     }
 
