@@ -171,6 +171,35 @@ START_TEST(a_kernel_takes_an_aligned_view) {
 }
 END_TEST
 
+/* The first to touch the memory is a kernel, through a view, and far from that view's start. */
+START_TEST(views_may_overlap_and_be_the_first_to_use_their_memory) {
+    enum { INTS = 1 << 20 };
+    CLCUDA_AUTO(program)
+    program = built(
+        clcuda_program_create(context, "kernel void set(global int *p) { p[get_global_id(0)] = 7; }"
+                                       "kernel void up(global int *p) { p[get_global_id(0)]++; }"),
+        NULL);
+    CLCUDA_AUTO(kernel) set = clcuda_kernel_create(program, "set");
+    CLCUDA_AUTO(kernel) up = clcuda_kernel_create(program, "up");
+    const size_t step = info->buffer_alignment;
+    clcuda_context_set_pool_limit(context, 0);
+    for (size_t round = 0; round < 8; round++) {
+        CLCUDA_AUTO(buffer) all = clcuda_buffer_create(context, 4 * step + 4 * (size_t)INTS, 0);
+        CLCUDA_AUTO(buffer) last = clcuda_buffer_create_view(all, step + 4 * (size_t)INTS - 4, 4);
+        clcuda_buffer *views[] = {
+            clcuda_buffer_create_view(all, step, 4 * (size_t)INTS),
+            clcuda_buffer_create_view(all, round % 2 * step, round < 4 ? 188 : 2 * step)};
+        CLCUDA_LAUNCH(set, queue, clcuda_range_1d(INTS, 0), views[0]);
+        CLCUDA_LAUNCH(up, queue, clcuda_range_1d(1, 0), views[1]);
+        CLCUDA_LAUNCH(up, queue, clcuda_range_1d(INTS, 0), views[0]);
+        EXPECT_INTS(last, 8);
+        EXPECT_INTS(views[0], 8 + (int)(round % 2), 8);
+        clcuda_buffer_release(views[round / 2 % 2]);
+        clcuda_buffer_release(views[1 - round / 2 % 2]);
+    }
+}
+END_TEST
+
 START_TEST(stored_arguments_are_copied_and_kept_alive) {
     CLCUDA_AUTO(kernel) kernel = basic_kernel("aggregates");
     const clcuda_range one = ONE;
@@ -268,6 +297,7 @@ void add_launch_tests(Suite *suite) {
     tcase_add_test(tests, wrong_arguments_name_the_kernel_the_parameter_and_both_types);
     tcase_add_test(tests, a_null_pointer_must_be_meant);
     tcase_add_test(tests, a_kernel_takes_an_aligned_view);
+    tcase_add_test(tests, views_may_overlap_and_be_the_first_to_use_their_memory);
     tcase_add_test(tests, stored_arguments_are_copied_and_kept_alive);
     tcase_add_test(tests, a_kernel_reports_and_uses_its_own_local_memory);
     tcase_add_loop_test(tests, local_memory_works_up_to_the_devices_limit, 0, 1 + takes_cxx());

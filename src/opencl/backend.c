@@ -138,8 +138,13 @@ static void memory_destroy(void *context, clc_memory memory) {
     view_destroy(memory);
 }
 
-static clcuda_status view_create(clc_memory memory, size_t offset, size_t bytes, clc_memory *view) {
-    const cl_buffer_region region = {offset, bytes};
+/* NVIDIA's driver (580) crashes on releasing sub-buffers that overlap, once kernels have used them.
+ * To its kernels one is only an address, so there each is made a single byte long. */
+static clcuda_status view_create(void *native_context, clc_memory memory, size_t offset,
+                                 size_t bytes, clc_memory *view) {
+    const clc_cl_context *context = native_context;
+    const bool is_nvidia = context->spec->info.vendor == CLCUDA_VENDOR_NVIDIA;
+    const cl_buffer_region region = {offset, is_nvidia ? 1 : bytes};
     cl_int code = CL_SUCCESS;
     *view = (clc_memory)clc_cl.CreateSubBuffer(clc_cl_mem(memory), 0, CL_BUFFER_CREATE_TYPE_REGION,
                                                &region, &code);

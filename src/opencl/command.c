@@ -91,20 +91,24 @@ static clcuda_status enqueue_image_copy(submission *s, const clc_image_copy *cop
                    slice_pitch, copy->host, 0, NULL);
 }
 
-static clcuda_status fill_at(submission *s, const clc_fill *fill, cl_mem memory, size_t offset, size_t bytes) {
-    return ENQUEUE(s, EnqueueFillBuffer, memory, fill->pattern, fill->pattern_bytes, offset, bytes, 0, NULL);
+static clcuda_status fill_at(submission *s, const clc_fill *fill, cl_mem memory, size_t offset,
+                             size_t bytes) {
+    return ENQUEUE(s, EnqueueFillBuffer, memory, fill->pattern, fill->pattern_bytes, offset, bytes,
+                   0, NULL);
 }
 
-/* NVIDIA's driver counts a fill's bytes in 32 bits: past that it stops short, or faults. There a piece
- * is filled apart, and copied. */
+/* NVIDIA's driver counts a fill's bytes in 32 bits: past that it stops short, or faults. There a
+ * piece is filled apart, and copied. */
 static clcuda_status enqueue_fill(submission *s, const clc_fill *fill) {
     const clc_cl_context *context = s->queue->context;
     cl_mem memory = clc_cl_mem(fill->memory);
-    if (fill->offset + fill->bytes <= INT32_MAX || context->spec->info.vendor != CLCUDA_VENDOR_NVIDIA)
+    if (fill->offset + fill->bytes <= INT32_MAX ||
+        context->spec->info.vendor != CLCUDA_VENDOR_NVIDIA)
         return fill_at(s, fill, memory, fill->offset, fill->bytes);
     const size_t piece_bytes = clc_smaller(fill->bytes, 16 << 20);
     cl_int code = CL_SUCCESS;
-    cl_mem piece = clc_cl.CreateBuffer(context->context, CL_MEM_READ_WRITE, piece_bytes, NULL, &code);
+    cl_mem piece =
+        clc_cl.CreateBuffer(context->context, CL_MEM_READ_WRITE, piece_bytes, NULL, &code);
     CLC_TRY(clc_cl_check(code, "clCreateBuffer"));
     clcuda_status status = fill_at(s, fill, piece, 0, piece_bytes);
     for (size_t done = 0; !status && done < fill->bytes; done += piece_bytes)

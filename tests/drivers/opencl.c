@@ -89,6 +89,9 @@ cl_int clGetDeviceInfo(cl_device_id id, cl_device_info what, ANSWER) {
                        : what == CL_DEVICE_VERSION || what == CL_DRIVER_VERSION
                            ? stand_in_text("STAND_IN_VERSION", NULL)
                            : NULL;
+    /* So that what the library does for NVIDIA's driver runs without it too. */
+    if (what == CL_DEVICE_VENDOR)
+        text = "not NVIDIA's";
     if (text) {
         snprintf(value, room, "%s", text);
         if (bytes)
