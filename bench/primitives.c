@@ -187,10 +187,10 @@ static void race_peer(const peer *other) {
     int races = 0;
     for (work what = 0; what < WORK_COUNT; what++) {
         for (int shift = 12; shift >= 0 && other->has(what); shift -= 4) {
-            task job = task_of(what, b.size >> shift);
+            task job = task_of((int)what, b.size >> shift);
             if (job.count < 1 << 16 && shift)
                 continue;
-            ours o = open_ours(b.context, &job, what);
+            ours o = open_ours(b.context, &job, (int)what);
             contender c[] = {{run_ours, &o, 0}, {other->run, other->open(b.info, &job), 0}};
             for (int mode = 0; mode < modes; mode++) {
                 job.is_queued = mode;
@@ -229,9 +229,9 @@ static uint64_t held_bytes(clcuda_context *context) {
 
 /* Also just past the size, where the pool rounds up the most. */
 static void measure_scratch(void) {
-    static const work works[] = {REDUCE, SCAN, SORT_KEYS, SORT_PAIRS};
+    static const int works[] = {REDUCE, SCAN, SORT_KEYS, SORT_PAIRS};
     for (size_t i = 0; i < 2 * sizeof works / sizeof *works; i++) {
-        const work what = works[i / 2];
+        const int what = works[i / 2];
         const task job = task_of(what, i % 2 ? b.size : b.size / 2 / 32 * 33 + 1);
         CLCUDA_AUTO(context) context = clcuda_context_create(b.device);
         const ours o = open_ours(context, &job, what);

@@ -5,6 +5,9 @@ set -euo pipefail
 source "$(dirname "$0")/common.sh"
 
 need_packages "${build_packages[@]}" check libsubunit-dev locales g++ libboost-dev
-build_in "$root/build-gpu/default"
-build_hip_on_nvidia "$root/build-gpu/hip-nvidia"
+build_in "$build/gpu/default"
+build_hip_on_nvidia "$build/gpu/hip-nvidia"
+rm -rf "$root/build-gpu"/{default,hip-nvidia}
+mkdir -p "$root/build-gpu"
+tar -C "$build/gpu" -c --exclude=CMakeFiles --exclude='*_embedded' --exclude=drivers . | tar -C "$root/build-gpu" -x
 PIGLIT_DIR=$root/build-gpu/piglit "$root/scripts/piglit.sh" --fetch

@@ -16,8 +16,10 @@ typedef struct {
     size_t offset, bytes; /* in the memory */
 } window;
 
+typedef enum { FILL, COPY, MIX_IN, UPLOAD, RUNNING_SUM, SORT } command_kind;
+
 typedef struct {
-    enum { FILL, COPY, MIX_IN, UPLOAD, RUNNING_SUM, SORT } kind;
+    command_kind kind;
     window to, from; /* `offset` and `bytes` are the command's own */
     unsigned char pattern[16];
     size_t pattern_bytes;
@@ -99,8 +101,8 @@ static window part_of(model *m, const window *whole, size_t bytes, bool from_sta
 static command choose_command(model *m) {
     const window *to = &m->windows[below(m, BUFFERS)];
     const window *from = &m->windows[below(m, BUFFERS)];
-    command c = {.kind =
-                     below(m, m->play->runs_only_mix_in || below(m, 4) ? RUNNING_SUM : SORT + 1),
+    command c = {.kind = (command_kind)below(
+                     m, m->play->runs_only_mix_in || below(m, 4) ? RUNNING_SUM : SORT + 1),
                  .pattern_bytes = (size_t)1 << below(m, 5)};
     randomise(m, c.pattern, sizeof c.pattern);
     const bool is_aligned = (to->offset | from->offset) % info->buffer_alignment == 0;

@@ -12,7 +12,7 @@ function(add_stand_in folder file headers)
   set_target_properties(stand_in_${folder} PROPERTIES PREFIX "" OUTPUT_NAME ${file} SUFFIX ""
     LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${folder}/lib)
   target_compile_definitions(stand_in_${folder} PRIVATE "REAL_LOADER=\"${OPENCL_LOADER}\""
-    FIRST_CURRENT=$<IF:$<STREQUAL:${file},libcuda.so.1>,-1,0>)
+    STARTS_CURRENT=$<NOT:$<STREQUAL:${file},libcuda.so.1>>)
 endfunction()
 
 clcuda_add_program(stand_in_test stand_in_test.c)

@@ -6,6 +6,9 @@
 
 enum { NO_MEMORY = 2, NOT_READY = 600, ILLEGAL_ADDRESS = 700, UNKNOWN = 999 };
 
+/* On HIP a thread starts with device 0, and on CUDA with none. */
+enum { FIRST_DEVICE = STARTS_CURRENT ? 0 : -1 };
+
 typedef struct stream stream;
 
 /* A point in a stream's work. It keeps the stream's memory, though not the stream, alive. */
@@ -52,12 +55,12 @@ const char *machine_code_name(int code) {
 }
 
 int *machine_current(void) {
-    static _Thread_local int current = FIRST_CURRENT;
+    static _Thread_local int current = FIRST_DEVICE;
     return &current;
 }
 
 __attribute__((destructor)) static void require_that_the_device_was_restored(void) {
-    REQUIRE(*machine_current() == FIRST_CURRENT, "the thread's device was not restored");
+    REQUIRE(*machine_current() == FIRST_DEVICE, "the thread's device was not restored");
 }
 
 /* After a failure the library may have been unable to make the device current. */

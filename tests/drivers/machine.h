@@ -33,16 +33,18 @@ size_t machine_memory_bytes(int device);
 int machine_allocate(void **memory, size_t bytes, bool is_pinned);
 void machine_free(void *memory, bool is_pinned);
 
+/* Here and below, `on` is a stream, and `handle` what the function is named for, or else a stream.
+ */
 void *machine_stream(bool is_non_blocking);
-void machine_destroy_stream(void *stream);
-void machine_finish(void *stream);
-void machine_wait(void *stream, void *event);
+void machine_destroy_stream(void *handle);
+void machine_finish(void *handle);
+void machine_wait(void *on, void *handle);
 
 void *machine_event(bool has_time);
-void machine_destroy_event(void *event);
-void machine_record(void *event, void *stream);
-int machine_poll(void *event);
-void machine_await(void *event);
+void machine_destroy_event(void *handle);
+void machine_record(void *handle, void *on);
+int machine_poll(void *handle);
+void machine_await(void *handle);
 float machine_elapsed(void *from, void *to);
 
 typedef struct side {
@@ -51,20 +53,19 @@ typedef struct side {
     bool is_host;
 } side;
 
-void machine_copy(side to, side from, size_t width, size_t height, void *stream);
-void machine_fill(void *to, uint32_t value, size_t value_bytes, size_t count, void *stream);
+void machine_copy(side to, side from, size_t width, size_t height, void *handle);
+void machine_fill(void *to, uint32_t value, size_t value_bytes, size_t count, void *handle);
 
-void machine_begin_capture(void *stream);
-void *machine_end_capture(void *stream);
+void machine_begin_capture(void *handle);
+void *machine_end_capture(void *handle);
 void *machine_instantiate(void *graph);
 void machine_destroy_graph(void *graph, bool is_executable);
-void machine_launch_graph(void *executable, void *stream);
+void machine_launch_graph(void *executable, void *on);
 
 /* `machine_type` is what the ELF header must say, unless the image is PTX. */
 void *machine_module(const void *image, int machine_type);
-void machine_destroy_module(void *module);
-void *machine_function(void *module, const char *name);
-void machine_launch(void *function, size_t groups, size_t group_size, void *stream,
-                    void **parameters);
+void machine_destroy_module(void *handle);
+void *machine_function(void *handle, const char *name);
+void machine_launch(void *function, size_t groups, size_t group_size, void *on, void **parameters);
 
 #endif

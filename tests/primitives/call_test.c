@@ -170,7 +170,8 @@ START_TEST(a_bad_descriptor_is_named) {
 END_TEST
 
 START_TEST(a_bad_tuning_is_named) {
-    char *before = getenv("CLCUDA_TUNING") ? strdup(getenv("CLCUDA_TUNING")) : NULL;
+    const char *given = getenv("CLCUDA_TUNING");
+    char *before = given ? strdup(given) : NULL;
     CLCUDA_AUTO(buffer) keys = zeros(16);
     static const char *const words[] = {"fast", "scan=0", "scan=64x", "scan", "keys=4096x4096"};
     for (size_t i = 0; i < COUNT(words); i++) {
