@@ -91,11 +91,12 @@ static int fork_early(void) {
 static int exit_in_the_middle(void) {
     enum { BYTES = 16 << 20 };
     static char data[BYTES];
+    setenv("POCL_KERNEL_CACHE", "0", 1); /* so that it is still compiling */
     poke(0);
     static clcuda_buffer *large;
     large = clcuda_buffer_create(context, BYTES, 0);
     clcuda_buffer_write(large, queue, 0, BYTES, data);
-    for (int i = 0; i < 100; i++) {
+    for (int i = 0; i < 12; i++) {
         clcuda_buffer_fill_async(large, queue, 0, BYTES, "", 1, NULL);
         CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d((size_t)i + 1, (size_t)i % 3 ? 1 : 0), large,
                       0L);

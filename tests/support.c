@@ -8,7 +8,7 @@ clcuda_device *device;
 const clcuda_device_info *info;
 clcuda_context *context;
 clcuda_queue *queue;
-int errors_reported;
+_Atomic int errors_reported;
 
 static void count_error(const clcuda_error *error, void *user) {
     (void)error;

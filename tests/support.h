@@ -20,7 +20,7 @@ extern clcuda_device *device;
 extern const clcuda_device_info *info;
 extern clcuda_context *context;
 extern clcuda_queue *queue;
-extern int errors_reported;
+extern _Atomic int errors_reported;
 
 /* A test fails if it leaves an error recorded. */
 TCase *add_case(Suite *suite, const char *name);

@@ -51,15 +51,18 @@ static clcuda_status queue_create(void *native_context, bool timing, void **nati
                                              timing ? CL_QUEUE_PROFILING_ENABLE : 0, &code);
     queue->context = context;
     queue->lane = atomic_fetch_add(&context->queues_made, 1) % CLC_CL_LANES;
-    if (code == CL_SUCCESS)
-        *native = queue;
-    else
+    if (code != CL_SUCCESS) {
         free(queue);
-    return clc_cl_check(code, "clCreateCommandQueue");
+        return clc_cl_check(code, "clCreateCommandQueue");
+    }
+    clc_cl_watch_for_exit(queue);
+    *native = queue;
+    return CLCUDA_OK;
 }
 
 static void queue_destroy(void *native) {
     clc_cl_queue *queue = native;
+    clc_cl_stop_watching(queue);
     clc_cl.ReleaseCommandQueue(queue->queue);
     free(queue);
 }

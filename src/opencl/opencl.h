@@ -54,6 +54,7 @@ typedef struct clc_cl_queue {
     clc_cl_context *context;
     cl_command_queue queue;
     unsigned lane;
+    struct clc_cl_queue *next; /* for exit.c */
 } clc_cl_queue;
 
 static inline cl_mem clc_cl_mem(clc_memory memory) {
@@ -111,6 +112,10 @@ void clc_cl_module_destroy(void *context, void *module);
 /* log.c */
 /* Appends a driver's log, with any "<kernel>:LINE" turned into the user's file and line. */
 void clc_cl_append_log(clc_text *log, const char *driver_log, const char *source);
+
+/* exit.c */
+void clc_cl_watch_for_exit(clc_cl_queue *queue);
+void clc_cl_stop_watching(const clc_cl_queue *queue);
 
 /* image.c */
 clcuda_status clc_cl_image_create(const clc_cl_context *context, cl_mem_flags access,

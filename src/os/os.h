@@ -42,6 +42,10 @@ size_t clc_usable_cores(void);
 extern atomic_bool clc_forked;
 void clc_watch_for_fork(void);
 
+/* Has `run` called when the process exits, maybe twice, and if it can before any library's
+ * destructors. One caller at a time, and always with the same function. */
+void clc_before_exit(void (*run)(void));
+
 /* ---- Shared libraries. They are never closed: drivers do not survive that. ---- */
 
 #define CLC_LIBRARY_FOLDERS "lib64", "lib" /* under a root */

@@ -82,3 +82,24 @@ void clc_watch_for_fork(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, register_fork_handler);
 }
+
+/* NOLINTNEXTLINE(bugprone-reserved-identifier): glibc's, behind C++'s thread_local */
+extern int __cxa_thread_atexit_impl(void (*run)(void *), void *argument, void *in_library)
+    __attribute__((weak));
+
+static void (*at_exit)(void);
+
+static void run_at_exit(void *unused) {
+    (void)unused;
+    at_exit();
+}
+
+/* Handlers run latest first, so one from atexit follows the destructors of statics that a driver
+ * makes later. The main thread's own destructors precede them all. */
+void clc_before_exit(void (*run)(void)) {
+    static bool is_on_main_thread;
+    if (!at_exit)
+        (void)atexit(at_exit = run);
+    if (!is_on_main_thread && __cxa_thread_atexit_impl && gettid() == getpid())
+        is_on_main_thread = !__cxa_thread_atexit_impl(run_at_exit, NULL, (void *)&at_exit);
+}
