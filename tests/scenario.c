@@ -91,7 +91,8 @@ static int fork_early(void) {
 static int exit_in_the_middle(void) {
     enum { BYTES = 16 << 20 };
     static char data[BYTES];
-    setenv("POCL_KERNEL_CACHE", "0", 1); /* so that it is still compiling */
+    setenv("CLCUDA_CACHE", "off", 1); /* these two, so that PoCL is still compiling */
+    setenv("POCL_KERNEL_CACHE", "0", 1);
     poke(0);
     static clcuda_buffer *large;
     large = clcuda_buffer_create(context, BYTES, 0);

@@ -72,34 +72,46 @@ EARLY static void *note(void *freed, void *made, const void *caller) {
     return made;
 }
 
-#define NEXT(name)                                                                                 \
-    static __typeof__(name) *next;                                                                 \
-    if (!next)                                                                                     \
-    next = __extension__(__typeof__(name) *) dlsym(RTLD_NEXT, #name)
+#define NEXT(name) (__extension__(__typeof__(name) *) dlsym(RTLD_NEXT, #name))
 #define CALLER __builtin_return_address(0)
 
+typedef struct {
+    __typeof__(malloc) *malloc;
+    __typeof__(calloc) *calloc;
+    __typeof__(realloc) *realloc;
+    __typeof__(free) *free;
+} allocator;
+
+/* All at once, since looking one up may itself free memory. */
+EARLY static const allocator *next(void) {
+    static allocator found;
+    if (!found.malloc) {
+        found.free = NEXT(free);
+        found.realloc = NEXT(realloc);
+        found.calloc = NEXT(calloc);
+        found.malloc = NEXT(malloc);
+    }
+    return &found;
+}
+
 EARLY void *malloc(size_t bytes) {
-    NEXT(malloc);
-    return fails(CALLER) ? NULL : note(NULL, next(bytes), CALLER);
+    return fails(CALLER) ? NULL : note(NULL, next()->malloc(bytes), CALLER);
 }
 
 EARLY void *calloc(size_t count, size_t bytes) {
-    NEXT(calloc);
-    return fails(CALLER) ? NULL : note(NULL, next(count, bytes), CALLER);
+    return fails(CALLER) ? NULL : note(NULL, next()->calloc(count, bytes), CALLER);
 }
 
 EARLY void *realloc(void *memory, size_t bytes) {
-    NEXT(realloc);
     if (fails(CALLER))
         return NULL;
     note(memory, NULL, NULL);
-    return note(NULL, next(memory, bytes), CALLER);
+    return note(NULL, next()->realloc(memory, bytes), CALLER);
 }
 
 EARLY void free(void *memory) {
-    NEXT(free);
     note(memory, NULL, NULL);
-    next(memory);
+    next()->free(memory);
 }
 
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name,misc-redundant-expression) */
