@@ -177,8 +177,11 @@ START_TEST(views_may_overlap_and_be_the_first_to_use_their_memory) {
     CLCUDA_AUTO(program)
     program = built(
         clcuda_program_create(context, "kernel void set(global int *p) { p[get_global_id(0)] = 7; }"
-                                       "kernel void up(global int *p) { p[get_global_id(0)]++; }"),
+                                       "kernel void up(global int *p) { p[get_global_id(0)]++; }"
+                                       "kernel void sum(global const int *a, global const int *b, "
+                                       "global int *c) { *c = a[1] + b[2]; }"),
         NULL);
+    CLCUDA_AUTO(kernel) sum = clcuda_kernel_create(program, "sum");
     CLCUDA_AUTO(kernel) set = clcuda_kernel_create(program, "set");
     CLCUDA_AUTO(kernel) up = clcuda_kernel_create(program, "up");
     const size_t step = info->buffer_alignment;
@@ -194,6 +197,12 @@ START_TEST(views_may_overlap_and_be_the_first_to_use_their_memory) {
         CLCUDA_LAUNCH(up, queue, clcuda_range_1d(INTS, 0), views[0]);
         EXPECT_INTS(last, 8);
         EXPECT_INTS(views[0], 8 + (int)(round % 2), 8);
+        CLCUDA_AUTO(buffer) inner = clcuda_buffer_create_view(views[0], step, 188);
+        CLCUDA_AUTO(buffer) total = clcuda_buffer_create(context, sizeof(int), 0);
+        CLCUDA_LAUNCH(sum, queue, ONE, views[0], inner, total);
+        EXPECT_INTS(total, 16);
+        CLCUDA_LAUNCH(sum, queue, ONE, inner, inner, total);
+        EXPECT_INTS(total, 16);
         clcuda_buffer_release(views[round / 2 % 2]);
         clcuda_buffer_release(views[1 - round / 2 % 2]);
     }

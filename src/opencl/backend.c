@@ -132,26 +132,24 @@ static clcuda_status memory_create(void *context, size_t bytes, unsigned flags,
     return CLCUDA_OK;
 }
 
-static void view_destroy(clc_memory view) {
-    clc_cl.ReleaseMemObject(clc_cl_mem(view));
-}
-
 static void memory_destroy(void *context, clc_memory memory) {
     (void)context;
-    view_destroy(memory);
+    clc_cl.ReleaseMemObject(clc_cl_mem(memory));
 }
 
-/* NVIDIA's driver (580) crashes on releasing sub-buffers that overlap, once kernels have used them.
- * To its kernels one is only an address, so there each is made a single byte long. */
-static clcuda_status view_create(void *native_context, clc_memory memory, size_t offset,
-                                 size_t bytes, clc_memory *view) {
-    const clc_cl_context *context = native_context;
-    const bool is_nvidia = context->spec->info.vendor == CLCUDA_VENDOR_NVIDIA;
-    const cl_buffer_region region = {offset, is_nvidia ? 1 : bytes};
-    cl_int code = CL_SUCCESS;
-    *view = (clc_memory)clc_cl.CreateSubBuffer(clc_cl_mem(memory), 0, CL_BUFFER_CREATE_TYPE_REGION,
-                                               &region, &code);
-    return clc_cl_check(code, "clCreateSubBuffer");
+static clcuda_status view_create(void *context, clc_memory memory, size_t offset, size_t bytes,
+                                 clc_memory *view) {
+    (void)context;
+    clc_cl_view *made = malloc(sizeof *made);
+    if (!made)
+        return CLC_NO_MEMORY();
+    *made = (clc_cl_view){clc_cl_mem(memory), {offset, bytes}};
+    *view = (clc_memory)made | CLC_CL_VIEW_TAG;
+    return CLCUDA_OK;
+}
+
+static void view_destroy(clc_memory view) {
+    free(clc_cl_view_of(view));
 }
 
 /* A mapped buffer that the driver allocated on the host is how OpenCL gives page-locked memory. */

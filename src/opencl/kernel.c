@@ -1,10 +1,13 @@
 #include "opencl/opencl.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     clc_mutex lock; /* from the first clSetKernelArg to the enqueue */
     cl_kernel kernel;
+    cl_mem *parts; /* the sub-buffers of the launch in hand, with room for one per parameter */
+    size_t part_count;
     char padding[64]; /* keeps lanes off each other's cache lines */
 } lane;
 
@@ -15,6 +18,10 @@ typedef struct {
 } kernel_set;
 
 static clcuda_status open_lane(const kernel_set *set, lane *l) {
+    if (!l->parts)
+        l->parts = calloc(set->info->signature.parameter_count + 1, sizeof(cl_mem));
+    if (!l->parts)
+        return CLC_NO_MEMORY();
     cl_int code = CL_SUCCESS;
     l->kernel = clc_cl.CreateKernel(set->program, set->info->symbol, &code);
     return clc_cl_check(code, "clCreateKernel");
@@ -62,21 +69,45 @@ void clc_cl_kernel_destroy(void *kernel) {
     for (size_t i = 0; i < CLC_CL_LANES; i++) {
         if (set->lanes[i].kernel)
             clc_cl.ReleaseKernel(set->lanes[i].kernel);
+        free(set->lanes[i].parts);
         clc_mutex_destroy(&set->lanes[i].lock);
     }
     free(set);
 }
 
-static clcuda_status set_argument(clc_cl_context *context, cl_kernel kernel, cl_uint index,
+/* Puts a sub-buffer in the place of `value`, if that is a view. */
+static clcuda_status open_view(const clc_cl_queue *queue, lane *l, clc_value *value) {
+    clc_memory memory = 0;
+    memcpy(&memory, value->data, sizeof memory);
+    const clc_cl_view *view = clc_cl_view_of(memory);
+    if (!view)
+        return CLCUDA_OK;
+    /* NVIDIA's driver loses what a kernel writes to a sub-buffer whose parent it has yet to place.
+     */
+    if (queue->context->spec->info.vendor == CLCUDA_VENDOR_NVIDIA)
+        CLC_TRY(CLC_CL(EnqueueMigrateMemObjects, queue->queue, 1, &view->parent, 0, 0, NULL, NULL));
+    cl_int code = CL_SUCCESS;
+    cl_mem *part = &l->parts[l->part_count];
+    *part =
+        clc_cl.CreateSubBuffer(view->parent, 0, CL_BUFFER_CREATE_TYPE_REGION, &view->region, &code);
+    CLC_TRY(clc_cl_check(code, "clCreateSubBuffer"));
+    l->part_count++;
+    value->data = part;
+    return CLCUDA_OK;
+}
+
+static clcuda_status set_argument(const clc_cl_queue *queue, lane *l, cl_uint index,
                                   clcuda_parameter_kind kind, clc_value value) {
     cl_sampler sampler = NULL;
     if (kind == CLCUDA_PARAMETER_SAMPLER) {
-        CLC_TRY(clc_cl_sampler(context, *(const unsigned char *)value.data, &sampler));
+        CLC_TRY(clc_cl_sampler(queue->context, *(const unsigned char *)value.data, &sampler));
         value = (clc_value){&sampler, sizeof sampler};
     } else if (kind == CLCUDA_PARAMETER_IMAGE_2D || kind == CLCUDA_PARAMETER_IMAGE_3D) {
         value.bytes = sizeof(cl_mem); /* its first member */
+    } else if (kind == CLCUDA_PARAMETER_BUFFER) {
+        CLC_TRY(open_view(queue, l, &value));
     }
-    return CLC_CL(SetKernelArg, kernel, index, value.bytes, value.data);
+    return CLC_CL(SetKernelArg, l->kernel, index, value.bytes, value.data);
 }
 
 static clcuda_status set_and_enqueue(const kernel_set *set, lane *l, const clc_cl_queue *queue,
@@ -86,8 +117,8 @@ static clcuda_status set_and_enqueue(const kernel_set *set, lane *l, const clc_c
     const clcuda_signature *signature = &set->info->signature;
     for (size_t i = 0; i < launch->value_count; i++) {
         const clc_value *value = &launch->values[i];
-        const clcuda_status status = set_argument(queue->context, l->kernel, (cl_uint)i,
-                                                  signature->parameters[i].kind, *value);
+        const clcuda_status status =
+            set_argument(queue, l, (cl_uint)i, signature->parameters[i].kind, *value);
         if (status)
             return CLC_FAIL_NATIVE(status, clc_pending_fault()->native_code,
                                    "kernel '%s', parameter %zu '%s' of type %s: for %zu bytes, %s",
@@ -116,6 +147,8 @@ clcuda_status clc_cl_launch(const clc_cl_queue *queue, const clc_launch *launch,
     lane *l = &set->lanes[queue->lane];
     clc_lock(&l->lock);
     const clcuda_status status = set_and_enqueue(set, l, queue, launch, event);
+    while (l->part_count)
+        clc_cl.ReleaseMemObject(l->parts[--l->part_count]);
     clc_unlock(&l->lock);
     return status;
 }

@@ -15,7 +15,7 @@
     X(CreateCommandQueue) X(ReleaseCommandQueue) X(Flush) X(Finish) \
     X(WaitForEvents) X(GetEventInfo) X(GetEventProfilingInfo) X(ReleaseEvent) \
     X(CreateBuffer) X(CreateSubBuffer) X(ReleaseMemObject) \
-    X(EnqueueMapBuffer) X(EnqueueUnmapMemObject) \
+    X(EnqueueMapBuffer) X(EnqueueUnmapMemObject) X(EnqueueMigrateMemObjects) \
     X(EnqueueReadBuffer) X(EnqueueWriteBuffer) X(EnqueueCopyBuffer) X(EnqueueFillBuffer) \
     X(EnqueueReadBufferRect) X(EnqueueWriteBufferRect) X(EnqueueCopyBufferRect) \
     X(EnqueueMarkerWithWaitList) X(EnqueueBarrierWithWaitList) X(EnqueueNDRangeKernel) \
@@ -45,6 +45,21 @@ typedef struct clc_cl_context {
     clc_mutex lock;      /* guards the samplers */
     cl_sampler samplers[2 * CLCUDA_SAMPLER_LINEAR]; /* by their flags, made on first use */
 } clc_cl_context;
+
+/* A view becomes a sub-buffer only for the length of a launch: NVIDIA's driver (580) crashes on
+ * releasing long-lived ones that overlap. Its lowest bit tells a view's address from a cl_mem. */
+typedef struct clc_cl_view {
+    cl_mem parent;
+    cl_buffer_region region;
+} clc_cl_view;
+
+#define CLC_CL_VIEW_TAG ((clc_memory)1)
+
+/* NULL for a whole buffer. */
+static inline clc_cl_view *clc_cl_view_of(clc_memory memory) {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): it was a pointer */
+    return memory & CLC_CL_VIEW_TAG ? (clc_cl_view *)(memory ^ CLC_CL_VIEW_TAG) : NULL;
+}
 
 /* clSetKernelArg is not thread-safe on one kernel object, so a kernel keeps a few, and a queue
  * always uses the same one. Threads with queues of their own then do not wait for each other. */

@@ -215,6 +215,10 @@ void *clEnqueueMapBuffer(cl_command_queue q, cl_mem m, cl_bool blocks, cl_map_fl
                    : track(call(q, m, blocks, flags, at, bytes, wait_count, waits, event, code),
                            "mapping");
 }
+cl_int clEnqueueMigrateMemObjects(cl_command_queue q, cl_uint count, const cl_mem *objects,
+                                  cl_mem_migration_flags flags, WAITS) {
+    ENQUEUE(clEnqueueMigrateMemObjects, USE(objects[0], "memory"), q, count, objects, flags);
+}
 cl_int clEnqueueUnmapMemObject(cl_command_queue q, cl_mem m, void *data, WAITS) {
     BEGIN(clEnqueueUnmapMemObject, USE(m, "memory"); stand_in_forget(data, "mapping"));
     call(q, m, data, wait_count, waits, event);
