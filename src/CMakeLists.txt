@@ -25,7 +25,7 @@ target_link_libraries(clcuda PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(clcuda PRIVATE LINKER:-z,nodelete)
 
 if(CLCUDA_COVERAGE)
-  target_compile_options(clcuda PRIVATE --coverage)
+  target_compile_options(clcuda PRIVATE --coverage -fprofile-update=atomic)
   target_link_options(clcuda PUBLIC --coverage)
 endif()
 
