@@ -19,15 +19,22 @@ static void *real(const char *name) {
     return dlsym(library, name);
 }
 
-/* A lost device is as on NVIDIA's driver, where its queues have become invalid. */
+#define REAL(name) (__extension__(__typeof__(name) *) real(#name))
+
+/* A lost device is as on NVIDIA's driver, where its queues have become invalid. It does no more
+ * work, so the real one has to come to rest. */
 static cl_int enter(const char *call) {
     static const cl_int codes[] = {CL_SUCCESS, CL_INVALID_OPERATION,
                                    CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_INVALID_COMMAND_QUEUE};
-    return codes[stand_in_enter(call)];
+    const fault outcome = stand_in_enter(call);
+    if (outcome == DEVICE_LOST)
+        for (const record *r = stand_in_records(); r; r = r->next)
+            if (strcmp(r->kind, "queue") == 0)
+                REAL(clFinish)(r->handle);
+    return codes[outcome];
 }
 
 #define USE(handle, kind) (void)stand_in_find(handle, kind)
-#define REAL(name) (__extension__(__typeof__(name) *) real(#name))
 
 /* `uses` checks the handles. The lock is not held while the real driver works, or waits. */
 #define BEGIN(name, uses)                                                                          \
