@@ -169,8 +169,7 @@ typedef struct clc_backend {
                                    const clcuda_image_info *image, clc_memory *memory);
     void (*memory_destroy)(void *context, clc_memory memory);
     /* An aligned part of `memory`, for kernels. Destroying one does not disturb work in flight. */
-    clcuda_status (*view_create)(void *context, clc_memory memory, size_t offset, size_t bytes,
-                                 clc_memory *view);
+    clcuda_status (*view_create)(clc_memory memory, size_t offset, size_t bytes, clc_memory *view);
     void (*view_destroy)(clc_memory view);
     clcuda_status (*pinned_create)(void *context, size_t bytes, void **pinned, void **data);
     void (*pinned_destroy)(void *context, void *pinned, void *data);

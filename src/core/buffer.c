@@ -101,8 +101,8 @@ static clcuda_status create_view(clcuda_buffer *parent, size_t offset, size_t by
     };
     view->aligned = !bytes || view->offset % clc_info(context)->buffer_alignment == 0;
     const clcuda_status status =
-        view->aligned && bytes ? context->backend->view_create(context->native, view->block->memory,
-                                                               view->offset, bytes, &view->argument)
+        view->aligned && bytes ? context->backend->view_create(view->block->memory, view->offset,
+                                                               bytes, &view->argument)
                                : CLCUDA_OK;
     if (status) {
         free(view);

@@ -137,9 +137,7 @@ static void memory_destroy(void *context, clc_memory memory) {
     clc_cl.ReleaseMemObject(clc_cl_mem(memory));
 }
 
-static clcuda_status view_create(void *context, clc_memory memory, size_t offset, size_t bytes,
-                                 clc_memory *view) {
-    (void)context;
+static clcuda_status view_create(clc_memory memory, size_t offset, size_t bytes, clc_memory *view) {
     clc_cl_view *made = malloc(sizeof *made);
     if (!made)
         return CLC_NO_MEMORY();

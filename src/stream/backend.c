@@ -114,9 +114,7 @@ static void memory_destroy(void *native, clc_memory memory) {
     DESTROY(context, deallocate(memory));
 }
 
-static clcuda_status view_create(void *context, clc_memory memory, size_t offset, size_t bytes,
-                                 clc_memory *view) {
-    (void)context;
+static clcuda_status view_create(clc_memory memory, size_t offset, size_t bytes, clc_memory *view) {
     (void)bytes;
     *view = memory + offset;
     return CLCUDA_OK;
