@@ -168,6 +168,8 @@ typedef struct clc_backend {
     clcuda_status (*memory_create)(void *context, size_t bytes, unsigned flags,
                                    const clcuda_image_info *image, clc_memory *memory);
     void (*memory_destroy)(void *context, clc_memory memory);
+    /* Comes before the first view of `memory`. NULL where there is nothing to do. */
+    clcuda_status (*prepare_for_views)(void *context, clc_memory memory);
     /* An aligned part of `memory`, for kernels. Destroying one does not disturb work in flight. */
     clcuda_status (*view_create)(clc_memory memory, size_t offset, size_t bytes, clc_memory *view);
     void (*view_destroy)(clc_memory view);

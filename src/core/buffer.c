@@ -82,6 +82,16 @@ clcuda_buffer *clcuda_buffer_create_from_host(clcuda_context *context, size_t by
     return NULL;
 }
 
+static clcuda_status open_for_kernels(clcuda_buffer *view) {
+    const clc_backend *backend = view->context->backend;
+    clc_block *block = view->block;
+    if (backend->prepare_for_views && !atomic_load(&block->takes_views)) {
+        CLC_TRY(backend->prepare_for_views(view->context->native, block->memory));
+        atomic_store(&block->takes_views, true);
+    }
+    return backend->view_create(block->memory, view->offset, view->bytes, &view->argument);
+}
+
 static clcuda_status create_view(clcuda_buffer *parent, size_t offset, size_t bytes,
                                  clcuda_buffer **result) {
     CLC_TRY(clc_require(parent, "buffer"));
@@ -100,10 +110,7 @@ static clcuda_status create_view(clcuda_buffer *parent, size_t offset, size_t by
         .flags = parent->flags,
     };
     view->aligned = !bytes || view->offset % clc_info(context)->buffer_alignment == 0;
-    const clcuda_status status =
-        view->aligned && bytes ? context->backend->view_create(view->block->memory, view->offset,
-                                                               bytes, &view->argument)
-                               : CLCUDA_OK;
+    const clcuda_status status = view->aligned && bytes ? open_for_kernels(view) : CLCUDA_OK;
     if (status) {
         free(view);
         return clc_watch(context, status);

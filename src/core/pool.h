@@ -14,6 +14,7 @@ typedef struct clc_block {
     clc_memory memory;
     size_t bytes;
     bool is_plain;           /* neither an image nor restricted by access flags */
+    atomic_bool takes_views; /* the back end has prepared it for them */
     struct clc_shelf *shelf; /* NULL if it bypasses the pool */
 } clc_block;
 

@@ -6,9 +6,9 @@
 
 static void context_destroy(void *native) {
     clc_cl_context *context = native;
-    if (context->mapping) {
-        clc_cl.Finish(context->mapping);
-        clc_cl.ReleaseCommandQueue(context->mapping);
+    if (context->chores) {
+        clc_cl.Finish(context->chores);
+        clc_cl.ReleaseCommandQueue(context->chores);
     }
     for (size_t i = 0; i < CLC_COUNT(context->samplers); i++)
         if (context->samplers[i])
@@ -31,7 +31,7 @@ static clcuda_status context_create(const clc_device_spec *device, void **native
     context->context = clc_cl.CreateContext(NULL, 1, &context->device, NULL, NULL, &code);
     clcuda_status status = clc_cl_check(code, "clCreateContext");
     if (!status) {
-        context->mapping = clc_cl.CreateCommandQueue(context->context, context->device, 0, &code);
+        context->chores = clc_cl.CreateCommandQueue(context->context, context->device, 0, &code);
         status = clc_cl_check(code, "clCreateCommandQueue");
     }
     if (status)
@@ -137,6 +137,18 @@ static void memory_destroy(void *context, clc_memory memory) {
     clc_cl.ReleaseMemObject(clc_cl_mem(memory));
 }
 
+/* NVIDIA's driver (580) loses what a kernel writes to a sub-buffer whose parent it has yet to
+ * place. Migrations that are left in flight on several threads' queues crash it, so this one waits.
+ */
+static clcuda_status prepare_for_views(void *native, clc_memory memory) {
+    const clc_cl_context *context = native;
+    cl_mem parent = clc_cl_mem(memory);
+    if (context->spec->info.vendor != CLCUDA_VENDOR_NVIDIA)
+        return CLCUDA_OK;
+    CLC_TRY(CLC_CL(EnqueueMigrateMemObjects, context->chores, 1, &parent, 0, 0, NULL, NULL));
+    return CLC_CL(Finish, context->chores);
+}
+
 static clcuda_status view_create(clc_memory memory, size_t offset, size_t bytes, clc_memory *view) {
     clc_cl_view *made = malloc(sizeof *made);
     if (!made)
@@ -156,8 +168,8 @@ static clcuda_status pinned_create(void *native_context, size_t bytes, void **pi
     cl_mem buffer = NULL;
     CLC_TRY(create_buffer(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, &buffer));
     cl_int code = CL_SUCCESS;
-    *data = clc_cl.EnqueueMapBuffer(context->mapping, buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE,
-                                    0, bytes, 0, NULL, NULL, &code);
+    *data = clc_cl.EnqueueMapBuffer(context->chores, buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                    bytes, 0, NULL, NULL, &code);
     if (code == CL_SUCCESS)
         *pinned = buffer;
     else
@@ -167,8 +179,8 @@ static clcuda_status pinned_create(void *native_context, size_t bytes, void **pi
 
 static void pinned_destroy(void *native_context, void *pinned, void *data) {
     const clc_cl_context *context = native_context;
-    clc_cl.EnqueueUnmapMemObject(context->mapping, pinned, data, 0, NULL, NULL);
-    clc_cl.Flush(context->mapping);
+    clc_cl.EnqueueUnmapMemObject(context->chores, pinned, data, 0, NULL, NULL);
+    clc_cl.Flush(context->chores);
     clc_cl.ReleaseMemObject(pinned);
 }
 
@@ -191,6 +203,7 @@ const clc_backend *clc_opencl_backend(void) {
         .event_destroy = clc_cl_event_destroy,
         .memory_create = memory_create,
         .memory_destroy = memory_destroy,
+        .prepare_for_views = prepare_for_views,
         .view_create = view_create,
         .view_destroy = view_destroy,
         .pinned_create = pinned_create,

@@ -34,8 +34,12 @@ static void let_queues_finish(void) {
     clc_unlock(&lock);
 }
 
+static bool needs_watching(const clc_cl_queue *queue) {
+    return queue->context->spec->info.type == CLCUDA_DEVICE_CPU;
+}
+
 void clc_cl_watch_for_exit(clc_cl_queue *queue) {
-    if (queue->context->spec->info.type != CLCUDA_DEVICE_CPU)
+    if (!needs_watching(queue))
         return;
     clc_lock(&lock);
     clc_before_exit(let_queues_finish);
@@ -45,11 +49,12 @@ void clc_cl_watch_for_exit(clc_cl_queue *queue) {
 }
 
 void clc_cl_stop_watching(const clc_cl_queue *queue) {
+    if (!needs_watching(queue))
+        return;
     clc_lock(&lock);
     clc_cl_queue **link = &watched;
-    while (*link && *link != queue)
+    while (*link != queue)
         link = &(*link)->next;
-    if (*link)
-        *link = queue->next;
+    *link = queue->next;
     clc_unlock(&lock);
 }

@@ -76,16 +76,12 @@ void clc_cl_kernel_destroy(void *kernel) {
 }
 
 /* Puts a sub-buffer in the place of `value`, if that is a view. */
-static clcuda_status open_view(const clc_cl_queue *queue, lane *l, clc_value *value) {
+static clcuda_status open_view(lane *l, clc_value *value) {
     clc_memory memory = 0;
     memcpy(&memory, value->data, sizeof memory);
     const clc_cl_view *view = clc_cl_view_of(memory);
     if (!view)
         return CLCUDA_OK;
-    /* NVIDIA's driver loses what a kernel writes to a sub-buffer whose parent it has yet to place.
-     */
-    if (queue->context->spec->info.vendor == CLCUDA_VENDOR_NVIDIA)
-        CLC_TRY(CLC_CL(EnqueueMigrateMemObjects, queue->queue, 1, &view->parent, 0, 0, NULL, NULL));
     cl_int code = CL_SUCCESS;
     cl_mem *part = &l->parts[l->part_count];
     *part =
@@ -105,7 +101,7 @@ static clcuda_status set_argument(const clc_cl_queue *queue, lane *l, cl_uint in
     } else if (kind == CLCUDA_PARAMETER_IMAGE_2D || kind == CLCUDA_PARAMETER_IMAGE_3D) {
         value.bytes = sizeof(cl_mem); /* its first member */
     } else if (kind == CLCUDA_PARAMETER_BUFFER) {
-        CLC_TRY(open_view(queue, l, &value));
+        CLC_TRY(open_view(l, &value));
     }
     return CLC_CL(SetKernelArg, l->kernel, index, value.bytes, value.data);
 }

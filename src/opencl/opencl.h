@@ -39,7 +39,7 @@ typedef struct clc_cl_context {
     const clc_device_spec *spec;
     cl_device_id device;
     cl_context context;
-    cl_command_queue mapping; /* maps and unmaps page-locked memory */
+    cl_command_queue chores; /* maps page-locked memory, and places buffers */
     atomic_uint queues_made;
     bool finishes_early; /* rusticl 22's clFinish does not wait for work that was flushed before */
     clc_mutex lock;      /* guards the samplers */
