@@ -6,7 +6,7 @@ build=${CLCUDA_BUILD_DIR:-$root/build}
 # Downloads that several build folders share.
 deps=$root/build-deps
 
-build_packages=(gcc libc6-dev make cmake libxxhash-dev opencl-c-headers ocl-icd-libopencl1)
+build_packages=(gcc libc6-dev make cmake libxxhash-dev libdlpack-dev opencl-c-headers ocl-icd-libopencl1)
 
 has_device_driver() {
     [[ -e /dev/nvidiactl || -e /dev/kfd || -e /dev/dxg ]] && return

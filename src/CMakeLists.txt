@@ -1,5 +1,6 @@
 configure_file(../include/clcuda/config.h.in ${PROJECT_BINARY_DIR}/include/clcuda/config.h)
 clcuda_require_header(XXHASH_INCLUDE_DIR xxhash.h libxxhash-dev)
+clcuda_require_header(DLPACK_INCLUDE_DIR dlpack/dlpack.h libdlpack-dev)
 
 function(add_folder folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c)
@@ -19,7 +20,7 @@ set_target_properties(clcuda PROPERTIES
 target_include_directories(clcuda
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>
   PRIVATE .)
-target_include_directories(clcuda SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+target_include_directories(clcuda SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR} ${DLPACK_INCLUDE_DIR})
 target_link_libraries(clcuda PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 # Fork handlers and worker threads point into the library, so dlclose must leave it loaded.
 target_link_options(clcuda PRIVATE LINKER:-z,nodelete)
@@ -36,7 +37,7 @@ if(can_inline_across_files AND BUILD_SHARED_LIBS)
   set_target_properties(clcuda PROPERTIES INTERPROCEDURAL_OPTIMIZATION_RELEASE ON)
 endif()
 
-foreach(folder base os core language translator primitives)
+foreach(folder base os core language translator primitives interop)
   add_folder(${folder})
 endforeach()
 file(GLOB device_files CONFIGURE_DEPENDS */device/*.cuh */device/*.cl)

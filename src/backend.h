@@ -10,6 +10,7 @@
 typedef struct clc_device_spec {
     clcuda_device_info info; /* the core adds selector, backend and execution_units */
     void *native;            /* NULL for a compile-only target */
+    intptr_t handle;         /* as other code knows the device */
     const char *target;      /* code made for one device runs on another with an equal target */
     size_t max_groups[3];    /* in one native launch; translated kernels take several */
     size_t max_items[3];     /* likewise */
@@ -30,6 +31,7 @@ typedef struct clc_platform_spec {
     const char *name, *vendor, *version;
     clc_device_spec *devices;
     size_t device_count;
+    void *handle;
 } clc_platform_spec;
 
 /* Device memory as a kernel parameter takes it: a cl_mem or an address. 0 is the null pointer. */
@@ -38,7 +40,23 @@ typedef uintptr_t clc_memory;
 /* The first and the last driver event of a span of commands. */
 typedef struct clc_native_event {
     void *begin, *end;
+    void *queue; /* for a back end that must flush it; NULL if the event is other code's */
 } clc_native_event;
+
+/* A driver's object that other code made. A call that fails leaves it theirs. */
+typedef struct clc_foreign {
+    void *handle;
+    bool is_owned; /* to be destroyed as if the back end had made it */
+} clc_foreign;
+
+/* Where other code's memory lies, in memory that is aligned for kernels and can have views. */
+typedef struct clc_located {
+    clc_memory memory;
+    size_t offset;
+    unsigned flags; /* the CLCUDA_BUFFER_* bits that the driver holds it to */
+} clc_located;
+
+typedef enum clc_object { CLC_CONTEXT, CLC_QUEUE, CLC_KERNEL } clc_object;
 
 /* One end of a copy: host memory if `host` is set, else device memory. */
 typedef struct clc_copy_side {
@@ -81,6 +99,7 @@ typedef struct clc_value {
 /* Never empty. Unused dimensions have one group of one item. */
 typedef struct clc_launch {
     void *kernel;
+    const char *name;
     uint32_t dimensions;
     bool exceeds_grid; /* a translated kernel that takes several native launches */
     size_t groups[3], local[3], offset[3];
@@ -135,6 +154,7 @@ typedef struct clc_backend {
     clcuda_language language;  /* what its compiler takes */
     bool bounces_tiny_copies;  /* they are faster through pinned memory, even with a memcpy */
     bool has_blocking_copies;  /* of one row to or from the host; cheaper than `finish` */
+    bool has_addresses;        /* a clc_memory is one, so two may overlap */
     bool records_events_apart; /* from their commands, by calls that can fail by themselves */
 
     /* Each is called under one lock, and what it puts in the arena lasts for the process.
@@ -146,10 +166,18 @@ typedef struct clc_backend {
     /* Appends what tells this compiler from any other, without loading it. NULL likewise. */
     void (*identify_compiler)(clc_text *identity);
 
-    clcuda_status (*context_create)(const clc_device_spec *device, void **context);
+    /* The driver's handle behind one of these. Pinned memory, modules and graphs are the driver's
+     * own. */
+    void *(*handle_of)(clc_object kind, void *object);
+
+    /* Here and for a queue, `foreign` is NULL or what to use in place of a new one. */
+    clcuda_status (*context_create)(const clc_device_spec *device, const clc_foreign *foreign,
+                                    void **context);
     void (*context_destroy)(void *context);
 
-    clcuda_status (*queue_create)(void *context, bool timing, void **queue);
+    /* Clears `*timing` if a foreign queue has none. */
+    clcuda_status (*queue_create)(void *context, const clc_foreign *foreign, bool *timing,
+                                  void **queue);
     void (*queue_destroy)(void *queue);
     /* Enqueues the commands. `event`, if not NULL, spans them; with none it is a marker. */
     clcuda_status (*submit)(void *queue, const clc_command *commands, size_t count,
@@ -157,17 +185,21 @@ typedef struct clc_backend {
     clcuda_status (*flush)(void *queue);
     clcuda_status (*finish)(void *queue);
 
-    /* `queue` is the one that made the event. */
-    clcuda_status (*event_wait)(void *queue, const clc_native_event *event);
-    clcuda_status (*event_poll)(void *queue, const clc_native_event *event, bool *complete);
-    clcuda_status (*event_interval)(void *queue, const clc_native_event *from,
+    /* Checks other code's event, and sees that it will complete. NULL where there is no way to. */
+    clcuda_status (*event_admit)(void *context, void *handle);
+    clcuda_status (*event_wait)(void *context, const clc_native_event *event);
+    clcuda_status (*event_poll)(void *context, const clc_native_event *event, bool *complete);
+    clcuda_status (*event_interval)(void *context, const clc_native_event *from,
                                     const clc_native_event *to, double *ms);
-    void (*event_destroy)(void *queue, const clc_native_event *event);
+    void (*event_destroy)(void *context, const clc_native_event *event);
 
     /* `image` is NULL for a buffer. */
     clcuda_status (*memory_create)(void *context, size_t bytes, unsigned flags,
                                    const clcuda_image_info *image, clc_memory *memory);
     void (*memory_destroy)(void *context, clc_memory memory);
+    /* Fails unless `foreign` is that many bytes of memory which the context can use. */
+    clcuda_status (*memory_locate)(void *context, const clc_foreign *foreign, size_t bytes,
+                                   clc_located *located);
     /* Comes before the first view of `memory`. NULL where there is nothing to do. */
     clcuda_status (*prepare_for_views)(void *context, clc_memory memory);
     /* An aligned part of `memory`, for kernels. Destroying one does not disturb work in flight. */

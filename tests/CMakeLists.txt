@@ -3,17 +3,19 @@ clcuda_require_header(CHECK_INCLUDE_DIR check.h check)
 find_library(CHECK_LIBRARY NAMES check_pic check REQUIRED)
 find_library(SUBUNIT_LIBRARY NAMES libsubunit.a subunit)
 
-add_library(test_support OBJECT support.c model.c primitives/every.c buffer_test.c staging_test.c model_test.c)
+# These run on the stand-in drivers too.
+set(shared_suites buffer_test.c staging_test.c interop_test.c foreign_test.c model_test.c primitives/every.c)
+add_library(test_support OBJECT support.c model.c ${shared_suites})
 clcuda_set_flags(test_support)
 file(GLOB kernels CONFIGURE_DEPENDS kernels/*.c* kernels/language/*.cl)
 clcuda_embed(test_support kernel ${kernels})
 target_include_directories(test_support PUBLIC . ${CMAKE_CURRENT_BINARY_DIR}/test_support_embedded)
-target_include_directories(test_support SYSTEM PUBLIC ${CHECK_INCLUDE_DIR})
+target_include_directories(test_support SYSTEM PUBLIC ${CHECK_INCLUDE_DIR} ${DLPACK_INCLUDE_DIR} ${OPENCL_INCLUDE_DIR})
 target_link_libraries(test_support PUBLIC clcuda::clcuda ${CHECK_LIBRARY}
   $<$<BOOL:${SUBUNIT_LIBRARY}>:${SUBUNIT_LIBRARY}> Threads::Threads m ${CMAKE_DL_LIBS})
 
-file(GLOB suites CONFIGURE_DEPENDS *_test.c primitives/*.c)
-list(FILTER suites EXCLUDE REGEX "/((buffer|staging|model)_test|every).c$")
+file(GLOB suites RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *_test.c primitives/*.c)
+list(REMOVE_ITEM suites ${shared_suites})
 clcuda_add_program(unit_tests main.c scenario.c ${suites})
 target_link_libraries(unit_tests PRIVATE test_support)
 target_include_directories(unit_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)

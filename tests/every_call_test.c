@@ -1,6 +1,7 @@
 /* Mistakes that can be made with any function, made with all of them. */
 #include "primitives/every.h"
 
+#include <clcuda/interop.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -130,6 +131,26 @@ static void ask_of_each(const handles *h) {
     FAILS(clcuda_kernel_suggested_group_size(h->kernel));
 }
 
+static void share_each(const handles *h) {
+    FAILS(clcuda_platform_native(h->platform));
+    FAILS(clcuda_device_native(h->device));
+    FAILS(clcuda_context_native(h->context));
+    FAILS(clcuda_queue_native(h->queue));
+    FAILS(clcuda_event_native(h->event));
+    FAILS(clcuda_image_native(h->image));
+    FAILS(clcuda_program_native(h->program));
+    FAILS(clcuda_kernel_native(h->kernel));
+    FAILS(clcuda_graph_native(h->graph));
+    FAILS(clcuda_host_buffer_native(h->pinned));
+    FAILS(clcuda_buffer_native(h->buffer, NULL));
+    FAILS(clcuda_context_wrap(h->device, host, 0));
+    FAILS(clcuda_queue_wrap(h->context, host, 0));
+    FAILS(clcuda_event_wrap(h->context, host, 0));
+    FAILS(clcuda_buffer_wrap(h->context, host, 4, 0));
+    FAILS(clcuda_buffer_import_dlpack(h->context, NULL));
+    FAILS(clcuda_buffer_export_dlpack(h->buffer, CLCUDA_INT32, NULL, 0));
+}
+
 static void use_each(const handles *h) {
     int is_complete = 0;
     double ms = 0;
@@ -164,6 +185,7 @@ static void use_each(const handles *h) {
     FAILS(clcuda_kernel_create(h->program, "add"));
     FAILS(clcuda_kernel_set_arg(h->kernel, 1, CLCUDA_ARG(1)));
     ask_of_each(h);
+    share_each(h);
     use_with_queue(h, h->queue);
 }
 
@@ -267,6 +289,7 @@ START_TEST(a_forked_child_gets_errors_and_no_hang) {
         use_each(&live);
         FAILS(clcuda_device_open(NULL));
         FAILS(clcuda_device_open_target("cuda:sm_90"));
+        FAILS(clcuda_device_wrap(info->backend, 0));
         FAILS(clcuda_platform_open(0));
         FAILS(clcuda_cache_get_info(&cache));
         FAILS(clcuda_cache_clear());

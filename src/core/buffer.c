@@ -19,15 +19,11 @@ clcuda_status clc_require_region(const clcuda_buffer *buffer, const char *action
                     bytes, offset, buffer->root == buffer ? "buffer" : "view", buffer->bytes);
 }
 
-/* Takes over the block. */
-static clcuda_status adopt(clcuda_context *context, clc_block *block, size_t bytes, unsigned flags,
-                           clcuda_buffer **result) {
+clcuda_status clc_buffer_adopt(clcuda_context *context, clc_block *block, size_t bytes,
+                               unsigned flags, clcuda_buffer **result) {
     clcuda_buffer *buffer = malloc(sizeof *buffer);
-    if (!buffer) {
-        if (block)
-            clc_block_release(context, block);
+    if (!buffer)
         return CLC_NO_MEMORY();
-    }
     *buffer = (clcuda_buffer){
         .references = 1,
         .context = clcuda_context_retain(context),
@@ -42,26 +38,39 @@ static clcuda_status adopt(clcuda_context *context, clc_block *block, size_t byt
     return CLCUDA_OK;
 }
 
-clcuda_status clc_buffer_create(clcuda_context *context, size_t bytes, unsigned flags,
-                                const clcuda_image_info *image, clcuda_buffer **result) {
+static clcuda_status adopt_or_release(clcuda_context *context, clc_block *block, size_t bytes,
+                                      unsigned flags, clcuda_buffer **result) {
+    const clcuda_status status = clc_buffer_adopt(context, block, bytes, flags, result);
+    if (status && block)
+        clc_block_release(context, block);
+    return status;
+}
+
+clcuda_status clc_require_access_flags(unsigned flags) {
     const unsigned both = CLCUDA_BUFFER_READ_ONLY | CLCUDA_BUFFER_WRITE_ONLY;
-    CLC_TRY(clc_require(context, "context"));
     CLC_TRY(clc_require_flags(flags, both, "buffer"));
     if (flags == both)
         return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
                         "a buffer cannot be both read-only and write-only; for both kinds of "
                         "access pass CLCUDA_BUFFER_READ_WRITE");
+    return CLCUDA_OK;
+}
+
+clcuda_status clc_buffer_create(clcuda_context *context, size_t bytes, unsigned flags,
+                                const clcuda_image_info *image, clcuda_buffer **result) {
+    CLC_TRY(clc_require(context, "context"));
+    CLC_TRY(clc_require_access_flags(flags));
     CLC_TRY(clc_require_device(context));
     clc_block *block = NULL;
     if (bytes)
         CLC_TRY(clc_block_create(context, bytes, flags, image, &block));
-    return adopt(context, block, bytes, flags, result);
+    return adopt_or_release(context, block, bytes, flags, result);
 }
 
 clcuda_status clc_buffer_create_scratch(clcuda_context *context, size_t bytes,
                                         const clc_timeline *only_on, clcuda_buffer **result) {
     clc_block *block = bytes && only_on ? clc_block_reclaim(context, bytes, only_on) : NULL;
-    return block ? adopt(context, block, bytes, CLCUDA_BUFFER_READ_WRITE, result)
+    return block ? adopt_or_release(context, block, bytes, CLCUDA_BUFFER_READ_WRITE, result)
                  : clc_buffer_create(context, bytes, CLCUDA_BUFFER_READ_WRITE, NULL, result);
 }
 
@@ -92,8 +101,8 @@ static clcuda_status open_for_kernels(clcuda_buffer *view) {
     return backend->view_create(block->memory, view->offset, view->bytes, &view->argument);
 }
 
-static clcuda_status create_view(clcuda_buffer *parent, size_t offset, size_t bytes,
-                                 clcuda_buffer **result) {
+clcuda_status clc_buffer_create_view(clcuda_buffer *parent, size_t offset, size_t bytes,
+                                     clcuda_buffer **result) {
     CLC_TRY(clc_require(parent, "buffer"));
     CLC_TRY(clc_require_region(parent, "a view of", offset, bytes));
     clcuda_context *context = parent->context;
@@ -122,7 +131,7 @@ static clcuda_status create_view(clcuda_buffer *parent, size_t offset, size_t by
 
 clcuda_buffer *clcuda_buffer_create_view(clcuda_buffer *buffer, size_t offset, size_t bytes) {
     clcuda_buffer *view = NULL;
-    CLC_REPORT(create_view(buffer, offset, bytes, &view));
+    CLC_REPORT(clc_buffer_create_view(buffer, offset, bytes, &view));
     return view;
 }
 
@@ -141,8 +150,9 @@ void clcuda_buffer_release(clcuda_buffer *buffer) {
             context->backend->view_destroy(buffer->argument);
         clcuda_buffer_release(buffer->root);
     } else {
-        if (buffer->block)
-            clc_block_release(context, buffer->block);
+        clc_block *block = buffer->block;
+        if (block)
+            (block->release_foreign ? block->release_foreign : clc_block_release)(context, block);
         clcuda_context_release(context);
     }
     free(buffer);

@@ -13,12 +13,17 @@ static clcuda_status require_not_lost(const clcuda_device *device) {
                               device->spec.info.name);
 }
 
-clcuda_status clc_require_device(const clcuda_context *context) {
-    if (context->native)
-        return require_not_lost(context->device);
+clcuda_status clc_require_hardware(const clcuda_device *device) {
+    if (device->spec.native)
+        return CLCUDA_OK;
     return CLC_FAIL(CLCUDA_ERROR_UNSUPPORTED,
                     "'%s' is a compile-only target: it builds programs and runs nothing",
-                    clc_info(context)->selector);
+                    device->spec.info.selector);
+}
+
+clcuda_status clc_require_device(const clcuda_context *context) {
+    CLC_TRY(clc_require_hardware(context->device));
+    return require_not_lost(context->device);
 }
 
 clcuda_status clc_watch(const clcuda_context *context, clcuda_status status) {
@@ -39,7 +44,8 @@ clcuda_status clc_wrong_context(const clcuda_context *own, const char *what,
                     clc_info(own)->selector, clc_info(other)->selector);
 }
 
-static clcuda_status create(clcuda_device *device, clcuda_context **result) {
+clcuda_status clc_context_create(clcuda_device *device, const clc_foreign *foreign,
+                                 clcuda_context **result) {
     CLC_TRY(clc_require(device, "device"));
     CLC_TRY(require_not_lost(device));
     clcuda_context *context = calloc(1, sizeof *context);
@@ -51,7 +57,8 @@ static clcuda_status create(clcuda_device *device, clcuda_context **result) {
     context->backend = device->platform->backend;
     const clcuda_status status =
         device->spec.native
-            ? clc_watch(context, context->backend->context_create(&device->spec, &context->native))
+            ? clc_watch(context,
+                        context->backend->context_create(&device->spec, foreign, &context->native))
             : CLCUDA_OK;
     if (status) {
         free(context);
@@ -67,7 +74,7 @@ static clcuda_status create(clcuda_device *device, clcuda_context **result) {
 
 clcuda_context *clcuda_context_create(clcuda_device *device) {
     clcuda_context *context = NULL;
-    CLC_REPORT(create(device, &context));
+    CLC_REPORT(clc_context_create(device, NULL, &context));
     return context;
 }
 

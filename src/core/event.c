@@ -11,35 +11,38 @@ clcuda_event *clcuda_event_retain(clcuda_event *event) {
 void clcuda_event_release(clcuda_event *event) {
     if (!event || !clc_drop(&event->references))
         return;
-    clcuda_queue *queue = event->queue;
-    queue->context->backend->event_destroy(queue->timeline->native, &event->native);
-    clcuda_queue_release(queue);
+    if (!event->is_borrowed)
+        event->context->backend->event_destroy(event->context->native, &event->native);
+    if (event->queue)
+        clcuda_queue_release(event->queue);
+    else
+        clcuda_context_release(event->context);
     free(event);
 }
 
 static clcuda_status require_event(const clcuda_event *event) {
     CLC_TRY(clc_require(event, "event"));
-    return clc_require_device(event->queue->context);
+    return clc_require_device(event->context);
 }
 
 static void note_complete(const clcuda_event *event) {
-    clc_timeline_reach(event->queue->timeline, event->serial);
-    clc_collect(event->queue->context);
+    if (event->queue)
+        clc_timeline_reach(event->queue->timeline, event->serial);
+    clc_collect(event->context);
 }
 
 static clcuda_status wait_for(const clcuda_event *event) {
     CLC_TRY(require_event(event));
-    const clcuda_context *context = event->queue->context;
-    void *queue = event->queue->timeline->native;
-    CLC_TRY(clc_watch(context, context->backend->event_wait(queue, &event->native)));
+    const clcuda_context *context = event->context;
+    CLC_TRY(clc_watch(context, context->backend->event_wait(context->native, &event->native)));
     note_complete(event);
     return CLCUDA_OK;
 }
 
 clcuda_status clc_event_poll(const clcuda_event *event, bool *complete) {
-    const clcuda_context *context = event->queue->context;
-    void *queue = event->queue->timeline->native;
-    CLC_TRY(clc_watch(context, context->backend->event_poll(queue, &event->native, complete)));
+    const clcuda_context *context = event->context;
+    CLC_TRY(clc_watch(context,
+                      context->backend->event_poll(context->native, &event->native, complete)));
     if (*complete)
         note_complete(event);
     return CLCUDA_OK;
@@ -56,23 +59,29 @@ static clcuda_status poll_event(const clcuda_event *event, int *complete) {
     return CLCUDA_OK;
 }
 
+/* Of a wrapped event, only the driver knows. */
+static bool lacks_times(const clcuda_event *event) {
+    return event->queue && (event->queue->flags & CLCUDA_QUEUE_NO_TIMING);
+}
+
 static clcuda_status measure(const clcuda_event *from, const clcuda_event *to, double *ms) {
     if (ms)
         *ms = 0;
     CLC_TRY(require_event(from));
     CLC_TRY(require_event(to));
     CLC_TRY(clc_require_pointer(ms, "the place for the time"));
-    const clcuda_context *context = from->queue->context;
-    if (to->queue->context != context)
-        return clc_wrong_context(to->queue->context, "second event", context);
-    if ((from->queue->flags | to->queue->flags) & CLCUDA_QUEUE_NO_TIMING)
+    const clcuda_context *context = from->context;
+    if (to->context != context)
+        return clc_wrong_context(to->context, "second event", context);
+    if (lacks_times(from) || lacks_times(to))
         return CLC_FAIL(CLCUDA_ERROR_INVALID_STATE,
-                        "the event has no times: its queue was made with CLCUDA_QUEUE_NO_TIMING");
+                        "the event has no times: its queue was made with CLCUDA_QUEUE_NO_TIMING, "
+                        "or wraps one without profiling");
     CLC_TRY(wait_for(from));
     if (to != from)
         CLC_TRY(wait_for(to));
-    return clc_watch(context, context->backend->event_interval(from->queue->timeline->native,
-                                                               &from->native, &to->native, ms));
+    return clc_watch(
+        context, context->backend->event_interval(context->native, &from->native, &to->native, ms));
 }
 
 clcuda_status clcuda_event_wait(clcuda_event *event) {

@@ -237,6 +237,10 @@ void clcuda_graph_release(clcuda_graph *graph) {
     clcuda_context_release(context);
 }
 
+void *clc_graph_handle(const clcuda_graph *graph) {
+    return graph->native;
+}
+
 /* Replays run one after another. On one queue they do anyway. */
 static clcuda_status follow_last_replay(clcuda_graph *graph, clcuda_queue *queue) {
     if (graph->last_queue == queue)
@@ -247,8 +251,8 @@ static clcuda_status follow_last_replay(clcuda_graph *graph, clcuda_queue *queue
         void *earlier = graph->last_queue->timeline->native;
         clc_native_event done;
         CLC_TRY(clc_watch(graph->context, backend->submit(earlier, NULL, 0, &done)));
-        const clcuda_status status = clc_queue_follow(queue, earlier, &done);
-        backend->event_destroy(earlier, &done);
+        const clcuda_status status = clc_queue_follow(queue, &done);
+        backend->event_destroy(graph->context->native, &done);
         CLC_TRY(status);
     }
     clcuda_queue_release(graph->last_queue);

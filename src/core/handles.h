@@ -62,7 +62,8 @@ struct clcuda_queue {
     clc_references references;
     clcuda_context *context;
     unsigned flags;
-    clc_mutex lock; /* keeps one call's commands, and its serial, together */
+    bool is_borrowed; /* the driver's queue may go as soon as this one has */
+    clc_mutex lock;   /* keeps one call's commands, and its serial, together */
     clc_timeline *timeline;
     _Atomic(clcuda_graph *) recording; /* changes under the lock */
     clc_workspace workspace;
@@ -70,9 +71,11 @@ struct clcuda_queue {
 
 struct clcuda_event {
     clc_references references;
-    clcuda_queue *queue;
+    clcuda_context *context;
+    clcuda_queue *queue; /* NULL if it is wrapped; the event holds this, or else the context */
     clc_native_event native;
     uint64_t serial;
+    bool is_borrowed;
 };
 
 struct clcuda_buffer {
@@ -130,6 +133,10 @@ static inline const clcuda_device_info *clc_info(const clcuda_context *context) 
 
 /* context.c */
 
+/* Here and for a queue, `foreign` is NULL or what to wrap. */
+clcuda_status clc_context_create(clcuda_device *device, const clc_foreign *foreign,
+                                 clcuda_context **result);
+clcuda_status clc_require_hardware(const clcuda_device *device);
 /* Fails unless the context has a device that can still do work. */
 clcuda_status clc_require_device(const clcuda_context *context);
 /* Passes on the status of a driver call, and remembers if it says that the device is lost. */
@@ -139,7 +146,8 @@ clcuda_status clc_wrong_context(const clcuda_context *own, const char *what,
 
 /* queue.c */
 
-clcuda_status clc_queue_create(clcuda_context *context, unsigned flags, clcuda_queue **result);
+clcuda_status clc_queue_create(clcuda_context *context, const clc_foreign *foreign, unsigned flags,
+                               clcuda_queue **result);
 /* Fails unless `queue` can take work. Sets `*event` to NULL, so call it before other checks. */
 clcuda_status clc_require_queue(const clcuda_queue *queue, clcuda_event **event);
 
@@ -157,13 +165,15 @@ typedef struct clc_submission {
 
 /* Enqueues the commands, or records them. */
 clcuda_status clc_queue_submit(clcuda_queue *queue, const clc_submission *work);
+clcuda_status clc_queue_flush(const clcuda_queue *queue);
 /* Makes `queue` wait for an event of another native queue. */
-clcuda_status clc_queue_follow(clcuda_queue *queue, void *other, const clc_native_event *event);
+clcuda_status clc_queue_follow(clcuda_queue *queue, const clc_native_event *event);
 
 /* graph.c */
 
 clcuda_status clc_graph_record(clcuda_graph *graph, const clc_submission *work);
 clcuda_status clc_cannot_record(const char *what);
+void *clc_graph_handle(const clcuda_graph *graph);
 
 static inline clcuda_status clc_require_not_recording(const clcuda_queue *queue, const char *what) {
     return queue->recording ? clc_cannot_record(what) : CLCUDA_OK;
@@ -177,6 +187,7 @@ clcuda_status clc_event_poll(const clcuda_event *event, bool *complete);
 
 /* A reference to the host buffer that holds all of these bytes, or NULL. */
 clcuda_host_buffer *clc_host_buffer_find(clcuda_context *context, const void *start, size_t bytes);
+void *clc_host_buffer_handle(const clcuda_host_buffer *buffer);
 
 /* transfer.c */
 
@@ -184,6 +195,12 @@ clcuda_status clc_buffer_upload(clcuda_buffer *buffer, const void *host);
 
 /* buffer.c */
 
+clcuda_status clc_require_access_flags(unsigned flags);
+/* A buffer that takes over the block, which may be NULL, if this succeeds. */
+clcuda_status clc_buffer_adopt(clcuda_context *context, clc_block *block, size_t bytes,
+                               unsigned flags, clcuda_buffer **result);
+clcuda_status clc_buffer_create_view(clcuda_buffer *parent, size_t offset, size_t bytes,
+                                     clcuda_buffer **result);
 clcuda_status clc_buffer_create(clcuda_context *context, size_t bytes, unsigned flags,
                                 const clcuda_image_info *image, clcuda_buffer **result);
 /* With `only_on`, no other queue may use it, and it may take over memory that work there still has.
@@ -194,6 +211,18 @@ clcuda_status clc_require_buffer(const clcuda_buffer *buffer, const char *what,
                                  const clcuda_queue *queue);
 clcuda_status clc_require_region(const clcuda_buffer *buffer, const char *action, size_t offset,
                                  size_t bytes);
+
+/* Where a byte is, however it is reached: wrapping can give one memory several roots. */
+typedef struct clc_position {
+    uintptr_t space, at;
+} clc_position;
+
+static inline clc_position clc_position_of(const clcuda_buffer *root, size_t offset) {
+    if (!root->block)
+        return (clc_position){(uintptr_t)root, offset};
+    return root->context->backend->has_addresses ? (clc_position){0, root->block->memory + offset}
+                                                 : (clc_position){root->block->memory, offset};
+}
 
 /* Notes that work on `queue` is about to touch the buffer. */
 static inline void clc_buffer_use(const clcuda_buffer *buffer, const clcuda_queue *queue) {

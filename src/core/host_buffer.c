@@ -94,6 +94,10 @@ size_t clcuda_host_buffer_size(clcuda_host_buffer *buffer) {
     return CLC_PRESENT(buffer) ? buffer->bytes : 0;
 }
 
+void *clc_host_buffer_handle(const clcuda_host_buffer *buffer) {
+    return buffer->native;
+}
+
 clcuda_host_buffer *clc_host_buffer_find(clcuda_context *context, const void *start, size_t bytes) {
     clc_lock(&context->host_buffers_lock);
     clcuda_host_buffer *buffer = context->host_buffers;

@@ -41,6 +41,7 @@ clcuda_status clc_prepare_launch(const clcuda_kernel *kernel, const clcuda_range
 
     command->kind = CLC_COMMAND_LAUNCH; /* set field by field, to save clearing the union */
     command->launch.kernel = kernel->native;
+    command->launch.name = signature->name;
     command->launch.values = values;
     command->launch.value_count = count;
     CLC_TRY(clc_resolve_range(kernel, range, &command->launch));

@@ -62,7 +62,7 @@ static void trim(clcuda_context *context, bool to_nothing) {
 /* Takes a free block, whose bytes `*counted` has counted so far. */
 static void give_back(clcuda_context *context, clc_block *block, uint64_t *counted) {
     clc_pool *pool = &context->pool;
-    clc_shelf *shelf = block->shelf;
+    clc_shelf *shelf = atomic_load(&block->is_shared) ? NULL : block->shelf;
     clc_lock(&pool->lock);
     *counted -= block->bytes;
     if (shelf) {
@@ -201,7 +201,8 @@ clcuda_status clc_block_create(clcuda_context *context, size_t bytes, unsigned f
 
 static bool is_plain_block_of(const clc_resource *resource, size_t bytes) {
     const clc_block *block = (const clc_block *)resource;
-    return resource->dispose == dispose && block->is_plain && block->bytes == bytes;
+    return resource->dispose == dispose && block->is_plain && block->bytes == bytes &&
+           !atomic_load(&block->is_shared);
 }
 
 clc_block *clc_block_reclaim(clcuda_context *context, size_t bytes, const clc_timeline *timeline) {

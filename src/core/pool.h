@@ -15,6 +15,9 @@ typedef struct clc_block {
     size_t bytes;
     bool is_plain;           /* neither an image nor restricted by access flags */
     atomic_bool takes_views; /* the back end has prepared it for them */
+    atomic_bool is_shared;   /* other code may still be using it, so it is never handed on */
+    /* NULL, unless other code allocated it. Then this takes the place of clc_block_release. */
+    void (*release_foreign)(clcuda_context *context, struct clc_block *block);
     struct clc_shelf *shelf; /* NULL if it bypasses the pool */
 } clc_block;
 

@@ -2,22 +2,24 @@
 
 #include <stdlib.h>
 
-clcuda_status clc_queue_create(clcuda_context *context, unsigned flags, clcuda_queue **result) {
+clcuda_status clc_queue_create(clcuda_context *context, const clc_foreign *foreign, unsigned flags,
+                               clcuda_queue **result) {
     CLC_TRY(clc_require(context, "context"));
     CLC_TRY(clc_require_flags(flags, CLCUDA_QUEUE_NO_TIMING, "queue"));
     CLC_TRY(clc_require_device(context));
     clcuda_queue *queue = calloc(1, sizeof *queue);
     if (!queue)
         return CLC_NO_MEMORY();
-    const clcuda_status status =
-        clc_timeline_create(context, !(flags & CLCUDA_QUEUE_NO_TIMING), &queue->timeline);
+    bool timing = !(flags & CLCUDA_QUEUE_NO_TIMING);
+    const clcuda_status status = clc_timeline_create(context, foreign, &timing, &queue->timeline);
     if (status) {
         free(queue);
         return status;
     }
     atomic_init(&queue->references, 1);
     queue->context = clcuda_context_retain(context);
-    queue->flags = flags;
+    queue->flags = flags | (timing ? 0 : CLCUDA_QUEUE_NO_TIMING);
+    queue->is_borrowed = foreign && !foreign->is_owned;
     clc_mutex_init(&queue->lock);
     clc_mutex_init(&queue->workspace.lock);
     *result = queue;
@@ -26,7 +28,7 @@ clcuda_status clc_queue_create(clcuda_context *context, unsigned flags, clcuda_q
 
 clcuda_queue *clcuda_queue_create(clcuda_context *context, unsigned flags) {
     clcuda_queue *queue = NULL;
-    CLC_REPORT(clc_queue_create(context, flags, &queue));
+    CLC_REPORT(clc_queue_create(context, NULL, flags, &queue));
     return queue;
 }
 
@@ -41,7 +43,7 @@ void clcuda_queue_release(clcuda_queue *queue) {
         return;
     clcuda_graph_release(queue->recording);
     clcuda_buffer_release(queue->workspace.buffer);
-    clc_timeline_retire(queue->context, queue->timeline);
+    clc_timeline_retire(queue->context, queue->timeline, queue->is_borrowed);
     clcuda_context_release(queue->context);
     clc_mutex_destroy(&queue->lock);
     clc_mutex_destroy(&queue->workspace.lock);
@@ -132,6 +134,7 @@ clcuda_status clc_queue_submit(clcuda_queue *queue, const clc_submission *work) 
     }
     if (event) {
         atomic_init(&event->references, 1);
+        event->context = queue->context;
         event->queue = clcuda_queue_retain(queue);
         *work->event = event;
     }
@@ -141,9 +144,7 @@ clcuda_status clc_queue_submit(clcuda_queue *queue, const clc_submission *work) 
     return CLCUDA_OK;
 }
 
-clcuda_status clc_queue_follow(clcuda_queue *queue, void *other, const clc_native_event *event) {
-    /* An OpenCL driver may hold back the other queue's work for ever until it is flushed. */
-    CLC_TRY(clc_watch(queue->context, queue->context->backend->flush(other)));
+clcuda_status clc_queue_follow(clcuda_queue *queue, const clc_native_event *event) {
     const clc_command command = {CLC_COMMAND_WAIT, .wait = event};
     return clc_queue_submit(queue, &(clc_submission){.commands = &command, .count = 1});
 }
@@ -154,14 +155,13 @@ static clcuda_status wait_all(clcuda_queue *queue, clcuda_event *const *events, 
         CLC_TRY(clc_require_pointer(events, "the list of events"));
     for (size_t i = 0; i < count; i++) {
         CLC_TRY(clc_require(events[i], "event"));
-        if (events[i]->queue->context != queue->context)
-            return clc_wrong_context(events[i]->queue->context, "event", queue->context);
+        if (events[i]->context != queue->context)
+            return clc_wrong_context(events[i]->context, "event", queue->context);
     }
     CLC_TRY(clc_require_not_recording(queue, "waiting for an event"));
     for (size_t i = 0; i < count; i++)
         if (events[i]->queue != queue)
-            CLC_TRY(
-                clc_queue_follow(queue, events[i]->queue->timeline->native, &events[i]->native));
+            CLC_TRY(clc_queue_follow(queue, &events[i]->native));
     return CLCUDA_OK;
 }
 
@@ -179,10 +179,13 @@ clcuda_status clcuda_queue_marker(clcuda_queue *queue, clcuda_event **event) {
     return CLC_REPORT(clc_queue_submit(queue, &(clc_submission){.event = event}));
 }
 
+clcuda_status clc_queue_flush(const clcuda_queue *queue) {
+    CLC_TRY(clc_require_queue(queue, NULL));
+    return clc_watch(queue->context, queue->context->backend->flush(queue->timeline->native));
+}
+
 clcuda_status clcuda_queue_flush(clcuda_queue *queue) {
-    CLC_TRY(CLC_REPORT(clc_require_queue(queue, NULL)));
-    const clcuda_context *context = queue->context;
-    return CLC_REPORT(clc_watch(context, context->backend->flush(queue->timeline->native)));
+    return CLC_REPORT(clc_queue_flush(queue));
 }
 
 clcuda_status clcuda_queue_finish(clcuda_queue *queue) {

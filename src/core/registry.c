@@ -138,8 +138,8 @@ static clcuda_status find_target(const registration *entry, const char *name,
         known = clc_arena_alloc(&arena, sizeof *known);
         if (!known)
             return CLC_NO_MEMORY();
-        const clc_platform_spec platform = {"compile-only target", spec.info.vendor_name, "", NULL,
-                                            1};
+        const clc_platform_spec platform = {
+            "compile-only target", spec.info.vendor_name, "", NULL, 1, NULL};
         known->platform = (clcuda_platform){backend, platform, &known->device};
         CLC_TRY(adopt_device(&known->device, &known->platform, &spec,
                              clc_arena_format(&arena, "%s:%s", entry->name, spec.target)));

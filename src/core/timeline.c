@@ -7,7 +7,7 @@ enum { RETIREMENTS_PER_FENCE = 32 };
 
 static void drop_fence(const clcuda_context *context, clc_timeline *timeline) {
     if (timeline->fence_serial)
-        context->backend->event_destroy(timeline->native, &timeline->fence);
+        context->backend->event_destroy(context->native, &timeline->fence);
     timeline->fence_serial = 0;
 }
 
@@ -24,12 +24,13 @@ static void dispose_timeline(clcuda_context *context, clc_resource *resource) {
     free(timeline);
 }
 
-clcuda_status clc_timeline_create(clcuda_context *context, bool timing, clc_timeline **timeline) {
+clcuda_status clc_timeline_create(clcuda_context *context, const clc_foreign *foreign, bool *timing,
+                                  clc_timeline **timeline) {
     clc_timeline *made = calloc(1, sizeof *made);
     if (!made)
         return CLC_NO_MEMORY();
-    const clcuda_status status =
-        clc_watch(context, context->backend->queue_create(context->native, timing, &made->native));
+    const clcuda_status status = clc_watch(
+        context, context->backend->queue_create(context->native, foreign, timing, &made->native));
     if (status) {
         free(made);
         return status;
@@ -82,7 +83,7 @@ static void check_fence(const clcuda_context *context, clc_timeline *timeline) {
     bool passed = false;
     if (timeline->fence_serial) {
         const clcuda_status status =
-            clc_watch(context, backend->event_poll(timeline->native, &timeline->fence, &passed));
+            clc_watch(context, backend->event_poll(context->native, &timeline->fence, &passed));
         if (!status && !passed)
             return;
         if (!status)
@@ -98,16 +99,23 @@ static void check_fence(const clcuda_context *context, clc_timeline *timeline) {
     }
 }
 
+/* A queue that cannot even be waited for will do no more work. */
+static void settle(const clcuda_context *context, clc_timeline *timeline) {
+    const uint64_t submitted = atomic_load(&timeline->submitted);
+    if (submitted > atomic_load(&timeline->completed))
+        (void)clc_watch(context, context->backend->finish(timeline->native));
+    clc_timeline_reach(timeline, submitted);
+}
+
 static void update(const clcuda_context *context, clc_timeline *timeline, bool wait) {
     const uint64_t submitted = atomic_load(&timeline->submitted);
     if (timeline->newest->serial <= atomic_load(&timeline->completed))
         return;
-    /* A queue that cannot even be waited for will do no more work. */
     if (wait)
-        (void)clc_watch(context, context->backend->finish(timeline->native));
+        settle(context, timeline);
     else if (!atomic_load(&context->device->lost))
         check_fence(context, timeline);
-    if (wait || atomic_load(&context->device->lost))
+    if (atomic_load(&context->device->lost))
         clc_timeline_reach(timeline, submitted);
 }
 
@@ -162,6 +170,16 @@ void clc_retire(clcuda_context *context, clc_resource *resource) {
         clc_collect(context);
 }
 
+void clc_await(clcuda_context *context, const clc_resource *resource) {
+    clc_timelines *all = &context->timelines;
+    const uint64_t users = atomic_load(&resource->users);
+    clc_lock(&all->lock);
+    for (clc_timeline *timeline = all->first; timeline; timeline = timeline->next)
+        if (users & timeline->bit)
+            settle(context, timeline);
+    clc_unlock(&all->lock);
+}
+
 clc_resource *clc_reclaim(clcuda_context *context, const clc_timeline *timeline,
                           bool (*suits)(const clc_resource *resource, size_t bytes), size_t bytes) {
     clc_timelines *all = &context->timelines;
@@ -187,10 +205,12 @@ clc_resource *clc_reclaim(clcuda_context *context, const clc_timeline *timeline,
     return found;
 }
 
-void clc_timeline_retire(clcuda_context *context, clc_timeline *timeline) {
+void clc_timeline_retire(clcuda_context *context, clc_timeline *timeline, bool at_once) {
     /* Even an idle one goes to the back of its own line, behind what is still parked there. */
     clc_timelines *all = &context->timelines;
     (void)context->backend->flush(timeline->native);
+    if (at_once)
+        settle(context, timeline);
     clc_lock(&all->lock);
     append(timeline, &timeline->resource, atomic_load(&timeline->submitted));
     atomic_fetch_add(&all->parked, 1);

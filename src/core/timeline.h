@@ -40,8 +40,11 @@ typedef struct clc_timelines {
     atomic_size_t parked;
 } clc_timelines;
 
-clcuda_status clc_timeline_create(clcuda_context *context, bool timing, clc_timeline **timeline);
-void clc_timeline_retire(clcuda_context *context, clc_timeline *timeline);
+/* `foreign` and `timing` are as for the back end's queue_create. */
+clcuda_status clc_timeline_create(clcuda_context *context, const clc_foreign *foreign, bool *timing,
+                                  clc_timeline **timeline);
+/* With `at_once` it waits for its work, and the driver's queue is not touched again. */
+void clc_timeline_retire(clcuda_context *context, clc_timeline *timeline, bool at_once);
 /* Notes that every submission up to `serial` has completed. */
 void clc_timeline_reach(clc_timeline *timeline, uint64_t serial);
 
@@ -53,6 +56,8 @@ static inline void clc_resource_use(clc_resource *resource, const clc_timeline *
 
 /* Disposes of the resource once no work can touch it. Does not wait. */
 void clc_retire(clcuda_context *context, clc_resource *resource);
+/* Waits until no work can touch the resource. */
+void clc_await(clcuda_context *context, const clc_resource *resource);
 /* Takes back a retired resource that `suits` and that waits for no other timeline, or gives NULL.
  */
 clc_resource *clc_reclaim(clcuda_context *context, const clc_timeline *timeline,

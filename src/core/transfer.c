@@ -42,10 +42,14 @@ static clcuda_status resolve_side(const clc_copy *copy, const clcuda_buffer *buf
 }
 
 /* Rectangles side by side in one image interleave without sharing a byte, so rows are compared. */
-static bool overlaps(const clc_copy *copy) {
+static bool overlaps(const transfer *t, const clc_copy *copy) {
+    const clc_position source = clc_position_of(t->from->root, copy->from.offset);
+    const clc_position target = clc_position_of(t->to->root, copy->to.offset);
+    if (source.space != target.space)
+        return false;
     for (size_t i = 0, j = 0; i < copy->height && j < copy->height;) {
-        const size_t from = copy->from.offset + i * copy->from.pitch;
-        const size_t to = copy->to.offset + j * copy->to.pitch;
+        const size_t from = source.at + i * copy->from.pitch;
+        const size_t to = target.at + j * copy->to.pitch;
         if (from + copy->width <= to)
             i += (to - from - copy->width) / copy->from.pitch + 1;
         else if (to + copy->width <= from)
@@ -76,7 +80,7 @@ static clcuda_status resolve(const transfer *t, const clcuda_queue *queue, const
         copy->from.pitch = copy->to.pitch = copy->width *= copy->height;
         copy->height = 1;
     }
-    if (on_device && copy->width && t->from->root == t->to->root && overlaps(copy))
+    if (on_device && copy->width && overlaps(t, copy))
         return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
                         "the source at offset %zu and the destination at offset %zu overlap in one "
                         "buffer (copying %zu bytes)",
@@ -182,7 +186,7 @@ clcuda_status clcuda_buffer_copy_2d_async(clcuda_buffer *from, clcuda_queue *que
 
 clcuda_status clc_buffer_upload(clcuda_buffer *buffer, const void *host) {
     clcuda_queue *queue = NULL;
-    CLC_TRY(clc_queue_create(buffer->context, CLCUDA_QUEUE_NO_TIMING, &queue));
+    CLC_TRY(clc_queue_create(buffer->context, NULL, CLCUDA_QUEUE_NO_TIMING, &queue));
     const clcuda_status status =
         run(queue, ROW(buffer->bytes, 0, 0), writing(buffer, host, true, NULL));
     clcuda_queue_release(queue);

@@ -16,24 +16,73 @@ static clcuda_status fail(int code, const char *action) {
 }
 
 static int open_primary(clc_stream_context *context) {
-    return cuda.primary_retain(&context->primary, context->device);
+    return cuda.primary_retain(&context->handle, context->device);
 }
 
-static void close_primary(clc_stream_context *context) {
-    cuda.primary_release(context->device);
+static void close_context(clc_stream_context *context) {
+    if (context->tenure == CLC_PRIMARY)
+        cuda.primary_release(context->device);
+    else if (context->tenure == CLC_OWNED)
+        cuda.context_destroy(context->handle);
 }
 
 static int enter(const clc_stream_context *context, clc_activation *activation) {
     void *current = NULL;
     const int code = cuda.current(&current);
-    activation->switched = current != context->primary;
-    return code || !activation->switched ? code : cuda.push(context->primary);
+    activation->switched = current != context->handle;
+    return code || !activation->switched ? code : cuda.push(context->handle);
 }
 
 static void leave(const clc_activation *activation) {
     void *popped = NULL;
     if (activation->switched)
         cuda.pop(&popped);
+}
+
+static int device_of(const clc_stream_context *context, int *device) {
+    clc_activation activation;
+    int code = enter(context, &activation);
+    if (code)
+        return code;
+    code = cuda.context_device(device);
+    leave(&activation);
+    return code;
+}
+
+/* Retaining a primary context that is not active would open it. */
+static int ask_if_primary(const clc_stream_context *context, bool *is_primary) {
+    unsigned flags = 0;
+    int is_active = 0;
+    void *primary = NULL;
+    int code = cuda.primary_state(context->device, &flags, &is_active);
+    if (!code && is_active)
+        code = cuda.primary_retain(&primary, context->device);
+    if (!code && is_active)
+        cuda.primary_release(context->device);
+    *is_primary = primary == context->handle;
+    return code;
+}
+
+static clcuda_status adopt(clc_stream_context *context, const clc_foreign *foreign) {
+    if (!foreign->handle)
+        return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE, "the CUcontext is NULL");
+    context->handle = foreign->handle;
+    int device = 0;
+    bool is_primary = false;
+    int code = device_of(context, &device);
+    if (!code && foreign->is_owned)
+        code = ask_if_primary(context, &is_primary);
+    if (code)
+        return fail(code, "looking at the CUcontext");
+    if (device != context->device)
+        return CLC_FAIL(CLCUDA_ERROR_WRONG_CONTEXT, "the CUcontext is for another device than %s",
+                        context->spec->info.selector);
+    context->tenure = !foreign->is_owned ? CLC_BORROWED : is_primary ? CLC_PRIMARY : CLC_OWNED;
+    return CLCUDA_OK;
+}
+
+static int stream_context(void *stream, void **context) {
+    return cuda.stream_context(stream, context);
 }
 
 static clc_cuda_side side_of(const clc_copy_side *side) {
@@ -66,10 +115,12 @@ static clc_stream_driver driver = {
     .attributes = {CLC_CUDA_ATTRIBUTES(NUMBER)},
     .describe = clc_nvidia_describe,
     .fail = fail,
+    .adopt = adopt,
     .open = open_primary,
-    .close = close_primary,
+    .close = close_context,
     .enter = enter,
     .leave = leave,
+    .stream_context = stream_context,
     .copy_2d = copy_2d,
     .allow_shared = allow_shared,
     .compiler = get_compiler,

@@ -28,6 +28,7 @@
     X(event_elapsed, cuEventElapsedTime)                                                           \
     X(allocate, cuMemAlloc_v2)                                                                     \
     X(deallocate, cuMemFree_v2)                                                                    \
+    X(address_range, cuMemGetAddressRange_v2)                                                      \
     X(host_allocate, cuMemHostAlloc)                                                               \
     X(host_deallocate, cuMemFreeHost)                                                              \
     X(copy_in, cuMemcpyHtoDAsync_v2)                                                               \
@@ -68,6 +69,10 @@ typedef struct clc_cuda_calls {
     int (*error_string)(int code, const char **string);
     int (*primary_retain)(void **context, int device);
     int (*primary_release)(int device);
+    int (*primary_state)(int device, unsigned *flags, int *is_active);
+    int (*context_device)(int *device);
+    int (*context_destroy)(void *context);
+    int (*stream_context)(void *stream, void **context);
     int (*current)(void **context);
     int (*push)(void *context);
     int (*pop)(void **context);
@@ -81,6 +86,10 @@ typedef struct clc_cuda_calls {
     X(error_string, cuGetErrorString)                                                              \
     X(primary_retain, cuDevicePrimaryCtxRetain)                                                    \
     X(primary_release, cuDevicePrimaryCtxRelease_v2)                                               \
+    X(primary_state, cuDevicePrimaryCtxGetState)                                                   \
+    X(context_device, cuCtxGetDevice)                                                              \
+    X(context_destroy, cuCtxDestroy_v2)                                                            \
+    X(stream_context, cuStreamGetCtx)                                                              \
     X(current, cuCtxGetCurrent)                                                                    \
     X(push, cuCtxPushCurrent_v2)                                                                   \
     X(pop, cuCtxPopCurrent_v2)                                                                     \

@@ -40,7 +40,7 @@ static hipError_t hipGraphExecDestroy(cudaGraphExec_t executable) {
 /* hipInit makes no context here, and hipSetDevice would change the thread's current one for good.
  */
 static int open_primary(clc_stream_context *context) {
-    return (int)hipDevicePrimaryCtxRetain((hipCtx_t *)&context->primary, context->device);
+    return (int)hipDevicePrimaryCtxRetain((hipCtx_t *)&context->handle, context->device);
 }
 
 static void close_primary(clc_stream_context *context) {
@@ -50,8 +50,8 @@ static void close_primary(clc_stream_context *context) {
 static int enter(const clc_stream_context *context, clc_activation *activation) {
     hipCtx_t current = NULL;
     const hipError_t code = hipCtxGetCurrent(&current);
-    activation->switched = current != context->primary;
-    return (int)(code || !activation->switched ? code : hipCtxPushCurrent(context->primary));
+    activation->switched = current != context->handle;
+    return (int)(code || !activation->switched ? code : hipCtxPushCurrent(context->handle));
 }
 
 static void leave(const clc_activation *activation) {

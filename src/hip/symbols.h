@@ -27,6 +27,7 @@
     X(event_elapsed, hipEventElapsedTime)                                                          \
     X(allocate, hipMalloc)                                                                         \
     X(deallocate, hipFree)                                                                         \
+    X(address_range, hipMemGetAddressRange)                                                        \
     X(host_allocate, hipHostMalloc)                                                                \
     X(host_deallocate, hipHostFree)                                                                \
     X(copy_in, hipMemcpyHtoDAsync)                                                                 \

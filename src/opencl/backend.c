@@ -14,12 +14,13 @@ static void context_destroy(void *native) {
         if (context->samplers[i])
             clc_cl.ReleaseSampler(context->samplers[i]);
     clc_mutex_destroy(&context->lock);
-    if (context->context)
+    if (context->context && !context->is_borrowed)
         clc_cl.ReleaseContext(context->context);
     free(context);
 }
 
-static clcuda_status context_create(const clc_device_spec *device, void **native) {
+static clcuda_status context_create(const clc_device_spec *device, const clc_foreign *foreign,
+                                    void **native) {
     clc_cl_context *context = calloc(1, sizeof *context);
     if (!context)
         return CLC_NO_MEMORY();
@@ -28,28 +29,39 @@ static clcuda_status context_create(const clc_device_spec *device, void **native
     clc_mutex_init(&context->lock);
     context->device = device->native;
     cl_int code = CL_SUCCESS;
-    context->context = clc_cl.CreateContext(NULL, 1, &context->device, NULL, NULL, &code);
-    clcuda_status status = clc_cl_check(code, "clCreateContext");
+    context->is_borrowed = foreign;
+    context->context = foreign ? foreign->handle
+                               : clc_cl.CreateContext(NULL, 1, &context->device, NULL, NULL, &code);
+    clcuda_status status = foreign ? clc_cl_admit_context(context, foreign->handle)
+                                   : clc_cl_check(code, "clCreateContext");
     if (!status) {
         context->chores = clc_cl.CreateCommandQueue(context->context, context->device, 0, &code);
         status = clc_cl_check(code, "clCreateCommandQueue");
     }
-    if (status)
+    if (status) {
         context_destroy(context);
-    else
-        *native = context;
-    return status;
+        return status;
+    }
+    context->is_borrowed = foreign && !foreign->is_owned;
+    *native = context;
+    return CLCUDA_OK;
 }
 
-static clcuda_status queue_create(void *native_context, bool timing, void **native) {
+static clcuda_status queue_create(void *native_context, const clc_foreign *foreign, bool *timing,
+                                  void **native) {
     clc_cl_context *context = native_context;
+    if (foreign)
+        CLC_TRY(clc_cl_admit_queue(context, foreign->handle, timing));
     clc_cl_queue *queue = malloc(sizeof *queue);
     if (!queue)
         return CLC_NO_MEMORY();
     cl_int code = CL_SUCCESS;
-    queue->queue = clc_cl.CreateCommandQueue(context->context, context->device,
-                                             timing ? CL_QUEUE_PROFILING_ENABLE : 0, &code);
+    queue->queue = foreign
+                       ? foreign->handle
+                       : clc_cl.CreateCommandQueue(context->context, context->device,
+                                                   *timing ? CL_QUEUE_PROFILING_ENABLE : 0, &code);
     queue->context = context;
+    queue->is_borrowed = foreign && !foreign->is_owned;
     queue->lane = atomic_fetch_add(&context->queues_made, 1) % CLC_CL_LANES;
     if (code != CL_SUCCESS) {
         free(queue);
@@ -63,7 +75,8 @@ static clcuda_status queue_create(void *native_context, bool timing, void **nati
 static void queue_destroy(void *native) {
     clc_cl_queue *queue = native;
     clc_cl_stop_watching(queue);
-    clc_cl.ReleaseCommandQueue(queue->queue);
+    if (!queue->is_borrowed)
+        clc_cl.ReleaseCommandQueue(queue->queue);
     free(queue);
 }
 
@@ -72,9 +85,10 @@ static clcuda_status flush(void *native) {
     return CLC_CL(Flush, queue->queue);
 }
 
-static clcuda_status event_wait(void *queue, const clc_native_event *event) {
+static clcuda_status event_wait(void *context, const clc_native_event *event) {
+    (void)context;
     cl_event end = event->end;
-    CLC_TRY(flush(queue));
+    CLC_TRY(clc_cl_start(event));
     return clc_cl_outcome(CLC_CL(WaitForEvents, 1, &end));
 }
 
@@ -84,24 +98,25 @@ static clcuda_status finish(void *native) {
         return clc_cl_outcome(CLC_CL(Finish, queue->queue));
     clc_native_event marker;
     CLC_TRY(clc_cl_submit(native, NULL, 0, &marker));
-    const clcuda_status status = event_wait(native, &marker);
-    clc_cl_event_destroy(native, &marker);
+    const clcuda_status status = event_wait(queue->context, &marker);
+    clc_cl_event_destroy(queue->context, &marker);
     return status;
 }
 
-static clcuda_status event_poll(void *queue, const clc_native_event *event, bool *complete) {
+static clcuda_status event_poll(void *context, const clc_native_event *event, bool *complete) {
+    (void)context;
     cl_int state = CL_QUEUED;
     CLC_TRY(CLC_CL(GetEventInfo, event->end, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state,
                    &state, NULL));
     if (state < 0)
         return clc_cl_outcome(clc_cl_check(state, "a command's event"));
     *complete = state == CL_COMPLETE;
-    return state == CL_QUEUED ? flush(queue) : CLCUDA_OK;
+    return state == CL_QUEUED ? clc_cl_start(event) : CLCUDA_OK;
 }
 
-static clcuda_status event_interval(void *queue, const clc_native_event *from,
+static clcuda_status event_interval(void *context, const clc_native_event *from,
                                     const clc_native_event *to, double *ms) {
-    (void)queue;
+    (void)context;
     cl_ulong start = 0;
     cl_ulong end = 0;
     CLC_TRY(CLC_CL(GetEventProfilingInfo, from->begin, CL_PROFILING_COMMAND_START, sizeof start,
@@ -184,12 +199,22 @@ static void pinned_destroy(void *native_context, void *pinned, void *data) {
     clc_cl.ReleaseMemObject(pinned);
 }
 
+static void *handle_of(clc_object kind, void *object) {
+    switch (kind) {
+    case CLC_CONTEXT: return ((clc_cl_context *)object)->context;
+    case CLC_QUEUE: return ((clc_cl_queue *)object)->queue;
+    case CLC_KERNEL: return clc_cl_kernel_handle(object);
+    }
+    return NULL;
+}
+
 const clc_backend *clc_opencl_backend(void) {
     static const clc_backend backend = {
         .id = CLCUDA_BACKEND_OPENCL,
         .language = CLCUDA_LANGUAGE_OPENCL_C,
         .has_blocking_copies = true,
         .discover = clc_cl_discover,
+        .handle_of = handle_of,
         .context_create = context_create,
         .context_destroy = context_destroy,
         .queue_create = queue_create,
@@ -197,12 +222,14 @@ const clc_backend *clc_opencl_backend(void) {
         .submit = clc_cl_submit,
         .flush = flush,
         .finish = finish,
+        .event_admit = clc_cl_admit_event,
         .event_wait = event_wait,
         .event_poll = event_poll,
         .event_interval = event_interval,
         .event_destroy = clc_cl_event_destroy,
         .memory_create = memory_create,
         .memory_destroy = memory_destroy,
+        .memory_locate = clc_cl_locate,
         .prepare_for_views = prepare_for_views,
         .view_create = view_create,
         .view_destroy = view_destroy,

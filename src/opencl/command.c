@@ -118,6 +118,10 @@ static clcuda_status enqueue_fill(submission *s, const clc_fill *fill) {
     return status;
 }
 
+clcuda_status clc_cl_start(const clc_native_event *event) {
+    return event->queue ? CLC_CL(Flush, event->queue) : CLCUDA_OK;
+}
+
 static clcuda_status enqueue(submission *s, const clc_command *command) {
     switch (command->kind) {
     case CLC_COMMAND_LAUNCH: return note(s, clc_cl_launch(s->queue, &command->launch, slot(s)));
@@ -127,6 +131,7 @@ static clcuda_status enqueue(submission *s, const clc_command *command) {
     case CLC_COMMAND_GRAPH: break; /* there are no native ones */
     case CLC_COMMAND_WAIT: {
         cl_event awaited = command->wait->end;
+        CLC_TRY(clc_cl_start(command->wait));
         return ENQUEUE(s, EnqueueBarrierWithWaitList, 1, &awaited);
     }
     }
@@ -137,17 +142,17 @@ clcuda_status clc_cl_submit(void *queue, const clc_command *commands, size_t cou
                             clc_native_event *event) {
     submission s = {queue, event, NULL};
     if (event)
-        *event = (clc_native_event){0};
+        *event = (clc_native_event){.queue = s.queue->queue};
     clcuda_status status = count ? CLCUDA_OK : ENQUEUE(&s, EnqueueMarkerWithWaitList, 0, NULL);
     for (size_t i = 0; !status && i < count; i++)
         status = enqueue(&s, &commands[i]);
     if (status && event && event->begin)
-        clc_cl_event_destroy(queue, event);
+        clc_cl_event_destroy(s.queue->context, event);
     return status;
 }
 
-void clc_cl_event_destroy(void *queue, const clc_native_event *event) {
-    (void)queue;
+void clc_cl_event_destroy(void *context, const clc_native_event *event) {
+    (void)context;
     if (event->end != event->begin)
         clc_cl.ReleaseEvent(event->end);
     clc_cl.ReleaseEvent(event->begin);

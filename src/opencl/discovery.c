@@ -176,6 +176,7 @@ static clcuda_status name_platform(clc_arena *arena, cl_platform_id id,
 /* Lists the devices that can be used. A failure says why the platform, or one device, cannot. */
 static clcuda_status describe_platform(clc_arena *arena, cl_platform_id id,
                                        clc_platform_spec *platform) {
+    platform->handle = id;
     CLC_TRY(name_platform(arena, id, platform));
     /* A platform with no device fails this call and leaves the count unwritten. */
     cl_uint count = 0;
@@ -189,7 +190,7 @@ static clcuda_status describe_platform(clc_arena *arena, cl_platform_id id,
     CLC_TRY(CLC_CL(GetDeviceIDs, id, CL_DEVICE_TYPE_ALL, count, ids, NULL));
     clcuda_status status = CLCUDA_OK;
     for (cl_uint i = 0; i < count; i++) {
-        clc_device_spec device = {0};
+        clc_device_spec device = {.handle = (intptr_t)ids[i]};
         const clcuda_status described = describe_device(arena, platform, ids[i], &device);
         if (described)
             status = described;

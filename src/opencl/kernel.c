@@ -75,6 +75,10 @@ void clc_cl_kernel_destroy(void *kernel) {
     free(set);
 }
 
+cl_kernel clc_cl_kernel_handle(const void *kernel) {
+    return ((const kernel_set *)kernel)->lanes[0].kernel;
+}
+
 /* Puts a sub-buffer in the place of `value`, if that is a view. */
 static clcuda_status open_view(lane *l, clc_value *value) {
     clc_memory memory = 0;

@@ -11,10 +11,10 @@
 /* clang-format off */
 #define CLC_OPENCL_CALLS(X) \
     X(GetPlatformIDs) X(GetPlatformInfo) X(GetDeviceIDs) X(GetDeviceInfo) \
-    X(CreateContext) X(ReleaseContext) \
-    X(CreateCommandQueue) X(ReleaseCommandQueue) X(Flush) X(Finish) \
+    X(CreateContext) X(GetContextInfo) X(ReleaseContext) \
+    X(CreateCommandQueue) X(GetCommandQueueInfo) X(ReleaseCommandQueue) X(Flush) X(Finish) \
     X(WaitForEvents) X(GetEventInfo) X(GetEventProfilingInfo) X(ReleaseEvent) \
-    X(CreateBuffer) X(CreateSubBuffer) X(ReleaseMemObject) \
+    X(CreateBuffer) X(CreateSubBuffer) X(GetMemObjectInfo) X(ReleaseMemObject) \
     X(EnqueueMapBuffer) X(EnqueueUnmapMemObject) X(EnqueueMigrateMemObjects) \
     X(EnqueueReadBuffer) X(EnqueueWriteBuffer) X(EnqueueCopyBuffer) X(EnqueueFillBuffer) \
     X(EnqueueReadBufferRect) X(EnqueueWriteBufferRect) X(EnqueueCopyBufferRect) \
@@ -41,6 +41,7 @@ typedef struct clc_cl_context {
     cl_context context;
     cl_command_queue chores; /* maps page-locked memory, and places buffers */
     atomic_uint queues_made;
+    bool is_borrowed;
     bool finishes_early; /* rusticl 22's clFinish does not wait for work that was flushed before */
     clc_mutex lock;      /* guards the samplers */
     cl_sampler samplers[2 * CLCUDA_SAMPLER_LINEAR]; /* by their flags, made on first use */
@@ -69,6 +70,7 @@ typedef struct clc_cl_queue {
     clc_cl_context *context;
     cl_command_queue queue;
     unsigned lane;
+    bool is_borrowed;
     struct clc_cl_queue *next; /* for exit.c */
 } clc_cl_queue;
 
@@ -115,7 +117,17 @@ clcuda_status clc_cl_discover(clc_arena *arena, clc_platform_spec **platforms, s
 /* command.c */
 clcuda_status clc_cl_submit(void *queue, const clc_command *commands, size_t count,
                             clc_native_event *event);
-void clc_cl_event_destroy(void *queue, const clc_native_event *event);
+void clc_cl_event_destroy(void *context, const clc_native_event *event);
+/* A driver may hold back the event's work for ever until its queue is flushed. */
+clcuda_status clc_cl_start(const clc_native_event *event);
+
+/* foreign.c */
+clcuda_status clc_cl_admit_context(const clc_cl_context *context, cl_context handle);
+clcuda_status clc_cl_admit_queue(const clc_cl_context *context, cl_command_queue handle,
+                                 bool *timing);
+clcuda_status clc_cl_admit_event(void *context, void *handle);
+clcuda_status clc_cl_locate(void *context, const clc_foreign *foreign, size_t bytes,
+                            clc_located *located);
 
 /* program.c */
 clcuda_status clc_cl_compile(void *context, const clc_device_spec *device, const clc_unit *unit,
@@ -146,6 +158,7 @@ clcuda_status clc_cl_list_kernels(const clc_cl_context *context, cl_program prog
 clcuda_status clc_cl_kernel_create(void *context, void *module, const clc_kernel_info *info,
                                    void **kernel, clc_kernel_limits *limits);
 void clc_cl_kernel_destroy(void *kernel);
+cl_kernel clc_cl_kernel_handle(const void *kernel);
 clcuda_status clc_cl_launch(const clc_cl_queue *queue, const clc_launch *launch, cl_event *event);
 
 #endif

@@ -9,15 +9,15 @@ clcuda_status clc_job_begin(clc_job *job, clcuda_queue *queue, clcuda_event **ev
 
 /* One start counts as an overlap even if nothing follows it, so that every count fails alike. */
 static clcuda_status check_overlap(const struct clc_operand *a, const struct clc_operand *b) {
-    const size_t a_start = a->place.offset;
-    const size_t b_start = b->place.offset;
-    if (a->place.root != b->place.root || !((a->access | b->access) & CLC_WRITES) ||
-        (a_start != b_start && (a_start >= b_start + b->bytes || b_start >= a_start + a->bytes)))
+    const clc_position p = clc_position_of(a->place.root, a->place.offset);
+    const clc_position q = clc_position_of(b->place.root, b->place.offset);
+    if (p.space != q.space || !((a->access | b->access) & CLC_WRITES) ||
+        (p.at != q.at && (p.at >= q.at + b->bytes || q.at >= p.at + a->bytes)))
         return CLCUDA_OK;
     return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
                     "the %s (%zu bytes at offset %zu) and the %s (%zu bytes at offset %zu) overlap "
                     "in one buffer",
-                    a->what, a->bytes, a_start, b->what, b->bytes, b_start);
+                    a->what, a->bytes, a->place.offset, b->what, b->bytes, b->place.offset);
 }
 
 clcuda_status clc_job_buffer(clc_job *job, clcuda_buffer *buffer, const char *what,

@@ -22,6 +22,12 @@ clcuda_status clc_add_exclusive_sum(clc_job *job, clc_place numbers, size_t coun
     return add_scan(job, &recipe, &folding, true, numbers, numbers, count);
 }
 
+static bool start_together(const clcuda_buffer *a, const clcuda_buffer *b) {
+    const clc_position p = clc_position_of(a->root, a->offset);
+    const clc_position q = clc_position_of(b->root, b->offset);
+    return p.space == q.space && p.at == q.at;
+}
+
 static clcuda_status scan(clc_job *job, bool is_exclusive, clcuda_buffer *in, clcuda_buffer *out,
                           size_t count, const clcuda_fold *fold) {
     clc_recipe recipe = {CLC_SCAN, .count = count};
@@ -30,8 +36,8 @@ static clcuda_status scan(clc_job *job, bool is_exclusive, clcuda_buffer *in, cl
     if (is_exclusive && fold->combine && !fold->initial)
         return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
                         "an exclusive scan with `combine` needs `initial`, for its first result");
-    const bool is_in_place = in && out && in->root == out->root && in->offset == out->offset &&
-                             folding.in_bytes == folding.out_bytes;
+    const bool is_in_place =
+        in && out && start_together(in, out) && folding.in_bytes == folding.out_bytes;
     clc_place from;
     clc_place to;
     CLC_TRY(clc_job_buffer(job, in, "input", CLC_READS, count, folding.in_bytes, &from));
@@ -39,7 +45,7 @@ static clcuda_status scan(clc_job *job, bool is_exclusive, clcuda_buffer *in, cl
         job->operand_count = 0;
     CLC_TRY(clc_job_buffer(job, out, "output", CLC_WRITES, count, folding.out_bytes, &to));
     recipe.never_waits = (fold->flags & CLCUDA_FOLD_REPRODUCIBLE) && !folding.is_exact;
-    return add_scan(job, &recipe, &folding, is_exclusive, from, to, count);
+    return add_scan(job, &recipe, &folding, is_exclusive, is_in_place ? to : from, to, count);
 }
 
 clcuda_status clcuda_scan_inclusive(clcuda_queue *queue, clcuda_buffer *in, clcuda_buffer *out,

@@ -24,18 +24,23 @@ clcuda_status clc_stream_status(int code) {
 
 #define DESTROY(context, call) CLC_DESTROY_IN_CONTEXT(context, (context)->driver->calls.call)
 
-static clcuda_status context_create(const clc_device_spec *spec, void **native) {
+static clcuda_status context_create(const clc_device_spec *spec, const clc_foreign *foreign,
+                                    void **native) {
     const clc_stream_device *device = spec->native;
     clc_stream_context *context = malloc(sizeof *context);
     if (!context)
         return CLC_NO_MEMORY();
-    *context = (clc_stream_context){device->driver, spec, device->ordinal, device->device, NULL};
-    const int code = device->driver->open(context);
-    if (code)
+    const clc_stream_driver *driver = device->driver;
+    *context =
+        (clc_stream_context){driver, spec, device->ordinal, device->device, NULL, CLC_PRIMARY};
+    const clcuda_status status =
+        foreign ? clc_stream_admit_context(context, foreign)
+                : clc_stream_check(driver, driver->open(context), "opening the device");
+    if (status)
         free(context);
     else
         *native = context;
-    return clc_stream_check(device->driver, code, "opening the device");
+    return status;
 }
 
 static void context_destroy(void *native) {
@@ -44,15 +49,23 @@ static void context_destroy(void *native) {
     free(context);
 }
 
-static clcuda_status queue_create(void *native_context, bool timing, void **native) {
+/* NOLINTNEXTLINE(readability-non-const-parameter): the table's prototype */
+static clcuda_status queue_create(void *native_context, const clc_foreign *foreign, bool *timing,
+                                  void **native) {
     const clc_stream_context *context = native_context;
+    if (foreign)
+        CLC_TRY(clc_stream_admit_queue(context, foreign->handle));
     clc_stream_queue *queue = malloc(sizeof *queue);
     if (!queue)
         return CLC_NO_MEMORY();
-    *queue = (clc_stream_queue){context, NULL, timing};
+    *queue = (clc_stream_queue){context, foreign ? foreign->handle : NULL, *timing,
+                                foreign &&
+                                    (!foreign->is_owned || clc_is_default_stream(foreign->handle))};
     int code = 0;
-    CLC_IN_CONTEXT(context, code,
-                   context->driver->calls.stream_create(&queue->stream, CLC_STREAM_NON_BLOCKING));
+    if (!foreign)
+        CLC_IN_CONTEXT(
+            context, code,
+            context->driver->calls.stream_create(&queue->stream, CLC_STREAM_NON_BLOCKING));
     if (code)
         free(queue);
     else
@@ -62,7 +75,8 @@ static clcuda_status queue_create(void *native_context, bool timing, void **nati
 
 static void queue_destroy(void *native) {
     clc_stream_queue *queue = native;
-    DESTROY(queue->context, stream_destroy(queue->stream));
+    if (!queue->is_borrowed)
+        DESTROY(queue->context, stream_destroy(queue->stream));
     free(queue);
 }
 
@@ -77,12 +91,12 @@ static clcuda_status finish(void *native) {
 }
 
 static clcuda_status event_wait(void *native, const clc_native_event *event) {
-    const clc_stream_queue *queue = native;
-    RETURN_CALL(queue->context, "waiting for an event", event_synchronize(event->end));
+    const clc_stream_context *context = native;
+    RETURN_CALL(context, "waiting for an event", event_synchronize(event->end));
 }
 
 static clcuda_status event_poll(void *native, const clc_native_event *event, bool *complete) {
-    const clc_stream_context *context = ((const clc_stream_queue *)native)->context;
+    const clc_stream_context *context = native;
     int code = 0;
     CLC_IN_CONTEXT(context, code, context->driver->calls.event_query(event->end));
     *complete = !code;
@@ -92,7 +106,7 @@ static clcuda_status event_poll(void *native, const clc_native_event *event, boo
 
 static clcuda_status event_interval(void *native, const clc_native_event *from,
                                     const clc_native_event *to, double *ms) {
-    const clc_stream_context *context = ((const clc_stream_queue *)native)->context;
+    const clc_stream_context *context = native;
     float elapsed = 0;
     int code = 0;
     CLC_IN_CONTEXT(context, code,
@@ -126,8 +140,11 @@ static void view_destroy(clc_memory view) {
 
 static clcuda_status pinned_create(void *native, size_t bytes, void **pinned, void **data) {
     const clc_stream_context *context = native;
-    *pinned = NULL;
-    RETURN_CALL(context, "allocating host memory", host_allocate(data, bytes, CLC_HOST_PORTABLE));
+    int code = 0;
+    CLC_IN_CONTEXT(context, code,
+                   context->driver->calls.host_allocate(data, bytes, CLC_HOST_PORTABLE));
+    *pinned = *data;
+    return clc_stream_check(context->driver, code, "allocating host memory");
 }
 
 static void pinned_destroy(void *native, void *pinned, void *data) {
@@ -151,10 +168,22 @@ static void graph_destroy(void *native, void *graph) {
     DESTROY(context, executable_destroy(graph));
 }
 
+static void *handle_of(clc_object kind, void *object) {
+    const clc_stream_context *context = object;
+    switch (kind) {
+    case CLC_CONTEXT: return context->driver->adopt ? context->handle : NULL;
+    case CLC_QUEUE: return ((clc_stream_queue *)object)->stream;
+    case CLC_KERNEL: return clc_stream_kernel_handle(object);
+    }
+    return NULL;
+}
+
 void clc_stream_fill_backend(clc_backend *backend) {
     backend->language = CLCUDA_LANGUAGE_CUDA_CXX;
     backend->bounces_tiny_copies = true;
     backend->records_events_apart = true;
+    backend->has_addresses = true;
+    backend->handle_of = handle_of;
     backend->context_create = context_create;
     backend->context_destroy = context_destroy;
     backend->queue_create = queue_create;
@@ -168,6 +197,7 @@ void clc_stream_fill_backend(clc_backend *backend) {
     backend->event_destroy = clc_stream_event_destroy;
     backend->memory_create = memory_create;
     backend->memory_destroy = memory_destroy;
+    backend->memory_locate = clc_stream_locate;
     backend->view_create = view_create;
     backend->view_destroy = view_destroy;
     backend->pinned_create = pinned_create;

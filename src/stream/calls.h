@@ -10,6 +10,7 @@ enum {
     CLC_RESULT_OUT_OF_MEMORY = 2,
     CLC_RESULT_NO_DEVICE = 100,
     CLC_RESULT_INVALID_CONTEXT = 201,
+    CLC_RESULT_NOT_FOUND = 500,
     CLC_RESULT_NOT_READY = 600,
     CLC_RESULT_ILLEGAL_ADDRESS = 700,
     CLC_RESULT_LAUNCH_OUT_OF_RESOURCES = 701,
@@ -17,6 +18,7 @@ enum {
     CLC_RESULT_ASSERT = 710,
     CLC_RESULT_LAUNCH_FAILED = 719,
     CLC_STREAM_NON_BLOCKING = 1,
+    CLC_STREAM_PER_THREAD = 2, /* the last of the handles that stand for a default stream */
     CLC_EVENT_DISABLE_TIMING = 2,
     CLC_CAPTURE_RELAXED = 2,
     CLC_HOST_PORTABLE = 1,
@@ -49,6 +51,7 @@ typedef struct clc_stream_calls {
 
     int (*allocate)(uintptr_t *address, size_t bytes);
     int (*deallocate)(uintptr_t address);
+    int (*address_range)(uintptr_t *start, size_t *bytes, uintptr_t address);
     int (*host_allocate)(void **data, size_t bytes, unsigned flags);
     int (*host_deallocate)(void *data);
     int (*copy_in)(uintptr_t to, const void *from, size_t bytes, void *stream);

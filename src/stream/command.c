@@ -89,8 +89,7 @@ static int enqueue(const clc_stream_queue *queue, const clc_command *command) {
     return 0;
 }
 
-static int destroy_events(const clc_stream_queue *queue, const clc_native_event *event) {
-    const clc_stream_calls *calls = &queue->context->driver->calls;
+static int destroy_events(const clc_stream_calls *calls, const clc_native_event *event) {
     if (event->begin && event->begin != event->end)
         calls->event_destroy(event->begin);
     return event->end ? calls->event_destroy(event->end) : 0;
@@ -120,7 +119,7 @@ static int enqueue_between_events(const clc_stream_queue *queue, const clc_comma
     if (!code)
         code = calls->event_record(event->end, queue->stream);
     if (code)
-        destroy_events(queue, event);
+        destroy_events(calls, event);
     return code;
 }
 
@@ -134,7 +133,7 @@ clcuda_status clc_stream_submit(void *native, const clc_command *commands, size_
     const clc_stream_queue *queue = native;
     int code = CLC_RESULT_INVALID_CONTEXT;
     if (count == 1 && !event && commands->kind == CLC_COMMAND_LAUNCH &&
-        queue->context->driver->launches_anywhere)
+        queue->context->driver->launches_anywhere && !clc_is_default_stream(queue->stream))
         code = clc_stream_launch(queue, &commands->launch);
     if (code == CLC_RESULT_INVALID_CONTEXT)
         CLC_IN_CONTEXT(queue->context, code,
@@ -145,8 +144,8 @@ clcuda_status clc_stream_submit(void *native, const clc_command *commands, size_
 }
 
 void clc_stream_event_destroy(void *native, const clc_native_event *event) {
-    const clc_stream_queue *queue = native;
-    CLC_DESTROY_IN_CONTEXT(queue->context, destroy_events(queue, event));
+    const clc_stream_context *context = native;
+    CLC_DESTROY_IN_CONTEXT(context, destroy_events(&context->driver->calls, event));
 }
 
 /* Plays the commands into a stream of their own that captures them. Relaxed capture leaves other
@@ -154,7 +153,7 @@ void clc_stream_event_destroy(void *native, const clc_native_event *event) {
 static int capture(const clc_stream_context *context, const clc_command *commands, size_t count,
                    void **executable) {
     const clc_stream_calls *calls = &context->driver->calls;
-    clc_stream_queue queue = {context, NULL, false};
+    clc_stream_queue queue = {.context = context};
     void *graph = NULL;
     int code = calls->stream_create(&queue.stream, CLC_STREAM_NON_BLOCKING);
     if (code)

@@ -104,6 +104,7 @@ static clcuda_status describe(const clc_stream_driver *driver, clc_arena *arena,
         return CLC_NO_MEMORY();
     *native = (clc_stream_device){driver, ordinal, device};
     spec->native = native;
+    spec->handle = ordinal;
     spec->target = info->architecture;
     describe_family(info->vendor, info);
     return clc_require_limits(spec);
@@ -125,8 +126,8 @@ clcuda_status clc_stream_discover(const clc_stream_driver *driver, clc_arena *ar
         CLC_TRY(describe(driver, arena, i, &specs[i]));
         specs[i].info.driver_version = full_version + strlen(driver->title) + 1;
     }
-    *platform = (clc_platform_spec){driver->title, specs[0].info.vendor_name, full_version, specs,
-                                    (size_t)devices};
+    *platform = (clc_platform_spec){driver->title, specs[0].info.vendor_name, full_version,
+                                    specs,         (size_t)devices,           NULL};
     *platforms = platform;
     *count = 1;
     return CLCUDA_OK;

@@ -31,7 +31,8 @@ typedef struct clc_stream_context {
     const struct clc_stream_driver *driver;
     const clc_device_spec *spec;
     int ordinal, device;
-    void *primary; /* the primary context, where the vendor activates by context */
+    void *handle; /* where the vendor activates by context */
+    enum { CLC_PRIMARY, CLC_OWNED, CLC_BORROWED } tenure;
 } clc_stream_context;
 
 /* What `enter` changed, for `leave` to undo. */
@@ -50,12 +51,16 @@ typedef struct clc_stream_driver {
     clcuda_status (*describe)(clc_arena *arena, int ordinal, int device, clc_device_spec *spec);
     clcuda_status (*fail)(int code, const char *action);
 
+    /* In place of `open`, for other code's context. NULL where the vendor shows no contexts. */
+    clcuda_status (*adopt)(clc_stream_context *context, const clc_foreign *foreign);
+
     /* The rest return the driver's code. */
     int (*open)(clc_stream_context *context);
     void (*close)(clc_stream_context *context);
     /* Makes the context this thread's current one. */
     int (*enter)(const clc_stream_context *context, clc_activation *activation);
     void (*leave)(const clc_activation *activation);
+    int (*stream_context)(void *stream, void **context); /* NULL likewise */
     int (*copy_2d)(const clc_copy *copy, void *stream);
     /* Lets a function use that much dynamic shared memory. NULL where none needs to ask. */
     int (*allow_shared)(void *function, int bytes);

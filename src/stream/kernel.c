@@ -50,6 +50,10 @@ void clc_stream_kernel_destroy(void *native) {
     free(native); /* its module owns the function */
 }
 
+void *clc_stream_kernel_handle(const void *native) {
+    return ((const kernel *)native)->function;
+}
+
 static int launch_grid(const clc_stream_queue *queue, const clc_launch *launch,
                        const size_t *groups, size_t shared_bytes, void **parameters) {
     const kernel *k = launch->kernel;

@@ -7,8 +7,13 @@
 typedef struct clc_stream_queue {
     const clc_stream_context *context;
     void *stream;
-    bool timing;
+    bool timing, is_borrowed;
 } clc_stream_queue;
+
+/* Such a handle means the stream of whichever context is current. */
+static inline bool clc_is_default_stream(const void *stream) {
+    return (uintptr_t)stream <= CLC_STREAM_PER_THREAD;
+}
 
 static inline clcuda_status clc_stream_check(const clc_stream_driver *driver, int code,
                                              const char *action) {
@@ -47,10 +52,17 @@ clcuda_status clc_stream_graph_create(void *native, const clc_command *commands,
                                       void **graph);
 void clc_stream_event_destroy(void *native, const clc_native_event *event);
 
+/* foreign.c */
+clcuda_status clc_stream_admit_context(clc_stream_context *context, const clc_foreign *foreign);
+clcuda_status clc_stream_admit_queue(const clc_stream_context *context, void *stream);
+clcuda_status clc_stream_locate(void *native, const clc_foreign *foreign, size_t bytes,
+                                clc_located *located);
+
 /* kernel.c */
 clcuda_status clc_stream_kernel_create(void *native, void *module, const clc_kernel_info *info,
                                        void **result, clc_kernel_limits *limits);
 void clc_stream_kernel_destroy(void *native);
+void *clc_stream_kernel_handle(const void *native);
 /* Needs the context current, and returns the driver's code. */
 int clc_stream_launch(const clc_stream_queue *queue, const clc_launch *launch);
 

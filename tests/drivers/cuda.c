@@ -93,6 +93,19 @@ CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device) {
 CUresult cuDevicePrimaryCtxRelease(CUdevice device) {
     DESTROYING_CALL(stand_in_forget(&contexts[device], "context"));
 }
+CUresult cuDevicePrimaryCtxGetState(CUdevice device, unsigned *flags, int *is_active) {
+    CALL(*flags = 0; *is_active = stand_in_memory(&contexts[device], 0, "context") != NULL);
+}
+CUresult cuCtxDestroy(CUcontext context) {
+    (void)context;
+    stand_in_breach("a primary context is destroyed");
+}
+CUresult cuCtxGetDevice(CUdevice *device) {
+    CALL(REQUIRE(is_pushed, "no context is current"); *device = *machine_current());
+}
+CUresult cuStreamGetCtx(CUstream stream, CUcontext *context) {
+    CALL(*context = (CUcontext)&contexts[stand_in_find(stream, "stream")->device]);
+}
 CUresult cuCtxGetCurrent(CUcontext *context) {
     CALL(*context = is_pushed ? (CUcontext)&contexts[*machine_current()] : NULL);
 }
@@ -144,6 +157,10 @@ CUresult cuMemAlloc(CUdeviceptr *address, size_t bytes) {
 }
 CUresult cuMemFree(CUdeviceptr address) {
     DESTROYING_CALL(machine_free((void *)address, false));
+}
+CUresult cuMemGetAddressRange(CUdeviceptr *start, size_t *bytes, CUdeviceptr address) {
+    CALL(void *memory = NULL; code = machine_find(&memory, bytes, (void *)address);
+         *start = (CUdeviceptr)memory);
 }
 CUresult cuMemHostAlloc(void **memory, size_t bytes, unsigned flags) {
     CALL(REQUIRE(flags == CU_MEMHOSTALLOC_PORTABLE, "unknown flags");

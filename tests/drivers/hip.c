@@ -133,6 +133,9 @@ hipError_t hipMalloc(void **memory, size_t bytes) {
 hipError_t hipFree(void *memory) {
     DESTROYING_CALL(machine_free(memory, false));
 }
+hipError_t hipMemGetAddressRange(hipDeviceptr_t *start, size_t *bytes, hipDeviceptr_t address) {
+    CALL(code = machine_find(start, bytes, address));
+}
 hipError_t hipHostMalloc(void **memory, size_t bytes, unsigned flags) {
     CALL(REQUIRE(flags == hipHostMallocPortable, "unknown flags");
          code = machine_allocate(memory, bytes, true));

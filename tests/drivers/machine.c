@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { NO_MEMORY = 2, NOT_READY = 600, ILLEGAL_ADDRESS = 700, UNKNOWN = 999 };
+enum { NO_MEMORY = 2, NOT_FOUND = 500, NOT_READY = 600, ILLEGAL_ADDRESS = 700, UNKNOWN = 999 };
 
 /* On HIP a thread starts with device 0, and on CUDA with none. */
 enum { FIRST_DEVICE = STARTS_CURRENT ? 0 : -1 };
@@ -72,7 +72,9 @@ static void *use(void *handle, const char *kind) {
 
 static void *make(const char *kind, size_t bytes) {
     REQUIRE(*machine_current() >= 0, "no device is current");
-    return stand_in_track(calloc(1, bytes), kind, bytes, *machine_current());
+    void *made = NULL; /* aligned as the real drivers' memory is */
+    REQUIRE(!posix_memalign(&made, 256, bytes), "the host is out of memory");
+    return stand_in_track(memset(made, 0, bytes), kind, bytes, *machine_current());
 }
 
 void machine_name(char *name, int bytes, int device) {
@@ -163,6 +165,15 @@ int machine_allocate(void **memory, size_t bytes, bool is_pinned) {
     if (bytes > total || total > machine_memory_bytes(*machine_current()))
         return NO_MEMORY;
     *memory = make(is_pinned ? "pinned memory" : "memory", bytes);
+    return 0;
+}
+
+int machine_find(void **memory, size_t *bytes, const void *address) {
+    const record *found = stand_in_memory(address, 1, "memory");
+    if (!found)
+        return NOT_FOUND;
+    *memory = found->handle;
+    *bytes = found->bytes;
     return 0;
 }
 

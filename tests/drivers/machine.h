@@ -31,6 +31,7 @@ void machine_pci_address(char *address, int bytes, int device);
 size_t machine_memory_bytes(int device);
 
 int machine_allocate(void **memory, size_t bytes, bool is_pinned);
+int machine_find(void **memory, size_t *bytes, const void *address);
 void machine_free(void *memory, bool is_pinned);
 
 /* Here and below, `on` is a stream, and `handle` what the function is named for, or else a stream.

@@ -191,6 +191,15 @@ cl_int clSetKernelArg(cl_kernel k, cl_uint index, size_t bytes, const void *valu
     PASS(clSetKernelArg, USE(k, "kernel"), k, index, bytes, value);
 }
 
+cl_int clGetContextInfo(cl_context c, cl_context_info what, ANSWER) {
+    QUERY(clGetContextInfo, USE(c, "context"), c, what);
+}
+cl_int clGetCommandQueueInfo(cl_command_queue q, cl_command_queue_info what, ANSWER) {
+    QUERY(clGetCommandQueueInfo, USE(q, "queue"), q, what);
+}
+cl_int clGetMemObjectInfo(cl_mem m, cl_mem_info what, ANSWER) {
+    QUERY(clGetMemObjectInfo, USE(m, "memory"), m, what);
+}
 cl_int clGetEventInfo(cl_event e, cl_event_info what, ANSWER) {
     QUERY(clGetEventInfo, USE(e, "event"), e, what);
 }

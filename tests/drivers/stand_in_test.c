@@ -74,6 +74,7 @@ int main(int argc, char **argv) {
     }
     add_buffer_tests(suite);
     add_staging_tests(suite);
+    add_interop_tests(suite);
     add_model_tests(suite);
     return run_suite(suite);
 }

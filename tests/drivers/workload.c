@@ -1,6 +1,7 @@
 #include "workload.h"
 
-#include <clcuda/primitives.h>
+#include <clcuda/interop.h>
+#include <dlpack/dlpack.h>
 
 static clcuda_kernel *mix_in_of(clcuda_program *program) {
     clcuda_program_build(program, NULL);
@@ -187,10 +188,30 @@ static bool use_primitives(const fixture *f) {
            !runs_every_kernel(f);
 }
 
+static bool borrow(const fixture *f) {
+    CLCUDA_AUTO(event) marker = NULL;
+    clcuda_queue_marker(f->queue, &marker);
+    CLCUDA_AUTO(context)
+    guest = clcuda_context_wrap(clcuda_context_device(f->context),
+                                clcuda_context_native(f->context), 0);
+    CLCUDA_AUTO(queue) stream = clcuda_queue_wrap(guest, clcuda_queue_native(f->queue), 0);
+    CLCUDA_AUTO(event) event = clcuda_event_wrap(guest, clcuda_event_native(marker), 0);
+    CLCUDA_AUTO(buffer) view = clcuda_buffer_create_view(f->ones, 1, 2);
+    DLManagedTensor *tensor = clcuda_buffer_export_dlpack(view, CLCUDA_UINT8, (size_t[]){2}, 1);
+    CLCUDA_AUTO(buffer) imported = clcuda_buffer_import_dlpack(guest, tensor);
+    if (tensor && !imported)
+        tensor->deleter(tensor);
+    clcuda_queue_wait(stream, event);
+    clcuda_buffer_fill_async(imported, stream, 0, 1, "\1", 1, NULL);
+    char got[3] = {0};
+    clcuda_buffer_read(imported, stream, 0, 2, got);
+    return strcmp(got, "\1\1") == 0;
+}
+
 const step workload[] = {
     {"opening", open_again},        {"compiling", compile},  {"compiling C++", compile_cxx},
     {"a binary", save_and_restore}, {"transfers", transfer}, {"large transfers", transfer_much},
     {"events", use_events},         {"images", use_images},  {"a graph", use_a_graph},
-    {"primitives", use_primitives},
+    {"primitives", use_primitives}, {"wrapping", borrow},
 };
 const size_t workload_steps = COUNT(workload);

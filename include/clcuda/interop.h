@@ -1,0 +1,84 @@
+/* Working beside other GPU code: native handles, and DLPack. doc/interop.md is the manual.
+ * The rules of clcuda.h hold. No vendor's header is needed.
+ *
+ *   Handle        OpenCL              CUDA                  HIP
+ *   platform      cl_platform_id      NULL                  NULL
+ *   device        cl_device_id        the ordinal           the ordinal
+ *   context       cl_context          CUcontext             NULL
+ *   queue         cl_command_queue    CUstream              hipStream_t
+ *   event         cl_event            CUevent               hipEvent_t
+ *   buffer        cl_mem              a device pointer      a device pointer
+ *   host buffer   cl_mem              its data              its data
+ *   image         cl_mem              a device pointer to rows of pixels, tightly packed
+ *   program       cl_program          CUmodule              hipModule_t
+ *   kernel        cl_kernel           CUfunction            hipFunction_t
+ *   graph         NULL                CUgraphExec           hipGraphExec_t
+ */
+#ifndef CLCUDA_INTEROP_H
+#define CLCUDA_INTEROP_H
+
+#include <clcuda/primitives.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Native handles. Each is lent for as long as our handle lives, and is NULL on failure. -- */
+
+CLCUDA_API void *clcuda_platform_native(clcuda_platform *platform);
+CLCUDA_API intptr_t clcuda_device_native(clcuda_device *device); /* -1 on failure */
+CLCUDA_API void *clcuda_context_native(clcuda_context *context);
+/* Fails while the queue records: other code's work would run at once, and miss the graph. */
+CLCUDA_API void *clcuda_queue_native(clcuda_queue *queue);
+/* The event that ends the command. */
+CLCUDA_API void *clcuda_event_native(clcuda_event *event);
+/* The buffer starts `*offset` bytes into the result. That is 0 but for a view on OpenCL, which
+ * fails if `offset` is NULL and would not be. An empty buffer gives NULL. The memory no longer
+ * returns to the pool. */
+CLCUDA_API void *clcuda_buffer_native(clcuda_buffer *buffer, size_t *offset);
+CLCUDA_API void *clcuda_host_buffer_native(clcuda_host_buffer *buffer);
+CLCUDA_API void *clcuda_image_native(clcuda_image *image);
+CLCUDA_API void *clcuda_program_native(clcuda_program *program);
+/* On OpenCL our launches may set its arguments. On CUDA and HIP, a kernel from OpenCL C has a
+ * hidden parameter: ask about it, but launch only those from C++. */
+CLCUDA_API void *clcuda_kernel_native(clcuda_kernel *kernel);
+CLCUDA_API void *clcuda_graph_native(clcuda_graph *graph); /* NULL if the graph is empty */
+
+/* ---- Wrapping other code's objects --------------------------------------------------------- */
+
+/* With this flag a wrap that succeeds takes the object over, and destroys it in the end; on OpenCL
+ * it takes one reference. Without it the object is borrowed: keep it alive until our handle and its
+ * children are released. That release waits for our work on the object. */
+#define CLCUDA_WRAP_OWNED 0x10000U
+
+CLCUDA_API clcuda_device *clcuda_device_wrap(clcuda_backend backend, intptr_t native);
+CLCUDA_API clcuda_context *clcuda_context_wrap(clcuda_device *device, void *native, unsigned flags);
+/* The queue must be in order. On CUDA and HIP, NULL is the default stream. `flags` may have
+ * CLCUDA_QUEUE_* bits too. */
+CLCUDA_API clcuda_queue *clcuda_queue_wrap(clcuda_context *context, void *native, unsigned flags);
+CLCUDA_API clcuda_event *clcuda_event_wrap(clcuda_context *context, void *native, unsigned flags);
+/* `flags` may have CLCUDA_BUFFER_* bits too. An OpenCL sub-buffer, or a pointer that is no multiple
+ * of the device's buffer_alignment, gives a view. */
+CLCUDA_API clcuda_buffer *clcuda_buffer_wrap(clcuda_context *context, void *native, size_t bytes,
+                                             unsigned flags);
+
+/* ---- DLPack. Nothing is copied, and nothing is waited for: order the two sides' work. ------- */
+
+struct DLManagedTensor;
+
+/* The tensor must be on the context's device, and contiguous in row-major order. On success the
+ * buffer takes it over: its last release waits for our work on it, and calls the deleter. */
+CLCUDA_API clcuda_buffer *clcuda_buffer_import_dlpack(clcuda_context *context,
+                                                      struct DLManagedTensor *tensor);
+/* The start of the buffer as a row-major tensor, which holds a reference until its deleter is
+ * called. With `dimensions` 0 it is a scalar. */
+CLCUDA_API struct DLManagedTensor *clcuda_buffer_export_dlpack(clcuda_buffer *buffer,
+                                                               clcuda_type type,
+                                                               const size_t *shape,
+                                                               uint32_t dimensions);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

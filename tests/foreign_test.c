@@ -1,0 +1,136 @@
+/* Wrapping objects that the driver's own API made. The stand-ins abort if one that is owned leaks,
+ * or one that is borrowed is destroyed. */
+#include "support.h"
+
+#include <clcuda/interop.h>
+#include <dlfcn.h>
+
+/* Calls a function of a driver that is loaded, and yields what it returns. */
+#define CALL(library, type, name, ...)                                                             \
+    (__extension__(type) dlsym(dlopen(library, RTLD_LAZY | RTLD_NOLOAD), #name))(__VA_ARGS__)
+
+typedef struct {
+    void *context, *queue, *event, *memory;
+} objects;
+
+/* Each maker leaves 7s coming in 1024 bytes of memory, and the event for that. */
+static void use_owned(objects theirs) {
+    CLCUDA_AUTO(context) own = clcuda_context_wrap(device, theirs.context, CLCUDA_WRAP_OWNED);
+    CLCUDA_AUTO(queue) stream = clcuda_queue_wrap(own, theirs.queue, CLCUDA_WRAP_OWNED);
+    CLCUDA_AUTO(event) filled = clcuda_event_wrap(own, theirs.event, CLCUDA_WRAP_OWNED);
+    CLCUDA_AUTO(buffer) buffer = clcuda_buffer_wrap(own, theirs.memory, 1024, CLCUDA_WRAP_OWNED);
+    CLCUDA_AUTO(buffer) view = clcuda_buffer_create_view(buffer, 512, 4);
+    CLCUDA_AUTO(kernel) mix_in = kernel_of(clcuda_program_create(own, kernel_mix_cl), "mix_in");
+    CLCUDA_AUTO(queue) other = clcuda_queue_create(own, 0);
+    char got[4] = {0};
+    clcuda_queue_wait(other, filled);
+    CLCUDA_LAUNCH(mix_in, other, clcuda_range_1d(32, 32), view, buffer, 2, 'a' - 28);
+    clcuda_queue_finish(other);
+    EXPECT_OK(clcuda_buffer_read(buffer, stream, 512, 3, got));
+    ck_assert_str_eq(got, "aa\7");
+}
+
+#if CLCUDA_HAS_OPENCL
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+#define CL(name, ...) CALL("libOpenCL.so.1", __typeof__(name) *, name, __VA_ARGS__)
+
+static cl_device_id device_id(void) {
+    return (cl_device_id)clcuda_device_native(device); /* NOLINT(performance-no-int-to-ptr) */
+}
+
+START_TEST(opencl_objects_can_be_handed_over) {
+    cl_int code = 0;
+    cl_device_id id = device_id();
+    cl_context c = CL(clCreateContext, NULL, 1, &id, NULL, NULL, &code);
+    cl_command_queue q = CL(clCreateCommandQueue, c, id, 0, &code);
+    cl_mem m = CL(clCreateBuffer, c, 0, 1024, NULL, &code);
+    cl_event e = NULL;
+    ck_assert_int_eq(CL(clEnqueueFillBuffer, q, m, "\7", 1, 0, 1024, 0, NULL, &e), 0);
+    use_owned((objects){c, q, e, m});
+}
+END_TEST
+
+START_TEST(a_sub_buffer_becomes_a_view_with_its_access_flags) {
+    cl_int code = 0;
+    const size_t at = info->buffer_alignment;
+    CLCUDA_AUTO(buffer) whole = zeros(at + 8);
+    cl_mem part = CL(clCreateSubBuffer, clcuda_buffer_native(whole, NULL), CL_MEM_READ_ONLY,
+                     CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){at, 8}, &code);
+    CLCUDA_AUTO(buffer) view = clcuda_buffer_wrap(context, part, 8, CLCUDA_WRAP_OWNED);
+    clcuda_buffer_write(whole, queue, at, 8, (int[]){3, 4});
+    EXPECT_INTS(view, 3, 4);
+    ck_assert_uint_eq(clcuda_buffer_flags(view), CLCUDA_BUFFER_READ_ONLY);
+}
+END_TEST
+
+START_TEST(an_opencl_queue_must_be_in_order_and_may_lack_times) {
+    cl_int code = 0;
+    cl_context c = clcuda_context_native(context);
+    cl_command_queue plain = CL(clCreateCommandQueue, c, device_id(), 0, &code);
+    CLCUDA_AUTO(queue) untimed = clcuda_queue_wrap(context, plain, CLCUDA_WRAP_OWNED);
+    CLCUDA_AUTO(event) done = NULL;
+    clcuda_queue_marker(untimed, &done);
+    EXPECT_FAILURE(clcuda_event_elapsed_ms(done, &(double){0}), INVALID_STATE, "profiling");
+    cl_command_queue loose =
+        CL(clCreateCommandQueue, c, device_id(), CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, &code);
+    if (!loose) {
+        skip("an out-of-order queue", "this driver has none");
+        return;
+    }
+    EXPECT_NULL(clcuda_queue_wrap(context, loose, CLCUDA_WRAP_OWNED), UNSUPPORTED, "out of order");
+    ck_assert_int_eq(CL(clReleaseCommandQueue, loose), 0);
+}
+END_TEST
+#endif
+
+/* The first is the primary context. A stand-in has no other. */
+START_TEST(cuda_objects_can_be_handed_over) {
+#define CU(types, name, ...)                                                                       \
+    /* NOLINTNEXTLINE(bugprone-macro-parentheses): a list of parameters */                         \
+    ck_assert_int_eq(CALL("libcuda.so.1", int(*) types, name, __VA_ARGS__), 0)
+    const int ordinal = (int)clcuda_device_native(device);
+    objects made = {0};
+    if (_i) {
+        CU((void **, unsigned, int), cuCtxCreate_v2, &made.context, 0, ordinal);
+    } else {
+        CU((void **, int), cuDevicePrimaryCtxRetain, &made.context, ordinal);
+        CU((void *), cuCtxPushCurrent_v2, made.context);
+    }
+    CU((void **, unsigned), cuStreamCreate, &made.queue, 1);
+    CU((void **, unsigned), cuEventCreate, &made.event, 0);
+    CU((void **, size_t), cuMemAlloc_v2, &made.memory, 1024);
+    CU((void *, unsigned char, size_t, void *), cuMemsetD8Async, made.memory, 7, 1024, made.queue);
+    CU((void *, void *), cuEventRecord, made.event, made.queue);
+    CU((void **), cuCtxPopCurrent_v2, &(void *){NULL});
+    if (_i)
+        EXPECT_NULL(clcuda_queue_wrap(context, made.queue, 0), WRONG_CONTEXT, "another context");
+    use_owned(made);
+    CLCUDA_AUTO(buffer) still_works = zeros(4);
+    EXPECT_INTS(still_works, 0);
+}
+END_TEST
+
+START_TEST(the_default_stream_can_be_a_queue) {
+    CLCUDA_AUTO(queue) stream = clcuda_queue_wrap(context, NULL, CLCUDA_WRAP_OWNED);
+    CLCUDA_AUTO(kernel) add = basic_kernel("add");
+    CLCUDA_AUTO(buffer) buffer = zeros(4);
+    CLCUDA_LAUNCH(add, stream, clcuda_range_1d(1, 1), buffer, 5);
+    clcuda_queue_finish(stream);
+    EXPECT_INTS(buffer, 5);
+}
+END_TEST
+
+void add_foreign_tests(TCase *tests) {
+#if CLCUDA_HAS_OPENCL
+    if (info->backend == CLCUDA_BACKEND_OPENCL) {
+        tcase_add_test(tests, opencl_objects_can_be_handed_over);
+        tcase_add_test(tests, a_sub_buffer_becomes_a_view_with_its_access_flags);
+        tcase_add_test(tests, an_opencl_queue_must_be_in_order_and_may_lack_times);
+    }
+#endif
+    if (info->backend == CLCUDA_BACKEND_CUDA)
+        tcase_add_loop_test(tests, cuda_objects_can_be_handed_over, 0, is_stand_in() ? 1 : 2);
+    if (takes_cxx() && !is_stand_in())
+        tcase_add_test(tests, the_default_stream_can_be_a_queue);
+}
