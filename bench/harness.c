@@ -1,6 +1,6 @@
 #include "harness.h"
 
-#include "json.h"
+#include "base/json.h"
 
 #include <stdlib.h>
 #include <time.h>
@@ -51,7 +51,7 @@ bench bench_start(size_t size, size_t trials, int argc, char **argv, const char 
     b.queue = clcuda_queue_create(b.context, 0);
     if (b.json) {
         printf("{\"selector\": \"%s\", \"device\": ", b.info->selector);
-        json_print_string(b.info->name);
+        clc_json_string(stdout, b.info->name);
         printf(", \"results\": [");
     } else {
         printf("%s (%s)\n%-44s %10s %10s %-6s %8s  %s\n", b.info->name, b.info->selector, "work",

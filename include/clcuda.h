@@ -18,10 +18,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(__GNUC__) && !defined(_WIN32)
-#define CLCUDA_API __attribute__((visibility("default")))
-#else
+#if !CLCUDA_IS_SHARED
 #define CLCUDA_API
+#elif defined(_WIN32) && defined(CLCUDA_IMPL_BUILDING)
+#define CLCUDA_API __declspec(dllexport)
+#elif defined(_WIN32)
+#define CLCUDA_API __declspec(dllimport)
+#else
+#define CLCUDA_API __attribute__((visibility("default")))
 #endif
 
 #ifdef __cplusplus
@@ -176,7 +180,9 @@ typedef struct clcuda_device_info {
 /* A selector is BACKEND[:WHICH], in any letter case. WHICH is an index among that back end's
  * devices, "cpu", "gpu", or part of a device's or platform's name: "cuda", "hip:1",
  * "opencl:nvidia". NULL or "" means $CLCUDA_DEVICE, else the best usable device: CUDA, HIP, an
- * OpenCL GPU, then any OpenCL device. */
+ * OpenCL GPU, then any OpenCL device.
+ * A last part ":rank" shares the devices out by the local rank that an MPI launcher or Slurm gives
+ * the process: "cuda:rank", "opencl:gpu:rank". "rank" alone does so for what NULL means. */
 CLCUDA_API int clcuda_device_available(const char *selector); /* a question, never an error */
 CLCUDA_API clcuda_device *clcuda_device_open(const char *selector);
 /* A stand-in for hardware that need not be present: "cuda:sm_90", "hip:gfx90a". Its contexts

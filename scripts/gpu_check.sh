@@ -2,12 +2,12 @@
 # On a host with an NVIDIA GPU: runs the suite, the samples and the benchmarks on CUDA, OpenCL and
 # HIP from the builds of gpu_prepare.sh, and prints one table.
 # usage: gpu_check.sh [FOLDER_FOR_LOGS]
-# $CHECKS picks the rows, and $DEVICES the columns.
+# It needs Open MPI, PyTorch and compute-sanitizer. $CHECKS picks the rows, and $DEVICES the columns.
 set -uo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 logs=${1:-$root/build-gpu/logs}
 read -ra devices <<<"${DEVICES:-cuda opencl:nvidia hip}"
-read -ra checks <<<"${CHECKS:-suite primitives samples sanitizer piglit launch language runtime cache peers}"
+read -ra checks <<<"${CHECKS:-suite primitives samples mpi trace interop sanitizer piglit launch language runtime cache peers}"
 [[ -x $root/build-gpu/default/unit_tests ]] || {
     echo "Run scripts/gpu_prepare.sh first." >&2
     exit 2
@@ -41,6 +41,21 @@ run_check() {
         ;;
     peers) "$2/bench/primitives" --json ;;
     samples) "$root/tests/samples_test.sh" "$2" || return 1 ;;
+    mpi)
+        local gpus
+        gpus=$(nvidia-smi -L | wc -l)
+        "$root/tests/mpi_test.sh" "$2" $((gpus > 1 ? 2 : 1)) || return 1
+        ;;
+    trace)
+        python3 "$root/tests/trace_test.py" "$2" &&
+            CLCUDA_TRACE=$logs/${CLCUDA_DEVICE%%:*}.json "$2/samples/cg" || return 1
+        ;;
+    interop)
+        [[ $CLCUDA_DEVICE == cuda ]] || return 77
+        # The second time, a tensor spans several of the driver's allocations.
+        local sort=(python3 "$root/samples/torch_sort.py" "$2/libclcuda.so")
+        "$2/samples/cublas" && "${sort[@]}" && PYTORCH_ALLOC_CONF=expandable_segments:True "${sort[@]}"
+        ;;
     piglit)
         [[ $CLCUDA_DEVICE != opencl* ]] || return 77
         PIGLIT_DIR=$root/build-gpu/piglit CLCUDA_BUILD_DIR=$2 "$root/scripts/piglit.sh" --least 98

@@ -4,7 +4,7 @@ set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
-need_packages "${build_packages[@]}" check libsubunit-dev locales g++ libboost-dev
+need_packages "${build_packages[@]}" check libsubunit-dev locales g++ libboost-dev libopenmpi-dev
 build_in "$build/gpu/default"
 build_hip_on_nvidia "$build/gpu/hip-nvidia"
 rm -rf "$root/build-gpu"/{default,hip-nvidia}

@@ -1,8 +1,9 @@
+set(CLCUDA_IS_SHARED ${BUILD_SHARED_LIBS})
 configure_file(../include/clcuda/config.h.in ${PROJECT_BINARY_DIR}/include/clcuda/config.h)
 clcuda_require_header(XXHASH_INCLUDE_DIR xxhash.h libxxhash-dev)
 clcuda_require_header(DLPACK_INCLUDE_DIR dlpack/dlpack.h libdlpack-dev)
 
-function(add_folder folder)
+function(clcuda_add_folder folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c)
   target_sources(clcuda PRIVATE ${sources})
 endfunction()
@@ -12,18 +13,27 @@ add_library(clcuda::clcuda ALIAS clcuda)
 clcuda_set_flags(clcuda)
 set_target_properties(clcuda PROPERTIES
   C_VISIBILITY_PRESET hidden
+  DEFINE_SYMBOL CLCUDA_IMPL_BUILDING
   POSITION_INDEPENDENT_CODE ON
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}
   ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
-  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_compile_features(clcuda PUBLIC c_std_11)
 target_include_directories(clcuda
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>
   PRIVATE .)
 target_include_directories(clcuda SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR} ${DLPACK_INCLUDE_DIR})
-target_link_libraries(clcuda PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
-# Fork handlers and worker threads point into the library, so dlclose must leave it loaded.
-target_link_options(clcuda PRIVATE LINKER:-z,nodelete)
+if(WIN32)
+  clcuda_add_folder(os/windows)
+  target_link_options(clcuda PRIVATE -static-libgcc)
+else()
+  clcuda_add_folder(os/posix)
+  target_link_libraries(clcuda PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+  # Fork handlers and worker threads point into the library, so dlclose must leave it loaded.
+  target_link_options(clcuda PRIVATE LINKER:-z,nodelete)
+endif()
 
 if(CLCUDA_COVERAGE)
   target_compile_options(clcuda PRIVATE --coverage -fprofile-update=atomic)
@@ -31,14 +41,14 @@ if(CLCUDA_COVERAGE)
 endif()
 
 # A launch passes through a few small functions in as many files.
-include(CheckIPOSupported)
-check_ipo_supported(RESULT can_inline_across_files)
-if(can_inline_across_files AND BUILD_SHARED_LIBS)
-  set_target_properties(clcuda PROPERTIES INTERPROCEDURAL_OPTIMIZATION_RELEASE ON)
+if(BUILD_SHARED_LIBS AND NOT WIN32)
+  include(CheckIPOSupported)
+  check_ipo_supported(RESULT can_inline_across_files LANGUAGES C)
+  set_target_properties(clcuda PROPERTIES INTERPROCEDURAL_OPTIMIZATION_RELEASE ${can_inline_across_files})
 endif()
 
-foreach(folder base os core language translator primitives interop)
-  add_folder(${folder})
+foreach(folder base os core trace language translator primitives interop)
+  clcuda_add_folder(${folder})
 endforeach()
 file(GLOB device_files CONFIGURE_DEPENDS */device/*.cuh */device/*.cl)
 clcuda_embed(clcuda clc_embedded ${device_files})
@@ -46,13 +56,13 @@ clcuda_embed(clcuda clc_embedded ${device_files})
 if(CLCUDA_HAS_OPENCL)
   clcuda_require_header(OPENCL_INCLUDE_DIR CL/cl.h opencl-c-headers)
   target_include_directories(clcuda SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
-  add_folder(opencl)
+  clcuda_add_folder(opencl)
 endif()
 if(CLCUDA_HAS_CUDA OR CLCUDA_HAS_HIP)
-  add_folder(stream)
+  clcuda_add_folder(stream)
 endif()
 if(CLCUDA_HAS_CUDA)
-  add_folder(cuda)
+  clcuda_add_folder(cuda)
 endif()
 if(CLCUDA_HAS_HIP AND HIP_PLATFORM STREQUAL "amd")
   target_sources(clcuda PRIVATE hip/driver.c hip/rocm.c hip/rocm_compiler.c)
@@ -73,6 +83,8 @@ elseif(CLCUDA_HAS_HIP)
   target_include_directories(clcuda SYSTEM PRIVATE
     ${CUDART_INCLUDE_DIR} ${NVRTC_INCLUDE_DIR} ${HIP_INCLUDE_DIR})
   # By -L and not by path, which would put the driver's stub on the run-time search path.
-  target_link_libraries(clcuda PRIVATE ${CUDART_LIBRARY} ${NVRTC_LIBRARY} -L${stubs} -lcuda rt)
+  set(vendor_libraries ${CUDART_LIBRARY} ${NVRTC_LIBRARY} -L${stubs} -lcuda -lrt)
+  target_link_libraries(clcuda PRIVATE ${vendor_libraries})
+  set(CLCUDA_VENDOR_LIBRARIES ${vendor_libraries} PARENT_SCOPE)
   target_link_options(clcuda PRIVATE LINKER:--exclude-libs,ALL INTERFACE LINKER:--allow-shlib-undefined)
 endif()

@@ -78,6 +78,17 @@ if(CLCUDA_BUILD_EXTRAS)
     add_skippable_test(samples:${device} CLCUDA_DEVICE=${device}
       ${CMAKE_CURRENT_SOURCE_DIR}/samples_test.sh ${PROJECT_BINARY_DIR})
   endforeach()
+  if(CLCUDA_HAS_OPENCL)
+    add_skippable_test(trace:opencl:pocl CLCUDA_DEVICE=opencl:pocl
+      python3 ${CMAKE_CURRENT_SOURCE_DIR}/trace_test.py ${PROJECT_BINARY_DIR})
+  endif()
+  if(TARGET heat_mpi AND CLCUDA_HAS_OPENCL)
+    add_skippable_test(heat_mpi "CLCUDA_DEVICE=opencl:pocl;POCL_DEVICES=pthread pthread"
+      ${CMAKE_CURRENT_SOURCE_DIR}/mpi_test.sh ${PROJECT_BINARY_DIR} 2)
+  endif()
+  if(TARGET sample_clblast)
+    add_skippable_test(clblast "" sample_clblast opencl:pocl)
+  endif()
 endif()
 
 # Oclgrind's race detector, on a GPU's shapes made small. Groups that wait for each other race by

@@ -10,6 +10,12 @@ output=$(./saxpy)
 echo "$output"
 [[ $output == "Device: "*$'\n12 24 36 48' ]]
 ./blur
+./cg
+./particles
+picture=$(mktemp)
+trap 'rm -f "$picture"' EXIT
+./mandelbrot "$picture"
+[[ $(head -n 1 "$picture") == 'P6 1200 900 255' && $(wc -c <"$picture") == $((16 + 3 * 1200 * 900)) ]]
 if [[ $CLCUDA_DEVICE != opencl* ]]; then
     [[ $(./cuda_template) == *$'\n0 1 3 6 10 15 21 28' ]]
 fi

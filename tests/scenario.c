@@ -2,6 +2,7 @@
 #include "support.h"
 
 #include <errno.h>
+#include <locale.h>
 #include <signal.h>
 #include <spawn.h>
 #include <sys/syscall.h>
@@ -30,15 +31,18 @@ int run_scenario(const char *name) {
 static clcuda_kernel *kernel;
 static clcuda_buffer *buffer;
 
+static clcuda_kernel *kernel_or_null(const char *source, const char *name) {
+    CLCUDA_AUTO(program) program = clcuda_program_create(context, source);
+    clcuda_program_build(program, NULL);
+    return clcuda_kernel_create(program, name);
+}
+
 static void poke(long index) {
     device = clcuda_device_open(NULL);
     context = clcuda_context_create(device);
     queue = clcuda_queue_create(context, 0);
-    CLCUDA_AUTO(program)
-    program = clcuda_program_create(
-        context, "kernel void poke(global int *p, long i) { p[i] = 1 + get_global_id(0); }");
-    clcuda_program_build(program, NULL);
-    kernel = clcuda_kernel_create(program, "poke");
+    kernel = kernel_or_null(
+        "kernel void poke(global int *p, long i) { p[i] = 1 + get_global_id(0); }", "poke");
     buffer = clcuda_buffer_create(context, 4, 0);
     CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(1, 1), buffer, index);
 }
@@ -105,7 +109,52 @@ static int exit_in_the_middle(void) {
     return clcuda_queue_flush(queue) || clcuda_last_error() ? EXIT_FAILURE : 42;
 }
 
+/* trace_test.py reads what becomes of this. It leaves live handles, a child, and work in flight. */
+static int work_for_a_trace(void) {
+    enum { BYTES = 8 << 20 };
+    static char data[BYTES];
+    (void)setlocale(LC_ALL, "");
+    poke(0);
+    clcuda_queue *other = clcuda_queue_create(context, CLCUDA_QUEUE_NO_TIMING);
+    clcuda_buffer *large = clcuda_buffer_create(context, BYTES, 0);
+    clcuda_kernel *slow = kernel_or_null(kernel_basic_cl, "slow");
+    clcuda_kernel_release(kernel_or_null(kernel_basic_cl, "slow"));
+    clcuda_buffer_write(large, other, 0, BYTES, data);
+    clcuda_event *done = NULL;
+    double ms = 0;
+    CLCUDA_LAUNCH(slow, queue, clcuda_range_1d(1, 1), large, 1);
+    CLCUDA_LAUNCH_EVENT(slow, queue, &done, clcuda_range_1d(1, 1), large, 50000);
+    clcuda_event_elapsed_ms(done, &ms);
+    printf("%ld\n", (long)(ms * 1000));
+    fflush(stdout);
+    const pid_t child = fork();
+    if (!child) {
+        alarm(1); /* a driver's own exit handlers may hang here */
+        exit(0);
+    }
+    waitpid(child, NULL, 0);
+    clcuda_queue_begin_recording(other);
+    clcuda_buffer_fill_async(large, other, 0, 1000, "", 1, NULL);
+    CLCUDA_LAUNCH(kernel, other, clcuda_range_1d(6, 2), large, 1L);
+    clcuda_graph *graph = clcuda_queue_end_recording(other);
+    for (int i = 0; i < 3; i++)
+        clcuda_graph_launch(graph, other, NULL);
+    return clcuda_last_error() ? EXIT_FAILURE : 42;
+}
+
+/* Never waits, and is killed. */
+static int launch_for_long(void) {
+    poke(0);
+    for (int i = 1; i < 5000; i++)
+        CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(1, 1), buffer, 0L);
+    return raise(SIGKILL);
+}
+
 int play_scenario(const char *name) {
+    if (strcmp(name, "traced") == 0)
+        return work_for_a_trace();
+    if (strcmp(name, "long-run") == 0)
+        return launch_for_long();
     if (strcmp(name, "fault") == 0)
         return lose_the_device();
     if (strcmp(name, "early-fork") == 0)

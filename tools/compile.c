@@ -1,11 +1,8 @@
 #include "command.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 typedef struct {
     const char *file, *target, *output;
@@ -67,31 +64,6 @@ static clcuda_device *open_device(const char *target) {
         which && strncasecmp(target, "opencl", 6) != 0 &&
         (strncasecmp(which, ":sm_", 4) == 0 || strncasecmp(which, ":gfx", 4) == 0);
     return architecture ? clcuda_device_open_target(target) : clcuda_device_open(target);
-}
-
-/* Writes beside the output and then renames, so that a failure leaves an earlier file whole. */
-static bool write_file(const char *path, const void *data, size_t bytes) {
-    struct stat status;
-    const bool replace = lstat(path, &status) != 0 || S_ISREG(status.st_mode);
-    char *temporary = NULL;
-    if (replace && asprintf(&temporary, "%s.%ld.tmp", path, (long)getpid()) < 0)
-        return false;
-    FILE *file = fopen(replace ? temporary : path, "wb");
-    bool written = file && fwrite(data, 1, bytes, file) == bytes;
-    written = file && fclose(file) == 0 && written && (!replace || rename(temporary, path) == 0);
-    if (!written)
-        fprintf(stderr, "clcuda: cannot write '%s': %s\n", path, strerror(errno));
-    if (!written && replace)
-        remove(temporary);
-    free(temporary);
-    return written;
-}
-
-static bool is_same_file(const char *a, const char *b) {
-    struct stat first;
-    struct stat second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
 static bool save(clcuda_program *program, const request *r) {

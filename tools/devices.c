@@ -1,5 +1,5 @@
+#include "base/json.h"
 #include "command.h"
-#include "json.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -19,7 +19,7 @@ static void print_line(clcuda_device *device, bool is_default) {
 
 static void print_text_field(const char *key, const char *value) {
     printf("\"%s\": ", key);
-    json_print_string(value);
+    clc_json_string(stdout, value);
     printf(", ");
 }
 
@@ -81,7 +81,7 @@ static void print_absences(bool json) {
         const char *absence = clcuda_backend_absence(*backend);
         if (absence && json) {
             printf("%s\n  \"%s\": ", printed++ ? "," : "", clcuda_backend_name(*backend));
-            json_print_string(absence);
+            clc_json_string(stdout, absence);
         } else if (absence) {
             printf("%-9s absent: %s\n", clcuda_backend_name(*backend), absence);
         }

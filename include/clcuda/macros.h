@@ -3,7 +3,8 @@
  *   CLCUDA_ARG(x)                                        a clcuda_arg from a scalar or a handle
  *   CLCUDA_LAUNCH(kernel, queue, range, ...)             launches, and yields the status
  *   CLCUDA_LAUNCH_EVENT(kernel, queue, &event, range, ...)
- *   CLCUDA_AUTO(buffer) x = clcuda_buffer_create(...);   releases at scope exit (GCC and Clang)
+ *   CLCUDA_DEFINE(N)                                     the build option "-DN=4", for a macro N of
+ * 4 CLCUDA_AUTO(buffer) x = clcuda_buffer_create(...);   releases at scope exit (GCC and Clang)
  *
  * A launch takes 0 to 32 arguments, each evaluated once. A host pointer does not compile.
  * Names that start with clcuda_impl_ or CLCUDA_IMPL_ are not part of the API.
@@ -75,6 +76,9 @@ static inline clcuda_status clcuda_impl_launch(clcuda_kernel *kernel, clcuda_que
                                                const clcuda_arg *args, size_t count) {
     return clcuda_kernel_launch(kernel, queue, &range, args, count, event);
 }
+
+#define CLCUDA_DEFINE(name) ("-D" #name "=" CLCUDA_IMPL_SPELL(name))
+#define CLCUDA_IMPL_SPELL(...) #__VA_ARGS__
 
 #define CLCUDA_LAUNCH(kernel, queue, ...) CLCUDA_LAUNCH_EVENT(kernel, queue, NULL, __VA_ARGS__)
 

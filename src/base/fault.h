@@ -7,7 +7,11 @@
 #include <clcuda.h>
 #include <stdbool.h>
 
+#if defined(__MINGW32__) && !defined(__clang__) /* where `printf` means Microsoft's */
+#define CLC_PRINTF(string, first) __attribute__((format(gnu_printf, string, first)))
+#else
 #define CLC_PRINTF(string, first) __attribute__((format(printf, string, first)))
+#endif
 #define CLC_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 enum { CLC_MESSAGE_BYTES = 8192 };

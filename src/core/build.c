@@ -140,17 +140,17 @@ static bool load_from_cache(clcuda_program *program, clc_digest key) {
     return loaded;
 }
 
-static clcuda_status compile(clcuda_program *program, clc_unit *unit) {
+static clcuda_status compile(clcuda_program *program, clc_unit *unit, bool *hit) {
     const clcuda_context *context = program->context;
     const clc_backend *backend = context->backend;
     CLC_TRY(clc_unit_prepare(&program->sources, clc_info(context), backend->language, unit,
                              &program->log));
     clc_digest key;
     const bool cached = !unit->reads_more && clc_cache_is_on() && make_key(program, unit, &key);
-    const bool hit = cached && load_from_cache(program, key);
+    *hit = cached && load_from_cache(program, key);
     /* Losing this to a lack of memory is no reason to fail. */
     program->compiled_source = clc_arena_string(&program->code.arena, unit->text);
-    if (hit)
+    if (*hit)
         return CLCUDA_OK;
     const size_t own_log = program->log.length;
     void *module = NULL;
@@ -162,22 +162,42 @@ static clcuda_status compile(clcuda_program *program, clc_unit *unit) {
     return CLCUDA_OK;
 }
 
+/* Most programs are strings with no name, so their kernels tell them apart. */
+static void trace_build(const clcuda_program *program, const char *category, double start) {
+    if (!program->context->is_traced)
+        return;
+    const clc_kernel_list *kernels = &program->code.kernels;
+    clc_text name = {0};
+    clc_text_add(&name, program->sources.main.text ? program->sources.main.name : "binary");
+    for (size_t i = 0; i < kernels->count; i++)
+        clc_text_format(&name, "%s%s", i ? ", " : ": ", kernels->items[i].signature.name);
+    clc_text_add(&name, program->state == CLC_BUILT ? "" : " (failed)");
+    clc_trace_host(category, clc_text_string(&name), start, 0);
+    clc_text_free(&name);
+}
+
 clcuda_status clc_program_compile(clcuda_program *program) {
     clc_unit unit = {0};
     forget_code(program);
     clc_text_free(&program->log);
     program->state = CLC_BUILD_FAILED;
-    const clcuda_status status = compile(program, &unit);
+    const double start = clc_seconds();
+    bool hit = false;
+    const clcuda_status status = compile(program, &unit, &hit);
+    trace_build(program, hit ? "cache hit" : "build", start);
     clc_arena_free(&unit.arena);
     return status == CLCUDA_ERROR_BUILD ? quote_log(program) : status;
 }
 
 clcuda_status clc_program_restore(clcuda_program *program, const void *binary, size_t bytes) {
     clc_origin origin = {0};
+    const double start = clc_seconds();
     CLC_TRY(clc_container_read(binary, bytes, &origin, &program->code, &program->sources));
     clcuda_status status = check_origin(&origin, program->context);
     if (!status)
         status = install(program, NULL);
+    if (!status)
+        trace_build(program, "load", start);
     if (!status || status == CLCUDA_ERROR_DEVICE_LOST || status == CLCUDA_ERROR_OUT_OF_HOST_MEMORY)
         return status;
     if (program->sources.main.text)

@@ -64,6 +64,7 @@ clcuda_status clc_context_create(clcuda_device *device, const clc_foreign *forei
         free(context);
         return status;
     }
+    context->is_traced = clc_trace_is_on();
     atomic_init(&context->references, 1);
     clc_mutex_init(&context->timelines.lock);
     clc_mutex_init(&context->host_buffers_lock);

@@ -19,7 +19,7 @@ struct clcuda_graph {
     clc_resource resource;
     clc_references references;
     clcuda_context *context;
-    clc_thread recorder;
+    uintptr_t recorder; /* a thread */
     clc_arena arena;
     clc_command *commands;
     size_t command_count;
@@ -129,7 +129,7 @@ static clcuda_status append(clcuda_graph *graph, const clc_submission *work) {
 }
 
 static clcuda_status require_recorder(const clcuda_graph *graph) {
-    if (clc_thread_is_current(graph->recorder))
+    if (graph->recorder == clc_thread_id())
         return CLCUDA_OK;
     return CLC_FAIL(CLCUDA_ERROR_INVALID_STATE,
                     "the queue is recording a graph for another thread");
@@ -172,7 +172,7 @@ static clcuda_status begin(clcuda_queue *queue) {
     graph->resource.dispose = dispose;
     atomic_init(&graph->references, 1);
     graph->context = clcuda_context_retain(queue->context);
-    graph->recorder = clc_thread_current();
+    graph->recorder = clc_thread_id();
     clc_mutex_init(&graph->lock);
     clc_lock(&queue->lock);
     const bool is_free = !queue->recording;
@@ -271,8 +271,9 @@ static clcuda_status replay(clcuda_graph *graph, clcuda_queue *queue, clcuda_eve
         return clc_wrong_context(graph->context, "graph", queue->context);
     CLC_TRY(clc_require_not_recording(queue, "a graph's launch"));
     const clc_command native = {CLC_COMMAND_GRAPH, .graph = graph->native};
-    const clc_submission work = {graph->native ? &native : graph->commands,
-                                 graph->native ? 1 : graph->command_count, .event = event,
+    const bool is_whole = graph->native && !queue->timeline->track; /* a trace times each command */
+    const clc_submission work = {is_whole ? &native : graph->commands,
+                                 is_whole ? 1 : graph->command_count, .event = event,
                                  .is_replay = true};
     clc_lock(&graph->lock);
     clcuda_status status = follow_last_replay(graph, queue);

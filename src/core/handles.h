@@ -45,6 +45,7 @@ struct clcuda_context {
     clc_pool pool;
     struct clc_staging *staging; /* NULL until needed; for whoever set staging_busy */
     atomic_bool staging_busy;
+    bool is_traced;
     bool stages; /* whether transfers may go through it */
     clc_mutex host_buffers_lock;
     clcuda_host_buffer *host_buffers;

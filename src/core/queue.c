@@ -10,7 +10,7 @@ clcuda_status clc_queue_create(clcuda_context *context, const clc_foreign *forei
     clcuda_queue *queue = calloc(1, sizeof *queue);
     if (!queue)
         return CLC_NO_MEMORY();
-    bool timing = !(flags & CLCUDA_QUEUE_NO_TIMING);
+    bool timing = !(flags & CLCUDA_QUEUE_NO_TIMING) || context->is_traced;
     const clcuda_status status = clc_timeline_create(context, foreign, &timing, &queue->timeline);
     if (status) {
         free(queue);
@@ -70,6 +70,8 @@ static clcuda_status finish(clcuda_queue *queue) {
     const uint64_t serial = atomic_load(&queue->timeline->submitted);
     CLC_TRY(clc_watch(context, context->backend->finish(queue->timeline->native)));
     clc_timeline_reach(queue->timeline, serial);
+    if (queue->timeline->track)
+        clc_track_collect(queue->timeline->track);
     clc_collect(context);
     return CLCUDA_OK;
 }
@@ -87,8 +89,11 @@ static clcuda_status enqueue(clcuda_queue *queue, const clc_submission *work, cl
         if (clc_argument_buffer(&work->args[i]))
             clc_buffer_use(clc_argument_buffer(&work->args[i]), queue);
     clc_timeline *timeline = queue->timeline;
-    const clcuda_status status = queue->context->backend->submit(
-        timeline->native, work->commands, work->count, event ? &event->native : NULL);
+    clc_native_event *span = event ? &event->native : NULL;
+    const clcuda_status status =
+        timeline->track
+            ? clc_track_submit(timeline->track, work->commands, work->count, span)
+            : queue->context->backend->submit(timeline->native, work->commands, work->count, span);
     /* Counted after the driver has it, so that a fence never claims work that it does not follow;
      * and counted on failure too, when some commands may be in flight. */
     const uint64_t serial = atomic_load_explicit(&timeline->submitted, memory_order_relaxed) + 1;
@@ -113,8 +118,10 @@ static clcuda_status enqueue_or_record(clcuda_queue *queue, const clc_submission
 /* A driver may allocate when a command first needs the memory. The command is then tried again, if
  * the failure cannot have come after it, or a part of it, was enqueued. */
 static bool can_repeat(const clcuda_queue *queue, const clc_submission *work) {
-    if (work->count != 1 || work->is_replay ||
-        (work->event && queue->context->backend->records_events_apart))
+    const bool is_apart = queue->context->backend->records_events_apart;
+    const bool has_later_calls =
+        queue->timeline->track ? work->event || is_apart : work->event && is_apart;
+    if (work->count != 1 || work->is_replay || has_later_calls)
         return false;
     return work->commands->kind != CLC_COMMAND_LAUNCH || !work->commands->launch.exceeds_grid;
 }

@@ -5,10 +5,12 @@
 #include <string.h>
 
 enum { MAX_SELECTOR = 256 };
+#define RANK "rank"
 
 typedef struct {
     clcuda_backend backend;
     const char *which; /* "" if not given */
+    bool by_rank;
     char text[MAX_SELECTOR];
 } parsed_selector;
 
@@ -25,7 +27,11 @@ static clcuda_status parse(const char *selector, parsed_selector *parsed) {
     if (length == MAX_SELECTOR)
         return CLC_FAIL(CLCUDA_ERROR_LIMIT, "a selector has at most %d bytes", MAX_SELECTOR - 1);
     memcpy(parsed->text, selector, length + 1);
-    char *colon = strchr(parsed->text, ':');
+    char *colon = strrchr(parsed->text, ':');
+    parsed->by_rank = colon && clc_equal_ignoring_case(trim(colon + 1), RANK);
+    if (parsed->by_rank)
+        *colon = '\0';
+    colon = strchr(parsed->text, ':');
     parsed->which = colon ? trim(colon + 1) : "";
     if (colon)
         *colon = '\0';
@@ -35,13 +41,17 @@ static clcuda_status parse(const char *selector, parsed_selector *parsed) {
             return CLCUDA_OK;
     return CLC_FAIL(CLCUDA_ERROR_NO_DEVICE,
                     "'%s' is no back end; a selector is cuda, hip or opencl, and may go on with "
-                    ":INDEX, :cpu, :gpu or :PART-OF-A-NAME",
+                    ":INDEX, :cpu, :gpu or :PART-OF-A-NAME, and with :rank",
                     name);
+}
+
+static bool is_number(const char *text) {
+    return !text[strspn(text, "0123456789")];
 }
 
 static bool matches(const clcuda_device *device, size_t index, const char *which) {
     const clcuda_device_info *info = &device->spec.info;
-    if (!which[strspn(which, "0123456789")])
+    if (is_number(which))
         return strtoull(which, NULL, 10) == index;
     if (clc_equal_ignoring_case(which, "cpu"))
         return info->type == CLCUDA_DEVICE_CPU;
@@ -82,25 +92,79 @@ static clcuda_status select_best(clcuda_device **device) {
     return *device ? CLCUDA_OK : CLC_FAIL(CLCUDA_ERROR_NO_DEVICE, "no device was found");
 }
 
-static clcuda_status select_named(const char *selector, clcuda_device **device) {
+/* Slurm's comes last: under mpirun, all ranks inherit the one that the batch script has. */
+static clcuda_status read_local_rank(size_t *rank) {
+    static const char *const variables[] = {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID",
+                                            "MV2_COMM_WORLD_LOCAL_RANK", "PALS_LOCAL_RANKID",
+                                            "SLURM_LOCALID"};
+    *rank = 0;
+    for (size_t i = 0; i < CLC_COUNT(variables); i++) {
+        const char *value = clc_environment(variables[i]);
+        if (!value)
+            continue;
+        if (!is_number(value) || strlen(value) > 9)
+            return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE, "$%s is '%.40s', which is no local rank",
+                            variables[i], value);
+        *rank = strtoul(value, NULL, 10);
+        break;
+    }
+    return CLCUDA_OK;
+}
+
+/* With no WHICH, those like the first: a driver for the CPU, or a second one for the same GPU,
+ * would give some ranks a slow or a shared device. */
+static bool is_peer(const clcuda_device *first, const clcuda_device *other, size_t index,
+                    const char *which) {
+    return *which ? matches(other, index, which)
+                  : other->platform == first->platform &&
+                        other->spec.info.type == first->spec.info.type;
+}
+
+/* Replaces the selector's first device with this process's share of them. */
+static clcuda_status share_out(const char *which, clcuda_device **device) {
+    const clc_driver *driver = clc_driver_load((*device)->spec.info.backend);
+    const clcuda_device *first = *device;
+    size_t rank = 0;
+    size_t peers = 0;
+    CLC_TRY(read_local_rank(&rank));
+    for (size_t i = 0; i < driver->device_count; i++)
+        peers += is_peer(first, &driver->devices[i], i, which);
+    for (size_t i = 0, seen = 0; peers && i < driver->device_count; i++)
+        if (is_peer(first, &driver->devices[i], i, which) && seen++ == rank % peers)
+            *device = &driver->devices[i];
+    return CLCUDA_OK;
+}
+
+static clcuda_status select_named(const char *selector, bool by_rank, clcuda_device **device) {
     parsed_selector parsed;
     CLC_TRY(parse(selector, &parsed));
     const clc_driver *driver = clc_driver_load(parsed.backend);
     *device = *parsed.which ? first_match(driver, parsed.which) : best_of(driver);
-    if (*device)
-        return CLCUDA_OK;
-    return CLC_FAIL(CLCUDA_ERROR_NO_DEVICE, "no device matches '%s'", selector);
+    if (!*device)
+        return CLC_FAIL(CLCUDA_ERROR_NO_DEVICE, "no device matches '%s'", selector);
+    return by_rank || parsed.by_rank ? share_out(parsed.which, device) : CLCUDA_OK;
+}
+
+static bool is_only_rank(const char *selector) {
+    char text[MAX_SELECTOR];
+    return selector && snprintf(text, sizeof text, "%s", selector) < MAX_SELECTOR &&
+           clc_equal_ignoring_case(trim(text), RANK);
 }
 
 static clcuda_status select_device(const char *selector, clcuda_device **device) {
     CLC_TRY(clc_require_own_process());
-    if (selector && *selector)
-        return select_named(selector, device);
+    const bool by_rank = is_only_rank(selector);
+    if (selector && *selector && !by_rank)
+        return select_named(selector, false, device);
     const char *variable = clc_environment("CLCUDA_DEVICE");
-    if (!variable)
-        return select_best(device);
-    const clcuda_status status = select_named(variable, device);
-    return status ? CLC_FAIL(status, "$CLCUDA_DEVICE: %s", clc_pending_fault()->message) : status;
+    if (!variable || is_only_rank(variable)) {
+        CLC_TRY(select_best(device));
+        return by_rank || variable ? share_out("", device) : CLCUDA_OK;
+    }
+    const clcuda_status status = select_named(variable, by_rank, device);
+    return status == CLCUDA_ERROR_NO_DEVICE || status == CLCUDA_ERROR_LIMIT
+               ? CLC_FAIL(status, "$CLCUDA_DEVICE: %s", clc_pending_fault()->message)
+               : status;
 }
 
 /* Loading a driver may describe faults of its own, so the message is copied first. */

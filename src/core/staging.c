@@ -153,6 +153,7 @@ static void finish_after_failure(const clcuda_queue *queue) {
 static clcuda_status run_large(clc_staging *s) {
     /* The helpers would spin while earlier work runs. */
     CLC_TRY(clc_queue_submit(s->queue, &(clc_submission){.blocking = true}));
+    const double start = clc_seconds();
     const size_t blocks = clc_pieces(s->bytes, BLOCK_BYTES);
     s->chunk_blocks = clc_smaller(clc_pieces(blocks, RING), MAX_CHUNK_BLOCKS);
     s->first_block = atomic_load(&s->next_block);
@@ -186,6 +187,8 @@ static clcuda_status run_large(clc_staging *s) {
         finish_after_failure(s->queue);
     for (size_t i = 0; i < RING; i++)
         clcuda_event_release(p.events[i]);
+    if (!status && s->queue->context->is_traced)
+        clc_trace_host("staging", s->writes ? "write" : "read", start, s->bytes);
     return status;
 }
 

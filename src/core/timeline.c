@@ -20,6 +20,8 @@ static void dispose_timeline(clcuda_context *context, clc_resource *resource) {
     *link = timeline->next;
     clc_unlock(&context->timelines.lock);
     drop_fence(context, timeline);
+    if (timeline->track)
+        clc_track_close(timeline->track);
     context->backend->queue_destroy(timeline->native);
     free(timeline);
 }
@@ -35,6 +37,9 @@ clcuda_status clc_timeline_create(clcuda_context *context, const clc_foreign *fo
         free(made);
         return status;
     }
+    if (context->is_traced)
+        made->track = clc_track_open(context->backend, clc_info(context), context->native,
+                                     made->native, *timing);
     made->resource.dispose = dispose_timeline;
     clc_lock(&context->timelines.lock);
     uint64_t taken = 0;

@@ -9,6 +9,7 @@
 
 #include "backend.h"
 #include "os/os.h"
+#include "trace/trace.h"
 
 /* For a resource whose uses are not tracked. */
 #define CLC_EVERY_TIMELINE UINT64_MAX
@@ -25,6 +26,7 @@ typedef struct clc_timeline {
     clc_resource resource; /* a released queue waits for its own work */
     struct clc_timeline *next;
     void *native;
+    clc_track *track; /* NULL unless it is traced */
     uint64_t id;
     uint64_t bit; /* shared beyond 64 queues, which only makes a resource wait longer */
     atomic_uint_least64_t submitted, completed;

@@ -16,11 +16,11 @@ static clcuda_status configure(clc_arena *scratch, const clc_device_spec *device
 /* NVRTC opens its builtins by name, which fails when it was itself found off the loader's path. */
 static void preload_builtins(const char *path) {
     const char *folder = path ? clc_path_folder(&arena, path) : NULL;
-    const char *builtins = folder ? clc_arena_format(&arena, "%s/libnvrtc-builtins.so.%d.%d",
+    const char *builtins = folder ? clc_arena_format(&arena, "%s/" CLC_NVRTC_BUILTINS_FORMAT,
                                                      folder, facts.major, facts.minor)
                                   : NULL;
     if (builtins)
-        (void)clc_library_open(builtins);
+        (void)clc_library_open(builtins, false, NULL);
 }
 
 static clcuda_status load(int driver_version) {

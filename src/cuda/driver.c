@@ -127,8 +127,7 @@ static clc_stream_driver driver = {
 };
 
 static clcuda_status discover(clc_arena *arena, clc_platform_spec **platforms, size_t *count) {
-    /* The unversioned name is often missing, as under WSL. */
-    static const char *const names[] = {"libcuda.so.1", NULL};
+    static const char *const names[] = {CLC_CUDA_FILES, NULL};
 #define SHARED(field, name) {#name, offsetof(clc_stream_calls, field)},
 #define OWN(field, name) {#name, offsetof(clc_cuda_calls, field)},
     static const clc_symbol shared[] = {CLC_CUDA_STREAM_CALLS(SHARED)};

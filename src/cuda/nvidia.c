@@ -4,8 +4,7 @@
 #include <string.h>
 
 const clc_library_search clc_nvrtc_search = {
-    .names = (const char *const[]){"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2",
-                                   "libnvrtc.so", NULL},
+    .names = (const char *const[]){CLC_NVRTC_FILES, NULL},
     .variables = (const char *const[]){"CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX", NULL},
     .roots = (const char *const[]){"/usr/local/cuda", "/opt/cuda", NULL},
 };

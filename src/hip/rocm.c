@@ -19,12 +19,7 @@ void *clc_rocm_find(const char *const *names, bool isolated) {
 
 /* hiprtcVersion says 9.0 on every ROCm, so only the files tell them apart. */
 void clc_hip_platform_identify(clc_text *identity) {
-    static const char *const names[] = {"libhiprtc.so.7",
-                                        "libhiprtc.so.6",
-                                        "libhiprtc.so.5",
-                                        "libamdhip64.so.5",
-                                        "libamd_comgr.so.3",
-                                        "libamd_comgr.so.2",
+    static const char *const names[] = {CLC_HIPRTC_FILES, CLC_HIPRTC_5_FILES, CLC_COMGR_FILES,
                                         NULL};
     static clc_fingerprint once = {.lock = CLC_MUTEX_INIT};
     clc_library_fingerprint(&(clc_library_search){names, variables, roots, false}, &once, identity);
@@ -72,8 +67,7 @@ static void close_device(clc_stream_context *context) {
 }
 
 static bool bind(clc_stream_driver *driver, clc_hip_calls *calls) {
-    static const char *const names[] = {"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5",
-                                        NULL};
+    static const char *const names[] = {CLC_HIP_FILES, NULL};
 #define SHARED(field, name) {#name, offsetof(clc_stream_calls, field)},
 #define OWN(field, name) {#name, offsetof(clc_hip_calls, field)},
     static const clc_symbol shared[] = {CLC_HIP_STREAM_CALLS(SHARED)};
@@ -82,7 +76,7 @@ static bool bind(clc_stream_driver *driver, clc_hip_calls *calls) {
     if (!library)
         return false;
     const clc_symbol layout =
-        clc_library_has(library, "hipGetDevicePropertiesR0600")
+        clc_library_symbol(library, "hipGetDevicePropertiesR0600")
             ? (clc_symbol){"hipGetDevicePropertiesR0600",
                            offsetof(clc_hip_property_calls, layout_6)}
             : (clc_symbol){"hipGetDeviceProperties", offsetof(clc_hip_property_calls, layout_5)};

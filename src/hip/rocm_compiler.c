@@ -69,7 +69,7 @@ static clcuda_status configure(clc_arena *scratch, const clc_device_spec *device
 
 /* Names read "amdgcn-amd-amdhsa--gfx90a". */
 static clcuda_status list_architectures(void *library) {
-    static const char *const names[] = {"libamd_comgr.so.3", "libamd_comgr.so.2", NULL};
+    static const char *const names[] = {CLC_COMGR_FILES, NULL};
 #define SYMBOL(field, name) {#name, offsetof(clc_comgr_calls, field)},
     static const clc_symbol symbols[] = {CLC_COMGR_CALLS(SYMBOL)};
     clc_comgr_calls comgr;
@@ -102,8 +102,7 @@ typedef struct {
 } private_load;
 
 static void load_privately(void *state) {
-    /* hiprtc moved out of the runtime during ROCm 5. */
-    static const char *const names[] = {"libhiprtc.so.5", "libamdhip64.so.5", NULL};
+    static const char *const names[] = {CLC_HIPRTC_5_FILES, NULL};
     private_load *load = state;
     load->status = bind(clc_rocm_find(names, true));
     if (load->status)
@@ -120,7 +119,7 @@ static void run_on_worker(void (*work)(void *), void *state) {
 }
 
 static clcuda_status load(void) {
-    static const char *const names[] = {"libhiprtc.so.7", "libhiprtc.so.6", NULL};
+    static const char *const names[] = {CLC_HIPRTC_FILES, NULL};
     void *library = clc_rocm_find(names, false);
     if (library)
         return bind(library);

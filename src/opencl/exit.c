@@ -3,14 +3,12 @@
  * of CPU devices a few seconds to finish. */
 #include "opencl/opencl.h"
 
-#include <time.h>
-
 enum { PATIENCE_SECONDS = 10 };
 
 static clc_mutex lock = CLC_MUTEX_INIT;
 static clc_cl_queue *watched;
 
-static void wait_until(const clc_cl_queue *queue, time_t deadline) {
+static void wait_until(const clc_cl_queue *queue, double deadline) {
     cl_event marker = NULL;
     if (clc_cl.EnqueueMarkerWithWaitList(queue->queue, 0, NULL, &marker))
         return;
@@ -18,7 +16,7 @@ static void wait_until(const clc_cl_queue *queue, time_t deadline) {
     cl_int state = CL_QUEUED;
     while (!clc_cl.GetEventInfo(marker, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state,
                                 NULL) &&
-           state > CL_COMPLETE && time(NULL) < deadline)
+           state > CL_COMPLETE && clc_seconds() < deadline)
         clc_thread_pause(true);
     clc_cl.ReleaseEvent(marker);
 }
@@ -27,7 +25,7 @@ static void let_queues_finish(void) {
     static atomic_flag has_run = ATOMIC_FLAG_INIT;
     if (atomic_load(&clc_forked) || atomic_flag_test_and_set(&has_run))
         return;
-    const time_t deadline = time(NULL) + PATIENCE_SECONDS;
+    const double deadline = clc_seconds() + PATIENCE_SECONDS;
     clc_lock(&lock);
     for (const clc_cl_queue *queue = watched; queue; queue = queue->next)
         wait_until(queue, deadline);

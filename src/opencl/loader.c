@@ -4,7 +4,7 @@
 clc_opencl_calls clc_cl;
 
 clcuda_status clc_cl_load(void) {
-    static const char *const names[] = {"libOpenCL.so.1", "libOpenCL.so", NULL};
+    static const char *const names[] = {CLC_OPENCL_FILES, NULL};
 #define SYMBOL(name) {"cl" #name, offsetof(clc_opencl_calls, name)},
     static const clc_symbol symbols[] = {CLC_OPENCL_CALLS(SYMBOL)};
     void *library = clc_library_find(&(clc_library_search){.names = names});

@@ -1,17 +1,15 @@
 #include "os/os.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static clcuda_status unreadable(const char *path, int code) {
     return CLC_FAIL_NATIVE(CLCUDA_ERROR_FILE, code, "cannot read '%s': %s", path, strerror(code));
 }
 
 clcuda_status clc_file_read(const char *path, size_t limit, clc_text *contents) {
-    FILE *file = fopen(path, "rbe");
+    FILE *file = clc_file_open(path, false);
     if (!file)
         return unreadable(path, errno);
     char chunk[16384];
@@ -30,22 +28,26 @@ clcuda_status clc_file_read(const char *path, size_t limit, clc_text *contents) 
     return contents->failed ? CLC_NO_MEMORY() : CLCUDA_OK;
 }
 
-bool clc_file_exists(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
+static bool is_separator(char c) {
+    return c == '/' || (CLC_HAS_DOS_PATHS && c == '\\');
 }
 
 char *clc_path_join(clc_arena *arena, const char *folder, const char *name) {
-    char *path = name[0] == '/' || !folder[0] ? clc_arena_string(arena, name)
-                                              : clc_arena_format(arena, "%s/%s", folder, name);
+    const bool is_absolute =
+        is_separator(name[0]) || (CLC_HAS_DOS_PATHS && name[0] && name[1] == ':');
+    char *path = is_absolute || !folder[0] ? clc_arena_string(arena, name)
+                                           : clc_arena_format(arena, "%s/%s", folder, name);
     if (!path)
         return NULL;
+    for (char *c = path; *c; c++)
+        if (is_separator(*c))
+            *c = '/';
     char *out = path;
     for (const char *in = path; *in; in++) {
         const bool at_part = out == path || out[-1] == '/';
         if (at_part && in[0] == '.' && in[1] == '/')
             in += strspn(in + 1, "/");
-        else if (*in != '/' || out == path || out[-1] != '/')
+        else if (*in != '/' || out <= path + CLC_HAS_DOS_PATHS || out[-1] != '/') /* //host/share */
             *out++ = *in;
     }
     *out = '\0';
@@ -53,7 +55,9 @@ char *clc_path_join(clc_arena *arena, const char *folder, const char *name) {
 }
 
 char *clc_path_folder(clc_arena *arena, const char *path) {
-    const char *slash = strrchr(path, '/');
+    const char *slash = NULL;
+    for (const char *c = path; *c; c++)
+        slash = is_separator(*c) ? c : slash;
     return clc_arena_copy(arena, path, !slash ? 0 : slash == path ? 1 : (size_t)(slash - path));
 }
 

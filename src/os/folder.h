@@ -19,6 +19,17 @@ typedef struct clc_folder_listing {
     size_t count;
 } clc_folder_listing;
 
+/* For clc_folder_list. A NULL path means that memory ran out. */
+static inline clcuda_status clc_listing_add(clc_arena *arena, clc_folder_listing *listing,
+                                            clc_folder_entry entry) {
+    clc_folder_entry *items = clc_arena_grow(arena, listing->items, listing->count, sizeof *items);
+    if (!entry.path || !items)
+        return CLC_NO_MEMORY();
+    items[listing->count++] = entry;
+    listing->items = items;
+    return CLCUDA_OK;
+}
+
 /* The plain files whose names are wanted. A folder that does not exist is empty. */
 clcuda_status clc_folder_list(clc_arena *arena, const char *folder,
                               bool (*wanted)(const char *name), clc_folder_listing *listing);

@@ -1,18 +1,7 @@
+/* Finding drivers, over the loader that each system's folder provides. */
 #include "os/os.h"
 
-#include <dlfcn.h>
-#include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-
-static void *load(const char *path, bool isolated) {
-    void *library = isolated ? dlmopen(LM_ID_NEWLM, path, RTLD_NOW | RTLD_LOCAL)
-                             : dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    if (library)
-        clc_watch_for_fork();
-    return library;
-}
 
 /* Tries every name under `root`, or on the system's path if that is NULL. A file that exists and
  * does not load is worth more to the user than "not found", so its reason is kept. */
@@ -20,18 +9,12 @@ static void *load_under(const clc_library_search *search, const char *root, clc_
     static const char *const folders[] = {CLC_LIBRARY_FOLDERS};
     for (const char *const *name = search->names; *name; name++) {
         for (size_t i = 0; i < (root ? CLC_COUNT(folders) : 1); i++) {
-            char joined[PATH_MAX];
+            char joined[CLC_PATH_BYTES];
             if (root)
                 (void)snprintf(joined, sizeof joined, "%s/%s/%s", root, folders[i], *name);
-            const char *path = root ? joined : *name;
-            void *library = load(path, search->isolated);
+            void *library = clc_library_open(root ? joined : *name, search->isolated, reasons);
             if (library)
                 return library;
-            const char *reason = dlerror();
-            const bool absent =
-                root ? !clc_file_exists(path) : reason && clc_starts_with(reason, path);
-            if (reason && !absent)
-                clc_text_format(reasons, "; %s", reason);
         }
     }
     return NULL;
@@ -65,13 +48,7 @@ void *clc_library_find(const clc_library_search *search) {
     return library;
 }
 
-void *clc_library_open(const char *path) {
-    return load(path, false);
-}
-
 void *clc_library_beside(void *library, const char *symbol, const char *const *names) {
-    Lmid_t space = LM_ID_BASE;
-    dlinfo(library, RTLD_DI_LMID, &space);
     clc_arena arena = {0};
     const char *path = clc_library_path(&arena, library, symbol);
     const char *folders[] = {path ? clc_path_folder(&arena, path) : NULL, ""};
@@ -79,7 +56,7 @@ void *clc_library_beside(void *library, const char *symbol, const char *const *n
     for (size_t i = 0; i < CLC_COUNT(folders); i++) {
         for (const char *const *name = names; folders[i] && !found && *name; name++) {
             const char *joined = clc_path_join(&arena, folders[i], *name);
-            found = joined ? dlmopen(space, joined, RTLD_NOW | RTLD_LOCAL) : NULL;
+            found = joined ? clc_library_open_like(library, joined) : NULL;
         }
     }
     clc_arena_free(&arena);
@@ -88,23 +65,10 @@ void *clc_library_beside(void *library, const char *symbol, const char *const *n
     return found;
 }
 
-bool clc_library_has(void *library, const char *symbol) {
-    return dlsym(library, symbol) != NULL;
-}
-
-const char *clc_library_path(clc_arena *arena, void *library, const char *symbol) {
-    Dl_info info;
-    char path[PATH_MAX];
-    const void *address = dlsym(library, symbol);
-    if (!address || !dladdr(address, &info) || !info.dli_fname || !realpath(info.dli_fname, path))
-        return NULL;
-    return clc_arena_string(arena, path);
-}
-
 bool clc_library_bind(void *library, const char *title, const clc_symbol *symbols, size_t count,
                       void *table) {
     for (size_t i = 0; i < count; i++) {
-        void *address = dlsym(library, symbols[i].name);
+        void *address = clc_library_symbol(library, symbols[i].name);
         if (!address) {
             clc_describe_fault(0, "%s lacks the symbol %s; it may be too old", title,
                                symbols[i].name);
@@ -113,4 +77,14 @@ bool clc_library_bind(void *library, const char *title, const clc_symbol *symbol
         memcpy((char *)table + symbols[i].offset, &address, sizeof address);
     }
     return true;
+}
+
+void clc_library_fingerprint(const clc_library_search *search, clc_fingerprint *once,
+                             clc_text *out) {
+    clc_lock(&once->lock);
+    if (!once->text.data)
+        clc_take_fingerprint(search, &once->text);
+    clc_text_add(out, clc_text_string(&once->text));
+    out->failed |= once->text.failed;
+    clc_unlock(&once->lock);
 }

@@ -4,27 +4,19 @@
 
 #include "base/text.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
+#include <stdio.h>
 
-/* ---- Threads ---- */
+#ifdef _WIN32
+#include "os/windows/types.h"
+#else
+#include "os/posix/types.h"
+#endif
 
-typedef pthread_mutex_t clc_mutex;
-typedef pthread_cond_t clc_condition;
-typedef pthread_t clc_thread;
-#define CLC_MUTEX_INIT PTHREAD_MUTEX_INITIALIZER
-#define CLC_CONDITION_INIT PTHREAD_COND_INITIALIZER
+/* ---- Threads and processes ---- */
 
 void clc_mutex_init(clc_mutex *mutex);
 void clc_mutex_destroy(clc_mutex *mutex);
-
-static inline void clc_lock(clc_mutex *mutex) {
-    pthread_mutex_lock(mutex);
-}
-
-static inline void clc_unlock(clc_mutex *mutex) {
-    pthread_mutex_unlock(mutex);
-}
 
 void clc_condition_wait(clc_condition *condition, clc_mutex *mutex);
 void clc_condition_wake_all(clc_condition *condition);
@@ -33,8 +25,9 @@ void clc_condition_wake_all(clc_condition *condition);
 clcuda_status clc_thread_start(clc_thread *thread, void *(*run)(void *), void *argument);
 void clc_thread_join(clc_thread thread);
 void clc_thread_pause(bool nap); /* yields the core, or sleeps for a moment */
-clc_thread clc_thread_current(void);
-bool clc_thread_is_current(clc_thread thread);
+uintptr_t clc_thread_id(void);   /* of the calling thread, unique among those that live */
+long clc_process_id(void);
+double clc_seconds(void); /* by a clock that never jumps */
 /* By the process's affinity and its container's quota; at least 1. */
 size_t clc_usable_cores(void);
 
@@ -43,12 +36,10 @@ extern atomic_bool clc_forked;
 void clc_watch_for_fork(void);
 
 /* Has `run` called when the process exits, maybe twice, and if it can before any library's
- * destructors. One caller at a time, and always with the same function. */
+ * destructors. On Windows, where a driver's threads are dead by then, it is never called. */
 void clc_before_exit(void (*run)(void));
 
 /* ---- Shared libraries. They are never closed: drivers do not survive that. ---- */
-
-#define CLC_LIBRARY_FOLDERS "lib64", "lib" /* under a root */
 
 typedef struct clc_library_search {
     const char *const *names;     /* best first; each list ends with NULL */
@@ -69,12 +60,15 @@ typedef struct clc_fingerprint {
  * once and kept in `once`, as a loaded library stays loaded. */
 void clc_library_fingerprint(const clc_library_search *search, clc_fingerprint *once,
                              clc_text *out);
+void clc_take_fingerprint(const clc_library_search *search, clc_text *out); /* anew */
 
-void *clc_library_open(const char *path); /* NULL if it does not load */
+/* NULL if it does not load. If it is there all the same, `reasons`, unless NULL, is told why. */
+void *clc_library_open(const char *path, bool isolated, clc_text *reasons);
+void *clc_library_open_like(void *library, const char *path); /* as privately as `library` */
 /* The first of `names` that is in the folder of the file that defines `symbol`, or else on the
  * system's path, loaded as privately as `library` was. Fails like clc_library_find. */
 void *clc_library_beside(void *library, const char *symbol, const char *const *names);
-bool clc_library_has(void *library, const char *symbol);
+void *clc_library_symbol(void *library, const char *symbol); /* NULL if it has none */
 /* The file that defines `symbol`, with links resolved; NULL if unknown. */
 const char *clc_library_path(clc_arena *arena, void *library, const char *symbol);
 
@@ -87,8 +81,12 @@ typedef struct clc_symbol {
 bool clc_library_bind(void *library, const char *title, const clc_symbol *symbols, size_t count,
                       void *table);
 
-/* ---- Files ---- */
+/* ---- Files. Paths are UTF-8 on Windows. ---- */
 
+enum { CLC_PATH_BYTES = 4096 };
+
+/* Binary, and not inherited by other programs. NULL, with errno set, if it cannot be opened. */
+FILE *clc_file_open(const char *path, bool to_write);
 /* CLCUDA_ERROR_FILE if it cannot be read, CLCUDA_ERROR_LIMIT if it is longer than `limit`. */
 clcuda_status clc_file_read(const char *path, size_t limit, clc_text *contents);
 bool clc_file_exists(const char *path); /* and is no folder */

@@ -50,6 +50,23 @@ grep -q '__CLCUDA_OPENCL__' output
 expect 1 'needs NVRTC' with cuda STAND_IN_VERSION=11040 "$clcuda" compile k.cl --target cuda
 expect 1 'cannot compile for gfx9ff' with rocm6 STAND_IN_ARCHITECTURE=gfx9ff "$clcuda" compile k.cl --target hip
 
+# picks INDEX SELECTOR [VARIABLE=VALUE...]: with two GPUs, that is the device which is opened.
+picks() {
+    local index=$1 selector=$2
+    shift 2
+    expect 0 "Stand-in $index" with cuda "$@" CLCUDA_DEVICE="$selector" "$(dirname "$clcuda")/samples/device_info"
+}
+
+picks 0 cuda:rank
+for variable in OMPI_COMM_WORLD_LOCAL_RANK MPI_LOCALRANKID MV2_COMM_WORLD_LOCAL_RANK PALS_LOCAL_RANKID SLURM_LOCALID; do
+    picks 1 cuda:rank "$variable=1"
+done
+picks 0 cuda SLURM_LOCALID=1
+picks 0 'CUDA:gpu: Rank' SLURM_LOCALID=2
+picks 1 rank SLURM_LOCALID=0 MPI_LOCALRANKID=3
+picks 1 cuda:1:rank SLURM_LOCALID=0
+expect 1 "SLURM_LOCALID is '-1'" with cuda SLURM_LOCALID=-1 "$clcuda" compile k.cl --target rank
+
 # misses ARGUMENT...: compiling with these adds an entry to the cache, and doing it again does not.
 misses() {
     local before after

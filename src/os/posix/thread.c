@@ -3,6 +3,7 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <time.h>
 #include <unistd.h>
 
 atomic_bool clc_forked;
@@ -46,12 +47,18 @@ void clc_thread_pause(bool nap) {
         sched_yield();
 }
 
-clc_thread clc_thread_current(void) {
-    return pthread_self();
+uintptr_t clc_thread_id(void) {
+    return (uintptr_t)pthread_self();
 }
 
-bool clc_thread_is_current(clc_thread thread) {
-    return pthread_equal(thread, pthread_self());
+long clc_process_id(void) {
+    return getpid();
+}
+
+double clc_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
 size_t clc_usable_cores(void) {
@@ -87,19 +94,25 @@ void clc_watch_for_fork(void) {
 extern int __cxa_thread_atexit_impl(void (*run)(void *), void *argument, void *in_library)
     __attribute__((weak));
 
-static void (*at_exit)(void);
+typedef struct {
+    void (*run)(void);
+    bool is_on_main_thread;
+} exit_hook;
 
-static void run_at_exit(void *unused) {
-    (void)unused;
-    at_exit();
+static void run_hook(void *hook) {
+    ((exit_hook *)hook)->run();
 }
 
 /* Handlers run latest first, so one from atexit follows the destructors of statics that a driver
  * makes later. The main thread's own destructors precede them all. */
 void clc_before_exit(void (*run)(void)) {
-    static bool is_on_main_thread;
-    if (!at_exit)
-        (void)atexit(at_exit = run);
-    if (!is_on_main_thread && __cxa_thread_atexit_impl && gettid() == getpid())
-        is_on_main_thread = !__cxa_thread_atexit_impl(run_at_exit, NULL, (void *)&at_exit);
+    static clc_mutex lock = CLC_MUTEX_INIT;
+    static exit_hook hooks[2]; /* the trace's, and the OpenCL back end's */
+    clc_lock(&lock);
+    exit_hook *hook = &hooks[hooks[0].run && hooks[0].run != run];
+    if (!hook->run)
+        (void)atexit(hook->run = run);
+    if (!hook->is_on_main_thread && __cxa_thread_atexit_impl && gettid() == getpid())
+        hook->is_on_main_thread = !__cxa_thread_atexit_impl(run_hook, hook, hooks);
+    clc_unlock(&lock);
 }

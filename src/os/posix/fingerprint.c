@@ -66,7 +66,7 @@ static int add_loaded(struct dl_phdr_info *library, size_t size, void *state) {
     return 0;
 }
 
-static void take(const clc_library_search *search, clc_text *out) {
+void clc_take_fingerprint(const clc_library_search *search, clc_text *out) {
     clc_text index = {0};
     const bool has_index = !clc_file_read("/etc/ld.so.cache", 64 << 20, &index);
     Dl_serinfo *folders = loader_folders();
@@ -89,14 +89,4 @@ static void take(const clc_library_search *search, clc_text *out) {
         clc_text_format(out, "%s\n", clc_environment(*variable) ? clc_environment(*variable) : "");
     free(folders);
     clc_text_free(&index);
-}
-
-void clc_library_fingerprint(const clc_library_search *search, clc_fingerprint *once,
-                             clc_text *out) {
-    clc_lock(&once->lock);
-    if (!once->text.data)
-        take(search, &once->text);
-    clc_text_add(out, clc_text_string(&once->text));
-    out->failed |= once->text.failed;
-    clc_unlock(&once->lock);
 }

@@ -12,6 +12,15 @@
 #include <time.h>
 #include <unistd.h>
 
+FILE *clc_file_open(const char *path, bool to_write) {
+    return fopen(path, to_write ? "wbe" : "rbe");
+}
+
+bool clc_file_exists(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
+}
+
 const char *clc_user_cache_folder(clc_arena *arena) {
     const char *xdg = clc_environment("XDG_CACHE_HOME");
     const char *home = clc_environment("HOME");
@@ -48,26 +57,21 @@ clcuda_status clc_folder_list(clc_arena *arena, const char *folder,
                    : CLC_FAIL(CLCUDA_ERROR_FILE, "cannot list '%s': %s", folder, strerror(errno));
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
-    bool has_memory = true;
-    for (const struct dirent *e; has_memory && (e = readdir(directory)) != NULL;) {
+    clcuda_status listed = CLCUDA_OK;
+    for (const struct dirent *e; !listed && (e = readdir(directory)) != NULL;) {
         struct stat status;
         if (!wanted(e->d_name) ||
             fstatat(dirfd(directory), e->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0 ||
             !S_ISREG(status.st_mode))
             continue;
-        const char *path = clc_path_join(arena, folder, e->d_name);
-        clc_folder_entry *items =
-            clc_arena_grow(arena, listing->items, listing->count, sizeof *items);
-        has_memory = path && items;
-        if (!has_memory)
-            break;
         const double age = (double)(now.tv_sec - status.st_mtim.tv_sec) +
                            (double)(now.tv_nsec - status.st_mtim.tv_nsec) * 1e-9;
-        items[listing->count++] = (clc_folder_entry){path, (uint64_t)status.st_size, age};
-        listing->items = items;
+        listed = clc_listing_add(arena, listing,
+                                 (clc_folder_entry){clc_path_join(arena, folder, e->d_name),
+                                                    (uint64_t)status.st_size, age});
     }
     closedir(directory);
-    return has_memory ? CLCUDA_OK : CLC_NO_MEMORY();
+    return listed;
 }
 
 bool clc_file_replace(const char *path, const void *data, size_t bytes) {

@@ -1,0 +1,147 @@
+/* The file is a JSON array with an event on each line. Viewers take it without its last bracket, so
+ * what a program that crashed has written still opens. */
+#include "trace/report.h"
+
+#include "base/json.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+
+enum { HOST = 1, DEVICES = 2 }; /* the format's processes */
+
+static clc_mutex lock = CLC_MUTEX_INIT;
+static bool wants_summary;
+static FILE *file;
+static double origin;
+static unsigned threads_seen;
+static _Thread_local unsigned thread_number;
+
+static void write_name(const char *of, int process, unsigned thread, const char *name) {
+    (void)fprintf(
+        file, "{\"ph\":\"M\",\"name\":\"%s_name\",\"pid\":%d,\"tid\":%u,\"args\":{\"name\":", of,
+        process, thread);
+    clc_json_string(file, name);
+    (void)fputs("}}", file);
+}
+
+static void next_line(void) {
+    (void)fputs(",\n", file);
+}
+
+/* With three decimals, and a point in every locale. */
+static void write_number(const char *before, double value) {
+    const uint64_t thousandths = value > 0 && value < 1e15 ? (uint64_t)(value * 1000 + 0.5) : 0;
+    (void)fprintf(file, "%s%" PRIu64 ".%03u", before, thousandths / 1000,
+                  (unsigned)(thousandths % 1000));
+}
+
+static void open_file(const char *pattern) {
+    clc_text path = {0};
+    for (const char *mark; (mark = strstr(pattern, "%p")) != NULL; pattern = mark + 2)
+        clc_text_format(&path, "%.*s%ld", (int)(mark - pattern), pattern, clc_process_id());
+    clc_text_add(&path, pattern);
+    errno = ENOMEM;
+    file = path.failed ? NULL : clc_file_open(path.data, true);
+    if (file) {
+        (void)fputs("[\n", file);
+        write_name("process", HOST, 0, "host");
+        next_line();
+        write_name("process", DEVICES, 0, "devices");
+    } else {
+        (void)fprintf(stderr, "clcuda: there will be no trace: cannot write '%s': %s\n",
+                      clc_text_string(&path), strerror(errno));
+    }
+    clc_text_free(&path);
+}
+
+bool clc_report_open(void) {
+    const char *wanted = clc_environment("CLCUDA_TRACE");
+    if (!wanted || clc_switched_off("CLCUDA_TRACE"))
+        return false;
+    origin = clc_seconds();
+    wants_summary = clc_equal_ignoring_case(wanted, "summary");
+    if (!wants_summary)
+        open_file(wanted);
+    clc_report_flush();
+    return wants_summary || file;
+}
+
+static void name_this_thread(void) {
+    char name[32];
+    (void)snprintf(name, sizeof name, "thread %u", thread_number = ++threads_seen);
+    next_line();
+    write_name("thread", HOST, thread_number, name);
+}
+
+static void write_slice(unsigned queue, const clc_slice *slice) {
+    if (!queue && !thread_number)
+        name_this_thread();
+    next_line();
+    (void)fprintf(file, "{\"ph\":\"X\",\"pid\":%d,\"tid\":%u,\"cat\":\"%s\",\"name\":",
+                  queue ? DEVICES : HOST, queue ? queue : thread_number, slice->category);
+    char name[2 * CLC_SLICE_NAME_BYTES]; /* viewers show the category only on a click */
+    (void)snprintf(name, sizeof name, "%s%s%s", queue ? "" : slice->category, queue ? "" : " ",
+                   slice->name);
+    clc_json_string(file, name);
+    write_number(",\"ts\":", (slice->start - origin) * 1e6);
+    write_number(",\"dur\":", slice->seconds * 1e6);
+    (void)fputs(",\"args\":{", file);
+    if (slice->bytes)
+        (void)fprintf(file, "\"bytes\":%" PRIu64, slice->bytes);
+    if (slice->bytes && slice->seconds > 0)
+        write_number(",\"GB/s\":", (double)slice->bytes / slice->seconds * 1e-9);
+    if (slice->global[0])
+        (void)fprintf(file, "\"global\":\"%zu x %zu x %zu\",\"local\":\"%zu x %zu x %zu\"",
+                      slice->global[0], slice->global[1], slice->global[2], slice->local[0],
+                      slice->local[1], slice->local[2]);
+    (void)fputs("}}", file);
+}
+
+void clc_report_slice(unsigned queue, const clc_slice *slice) {
+    clc_lock(&lock);
+    if (wants_summary)
+        clc_summary_add(slice);
+    if (file)
+        write_slice(queue, slice);
+    clc_unlock(&lock);
+}
+
+void clc_report_queue(unsigned queue, const clcuda_device_info *device) {
+    char name[256];
+    (void)snprintf(name, sizeof name, "queue on %s, %s", device->selector, device->name);
+    clc_lock(&lock);
+    if (file) {
+        next_line();
+        write_name("thread", DEVICES, queue, name);
+    }
+    clc_unlock(&lock);
+}
+
+static void close_file(bool has_failed) {
+    const int cause = errno;
+    if (fclose(file) != 0 || has_failed)
+        (void)fprintf(stderr, "clcuda: the trace is cut short: %s\n",
+                      strerror(has_failed ? cause : errno));
+    file = NULL;
+}
+
+/* Each writer ends with this, so a forked child has nothing left to write a second time. */
+void clc_report_flush(void) {
+    clc_lock(&lock);
+    if (file && fflush(file) != 0)
+        close_file(true);
+    clc_unlock(&lock);
+}
+
+void clc_report_close(void) {
+    clc_lock(&lock);
+    if (wants_summary) {
+        (void)fflush(stdout); /* the table follows the program's own output */
+        clc_summary_print(stderr);
+    }
+    wants_summary = false;
+    if (file)
+        close_file(fputs("\n]\n", file) < 0);
+    clc_unlock(&lock);
+}

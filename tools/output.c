@@ -1,0 +1,56 @@
+/* Writing the user's files. */
+#include "command.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#ifdef _WIN32
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+
+#define lstat stat
+
+static bool move_over(const char *from, const char *to) {
+    errno = EACCES;
+    return MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING);
+}
+
+/* There stat gives every file the same number. */
+bool is_same_file(const char *a, const char *b) {
+    char first[MAX_PATH];
+    char second[MAX_PATH];
+    return _fullpath(first, a, MAX_PATH) && _fullpath(second, b, MAX_PATH) &&
+           !_stricmp(first, second);
+}
+#else
+static bool move_over(const char *from, const char *to) {
+    return rename(from, to) == 0;
+}
+
+bool is_same_file(const char *a, const char *b) {
+    struct stat first;
+    struct stat second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+#endif
+
+bool write_file(const char *path, const void *data, size_t bytes) {
+    struct stat status;
+    const bool replace = lstat(path, &status) != 0 || S_ISREG(status.st_mode);
+    char *temporary = NULL;
+    if (replace && asprintf(&temporary, "%s.%ld.tmp", path, (long)getpid()) < 0)
+        return false;
+    FILE *file = fopen(replace ? temporary : path, "wb");
+    bool written = file && fwrite(data, 1, bytes, file) == bytes;
+    written = file && fclose(file) == 0 && written && (!replace || move_over(temporary, path));
+    if (!written)
+        fprintf(stderr, "clcuda: cannot write '%s': %s\n", path, strerror(errno));
+    if (!written && replace)
+        remove(temporary);
+    free(temporary);
+    return written;
+}
