@@ -1,4 +1,4 @@
-# clcuda_embed(TARGET PREFIX FILE...) compiles text files into TARGET. "embedded.h" then declares
+# clcuda_embed(TARGET PREFIX FILE...) compiles files into TARGET. "embedded.h" then declares
 # each as a string: kernels/blur.cl becomes `const char PREFIX_blur_cl[]`.
 if(NOT CMAKE_SCRIPT_MODE_FILE)
   function(clcuda_embed target prefix)

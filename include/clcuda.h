@@ -1,7 +1,10 @@
 /* clcuda: GPU compute on OpenCL, CUDA and HIP behind one C API.
  *
  * These rules hold for every function here:
- *  - `create` and `open` return one reference, or NULL on failure. Getters lend theirs.
+ *  - A function is clcuda_OBJECT_VERB, and a getter clcuda_OBJECT_NOUN. The object comes first,
+ * then the queue, then the rest, and an event last. A constructor takes the parent first.
+ *  - `create`, `open`, `wrap` and `import` return one reference, or NULL on failure. Getters lend
+ *    theirs.
  *  - A child keeps its parents alive and enqueued work keeps what it uses alive, so handles may be
  *    released in any order. Retaining or releasing NULL does nothing.
  *  - Every failure is recorded for the calling thread and passed to the error handler. A NULL

@@ -7,7 +7,7 @@ import sys
 from ctypes import CDLL, c_char_p, c_int, c_size_t, c_uint, c_void_p, py_object, pythonapi
 from typing import Any
 
-import torch
+import torch  # type: ignore[import-not-found, unused-ignore]
 
 CLCUDA_FLOAT = 4
 USED = b"used_dltensor"  # a capsule keeps this pointer, and no copy

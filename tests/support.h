@@ -106,6 +106,7 @@ void add_cache_tests(Suite *suite);
 void add_model_tests(Suite *suite);
 void add_every_call_tests(Suite *suite);
 void add_setting_tests(Suite *suite);
+void add_fixture_tests(Suite *suite);
 void add_interop_tests(Suite *suite);
 void add_foreign_tests(TCase *tests);
 

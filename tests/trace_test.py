@@ -68,7 +68,7 @@ class Trace(unittest.TestCase):
         self.assertLess(writes[-1]["ts"], slow[1]["ts"] + slow[1]["dur"])
         self.assertLess(slow[1]["ts"], fills[0]["ts"])
         for queue in (1, 2):
-            track = [e for e in events if (e["pid"], e["tid"]) == (2, queue)]
+            track = [e for e in events if e["tid"] == queue]
             self.assertIn("queue on ", track[0]["args"]["name"])
             for a, b in pairwise(track[1:]):
                 self.assertLessEqual(a["ts"] + a["dur"], b["ts"] + 1)

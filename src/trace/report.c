@@ -8,18 +8,19 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { HOST = 1, DEVICES = 2 }; /* the format's processes */
+enum { FIRST_HOST_TRACK = 1000001 }; /* the format has only threads, and queues come first */
 
 static clc_mutex lock = CLC_MUTEX_INIT;
 static bool wants_summary;
 static FILE *file;
 static double origin;
+static long process;
 static unsigned threads_seen;
 static _Thread_local unsigned thread_number;
 
-static void write_name(const char *of, int process, unsigned thread, const char *name) {
+static void write_name(const char *of, unsigned thread, const char *name) {
     (void)fprintf(
-        file, "{\"ph\":\"M\",\"name\":\"%s_name\",\"pid\":%d,\"tid\":%u,\"args\":{\"name\":", of,
+        file, "{\"ph\":\"M\",\"name\":\"%s_name\",\"pid\":%ld,\"tid\":%u,\"args\":{\"name\":", of,
         process, thread);
     clc_json_string(file, name);
     (void)fputs("}}", file);
@@ -39,15 +40,13 @@ static void write_number(const char *before, double value) {
 static void open_file(const char *pattern) {
     clc_text path = {0};
     for (const char *mark; (mark = strstr(pattern, "%p")) != NULL; pattern = mark + 2)
-        clc_text_format(&path, "%.*s%ld", (int)(mark - pattern), pattern, clc_process_id());
+        clc_text_format(&path, "%.*s%ld", (int)(mark - pattern), pattern, process);
     clc_text_add(&path, pattern);
     errno = ENOMEM;
     file = path.failed ? NULL : clc_file_open(path.data, true);
     if (file) {
         (void)fputs("[\n", file);
-        write_name("process", HOST, 0, "host");
-        next_line();
-        write_name("process", DEVICES, 0, "devices");
+        write_name("process", 0, "clcuda");
     } else {
         (void)fprintf(stderr, "clcuda: there will be no trace: cannot write '%s': %s\n",
                       clc_text_string(&path), strerror(errno));
@@ -60,6 +59,7 @@ bool clc_report_open(void) {
     if (!wanted || clc_switched_off("CLCUDA_TRACE"))
         return false;
     origin = clc_seconds();
+    process = clc_process_id();
     wants_summary = clc_equal_ignoring_case(wanted, "summary");
     if (!wants_summary)
         open_file(wanted);
@@ -68,18 +68,17 @@ bool clc_report_open(void) {
 }
 
 static void name_this_thread(void) {
-    char name[32];
-    (void)snprintf(name, sizeof name, "thread %u", thread_number = ++threads_seen);
+    thread_number = FIRST_HOST_TRACK + threads_seen++;
     next_line();
-    write_name("thread", HOST, thread_number, name);
+    write_name("thread", thread_number, "host thread");
 }
 
 static void write_slice(unsigned queue, const clc_slice *slice) {
     if (!queue && !thread_number)
         name_this_thread();
     next_line();
-    (void)fprintf(file, "{\"ph\":\"X\",\"pid\":%d,\"tid\":%u,\"cat\":\"%s\",\"name\":",
-                  queue ? DEVICES : HOST, queue ? queue : thread_number, slice->category);
+    (void)fprintf(file, "{\"ph\":\"X\",\"pid\":%ld,\"tid\":%u,\"cat\":\"%s\",\"name\":", process,
+                  queue ? queue : thread_number, slice->category);
     char name[2 * CLC_SLICE_NAME_BYTES]; /* viewers show the category only on a click */
     (void)snprintf(name, sizeof name, "%s%s%s", queue ? "" : slice->category, queue ? "" : " ",
                    slice->name);
@@ -113,7 +112,7 @@ void clc_report_queue(unsigned queue, const clcuda_device_info *device) {
     clc_lock(&lock);
     if (file) {
         next_line();
-        write_name("thread", DEVICES, queue, name);
+        write_name("thread", queue, name);
     }
     clc_unlock(&lock);
 }
