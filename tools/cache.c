@@ -29,7 +29,8 @@ const command cache_command = {
     "cache",
     "show or empty the compile cache",
     "usage: clcuda cache info|clear\n\n"
-    "The cache is in $CLCUDA_CACHE_DIR, else in clcuda/ under $XDG_CACHE_HOME or ~/.cache.\n"
+    "The cache is in $CLCUDA_CACHE_DIR, else in clcuda/ under $XDG_CACHE_HOME or ~/.cache,\n"
+    "or on Windows under %LOCALAPPDATA%.\n"
     "$CLCUDA_CACHE_MIB bounds its size, and CLCUDA_CACHE=off switches it off.\n"
     "clear removes only the cache's own files.\n",
     run,
