@@ -1,6 +1,8 @@
 #!/usr/bin/env bash
 # Fails if a program built against the recorded ABI could break. Additions pass.
-# usage: abi.sh [--record], which then records the additions too
+# usage: abi.sh [--record]
+# A field at the end of an _info struct or of clcuda_signature is compatible too, but needs --record:
+# abidiff's suppression for that also hides changes to every type that such a struct holds.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
@@ -21,9 +23,13 @@ printf '#include <clcuda/interop.h>\n' | cc -Iinclude "-I$folder/include" -dM -E
 cc -std=c11 -fsyntax-only -Iinclude "-I$folder/include" $recorded/values.c
 
 compare() {
-    abidiff --no-added-syms --no-default-suppression --suppressions $recorded/appendable.txt "$1" "$folder/clcuda.abi"
+    abidiff --no-added-syms --no-default-suppression "$1" "$folder/clcuda.abi"
 }
 
+if [[ ${1:-} == --record ]]; then
+    compare $recorded/clcuda.abi || echo "Recording the changes above. They must not break any program." >&2
+    cp "$folder"/{clcuda.abi,macros.txt} $recorded
+fi
 compare $recorded/clcuda.abi
 if LC_ALL=C comm -23 $recorded/macros.txt "$folder/macros.txt" | grep .; then
     echo "Those macros are gone or have changed." >&2
@@ -35,5 +41,4 @@ if compare "$folder/altered.abi" >/dev/null; then
     echo "abidiff does not see a changed enumerator." >&2
     exit 1
 fi
-[[ ${1:-} != --record ]] || cp "$folder"/{clcuda.abi,macros.txt} $recorded
 echo "The ABI is compatible."
