@@ -1,8 +1,8 @@
 /* clcuda: GPU compute on OpenCL, CUDA and HIP behind one C API.
  *
  * These rules hold for every function here:
- *  - A function is clcuda_OBJECT_VERB, and a getter clcuda_OBJECT_NOUN. The object comes first,
- * then the queue, then the rest, and an event last. A constructor takes the parent first.
+ *  - A function is clcuda_OBJECT_VERB, and a getter clcuda_OBJECT_NOUN. The object is first, or
+ *    for a constructor its parent; then the queue, then the rest, and an event last.
  *  - `create`, `open`, `wrap` and `import` return one reference, or NULL on failure. Getters lend
  *    theirs.
  *  - A child keeps its parents alive and enqueued work keeps what it uses alive, so handles may be

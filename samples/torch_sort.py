@@ -28,7 +28,7 @@ def call(name: str, *args: Any, result: Any = c_void_p) -> Any:
 def sort_in_place(context: c_void_p, tensor: torch.Tensor) -> None:
     capsule = py_object(torch.utils.dlpack.to_dlpack(tensor))
     managed = c_void_p(pythonapi.PyCapsule_GetPointer(capsule, c_char_p(b"dltensor")))
-    keys = call("buffer_import_dlpack", context, managed)
+    keys = call("buffer_import_dlpack", context, managed, c_uint(0))
     pythonapi.PyCapsule_SetName(capsule, c_char_p(USED))  # the buffer has taken it over
     stream = c_void_p(torch.cuda.current_stream().cuda_stream)
     queue = call("queue_wrap", context, stream, c_uint(0))

@@ -40,7 +40,7 @@ typedef uintptr_t clc_memory;
 /* The first and the last driver event of a span of commands. */
 typedef struct clc_native_event {
     void *begin, *end;
-    void *queue; /* for a back end that must flush it; NULL if the event is other code's */
+    void *queue; /* for a back end that must flush it; NULL if that is not ours to do */
 } clc_native_event;
 
 /* A driver's object that other code made. A call that fails leaves it theirs. */

@@ -147,7 +147,7 @@ static void share_each(const handles *h) {
     FAILS(clcuda_queue_wrap(h->context, host, 0));
     FAILS(clcuda_event_wrap(h->context, host, 0));
     FAILS(clcuda_buffer_wrap(h->context, host, 4, 0));
-    FAILS(clcuda_buffer_import_dlpack(h->context, NULL));
+    FAILS(clcuda_buffer_import_dlpack(h->context, NULL, 0));
     FAILS(clcuda_buffer_export_dlpack(h->buffer, CLCUDA_INT32, NULL, 0));
 }
 

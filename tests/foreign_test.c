@@ -4,6 +4,8 @@
 
 #include <clcuda/interop.h>
 #include <dlfcn.h>
+#include <pthread.h>
+#include <unistd.h>
 
 /* Calls a function of a driver that is loaded, and yields what it returns. */
 #define CALL(library, type, name, ...)                                                             \
@@ -82,6 +84,40 @@ START_TEST(an_opencl_queue_must_be_in_order_and_may_lack_times) {
     ck_assert_int_eq(CL(clReleaseCommandQueue, loose), 0);
 }
 END_TEST
+
+START_TEST(a_cancelled_event_is_an_error_and_loses_no_device) {
+    cl_int code = 0;
+    cl_event gate = CL(clCreateUserEvent, clcuda_context_native(context), &code);
+    CLCUDA_AUTO(event) event = clcuda_event_wrap(context, gate, CLCUDA_WRAP_OWNED);
+    ck_assert_int_eq(CL(clSetUserEventStatus, gate, -1), 0);
+    EXPECT_FAILURE(clcuda_event_poll(event, &(int){0}), DRIVER, "cancelled");
+    EXPECT_FAILURE(clcuda_event_wait(event), DRIVER, "cancelled");
+    clcuda_buffer_release(zeros(4));
+}
+END_TEST
+
+static void *release_buffer(void *buffer) {
+    clcuda_buffer_release(buffer);
+    return NULL;
+}
+
+START_TEST(a_release_that_waits_holds_up_no_other_thread) {
+    cl_int code = 0;
+    cl_event gate = CL(clCreateUserEvent, clcuda_context_native(context), &code);
+    CLCUDA_AUTO(event) event = clcuda_event_wrap(context, gate, CLCUDA_WRAP_OWNED);
+    CLCUDA_AUTO(buffer) theirs = zeros(4);
+    clcuda_buffer *borrowed = clcuda_buffer_wrap(context, clcuda_buffer_native(theirs, NULL), 4, 0);
+    clcuda_queue_wait(queue, event);
+    clcuda_buffer_fill_async(borrowed, queue, 0, 4, &(int){7}, 4, NULL);
+    pthread_t releaser;
+    ck_assert_int_eq(pthread_create(&releaser, NULL, release_buffer, borrowed), 0);
+    usleep(100000);
+    clcuda_queue_release(clcuda_queue_create(context, 0));
+    CL(clSetUserEventStatus, gate, CL_COMPLETE);
+    pthread_join(releaser, NULL);
+    EXPECT_INTS(theirs, 7);
+}
+END_TEST
 #endif
 
 /* The first is the primary context. A stand-in has no other. */
@@ -127,6 +163,8 @@ void add_foreign_tests(TCase *tests) {
         tcase_add_test(tests, opencl_objects_can_be_handed_over);
         tcase_add_test(tests, a_sub_buffer_becomes_a_view_with_its_access_flags);
         tcase_add_test(tests, an_opencl_queue_must_be_in_order_and_may_lack_times);
+        tcase_add_test(tests, a_cancelled_event_is_an_error_and_loses_no_device);
+        tcase_add_test(tests, a_release_that_waits_holds_up_no_other_thread);
     }
 #endif
     if (info->backend == CLCUDA_BACKEND_CUDA)

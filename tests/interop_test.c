@@ -168,9 +168,14 @@ START_TEST(a_tensor_keeps_its_buffer_and_comes_back_as_the_same_memory) {
     ck_assert_int_eq(t->device.device_type, is_opencl()                            ? kDLOpenCL
                                             : info->vendor == CLCUDA_VENDOR_NVIDIA ? kDLCUDA
                                                                                    : kDLROCM);
-    clcuda_buffer *back = clcuda_buffer_import_dlpack(context, managed);
+    clcuda_buffer *back = clcuda_buffer_import_dlpack(context, managed, 0);
     ck_assert_uint_eq(clcuda_buffer_size(back), 24);
     EXPECT_INTS(back, 1, 2, 3, 4, 5, 6);
+    size_t offset = 0; /* no root shows more than was lent */
+    clcuda_buffer *part = clcuda_buffer_create_view(back, 8, 4);
+    ck_assert(clcuda_buffer_root(part, &offset) == back && offset == 8);
+    EXPECT_INTS(part, 3);
+    clcuda_buffer_release(part);
     if (!is_stand_in()) {
         clcuda_sort_keys(queue, back, 6, CLCUDA_INT32, CLCUDA_SORT_DESCENDING, NULL);
         EXPECT_INTS(back, 6, 5, 4, 3, 2, 1);
@@ -202,16 +207,16 @@ START_TEST(a_tensor_that_is_refused_stays_its_owners) {
     bad[3].dl_tensor.dtype.bits = 4;
     bad[4].dl_tensor.ndim = 65;
     bad[5].dl_tensor.byte_offset = (uint64_t)1 << 40;
-    EXPECT_NULL(clcuda_buffer_import_dlpack(context, &bad[0]), WRONG_CONTEXT, "on the host");
-    EXPECT_NULL(clcuda_buffer_import_dlpack(context, &bad[1]), UNSUPPORTED, "not contiguous");
-    EXPECT_NULL(clcuda_buffer_import_dlpack(context, &bad[2]), OUT_OF_BOUNDS, "dimension 0");
-    EXPECT_NULL(clcuda_buffer_import_dlpack(context, &bad[3]), UNSUPPORTED, "4 bits");
-    EXPECT_NULL(clcuda_buffer_import_dlpack(context, &bad[4]), LIMIT, "65 dimensions");
-    EXPECT_NULL(clcuda_buffer_import_dlpack(context, &bad[5]), OUT_OF_BOUNDS, "bytes");
+    EXPECT_NULL(clcuda_buffer_import_dlpack(context, &bad[0], 0), WRONG_CONTEXT, "on the host");
+    EXPECT_NULL(clcuda_buffer_import_dlpack(context, &bad[1], 0), UNSUPPORTED, "not contiguous");
+    EXPECT_NULL(clcuda_buffer_import_dlpack(context, &bad[2], 0), OUT_OF_BOUNDS, "dimension 0");
+    EXPECT_NULL(clcuda_buffer_import_dlpack(context, &bad[3], 0), UNSUPPORTED, "4 bits");
+    EXPECT_NULL(clcuda_buffer_import_dlpack(context, &bad[4], 0), LIMIT, "65 dimensions");
+    EXPECT_NULL(clcuda_buffer_import_dlpack(context, &bad[5], 0), OUT_OF_BOUNDS, "bytes");
     ck_assert_int_eq(deletions, 0);
     bad[6].dl_tensor.shape = (int64_t[]){INT64_MAX, 0};
     bad[6].dl_tensor.data = NULL;
-    clcuda_buffer *empty = clcuda_buffer_import_dlpack(context, &bad[6]);
+    clcuda_buffer *empty = clcuda_buffer_import_dlpack(context, &bad[6], 0);
     ck_assert(empty && !clcuda_buffer_size(empty) && !deletions);
     clcuda_buffer_release(empty);
     ck_assert_int_eq(deletions, 1);

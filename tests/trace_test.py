@@ -102,7 +102,8 @@ class Trace(unittest.TestCase):
             self.assertIn(cause, result.stderr)
             self.assertIn("12 24 36 48", result.stdout)
 
-    def test_off_writes_nothing(self) -> None:
+    def test_on_and_off_are_no_file_names(self) -> None:
+        self.assertIn("saxpy", self.trace("1", 0, "samples/saxpy").stderr)
         self.assertEqual(self.trace("off", 0, "samples/saxpy").stderr, "")
         self.assertEqual([path.name for path in self.folder.iterdir()], ["cache"])
 

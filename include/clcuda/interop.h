@@ -23,8 +23,10 @@
 extern "C" {
 #endif
 
-/* ---- Native handles. Each is lent for as long as our handle lives, and is NULL on failure. -- */
+/* ---- Native handles ------------------------------------------------------------------------ */
 
+/* Each is lent for as long as our handle lives. A failure gives NULL, but so may a success: only
+ * clcuda_last_error tells them apart. */
 CLCUDA_API void *clcuda_platform_native(clcuda_platform *platform);
 CLCUDA_API intptr_t clcuda_device_native(clcuda_device *device); /* -1 on failure */
 CLCUDA_API void *clcuda_context_native(clcuda_context *context);
@@ -47,8 +49,9 @@ CLCUDA_API void *clcuda_graph_native(clcuda_graph *graph); /* NULL if the graph 
 /* ---- Wrapping other code's objects --------------------------------------------------------- */
 
 /* With this flag a wrap that succeeds takes the object over, and destroys it in the end; on OpenCL
- * it takes one reference. Without it the object is borrowed: keep it alive until our handle and its
- * children are released. That release waits for our work on the object. */
+ * it takes one reference. Without it the object is borrowed: keep it alive until our handle's last
+ * reference is gone. Children hold references, and so do graphs, stored arguments and exported
+ * tensors. That last release waits for our work so far on each queue that has used the object. */
 #define CLCUDA_WRAP_OWNED 0x10000U
 
 CLCUDA_API clcuda_device *clcuda_device_wrap(clcuda_backend backend, intptr_t native);
@@ -56,9 +59,10 @@ CLCUDA_API clcuda_context *clcuda_context_wrap(clcuda_device *device, void *nati
 /* The queue must be in order. On CUDA and HIP, NULL is the default stream. `flags` may have
  * CLCUDA_QUEUE_* bits too. */
 CLCUDA_API clcuda_queue *clcuda_queue_wrap(clcuda_context *context, void *native, unsigned flags);
+/* On CUDA and HIP an event is a point in time, like a marker, and its elapsed time is 0. */
 CLCUDA_API clcuda_event *clcuda_event_wrap(clcuda_context *context, void *native, unsigned flags);
-/* `flags` may have CLCUDA_BUFFER_* bits too. An OpenCL sub-buffer, or a pointer that is no multiple
- * of the device's buffer_alignment, gives a view. */
+/* `flags` may have CLCUDA_BUFFER_* bits too. As with a view, your kernels need a pointer that is a
+ * multiple of the device's buffer_alignment. */
 CLCUDA_API clcuda_buffer *clcuda_buffer_wrap(clcuda_context *context, void *native, size_t bytes,
                                              unsigned flags);
 
@@ -67,9 +71,11 @@ CLCUDA_API clcuda_buffer *clcuda_buffer_wrap(clcuda_context *context, void *nati
 struct DLManagedTensor;
 
 /* The tensor must be on the context's device, and contiguous in row-major order. On success the
- * buffer takes it over: its last release waits for our work on it, and calls the deleter. */
+ * buffer takes it over: its last release waits as for borrowed memory, and calls the deleter.
+ * `flags` are CLCUDA_BUFFER_* bits. */
 CLCUDA_API clcuda_buffer *clcuda_buffer_import_dlpack(clcuda_context *context,
-                                                      struct DLManagedTensor *tensor);
+                                                      struct DLManagedTensor *tensor,
+                                                      unsigned flags);
 /* The start of the buffer as a row-major tensor, which holds a reference until its deleter is
  * called. With `dimensions` 0 it is a scalar. */
 CLCUDA_API struct DLManagedTensor *clcuda_buffer_export_dlpack(clcuda_buffer *buffer,

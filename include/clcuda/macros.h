@@ -3,8 +3,8 @@
  *   CLCUDA_ARG(x)                                        a clcuda_arg from a scalar or a handle
  *   CLCUDA_LAUNCH(kernel, queue, range, ...)             launches, and yields the status
  *   CLCUDA_LAUNCH_EVENT(kernel, queue, &event, range, ...)
- *   CLCUDA_DEFINE(N)                                     the build option "-DN=4", for a macro N of
- * 4 CLCUDA_AUTO(buffer) x = clcuda_buffer_create(...);   releases at scope exit (GCC and Clang)
+ *   CLCUDA_DEFINE(N)                                     the option "-DN=4", if the macro N is 4
+ *   CLCUDA_AUTO(buffer) x = clcuda_buffer_create(...);   releases at scope exit (GCC and Clang)
  *
  * A launch takes 0 to 32 arguments, each evaluated once. A host pointer does not compile.
  * Names that start with clcuda_impl_ or CLCUDA_IMPL_ are not part of the API.

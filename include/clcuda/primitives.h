@@ -1,6 +1,7 @@
 /* clcuda's device primitives: reduce, scan, sort, select and histogram, on every back end.
  * doc/primitives.md is the manual. The rules of clcuda.h hold, and these:
  *
+ *  - The order is the queue, inputs, outputs, the count, how to treat the elements, and an event.
  *  - Counts are elements. A buffer may be a view that starts at any element.
  *  - Calls are asynchronous and can be recorded in a graph. Results stay on the device.
  *  - The first call for a type and operator compiles its kernels, through the cache.

@@ -16,7 +16,7 @@ clcuda_status clc_require_region(const clcuda_buffer *buffer, const char *action
         return CLCUDA_OK;
     return CLC_FAIL(CLCUDA_ERROR_OUT_OF_BOUNDS,
                     "%s %zu bytes at offset %zu goes past the end of a %s of %zu bytes", action,
-                    bytes, offset, buffer->root == buffer ? "buffer" : "view", buffer->bytes);
+                    bytes, offset, buffer->shown_root == buffer ? "buffer" : "view", buffer->bytes);
 }
 
 clcuda_status clc_buffer_adopt(clcuda_context *context, clc_block *block, size_t bytes,
@@ -28,6 +28,7 @@ clcuda_status clc_buffer_adopt(clcuda_context *context, clc_block *block, size_t
         .references = 1,
         .context = clcuda_context_retain(context),
         .root = buffer,
+        .shown_root = buffer,
         .block = block,
         .bytes = bytes,
         .flags = flags,
@@ -113,6 +114,7 @@ clcuda_status clc_buffer_create_view(clcuda_buffer *parent, size_t offset, size_
         .references = 1,
         .context = context,
         .root = parent->root,
+        .shown_root = parent->shown_root,
         .block = parent->block,
         .offset = parent->offset + offset,
         .bytes = bytes,
@@ -124,7 +126,7 @@ clcuda_status clc_buffer_create_view(clcuda_buffer *parent, size_t offset, size_
         free(view);
         return clc_watch(context, status);
     }
-    clcuda_buffer_retain(view->root);
+    clcuda_buffer_retain(view->shown_root);
     *result = view;
     return CLCUDA_OK;
 }
@@ -148,7 +150,7 @@ void clcuda_buffer_release(clcuda_buffer *buffer) {
     if (buffer->root != buffer) {
         if (buffer->argument)
             context->backend->view_destroy(buffer->argument);
-        clcuda_buffer_release(buffer->root);
+        clcuda_buffer_release(buffer->shown_root == buffer ? buffer->root : buffer->shown_root);
     } else {
         clc_block *block = buffer->block;
         if (block)
@@ -172,6 +174,6 @@ unsigned clcuda_buffer_flags(clcuda_buffer *buffer) {
 
 clcuda_buffer *clcuda_buffer_root(clcuda_buffer *buffer, size_t *offset) {
     if (offset)
-        *offset = buffer ? buffer->offset : 0;
-    return CLC_PRESENT(buffer) ? buffer->root : NULL;
+        *offset = buffer ? buffer->offset - buffer->shown_root->offset : 0;
+    return CLC_PRESENT(buffer) ? buffer->shown_root : NULL;
 }

@@ -83,7 +83,10 @@ struct clcuda_buffer {
     clc_references references;
     clcuda_context *context;
     clcuda_buffer *root; /* itself, unless it is a view */
-    clc_block *block;    /* NULL if the root is empty */
+    /* The root that users see. Wrapped memory that starts off an alignment is a view of more than
+     * was lent, and passes for a root. A view holds this, or if it is itself, its root. */
+    clcuda_buffer *shown_root;
+    clc_block *block; /* NULL if the root is empty */
     size_t offset, bytes;
     unsigned flags;
     bool aligned;        /* kernels may take it */

@@ -175,14 +175,38 @@ void clc_retire(clcuda_context *context, clc_resource *resource) {
         clc_collect(context);
 }
 
+/* Puts a marker on the first busy timeline after `*id` that is among `users`, and moves `*id`
+ * there. False if there is none. */
+static bool mark_next(clcuda_context *context, uint64_t users, uint64_t *id,
+                      clc_native_event *marker) {
+    const clc_backend *backend = context->backend;
+    bool is_marked = false;
+    clc_lock(&context->timelines.lock);
+    for (clc_timeline *line = context->timelines.first; line && !is_marked; line = line->next) {
+        if (line->id <= *id || !(users & line->bit) ||
+            atomic_load(&line->submitted) <= atomic_load(&line->completed))
+            continue;
+        *id = line->id;
+        is_marked = !backend->submit(line->native, NULL, 0, marker);
+        if (is_marked && backend->flush(line->native)) {
+            backend->event_destroy(context->native, marker);
+            is_marked = false;
+        }
+        if (!is_marked)
+            settle(context, line);
+    }
+    clc_unlock(&context->timelines.lock);
+    marker->queue = NULL; /* which may go now */
+    return is_marked;
+}
+
+/* Other threads go on meanwhile: one of them may be what the queue is waiting for. */
 void clc_await(clcuda_context *context, const clc_resource *resource) {
-    clc_timelines *all = &context->timelines;
-    const uint64_t users = atomic_load(&resource->users);
-    clc_lock(&all->lock);
-    for (clc_timeline *timeline = all->first; timeline; timeline = timeline->next)
-        if (users & timeline->bit)
-            settle(context, timeline);
-    clc_unlock(&all->lock);
+    clc_native_event marker;
+    for (uint64_t id = 0; mark_next(context, atomic_load(&resource->users), &id, &marker);) {
+        (void)clc_watch(context, context->backend->event_wait(context->native, &marker));
+        context->backend->event_destroy(context->native, &marker);
+    }
 }
 
 clc_resource *clc_reclaim(clcuda_context *context, const clc_timeline *timeline,

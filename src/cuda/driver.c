@@ -85,6 +85,17 @@ static int stream_context(void *stream, void **context) {
     return cuda.stream_context(stream, context);
 }
 
+static int memory_ordinal(uintptr_t address, int *ordinal) {
+    unsigned type = 0;
+    int found = 0;
+    const int code =
+        cuda.pointer_attributes(2, (int[]){CLC_CUDA_MEMORY_TYPE, CLC_CUDA_MEMORY_ORDINAL},
+                                (void *[]){&type, &found}, address);
+    if (type == CLC_CUDA_DEVICE_MEMORY)
+        *ordinal = found;
+    return code;
+}
+
 static clc_cuda_side side_of(const clc_copy_side *side) {
     if (side->host)
         return (clc_cuda_side){.memory_type = CLC_CUDA_HOST_MEMORY,
@@ -121,6 +132,7 @@ static clc_stream_driver driver = {
     .enter = enter,
     .leave = leave,
     .stream_context = stream_context,
+    .memory_ordinal = memory_ordinal,
     .copy_2d = copy_2d,
     .allow_shared = allow_shared,
     .compiler = get_compiler,

@@ -117,6 +117,7 @@ typedef struct clc_cuda_calls {
 
 enum {
     CLC_CUDA_MEMORY_TYPE = 2,
+    CLC_CUDA_MEMORY_ORDINAL = 9,
     CLC_CUDA_HOST_MEMORY = 1,
     CLC_CUDA_DEVICE_MEMORY = 2,
     CLC_CUDA_MAX_DYNAMIC_SHARED = 8

@@ -78,7 +78,7 @@ static void call_deleter(void *lender) {
         tensor->deleter(tensor);
 }
 
-static clcuda_status import(clcuda_context *context, DLManagedTensor *managed,
+static clcuda_status import(clcuda_context *context, DLManagedTensor *managed, unsigned flags,
                             clcuda_buffer **buffer) {
     CLC_TRY(clc_require(context, "context"));
     CLC_TRY(clc_require(managed, "tensor"));
@@ -90,12 +90,13 @@ static clcuda_status import(clcuda_context *context, DLManagedTensor *managed,
     CLC_TRY(measure(tensor, &loan.bytes));
     if (loan.bytes)
         CLC_TRY(require_contiguous(tensor));
-    return clc_buffer_wrap(context, &loan, CLCUDA_BUFFER_READ_WRITE, buffer);
+    return clc_buffer_wrap(context, &loan, flags, buffer);
 }
 
-clcuda_buffer *clcuda_buffer_import_dlpack(clcuda_context *context, DLManagedTensor *tensor) {
+clcuda_buffer *clcuda_buffer_import_dlpack(clcuda_context *context, DLManagedTensor *tensor,
+                                           unsigned flags) {
     clcuda_buffer *buffer = NULL;
-    CLC_REPORT(import(context, tensor, &buffer));
+    CLC_REPORT(import(context, tensor, flags, &buffer));
     return buffer;
 }
 

@@ -135,8 +135,10 @@ clcuda_status clc_buffer_wrap(clcuda_context *context, const clc_loan *loan, uns
         status = clc_buffer_create_view(root, located.offset, loan->bytes, result);
     else
         *result = clcuda_buffer_retain(root);
-    if (!status)
+    if (!status) {
+        (*result)->shown_root = *result;
         made->loan = *loan;
+    }
     clcuda_buffer_release(root);
     return status;
 }

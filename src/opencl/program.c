@@ -84,14 +84,24 @@ clcuda_status clc_cl_module_load(void *native_context, const clc_code *code, voi
     return status;
 }
 
+/* A wrapped context may have several devices. Each has a slot, and only ours was built for. */
 clcuda_status clc_cl_module_image(void *module, clc_arena *arena, clc_bytes *image) {
-    size_t size = 0;
-    CLC_TRY(CLC_CL(GetProgramInfo, module, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL));
-    unsigned char *data = clc_arena_alloc(arena, size + 1);
-    if (!data)
+    cl_uint slots = 0;
+    CLC_TRY(CLC_CL(GetProgramInfo, module, CL_PROGRAM_NUM_DEVICES, sizeof slots, &slots, NULL));
+    size_t *sizes = clc_arena_alloc(arena, (slots + 1) * sizeof *sizes);
+    unsigned char **data = clc_arena_alloc(arena, (slots + 1) * sizeof *data);
+    if (!sizes || !data)
         return CLC_NO_MEMORY();
-    CLC_TRY(CLC_CL(GetProgramInfo, module, CL_PROGRAM_BINARIES, sizeof data, &data, NULL));
-    *image = (clc_bytes){data, size};
+    CLC_TRY(CLC_CL(GetProgramInfo, module, CL_PROGRAM_BINARY_SIZES, slots * sizeof *sizes, sizes,
+                   NULL));
+    cl_uint ours = 0;
+    while (ours + 1 < slots && !sizes[ours])
+        ours++;
+    data[ours] = clc_arena_alloc(arena, sizes[ours] + 1);
+    if (!data[ours])
+        return CLC_NO_MEMORY();
+    CLC_TRY(CLC_CL(GetProgramInfo, module, CL_PROGRAM_BINARIES, slots * sizeof *data, data, NULL));
+    *image = (clc_bytes){data[ours], sizes[ours]};
     return CLCUDA_OK;
 }
 

@@ -60,7 +60,9 @@ typedef struct clc_stream_driver {
     /* Makes the context this thread's current one. */
     int (*enter)(const clc_stream_context *context, clc_activation *activation);
     void (*leave)(const clc_activation *activation);
-    int (*stream_context)(void *stream, void **context); /* NULL likewise */
+    int (*stream_context)(void *stream, void **context); /* NULL where `adopt` is */
+    /* Sets `*ordinal` if the address is in a device's own memory. NULL where that is not asked. */
+    int (*memory_ordinal)(uintptr_t address, int *ordinal);
     int (*copy_2d)(const clc_copy *copy, void *stream);
     /* Lets a function use that much dynamic shared memory. NULL where none needs to ask. */
     int (*allow_shared)(void *function, int bytes);

@@ -56,7 +56,9 @@ clcuda_status clc_stream_locate(void *native, const clc_foreign *foreign, size_t
     uintptr_t start = 0;
     size_t found = 0;
     int code = 0;
-    CLC_IN_CONTEXT(context, code, measure(&context->driver->calls, address, bytes, &start, &found));
+    CLC_IN_CONTEXT(
+        context, code,
+        measure(&context->driver->calls, address, foreign->is_owned ? 1 : bytes, &start, &found));
     if (code && code != CLC_RESULT_INVALID_VALUE && code != CLC_RESULT_NOT_FOUND)
         return clc_stream_check(context->driver, code, "looking at the pointer");
     if (!found)
@@ -71,6 +73,14 @@ clcuda_status clc_stream_locate(void *native, const clc_foreign *foreign, size_t
         return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
                         "%p cannot be owned: it is %zu bytes into its allocation", foreign->handle,
                         (size_t)(address - start));
+    int ordinal = context->ordinal;
+    if (context->driver->memory_ordinal)
+        CLC_TRY(clc_stream_check(context->driver,
+                                 context->driver->memory_ordinal(address, &ordinal),
+                                 "looking at the pointer"));
+    if (ordinal != context->ordinal)
+        return CLC_FAIL(CLCUDA_ERROR_WRONG_CONTEXT, "%p is on device %d, and the context is on %s",
+                        foreign->handle, ordinal, context->spec->info.selector);
     const size_t offset = address % context->spec->info.buffer_alignment;
     *located = (clc_located){address - offset, offset, CLCUDA_BUFFER_READ_WRITE};
     return CLCUDA_OK;

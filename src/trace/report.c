@@ -60,7 +60,9 @@ bool clc_report_open(void) {
         return false;
     origin = clc_seconds();
     process = clc_process_id();
-    wants_summary = clc_equal_ignoring_case(wanted, "summary");
+    static const char *const words[] = {"summary", "on", "1", "yes", "true"};
+    for (size_t i = 0; i < CLC_COUNT(words); i++)
+        wants_summary |= clc_equal_ignoring_case(wanted, words[i]);
     if (!wants_summary)
         open_file(wanted);
     clc_report_flush();

@@ -67,8 +67,10 @@ static void collect(clc_track *track, size_t may_stay) {
     clc_report_flush();
 }
 
+/* Whether nothing is left. A thread that has the lock may be waiting for the device. */
 static bool collect_without_waiting(clc_track *track) {
-    clc_lock(&track->lock);
+    if (!clc_try_lock(&track->lock))
+        return false;
     collect(track, RING);
     const bool is_empty = track->reported == track->submitted;
     clc_unlock(&track->lock);
@@ -155,15 +157,29 @@ static clc_track *take_track(const clcuda_device_info *device) {
     return track;
 }
 
+/* Finds the host's time of an event. That has a queue of its own, as a wrapped one may be busy. */
+static bool make_anchor(const clc_backend *backend, void *context, clc_native_event *marker,
+                        double *time) {
+    void *idle = NULL;
+    if (backend->queue_create(context, NULL, &(bool){true}, &idle))
+        return false;
+    const bool has_marker = !backend->submit(idle, NULL, 0, marker);
+    const bool has_passed = has_marker && !backend->event_wait(context, marker);
+    *time = clc_seconds();
+    if (has_marker && !has_passed)
+        backend->event_destroy(context, marker);
+    backend->queue_destroy(idle);
+    return has_passed;
+}
+
 clc_track *clc_track_open(const clc_backend *backend, const clcuda_device_info *device,
                           void *context, void *queue, bool has_timing) {
     clc_native_event marker;
-    const bool has_marker = has_timing && !backend->submit(queue, NULL, 0, &marker);
-    const bool has_passed = has_marker && !backend->event_wait(context, &marker);
-    const double now = clc_seconds();
-    clc_track *track = has_passed ? take_track(device) : NULL;
+    double now = 0;
+    const bool has_anchor = has_timing && make_anchor(backend, context, &marker, &now);
+    clc_track *track = has_anchor ? take_track(device) : NULL;
     if (!track) {
-        if (has_marker)
+        if (has_anchor)
             backend->event_destroy(context, &marker);
         lost_queues++;
         return NULL;

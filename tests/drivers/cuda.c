@@ -230,13 +230,21 @@ CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute,
                  "an unknown attribute is set"));
 }
 
+static int pointer_attribute(CUpointer_attribute attribute, const void *address) {
+    const record *memory = stand_in_memory(address, 1, "memory");
+    if (attribute == CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL)
+        return memory ? memory->device : -1;
+    REQUIRE(attribute == CU_POINTER_ATTRIBUTE_MEMORY_TYPE, "an unknown attribute");
+    return memory                                         ? CU_MEMORYTYPE_DEVICE
+           : stand_in_memory(address, 1, "pinned memory") ? CU_MEMORYTYPE_HOST
+                                                          : 0;
+}
+
 /* NOLINTNEXTLINE(readability-non-const-parameter): CUDA's prototype */
 CUresult cuPointerGetAttributes(unsigned count, CUpointer_attribute *attributes, void **values,
                                 CUdeviceptr address) {
-    CALL(REQUIRE(count == 1 && *attributes == CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
-                 "an unknown attribute");
-         *(unsigned *)*values =
-             stand_in_memory((void *)address, 1, "pinned memory") ? CU_MEMORYTYPE_HOST : 0);
+    CALL(for (unsigned i = 0; i < count; i++) * (int *)values[i] =
+             pointer_attribute(attributes[i], (void *)address));
 }
 
 CUresult cuMemcpy2DAsync(const CUDA_MEMCPY2D *copy, CUstream stream) {

@@ -143,6 +143,12 @@ cl_program clCreateProgramWithBinary(cl_context c, cl_uint count, const cl_devic
     CREATE(clCreateProgramWithBinary, "program", USE(c, "context"), c, count, ids, lengths, images,
            codes);
 }
+cl_event clCreateUserEvent(cl_context c, cl_int *code) {
+    CREATE(clCreateUserEvent, "event", USE(c, "context"), c);
+}
+cl_int clSetUserEventStatus(cl_event e, cl_int state) {
+    PASS(clSetUserEventStatus, USE(e, "event"), e, state);
+}
 cl_kernel clCreateKernel(cl_program p, const char *name, cl_int *code) {
     CREATE(clCreateKernel, "kernel", USE(p, "program"), p, name);
 }

@@ -3,6 +3,8 @@
 #include "primitives/every.h"
 #include "stand_in.h"
 
+#include <clcuda/interop.h>
+
 START_TEST(a_device_is_described_from_this_versions_layout) {
     const bool is_amd = info->backend == CLCUDA_BACKEND_HIP;
     ck_assert_str_eq(info->name, "Stand-in 1");
@@ -44,6 +46,19 @@ START_TEST(a_range_too_large_for_one_grid_takes_several) {
 }
 END_TEST
 
+START_TEST(another_gpus_objects_are_not_wrapped) {
+    CLCUDA_AUTO(context) first = clcuda_context_create(clcuda_device_wrap(info->backend, 0));
+    CLCUDA_AUTO(queue) stream = clcuda_queue_create(first, 0);
+    CLCUDA_AUTO(buffer) buffer = clcuda_buffer_create(first, 4, 0);
+    EXPECT_NULL(clcuda_context_wrap(device, clcuda_context_native(first), 0), WRONG_CONTEXT,
+                "cuda:1");
+    EXPECT_NULL(clcuda_queue_wrap(context, clcuda_queue_native(stream), 0), WRONG_CONTEXT,
+                "stream");
+    EXPECT_NULL(clcuda_buffer_wrap(context, clcuda_buffer_native(buffer, NULL), 4, 0),
+                WRONG_CONTEXT, "device 0");
+}
+END_TEST
+
 /* The real compiler builds each kernel, and the stand-in takes its launches without running them.
  */
 START_TEST(each_primitive_builds_and_launches) {
@@ -68,6 +83,8 @@ int main(int argc, char **argv) {
         tcase_add_test(tests, a_device_is_described_from_this_versions_layout);
         tcase_add_test(tests, work_is_put_off_until_something_waits_for_it);
         tcase_add_test(tests, a_range_too_large_for_one_grid_takes_several);
+        if (info->backend == CLCUDA_BACKEND_CUDA)
+            tcase_add_test(tests, another_gpus_objects_are_not_wrapped);
         tests = add_case(suite, "kernels");
         tcase_set_tags(tests, "primitives");
         tcase_add_loop_test(tests, each_primitive_builds_and_launches, 0, PRIMITIVE_COUNT);

@@ -198,7 +198,7 @@ static bool borrow(const fixture *f) {
     CLCUDA_AUTO(event) event = clcuda_event_wrap(guest, clcuda_event_native(marker), 0);
     CLCUDA_AUTO(buffer) view = clcuda_buffer_create_view(f->ones, 1, 2);
     DLManagedTensor *tensor = clcuda_buffer_export_dlpack(view, CLCUDA_UINT8, (size_t[]){2}, 1);
-    CLCUDA_AUTO(buffer) imported = clcuda_buffer_import_dlpack(guest, tensor);
+    CLCUDA_AUTO(buffer) imported = clcuda_buffer_import_dlpack(guest, tensor, 0);
     if (tensor && !imported)
         tensor->deleter(tensor);
     clcuda_queue_wait(stream, event);

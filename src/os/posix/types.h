@@ -3,6 +3,7 @@
 #define CLC_POSIX_TYPES_H
 
 #include <pthread.h>
+#include <stdbool.h>
 
 typedef pthread_mutex_t clc_mutex;
 typedef pthread_cond_t clc_condition;
@@ -12,6 +13,10 @@ typedef pthread_t clc_thread;
 
 static inline void clc_lock(clc_mutex *mutex) {
     pthread_mutex_lock(mutex);
+}
+
+static inline bool clc_try_lock(clc_mutex *mutex) {
+    return pthread_mutex_trylock(mutex) == 0;
 }
 
 static inline void clc_unlock(clc_mutex *mutex) {

@@ -20,6 +20,10 @@ void clc_lock(clc_mutex *mutex) {
     AcquireSRWLockExclusive((SRWLOCK *)mutex);
 }
 
+bool clc_try_lock(clc_mutex *mutex) {
+    return TryAcquireSRWLockExclusive((SRWLOCK *)mutex);
+}
+
 void clc_unlock(clc_mutex *mutex) {
     ReleaseSRWLockExclusive((SRWLOCK *)mutex);
 }

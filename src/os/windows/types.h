@@ -2,6 +2,8 @@
 #ifndef CLC_WINDOWS_TYPES_H
 #define CLC_WINDOWS_TYPES_H
 
+#include <stdbool.h>
+
 typedef struct clc_mutex {
     void *state; /* an SRWLOCK */
 } clc_mutex;
@@ -17,6 +19,7 @@ typedef void *clc_thread;
     { 0 }
 
 void clc_lock(clc_mutex *mutex);
+bool clc_try_lock(clc_mutex *mutex);
 void clc_unlock(clc_mutex *mutex);
 
 #define CLC_HAS_DOS_PATHS 1
