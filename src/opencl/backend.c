@@ -85,23 +85,31 @@ static clcuda_status flush(void *native) {
     return CLC_CL(Flush, queue->queue);
 }
 
-/* Other code may cancel its own event. If the device is lost too, our next command will tell. */
-static clcuda_status outcome_of(const clc_native_event *event, cl_int state, clcuda_status status) {
-    if (event->queue || state >= 0)
-        return clc_cl_outcome(status);
-    return CLC_FAIL_NATIVE(CLCUDA_ERROR_DRIVER, state,
-                           "the command of a wrapped event has failed or was cancelled, with %d",
-                           state);
+static clcuda_status event_poll(void *context, const clc_native_event *event, bool *complete) {
+    (void)context;
+    cl_int state = CL_QUEUED;
+    CLC_TRY(CLC_CL(GetEventInfo, event->end, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state,
+                   &state, NULL));
+    /* Other code may cancel its own event. If the device is lost too, our next command will tell.
+     */
+    if (state < 0 && !event->queue)
+        return CLC_FAIL_NATIVE(
+            CLCUDA_ERROR_DRIVER, state,
+            "the command of a wrapped event has failed or was cancelled, with %d", state);
+    if (state < 0)
+        return clc_cl_outcome(clc_cl_check(state, "a command's event"));
+    *complete = state == CL_COMPLETE;
+    return state == CL_QUEUED ? clc_cl_start(event) : CLCUDA_OK;
 }
 
 static clcuda_status event_wait(void *context, const clc_native_event *event) {
-    (void)context;
     cl_event end = event->end;
     CLC_TRY(clc_cl_start(event));
     const cl_int code = clc_cl.WaitForEvents(1, &end);
-    return outcome_of(event,
-                      code == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST ? code : CL_COMPLETE,
-                      clc_cl_check(code, "clWaitForEvents"));
+    /* NVIDIA's driver reports success for an event that was cancelled. */
+    if (!event->queue)
+        CLC_TRY(event_poll(context, event, &(bool){false}));
+    return clc_cl_outcome(clc_cl_check(code, "clWaitForEvents"));
 }
 
 static clcuda_status finish(void *native) {
@@ -113,17 +121,6 @@ static clcuda_status finish(void *native) {
     const clcuda_status status = event_wait(queue->context, &marker);
     clc_cl_event_destroy(queue->context, &marker);
     return status;
-}
-
-static clcuda_status event_poll(void *context, const clc_native_event *event, bool *complete) {
-    (void)context;
-    cl_int state = CL_QUEUED;
-    CLC_TRY(CLC_CL(GetEventInfo, event->end, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state,
-                   &state, NULL));
-    if (state < 0)
-        return outcome_of(event, state, clc_cl_check(state, "a command's event"));
-    *complete = state == CL_COMPLETE;
-    return state == CL_QUEUED ? clc_cl_start(event) : CLCUDA_OK;
 }
 
 static clcuda_status event_interval(void *context, const clc_native_event *from,
