@@ -1,6 +1,7 @@
 # A user's project. package_test.sh copies it, with saxpy.c, out of the checkout.
 cmake_minimum_required(VERSION 3.21)
-project(consumer C)
+set(LANGUAGE C CACHE STRING "The only one that this project enables")
+project(consumer ${LANGUAGE})
 
 if(GIT_URL)
   include(FetchContent)
@@ -13,4 +14,5 @@ else()
 endif()
 
 add_executable(saxpy saxpy.c)
+set_source_files_properties(saxpy.c PROPERTIES LANGUAGE ${LANGUAGE})
 target_link_libraries(saxpy PRIVATE clcuda::clcuda)

@@ -52,8 +52,9 @@ fi
 [[ -z $(find fetched -name unit_tests -o -name 'libclcuda.so*') ]] || fail 'a subproject builds too much'
 expect 0 'libclcuda.a' cmake --install fetched --prefix static
 consume_installed static
+consume cxx -DCMAKE_PREFIX_PATH="$work/static" -DLANGUAGE=CXX
 
 unset CLCUDA_DEVICE
-consume added -DSOURCE_FOLDER="$work/origin" -DBACKEND=none
+consume added -DSOURCE_FOLDER="$work/origin" -DBACKEND=none -DLANGUAGE=CXX
 grep -q 'No device' output || fail 'a subproject ignores BACKEND'
 echo 'The packages work.'
