@@ -9,7 +9,7 @@
 /* Parameters keep our names, and addresses are the host's. */
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name,performance-no-int-to-ptr) */
 
-enum { CUDA_MACHINE = 190 };
+enum { DEFAULT_SHARED_BYTES = 48 << 10, MOST_SHARED_BYTES = 232448 };
 
 static char contexts[2];
 static _Thread_local bool is_pushed;
@@ -43,8 +43,8 @@ static int attribute_of(CUdevice_attribute attribute, int device) {
     case CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X: return INT32_MAX;
     case CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y:
     case CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z: return 65535;
-    case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN: return 232448;
-    case CU_DEVICE_ATTRIBUTE_WARP_SIZE: return 32;
+    case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN: return MOST_SHARED_BYTES;
+    case CU_DEVICE_ATTRIBUTE_WARP_SIZE: return stand_in_number("STAND_IN_LANES", 32);
     case CU_DEVICE_ATTRIBUTE_CLOCK_RATE: return 1700000;
     case CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE: return 1600000;
     case CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH: return 4096;
@@ -126,6 +126,9 @@ CUresult cuStreamDestroy(CUstream stream) {
 }
 CUresult cuStreamSynchronize(CUstream stream) {
     CALL(machine_finish(stream));
+}
+CUresult cuStreamQuery(CUstream stream) {
+    CALL(code = machine_query(stream));
 }
 CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned flags) {
     CALL(REQUIRE(!flags, "unknown flags"); machine_wait(stream, event));
@@ -210,24 +213,23 @@ CUresult cuGraphLaunch(CUgraphExec executable, CUstream stream) {
 }
 
 CUresult cuModuleLoadData(CUmodule *module, const void *image) {
-    CALL(*module = machine_module(image, CUDA_MACHINE));
+    CALL(code = machine_module((void **)module, image));
 }
 CUresult cuModuleUnload(CUmodule module) {
     DESTROYING_CALL(machine_destroy_module(module));
 }
 CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name) {
-    CALL(*function = machine_function(module, name));
+    CALL(code = machine_function((void **)function, module, name));
 }
 
 CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction function) {
-    CALL(REQUIRE(function, "there is no function");
-         *value = attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? 1024 : 0);
+    CALL(*value = machine_function_attribute(function, (int)attribute));
 }
 
 CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute, int value) {
-    CALL(REQUIRE(function && attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES &&
-                     value >= 0,
-                 "an unknown attribute is set"));
+    CALL(REQUIRE(attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                 "an unknown attribute is set");
+         machine_allow_dynamic_local(function, value));
 }
 
 static int pointer_attribute(CUpointer_attribute attribute, const void *address) {
@@ -261,11 +263,12 @@ CUresult cuMemcpy2DAsync(const CUDA_MEMCPY2D *copy, CUstream stream) {
 CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                         unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
                         CUstream stream, void **parameters, void **extra) {
+    const launch_shape shape = {
+        {grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes};
     CALL(REQUIRE(is_pushed || version() >= 13000, "no context is current");
-         REQUIRE(!extra && shared_bytes <= 232448 && grid_y <= 65535 && grid_z <= 65535,
+         REQUIRE(!extra && shared_bytes <= MOST_SHARED_BYTES && grid_y <= 65535 && grid_z <= 65535,
                  "the launch is impossible");
-         machine_launch(function, (size_t)grid_x * grid_y * grid_z,
-                        (size_t)block_x * block_y * block_z, stream, parameters));
+         code = machine_launch(function, shape, DEFAULT_SHARED_BYTES, stream, parameters));
 }
 
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name,performance-no-int-to-ptr) */

@@ -16,7 +16,7 @@
 /* Parameters keep our names, whatever each version of the headers calls them. */
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
 
-enum { AMD_MACHINE = 224 };
+enum { LOCAL_BYTES = 64 << 10 };
 
 static const char *architecture(void) {
     return stand_in_text("STAND_IN_ARCHITECTURE", "gfx90a");
@@ -31,7 +31,7 @@ static int attribute_of(hipDeviceAttribute_t attribute, int device) {
     case hipDeviceAttributeMaxGridDimX:
     case hipDeviceAttributeMaxGridDimY:
     case hipDeviceAttributeMaxGridDimZ: return INT32_MAX;
-    case hipDeviceAttributeMaxSharedMemoryPerBlock: return 65536;
+    case hipDeviceAttributeMaxSharedMemoryPerBlock: return LOCAL_BYTES;
     case hipDeviceAttributeWarpSize: return strlen(architecture()) == 6 ? 64 : 32;
     case hipDeviceAttributeClockRate: return 1700000;
     case hipDeviceAttributeMemoryClockRate: return 1600000;
@@ -48,6 +48,9 @@ const char *hipGetErrorName(hipError_t code) {
 }
 const char *hipGetErrorString(hipError_t code) {
     return hipGetErrorName(code);
+}
+hipError_t hipGetLastError(void) {
+    return (hipError_t)machine_take_last_error();
 }
 
 /* From ROCm 6 the headers rename this to hipGetDevicePropertiesR0600. */
@@ -104,6 +107,9 @@ hipError_t hipStreamDestroy(hipStream_t stream) {
 }
 hipError_t hipStreamSynchronize(hipStream_t stream) {
     CALL(machine_finish(stream));
+}
+hipError_t hipStreamQuery(hipStream_t stream) {
+    CALL(code = machine_query(stream));
 }
 hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned flags) {
     CALL(REQUIRE(!flags, "unknown flags"); machine_wait(stream, event));
@@ -187,13 +193,13 @@ hipError_t hipGraphLaunch(hipGraphExec_t executable, hipStream_t stream) {
 }
 
 hipError_t hipModuleLoadData(hipModule_t *module, const void *image) {
-    CALL(*module = machine_module(image, AMD_MACHINE));
+    CALL(code = machine_module((void **)module, image));
 }
 hipError_t hipModuleUnload(hipModule_t module) {
     DESTROYING_CALL(machine_destroy_module(module));
 }
 hipError_t hipModuleGetFunction(hipFunction_t *function, hipModule_t module, const char *name) {
-    CALL(*function = machine_function(module, name));
+    CALL(code = machine_function((void **)function, module, name));
 }
 
 hipError_t hipMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch,
@@ -205,20 +211,20 @@ hipError_t hipMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t 
 
 hipError_t hipFuncGetAttribute(int *value, hipFunction_attribute attribute,
                                hipFunction_t function) {
-    CALL(REQUIRE(function, "there is no function");
-         *value = attribute == HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? 1024 : 0);
+    CALL(*value = machine_function_attribute(function, (int)attribute));
 }
 
 hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned grid_x, unsigned grid_y,
                                  unsigned grid_z, unsigned block_x, unsigned block_y,
                                  unsigned block_z, unsigned shared_bytes, hipStream_t stream,
                                  void **parameters, void **extra) {
+    const launch_shape shape = {
+        {grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes};
     CALL(REQUIRE(stand_in_find(stream, "stream")->device == *machine_current(),
                  "another device is current");
-         REQUIRE(!extra && shared_bytes <= 65536 && (uint64_t)grid_x * block_x <= UINT32_MAX,
+         REQUIRE(!extra && shared_bytes <= LOCAL_BYTES && (uint64_t)grid_x * block_x <= UINT32_MAX,
                  "the launch is impossible");
-         machine_launch(function, (size_t)grid_x * grid_y * grid_z,
-                        (size_t)block_x * block_y * block_z, stream, parameters));
+         code = machine_launch(function, shape, LOCAL_BYTES, stream, parameters));
 }
 
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

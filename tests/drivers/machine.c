@@ -4,10 +4,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { NO_MEMORY = 2, NOT_FOUND = 500, NOT_READY = 600, ILLEGAL_ADDRESS = 700, UNKNOWN = 999 };
+enum {
+    INVALID_VALUE = 1,
+    NO_MEMORY = 2,
+    INVALID_IMAGE = 200,
+    NOT_FOUND = 500,
+    NOT_READY = 600,
+    ILLEGAL_ADDRESS = 700,
+    UNKNOWN = 999
+};
+
+enum { ALIGNMENT = 256 }; /* of the real drivers' memory */
 
 /* On HIP a thread starts with device 0, and on CUDA with none. */
-enum { FIRST_DEVICE = STARTS_CURRENT ? 0 : -1 };
+enum { FIRST_DEVICE = IS_HIP ? 0 : -1 };
 
 typedef struct stream stream;
 
@@ -19,11 +29,14 @@ typedef struct {
 
 typedef struct command {
     struct command *next;
-    enum { COPY, FILL, MIX, OTHER_KERNEL, WAIT } kind;
+    enum { COPY, FILL, LAUNCH, WAIT } kind;
     side to, from;
     size_t width, height;
     uint32_t value;
     point awaited;
+    const loaded_kernel *kernel;
+    launch_shape shape;
+    void *arguments; /* an enqueued command owns them */
 } command;
 
 /* A graph is a stream that is never run. */
@@ -38,9 +51,15 @@ typedef struct {
     bool has_time, was_polled;
 } event;
 
-/* A function is the address of one of the two members. */
+typedef struct function {
+    struct function *next;
+    const loaded_kernel *kernel;
+    int dynamic_local_bytes; /* the most that a launch may ask for, or 0 if that was never set */
+} function;
+
 typedef struct {
-    char mix, other;
+    loaded_module *code;
+    function *functions;
 } module;
 
 int machine_code(fault kind) {
@@ -52,6 +71,20 @@ const char *machine_code_name(int code) {
     return code == NO_MEMORY         ? "out of memory"
            : code == ILLEGAL_ADDRESS ? "illegal address"
                                      : "some error";
+}
+
+static _Thread_local int last_error;
+
+int machine_note_result(int code) {
+    if (code && code != NOT_READY)
+        last_error = code;
+    return code;
+}
+
+int machine_take_last_error(void) {
+    const int code = last_error;
+    last_error = 0;
+    return code;
 }
 
 int *machine_current(void) {
@@ -70,15 +103,23 @@ static void *use(void *handle, const char *kind) {
     return handle;
 }
 
-static void *make(const char *kind, size_t bytes) {
+static void *allocate_aligned(size_t bytes) {
+    void *memory = NULL;
+    REQUIRE(!posix_memalign(&memory, ALIGNMENT, bytes), "the host is out of memory");
+    return memory;
+}
+
+static void *make_unset(const char *kind, size_t bytes) {
     REQUIRE(*machine_current() >= 0, "no device is current");
-    void *made = NULL; /* aligned as the real drivers' memory is */
-    REQUIRE(!posix_memalign(&made, 256, bytes), "the host is out of memory");
-    return stand_in_track(memset(made, 0, bytes), kind, bytes, *machine_current());
+    return stand_in_track(allocate_aligned(bytes), kind, bytes, *machine_current());
+}
+
+static void *make(const char *kind, size_t bytes) {
+    return memset(make_unset(kind, bytes), 0, bytes);
 }
 
 void machine_name(char *name, int bytes, int device) {
-    snprintf(name, (size_t)bytes, "%s %d", stand_in_text("STAND_IN_NAME", "Stand-in"), device);
+    snprintf(name, (size_t)bytes, "%s %d", stand_in_text("STAND_IN_NAME", processor_name), device);
 }
 
 void machine_pci_address(char *address, int bytes, int device) {
@@ -96,12 +137,17 @@ static point hold(stream *s) {
     return (point){s, s->enqueued};
 }
 
+static void discard(command *c) {
+    free(c->arguments);
+    free(c);
+}
+
 static void let_go(stream *s) {
     if (!s || --s->references)
         return;
     for (command *c = s->first, *next; c; c = next) {
         next = c->next;
-        free(c);
+        discard(c);
     }
     free(s);
 }
@@ -119,13 +165,15 @@ static void run(const command *c) {
         reach(c->awaited);
         let_go(c->awaited.on);
     }
+    if (c->kind == LAUNCH && !stand_in_is_lost() &&
+        !processor_run(c->kernel, &c->shape, c->arguments))
+        stand_in_lose_device();
     for (size_t row = 0; row < c->height; row++) {
         unsigned char *to = row_of(c->to, row, c->width);
-        const unsigned char *from = c->kind == FILL ? NULL : row_of(c->from, row, c->width);
         if (c->kind == COPY)
-            memcpy(to, from, c->width);
-        for (size_t i = 0; c->kind != COPY && i < c->width; i++)
-            to[i] = (unsigned char)(from ? to[i] * 3U + from[i] + c->value : c->value >> i % 4 * 8);
+            memcpy(to, row_of(c->from, row, c->width), c->width);
+        for (size_t i = 0; c->kind == FILL && i < c->width; i++)
+            to[i] = (unsigned char)(c->value >> i % 4 * 8);
     }
 }
 
@@ -134,7 +182,7 @@ static void reach(point p) {
         command *c = p.on->first;
         p.on->first = c->next;
         run(c);
-        free(c);
+        discard(c);
         p.on->done++;
     }
 }
@@ -155,6 +203,19 @@ void machine_finish(void *handle) {
     reach((point){s, s->enqueued});
 }
 
+int machine_query(void *handle) {
+    const stream *s = use(handle, "stream");
+    REQUIRE(!s->captures, "a stream that captures is asked about");
+    return s->done < s->enqueued ? NOT_READY : 0;
+}
+
+/* As the real drivers do before they free memory or code. */
+static void finish_all_streams(void) {
+    for (const record *r = stand_in_records(); r; r = r->next)
+        if (strcmp(r->kind, "stream") == 0 && !((stream *)r->handle)->captures)
+            reach((point){r->handle, ((stream *)r->handle)->enqueued});
+}
+
 /* ---- Memory ---- */
 
 int machine_allocate(void **memory, size_t bytes, bool is_pinned) {
@@ -164,7 +225,9 @@ int machine_allocate(void **memory, size_t bytes, bool is_pinned) {
     REQUIRE(bytes, "nothing is allocated");
     if (bytes > total || total > machine_memory_bytes(*machine_current()))
         return NO_MEMORY;
-    *memory = make(is_pinned ? "pinned memory" : "memory", bytes);
+    *memory = make_unset(is_pinned ? "pinned memory" : "memory", bytes);
+    enum { POISON = 0xa5, MOST_POISON = 4 << 20 }; /* so that a read of unwritten memory shows */
+    memset(*memory, POISON, bytes < MOST_POISON ? bytes : MOST_POISON);
     return 0;
 }
 
@@ -177,12 +240,9 @@ int machine_find(void **memory, size_t *bytes, const void *address) {
     return 0;
 }
 
-/* As the real drivers do, this waits for the device. */
 void machine_free(void *memory, bool is_pinned) {
     const char *kind = is_pinned ? "pinned memory" : "memory";
-    for (const record *r = stand_in_records(); r; r = r->next)
-        if (strcmp(r->kind, "stream") == 0 && !((stream *)r->handle)->captures)
-            reach((point){r->handle, ((stream *)r->handle)->enqueued});
+    finish_all_streams();
     stand_in_forget(use(memory, kind), kind);
     free(memory);
 }
@@ -269,8 +329,14 @@ float machine_elapsed(void *from, void *to) {
 /* ---- Graphs ---- */
 
 static void *append_all(stream *to, const stream *from) {
-    for (const command *c = from->first; c; c = c->next)
-        enqueue(to, *c);
+    for (const command *c = from->first; c; c = c->next) {
+        command copy = *c;
+        if (c->kind == LAUNCH) {
+            const size_t bytes = processor_needs(c->kernel).argument_bytes;
+            copy.arguments = memcpy(allocate_aligned(bytes), c->arguments, bytes);
+        }
+        enqueue(to, copy);
+    }
     return to;
 }
 
@@ -300,39 +366,78 @@ void machine_launch_graph(void *executable, void *on) {
 
 /* ---- Kernels ---- */
 
-void *machine_module(const void *image, int machine_type) {
-    enum { MACHINE_AT = 18 };
-    const unsigned char *elf = image;
-    REQUIRE(memcmp(elf, "\177ELF", 4) == 0 ? elf[MACHINE_AT] == machine_type
-                                           : strstr(image, ".version") != NULL,
-            "the image is no code for this vendor");
-    return make("module", sizeof(module));
+int machine_module(void **handle, const void *image) {
+    loaded_module *code = processor_load(image);
+    if (!code)
+        return INVALID_IMAGE;
+    module *m = *handle = make("module", sizeof *m);
+    m->code = code;
+    return 0;
 }
 
 void machine_destroy_module(void *handle) {
-    stand_in_forget(use(handle, "module"), "module");
-    free(handle);
-}
-
-void *machine_function(void *handle, const char *name) {
     module *m = use(handle, "module");
-    return strcmp(name, "mix_in_cl") == 0 ? &m->mix : &m->other;
+    finish_all_streams();
+    for (function *f = m->functions, *next; f; f = next) {
+        next = f->next;
+        stand_in_forget(f, "function");
+        free(f);
+    }
+    processor_unload(m->code);
+    stand_in_forget(m, "module");
+    free(m);
 }
 
-void machine_launch(void *function, size_t groups, size_t group_size, void *on, void **parameters) {
-    const record *owner = stand_in_memory(function, 1, "module");
-    REQUIRE(owner && owner->device == stand_in_find(on, "stream")->device,
-            "the function's module is gone, or is another device's");
-    REQUIRE(groups && group_size && group_size <= 1024, "the launch's sizes are impossible");
-    command c = {.kind = OTHER_KERNEL};
-    if (function == owner->handle) {
-        const size_t count = *(const uint32_t *)parameters[2];
-        c = (command){.kind = MIX,
-                      .to.start = *(void **)parameters[0],
-                      .from.start = *(void **)parameters[1],
-                      .width = count < groups * group_size ? count : groups * group_size,
-                      .height = 1,
-                      .value = *(const uint32_t *)parameters[3]};
+int machine_function(void **handle, void *in, const char *name) {
+    module *m = use(in, "module");
+    const loaded_kernel *kernel = processor_find(m->code, name);
+    if (!kernel)
+        return NOT_FOUND;
+    function *f = m->functions;
+    while (f && f->kernel != kernel)
+        f = f->next;
+    if (!f) {
+        f = make("function", sizeof *f);
+        *f = (function){.next = m->functions, .kernel = kernel};
+        m->functions = f;
     }
-    enqueue(on, c);
+    *handle = f;
+    return 0;
+}
+
+/* The numbers are those of both vendors. */
+int machine_function_attribute(void *handle, int attribute) {
+    const kernel_needs needs = processor_needs(((function *)use(handle, "function"))->kernel);
+    switch (attribute) {
+    case 0: return needs.max_group_size;
+    case 1: return needs.static_local_bytes;
+    case 3: return needs.private_bytes;
+    case 4: return needs.registers;
+    default: stand_in_breach("an unknown attribute is asked for");
+    }
+}
+
+void machine_allow_dynamic_local(void *handle, int bytes) {
+    REQUIRE(bytes >= 0, "the size is negative");
+    ((function *)use(handle, "function"))->dynamic_local_bytes = bytes;
+}
+
+int machine_launch(void *handle, launch_shape shape, int local_bytes, void *on, void **parameters) {
+    REQUIRE(stand_in_find(handle, "function")->device == stand_in_find(on, "stream")->device,
+            "the function is another device's");
+    const function *f = handle;
+    const kernel_needs needs = processor_needs(f->kernel);
+    const uint64_t group_size =
+        (uint64_t)shape.group_size[0] * shape.group_size[1] * shape.group_size[2];
+    REQUIRE(shape.groups[0] && shape.groups[1] && shape.groups[2] && group_size,
+            "the launch is empty");
+    const int allowed =
+        f->dynamic_local_bytes ? f->dynamic_local_bytes : local_bytes - needs.static_local_bytes;
+    if (group_size > (uint64_t)needs.max_group_size || (int64_t)shape.dynamic_local_bytes > allowed)
+        return INVALID_VALUE;
+    void *arguments = memset(allocate_aligned(needs.argument_bytes), 0, needs.argument_bytes);
+    processor_pack(f->kernel, &shape, parameters, arguments);
+    enqueue(on,
+            (command){.kind = LAUNCH, .kernel = f->kernel, .shape = shape, .arguments = arguments});
+    return 0;
 }

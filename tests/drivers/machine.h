@@ -1,12 +1,11 @@
 /* Two GPUs in host memory, behind the stand-ins for CUDA and HIP. A stream puts its work off for as
- * long as the rules allow, so that a missing wait gives wrong data. Of kernels it runs only that of
- * tests/kernels/mix.cl. Results are the codes that both vendors share. */
+ * long as the rules allow, so that a missing wait gives wrong data. Kernels go to a
+ * processor (processor.h). Results are the codes that both vendors share. */
 #ifndef MACHINE_H
 #define MACHINE_H
 
+#include "processor.h"
 #include "stand_in.h"
-
-#include <stdint.h>
 
 /* The body of a driver's function. One that destroys does so even if it reports a failure. */
 #define CALL(...) MACHINE_CALL(false, __VA_ARGS__)
@@ -17,11 +16,15 @@
     if (!failure || (always)) {                                                                    \
         __VA_ARGS__;                                                                               \
     }                                                                                              \
+    code = failure ? failure : stand_in_is_lost() ? machine_code(DEVICE_LOST) : code;              \
     stand_in_leave();                                                                              \
-    return (RESULT)(failure ? failure : code)
+    return (RESULT)machine_note_result(code)
 
 int machine_code(fault kind);
 const char *machine_code_name(int code);
+/* Keeps a failure as this thread's last error, as HIP does, and returns the code. */
+int machine_note_result(int code);
+int machine_take_last_error(void);
 
 /* This thread's device, or -1. Objects may be used only while theirs is current. */
 int *machine_current(void);
@@ -39,6 +42,7 @@ void machine_free(void *memory, bool is_pinned);
 void *machine_stream(bool is_non_blocking);
 void machine_destroy_stream(void *handle);
 void machine_finish(void *handle);
+int machine_query(void *handle);
 void machine_wait(void *on, void *handle);
 
 void *machine_event(bool has_time);
@@ -63,10 +67,12 @@ void *machine_instantiate(void *graph);
 void machine_destroy_graph(void *graph, bool is_executable);
 void machine_launch_graph(void *executable, void *on);
 
-/* `machine_type` is what the ELF header must say, unless the image is PTX. */
-void *machine_module(const void *image, int machine_type);
+int machine_module(void **handle, const void *image);
 void machine_destroy_module(void *handle);
-void *machine_function(void *handle, const char *name);
-void machine_launch(void *function, size_t groups, size_t group_size, void *on, void **parameters);
+int machine_function(void **handle, void *in, const char *name);
+int machine_function_attribute(void *handle, int attribute);
+void machine_allow_dynamic_local(void *handle, int bytes);
+/* `local_bytes` is what a group may have in all, unless the function was allowed more. */
+int machine_launch(void *handle, launch_shape shape, int local_bytes, void *on, void **parameters);
 
 #endif

@@ -50,6 +50,15 @@ void stand_in_leave(void) {
     pthread_mutex_unlock(&lock);
 }
 
+void stand_in_lose_device(void) {
+    planned = DEVICE_LOST;
+    failed_call = "a kernel";
+}
+
+bool stand_in_is_lost(void) {
+    return failed_call && planned == DEVICE_LOST;
+}
+
 void stand_in_breach(const char *what) {
     fprintf(stderr, "stand-in driver, in %s: %s (the call that failed on purpose: %s)\n",
             current_call, what, failed_call ? failed_call : "none");

@@ -1,8 +1,8 @@
 /* What the stand-in drivers share, and how a test steers them. They check the protocol, aborting on
  * a breach, and fail on demand. They are for loading and error paths, and never count as a GPU.
  *
- * $STAND_IN_VERSION, $STAND_IN_DEVICES, $STAND_IN_NAME and $STAND_IN_ARCHITECTURE change what they
- * report. */
+ * $STAND_IN_VERSION, $STAND_IN_DEVICES, $STAND_IN_NAME, $STAND_IN_ARCHITECTURE and
+ * $STAND_IN_LANES change what they report. */
 #ifndef STAND_IN_H
 #define STAND_IN_H
 
@@ -29,6 +29,9 @@ size_t stand_in_alive(void);
  * only takes the lock. */
 fault stand_in_enter(const char *call);
 void stand_in_leave(void);
+/* After a kernel's fault. Every later call fails. */
+void stand_in_lose_device(void);
+bool stand_in_is_lost(void);
 _Noreturn void stand_in_breach(const char *what);
 #define REQUIRE(condition, what) ((condition) ? (void)0 : stand_in_breach(what))
 int stand_in_number(const char *variable, int otherwise);
