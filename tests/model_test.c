@@ -9,8 +9,8 @@ static size_t thread_count;
 /* $CLCUDA_TEST_STEPS sets the length. */
 static void play_seed(uint64_t seed) {
     const char *given = getenv("CLCUDA_TEST_STEPS");
-    const bool is_gpu = info->type == CLCUDA_DEVICE_GPU && !is_stand_in();
-    const size_t steps = given ? strtoull(given, NULL, 10) : is_gpu ? 200000 : 6000;
+    const size_t usual_steps = is_real_gpu() ? 200000 : is_simulator() ? 1500 : 6000;
+    const size_t steps = given ? strtoull(given, NULL, 10) : usual_steps;
     CLCUDA_AUTO(kernel) mix_in = kernel_of(clcuda_program_create(context, kernel_mix_cl), "mix_in");
     play plays[THREADS];
     pthread_t threads[THREADS];

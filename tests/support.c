@@ -100,7 +100,16 @@ bool is_stand_in(void) {
 }
 
 bool is_simulator(void) {
-    return strstr(info->name, "Oclgrind");
+    return strstr(info->name, "Oclgrind") || strstr(info->name, "Simulated");
+}
+
+bool is_host_executor(void) {
+    return strstr(info->name, "Host executor");
+}
+
+bool is_real_gpu(void) {
+    return info->type == CLCUDA_DEVICE_GPU && !is_stand_in() && !is_simulator() &&
+           !is_host_executor();
 }
 
 clcuda_program *built(clcuda_program *program, const char *const *options) {

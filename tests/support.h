@@ -55,8 +55,10 @@ void expect_bytes(const char *file, int line, clcuda_buffer *buffer, const void 
 
 bool takes_cxx(void);
 bool is_rusticl(void);
-bool is_stand_in(void);
-bool is_simulator(void); /* Oclgrind, which is slow */
+bool is_stand_in(void);      /* one that runs no kernel but that of kernels/mix.cl */
+bool is_simulator(void);     /* Oclgrind, or that of AMD's machine code: both are slow */
+bool is_host_executor(void); /* tests/drivers/host */
+bool is_real_gpu(void);
 clcuda_program *built(clcuda_program *program, const char *const *options);
 /* Takes over the reference to `program`. */
 clcuda_kernel *kernel_of(clcuda_program *program, const char *name);

@@ -79,3 +79,7 @@ if(TARGET stand_in_opencl AND TARGET stand_in_cuda AND TARGET stand_in_rocm6 AND
   add_test(NAME loading COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/loading_test.sh $<TARGET_FILE:clcuda_command>
     ${CMAKE_CURRENT_BINARY_DIR})
 endif()
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/amd/CMakeLists.txt)
+  add_subdirectory(amd)
+endif()
