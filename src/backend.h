@@ -14,6 +14,8 @@ typedef struct clc_device_spec {
     const char *target;      /* code made for one device runs on another with an equal target */
     size_t max_groups[3];    /* in one native launch; translated kernels take several */
     size_t max_items[3];     /* likewise */
+    /* Its driver caches the code that it builds, and asking for that costs more than it saves. */
+    bool keeps_own_cache;
 } clc_device_spec;
 
 /* A limit of 0 would later be blamed on the user's sizes. */
@@ -220,7 +222,8 @@ typedef struct clc_backend {
     clcuda_status (*compile)(void *context, const clc_device_spec *device, const clc_unit *unit,
                              clc_code *code, clc_text *log, void **module);
     clcuda_status (*module_load)(void *context, const clc_code *code, void **module);
-    clcuda_status (*module_image)(void *module, clc_arena *arena, clc_bytes *image);
+    /* Fills in the image that `compile` has left out. */
+    clcuda_status (*module_image)(void *context, void *module, clc_code *code);
     void (*module_destroy)(void *context, void *module);
 
     clcuda_status (*kernel_create)(void *context, void *module, const clc_kernel_info *info,

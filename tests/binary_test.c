@@ -79,10 +79,28 @@ START_TEST(a_binary_from_elsewhere_is_rebuilt_or_refused) {
 }
 END_TEST
 
+START_TEST(saving_a_program_leaves_its_variables_alone) {
+    CLCUDA_AUTO(program)
+    program = clcuda_program_create(
+        context, "global int calls = 5;\nkernel void answer(global int *out) { *out = ++calls; }");
+    if (clcuda_program_build(program, OPTIONS("-cl-std=CL3.0"))) {
+        clcuda_clear_error();
+        skip("saving a program with variables", "the device has none at program scope");
+        return;
+    }
+    size_t bytes = 0;
+    const void *binary = clcuda_program_binary(program, &bytes);
+    ck_assert_int_eq(answer_of(program), 6);
+    CLCUDA_AUTO(program) loaded = clcuda_program_create_from_binary(context, binary, bytes);
+    ck_assert_int_eq(answer_of(loaded), 6);
+}
+END_TEST
+
 void add_binary_tests(Suite *suite) {
     TCase *tests = add_case(suite, "binary");
     tcase_add_loop_test(tests, a_saved_program_runs_and_is_checked_alike, 0, 2);
     tcase_add_test(tests, a_truncated_or_altered_binary_is_refused);
+    tcase_add_test(tests, saving_a_program_leaves_its_variables_alone);
     if (elsewhere())
         tcase_add_test(tests, a_binary_from_elsewhere_is_rebuilt_or_refused);
     else

@@ -143,6 +143,36 @@ START_TEST(a_cached_build_keeps_its_warnings_and_its_checks) {
 }
 END_TEST
 
+/* A second writer would remove the file from under the readers. */
+START_TEST(one_of_several_processes_fills_pocls_cold_cache) {
+    char *usual = getenv("POCL_CACHE_DIR");
+    usual = usual ? strdup(usual) : NULL;
+    setenv("POCL_CACHE_DIR", folder, 1);
+    pid_t children[6];
+    for (size_t i = 0; i < COUNT(children); i++)
+        children[i] = start_scenario("pocl-build");
+    if (usual)
+        setenv("POCL_CACHE_DIR", usual, 1);
+    else
+        unsetenv("POCL_CACHE_DIR");
+    free(usual);
+    int writers = 0;
+    for (size_t i = 0; i < COUNT(children); i++) {
+        const int status = finish_scenario(children[i]);
+        ck_assert_int_le(status, SCENARIO_HIT);
+        writers += status == SCENARIO_MISSED;
+    }
+    ck_assert_int_eq(writers, 1);
+}
+END_TEST
+
+START_TEST(an_entry_leaves_the_code_to_pocls_own_cache) {
+    write_text("value.h", "#define VALUE 50");
+    EXPECT_BUILD(false, "-DMORE=1", 51, false);
+    ck_assert(cache().entries == 1 && cache().bytes < 1024);
+}
+END_TEST
+
 void add_cache_tests(Suite *suite) {
     TCase *tests = add_case(suite, "cache");
     tcase_add_checked_fixture(tests, use_own_folder, restore_settings);
@@ -152,4 +182,8 @@ void add_cache_tests(Suite *suite) {
     tcase_add_test(tests, a_cache_that_cannot_be_used_fails_no_build);
     tcase_add_test(tests, old_entries_make_room_and_other_files_stay);
     tcase_add_test(tests, a_cached_build_keeps_its_warnings_and_its_checks);
+    if (strstr(clcuda_platform_name(clcuda_device_platform(device)), "Portable Computing")) {
+        tcase_add_test(tests, one_of_several_processes_fills_pocls_cold_cache);
+        tcase_add_test(tests, an_entry_leaves_the_code_to_pocls_own_cache);
+    }
 }

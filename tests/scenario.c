@@ -2,6 +2,7 @@
 #include "support.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <locale.h>
 #include <signal.h>
 #include <spawn.h>
@@ -83,6 +84,26 @@ static int build_through_the_cache(void) {
     return value != 1 || clcuda_last_error() ? 2 : cache.hits ? SCENARIO_HIT : SCENARIO_MISSED;
 }
 
+static bool has_filled_pocls_cache;
+
+/* Takes the place of the C library's. PoCL puts a program into its cache with it. */
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
+int rename(const char *from, const char *to) {
+    if (strstr(to, "/program.bc"))
+        has_filled_pocls_cache = true;
+    return renameat(AT_FDCWD, from, AT_FDCWD, to);
+}
+
+/* Half of the processes spell the same program in a way of their own. */
+static int build_through_pocls_cache(void) {
+    char source[200];
+    snprintf(source, sizeof source, "#line %d\nkernel void k(global int *p) { *p = 1; }",
+             getpid() % 2 ? getpid() : 1);
+    context = clcuda_context_create(clcuda_device_open(NULL));
+    kernel = kernel_or_null(source, "k");
+    return !kernel ? 2 : has_filled_pocls_cache ? SCENARIO_MISSED : SCENARIO_HIT;
+}
+
 static int fork_early(void) {
     clcuda_clear_error();
     const pid_t child = fork();
@@ -157,6 +178,8 @@ int play_scenario(const char *name) {
         return launch_for_long();
     if (strcmp(name, "fault") == 0)
         return lose_the_device();
+    if (strcmp(name, "pocl-build") == 0)
+        return build_through_pocls_cache();
     if (strcmp(name, "early-fork") == 0)
         return fork_early();
     if (strcmp(name, "work-in-flight") == 0)

@@ -108,7 +108,7 @@ static bool make_key(const clcuda_program *program, const clc_unit *unit, clc_di
 
 /* `own_log` is how much of the program's log is the front end's, which has just run again. */
 static void save_to_cache(clcuda_program *program, clc_digest key, size_t own_log) {
-    if (clc_program_fetch_image(program))
+    if (!program->context->device->spec.keeps_own_cache && clc_program_fetch_image(program))
         return;
     clc_arena arena = {0};
     clc_bytes entry = {0};
@@ -120,14 +120,36 @@ static void save_to_cache(clcuda_program *program, clc_digest key, size_t own_lo
     clc_arena_free(&arena);
 }
 
-static bool load_from_cache(clcuda_program *program, clc_digest key) {
+static clcuda_status run_compiler(const clcuda_context *context, const clc_unit *unit,
+                                  clc_code *code, clc_text *log, void **module) {
+    return clc_watch(context, context->backend->compile(context->native, &context->device->spec,
+                                                        unit, code, log, module));
+}
+
+/* Where the driver keeps the code, an entry has only the signatures and the log, and the source is
+ * what finds the code. */
+static clcuda_status install_entry(clcuda_program *program, const clc_unit *unit) {
+    const clcuda_context *context = program->context;
+    if (!context->device->spec.keeps_own_cache)
+        return install(program, NULL);
+    program->code.image = (clc_bytes){0};
+    clc_code known = {0};
+    clc_text log = {0};
+    void *module = NULL;
+    const clcuda_status status = run_compiler(context, unit, &known, &log, &module);
+    clc_arena_free(&known.arena);
+    clc_text_free(&log);
+    return status ? status : install(program, module);
+}
+
+static bool load_from_cache(clcuda_program *program, const clc_unit *unit, clc_digest key) {
     clc_text entry = {0};
     clc_origin origin = {0};
     clc_sources none = {0};
     const bool loaded =
         clc_cache_find(key, &entry) &&
         !clc_container_read(entry.data, entry.length, &origin, &program->code, &none) &&
-        !check_origin(&origin, program->context) && !install(program, NULL);
+        !check_origin(&origin, program->context) && !install_entry(program, unit);
     if (loaded) {
         clc_text_add(&program->log, program->code.log);
         program->code.log = NULL;
@@ -147,15 +169,14 @@ static clcuda_status compile(clcuda_program *program, clc_unit *unit, bool *hit)
                              &program->log));
     clc_digest key;
     const bool cached = !unit->reads_more && clc_cache_is_on() && make_key(program, unit, &key);
-    *hit = cached && load_from_cache(program, key);
+    *hit = cached && load_from_cache(program, unit, key);
     /* Losing this to a lack of memory is no reason to fail. */
     program->compiled_source = clc_arena_string(&program->code.arena, unit->text);
     if (*hit)
         return CLCUDA_OK;
     const size_t own_log = program->log.length;
     void *module = NULL;
-    CLC_TRY(clc_watch(context, backend->compile(context->native, &context->device->spec, unit,
-                                                &program->code, &program->log, &module)));
+    CLC_TRY(run_compiler(context, unit, &program->code, &program->log, &module));
     CLC_TRY(install(program, module));
     if (cached)
         save_to_cache(program, key, own_log);
@@ -213,8 +234,8 @@ clcuda_status clc_program_fetch_image(clcuda_program *program) {
     if (code->image.data)
         return CLCUDA_OK;
     const clcuda_context *context = program->context;
-    return clc_watch(context, context->backend->module_image(program->module->native, &code->arena,
-                                                             &code->image));
+    return clc_watch(
+        context, context->backend->module_image(context->native, program->module->native, code));
 }
 
 clcuda_status clc_program_save(clcuda_program *program, bool with_sources, clc_bytes *binary) {

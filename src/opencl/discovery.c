@@ -152,6 +152,8 @@ static clcuda_status describe_device(clc_arena *arena, const clc_platform_spec *
                                       platform->version, info->driver_version);
     if (!device->target)
         return CLC_NO_MEMORY();
+    /* For a binary PoCL generates code for every kernel, used or not: seven times a first build. */
+    device->keeps_own_cache = strcmp(platform->name, "Portable Computing Language") == 0;
     /* The loader would call through a null entry of an OpenCL 1.1 driver. */
     if (info->version_major * 10 + info->version_minor < 12)
         return CLC_FAIL(CLCUDA_ERROR_NO_DEVICE, "'%s' has '%s', and clcuda needs OpenCL 1.2",

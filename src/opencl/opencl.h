@@ -3,7 +3,7 @@
 #define CLC_OPENCL_H
 
 #include "backend.h"
-#include "os/os.h"
+#include "os/folder.h"
 
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
@@ -133,8 +133,13 @@ clcuda_status clc_cl_locate(void *context, const clc_foreign *foreign, size_t by
 clcuda_status clc_cl_compile(void *context, const clc_device_spec *device, const clc_unit *unit,
                              clc_code *code, clc_text *log, void **module);
 clcuda_status clc_cl_module_load(void *context, const clc_code *code, void **module);
-clcuda_status clc_cl_module_image(void *module, clc_arena *arena, clc_bytes *image);
+clcuda_status clc_cl_module_image(void *context, void *module, clc_code *code);
 void clc_cl_module_destroy(void *context, void *module);
+
+/* pocl.c. Until the file is closed, no other process fills the driver's cache for that program. */
+clc_lock_file clc_cl_take_turn(const clc_cl_context *context, const clc_kernel_list *kernels);
+clc_lock_file clc_cl_take_turn_to_build(const clc_cl_context *context, const clc_unit *unit,
+                                        const char *options);
 
 /* log.c */
 /* Appends a driver's log, with any "<kernel>:LINE" turned into the user's file and line. */

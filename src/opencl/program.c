@@ -16,8 +16,11 @@ static clcuda_status build(const clc_cl_context *context, cl_program program, co
                            bool ask_driver, clc_text *log) {
     clc_text options = {0};
     clcuda_status status = join_options(&unit->options, ask_driver, &options);
-    if (!status)
+    if (!status) {
+        const clc_lock_file turn = clc_cl_take_turn_to_build(context, unit, options.data);
         status = CLC_CL(BuildProgram, program, 1, &context->device, options.data, NULL, NULL);
+        clc_lock_file_close(turn);
+    }
     /* Drivers seldom say which option they dislike. */
     if (status &&
         (unit->options.other.count || clc_pending_fault()->native_code == CL_INVALID_BUILD_OPTIONS))
@@ -69,8 +72,7 @@ clcuda_status clc_cl_compile(void *context, const clc_device_spec *device, const
     return compile(context, unit, !ask_driver, code, log, module);
 }
 
-clcuda_status clc_cl_module_load(void *native_context, const clc_code *code, void **module) {
-    const clc_cl_context *context = native_context;
+static clcuda_status load(const clc_cl_context *context, const clc_code *code, void **module) {
     const unsigned char *image = code->image.data;
     cl_int error = CL_SUCCESS;
     cl_program program = clc_cl.CreateProgramWithBinary(context->context, 1, &context->device,
@@ -84,8 +86,15 @@ clcuda_status clc_cl_module_load(void *native_context, const clc_code *code, voi
     return status;
 }
 
+clcuda_status clc_cl_module_load(void *context, const clc_code *code, void **module) {
+    const clc_lock_file turn = clc_cl_take_turn(context, &code->kernels);
+    const clcuda_status status = load(context, code, module);
+    clc_lock_file_close(turn);
+    return status;
+}
+
 /* A wrapped context may have several devices. Each has a slot, and only ours was built for. */
-clcuda_status clc_cl_module_image(void *module, clc_arena *arena, clc_bytes *image) {
+static clcuda_status read_image(cl_program module, clc_arena *arena, clc_bytes *image) {
     cl_uint slots = 0;
     CLC_TRY(CLC_CL(GetProgramInfo, module, CL_PROGRAM_NUM_DEVICES, sizeof slots, &slots, NULL));
     size_t *sizes = clc_arena_alloc(arena, (slots + 1) * sizeof *sizes);
@@ -103,6 +112,43 @@ clcuda_status clc_cl_module_image(void *module, clc_arena *arena, clc_bytes *ima
     CLC_TRY(CLC_CL(GetProgramInfo, module, CL_PROGRAM_BINARIES, slots * sizeof *data, data, NULL));
     *image = (clc_bytes){data[ours], sizes[ours]};
     return CLCUDA_OK;
+}
+
+/* Asked for its binary, a program of PoCL 7.1 loses the values of its variables, and PoCL packs up
+ * a folder that other processes' launches are writing to. So the binary comes from a twin that
+ * never runs, to which one more option gives a folder of its own. */
+static clcuda_status read_image_of_twin(const clc_cl_context *context, cl_program program,
+                                        clc_arena *scratch, clc_code *code) {
+    const char *source = NULL;
+    const char *options = NULL;
+    clcuda_status status = CLCUDA_OK;
+    CLC_CL_STRING(status, source, scratch, GetProgramInfo, program, CL_PROGRAM_SOURCE);
+    CLC_CL_STRING(status, options, scratch, GetProgramBuildInfo, program, context->device,
+                  CL_PROGRAM_BUILD_OPTIONS);
+    CLC_TRY(status);
+    options = clc_arena_format(scratch, "%s -DCLC_FOR_A_BINARY", options);
+    if (!options)
+        return CLC_NO_MEMORY();
+    cl_int error = CL_SUCCESS;
+    cl_program twin = clc_cl.CreateProgramWithSource(context->context, 1, &source, NULL, &error);
+    CLC_TRY(clc_cl_check(error, "clCreateProgramWithSource"));
+    const clc_lock_file turn = clc_cl_take_turn(context, &code->kernels);
+    status = CLC_CL(BuildProgram, twin, 1, &context->device, options, NULL, NULL);
+    if (!status)
+        status = read_image(twin, &code->arena, &code->image);
+    clc_lock_file_close(turn);
+    clc_cl.ReleaseProgram(twin);
+    return status;
+}
+
+clcuda_status clc_cl_module_image(void *native_context, void *module, clc_code *code) {
+    const clc_cl_context *context = native_context;
+    if (!context->spec->keeps_own_cache)
+        return read_image(module, &code->arena, &code->image);
+    clc_arena scratch = {0};
+    const clcuda_status status = read_image_of_twin(context, module, &scratch, code);
+    clc_arena_free(&scratch);
+    return status;
 }
 
 void clc_cl_module_destroy(void *context, void *module) {

@@ -40,4 +40,14 @@ bool clc_file_replace(const char *path, const void *data, size_t bytes);
 void clc_file_touch(const char *path);
 clcuda_status clc_file_remove(const char *path); /* succeeds if it is gone already */
 
+/* A file through which processes and threads lock numbers. A lock ends with its process. */
+typedef intptr_t clc_lock_file;
+#define CLC_NO_LOCK_FILE ((clc_lock_file)-1)
+
+clc_lock_file clc_lock_file_open(const char *path);
+/* False if another's lock on `key` is in the way. Where the file system has no locks, none is. */
+bool clc_lock_file_try(clc_lock_file file, uint64_t key, bool is_shared);
+/* Gives up its locks. Takes CLC_NO_LOCK_FILE too. */
+void clc_lock_file_close(clc_lock_file file);
+
 #endif

@@ -25,7 +25,8 @@ void clc_condition_wake_all(clc_condition *condition);
 clcuda_status clc_thread_start(clc_thread *thread, void *(*run)(void *), void *argument);
 void clc_thread_join(clc_thread thread);
 void clc_thread_pause(bool nap); /* yields the core, or sleeps for a moment */
-uintptr_t clc_thread_id(void);   /* of the calling thread, unique among those that live */
+void clc_thread_sleep(unsigned milliseconds);
+uintptr_t clc_thread_id(void); /* of the calling thread, unique among those that live */
 long clc_process_id(void);
 double clc_seconds(void); /* by a clock that never jumps */
 /* By the process's affinity and its container's quota; at least 1. */

@@ -100,3 +100,22 @@ clcuda_status clc_file_remove(const char *path) {
         return CLCUDA_OK;
     return CLC_FAIL(CLCUDA_ERROR_FILE, "cannot remove '%s': %s", path, strerror(errno));
 }
+
+clc_lock_file clc_lock_file_open(const char *path) {
+    return open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, DEFFILEMODE);
+}
+
+/* A key is a byte of the file, which may lie past its end. */
+bool clc_lock_file_try(clc_lock_file file, uint64_t key, bool is_shared) {
+    const struct flock byte = {
+        .l_type = is_shared ? F_RDLCK : F_WRLCK, .l_start = (off_t)(key % INT32_MAX), .l_len = 1};
+    return fcntl((int)file, F_OFD_SETLK, &byte) == 0 || (errno != EAGAIN && errno != EACCES);
+}
+
+/* Closing alone would leave the locks to a child that was forked meanwhile. */
+void clc_lock_file_close(clc_lock_file file) {
+    if (file == CLC_NO_LOCK_FILE)
+        return;
+    (void)fcntl((int)file, F_OFD_SETLK, &(struct flock){.l_type = F_UNLCK});
+    close((int)file);
+}

@@ -47,6 +47,10 @@ void clc_thread_pause(bool nap) {
         sched_yield();
 }
 
+void clc_thread_sleep(unsigned milliseconds) {
+    usleep(1000 * milliseconds);
+}
+
 uintptr_t clc_thread_id(void) {
     return (uintptr_t)pthread_self();
 }

@@ -126,3 +126,25 @@ clcuda_status clc_file_remove(const char *path) {
     return CLC_FAIL(CLCUDA_ERROR_FILE, "cannot remove '%s': Windows error %lu", path,
                     GetLastError());
 }
+
+/* NOLINTBEGIN(performance-no-int-to-ptr): a lock file is a HANDLE */
+
+clc_lock_file clc_lock_file_open(const char *path) {
+    return (clc_lock_file)CreateFileW(WIDE(path), GENERIC_READ | GENERIC_WRITE,
+                                      FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
+                                      OPEN_ALWAYS, 0, NULL);
+}
+
+bool clc_lock_file_try(clc_lock_file file, uint64_t key, bool is_shared) {
+    const DWORD flags = LOCKFILE_FAIL_IMMEDIATELY | (is_shared ? 0 : LOCKFILE_EXCLUSIVE_LOCK);
+    OVERLAPPED byte = {.Offset = (DWORD)key};
+    return LockFileEx((HANDLE)file, flags, 0, 1, 0, &byte) ||
+           GetLastError() != ERROR_LOCK_VIOLATION;
+}
+
+void clc_lock_file_close(clc_lock_file file) {
+    if (file != CLC_NO_LOCK_FILE)
+        CloseHandle((HANDLE)file);
+}
+
+/* NOLINTEND(performance-no-int-to-ptr) */

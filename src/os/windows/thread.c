@@ -73,6 +73,10 @@ void clc_thread_pause(bool nap) {
         SwitchToThread();
 }
 
+void clc_thread_sleep(unsigned milliseconds) {
+    Sleep(milliseconds);
+}
+
 uintptr_t clc_thread_id(void) {
     return GetCurrentThreadId();
 }
