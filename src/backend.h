@@ -16,6 +16,7 @@ typedef struct clc_device_spec {
     size_t max_items[3];     /* likewise */
     /* Its driver caches the code that it builds, and asking for that costs more than it saves. */
     bool keeps_own_cache;
+    bool is_integrated; /* it works in the host's memory */
 } clc_device_spec;
 
 /* A limit of 0 would later be blamed on the user's sizes. */
@@ -149,6 +150,7 @@ typedef struct clc_kernel_limits {
     size_t max_group_size, group_multiple;
     size_t refuse_above; /* max_group_size, or more where the driver understates that */
     uint64_t local_memory;
+    uint64_t local_surplus; /* the part of local_memory that the driver may have added of its own */
 } clc_kernel_limits;
 
 typedef struct clc_backend {
@@ -163,8 +165,8 @@ typedef struct clc_backend {
      * `discover` is called once; on failure its fault says why the back end is absent. */
     clcuda_status (*discover)(clc_arena *arena, clc_platform_spec **platforms, size_t *count);
     clcuda_status (*describe_target)(clc_arena *arena, const char *name, clc_device_spec *device);
-    /* Fails if no source can be compiled here. NULL where the driver is the compiler. */
-    clcuda_status (*find_compiler)(void);
+    /* Fails if no source can be compiled for the device. NULL where the driver is the compiler. */
+    clcuda_status (*find_compiler)(const clc_device_spec *device);
     /* Appends what tells this compiler from any other, without loading it. NULL likewise. */
     void (*identify_compiler)(clc_text *identity);
 

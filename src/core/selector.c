@@ -83,7 +83,8 @@ static clcuda_status select_best(clcuda_device **device) {
     for (size_t rank = 0; clc_backend_by_rank(rank); rank++) {
         const clc_driver *driver = clc_driver_load(clc_backend_by_rank(rank));
         *device = best_of(driver);
-        if (*device && (!driver->backend->find_compiler || !driver->backend->find_compiler()))
+        if (*device &&
+            (!driver->backend->find_compiler || !driver->backend->find_compiler(&(*device)->spec)))
             return CLCUDA_OK;
         if (!without_compiler)
             without_compiler = *device;

@@ -162,7 +162,8 @@ static clcuda_status discover(clc_arena *arena, clc_platform_spec **platforms, s
     return clc_stream_discover(&driver, arena, text, platforms, count);
 }
 
-static clcuda_status find_compiler(void) {
+static clcuda_status find_compiler(const clc_device_spec *device) {
+    (void)device;
     const clc_compiler *compiler = NULL;
     return get_compiler(&compiler);
 }

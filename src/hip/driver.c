@@ -36,7 +36,8 @@ static clcuda_status discover(clc_arena *arena, clc_platform_spec **platforms, s
                    : CLC_NO_MEMORY();
 }
 
-static clcuda_status find_compiler(void) {
+static clcuda_status find_compiler(const clc_device_spec *device) {
+    (void)device;
     const clc_compiler *compiler = NULL;
     return clc_hip_platform_compiler(&compiler);
 }

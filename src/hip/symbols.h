@@ -80,7 +80,8 @@ typedef struct clc_hip_calls {
     X(hipDeviceAttributeMemoryBusWidth, 59)                                                        \
     X(hipDeviceAttributeMultiprocessorCount, 63)                                                   \
     X(hipDeviceAttributeComputeCapabilityMajor, 23)                                                \
-    X(hipDeviceAttributeComputeCapabilityMinor, 61)
+    X(hipDeviceAttributeComputeCapabilityMinor, 61)                                                \
+    X(hipDeviceAttributeIntegrated, 16)
 
 enum {
     CLC_HIP_HOST_TO_DEVICE = 1,
@@ -98,6 +99,10 @@ typedef struct clc_hip_property_calls {
     int (*layout_5)(void *properties, int ordinal); /* hipGetDeviceProperties */
     int (*layout_6)(void *properties, int ordinal); /* hipGetDevicePropertiesR0600 */
 } clc_hip_property_calls;
+
+typedef struct clc_hip_error_calls {
+    int (*take_last)(void); /* hipGetLastError */
+} clc_hip_error_calls;
 
 #define CLC_HIPRTC_CALLS(X)                                                                        \
     X(error_string, hiprtcGetErrorString)                                                          \

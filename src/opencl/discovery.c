@@ -147,6 +147,8 @@ static clcuda_status describe_device(clc_arena *arena, const clc_platform_spec *
     describe_limits(q, device);
     CLC_TRY(q->status);
     describe_extensions(arena, id, info);
+    /* OpenCL 2.0 deprecates the question, so a driver may refuse it. */
+    device->is_integrated = device_uint(q, CL_DEVICE_HOST_UNIFIED_MEMORY);
     /* Drivers crash on each other's binaries, and sometimes on their own older ones. */
     device->target = clc_arena_format(arena, "%s, %s %s, driver %s", info->name, platform->name,
                                       platform->version, info->driver_version);
@@ -207,8 +209,7 @@ clcuda_status clc_cl_discover(clc_arena *arena, clc_platform_spec **platforms, s
     cl_uint found = 0;
     const cl_int code = clc_cl.GetPlatformIDs(0, NULL, &found);
     if (code == CL_PLATFORM_NOT_FOUND_KHR || (code == CL_SUCCESS && !found))
-        return CLC_FAIL(CLCUDA_ERROR_NO_DEVICE,
-                        "no OpenCL driver is installed (PoCL is one that runs on the CPU)");
+        return clc_cl_no_driver();
     CLC_TRY(clc_cl_check(code, "clGetPlatformIDs"));
     cl_platform_id *ids = clc_arena_alloc(arena, found * sizeof(cl_platform_id));
     *platforms = clc_arena_alloc(arena, found * sizeof **platforms);

@@ -1,6 +1,8 @@
 /* The ICD loader's entry points, and what its error codes mean. */
 #include "opencl/opencl.h"
 
+#include "os/library.h"
+
 clc_opencl_calls clc_cl;
 
 clcuda_status clc_cl_load(void) {
@@ -11,6 +13,11 @@ clcuda_status clc_cl_load(void) {
     if (!library || !clc_library_bind(library, names[0], symbols, CLC_COUNT(symbols), &clc_cl))
         return CLCUDA_ERROR_NO_DEVICE;
     return CLCUDA_OK;
+}
+
+clcuda_status clc_cl_no_driver(void) {
+    return CLC_FAIL(CLCUDA_ERROR_NO_DEVICE,
+                    "no OpenCL driver is installed (PoCL is one that runs on the CPU)");
 }
 
 /* Our queues are always valid, so a driver that says otherwise has killed them. NVIDIA's says so,

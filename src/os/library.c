@@ -1,5 +1,5 @@
 /* Finding drivers, over the loader that each system's folder provides. */
-#include "os/os.h"
+#include "os/library.h"
 
 #include <string.h>
 

@@ -40,48 +40,6 @@ void clc_watch_for_fork(void);
  * destructors. On Windows, where a driver's threads are dead by then, it is never called. */
 void clc_before_exit(void (*run)(void));
 
-/* ---- Shared libraries. They are never closed: drivers do not survive that. ---- */
-
-typedef struct clc_library_search {
-    const char *const *names;     /* best first; each list ends with NULL */
-    const char *const *variables; /* name installation roots, searched before the system's path */
-    const char *const *roots;     /* searched after it */
-    bool isolated;                /* load a private copy, with private dependencies */
-} clc_library_search;
-
-/* NULL, with the pending fault saying what was tried, if none loads. */
-void *clc_library_find(const clc_library_search *search);
-
-typedef struct clc_fingerprint {
-    clc_mutex lock;
-    clc_text text;
-} clc_fingerprint;
-
-/* Appends text that differs wherever clc_library_find might load something else. It is worked out
- * once and kept in `once`, as a loaded library stays loaded. */
-void clc_library_fingerprint(const clc_library_search *search, clc_fingerprint *once,
-                             clc_text *out);
-void clc_take_fingerprint(const clc_library_search *search, clc_text *out); /* anew */
-
-/* NULL if it does not load. If it is there all the same, `reasons`, unless NULL, is told why. */
-void *clc_library_open(const char *path, bool isolated, clc_text *reasons);
-void *clc_library_open_like(void *library, const char *path); /* as privately as `library` */
-/* The first of `names` that is in the folder of the file that defines `symbol`, or else on the
- * system's path, loaded as privately as `library` was. Fails like clc_library_find. */
-void *clc_library_beside(void *library, const char *symbol, const char *const *names);
-void *clc_library_symbol(void *library, const char *symbol); /* NULL if it has none */
-/* The file that defines `symbol`, with links resolved; NULL if unknown. */
-const char *clc_library_path(clc_arena *arena, void *library, const char *symbol);
-
-typedef struct clc_symbol {
-    const char *name;
-    size_t offset; /* of its function pointer in the table */
-} clc_symbol;
-
-/* False, with the pending fault naming the symbol, if one is missing. */
-bool clc_library_bind(void *library, const char *title, const clc_symbol *symbols, size_t count,
-                      void *table);
-
 /* ---- Files. Paths are UTF-8 on Windows. ---- */
 
 enum { CLC_PATH_BYTES = 4096 };

@@ -63,6 +63,7 @@ static clcuda_status read_attributes(const clc_stream_driver *driver, int device
     info->compute_units = values[CLC_MULTIPROCESSORS];
     info->version_major = values[CLC_CAPABILITY_MAJOR];
     info->version_minor = values[CLC_CAPABILITY_MINOR];
+    spec->is_integrated = values[CLC_INTEGRATED] == 1;
     return CLCUDA_OK;
 }
 

@@ -7,7 +7,7 @@
 #define CLC_STREAM_DRIVER_H
 
 #include "backend.h"
-#include "os/os.h"
+#include "os/library.h"
 #include "stream/calls.h"
 
 typedef enum clc_attribute {
@@ -22,6 +22,7 @@ typedef enum clc_attribute {
     CLC_MULTIPROCESSORS,
     CLC_CAPABILITY_MAJOR,
     CLC_CAPABILITY_MINOR,
+    CLC_INTEGRATED,
     CLC_ATTRIBUTE_COUNT
 } clc_attribute;
 
@@ -49,6 +50,7 @@ typedef struct clc_stream_driver {
 
     /* Completes a description that the shared code has made from the calls and attributes. */
     clcuda_status (*describe)(clc_arena *arena, int ordinal, int device, clc_device_spec *spec);
+    /* Hears of every failed call, even one that is put up with, since HIP keeps it otherwise. */
     clcuda_status (*fail)(int code, const char *action);
 
     /* In place of `open`, for other code's context. NULL where the vendor shows no contexts. */

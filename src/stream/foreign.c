@@ -59,8 +59,9 @@ clcuda_status clc_stream_locate(void *native, const clc_foreign *foreign, size_t
     CLC_IN_CONTEXT(
         context, code,
         measure(&context->driver->calls, address, foreign->is_owned ? 1 : bytes, &start, &found));
-    if (code && code != CLC_RESULT_INVALID_VALUE && code != CLC_RESULT_NOT_FOUND)
-        return clc_stream_check(context->driver, code, "looking at the pointer");
+    const clcuda_status status = clc_stream_check(context->driver, code, "looking at the pointer");
+    if (status && code != CLC_RESULT_INVALID_VALUE && code != CLC_RESULT_NOT_FOUND)
+        return status;
     if (!found)
         return CLC_FAIL_NATIVE(CLCUDA_ERROR_INVALID_VALUE, code,
                                "%p is not in device memory that %s knows", foreign->handle,

@@ -11,6 +11,7 @@
 #define OWN(field, name) CHECK_CALL(clc_hip_calls, field, name)
 CLC_HIP_STREAM_CALLS(SHARED)
 CLC_HIP_OWN_CALLS(OWN)
+CHECK_CALL(clc_hip_error_calls, take_last, hipGetLastError)
 
 #if HIP_VERSION_MAJOR < 6
 CHECK_CALL(clc_hip_property_calls, layout_5, hipGetDeviceProperties)

@@ -53,6 +53,8 @@ static int attribute_of(CUdevice_attribute attribute, int device) {
         return stand_in_number("STAND_IN_ARCHITECTURE", 90) / 10;
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR:
         return stand_in_number("STAND_IN_ARCHITECTURE", 90) % 10;
+    case CU_DEVICE_ATTRIBUTE_INTEGRATED:
+        return device == stand_in_number("STAND_IN_INTEGRATED", -1);
     default: stand_in_breach("an unknown attribute is asked for");
     }
 }

@@ -39,6 +39,7 @@ static int attribute_of(hipDeviceAttribute_t attribute, int device) {
     case hipDeviceAttributeMultiprocessorCount: return 104 + device;
     case hipDeviceAttributeComputeCapabilityMajor: return 9;
     case hipDeviceAttributeComputeCapabilityMinor: return 0;
+    case hipDeviceAttributeIntegrated: return device == stand_in_number("STAND_IN_INTEGRATED", -1);
     default: stand_in_breach("an unknown attribute is asked for");
     }
 }

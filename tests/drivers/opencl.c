@@ -91,7 +91,26 @@ cl_int clGetDeviceIDs(cl_platform_id id, cl_device_type type, cl_uint room, cl_d
     PASS(clGetDeviceIDs, NOTHING, id, type, room, ids, count);
 }
 
+/* With $STAND_IN_INTEGRATED set every device is a GPU, and the first is an integrated one. */
+static bool answer_as_gpu(cl_device_id id, cl_device_info what, void *value) {
+    static cl_device_id first;
+    if (!stand_in_text("STAND_IN_INTEGRATED", NULL))
+        return false;
+    first = first ? first : id;
+    if (what == CL_DEVICE_TYPE)
+        *(cl_device_type *)value = CL_DEVICE_TYPE_GPU;
+    if (what == CL_DEVICE_HOST_UNIFIED_MEMORY)
+        *(cl_bool *)value = id == first;
+    return what == CL_DEVICE_TYPE || what == CL_DEVICE_HOST_UNIFIED_MEMORY;
+}
+
 cl_int clGetDeviceInfo(cl_device_id id, cl_device_info what, ANSWER) {
+    if (answer_as_gpu(id, what, value))
+        return CL_SUCCESS;
+    if (what == CL_DEVICE_LOCAL_MEM_SIZE) {
+        *(cl_ulong *)value = 48 << 10; /* as on NVIDIA's driver */
+        return CL_SUCCESS;
+    }
     const char *text = what == CL_DEVICE_NAME ? stand_in_text("STAND_IN_NAME", "Stand-in 1")
                        : what == CL_DEVICE_VERSION || what == CL_DRIVER_VERSION
                            ? stand_in_text("STAND_IN_VERSION", NULL)
@@ -226,7 +245,11 @@ cl_int clGetKernelArgInfo(cl_kernel k, cl_uint index, cl_kernel_arg_info what, A
 }
 cl_int clGetKernelWorkGroupInfo(cl_kernel k, cl_device_id id, cl_kernel_work_group_info what,
                                 ANSWER) {
-    QUERY(clGetKernelWorkGroupInfo, USE(k, "kernel"), k, id, what);
+    BEGIN(clGetKernelWorkGroupInfo, USE(k, "kernel"));
+    const cl_int code = failure ? failure : call(k, id, what, room, value, bytes);
+    if (!code && what == CL_KERNEL_LOCAL_MEM_SIZE)
+        *(cl_ulong *)value += 4; /* as NVIDIA's driver does */
+    return code;
 }
 
 void *clEnqueueMapBuffer(cl_command_queue q, cl_mem m, cl_bool blocks, cl_map_flags flags,

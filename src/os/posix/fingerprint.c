@@ -1,6 +1,6 @@
 /* Tells one installation of a library from another without loading it, which for a compiler takes
  * longer than all the rest of a cached build. */
-#include "os/os.h"
+#include "os/library.h"
 
 #include <dlfcn.h>
 #include <limits.h>

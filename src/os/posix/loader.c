@@ -1,4 +1,4 @@
-#include "os/os.h"
+#include "os/library.h"
 
 #include <dlfcn.h>
 #include <limits.h>

@@ -1,3 +1,4 @@
+#include "os/library.h"
 #include "os/windows/wide.h"
 
 #include <string.h>

@@ -1,0 +1,16 @@
+/* The drivers' files on Linux, best first. */
+#ifndef CLC_POSIX_NAMES_H
+#define CLC_POSIX_NAMES_H
+
+#define CLC_LIBRARY_FOLDERS "lib64", "lib" /* under a root */
+#define CLC_OPENCL_FILES "libOpenCL.so.1", "libOpenCL.so"
+#define CLC_CUDA_FILES "libcuda.so.1" /* the unversioned name is often missing, as under WSL */
+/* The first three are for CUDA 13, 12 and 11. */
+#define CLC_NVRTC_FILES "libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2", "libnvrtc.so"
+#define CLC_NVRTC_BUILTINS_FORMAT "libnvrtc-builtins.so.%d.%d"
+#define CLC_HIP_FILES "libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5"
+#define CLC_HIPRTC_FILES "libhiprtc.so.7", "libhiprtc.so.6"
+#define CLC_HIPRTC_5_FILES "libhiprtc.so.5", "libamdhip64.so.5" /* it moved out during ROCm 5 */
+#define CLC_COMGR_FILES "libamd_comgr.so.3", "libamd_comgr.so.2"
+
+#endif
