@@ -64,7 +64,7 @@ if(CLCUDA_HAS_CUDA)
   clcuda_add_folder(cuda)
 endif()
 if(CLCUDA_HAS_HIP AND HIP_PLATFORM STREQUAL "amd")
-  target_sources(clcuda PRIVATE hip/driver.c hip/rocm.c hip/rocm_compiler.c)
+  target_sources(clcuda PRIVATE hip/driver.c hip/rocm.c hip/rocm_compiler.c hip/rocm_files.c)
 elseif(CLCUDA_HAS_HIP)
   # HIP's headers must suit the CUDA runtime's, which may be older than the toolkit's.
   set(HIP_CUDART_ROOT "" CACHE PATH "A CUDA runtime for HIP's NVIDIA platform, if not the toolkit's")

@@ -157,6 +157,27 @@ START_TEST(the_default_stream_can_be_a_queue) {
 }
 END_TEST
 
+/* The program may ask for the last error after a call of its own, as PyTorch does. */
+START_TEST(no_failure_stays_behind_as_hips_last_error) {
+    char runtime[32];
+    snprintf(runtime, sizeof runtime, "libamdhip64.so.%c", *info->driver_version);
+    void *hip = dlopen(runtime, RTLD_LAZY | RTLD_NOLOAD);
+    ck_assert_ptr_nonnull(hip);
+    int (*take_last_error)(void) = __extension__(int (*)(void)) dlsym(hip, "hipGetLastError");
+    take_last_error();
+    EXPECT_NULL(clcuda_buffer_wrap(context, runtime, 4, 0), INVALID_VALUE, "not in device memory");
+    ck_assert_int_eq(take_last_error(), 0);
+    if (!is_stand_in()) /* whose memory is all ours, and costs nothing */
+        return;
+    /* The second fits only once the other context's pool has given up the first. */
+    CLCUDA_AUTO(context) other = clcuda_context_create(device);
+    clcuda_buffer_release(clcuda_buffer_create(other, info->global_memory / 16, 0));
+    CLCUDA_AUTO(buffer) most = clcuda_buffer_create(context, info->global_memory / 32 * 31, 0);
+    EXPECT_OK(CLCUDA_OK);
+    ck_assert_int_eq(take_last_error(), 0);
+}
+END_TEST
+
 void add_foreign_tests(TCase *tests) {
 #if CLCUDA_HAS_OPENCL
     if (info->backend == CLCUDA_BACKEND_OPENCL) {
@@ -169,6 +190,8 @@ void add_foreign_tests(TCase *tests) {
 #endif
     if (info->backend == CLCUDA_BACKEND_CUDA)
         tcase_add_loop_test(tests, cuda_objects_can_be_handed_over, 0, is_stand_in() ? 1 : 2);
+    if (info->backend == CLCUDA_BACKEND_HIP && info->vendor == CLCUDA_VENDOR_AMD)
+        tcase_add_test(tests, no_failure_stays_behind_as_hips_last_error);
     if (takes_cxx() && !is_stand_in())
         tcase_add_test(tests, the_default_stream_can_be_a_queue);
 }

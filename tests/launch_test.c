@@ -269,6 +269,20 @@ START_TEST(local_memory_works_up_to_the_devices_limit) {
 }
 END_TEST
 
+/* NVIDIA's OpenCL counts a few bytes more than a kernel declares, and has just 48 KiB. */
+START_TEST(a_kernel_may_declare_exactly_48_kib) {
+    static const char *const types[] = {"-DT=int", "-DT=int4"};
+    CLCUDA_AUTO(program)
+    program = clcuda_program_create(context,
+                                    "#define N (49152 / sizeof(T))\n"
+                                    "kernel void answer(global int *out) { local T all[N];"
+                                    "for (int i = 0; i < N; i++) all[i] = (T)(i * (int)sizeof(T));"
+                                    "barrier(CLK_LOCAL_MEM_FENCE); T last = all[N - 1 - *out];"
+                                    "*out = *(int *)&last + sizeof(T); }");
+    ck_assert_int_eq(answer_of(built(program, OPTIONS(types[_i]))), 49152);
+}
+END_TEST
+
 START_TEST(a_required_group_size_is_the_default_and_the_only_one) {
     CLCUDA_AUTO(kernel)
     kernel = kernel_of(clcuda_program_create(context, kernel_opencl_only_cl), "fixed");
@@ -308,8 +322,11 @@ void add_launch_tests(Suite *suite) {
     tcase_add_test(tests, a_kernel_takes_an_aligned_view);
     tcase_add_test(tests, views_may_overlap_and_be_the_first_to_use_their_memory);
     tcase_add_test(tests, stored_arguments_are_copied_and_kept_alive);
-    tcase_add_test(tests, a_kernel_reports_and_uses_its_own_local_memory);
-    tcase_add_loop_test(tests, local_memory_works_up_to_the_devices_limit, 0, 1 + takes_cxx());
     tcase_add_test(tests, a_required_group_size_is_the_default_and_the_only_one);
     tcase_add_test(tests, a_global_offset_moves_the_ids);
+    tests = add_case(suite, "local memory");
+    tcase_add_test(tests, a_kernel_reports_and_uses_its_own_local_memory);
+    tcase_add_loop_test(tests, local_memory_works_up_to_the_devices_limit, 0, 1 + takes_cxx());
+    if (info->local_memory >= 49152)
+        tcase_add_loop_test(tests, a_kernel_may_declare_exactly_48_kib, 0, 2);
 }

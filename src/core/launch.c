@@ -19,7 +19,8 @@ static uint64_t add_saturating(uint64_t a, uint64_t b) {
 
 static clcuda_status check_local_memory(const clcuda_kernel *kernel, uint64_t asked) {
     const clcuda_device_info *info = clc_info(kernel->program->context);
-    if (add_saturating(asked, kernel->limits.local_memory) <= info->local_memory)
+    const uint64_t own = kernel->limits.local_memory - kernel->limits.local_surplus;
+    if (add_saturating(asked, own) <= info->local_memory)
         return CLCUDA_OK;
     return CLC_FAIL(CLCUDA_ERROR_INVALID_RANGE,
                     "kernel '%s' asks for %" PRIu64

@@ -25,6 +25,7 @@ typedef struct target {
     clcuda_device device;
 } target;
 
+/* Guards the three below. A driver is only read once it is loaded. */
 static clc_mutex lock = CLC_MUTEX_INIT;
 static clc_arena arena;
 static clc_driver drivers[CLC_COUNT(registrations)];

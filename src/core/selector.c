@@ -73,18 +73,47 @@ static clcuda_device *first_match(const clc_driver *driver, const char *which) {
     return NULL;
 }
 
+static bool has_compiler(const clcuda_device *device) {
+    const clc_backend *backend = device->platform->backend;
+    return !backend->find_compiler || !backend->find_compiler(&device->spec);
+}
+
+static bool has_several_targets(const clc_driver *driver) {
+    for (size_t i = 1; i < driver->device_count; i++)
+        if (strcmp(driver->devices[i].spec.target, driver->devices[0].spec.target) != 0)
+            return true;
+    return false;
+}
+
+enum { IS_DISCRETE = 1, IS_GPU = 2, IS_USABLE = 4, BEST_MERIT = 7 };
+
+/* Among equals the driver's order stands, which the user can set. Loading a compiler takes longer
+ * than a cached build, so it is asked only where it could tell the devices apart. */
+static unsigned merit_of(const clc_driver *driver, const clcuda_device *device) {
+    const unsigned usable = !has_several_targets(driver) || has_compiler(device) ? IS_USABLE : 0;
+    if (device->spec.info.type != CLCUDA_DEVICE_GPU)
+        return usable;
+    return usable | IS_GPU | (device->spec.is_integrated ? 0 : IS_DISCRETE);
+}
+
 static clcuda_device *best_of(const clc_driver *driver) {
-    clcuda_device *gpu = first_match(driver, "gpu");
-    return gpu || !driver->device_count ? gpu : driver->devices;
+    clcuda_device *best = NULL;
+    unsigned most = 0;
+    for (size_t i = 0; i < driver->device_count && most < BEST_MERIT; i++) {
+        const unsigned merit = merit_of(driver, &driver->devices[i]);
+        if (!best || merit > most) {
+            best = &driver->devices[i];
+            most = merit;
+        }
+    }
+    return best;
 }
 
 static clcuda_status select_best(clcuda_device **device) {
     clcuda_device *without_compiler = NULL; /* it can still run saved binaries */
     for (size_t rank = 0; clc_backend_by_rank(rank); rank++) {
-        const clc_driver *driver = clc_driver_load(clc_backend_by_rank(rank));
-        *device = best_of(driver);
-        if (*device &&
-            (!driver->backend->find_compiler || !driver->backend->find_compiler(&(*device)->spec)))
+        *device = best_of(clc_driver_load(clc_backend_by_rank(rank)));
+        if (*device && has_compiler(*device))
             return CLCUDA_OK;
         if (!without_compiler)
             without_compiler = *device;
@@ -121,7 +150,8 @@ static bool is_peer(const clcuda_device *first, const clcuda_device *other, size
                         other->spec.info.type == first->spec.info.type;
 }
 
-/* Replaces the selector's first device with this process's share of them. */
+/* Replaces the selector's first device with this process's share of them. With no WHICH they are
+ * dealt best first, so that rank 0 gets what the selector gives by itself. */
 static clcuda_status share_out(const char *which, clcuda_device **device) {
     const clc_driver *driver = clc_driver_load((*device)->spec.info.backend);
     const clcuda_device *first = *device;
@@ -130,9 +160,15 @@ static clcuda_status share_out(const char *which, clcuda_device **device) {
     CLC_TRY(read_local_rank(&rank));
     for (size_t i = 0; i < driver->device_count; i++)
         peers += is_peer(first, &driver->devices[i], i, which);
-    for (size_t i = 0, seen = 0; peers && i < driver->device_count; i++)
-        if (is_peer(first, &driver->devices[i], i, which) && seen++ == rank % peers)
-            *device = &driver->devices[i];
+    size_t seen = 0;
+    for (unsigned merit = BEST_MERIT + 1; peers && seen <= rank % peers && merit--;) {
+        for (size_t i = 0; i < driver->device_count; i++) {
+            clcuda_device *other = &driver->devices[i];
+            if (is_peer(first, other, i, which) && (*which || merit_of(driver, other) == merit) &&
+                seen++ == rank % peers)
+                *device = other;
+        }
+    }
     return CLCUDA_OK;
 }
 

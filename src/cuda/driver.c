@@ -116,8 +116,14 @@ static int allow_shared(void *function, int bytes) {
     return cuda.set_function_attribute(function, CLC_CUDA_MAX_DYNAMIC_SHARED, bytes);
 }
 
-static clcuda_status get_compiler(const clc_compiler **compiler) {
-    return clc_cuda_compiler(atomic_load(&driver_version), compiler);
+static clcuda_status get_compiler(const clc_device_spec *device, const clc_compiler **compiler) {
+    return clc_cuda_compiler(atomic_load(&driver_version) / 1000, device, compiler);
+}
+
+/* The driver bounds the choice of NVRTC, even for a target that has no driver's version. */
+static void identify_compiler(clc_text *identity) {
+    clc_text_format(identity, "%d\n", atomic_load(&driver_version) / 1000);
+    clc_nvrtc_identify(identity);
 }
 
 #define NUMBER(name, value) value,
@@ -163,9 +169,7 @@ static clcuda_status discover(clc_arena *arena, clc_platform_spec **platforms, s
 }
 
 static clcuda_status find_compiler(const clc_device_spec *device) {
-    (void)device;
-    const clc_compiler *compiler = NULL;
-    return get_compiler(&compiler);
+    return clc_stream_find_compiler(&driver, device);
 }
 
 static clcuda_status compile(void *context, const clc_device_spec *device, const clc_unit *unit,
@@ -189,7 +193,7 @@ const clc_backend *clc_cuda_backend(void) {
         .discover = discover,
         .describe_target = clc_nvidia_describe_target,
         .find_compiler = find_compiler,
-        .identify_compiler = clc_nvrtc_identify,
+        .identify_compiler = identify_compiler,
         .is_pinned = is_pinned,
         .compile = compile,
     };

@@ -6,7 +6,8 @@
 const clc_library_search clc_nvrtc_search = {
     .names = (const char *const[]){CLC_NVRTC_FILES, NULL},
     .variables = (const char *const[]){"CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX", NULL},
-    .roots = (const char *const[]){"/usr/local/cuda", "/opt/cuda", NULL},
+    .roots = (const char *const[]){"/usr/local/cuda", "/opt/cuda", "/usr/local/cuda-12",
+                                   "/usr/local/cuda-11", NULL},
 };
 
 void clc_nvrtc_identify(clc_text *identity) {
@@ -45,7 +46,7 @@ clcuda_status clc_nvidia_describe_target(clc_arena *arena, const char *name,
 }
 
 /* Headers beside NVRTC match it best: a toolkit, a conda environment or a Python wheel. */
-static clcuda_status find_headers(clc_arena *arena, const char *library, clc_strings *folders) {
+static clcuda_status find_headers(clc_arena *arena, const char *library, clc_nvrtc_facts *facts) {
     const char *beside = library ? clc_path_folder(arena, library) : NULL;
     const char *const places[][2] = {
         {beside, "../include"},
@@ -65,9 +66,10 @@ static clcuda_status find_headers(clc_arena *arena, const char *library, clc_str
             return CLC_NO_MEMORY();
         if (!clc_file_exists(header))
             continue;
-        /* From CUDA 13, CUB and libcu++ have a folder of their own. */
-        CLC_TRY(clc_strings_add(arena, folders, clc_path_join(arena, folder, "cccl")));
-        return clc_strings_add(arena, folders, folder);
+        /* From CUDA 13, CUB and libcu++ have a folder of their own, and refuse NVRTC 11. */
+        if (facts->major >= 12)
+            CLC_TRY(clc_strings_add(arena, &facts->folders, clc_path_join(arena, folder, "cccl")));
+        return clc_strings_add(arena, &facts->folders, folder);
     }
     return CLCUDA_OK;
 }
@@ -80,35 +82,46 @@ clcuda_status clc_nvrtc_learn(clc_arena *arena, const clc_nvrtc_calls *calls, co
         facts->architecture_count > CLC_MAX_ARCHITECTURES ||
         calls->architectures(facts->architectures))
         return CLC_FAIL(CLCUDA_ERROR_NO_COMPILER, "NVRTC does not list its architectures");
-    return find_headers(arena, path, &facts->folders);
+    return find_headers(arena, path, facts);
 }
 
 static clcuda_status unknown_architecture(const clc_nvrtc_facts *facts, const char *target) {
     clc_text known = {0};
     for (int i = 0; i < facts->architecture_count; i++)
         clc_text_format(&known, " sm_%d", facts->architectures[i]);
-    clc_describe_fault(0, "NVRTC %d.%d cannot compile for %s; it knows%s", facts->major,
-                       facts->minor, target, clc_text_string(&known));
+    clc_describe_fault(
+        0, "NVRTC %d.%d cannot compile for %s; it knows%s (set $CUDA_HOME to another version)",
+        facts->major, facts->minor, target, clc_text_string(&known));
     clc_text_free(&known);
     return CLCUDA_ERROR_UNSUPPORTED;
 }
 
-static bool names_architecture(const clc_strings *options) {
+static bool has_option(const clc_unit *unit, const char *brief, const char *full) {
+    const clc_strings *options = &unit->options.other;
     for (size_t i = 0; i < options->count; i++)
-        if (clc_starts_with(options->items[i], "-arch") ||
-            clc_starts_with(options->items[i], "--gpu-architecture"))
+        if (clc_starts_with(options->items[i], brief) || clc_starts_with(options->items[i], full))
             return true;
     return false;
 }
 
-static clcuda_status add_target(const clc_nvrtc_facts *facts, clc_arena *arena,
-                                const clc_device_spec *device, clc_rtc_request *request) {
-    const int wanted = (int)(device->info.version_major * 10 + device->info.version_minor);
+static int own_architecture(const clc_device_spec *device) {
+    return (int)(device->info.version_major * 10 + device->info.version_minor);
+}
+
+int clc_nvrtc_architecture(const clc_nvrtc_facts *facts, const clc_device_spec *device) {
+    const int wanted = own_architecture(device);
     int best = 0;
     for (int i = 0; i < facts->architecture_count; i++)
         if (facts->architectures[i] <= wanted)
             best = facts->architectures[i];
-    if (!best || (best != wanted && !device->native))
+    return best == wanted || device->native ? best : 0;
+}
+
+static clcuda_status add_target(const clc_nvrtc_facts *facts, clc_arena *arena,
+                                const clc_device_spec *device, clc_rtc_request *request) {
+    const int wanted = own_architecture(device);
+    const int best = clc_nvrtc_architecture(facts, device);
+    if (!best)
         return unknown_architecture(facts, device->target);
     /* For a GPU newer than NVRTC, the driver compiles the PTX of an older one. */
     request->machine_code &= best == wanted;
@@ -125,12 +138,15 @@ clcuda_status clc_nvrtc_configure(const clc_nvrtc_facts *facts, bool can_assembl
     clc_strings *options = &request->options;
     const unsigned flags = unit->options.flags;
     request->machine_code = can_assemble;
-    if (!names_architecture(&unit->options.other))
+    if (!has_option(unit, "-arch", "--gpu-architecture"))
         CLC_TRY(add_target(facts, arena, device, request));
     /* Only a constant union that initialises a later member needs C++20. */
     if (unit->is_translated)
         CLC_TRY(clc_add_options(arena, options, facts->major < 12 ? "-std=c++17" : "-std=c++20",
                                 "-default-device", NULL));
+    /* That is the default from NVRTC 12. Before, it is C++03. */
+    if (!unit->is_translated && facts->major < 12 && !has_option(unit, "-std", "--std"))
+        CLC_TRY(clc_add_options(arena, options, "-std=c++17", NULL));
     for (size_t i = 0; !unit->is_translated && i < facts->folders.count; i++)
         CLC_TRY(clc_strings_add(arena, options,
                                 clc_arena_format(arena, "-I%s", facts->folders.items[i])));

@@ -21,6 +21,8 @@ void clc_nvrtc_identify(clc_text *identity);
 /* `path` is NVRTC's file, or NULL. The arena must outlive the facts. */
 clcuda_status clc_nvrtc_learn(clc_arena *arena, const clc_nvrtc_calls *calls, const char *path,
                               clc_nvrtc_facts *facts);
+/* The architecture to compile for, such as 90, or 0 if this NVRTC has none that the device runs. */
+int clc_nvrtc_architecture(const clc_nvrtc_facts *facts, const clc_device_spec *device);
 /* Asks for machine code if `can_assemble` and NVRTC knows the GPU, and otherwise for PTX. */
 clcuda_status clc_nvrtc_configure(const clc_nvrtc_facts *facts, bool can_assemble, clc_arena *arena,
                                   const clc_device_spec *device, const clc_unit *unit,
@@ -29,8 +31,8 @@ clcuda_status clc_nvrtc_configure(const clc_nvrtc_facts *facts, bool can_assembl
 clcuda_status clc_nvidia_describe(clc_arena *arena, int ordinal, int device, clc_device_spec *spec);
 clcuda_status clc_nvidia_describe_target(clc_arena *arena, const char *name, clc_device_spec *spec);
 
-/* compiler.c, of the CUDA back end only. `driver_version` is 13000 for 13.0, or 0 with no driver.
- */
-clcuda_status clc_cuda_compiler(int driver_version, const clc_compiler **compiler);
+/* compiler.c, of the CUDA back end only. `driver_major` is 0 with no driver. */
+clcuda_status clc_cuda_compiler(int driver_major, const clc_device_spec *device,
+                                const clc_compiler **compiler);
 
 #endif

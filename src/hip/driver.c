@@ -20,13 +20,19 @@ static int copy_2d(const clc_copy *copy, void *stream) {
                        copy->from.pitch, copy->width, copy->height, direction, stream);
 }
 
+/* One compiler serves every device: it goes with the runtime. */
+static clcuda_status get_compiler(const clc_device_spec *device, const clc_compiler **compiler) {
+    (void)device;
+    return clc_hip_platform_compiler(compiler);
+}
+
 #define NUMBER(name, value) value,
 static clc_stream_driver driver = {
     .title = "HIP",
     .attributes = {CLC_HIP_ATTRIBUTES(NUMBER)},
     .fail = clc_hip_fail,
     .copy_2d = copy_2d,
-    .compiler = clc_hip_platform_compiler,
+    .compiler = get_compiler,
 };
 
 static clcuda_status discover(clc_arena *arena, clc_platform_spec **platforms, size_t *count) {
@@ -37,9 +43,7 @@ static clcuda_status discover(clc_arena *arena, clc_platform_spec **platforms, s
 }
 
 static clcuda_status find_compiler(const clc_device_spec *device) {
-    (void)device;
-    const clc_compiler *compiler = NULL;
-    return clc_hip_platform_compiler(&compiler);
+    return clc_stream_find_compiler(&driver, device);
 }
 
 static clcuda_status compile(void *context, const clc_device_spec *device, const clc_unit *unit,

@@ -16,7 +16,13 @@ void clc_hip_platform_identify(clc_text *identity);
 /* driver.c */
 clcuda_status clc_hip_fail(int code, const char *action);
 
-/* rocm.c: where ROCm's libraries may be. */
-void *clc_rocm_find(const char *const *names, bool isolated);
+/* Only ROCm 6 and later have it. */
+#define CLC_HIP_SYMBOL_OF_6 "hipGetDevicePropertiesR0600"
+
+/* rocm_files.c. Each fails like clc_library_find. */
+void *clc_rocm_find_runtime(void);
+void *clc_rocm_find_compiler(void);   /* of ROCm 6 or later */
+void *clc_rocm_find_compiler_5(void); /* as a private copy */
+bool clc_rocm_program_has_5(void);    /* the program has loaded ROCm 5's runtime itself */
 
 #endif

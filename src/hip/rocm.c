@@ -9,20 +9,24 @@ enum { VERSION_5_2 = 50200000 };
 
 static const clc_hip_calls *hip;
 static clc_hip_property_calls properties;
+static clc_hip_error_calls errors;
 
-static const char *const variables[] = {"ROCM_PATH", "HIP_PATH", NULL};
-static const char *const roots[] = {"/opt/rocm", NULL};
-
-void *clc_rocm_find(const char *const *names, bool isolated) {
-    return clc_library_find(&(clc_library_search){names, variables, roots, isolated});
+/* ROCm 7 keeps a failure as the thread's last error, where the program would take it for its own.
+ */
+static clcuda_status fail(int code, const char *action) {
+    const clcuda_status status = clc_hip_fail(code, action);
+    if (errors.take_last)
+        errors.take_last();
+    return status;
 }
 
-/* hiprtcVersion says 9.0 on every ROCm, so only the files tell them apart. */
-void clc_hip_platform_identify(clc_text *identity) {
-    static const char *const names[] = {CLC_HIPRTC_FILES, CLC_HIPRTC_5_FILES, CLC_COMGR_FILES,
-                                        NULL};
-    static clc_fingerprint once = {.lock = CLC_MUTEX_INIT};
-    clc_library_fingerprint(&(clc_library_search){names, variables, roots, false}, &once, identity);
+/* ROCm 5, and 6 at first, call no GPU integrated. These architectures never come on a card. */
+static bool is_apu(const char *architecture) {
+    return architecture &&
+           clc_has_word(
+               "gfx801 gfx810 gfx902 gfx909 gfx90c gfx1013 gfx1033 gfx1035 gfx1036 gfx1037 "
+               "gfx1103 gfx1150 gfx1151 gfx1152 gfx1153",
+               architecture);
 }
 
 static clcuda_status describe(clc_arena *arena, int ordinal, int device, clc_device_spec *spec) {
@@ -31,7 +35,7 @@ static clcuda_status describe(clc_arena *arena, int ordinal, int device, clc_dev
     const int code =
         (properties.layout_6 ? properties.layout_6 : properties.layout_5)(room, ordinal);
     if (code)
-        return clc_hip_fail(code, "describing a device");
+        return fail(code, "describing a device");
     /* Code for "gfx90a" runs whatever features follow in "gfx90a:sramecc+:xnack-". */
     char *name =
         room + (properties.layout_6 ? CLC_HIP_ARCHITECTURE_AT_6 : CLC_HIP_ARCHITECTURE_AT_5);
@@ -39,6 +43,7 @@ static clcuda_status describe(clc_arena *arena, int ordinal, int device, clc_dev
     if (!clc_starts_with(name, "gfx"))
         return CLC_FAIL(CLCUDA_ERROR_DRIVER, "HIP names no architecture for device %d", ordinal);
     spec->info.architecture = clc_arena_copy(arena, name, strcspn(name, ":"));
+    spec->is_integrated |= is_apu(spec->info.architecture);
     spec->info.vendor = CLCUDA_VENDOR_AMD;
     for (int d = 0; d < 3; d++)
         spec->max_items[d] = UINT32_MAX; /* a dispatch counts work-items in 32 bits */
@@ -67,18 +72,19 @@ static void close_device(clc_stream_context *context) {
 }
 
 static bool bind(clc_stream_driver *driver, clc_hip_calls *calls) {
-    static const char *const names[] = {CLC_HIP_FILES, NULL};
 #define SHARED(field, name) {#name, offsetof(clc_stream_calls, field)},
 #define OWN(field, name) {#name, offsetof(clc_hip_calls, field)},
     static const clc_symbol shared[] = {CLC_HIP_STREAM_CALLS(SHARED)};
     static const clc_symbol own[] = {CLC_HIP_OWN_CALLS(OWN)};
-    void *library = clc_rocm_find(names, false);
+    void *library = clc_rocm_find_runtime();
     if (!library)
         return false;
+    static const clc_symbol last_error = {"hipGetLastError",
+                                          offsetof(clc_hip_error_calls, take_last)};
+    (void)clc_library_bind(library, "libamdhip64", &last_error, 1, &errors); /* a courtesy */
     const clc_symbol layout =
-        clc_library_symbol(library, "hipGetDevicePropertiesR0600")
-            ? (clc_symbol){"hipGetDevicePropertiesR0600",
-                           offsetof(clc_hip_property_calls, layout_6)}
+        clc_library_symbol(library, CLC_HIP_SYMBOL_OF_6)
+            ? (clc_symbol){CLC_HIP_SYMBOL_OF_6, offsetof(clc_hip_property_calls, layout_6)}
             : (clc_symbol){"hipGetDeviceProperties", offsetof(clc_hip_property_calls, layout_5)};
     return clc_library_bind(library, "libamdhip64", shared, CLC_COUNT(shared), &driver->calls) &&
            clc_library_bind(library, "libamdhip64", own, CLC_COUNT(own), calls) &&
@@ -91,6 +97,7 @@ clcuda_status clc_hip_platform_start(clc_arena *arena, clc_stream_driver *driver
         return CLCUDA_ERROR_NO_DEVICE;
     hip = calls;
     driver->describe = describe;
+    driver->fail = fail;
     driver->open = open_device;
     driver->close = close_device;
     driver->enter = enter;
@@ -103,7 +110,7 @@ clcuda_status clc_hip_platform_start(clc_arena *arena, clc_stream_driver *driver
     if (!code)
         code = driver->calls.driver_version(&number);
     if (code)
-        return clc_hip_fail(code, "starting the runtime");
+        return fail(code, "starting the runtime");
     *version = clc_arena_format(arena, "%d.%d.%d", number / 10000000, number / 100000 % 100,
                                 number % 100000);
     if (number < VERSION_5_2)

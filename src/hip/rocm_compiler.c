@@ -9,6 +9,7 @@
 
 #include <string.h>
 
+/* Guards all of these until `loaded` is set; then they are only read. */
 static clc_mutex lock = CLC_MUTEX_INIT;
 static clc_arena arena;
 static clc_compiler hiprtc;
@@ -55,7 +56,8 @@ static clcuda_status configure(clc_arena *scratch, const clc_device_spec *device
     clc_strings *options = &request->options;
     CLC_TRY(clc_strings_add(scratch, options,
                             clc_arena_format(scratch, "--offload-arch=%s", device->target)));
-    CLC_TRY(clc_add_options(scratch, options, "-std=c++17", NULL));
+    /* hiprtc 6 would name a symbol after its temporary file, and no two builds would be alike. */
+    CLC_TRY(clc_add_options(scratch, options, "-std=c++17", "-fuse-cuid=none", NULL));
     /* Kernels in OpenCL C view one type as another freely, and each vector operation is a bracket.
      */
     if (unit->is_translated)
@@ -102,32 +104,34 @@ typedef struct {
 } private_load;
 
 static void load_privately(void *state) {
-    static const char *const names[] = {CLC_HIPRTC_5_FILES, NULL};
     private_load *load = state;
-    load->status = bind(clc_rocm_find(names, true));
+    load->status = bind(clc_rocm_find_compiler_5());
     if (load->status)
         clc_describe_fault(0, "%s, and %s", load->fault->message, clc_pending_fault()->message);
     *load->fault = *clc_pending_fault();
 }
 
 static void run_on_worker(void (*work)(void *), void *state) {
-    static clc_mutex turn = CLC_MUTEX_INIT;
+    static clc_mutex turn = CLC_MUTEX_INIT; /* guards the worker, which takes one job at a time */
     clc_lock(&turn);
     clc_worker_post(&worker, work, state);
     clc_worker_wait(&worker);
     clc_unlock(&turn);
 }
 
-static clcuda_status load(void) {
-    static const char *const names[] = {CLC_HIPRTC_FILES, NULL};
-    void *library = clc_rocm_find(names, false);
-    if (library)
-        return bind(library);
+static clcuda_status load_5(void) {
     CLC_TRY(clc_worker_start(&worker));
     private_load private = {CLCUDA_OK, clc_pending_fault()};
     run_on_worker(load_privately, &private);
-    hiprtc.run = run_on_worker;
+    hiprtc.run = private.status ? NULL : run_on_worker;
     return private.status;
+}
+
+static clcuda_status load(void) {
+    if (clc_rocm_program_has_5() && !load_5())
+        return CLCUDA_OK;
+    void *library = clc_rocm_find_compiler();
+    return library ? bind(library) : load_5();
 }
 
 clcuda_status clc_hip_platform_compiler(const clc_compiler **compiler) {

@@ -4,7 +4,7 @@
 #include <string.h>
 
 typedef struct {
-    clc_mutex lock; /* from the first clSetKernelArg to the enqueue */
+    clc_mutex lock; /* guards the lane, from the first clSetKernelArg to the enqueue */
     cl_kernel kernel;
     cl_mem *parts; /* the sub-buffers of the launch in hand, with room for one per parameter */
     size_t part_count;
@@ -27,6 +27,15 @@ static clcuda_status open_lane(const kernel_set *set, lane *l) {
     return clc_cl_check(code, "clCreateKernel");
 }
 
+/* NVIDIA's driver counts a little more local memory than a kernel declares, 4 bytes for an array of
+ * ints, and runs it even where that passes the limit. The padding is taken to be at most one unit
+ * of alignment, which divides the total. Where that is too generous, the driver refuses the launch.
+ */
+static uint64_t possible_padding(uint64_t reported) {
+    const uint64_t alignment = reported & -reported;
+    return alignment < sizeof(cl_double16) ? alignment : sizeof(cl_double16);
+}
+
 static clcuda_status read_limits(const clc_cl_context *context, cl_kernel kernel,
                                  clc_kernel_limits *limits) {
     cl_ulong local_memory = 0;
@@ -38,8 +47,10 @@ static clcuda_status read_limits(const clc_cl_context *context, cl_kernel kernel
     CLC_TRY(CLC_CL(GetKernelWorkGroupInfo, kernel, context->device, CL_KERNEL_LOCAL_MEM_SIZE,
                    sizeof local_memory, &local_memory, NULL));
     limits->local_memory = local_memory;
-    /* NVIDIA's driver says 256 for every kernel, and runs groups of 1024 if the registers fit. */
     const clcuda_device_info *info = &context->spec->info;
+    if (info->vendor == CLCUDA_VENDOR_NVIDIA)
+        limits->local_surplus = possible_padding(local_memory);
+    /* NVIDIA's driver says 256 for every kernel, and runs groups of 1024 if the registers fit. */
     limits->refuse_above =
         info->vendor == CLCUDA_VENDOR_NVIDIA ? info->max_group_size : limits->max_group_size;
     return CLCUDA_OK;

@@ -15,9 +15,22 @@ clcuda_status clc_cl_load(void) {
     return CLCUDA_OK;
 }
 
+/* The loader passes over a driver that does not load, and says nothing. */
 clcuda_status clc_cl_no_driver(void) {
-    return CLC_FAIL(CLCUDA_ERROR_NO_DEVICE,
-                    "no OpenCL driver is installed (PoCL is one that runs on the CPU)");
+    clc_arena arena = {0};
+    clc_strings drivers = {0};
+    clc_text reasons = {0};
+    (void)clc_list_opencl_drivers(&arena, &drivers);
+    for (size_t i = 0; i < drivers.count; i++)
+        (void)clc_library_open(drivers.items[i], false, &reasons);
+    if (reasons.length)
+        clc_describe_fault(0, "an OpenCL driver is installed, and could not be loaded%s",
+                           reasons.data);
+    else
+        clc_describe_fault(0, "no OpenCL driver is installed (PoCL is one that runs on the CPU)");
+    clc_text_free(&reasons);
+    clc_arena_free(&arena);
+    return CLCUDA_ERROR_NO_DEVICE;
 }
 
 /* Our queues are always valid, so a driver that says otherwise has killed them. NVIDIA's says so,

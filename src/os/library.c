@@ -3,49 +3,65 @@
 
 #include <string.h>
 
-/* Tries every name under `root`, or on the system's path if that is NULL. A file that exists and
- * does not load is worth more to the user than "not found", so its reason is kept. */
-static void *load_under(const clc_library_search *search, const char *root, clc_text *reasons) {
+typedef struct {
+    const clc_library_search *search;
+    bool (*accept)(void *library, void *state);
+    void *state;
+    void *chosen;
+    /* A file that exists and does not load is worth more to the user than "not found". */
+    clc_text reasons;
+} hunt;
+
+static void try_file(hunt *h, const char *path) {
+    void *library = h->chosen ? NULL : clc_library_open(path, h->search->isolated, &h->reasons);
+    if (library && (!h->accept || h->accept(library, h->state)))
+        h->chosen = library;
+}
+
+static void try_each(hunt *h, const char *const *paths) {
+    for (; paths && *paths; paths++)
+        try_file(h, *paths);
+}
+
+static void try_under(hunt *h, const char *root) {
     static const char *const folders[] = {CLC_LIBRARY_FOLDERS};
-    for (const char *const *name = search->names; *name; name++) {
-        for (size_t i = 0; i < (root ? CLC_COUNT(folders) : 1); i++) {
+    for (const char *const *name = h->search->names; root && *name; name++) {
+        for (size_t i = 0; i < CLC_COUNT(folders); i++) {
             char joined[CLC_PATH_BYTES];
-            if (root)
-                (void)snprintf(joined, sizeof joined, "%s/%s/%s", root, folders[i], *name);
-            void *library = clc_library_open(root ? joined : *name, search->isolated, reasons);
-            if (library)
-                return library;
+            (void)snprintf(joined, sizeof joined, "%s/%s/%s", root, folders[i], *name);
+            try_file(h, joined);
         }
     }
-    return NULL;
+}
+
+static void describe_absence(const clc_library_search *search, const clc_text *reasons) {
+    clc_text tried = {0};
+    for (const char *const *name = search->names; *name; name++)
+        clc_text_format(&tried, "%s%s", name == search->names ? "" : " or ", *name);
+    clc_text_add(&tried, reasons->length ? " could not be loaded" : " was not found");
+    if (search->variables)
+        clc_text_format(&tried, " (set $%s if it is installed elsewhere)", *search->variables);
+    clc_describe_fault(0, "%s%s", clc_text_string(&tried), clc_text_string(reasons));
+    clc_text_free(&tried);
+}
+
+void *clc_library_choose(const clc_library_search *search,
+                         bool (*accept)(void *library, void *state), void *state) {
+    hunt h = {.search = search, .accept = accept, .state = state};
+    try_each(&h, search->first);
+    for (const char *const *variable = search->variables; variable && *variable; variable++)
+        try_under(&h, clc_environment(*variable));
+    try_each(&h, search->names);
+    for (const char *const *root = search->roots; root && *root; root++)
+        try_under(&h, *root);
+    if (!h.chosen)
+        describe_absence(search, &h.reasons);
+    clc_text_free(&h.reasons);
+    return h.chosen;
 }
 
 void *clc_library_find(const clc_library_search *search) {
-    clc_text reasons = {0};
-    void *library = NULL;
-    for (const char *const *variable = search->variables; !library && variable && *variable;
-         variable++) {
-        const char *root = clc_environment(*variable);
-        if (root)
-            library = load_under(search, root, &reasons);
-    }
-    if (!library)
-        library = load_under(search, NULL, &reasons);
-    for (const char *const *root = search->roots; !library && root && *root; root++)
-        library = load_under(search, *root, &reasons);
-
-    if (!library) {
-        clc_text tried = {0};
-        for (const char *const *name = search->names; *name; name++)
-            clc_text_format(&tried, "%s%s", name == search->names ? "" : " or ", *name);
-        clc_text_add(&tried, reasons.length ? " could not be loaded" : " was not found");
-        if (search->variables)
-            clc_text_format(&tried, " (set $%s if it is installed elsewhere)", *search->variables);
-        clc_describe_fault(0, "%s%s", clc_text_string(&tried), clc_text_string(&reasons));
-        clc_text_free(&tried);
-    }
-    clc_text_free(&reasons);
-    return library;
+    return clc_library_choose(search, NULL, NULL);
 }
 
 void *clc_library_beside(void *library, const char *symbol, const char *const *names) {

@@ -14,14 +14,22 @@ typedef struct clc_library_search {
     const char *const *names;     /* best first; each list ends with NULL */
     const char *const *variables; /* name installation roots, searched before the system's path */
     const char *const *roots;     /* searched after it */
+    const char *const *first;     /* whole paths, tried before all else */
     bool isolated;                /* load a private copy, with private dependencies */
 } clc_library_search;
 
 /* NULL, with the pending fault saying what was tried, if none loads. */
 void *clc_library_find(const clc_library_search *search);
+/* The same, but it goes on past each library that `accept` turns down, and may offer one twice. */
+void *clc_library_choose(const clc_library_search *search,
+                         bool (*accept)(void *library, void *state), void *state);
+/* The file of a library that the process holds already, or NULL. The name may have one '*'. */
+const char *clc_library_loaded(clc_arena *arena, const char *name);
+/* Appends the libraries that OpenCL's loader is told of, where that is known. */
+clcuda_status clc_list_opencl_drivers(clc_arena *arena, clc_strings *libraries);
 
 typedef struct clc_fingerprint {
-    clc_mutex lock;
+    clc_mutex lock; /* guards the text */
     clc_text text;
 } clc_fingerprint;
 
@@ -33,7 +41,9 @@ void clc_take_fingerprint(const clc_library_search *search, clc_text *out); /* a
 
 /* NULL if it does not load. If it is there all the same, `reasons`, unless NULL, is told why. */
 void *clc_library_open(const char *path, bool isolated, clc_text *reasons);
-void *clc_library_open_like(void *library, const char *path); /* as privately as `library` */
+/* As privately as `library`. If a copy of that file is loaded, `library` will get that one when it
+ * asks by name, and so does this. */
+void *clc_library_open_like(void *library, const char *path);
 /* The first of `names` that is in the folder of the file that defines `symbol`, or else on the
  * system's path, loaded as privately as `library` was. Fails like clc_library_find. */
 void *clc_library_beside(void *library, const char *symbol, const char *const *names);

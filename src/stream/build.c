@@ -11,7 +11,6 @@
 
 typedef struct {
     clc_arena arena;
-    const clc_compiler *compiler;
     const clc_unit *unit;
     clc_rtc_request request;
     clc_text *log;
@@ -73,7 +72,7 @@ static clcuda_status run(build *b, const clc_strings *first, const clc_strings *
     if (!text)
         return CLC_NO_MEMORY();
     clc_text_free(b->log);
-    CLC_TRY(clc_rtc_run(b->compiler, &b->request, b->unit, text, &b->arena, b->log, &b->result));
+    CLC_TRY(clc_rtc_run(&b->request, b->unit, text, &b->arena, b->log, &b->result));
     return list_kernels(b);
 }
 
@@ -104,7 +103,7 @@ static clcuda_status compile_cxx(build *b, clc_code *code) {
 /* The front end knows the kernels, and has done the warning. */
 static clcuda_status compile_translation(build *b, clc_code *code) {
     const clc_unit *unit = b->unit;
-    CLC_TRY(clc_rtc_run(b->compiler, &b->request, unit, unit->text, &b->arena, b->log, &b->result));
+    CLC_TRY(clc_rtc_run(&b->request, unit, unit->text, &b->arena, b->log, &b->result));
     for (size_t i = 0; i < unit->kernels.count; i++)
         CLC_TRY(clc_kernel_list_add(&code->arena, &code->kernels, &unit->kernels.items[i]));
     return CLCUDA_OK;
@@ -122,7 +121,7 @@ static clcuda_status compile(build *b, const clc_device_spec *device, clc_code *
     for (size_t i = 0; i < options->folders.count; i++)
         CLC_TRY(clc_strings_add(&b->arena, list,
                                 clc_arena_format(&b->arena, "-I%s", options->folders.items[i])));
-    CLC_TRY(b->compiler->configure(&b->arena, device, b->unit, &b->request));
+    CLC_TRY(b->request.compiler->configure(&b->arena, device, b->unit, &b->request));
     for (size_t i = 0; i < options->other.count; i++)
         CLC_TRY(clc_strings_add(&b->arena, list, options->other.items[i]));
     CLC_TRY(b->unit->is_translated ? compile_translation(b, code) : compile_cxx(b, code));
@@ -132,10 +131,21 @@ static clcuda_status compile(build *b, const clc_device_spec *device, clc_code *
     return keep(&code->arena, b->result.machine_code, &code->image);
 }
 
+clcuda_status clc_stream_find_compiler(const clc_stream_driver *driver,
+                                       const clc_device_spec *device) {
+    clc_rtc_request request = {0};
+    CLC_TRY(driver->compiler(device, &request.compiler));
+    clc_arena arena = {0};
+    const clcuda_status status =
+        request.compiler->configure(&arena, device, &(clc_unit){0}, &request);
+    clc_arena_free(&arena);
+    return status;
+}
+
 clcuda_status clc_stream_compile(const clc_stream_driver *driver, const clc_device_spec *device,
                                  const clc_unit *unit, clc_code *code, clc_text *log) {
     build b = {.unit = unit, .log = log};
-    CLC_TRY(driver->compiler(&b.compiler));
+    CLC_TRY(driver->compiler(device, &b.request.compiler));
     const clcuda_status status = compile(&b, device, code);
     clc_arena_free(&b.arena);
     return status;

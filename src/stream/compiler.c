@@ -12,7 +12,6 @@ static const clc_file stand_ins[] = {
 
 /* A fault belongs to its thread, and the compiler may run on another, so this carries results. */
 typedef struct {
-    const clc_compiler *compiler;
     const clc_rtc_request *request;
     const clc_unit *unit;
     const char *text;
@@ -46,7 +45,7 @@ static int fetch(job *j, void *program, int (*get_size)(void *, size_t *),
 }
 
 static int compile(job *j, void *program) {
-    const clc_compiler *compiler = j->compiler;
+    const clc_compiler *compiler = j->request->compiler;
     const clc_rtc_calls *calls = &compiler->calls;
     const clc_strings *instances = &j->unit->instances;
     int code = 0;
@@ -79,7 +78,7 @@ static int compile(job *j, void *program) {
 
 static void work(void *state) {
     job *j = state;
-    const clc_rtc_calls *calls = &j->compiler->calls;
+    const clc_rtc_calls *calls = &j->request->compiler->calls;
     void *program = NULL;
     j->code = calls->create(&program, j->text, "clcuda_program.cu", (int)j->header_names.count,
                             j->header_texts.items, j->header_names.items);
@@ -98,17 +97,16 @@ static clcuda_status add_header(job *j, const clc_file *header) {
     return clc_strings_add(j->arena, &j->header_texts, header->text);
 }
 
-clcuda_status clc_rtc_run(const clc_compiler *compiler, const clc_rtc_request *request,
-                          const clc_unit *unit, const char *text, clc_arena *arena, clc_text *log,
-                          clc_rtc_result *result) {
+clcuda_status clc_rtc_run(const clc_rtc_request *request, const clc_unit *unit, const char *text,
+                          clc_arena *arena, clc_text *log, clc_rtc_result *result) {
     *result = (clc_rtc_result){0};
-    job j = {compiler, request, unit, text, .arena = arena, .log = log, .result = result};
+    job j = {request, unit, text, .arena = arena, .log = log, .result = result};
     for (size_t i = 0; i < unit->headers.count; i++)
         CLC_TRY(add_header(&j, &unit->headers.items[i]));
     for (size_t i = 0; i < CLC_COUNT(stand_ins); i++)
         CLC_TRY(add_header(&j, &stand_ins[i]));
-    if (compiler->run)
-        compiler->run(work, &j);
+    if (request->compiler->run)
+        request->compiler->run(work, &j);
     else
         work(&j);
     if (j.code == CLC_RTC_OUT_OF_MEMORY)

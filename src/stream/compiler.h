@@ -6,6 +6,7 @@
 
 /* What one run of the compiler is asked for. */
 typedef struct clc_rtc_request {
+    const struct clc_compiler *compiler;
     clc_strings options;
     bool machine_code; /* fetch that too, and make it the image */
 } clc_rtc_request;
@@ -16,7 +17,8 @@ typedef struct clc_compiler {
     int (*machine_code_size)(void *program, size_t *bytes);
     int (*machine_code)(void *program, char *code);
 
-    /* Turns the target and the portable options into this compiler's. */
+    /* Turns the target and the portable options into this compiler's. Fails for a target that it
+     * does not know. */
     clcuda_status (*configure)(clc_arena *arena, const clc_device_spec *device,
                                const clc_unit *unit, clc_rtc_request *request);
     /* Calls `work` where the compiler may be used. NULL: on any thread. */
@@ -33,8 +35,7 @@ typedef struct clc_rtc_result {
     clc_strings lowered; /* the symbol of each of the unit's instances */
 } clc_rtc_result;
 
-clcuda_status clc_rtc_run(const clc_compiler *compiler, const clc_rtc_request *request,
-                          const clc_unit *unit, const char *text, clc_arena *arena, clc_text *log,
-                          clc_rtc_result *result);
+clcuda_status clc_rtc_run(const clc_rtc_request *request, const clc_unit *unit, const char *text,
+                          clc_arena *arena, clc_text *log, clc_rtc_result *result);
 
 #endif

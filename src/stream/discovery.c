@@ -44,8 +44,9 @@ static clcuda_status read_attributes(const clc_stream_driver *driver, int device
     for (size_t i = 0; i < CLC_ATTRIBUTE_COUNT; i++) {
         int value = 0;
         const int code = driver->calls.device_attribute(&value, driver->attributes[i], device);
-        if (i != CLC_CLOCK_KHZ && i != CLC_MEMORY_CLOCK_KHZ && i != CLC_BUS_BITS)
-            CLC_TRY(clc_stream_check(driver, code, "asking for a device's limits"));
+        const clcuda_status status = clc_stream_check(driver, code, "asking for a device's limits");
+        if (status && i != CLC_CLOCK_KHZ && i != CLC_MEMORY_CLOCK_KHZ && i != CLC_BUS_BITS)
+            return status;
         values[i] = code ? 0 : (uint32_t)value;
     }
     clcuda_device_info *info = &spec->info;
@@ -67,13 +68,15 @@ static clcuda_status read_attributes(const clc_stream_driver *driver, int device
     return CLCUDA_OK;
 }
 
-static void read_identity(const clc_stream_calls *calls, clc_arena *arena, int device,
+static void read_identity(const clc_stream_driver *driver, clc_arena *arena, int device,
                           clcuda_device_info *info) {
+    const clc_stream_calls *calls = &driver->calls;
     unsigned char uuid[16] = {0};
-    if (!calls->device_uuid(uuid, device))
+    if (!clc_stream_check(driver, calls->device_uuid(uuid, device), "asking for a UUID"))
         info->uuid = clc_format_uuid(arena, uuid);
     char address[32] = {0};
-    if (calls->device_pci_address(address, sizeof address - 1, device))
+    if (clc_stream_check(driver, calls->device_pci_address(address, sizeof address - 1, device),
+                         "asking for a PCI address"))
         return;
     for (char *c = address; *c; c++)
         *c = (char)(*c >= 'A' && *c <= 'F' ? *c - 'A' + 'a' : *c);
@@ -94,7 +97,7 @@ static clcuda_status describe(const clc_stream_driver *driver, clc_arena *arena,
         code = calls->device_memory(&memory, device);
     CLC_TRY(clc_stream_check(driver, code, "describing a device"));
     CLC_TRY(read_attributes(driver, device, spec));
-    read_identity(calls, arena, device, info);
+    read_identity(driver, arena, device, info);
     info->global_memory = info->max_allocation = memory;
     info->name = info->board_name = clc_arena_string(arena, name);
     info->version = clc_arena_format(arena, "compute capability %u.%u", info->version_major,

@@ -69,8 +69,8 @@ typedef struct clc_stream_driver {
     /* Lets a function use that much dynamic shared memory. NULL where none needs to ask. */
     int (*allow_shared)(void *function, int bytes);
 
-    /* Loads the run-time compiler on first use. */
-    clcuda_status (*compiler)(const struct clc_compiler **compiler);
+    /* Loads the device's run-time compiler on first use. It may be one that refuses the device. */
+    clcuda_status (*compiler)(const clc_device_spec *device, const struct clc_compiler **compiler);
 } clc_stream_driver;
 
 /* A device's `native`. */
@@ -87,6 +87,8 @@ clcuda_status clc_stream_discover(const clc_stream_driver *driver, clc_arena *ar
 /* Describes hardware that is absent, as far as building for it needs. */
 void clc_stream_describe_target(const char *architecture, clcuda_vendor vendor,
                                 clc_device_spec *spec);
+clcuda_status clc_stream_find_compiler(const clc_stream_driver *driver,
+                                       const clc_device_spec *device);
 clcuda_status clc_stream_compile(const clc_stream_driver *driver, const clc_device_spec *device,
                                  const clc_unit *unit, clc_code *code, clc_text *log);
 /* The status that a result code of either vendor stands for. */

@@ -34,6 +34,11 @@ CUresult cuGetErrorString(CUresult code, const char **string) {
     return cuGetErrorName(code, string);
 }
 
+static int architecture_of(int device) {
+    const int usual = stand_in_number("STAND_IN_ARCHITECTURE", 90);
+    return device ? usual : stand_in_number("STAND_IN_FIRST_ARCHITECTURE", usual);
+}
+
 static int attribute_of(CUdevice_attribute attribute, int device) {
     switch (attribute) {
     case CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK:
@@ -49,10 +54,8 @@ static int attribute_of(CUdevice_attribute attribute, int device) {
     case CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE: return 1600000;
     case CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH: return 4096;
     case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT: return 104 + device;
-    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR:
-        return stand_in_number("STAND_IN_ARCHITECTURE", 90) / 10;
-    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR:
-        return stand_in_number("STAND_IN_ARCHITECTURE", 90) % 10;
+    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: return architecture_of(device) / 10;
+    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR: return architecture_of(device) % 10;
     case CU_DEVICE_ATTRIBUTE_INTEGRATED:
         return device == stand_in_number("STAND_IN_INTEGRATED", -1);
     default: stand_in_breach("an unknown attribute is asked for");

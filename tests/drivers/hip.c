@@ -18,8 +18,9 @@
 
 enum { LOCAL_BYTES = 64 << 10 };
 
-static const char *architecture(void) {
-    return stand_in_text("STAND_IN_ARCHITECTURE", "gfx90a");
+static const char *architecture_of(int device) {
+    const char *usual = stand_in_text("STAND_IN_ARCHITECTURE", "gfx90a");
+    return device ? usual : stand_in_text("STAND_IN_FIRST_ARCHITECTURE", usual);
 }
 
 static int attribute_of(hipDeviceAttribute_t attribute, int device) {
@@ -32,7 +33,7 @@ static int attribute_of(hipDeviceAttribute_t attribute, int device) {
     case hipDeviceAttributeMaxGridDimY:
     case hipDeviceAttributeMaxGridDimZ: return INT32_MAX;
     case hipDeviceAttributeMaxSharedMemoryPerBlock: return LOCAL_BYTES;
-    case hipDeviceAttributeWarpSize: return strlen(architecture()) == 6 ? 64 : 32;
+    case hipDeviceAttributeWarpSize: return strlen(architecture_of(device)) == 6 ? 64 : 32;
     case hipDeviceAttributeClockRate: return 1700000;
     case hipDeviceAttributeMemoryClockRate: return 1600000;
     case hipDeviceAttributeMemoryBusWidth: return 4096;
@@ -58,7 +59,7 @@ hipError_t hipGetLastError(void) {
 hipError_t hipGetDeviceProperties(hipDeviceProp_t *properties, int device) {
     CALL(memset(properties, 'x' + device, sizeof *properties);
          snprintf(properties->gcnArchName, sizeof properties->gcnArchName, "%s:sramecc+:xnack-",
-                  architecture()));
+                  architecture_of(device)));
 }
 
 /* Going back to the first device cannot be refused, since the library could do nothing about that.

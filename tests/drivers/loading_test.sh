@@ -50,11 +50,20 @@ grep -q '__CLCUDA_OPENCL__' output
 expect 1 'needs NVRTC' with cuda STAND_IN_VERSION=11040 "$clcuda" compile k.cl --target cuda
 expect 1 'cannot compile for gfx9ff' with rocm6 STAND_IN_ARCHITECTURE=gfx9ff "$clcuda" compile k.cl --target hip
 
-# picks INDEX SELECTOR [VARIABLE=VALUE...]: with two GPUs, that is the device which is opened.
+# picks_on FOLDERS WANTED SELECTOR [VARIABLE=VALUE...]: of two GPUs each, the selector opens WANTED.
+picks_on() {
+    local folders=$1 wanted=$2 selector=$3
+    shift 3
+    expect 0 "$wanted" with "$folders" OCL_ICD_VENDORS=pocl.icd POCL_DEVICES='pthread pthread' "$@" \
+        CLCUDA_DEVICE="$selector" "$clcuda" devices
+    grep -q "^$wanted .*\[default\]$" output || fail "'$selector' with $folders $* is not $wanted: $(cat output)"
+}
+
+# picks INDEX SELECTOR [VARIABLE=VALUE...]: the same on CUDA.
 picks() {
-    local index=$1 selector=$2
-    shift 2
-    expect 0 "Stand-in $index" with cuda "$@" CLCUDA_DEVICE="$selector" "$(dirname "$clcuda")/samples/device_info"
+    local index=$1
+    shift
+    picks_on cuda "cuda:$index" "$@"
 }
 
 picks 0 cuda:rank
@@ -66,6 +75,85 @@ picks 0 'CUDA:gpu: Rank' SLURM_LOCALID=2
 picks 1 rank SLURM_LOCALID=0 MPI_LOCALRANKID=3
 picks 1 cuda:1:rank SLURM_LOCALID=0
 expect 1 "SLURM_LOCALID is '-1'" with cuda SLURM_LOCALID=-1 "$clcuda" compile k.cl --target rank
+
+# A discrete GPU goes before an integrated one, unless the selector says which.
+for pair in cuda:cuda rocm6:hip opencl:opencl; do
+    folder=${pair%:*} backend=${pair#*:}
+    picks_on "$folder" "$backend:1" '' STAND_IN_INTEGRATED=0
+    picks_on "$folder" "$backend:1" "$backend" STAND_IN_INTEGRATED=0
+    picks_on "$folder" "$backend:0" "$backend:0" STAND_IN_INTEGRATED=0
+    picks_on "$folder" "$backend:0" "$backend:gpu" STAND_IN_INTEGRATED=0
+done
+picks 0 '' STAND_IN_INTEGRATED=1
+picks_on rocm6 hip:1 hip STAND_IN_FIRST_ARCHITECTURE=gfx90c
+picks 1 cuda:rank STAND_IN_INTEGRATED=0 SLURM_LOCALID=0
+picks 0 cuda:rank STAND_IN_INTEGRATED=0 SLURM_LOCALID=1
+picks 0 cuda:gpu:rank STAND_IN_INTEGRATED=0 SLURM_LOCALID=0
+
+# A GPU that no compiler knows is the default only if there is nothing else.
+picks 1 '' STAND_IN_FIRST_ARCHITECTURE=20 STAND_IN_INTEGRATED=1
+picks 1 cuda STAND_IN_FIRST_ARCHITECTURE=20
+picks_on rocm6 hip:1 '' STAND_IN_FIRST_ARCHITECTURE=gfx9ff
+picks_on cuda opencl:0 '' STAND_IN_ARCHITECTURE=20
+picks_on rocm6 opencl:0 '' STAND_IN_ARCHITECTURE=gfx9ff
+picks 0 '' STAND_IN_ARCHITECTURE=20 OCL_ICD_VENDORS="$work/nothing" OCL_ICD_FILENAMES=
+expect 1 'cannot compile for sm_20' with cuda STAND_IN_ARCHITECTURE=20 "$clcuda" compile k.cl --target cuda
+
+echo '__global__ void k(int *p) { *p = 1; }' >k.cu
+expect 1 'kernels need C++11' "$clcuda" compile k.cu --target cuda:sm_90 -std=c++03
+
+# The OpenCL stand-in counts local memory as NVIDIA's driver does.
+expect 0 'Checks: 4, Failures: 0' with opencl OCL_ICD_VENDORS=pocl.icd CLCUDA_DEVICE=opencl CK_RUN_CASE='local memory' \
+    "$(dirname "$clcuda")/unit_tests"
+
+# library FILE SONAME SOURCE [OPTION...]: makes a shared library.
+library() {
+    mkdir -p "$(dirname "$1")"
+    echo "$3" | "${CC:-cc}" -shared -fPIC -o "$1" "-Wl,-soname,$2" -xc - -xnone "${@:4}"
+}
+
+# The program's own HIP runtime is the one, whatever its file is called, and so is the hiprtc beside it.
+for name in libamdhip64.so.6 libamdhip64.so libamdhip64-1a2b3c4d.so.6; do
+    mkdir -p "wheel$name"
+    cp "$drivers/rocm6/lib/libamdhip64.so.6" "wheel$name/$name"
+    own=(LD_PRELOAD="$work/wheel$name/$name" LD_LIBRARY_PATH="$drivers" ROCM_PATH="$work/system" CLCUDA_DEVICE=hip)
+    library system/lib/libamdhip64.so.7 libamdhip64.so.7 'int of_no_use;'
+    expect 0 'hip:1' env "${own[@]}" "$clcuda" devices
+done
+expect 0 'k(' env "${own[@]}" "$clcuda" compile k.cl
+
+# A hiprtc and a comgr that know one made-up GPU show in the message which of each was taken.
+compiler_calls=$(printf 'void hiprtc%s(void) {}\n' GetErrorString {Create,Destroy,Compile}Program AddNameExpression \
+    GetLoweredName GetProgramLog{,Size} GetCode{,Size})
+# rocm FOLDER HIPRTC_FILE ARCHITECTURE
+rocm() {
+    library "$1/$2" libhiprtc.so.6 "$compiler_calls"
+    library "$1/libamd_comgr.so.2" libamd_comgr.so.2 "int amd_comgr_get_isa_count(long *count) { *count = 1; return 0; }
+        int amd_comgr_get_isa_name(long index, const char **name) { *name = \"$3\"; return 0; }"
+}
+rocm system/lib libhiprtc.so.6 gfx111
+rocm "wheel$name" libhiprtc.so gfx222
+expect 1 'it knows gfx222' env "${own[@]}" "$clcuda" compile k.cl
+for case in :gfx111 libhiprtc.so:gfx222 libamd_comgr.so.2:gfx222; do
+    file=${case%:*}
+    expect 1 "it knows ${case#*:}" env LD_PRELOAD="${file:+$work/wheel$name/$file}" ROCM_PATH="$work/system" \
+        "$clcuda" compile k.cl --target hip:gfx90a
+done
+
+# An OpenCL driver that brings a newer libstdc++ gets it, though HIP asks for one first.
+library conda/lib/libstdc++.so.6.0.999 libstdc++.so.6 'int only_in_the_newer;'
+ln -s libstdc++.so.6.0.999 conda/lib/libstdc++.so.6
+# shellcheck disable=SC2016 # $ORIGIN is the loader's
+library conda/lib/vendor/libdriver.so libdriver.so 'extern int only_in_the_newer; int puts(const char *);
+    __attribute__((constructor)) static void start(void) { if (!only_in_the_newer) puts("the driver has started"); }' \
+    conda/lib/libstdc++.so.6 '-Wl,-rpath,$ORIGIN/..'
+library old/lib/libamdhip64.so.6 libamdhip64.so.6 'int of_no_use;' -Wl,--no-as-needed -l:libstdc++.so.6
+echo "$work/conda/lib/vendor/libdriver.so" >conda/vendor.icd
+for vendors in conda conda/vendor.icd conda/lib/vendor/libdriver.so; do
+    expect 0 'the driver has started' env OCL_ICD_VENDORS="$work/$vendors" ROCM_PATH="$work/old" "$clcuda" devices
+done
+expect 0 'installed, and could not be loaded' env OCL_ICD_VENDORS="$work/conda" OCL_ICD_FILENAMES= \
+    LD_PRELOAD=libstdc++.so.6 "$clcuda" devices
 
 # misses ARGUMENT...: compiling with these adds an entry to the cache, and doing it again does not.
 misses() {

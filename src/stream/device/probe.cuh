@@ -1,5 +1,8 @@
 // Has the compiler describe a kernel's parameters, typedefs resolved, as data in its output:
 // one word for the count plus one, then one for each parameter. probe.c reads them.
+#if __cplusplus < 201103L
+#error "kernels need C++11 or later: leave out -std=c++03"
+#else
 namespace clcuda_probe {
 
 enum : unsigned { ENUM = 1, POINTER = 0x40, CONSTANT = 0x80 };
@@ -69,3 +72,4 @@ template <class... T> struct signature {
 template <class... T> __device__ signature<T...> of(void (*)(T...));
 
 } // namespace clcuda_probe
+#endif
