@@ -74,8 +74,10 @@ int main(int argc, char **argv) {
     if (argc < 2 || strcmp(argv[1], "--scenario") != 0)
         unsetenv("CLCUDA_CACHE");
     for (int i = 1; i < argc; i++) {
-        if (strcmp(argv[i], "--scenario") == 0 && i + 1 < argc)
+        if (strcmp(argv[i], "--scenario") == 0 && i + 1 < argc) {
+            setenv("STAND_IN_MAY_LEAK", "1", 1); /* a scenario exits with its handles alive */
             return play_scenario(argv[i + 1]);
+        }
         if (strcmp(argv[i], "--target") == 0 && i + 1 < argc)
             target = argv[++i];
         else if (strcmp(argv[i], "--skip-if-absent") == 0)

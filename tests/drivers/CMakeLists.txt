@@ -45,6 +45,7 @@ if(CLCUDA_HAS_CUDA AND CUDA_DRIVER_INCLUDE_DIR)
   add_stand_in(cuda libcuda.so.1 ${CUDA_DRIVER_INCLUDE_DIR} cuda.c machine.c pretend.c)
   test_stand_in(cuda cuda ON)
   add_stand_in_test(primitives:sm_90 cuda CK_INCLUDE_TAGS=primitives stand_in_test cuda)
+  add_subdirectory(host)
 endif()
 
 set(CLCUDA_HIP_HEADERS "" CACHE STRING "Include folders of ROCm versions, for a stand-in of each")

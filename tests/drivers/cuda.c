@@ -2,6 +2,7 @@
 #include "machine.h"
 
 #include <cuda.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define RESULT CUresult
@@ -11,8 +12,8 @@
 
 enum { DEFAULT_SHARED_BYTES = 48 << 10, MOST_SHARED_BYTES = 232448 };
 
-static char contexts[2];
-static _Thread_local bool is_pushed;
+static char contexts[2];            /* the primary ones */
+static _Thread_local void *covered; /* the context below the current one */
 
 static int version(void) {
     return stand_in_number("STAND_IN_VERSION", CUDA_VERSION);
@@ -101,26 +102,51 @@ CUresult cuDevicePrimaryCtxRelease(CUdevice device) {
 CUresult cuDevicePrimaryCtxGetState(CUdevice device, unsigned *flags, int *is_active) {
     CALL(*flags = 0; *is_active = stand_in_memory(&contexts[device], 0, "context") != NULL);
 }
+
+static void make_current(void *context) {
+    *machine_context() = context;
+    *machine_current() = context ? stand_in_find(context, "context")->device : -1;
+}
+
+static void push(void *context) {
+    REQUIRE(!covered, "a context was not popped");
+    covered = *machine_context();
+    make_current(context);
+}
+
+static void *pop(void) {
+    void *popped = *machine_context();
+    REQUIRE(popped, "no context was pushed");
+    make_current(covered);
+    covered = NULL;
+    return popped;
+}
+
+CUresult cuCtxCreate_v2(CUcontext *context, unsigned flags, CUdevice device);
+CUresult cuCtxCreate_v2(CUcontext *context, unsigned flags, CUdevice device) {
+    CALL(REQUIRE(!flags, "unknown flags");
+         push(*context = stand_in_track(malloc(1), "context", 0, device)));
+}
 CUresult cuCtxDestroy(CUcontext context) {
-    (void)context;
-    stand_in_breach("a primary context is destroyed");
+    DESTROYING_CALL(REQUIRE((char *)context != contexts && (char *)context != contexts + 1,
+                            "a primary context is destroyed");
+                    if (*machine_context() == context) pop(); stand_in_forget(context, "context");
+                    free(context));
 }
 CUresult cuCtxGetDevice(CUdevice *device) {
-    CALL(REQUIRE(is_pushed, "no context is current"); *device = *machine_current());
+    CALL(REQUIRE(*machine_context(), "no context is current"); *device = *machine_current());
 }
 CUresult cuStreamGetCtx(CUstream stream, CUcontext *context) {
-    CALL(*context = (CUcontext)&contexts[stand_in_find(stream, "stream")->device]);
+    CALL(*context = machine_stream_context(stream));
 }
 CUresult cuCtxGetCurrent(CUcontext *context) {
-    CALL(*context = is_pushed ? (CUcontext)&contexts[*machine_current()] : NULL);
+    CALL(*context = *machine_context());
 }
 CUresult cuCtxPushCurrent(CUcontext context) {
-    CALL(REQUIRE(!is_pushed, "a context was not popped"); is_pushed = true;
-         *machine_current() = stand_in_find(context, "context")->device);
+    CALL(push(context));
 }
 CUresult cuCtxPopCurrent(CUcontext *context) {
-    DESTROYING_CALL(REQUIRE(is_pushed, "no context was pushed"); is_pushed = false;
-                    *machine_current() = -1; *context = NULL);
+    DESTROYING_CALL(*context = pop());
 }
 
 CUresult cuStreamCreate(CUstream *stream, unsigned flags) {
@@ -270,7 +296,7 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, u
                         CUstream stream, void **parameters, void **extra) {
     const launch_shape shape = {
         {grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes};
-    CALL(REQUIRE(is_pushed || version() >= 13000, "no context is current");
+    CALL(REQUIRE(*machine_context() || version() >= 13000, "no context is current");
          REQUIRE(!extra && shared_bytes <= MOST_SHARED_BYTES && grid_y <= 65535 && grid_z <= 65535,
                  "the launch is impossible");
          code = machine_launch(function, shape, DEFAULT_SHARED_BYTES, stream, parameters));

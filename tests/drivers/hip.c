@@ -222,8 +222,7 @@ hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned grid_x, unsign
                                  void **parameters, void **extra) {
     const launch_shape shape = {
         {grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes};
-    CALL(REQUIRE(stand_in_find(stream, "stream")->device == *machine_current(),
-                 "another device is current");
+    CALL(REQUIRE(machine_stream_device(stream) == *machine_current(), "another device is current");
          REQUIRE(!extra && shared_bytes <= LOCAL_BYTES && (uint64_t)grid_x * block_x <= UINT32_MAX,
                  "the launch is impossible");
          code = machine_launch(function, shape, LOCAL_BYTES, stream, parameters));

@@ -1,5 +1,6 @@
 #include "machine.h"
 
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -44,7 +45,11 @@ struct stream {
     command *first, *last;
     size_t enqueued, done, references;
     bool captures;
+    void *context;
 };
+
+/* What a null handle means on each device. */
+static stream default_streams[] = {{.references = 1}, {.references = 1}};
 
 typedef struct {
     point at;
@@ -92,6 +97,11 @@ int *machine_current(void) {
     return &current;
 }
 
+void **machine_context(void) {
+    static _Thread_local void *current;
+    return &current;
+}
+
 __attribute__((destructor)) static void require_that_the_device_was_restored(void) {
     REQUIRE(*machine_current() == FIRST_DEVICE, "the thread's device was not restored");
 }
@@ -103,9 +113,16 @@ static void *use(void *handle, const char *kind) {
     return handle;
 }
 
+static stream *use_stream(void *handle) {
+    if (handle)
+        return use(handle, "stream");
+    REQUIRE(*machine_current() >= 0, "no device is current");
+    return &default_streams[*machine_current()];
+}
+
 static void *allocate_aligned(size_t bytes) {
-    void *memory = NULL;
-    REQUIRE(!posix_memalign(&memory, ALIGNMENT, bytes), "the host is out of memory");
+    void *memory = memalign(ALIGNMENT, bytes);
+    REQUIRE(memory, "the host is out of memory");
     return memory;
 }
 
@@ -198,19 +215,21 @@ static void enqueue(stream *s, command c) {
 }
 
 void machine_finish(void *handle) {
-    stream *s = use(handle, "stream");
+    stream *s = use_stream(handle);
     REQUIRE(!s->captures, "a stream that captures is waited for");
     reach((point){s, s->enqueued});
 }
 
 int machine_query(void *handle) {
-    const stream *s = use(handle, "stream");
+    const stream *s = use_stream(handle);
     REQUIRE(!s->captures, "a stream that captures is asked about");
     return s->done < s->enqueued ? NOT_READY : 0;
 }
 
 /* As the real drivers do before they free memory or code. */
 static void finish_all_streams(void) {
+    for (stream *s = default_streams; s < default_streams + 2; s++)
+        reach((point){s, s->enqueued});
     for (const record *r = stand_in_records(); r; r = r->next)
         if (strcmp(r->kind, "stream") == 0 && !((stream *)r->handle)->captures)
             reach((point){r->handle, ((stream *)r->handle)->enqueued});
@@ -248,7 +267,7 @@ void machine_free(void *memory, bool is_pinned) {
 }
 
 void machine_copy(side to, side from, size_t width, size_t height, void *handle) {
-    stream *s = use(handle, "stream");
+    stream *s = use_stream(handle);
     const side *host = to.is_host ? &to : from.is_host ? &from : NULL;
     enqueue(s, (command){.kind = COPY, .to = to, .from = from, .width = width, .height = height});
     if (host && !stand_in_memory(host->start, width, "pinned memory"))
@@ -260,18 +279,29 @@ void machine_fill(void *to, uint32_t value, size_t value_bytes, size_t count, vo
     const uint32_t word = value * (value_bytes == 1   ? 0x01010101U
                                    : value_bytes == 2 ? 0x00010001U
                                                       : 1);
-    enqueue(use(handle, "stream"), (command){.kind = FILL,
-                                             .to.start = to,
-                                             .width = count * value_bytes,
-                                             .height = 1,
-                                             .value = word});
+    enqueue(use_stream(handle), (command){.kind = FILL,
+                                          .to.start = to,
+                                          .width = count * value_bytes,
+                                          .height = 1,
+                                          .value = word});
 }
 
 /* ---- Streams and events ---- */
 
 void *machine_stream(bool is_non_blocking) {
     REQUIRE(is_non_blocking, "a stream would wait for the null stream");
-    return hold(make("stream", sizeof(stream))).on;
+    stream *s = hold(make("stream", sizeof *s)).on;
+    s->context = *machine_context();
+    return s;
+}
+
+void *machine_stream_context(void *handle) {
+    return handle ? ((stream *)stand_in_find(handle, "stream")->handle)->context
+                  : *machine_context();
+}
+
+int machine_stream_device(void *handle) {
+    return handle ? stand_in_find(handle, "stream")->device : *machine_current();
 }
 
 void machine_destroy_stream(void *handle) {
@@ -296,14 +326,14 @@ void machine_destroy_event(void *handle) {
 void machine_record(void *handle, void *on) {
     event *e = use(handle, "event");
     let_go(e->at.on);
-    e->at = hold(use(on, "stream"));
+    e->at = hold(use_stream(on));
 }
 
 void machine_wait(void *on, void *handle) {
     const event *e = use(handle, "event");
     REQUIRE(e->at.on, "an event that was never recorded is waited for");
     e->at.on->references++;
-    enqueue(use(on, "stream"), (command){.kind = WAIT, .awaited = e->at});
+    enqueue(use_stream(on), (command){.kind = WAIT, .awaited = e->at});
 }
 
 int machine_poll(void *handle) {
@@ -323,7 +353,10 @@ float machine_elapsed(void *from, void *to) {
     for (size_t i = 0; i < 2; i++)
         REQUIRE(ends[i]->has_time && ends[i]->at.on->done >= ends[i]->at.after,
                 "an event has no time");
-    return from == to ? 0.0F : 1.5F;
+    /* Each command takes the same time, and so does getting from one stream to another. */
+    const point start = ends[0]->at;
+    const point end = ends[1]->at;
+    return 1.5F * (start.on == end.on ? (float)end.after - (float)start.after : 1);
 }
 
 /* ---- Graphs ---- */
@@ -347,7 +380,7 @@ void machine_begin_capture(void *handle) {
 
 /* The library captures on a stream that serves nothing else, so the stream keeps what it has. */
 void *machine_end_capture(void *handle) {
-    return append_all(hold(make("graph", sizeof(stream))).on, use(handle, "stream"));
+    return append_all(hold(make("graph", sizeof(stream))).on, use_stream(handle));
 }
 
 void *machine_instantiate(void *graph) {
@@ -361,7 +394,7 @@ void machine_destroy_graph(void *graph, bool is_executable) {
 }
 
 void machine_launch_graph(void *executable, void *on) {
-    append_all(use(on, "stream"), use(executable, "executable"));
+    append_all(use_stream(on), use(executable, "executable"));
 }
 
 /* ---- Kernels ---- */
@@ -423,7 +456,7 @@ void machine_allow_dynamic_local(void *handle, int bytes) {
 }
 
 int machine_launch(void *handle, launch_shape shape, int local_bytes, void *on, void **parameters) {
-    REQUIRE(stand_in_find(handle, "function")->device == stand_in_find(on, "stream")->device,
+    REQUIRE(stand_in_find(handle, "function")->device == machine_stream_device(on),
             "the function is another device's");
     const function *f = handle;
     const kernel_needs needs = processor_needs(f->kernel);
@@ -437,7 +470,7 @@ int machine_launch(void *handle, launch_shape shape, int local_bytes, void *on, 
         return INVALID_VALUE;
     void *arguments = memset(allocate_aligned(needs.argument_bytes), 0, needs.argument_bytes);
     processor_pack(f->kernel, &shape, parameters, arguments);
-    enqueue(on,
+    enqueue(on ? on : use_stream(NULL),
             (command){.kind = LAUNCH, .kernel = f->kernel, .shape = shape, .arguments = arguments});
     return 0;
 }

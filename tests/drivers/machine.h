@@ -28,6 +28,7 @@ int machine_take_last_error(void);
 
 /* This thread's device, or -1. Objects may be used only while theirs is current. */
 int *machine_current(void);
+void **machine_context(void); /* this thread's too, where the driver has contexts */
 
 void machine_name(char *name, int bytes, int device);
 void machine_pci_address(char *address, int bytes, int device);
@@ -40,6 +41,8 @@ void machine_free(void *memory, bool is_pinned);
 /* Here and below, `on` is a stream, and `handle` what the function is named for, or else a stream.
  */
 void *machine_stream(bool is_non_blocking);
+void *machine_stream_context(void *handle);
+int machine_stream_device(void *handle);
 void machine_destroy_stream(void *handle);
 void machine_finish(void *handle);
 int machine_query(void *handle);

@@ -66,9 +66,10 @@ void stand_in_breach(const char *what) {
 }
 
 __attribute__((destructor)) static void require_that_nothing_is_left(void) {
-    if (records)
-        fprintf(stderr, "a %s is still alive\n", records->kind);
-    REQUIRE(!records, "an object was never destroyed");
+    if (!records || getenv("STAND_IN_MAY_LEAK"))
+        return;
+    fprintf(stderr, "a %s is still alive\n", records->kind);
+    stand_in_breach("an object was never destroyed");
 }
 
 const char *stand_in_text(const char *variable, const char *otherwise) {

@@ -20,7 +20,8 @@ typedef enum fault {
 void stand_in_fail(size_t nth, fault kind);
 /* The call that failed since then, or NULL. */
 const char *stand_in_failed_call(void);
-/* Objects that were made and not destroyed. Any that are left at exit are a breach. */
+/* Objects that were made and not destroyed. Any that are left at exit are a breach, unless
+ * $STAND_IN_MAY_LEAK is set. */
 size_t stand_in_alive(void);
 
 /* ---- For the drivers ---- */
