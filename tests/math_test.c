@@ -25,6 +25,8 @@ enum { SAMPLES = 4096 };
     X(maxmag(x, y), fabsl(x) > fabsl(y) ? x : y, 0)                                                \
     X(degrees(x), x * 180 / PI, 2)                                                                 \
     X(sincos(x, &spare), sinl(x), 4)                                                               \
+    X(sinpi(x), sin_pi(x), 4)                                                                      \
+    X(cospi(x), sin_pi(0.5L - fabsl(remainderl(x, 2))), 4)                                         \
     X(x / y, x / y, 1)                                                                             \
     X(sqrt(x), sqrtl(x), 1)                                                                        \
     X(exp(x), expl(x), 3)                                                                          \
@@ -33,6 +35,11 @@ enum { SAMPLES = 4096 };
     X(cbrt(x), cbrtl(x), 2)                                                                        \
     X(erfc(x), erfcl(x), 16)                                                                       \
     X(hypot(x, y), hypotl(x, y), 4)
+
+static long double sin_pi(long double x) {
+    const long double r = remainderl(x, 2);
+    return sinl(PI * (fabsl(r) > 0.5L ? copysignl(1, r) - r : r));
+}
 
 static long double tan_pi(long double x) {
     const long double r = remainderl(x, 1);
@@ -48,7 +55,7 @@ static long double quotient(long double x, long double y) {
 
 #define EXPRESSION(device, host, ulps) "*out++ = " #device ";\n"
 static const char source[] =
-    "kernel void f(global T *out, global const double *in) {\n"
+    "kernel void f(global double *out, global const double *in) {\n"
     "const int i = get_global_id(0), n = (i % 9 + 1) * (i & 16 ? -1 : 1);\n"
     "const T x = in[2 * i], y = in[2 * i + 1];\n"
     "T spare; int count; out += 32 * i;\n" FUNCTIONS(EXPRESSION) "}";
@@ -65,35 +72,137 @@ static void check(const char *what, bool is_double, long double x, long double g
         ck_abort_msg("%s at x = %La is %La, not %La", what, x, got, wanted);
 }
 
+/* Runs the kernel `f(out, in)` of `text`, whose T is double or else float. */
+static void evaluate(const char *text, bool is_double, size_t items, const double *in,
+                     size_t in_count, double *out, size_t out_count) {
+    CLCUDA_AUTO(program)
+    program = built(clcuda_program_create(context, text),
+                    OPTIONS(is_double ? "-DT=double" : "-DT=float"));
+    CLCUDA_AUTO(kernel) kernel = clcuda_kernel_create(program, "f");
+    CLCUDA_AUTO(buffer)
+    input = clcuda_buffer_create_from_host(context, in_count * sizeof *in, 0, in);
+    CLCUDA_AUTO(buffer) output = zeros(out_count * sizeof *out);
+    CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(items, 0), output, input);
+    EXPECT_OK(clcuda_buffer_read(output, queue, 0, out_count * sizeof *out, out));
+}
+
 START_TEST(math_is_within_the_specifications_bounds) {
     static double in[2 * SAMPLES];
-    static union {
-        double doubles[32 * SAMPLES];
-        float floats[32 * SAMPLES];
-    } out;
+    static double out[32 * SAMPLES];
     unsigned short seed[3] = {1, 2, 3};
     for (size_t i = 0; i < COUNT(in); i++) {
         const int spread = i % 8 < 4 ? 3 : i % 8 < 6 ? 20 : _i ? 900 : 100;
         const double value = ldexp(erand48(seed) * 2 - 1, (int)((erand48(seed) * 2 - 1) * spread));
         in[i] = _i ? value : (float)value;
     }
-    CLCUDA_AUTO(program)
-    program =
-        built(clcuda_program_create(context, source), OPTIONS(_i ? "-DT=double" : "-DT=float"));
-    CLCUDA_AUTO(kernel) kernel = clcuda_kernel_create(program, "f");
-    CLCUDA_AUTO(buffer) input = clcuda_buffer_create_from_host(context, sizeof in, 0, in);
-    CLCUDA_AUTO(buffer) output = zeros(sizeof out);
-    CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(SAMPLES, 0), output, input);
-    EXPECT_OK(clcuda_buffer_read(output, queue, 0, sizeof out, &out));
+    evaluate(source, _i, SAMPLES, in, COUNT(in), out, COUNT(out));
     for (size_t i = 0; i < SAMPLES; i++) {
         const long double x = in[2 * i];
         const long double y = in[2 * i + 1];
         const int n = (int)(i % 9 + 1) * (i & 16 ? -1 : 1);
         size_t at = 32 * i;
-#define COMPARE(device, host, ulps)                                                                \
-    check(#device, _i, x, _i ? out.doubles[at] : out.floats[at], host, ulps);                      \
-    at++;
+#define COMPARE(device, host, ulps) check(#device, _i, x, out[at++], host, ulps);
         FUNCTIONS(COMPARE)
+    }
+}
+END_TEST
+
+START_TEST(the_functions_of_half_turns_give_zeros_and_poles_their_signs) {
+    static const char text[] = "kernel void f(global double *out, global const double *in) {\n"
+                               "const T x = in[get_global_id(0)]; out += 3 * get_global_id(0);\n"
+                               "out[0] = sinpi(x); out[1] = cospi(x); out[2] = tanpi(x); }";
+    static const char *const names[] = {"sinpi", "cospi", "tanpi"};
+    static const struct {
+        double x, wanted[3];
+    } cases[] = {
+        {0.0, {0.0, 1, 0.0}},
+        {-0.0, {-0.0, 1, -0.0}},
+        {0.5, {1, 0.0, INFINITY}},
+        {-0.5, {-1, 0.0, -INFINITY}},
+        {1, {0.0, -1, -0.0}},
+        {-1, {-0.0, -1, 0.0}},
+        {1.5, {-1, 0.0, -INFINITY}},
+        {-1.5, {1, 0.0, INFINITY}},
+        {2, {0.0, 1, 0.0}},
+        {-2, {-0.0, 1, -0.0}},
+        {4194304.5, {1, 0.0, INFINITY}},
+        {-4194305.5, {1, 0.0, INFINITY}},
+        {8388609, {0.0, -1, -0.0}},
+        {-8388609, {-0.0, -1, 0.0}},
+        {0x1p100, {0.0, 1, 0.0}},
+        {-0x1p100, {-0.0, 1, -0.0}},
+    };
+    double in[COUNT(cases)];
+    double out[3 * COUNT(cases)];
+    for (size_t i = 0; i < COUNT(cases); i++)
+        in[i] = cases[i].x;
+    evaluate(text, _i, COUNT(in), in, COUNT(in), out, COUNT(out));
+    for (size_t i = 0; i < COUNT(out); i++) {
+        const double wanted = cases[i / 3].wanted[i % 3];
+        ck_assert_msg(out[i] == wanted && !signbit(out[i]) == !signbit(wanted),
+                      "%s(%g) is %g, not %g", names[i % 3], in[i / 3], out[i], wanted);
+    }
+}
+END_TEST
+
+START_TEST(a_floats_square_root_is_exact) {
+    static const char text[] = "kernel void f(global double *out, global const double *in) {\n"
+                               "out[get_global_id(0)] = sqrt((T)in[get_global_id(0)]); }";
+    static double in[SAMPLES] = {0.0, -0.0,    INFINITY,     -1,
+                                 NAN, FLT_MAX, FLT_TRUE_MIN, -FLT_TRUE_MIN};
+    static double out[SAMPLES];
+    unsigned short seed[3] = {1, 2, 3};
+    for (size_t i = 8; i < SAMPLES; i++)
+        in[i] = (float)ldexp(erand48(seed), (int)(i % 276) - 148);
+    evaluate(text, false, SAMPLES, in, SAMPLES, out, SAMPLES);
+    for (size_t i = 0; i < SAMPLES; i++) {
+        const double wanted = sqrtf((float)in[i]);
+        if (isnan(wanted) ? !isnan(out[i])
+                          : out[i] != wanted || !signbit(out[i]) != !signbit(wanted))
+            ck_abort_msg("sqrt(%a) is %a, not %a", in[i], out[i], wanted);
+    }
+}
+END_TEST
+
+/* X(the kernel's expression, the host's). The bound is that of half_; native_ has none of its own.
+ */
+#define QUICK_FUNCTIONS(X, kind)                                                                   \
+    X(kind##_cos(x), cosl(x))                                                                      \
+    X(kind##_sin(x), sinl(x))                                                                      \
+    X(kind##_tan(x), tanl(x))                                                                      \
+    X(kind##_exp(x), expl(x))                                                                      \
+    X(kind##_exp2(x), exp2l(x))                                                                    \
+    X(kind##_exp10(x), powl(10, x))                                                                \
+    X(kind##_log(y), logl(y))                                                                      \
+    X(kind##_log2(y), log2l(y))                                                                    \
+    X(kind##_log10(y), log10l(y))                                                                  \
+    X(kind##_sqrt(y), sqrtl(y))                                                                    \
+    X(kind##_rsqrt(y), 1 / sqrtl(y))                                                               \
+    X(kind##_recip(y), 1 / y)                                                                      \
+    X(kind##_divide(x, y), x / y)                                                                  \
+    X(kind##_powr(y, x), powl(y, x))
+
+START_TEST(the_half_and_native_functions_are_near_the_exact_ones) {
+    enum { ITEMS = 64, RESULTS = 28, HALF_ULPS = 8192 };
+#define QUICK_EXPRESSION(device, host) EXPRESSION(device, host, HALF_ULPS)
+    static const char text[] =
+        "kernel void f(global double *out, global const double *in) {\n"
+        "const int i = get_global_id(0); const T x = in[2 * i], y = in[2 * i + 1];\n"
+        "out += 28 * i;\n" QUICK_FUNCTIONS(QUICK_EXPRESSION, half)
+            QUICK_FUNCTIONS(QUICK_EXPRESSION, native) "}";
+    double in[2 * ITEMS];
+    double out[RESULTS * ITEMS];
+    for (int i = 0; i < ITEMS; i++) {
+        in[2 * (size_t)i] = (i % 2 ? -1 : 1) * (0.125 + i / 64.0);
+        in[2 * (size_t)i + 1] = ldexp(1.25 + i / 256.0, i - 32);
+    }
+    evaluate(text, false, ITEMS, in, COUNT(in), out, COUNT(out));
+    for (size_t i = 0, at = 0; i < ITEMS; i++) {
+        const long double x = in[2 * i];
+        const long double y = in[2 * i + 1];
+#define QUICK_COMPARE(device, host) check(#device, false, x, out[at++], host, HALF_ULPS);
+        QUICK_FUNCTIONS(QUICK_COMPARE, half)
+        QUICK_FUNCTIONS(QUICK_COMPARE, native)
     }
 }
 END_TEST
@@ -103,4 +212,7 @@ void add_math_tests(Suite *suite) {
         return;
     TCase *tests = add_case(suite, "math");
     tcase_add_loop_test(tests, math_is_within_the_specifications_bounds, 0, 2);
+    tcase_add_loop_test(tests, the_functions_of_half_turns_give_zeros_and_poles_their_signs, 0, 2);
+    tcase_add_test(tests, a_floats_square_root_is_exact);
+    tcase_add_test(tests, the_half_and_native_functions_are_near_the_exact_ones);
 }

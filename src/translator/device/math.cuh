@@ -1,13 +1,52 @@
 // The math and common functions. Where the vendor's function meets OpenCL's error bound and edge
 // cases, it is used as it is.
 
-//@ acos acosh asin asinh atan atanh cbrt ceil cos cosh cospi erf erfc exp exp2 exp10 expm1 fabs floor lgamma log log2 log10 log1p logb rint round rsqrt sin sinh sinpi sqrt tan tanh tgamma trunc : each float G(G)
+//@ acos acosh asin asinh atan atanh cbrt ceil cos cosh erf erfc exp exp2 exp10 expm1 fabs floor lgamma log log2 log10 log1p logb rint round rsqrt sin sinh tan tanh tgamma trunc : each float G(G)
 CL_FUNCTION float cl_NAME(float x) { return ::NAMEf(x); }
 CL_FUNCTION double cl_NAME(double x) { return ::NAME(x); }
 
 //@ atan2 copysign fdim fmax fmin fmod hypot nextafter pow remainder : each float G(G,G)
 CL_FUNCTION float cl_NAME(float x, float y) { return ::NAMEf(x, y); }
 CL_FUNCTION double cl_NAME(double x, double y) { return ::NAME(x, y); }
+
+//@ sqrt : each float G(G)
+CL_FUNCTION double cl_sqrt(double x) { return ::sqrt(x); }
+CL_FUNCTION float cl_sqrt(float x) {
+#if defined(__AMDGCN__) && __clang_major__ < 18 && !defined(__FAST_MATH__)
+    // ROCm 5 gives the hardware's root, which may be an ulp off and takes no denormals. The sign of
+    // each residual says on which side of a midpoint the true root lies.
+    const bool is_tiny = x < 0x1p-64f;
+    const float square = is_tiny ? x * 0x1p64f : x, near = __builtin_amdgcn_sqrtf(square);
+    const float below = __int_as_float(__float_as_int(near) - 1),
+                above = __int_as_float(__float_as_int(near) + 1);
+    const float root = ::fmaf(-below, near, square) <= 0  ? below
+                       : ::fmaf(-above, near, square) > 0 ? above
+                                                          : near;
+    return is_tiny ? root * 0x1p-32f : root;
+#else
+    return ::sqrtf(x);
+#endif
+}
+
+//@ sinpi : each float G(G)
+template <class T> CL_FUNCTION T cl_sinpi(T x) {
+    const T sine = sizeof(T) == 4 ? T(::sinpif(x)) : T(::sinpi(double(x)));
+#ifdef __HIPCC_RTC__ // OpenCL gives a zero the sign of x, and ROCm does not
+    return sine == 0 ? cl_copysign(T(0), x) : sine;
+#else
+    return sine;
+#endif
+}
+
+//@ cospi : each float G(G)
+template <class T> CL_FUNCTION T cl_cospi(T x) {
+    const T cosine = sizeof(T) == 4 ? T(::cospif(x)) : T(::cospi(double(x)));
+#ifdef __HIPCC_RTC__ // OpenCL's zeros are positive, which also gives tanpi its signs
+    return cosine + T(0);
+#else
+    return cosine;
+#endif
+}
 
 //@ fma : each float G(G,G,G)
 CL_FUNCTION float cl_fma(float a, float b, float c) { return ::fmaf(a, b, c); }
@@ -138,11 +177,51 @@ template <class T> CL_FUNCTION T cl_remquo(T x, T y, int *quotient) {
     return cl_remainder(x, y);
 }
 
-//@ half_cos half_exp half_exp2 half_exp10 half_log half_log2 half_log10 half_rsqrt half_sin half_sqrt half_tan native_exp2 native_rsqrt : each single G(G)
-CL_FUNCTION float cl_NAME(float x) { return ::STEMf(x); }
+//@ native_exp2 : each single G(G)
+CL_FUNCTION float cl_native_exp2(float x) {
+#ifdef __AMDGCN__
+#if __has_builtin(__builtin_amdgcn_exp2f)
+    return __builtin_amdgcn_exp2f(x);
+#else // ROCm 5 lacks that, and makes one instruction of this
+    return __builtin_exp2f(x);
+#endif
+#else
+    return ::exp2f(x);
+#endif
+}
 
-//@ native_cos native_exp native_exp10 native_log native_log2 native_log10 native_sin native_tan : each single G(G)
+//@ native_log2 : each single G(G)
+CL_FUNCTION float cl_native_log2(float x) { return __log2f(x); }
+
+//@ native_log : each single G(G)
+CL_FUNCTION float cl_native_log(float x) {
+#ifdef __AMDGCN__
+    return cl_native_log2(x) * 0.693147181f;
+#else
+    return __logf(x);
+#endif
+}
+
+//@ native_log10 : each single G(G)
+CL_FUNCTION float cl_native_log10(float x) {
+#ifdef __AMDGCN__
+    return cl_native_log2(x) * 0.301029996f;
+#else
+    return __log10f(x);
+#endif
+}
+
+//@ native_cos native_exp native_exp10 native_sin : each single G(G)
 CL_FUNCTION float cl_NAME(float x) { return __STEMf(x); }
+
+//@ native_tan : each single G(G)
+CL_FUNCTION float cl_native_tan(float x) {
+#ifdef __AMDGCN__
+    return __sinf(x) * __builtin_amdgcn_rcpf(__cosf(x));
+#else
+    return __tanf(x);
+#endif
+}
 
 //@ native_sqrt : each single G(G)
 CL_FUNCTION float cl_native_sqrt(float x) {
@@ -154,14 +233,59 @@ CL_FUNCTION float cl_native_sqrt(float x) {
 #endif
 }
 
-//@ native_divide half_divide : each single G(G,G)
-CL_FUNCTION float cl_NAME(float x, float y) { return __fdividef(x, y); }
+//@ native_rsqrt : each single G(G)
+CL_FUNCTION float cl_native_rsqrt(float x) {
+#ifdef __AMDGCN__
+    return __builtin_amdgcn_rsqf(x);
+#else
+    return ::rsqrtf(x);
+#endif
+}
+
+//@ native_divide : each single G(G,G)
+CL_FUNCTION float cl_native_divide(float x, float y) {
+#ifdef __AMDGCN__
+    return x * __builtin_amdgcn_rcpf(y);
+#else
+    return __fdividef(x, y);
+#endif
+}
 
 //@ native_recip half_recip : each single G(G)
-CL_FUNCTION float cl_NAME(float x) { return __fdividef(1, x); }
+CL_FUNCTION float cl_NAME(float x) { return cl_native_divide(1, x); }
 
 //@ native_powr : each single G(G,G)
-CL_FUNCTION float cl_native_powr(float x, float y) { return __powf(x, y); }
+CL_FUNCTION float cl_native_powr(float x, float y) {
+#ifdef __AMDGCN__
+    return cl_native_exp2(y * cl_native_log2(x));
+#else
+    return __powf(x, y);
+#endif
+}
+
+//@ half_exp half_exp2 half_exp10 half_log half_log2 half_log10 half_rsqrt half_sqrt : each single G(G)
+// Needs cl_native_exp, cl_native_exp2, cl_native_exp10, cl_native_log, cl_native_log2,
+// cl_native_log10, cl_native_rsqrt and cl_native_sqrt.
+CL_FUNCTION float cl_NAME(float x) {
+#ifdef __AMDGCN__ // its instructions meet the bound at every normal number
+    return cl_native_STEM(x);
+#else
+    return ::STEMf(x);
+#endif
+}
+
+//@ half_cos half_sin half_tan : each single G(G)
+CL_FUNCTION float cl_NAME(float x) { return ::STEMf(x); }
+
+//@ half_divide : each single G(G,G)
+CL_FUNCTION float cl_half_divide(float x, float y) {
+#ifdef __AMDGCN__ // the reciprocal of a huge y would be flushed to zero
+    const float scale = ::fabsf(y) > 0x1p96f ? 0x1p-32f : 1.0f;
+    return cl_native_divide(x, y * scale) * scale;
+#else
+    return cl_native_divide(x, y);
+#endif
+}
 
 //@ half_powr : each single G(G,G)
 CL_FUNCTION float cl_half_powr(float x, float y) { return cl_powr(x, y); }
