@@ -68,6 +68,20 @@ START_TEST(a_files_name_stays_a_name) {
 }
 END_TEST
 
+/* A run-time compiler has no headers, so the library brings this one. */
+START_TEST(stdint_has_the_types_of_pointers_and_their_limits) {
+    static const char source[] =
+        "#include <stdint.h>\n"
+        "static_assert(sizeof(uintptr_t) == sizeof(void *) && intptr_t(-1) < 0, \"\");\n"
+        "static_assert(uintptr_t(-1) == UINTPTR_MAX && INTPTR_MIN < 0 && SIZE_MAX > 0, \"\");\n"
+        "static_assert(uintmax_t(-1) == UINTMAX_MAX && UINT64_C(1) << 63, \"\");\n"
+        "static_assert(sizeof(int_least16_t) == 2 && sizeof(uint_fast32_t) >= 4, \"\");\n"
+        "__global__ void answer(int *out) { *out = (uintptr_t)(out + 3) - (intptr_t)out; }\n";
+    CLCUDA_AUTO(program) program = built(clcuda_program_create(context, source), NULL);
+    ck_assert_int_eq(answer_of(program), 12);
+}
+END_TEST
+
 START_TEST(a_child_that_is_forked_before_the_first_call_works) {
     ck_assert_int_eq(run_scenario("early-fork"), 0);
 }
@@ -82,6 +96,8 @@ void add_setting_tests(Suite *suite) {
     TCase *tests = add_case(suite, "setting");
     tcase_add_test(tests, a_locale_with_a_decimal_comma_changes_nothing);
     tcase_add_test(tests, a_files_name_stays_a_name);
+    if (takes_cxx())
+        tcase_add_test(tests, stdint_has_the_types_of_pointers_and_their_limits);
     tcase_add_test(tests, a_child_that_is_forked_before_the_first_call_works);
     tcase_add_test(tests, a_build_needs_no_home);
 }

@@ -2,6 +2,15 @@
 #pragma once
 #if __has_include(<cuda/std/cstdint>) && !defined(__HIPCC_RTC__)
 #include <cuda/std/cstdint> // first, because it defines the limits without asking
+#else
+typedef signed char int_least8_t, int_fast8_t;
+typedef unsigned char uint_least8_t, uint_fast8_t;
+typedef short int_least16_t, int_fast16_t;
+typedef unsigned short uint_least16_t, uint_fast16_t;
+typedef int int_least32_t, int_fast32_t;
+typedef unsigned int uint_least32_t, uint_fast32_t;
+typedef long long int_least64_t, int_fast64_t, intmax_t;
+typedef unsigned long long uint_least64_t, uint_fast64_t, uintmax_t;
 #endif
 typedef signed char int8_t;
 typedef unsigned char uint8_t;
@@ -12,10 +21,8 @@ typedef unsigned int uint32_t;
 // As libcu++ and hiprtc declare them.
 typedef long long int64_t;
 typedef unsigned long long uint64_t;
-#ifndef __HIPCC_RTC__
 typedef long long intptr_t;
 typedef unsigned long long uintptr_t;
-#endif
 
 #ifndef INT8_MAX
 #define INT8_MAX 127
@@ -30,4 +37,38 @@ typedef unsigned long long uintptr_t;
 #define INT64_MAX 9223372036854775807LL
 #define INT64_MIN (-9223372036854775807LL - 1)
 #define UINT64_MAX 18446744073709551615ULL
+#endif
+
+#ifndef INTPTR_MAX
+#define INTPTR_MAX INT64_MAX
+#define INTPTR_MIN INT64_MIN
+#define UINTPTR_MAX UINT64_MAX
+#endif
+
+#ifndef INTMAX_MAX
+#define INTMAX_MAX INT64_MAX
+#define INTMAX_MIN INT64_MIN
+#define UINTMAX_MAX UINT64_MAX
+#endif
+
+#ifndef PTRDIFF_MAX
+#define PTRDIFF_MAX INT64_MAX
+#define PTRDIFF_MIN INT64_MIN
+#endif
+
+#ifndef SIZE_MAX
+#define SIZE_MAX UINT64_MAX
+#endif
+
+#ifndef INT64_C
+#define INT8_C(value) value
+#define UINT8_C(value) value
+#define INT16_C(value) value
+#define UINT16_C(value) value
+#define INT32_C(value) value
+#define UINT32_C(value) value##U
+#define INT64_C(value) value##LL
+#define UINT64_C(value) value##ULL
+#define INTMAX_C(value) value##LL
+#define UINTMAX_C(value) value##ULL
 #endif
