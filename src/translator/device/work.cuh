@@ -62,6 +62,17 @@ CL_FUNCTION void cl_NAME(uint flags) {
         __threadfence_block();
 }
 
+//@ in_local
+// The address of a volatile __local object, for one access. AMD's compiler infers the address space
+// of every other access, and would reach this one through the slower flat addressing.
+template <class T> CL_FUNCTION auto cl_in_local(T *address) {
+#ifdef __AMDGCN__
+    return (__attribute__((address_space(3))) T *)address;
+#else
+    return address;
+#endif
+}
+
 //@ async_work_group_strided_copy : spaced number event_t(*G,*G,ulong,ulong,event_t)
 template <class T>
 CL_FUNCTION int cl_async_work_group_strided_copy(bool gathers, T *to, T *from, ulong count,
