@@ -103,7 +103,7 @@ def main() -> int:
             *("-w", "-Wno-c++11-narrowing", "-fbracket-depth=4096", "-nostdinc"),
             *("-shared", "-fPIC", "-fvisibility=hidden", "-nostdlib++", "-fuse-ld=gold"),
             *("-include", f"{HERE}/device/prelude.hpp", f"-I{folder}"),
-            f"-ffile-prefix-map={folder}=.",  # so that two builds are alike
+            *(f"-ffile-prefix-map={folder}=.", "-Wl,-soname,module"),  # so two builds are alike
             *host_options(options, sanitizers, lanes),
             *(f"{folder}/module.cpp", "-o", f"{folder}/module.so"),
         ]
