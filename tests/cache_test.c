@@ -132,6 +132,37 @@ START_TEST(old_entries_make_room_and_other_files_stay) {
 }
 END_TEST
 
+/* Makes a file of the cache's that was last used `age` seconds into 1970. */
+static void plant(int number, const char *ending, off_t bytes, time_t age, char *path,
+                  size_t room) {
+    snprintf(path, room, "%s/%032d.clcuda%s", folder, number, ending);
+    const int file = creat(path, S_IRUSR | S_IWUSR);
+    ck_assert(ftruncate(file, bytes) == 0 &&
+              futimens(file, (struct timespec[]){{age, 0}, {age, 0}}) == 0 && close(file) == 0);
+}
+
+/* A listing shows itself by sweeping up what a killed writer has left. */
+START_TEST(a_large_folder_is_listed_now_and_then_and_when_it_is_full) {
+    char path[600];
+    ck_assert(cache().uses_disk);
+    for (int i = 0; i < 40; i++)
+        plant(i, "", 1 << 20, i + 1, path, sizeof path);
+    write_text("value.h", "#define VALUE 60");
+    EXPECT_BUILD(false, "-DMORE=1", 61, false);
+    plant(0, ".abcdef", 1, 1, path, sizeof path);
+    EXPECT_BUILD(false, "-DMORE=2", 62, false);
+    EXPECT_BUILD(false, "-DMORE=3", 63, false);
+    ck_assert_int_eq(access(path, F_OK), 0);
+    EXPECT_BUILD(false, "-DMORE=4", 64, false);
+    ck_assert_int_ne(access(path, F_OK), 0);
+    setenv("CLCUDA_CACHE_MIB", "32", 1);
+    EXPECT_BUILD(false, "-DMORE=5", 65, false);
+    ck_assert(cache().bytes <= 28 << 20 && cache().bytes > 26 << 20);
+    clcuda_cache_clear();
+    ck_assert_int_eq(rmdir(folder), 0);
+}
+END_TEST
+
 START_TEST(a_cached_build_keeps_its_warnings_and_its_checks) {
     static const char source[] = "#warning mind the gap\nkernel void k(float x) {}";
     CLCUDA_AUTO(program) first = built(clcuda_program_create(context, source), NULL);
@@ -181,6 +212,7 @@ void add_cache_tests(Suite *suite) {
     tcase_add_test(tests, a_full_disk_or_a_killed_writer_leaves_no_entry);
     tcase_add_test(tests, a_cache_that_cannot_be_used_fails_no_build);
     tcase_add_test(tests, old_entries_make_room_and_other_files_stay);
+    tcase_add_test(tests, a_large_folder_is_listed_now_and_then_and_when_it_is_full);
     tcase_add_test(tests, a_cached_build_keeps_its_warnings_and_its_checks);
     if (strstr(clcuda_platform_name(clcuda_device_platform(device)), "Portable Computing")) {
         tcase_add_test(tests, one_of_several_processes_fills_pocls_cold_cache);

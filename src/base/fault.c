@@ -1,5 +1,7 @@
 #include "base/fault.h"
 
+#include "base/text.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -19,7 +21,7 @@ void clc_describe_fault(int native_code, const char *format, ...) {
     if (length < 0)
         message[0] = '\0';
     else if ((size_t)length >= sizeof message)
-        memcpy(message + sizeof message - sizeof cut, cut, sizeof cut);
+        memcpy(message + clc_whole_length(message, sizeof message - sizeof cut), cut, sizeof cut);
 
     clc_fault *fault = clc_pending_fault();
     fault->native_code = native_code;

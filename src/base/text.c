@@ -97,6 +97,21 @@ char *clc_format_uuid(clc_arena *arena, const unsigned char *bytes) {
     return clc_text_finish(&text, arena);
 }
 
+size_t clc_whole_length(const char *string, size_t limit) {
+    const unsigned char *bytes = (const unsigned char *)string;
+    const size_t length = strnlen(string, limit);
+    size_t start = length; /* of the character that the cut would fall in */
+    while (start && length - start < 3 && (bytes[start] & 0xc0) == 0x80)
+        start--;
+    return bytes[start] >= 0xc2 ? start : length;
+}
+
+void clc_copy_cut(char *to, size_t room, const char *string) {
+    const size_t length = clc_whole_length(string, room - 1);
+    memcpy(to, string, length);
+    to[length] = '\0';
+}
+
 bool clc_starts_with(const char *string, const char *prefix) {
     return strncmp(string, prefix, strlen(prefix)) == 0;
 }

@@ -28,6 +28,12 @@ char *clc_text_finish(clc_text *text, clc_arena *arena);
 /* 16 bytes as 8-4-4-4-12 hexadecimal digits. NULL: out of memory. */
 char *clc_format_uuid(clc_arena *arena, const unsigned char *bytes);
 
+/* How much of `string` to keep, up to `limit` bytes, so that it does not end inside a UTF-8
+ * character. */
+size_t clc_whole_length(const char *string, size_t limit);
+/* Copies as many whole characters as fit in `room` bytes with a NUL. */
+void clc_copy_cut(char *to, size_t room, const char *string);
+
 bool clc_starts_with(const char *string, const char *prefix);
 bool clc_equal_ignoring_case(const char *a, const char *b);
 bool clc_contains_ignoring_case(const char *string, const char *part);

@@ -12,9 +12,11 @@ enum {
     MEMORY_BYTES = 32 << 20,
     DEFAULT_DISK_MIB = 512,
     KEY_DIGITS = 32,
+    ENTRIES_PER_MISS = 16,  /* that a miss looks at, on average */
     ABANDONED_SECONDS = 600 /* a temporary file this old has lost its writer */
 };
 static const char suffix[] = ".clcuda";
+static const char tally_name[] = "clcuda-tally";
 
 typedef struct entry {
     struct entry *older;
@@ -23,7 +25,7 @@ typedef struct entry {
     char data[];
 } entry;
 
-static clc_mutex lock = CLC_MUTEX_INIT;
+static clc_mutex lock = CLC_MUTEX_INIT; /* guards the entries in memory */
 static entry *newest;
 static atomic_uint_least64_t hits, misses;
 
@@ -95,6 +97,8 @@ static const char *entry_path(clc_arena *arena, clc_digest key, bool create) {
 
 /* The folder may be one that the user keeps other things in. */
 static bool is_ours(const char *name) {
+    if (clc_starts_with(name, tally_name)) /* its temporary files only */
+        return name[strlen(tally_name)] == '.';
     return strspn(name, "0123456789abcdef") == KEY_DIGITS &&
            clc_starts_with(name + KEY_DIGITS, suffix);
 }
@@ -105,7 +109,8 @@ static int oldest_first(const void *a, const void *b) {
     return (left < right) - (left > right);
 }
 
-/* Removes the entries used longest ago, until the rest fit in `limit`. */
+/* Removes the entries used longest ago, until the rest fit in `limit`. A large cache that is full
+ * goes an eighth further, or each later miss would find it full again. */
 static clcuda_status shrink(clc_arena *arena, uint64_t limit, clcuda_cache_info *left) {
     const char *folder = folder_path(arena);
     clc_folder_listing listing = {0};
@@ -117,6 +122,9 @@ static clcuda_status shrink(clc_arena *arena, uint64_t limit, clcuda_cache_info 
     if (limit == UINT64_MAX || !listing.count)
         return CLCUDA_OK;
     qsort(listing.items, listing.count, sizeof *listing.items, oldest_first);
+    if (left->bytes > limit && listing.count >= ENTRIES_PER_MISS &&
+        listing.items[listing.count - 1].bytes <= limit - limit / 8)
+        limit -= limit / 8;
     clcuda_status status = CLCUDA_OK;
     for (const clc_folder_entry *e = listing.items; e < listing.items + listing.count; e++) {
         const bool is_temporary = strcmp(strrchr(e->path, '.'), suffix) != 0;
@@ -125,8 +133,46 @@ static clcuda_status shrink(clc_arena *arena, uint64_t limit, clcuda_cache_info 
         const clcuda_status removed = clc_file_remove(e->path);
         status = removed ? removed : status;
         left->bytes -= removed ? 0 : e->bytes;
+        left->entries -= !removed;
     }
     return status;
+}
+
+/* What spares a miss the listing of a large folder. It is an estimate, since processes overwrite
+ * each other's, and the next listing puts it right. A small folder has none. */
+typedef struct {
+    uint64_t bytes, misses_left;
+} tally;
+
+static const char *tally_path(clc_arena *arena) {
+    const char *folder = folder_path(arena);
+    return folder ? clc_path_join(arena, folder, tally_name) : NULL;
+}
+
+static tally read_tally(const char *path) {
+    tally known = {0};
+    clc_text text = {0};
+    if (path && !clc_file_read(path, sizeof known, &text) && text.length == sizeof known)
+        memcpy(&known, text.data, sizeof known);
+    clc_text_free(&text);
+    return known;
+}
+
+static void make_room_after_adding(clc_arena *arena, size_t bytes) {
+    const uint64_t limit = disk_limit();
+    const char *path = tally_path(arena);
+    tally now = read_tally(path);
+    if (now.misses_left && now.bytes <= limit - bytes) {
+        now = (tally){now.bytes + bytes, now.misses_left - 1};
+    } else {
+        clcuda_cache_info left = {0};
+        (void)shrink(arena, limit, &left);
+        now = (tally){left.bytes, left.entries / ENTRIES_PER_MISS};
+    }
+    if (path && now.misses_left)
+        (void)clc_file_replace(path, &now, sizeof now);
+    else if (path)
+        (void)clc_file_remove(path);
 }
 
 bool clc_cache_find(clc_digest key, clc_text *found) {
@@ -155,9 +201,8 @@ void clc_cache_keep(clc_digest key, const void *data, size_t bytes, bool hit) {
         return;
     clc_arena arena = {0};
     const char *path = entry_path(&arena, key, true);
-    clcuda_cache_info left = {0};
     if (path && clc_file_replace(path, data, bytes))
-        (void)shrink(&arena, disk_limit(), &left);
+        make_room_after_adding(&arena, bytes);
     clc_arena_free(&arena);
 }
 
@@ -168,7 +213,7 @@ clcuda_status clcuda_cache_get_info(clcuda_cache_info *info) {
         .limit_bytes = disk_limit(), .hits = hits, .misses = misses, .is_on = clc_cache_is_on()};
     clc_arena arena = {0};
     const char *folder = folder_path(&arena);
-    (void)snprintf(info->folder, sizeof info->folder, "%s", folder ? folder : "");
+    clc_copy_cut(info->folder, sizeof info->folder, folder ? folder : "");
     info->uses_disk = info->is_on && folder && clc_folder_is_private(folder, true);
     const clcuda_status status = shrink(&arena, UINT64_MAX, info);
     clc_arena_free(&arena);
@@ -182,6 +227,9 @@ clcuda_status clcuda_cache_clear(void) {
     clc_unlock(&lock);
     clc_arena arena = {0};
     clcuda_cache_info left = {0};
+    const char *path = tally_path(&arena);
+    if (path)
+        (void)clc_file_remove(path);
     const clcuda_status status = shrink(&arena, 0, &left);
     clc_arena_free(&arena);
     return CLC_REPORT(status);
