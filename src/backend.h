@@ -72,7 +72,9 @@ typedef struct clc_copy_side {
 typedef struct clc_copy {
     clc_copy_side from, to;
     size_t width, height;
-    bool blocks; /* it is complete, with all before it, when `submit` returns */
+    /* The host's memory is free again when `submit` returns. So a read is complete, with all before
+     * it, but a write may be in a buffer of the driver's, where no other queue sees it. */
+    bool blocks;
 } clc_copy;
 
 enum { CLC_MAX_PATTERN = 128 };
@@ -155,9 +157,11 @@ typedef struct clc_kernel_limits {
 
 typedef struct clc_backend {
     clcuda_backend id;
-    clcuda_language language;  /* what its compiler takes */
-    bool bounces_tiny_copies;  /* they are faster through pinned memory, even with a memcpy */
-    bool has_blocking_copies;  /* of one row to or from the host; cheaper than `finish` */
+    clcuda_language language;      /* what its compiler takes */
+    bool bounces_tiny_copies;      /* they are faster through pinned memory, even with a memcpy */
+    bool has_blocking_copies;      /* of one row to or from the host; cheaper than `finish` */
+    bool waits_in_pageable_copies; /* `submit` does, for the queue's earlier work */
+    bool needs_flushes;        /* work may not start without one; otherwise it is only ever late */
     bool has_addresses;        /* a clc_memory is one, so two may overlap */
     bool records_events_apart; /* from their commands, by calls that can fail by themselves */
 

@@ -202,6 +202,20 @@ START_TEST(pinned_memory_makes_a_round_trip_without_blocking) {
 }
 END_TEST
 
+START_TEST(a_blocking_write_has_landed_for_every_queue) {
+    CLCUDA_AUTO(queue) other = clcuda_queue_create(context, 0);
+    CLCUDA_AUTO(buffer) written = zeros(8);
+    for (int i = 1; i <= 200; i++) {
+        CLCUDA_AUTO(buffer) made = clcuda_buffer_create_from_host(context, sizeof i, 0, &i);
+        EXPECT_INTS(made, i);
+        clcuda_buffer_write(written, other, 0, sizeof i, &i);
+        EXPECT_INTS(written, i);
+        clcuda_buffer_write_2d(written, other, &(clcuda_rect){4, 2, 0, 0, 0, 0}, (int[]){-i, i});
+        EXPECT_INTS(written, -i, i);
+    }
+}
+END_TEST
+
 void add_buffer_tests(Suite *suite) {
     TCase *tests = add_case(suite, "buffer");
     tcase_add_test(tests, transfers_touch_only_their_region);
@@ -213,6 +227,7 @@ void add_buffer_tests(Suite *suite) {
     tcase_add_test(tests, a_bad_pattern_is_refused);
     tcase_add_loop_test(tests, rectangles_move_row_by_row, 0, COUNT(rectangles));
     tcase_add_test(tests, bad_rectangles_and_overlaps_change_nothing);
+    tcase_add_test(tests, a_blocking_write_has_landed_for_every_queue);
     tcase_add_test(tests, views_share_their_roots_memory);
     tcase_add_test(tests, pinned_memory_makes_a_round_trip_without_blocking);
 }

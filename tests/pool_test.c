@@ -90,6 +90,31 @@ START_TEST(a_block_waits_for_every_queue_that_used_it) {
 }
 END_TEST
 
+/* More queues than a block has bits for. */
+START_TEST(a_block_waits_for_each_of_very_many_queues) {
+    clcuda_queue *queues[150];
+    clcuda_buffer *common = zeros(4 * COUNT(queues));
+    for (size_t i = 0; i < COUNT(queues); i++)
+        queues[i] = clcuda_queue_create(context, CLCUDA_QUEUE_NO_TIMING);
+    for (size_t i = 0; i < COUNT(queues); i++) {
+        CLCUDA_AUTO(buffer) own = clcuda_buffer_create(context, 4, 0);
+        clcuda_buffer_fill_async(own, queues[i], 0, 4, "a", 1, NULL);
+        clcuda_buffer_fill_async(common, queues[i], 4 * i, 4, "a", 1, NULL);
+    }
+    clcuda_buffer_release(common);
+    for (size_t i = 0; i < COUNT(queues); i += 2)
+        clcuda_queue_release(queues[i]);
+    CLCUDA_AUTO(buffer) later = zeros(4 * COUNT(queues));
+    for (size_t i = 1; i < COUNT(queues); i += 2) {
+        clcuda_queue_finish(queues[i]);
+        clcuda_queue_release(queues[i]);
+    }
+    clcuda_context_trim_pool(context);
+    ck_assert(stats().pending_bytes == 0 && stats().idle_bytes == 0);
+    EXPECT_BYTES(later, (int[COUNT(queues)]){0}, 4 * COUNT(queues));
+}
+END_TEST
+
 enum { THREADS = 4, CYCLES = 300, ITEMS = 1024 };
 
 typedef struct {
@@ -138,6 +163,7 @@ void add_pool_tests(Suite *suite) {
     tcase_add_test(tests, a_released_block_serves_the_next_buffer_of_its_size);
     tcase_add_test(tests, the_pool_is_bounded_and_can_be_trimmed_or_switched_off);
     tcase_add_loop_test(tests, a_block_waits_for_every_queue_that_used_it, 0, 2);
+    tcase_add_test(tests, a_block_waits_for_each_of_very_many_queues);
     tcase_add_test(tests, threads_trade_blocks_and_never_share_one);
     if (info->type == CLCUDA_DEVICE_GPU || is_rusticl())
         tcase_add_test(tests, every_pool_gives_memory_back_before_an_allocation_fails);

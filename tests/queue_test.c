@@ -1,4 +1,5 @@
 #include "support.h"
+#include "waiting.h"
 
 START_TEST(getters_lend_the_parents) {
     ck_assert_ptr_eq(clcuda_queue_context(queue), context);
@@ -103,6 +104,7 @@ START_TEST(objects_of_another_context_are_refused) {
 END_TEST
 
 void add_queue_tests(Suite *suite) {
+    add_waiting_tests(suite);
     TCase *tests = add_case(suite, "queue");
     tcase_add_test(tests, getters_lend_the_parents);
     tcase_add_test(tests, a_queue_waits_for_the_events_of_others);

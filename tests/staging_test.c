@@ -3,6 +3,7 @@
 
 #include <dirent.h>
 #include <pthread.h>
+#include <sched.h>
 #include <unistd.h>
 
 enum { MOST = (37 << 20) + 13 };
@@ -82,6 +83,21 @@ static int thread_count(void) {
     return count;
 }
 
+/* A container's quota counts, as well as the affinity. */
+static bool has_two_cores(void) {
+    cpu_set_t cores;
+    ck_assert_int_eq(sched_getaffinity(0, sizeof cores, &cores), 0);
+    char quota[64] = "";
+    FILE *file = fopen("/sys/fs/cgroup/cpu.max", "r");
+    if (file) {
+        ck_assert_ptr_nonnull(fgets(quota, sizeof quota, file));
+        fclose(file);
+    }
+    char *period = NULL;
+    const long allowed = strtol(quota, &period, 10);
+    return CPU_COUNT(&cores) > 1 && (!allowed || allowed >= 2 * strtol(period, NULL, 10));
+}
+
 START_TEST(threads_start_on_first_need_and_end_with_the_context) {
     static char data[8 << 20];
     const int before = thread_count();
@@ -89,7 +105,7 @@ START_TEST(threads_start_on_first_need_and_end_with_the_context) {
     clcuda_buffer_release(clcuda_buffer_create_from_host(own, 1 << 19, 0, data));
     ck_assert_int_eq(thread_count(), before);
     clcuda_buffer_release(clcuda_buffer_create_from_host(own, sizeof data, 0, data));
-    ck_assert_int_eq(thread_count() > before, sysconf(_SC_NPROCESSORS_ONLN) > 1);
+    ck_assert_int_eq(thread_count() > before, has_two_cores());
     clcuda_context_release(own);
     ck_assert_int_eq(thread_count(), before);
 }

@@ -96,6 +96,14 @@ class Trace(unittest.TestCase):
         (build,) = slices(json.loads((self.folder / "t.json").read_bytes()), "build")
         self.assertEqual(build["name"], f"build {name}: k")
 
+    def test_a_long_name_is_cut_between_characters(self) -> None:
+        for start in "", "a", "ab":
+            name = start + "\u20ac" * 60 + ".cl"
+            (self.folder / name).write_text("kernel void k(global int *p) { *p = 1; }")
+            self.trace("t.json", 0, "clcuda", "compile", name)
+            (build,) = slices(json.loads((self.folder / "t.json").read_bytes()), "build")
+            self.assertEqual(build["name"], "build " + name.encode()[:127].decode(errors="ignore"))
+
     def test_a_trace_that_cannot_be_written_is_told_and_stops_nothing(self) -> None:
         for path, cause in ("no/t.json", "No such file"), ("/dev/full", "No space left"):
             result = self.trace(path, 0, "samples/saxpy")

@@ -93,11 +93,11 @@ clcuda_status clc_batch_copy(clc_batch *batch, clc_place from, clc_place to, siz
 }
 
 clcuda_status clc_batch_scratch(clc_batch *batch, size_t bytes, clc_place *place) {
-    const clcuda_queue *queue = batch->queue;
+    clcuda_queue *queue = batch->queue;
     *place = (clc_place){0};
-    /* A graph may be replayed on any queue. */
-    const clc_timeline *only_on = queue->recording ? NULL : queue->timeline;
-    CLC_TRY(clc_buffer_create_scratch(queue->context, bytes, only_on, &place->root));
+    CLC_TRY(queue->recording
+                ? clc_graph_scratch(queue, batch->scratch_count++, bytes, &place->root)
+                : clc_buffer_create_scratch(queue->context, bytes, queue->timeline, &place->root));
     const clcuda_status status = keep_buffer(batch, place->root);
     clcuda_buffer_release(place->root);
     return status;
@@ -105,27 +105,34 @@ clcuda_status clc_batch_scratch(clc_batch *batch, size_t bytes, clc_place *place
 
 static void discard(clc_workspace *workspace) {
     clcuda_buffer_release(workspace->buffer);
-    workspace->buffer = NULL;
-    workspace->last_tag = 0;
+    *workspace = (clc_workspace){0};
+}
+
+/* A batch takes the workspace away, and holds no lock while it allocates, which may wait. Another
+ * thread's batch makes its own meanwhile. */
+static void swap_workspaces(clc_batch *batch) {
+    clcuda_queue *queue = batch->queue;
+    const clc_workspace own = batch->workspace;
+    clc_lock(&queue->lock);
+    batch->workspace = queue->workspace;
+    queue->workspace = own;
+    clc_unlock(&queue->lock);
 }
 
 clcuda_status clc_batch_workspace(clc_batch *batch, size_t words, clcuda_buffer **buffer,
                                   uint32_t *tag) {
-    if (!batch->workspace && batch->queue->recording) {
-        batch->workspace = &batch->own;
-    } else if (!batch->workspace) {
-        batch->workspace = &batch->queue->workspace;
-        clc_lock(&batch->workspace->lock);
+    clc_workspace *workspace = &batch->workspace;
+    if (!workspace->buffer && !batch->queue->recording) {
+        swap_workspaces(batch);
+        batch->leaves_workspace = true;
     }
-    clc_workspace *workspace = batch->workspace;
     const size_t bytes = CLC_ZEROED_BYTES + words * sizeof(uint64_t);
-    if (!workspace->buffer || workspace->buffer->bytes < bytes ||
-        workspace->last_tag >= UINT32_MAX - 1) {
+    if (workspace->bytes < bytes || workspace->last_tag >= UINT32_MAX - 1) {
         clc_place fresh;
         discard(workspace);
         CLC_TRY(clc_batch_scratch(batch, bytes, &fresh));
         CLC_TRY(clc_batch_zero(batch, fresh, bytes));
-        workspace->buffer = clcuda_buffer_retain(fresh.root);
+        *workspace = (clc_workspace){.buffer = clcuda_buffer_retain(fresh.root), .bytes = bytes};
     }
     *buffer = workspace->buffer;
     *tag = workspace->last_tag += 2;
@@ -145,10 +152,9 @@ clcuda_status clc_batch_end(clc_batch *batch, clcuda_status status) {
     if (!status)
         status = clc_queue_submit(batch->queue, &work);
     /* After a failure, the commands that make its contents what they should be may not have run. */
-    if (batch->workspace && (status || batch->workspace == &batch->own))
-        discard(batch->workspace);
-    if (batch->workspace && batch->workspace != &batch->own)
-        clc_unlock(&batch->workspace->lock);
+    if (batch->leaves_workspace && !status)
+        swap_workspaces(batch);
+    discard(&batch->workspace);
     for (size_t i = 0; i < batch->buffer_count; i++)
         clcuda_buffer_release(clc_argument_buffer(&batch->buffers[i]));
     for (size_t i = 0; i < batch->kernel_count; i++)

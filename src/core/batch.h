@@ -20,8 +20,9 @@ typedef struct clc_batch {
     clcuda_arg *buffers; /* each is a reference, as is each kernel */
     clcuda_kernel **kernels;
     size_t command_count, buffer_count, kernel_count;
-    clc_workspace *workspace; /* the queue's, locked, or `own` while it records */
-    clc_workspace own;
+    size_t scratch_count;
+    clc_workspace workspace;
+    bool leaves_workspace;        /* to the queue; not if that records */
     max_align_t first_block[128]; /* of the arena; a short batch allocates nothing */
 } clc_batch;
 
@@ -37,7 +38,7 @@ clcuda_status clc_batch_launch(clc_batch *batch, clcuda_kernel *kernel, const cl
 clcuda_status clc_batch_zero(clc_batch *batch, clc_place place, size_t bytes);
 clcuda_status clc_batch_copy(clc_batch *batch, clc_place from, clc_place to, size_t bytes);
 
-/* Memory with undefined contents, for this batch only. */
+/* Memory with undefined contents, for this batch only. Its buffer may be larger. */
 clcuda_status clc_batch_scratch(clc_batch *batch, size_t bytes, clc_place *place);
 
 /* The workspace stays with the queue, and spares each call a command to clear memory. Its first

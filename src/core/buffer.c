@@ -69,7 +69,7 @@ clcuda_status clc_buffer_create(clcuda_context *context, size_t bytes, unsigned 
 }
 
 clcuda_status clc_buffer_create_scratch(clcuda_context *context, size_t bytes,
-                                        const clc_timeline *only_on, clcuda_buffer **result) {
+                                        clc_timeline *only_on, clcuda_buffer **result) {
     clc_block *block = bytes && only_on ? clc_block_reclaim(context, bytes, only_on) : NULL;
     return block ? adopt_or_release(context, block, bytes, CLCUDA_BUFFER_READ_WRITE, result)
                  : clc_buffer_create(context, bytes, CLCUDA_BUFFER_READ_WRITE, NULL, result);

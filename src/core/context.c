@@ -67,7 +67,7 @@ clcuda_status clc_context_create(clcuda_device *device, const clc_foreign *forei
     context->is_traced = clc_trace_is_on();
     atomic_init(&context->references, 1);
     clc_mutex_init(&context->timelines.lock);
-    clc_mutex_init(&context->host_buffers_lock);
+    clc_mutex_init(&context->lock);
     clc_pool_open(context);
     *result = context;
     return CLCUDA_OK;
@@ -91,13 +91,14 @@ void clcuda_context_release(clcuda_context *context) {
     clc_attachment *primitives = context->primitives;
     if (primitives)
         primitives->destroy(primitives);
+    clc_close_upload_queues(context);
     clc_drain(context);
     clc_pool_close(context);
     clc_staging_destroy(context);
     if (context->native)
         context->backend->context_destroy(context->native);
     clc_mutex_destroy(&context->timelines.lock);
-    clc_mutex_destroy(&context->host_buffers_lock);
+    clc_mutex_destroy(&context->lock);
     free(context);
 }
 

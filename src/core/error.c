@@ -7,7 +7,7 @@
 static _Thread_local clcuda_error recorded;
 static _Thread_local char recorded_message[CLC_MESSAGE_BYTES];
 
-static clc_mutex handler_lock = CLC_MUTEX_INIT;
+static clc_mutex handler_lock = CLC_MUTEX_INIT; /* guards the two below */
 static clcuda_error_handler installed = clcuda_print_error;
 static void *handler_user;
 

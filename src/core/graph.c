@@ -25,6 +25,8 @@ struct clcuda_graph {
     size_t command_count;
     kept *kept;
     size_t kept_count;
+    clcuda_buffer **scratch; /* each is among the kept, or NULL */
+    size_t scratch_count;
     void *native;
     clc_mutex lock;           /* guards last_queue */
     clcuda_queue *last_queue; /* of the latest replay */
@@ -155,6 +157,41 @@ clcuda_status clc_graph_record(clcuda_graph *graph, const clc_submission *work) 
     return status;
 }
 
+/* Room to grow keeps the buffers that a graph has outgrown to a few times the last. */
+static clcuda_status grow_scratch(clcuda_graph *graph, clcuda_buffer **scratch, size_t bytes) {
+    clcuda_context *context = graph->context;
+    const size_t ample = *scratch ? (*scratch)->bytes + (*scratch)->bytes / 2 : 0;
+    CLCUDA_AUTO(buffer) made = NULL;
+    if (ample <= bytes || clc_buffer_create_scratch(context, ample, NULL, &made))
+        CLC_TRY(clc_buffer_create_scratch(context, bytes, NULL, &made));
+    CLC_TRY(keep(graph, KEPT_BUFFER, made));
+    *scratch = made;
+    return CLCUDA_OK;
+}
+
+clcuda_status clc_graph_scratch(clcuda_queue *queue, size_t index, size_t bytes,
+                                clcuda_buffer **result) {
+    /* Only its recorder changes the graph or ends the recording. */
+    clc_lock(&queue->lock);
+    clcuda_graph *graph = queue->recording;
+    const bool is_ours = graph && graph->recorder == clc_thread_id();
+    clc_unlock(&queue->lock);
+    if (!is_ours)
+        return clc_buffer_create_scratch(queue->context, bytes, NULL, result);
+    while (graph->scratch_count <= index) {
+        clcuda_buffer **grown = clc_arena_grow(&graph->arena, graph->scratch, graph->scratch_count,
+                                               sizeof(clcuda_buffer *));
+        if (!grown)
+            return CLC_NO_MEMORY();
+        graph->scratch = grown;
+        grown[graph->scratch_count++] = NULL;
+    }
+    if (!graph->scratch[index] || graph->scratch[index]->bytes < bytes)
+        CLC_TRY(grow_scratch(graph, &graph->scratch[index], bytes));
+    *result = clcuda_buffer_retain(graph->scratch[index]);
+    return CLCUDA_OK;
+}
+
 static void dispose(clcuda_context *context, clc_resource *resource) {
     clcuda_graph *graph = (clcuda_graph *)resource;
     if (graph->native)
@@ -174,7 +211,7 @@ static clcuda_status begin(clcuda_queue *queue) {
     graph->context = clcuda_context_retain(queue->context);
     graph->recorder = clc_thread_id();
     clc_mutex_init(&graph->lock);
-    clc_lock(&queue->lock);
+    clc_queue_lock(queue);
     const bool is_free = !queue->recording;
     if (is_free)
         queue->recording = graph;
@@ -241,8 +278,10 @@ void *clc_graph_handle(const clcuda_graph *graph) {
     return graph->native;
 }
 
-/* Replays run one after another. On one queue they do anyway. */
-static clcuda_status follow_last_replay(clcuda_graph *graph, clcuda_queue *queue) {
+/* Replays run one after another. On one queue they do anyway. Releasing a queue may wait, so the
+ * one that is `left` is for the caller to release. */
+static clcuda_status follow_last_replay(clcuda_graph *graph, clcuda_queue *queue,
+                                        clcuda_queue **left) {
     if (graph->last_queue == queue)
         return CLCUDA_OK;
     if (graph->last_queue) {
@@ -255,7 +294,7 @@ static clcuda_status follow_last_replay(clcuda_graph *graph, clcuda_queue *queue
         backend->event_destroy(graph->context->native, &done);
         CLC_TRY(status);
     }
-    clcuda_queue_release(graph->last_queue);
+    *left = graph->last_queue;
     graph->last_queue = clcuda_queue_retain(queue);
     clc_resource_use(&graph->resource, queue->timeline);
     for (size_t i = 0; i < graph->kept_count; i++)
@@ -275,11 +314,14 @@ static clcuda_status replay(clcuda_graph *graph, clcuda_queue *queue, clcuda_eve
     const clc_submission work = {is_whole ? &native : graph->commands,
                                  is_whole ? 1 : graph->command_count, .event = event,
                                  .is_replay = true};
+    clcuda_queue *left = NULL;
     clc_lock(&graph->lock);
-    clcuda_status status = follow_last_replay(graph, queue);
+    clcuda_status status = follow_last_replay(graph, queue, &left);
     if (!status)
-        status = clc_queue_submit(queue, &work);
+        status = clc_queue_offer(queue, &work, &(bool){false});
     clc_unlock(&graph->lock);
+    clc_queue_recover(queue, false);
+    clcuda_queue_release(left);
     return status;
 }
 

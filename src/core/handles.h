@@ -1,4 +1,19 @@
-/* The objects behind the public handles, and what the files of the core call in each other. */
+/* The objects behind the public handles, and what the files of the core call in each other.
+ *
+ * The order of the locks. A thread that holds one takes only those that come later:
+ *
+ *   1. a program's; a kernel's; a graph's
+ *   2. a queue's
+ *   3. the registry's, and after it those of a compiler, of a fingerprint and of a worker
+ *   4. the primitives' library; a context's timelines
+ *   5. the trace's: its switch, then its list of tracks, then a track, then its report
+ *   6. in the OpenCL back end: a kernel's lane, then the samplers; the queues that an exit waits
+ * for
+ *   7. those under which no other is taken: a context's, a pool's, the list of contexts, the
+ * cache's, the exit hooks', the error handler's
+ *
+ * Nothing waits for earlier work on a device while it holds a lock. A blocking transfer alone keeps
+ * other threads off its queue, once that is idle, for as long as its own bytes take. */
 #ifndef CLC_HANDLES_H
 #define CLC_HANDLES_H
 
@@ -10,6 +25,14 @@ typedef atomic_size_t clc_references;
 
 static inline void clc_retain(clc_references *references) {
     atomic_fetch_add_explicit(references, 1, memory_order_relaxed);
+}
+
+/* For an object that was found in a list, which its last release may be about to leave. */
+static inline bool clc_retain_if_alive(clc_references *references) {
+    size_t count = atomic_load(references);
+    while (count && !atomic_compare_exchange_weak(references, &count, count + 1))
+        continue;
+    return count;
 }
 
 /* True if that was the last reference. A forked child must not touch the driver, so there it never
@@ -46,16 +69,17 @@ struct clcuda_context {
     struct clc_staging *staging; /* NULL until needed; for whoever set staging_busy */
     atomic_bool staging_busy;
     bool is_traced;
-    bool stages; /* whether transfers may go through it */
-    clc_mutex host_buffers_lock;
-    clcuda_host_buffer *host_buffers;
+    bool stages;    /* whether transfers may go through it */
+    clc_mutex lock; /* guards the two lists */
+    clc_list host_buffers;
+    clc_list upload_queues; /* those that are not in use; they hold no reference to the context */
     _Atomic(clc_attachment *) primitives; /* NULL until needed */
 };
 
 /* See clc_batch_workspace. */
 typedef struct clc_workspace {
-    clc_mutex lock;
     clcuda_buffer *buffer;
+    size_t bytes; /* of the buffer, that have been cleared */
     uint32_t last_tag;
 } clc_workspace;
 
@@ -64,10 +88,14 @@ struct clcuda_queue {
     clcuda_context *context;
     unsigned flags;
     bool is_borrowed; /* the driver's queue may go as soon as this one has */
-    clc_mutex lock;   /* keeps one call's commands, and its serial, together */
     clc_timeline *timeline;
-    _Atomic(clcuda_graph *) recording; /* changes under the lock */
-    clc_workspace workspace;
+    clc_link among_upload_queues;
+    /* Keeps one call's commands, and its serial, together, and guards the rest. */
+    clc_mutex lock;
+    _Atomic(clcuda_graph *) recording; /* may be read without the lock */
+    uintptr_t reserved_for;            /* a thread, or 0; see clc_queue_reserve */
+    clc_condition reservation_ended;
+    clc_workspace workspace; /* empty while a batch has it */
 };
 
 struct clcuda_event {
@@ -93,6 +121,15 @@ struct clcuda_buffer {
     clc_memory argument; /* what they are given */
 };
 
+struct clcuda_host_buffer {
+    clc_resource resource;
+    clc_references references;
+    clcuda_context *context;
+    void *native, *data;
+    size_t bytes;
+    clc_link among_host_buffers; /* until just after its last reference has gone */
+};
+
 struct clcuda_image {
     clc_references references;
     clcuda_buffer *storage;
@@ -110,8 +147,8 @@ typedef struct clc_module {
 struct clcuda_program {
     clc_references references;
     clcuda_context *context;
-    bool borrows_context; /* an attachment of the context holds the program */
-    clc_mutex lock;
+    bool borrows_context;    /* an attachment of the context holds the program */
+    clc_mutex lock;          /* guards the rest */
     clc_program_state state; /* once built, the sources and kernels never change */
     clc_sources sources;
     clc_code code;
@@ -152,6 +189,8 @@ clcuda_status clc_wrong_context(const clcuda_context *own, const char *what,
 
 clcuda_status clc_queue_create(clcuda_context *context, const clc_foreign *foreign, unsigned flags,
                                clcuda_queue **result);
+/* Ends a queue, and leaves its reference to the context to the caller. */
+void clc_queue_destroy(clcuda_queue *queue);
 /* Fails unless `queue` can take work. Sets `*event` to NULL, so call it before other checks. */
 clcuda_status clc_require_queue(const clcuda_queue *queue, clcuda_event **event);
 
@@ -165,10 +204,22 @@ typedef struct clc_submission {
     size_t kernel_count;
     clcuda_event **event;
     bool blocking, is_replay;
+    const void *host; /* the user's memory, if this is a transfer */
 } clc_submission;
 
 /* Enqueues the commands, or records them. */
 clcuda_status clc_queue_submit(clcuda_queue *queue, const clc_submission *work);
+/* The same for a caller that holds a lock, and work that is not blocking. It never waits, and must
+ * be followed by clc_queue_recover once the lock is released. */
+clcuda_status clc_queue_offer(clcuda_queue *queue, const clc_submission *work, bool *may_repeat);
+/* Lets a trace catch up. With `to_repeat`, also makes room for a second offer. */
+void clc_queue_recover(clcuda_queue *queue, bool to_repeat);
+/* Makes other threads' commands wait until clc_queue_unreserve, so that several submissions are as
+ * one. False, and nothing is reserved, unless the queue is idle and records no graph. */
+bool clc_queue_reserve(clcuda_queue *queue);
+void clc_queue_unreserve(clcuda_queue *queue);
+/* Takes the queue's lock, once no other thread has reserved the queue. */
+void clc_queue_lock(clcuda_queue *queue);
 clcuda_status clc_queue_flush(const clcuda_queue *queue);
 /* Makes `queue` wait for an event of another native queue. */
 clcuda_status clc_queue_follow(clcuda_queue *queue, const clc_native_event *event);
@@ -177,6 +228,10 @@ clcuda_status clc_queue_follow(clcuda_queue *queue, const clc_native_event *even
 
 clcuda_status clc_graph_record(clcuda_graph *graph, const clc_submission *work);
 clcuda_status clc_cannot_record(const char *what);
+/* The `index`th scratch buffer of a batch that `queue` is recording, with at least that many bytes.
+ * A graph's commands run one after another, so all its batches share these. */
+clcuda_status clc_graph_scratch(clcuda_queue *queue, size_t index, size_t bytes,
+                                clcuda_buffer **result);
 void *clc_graph_handle(const clcuda_graph *graph);
 
 static inline clcuda_status clc_require_not_recording(const clcuda_queue *queue, const char *what) {
@@ -191,11 +246,13 @@ clcuda_status clc_event_poll(const clcuda_event *event, bool *complete);
 
 /* A reference to the host buffer that holds all of these bytes, or NULL. */
 clcuda_host_buffer *clc_host_buffer_find(clcuda_context *context, const void *start, size_t bytes);
+bool clc_is_in_host_buffer(clcuda_context *context, const void *address);
 void *clc_host_buffer_handle(const clcuda_host_buffer *buffer);
 
 /* transfer.c */
 
 clcuda_status clc_buffer_upload(clcuda_buffer *buffer, const void *host);
+void clc_close_upload_queues(clcuda_context *context);
 
 /* buffer.c */
 
@@ -210,7 +267,7 @@ clcuda_status clc_buffer_create(clcuda_context *context, size_t bytes, unsigned 
 /* With `only_on`, no other queue may use it, and it may take over memory that work there still has.
  */
 clcuda_status clc_buffer_create_scratch(clcuda_context *context, size_t bytes,
-                                        const clc_timeline *only_on, clcuda_buffer **result);
+                                        clc_timeline *only_on, clcuda_buffer **result);
 clcuda_status clc_require_buffer(const clcuda_buffer *buffer, const char *what,
                                  const clcuda_queue *queue);
 clcuda_status clc_require_region(const clcuda_buffer *buffer, const char *action, size_t offset,

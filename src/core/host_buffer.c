@@ -2,15 +2,6 @@
 
 #include <stdlib.h>
 
-struct clcuda_host_buffer {
-    clc_resource resource;
-    clc_references references;
-    clcuda_context *context;
-    void *native, *data;
-    size_t bytes;
-    clcuda_host_buffer *next, **link; /* in its context's list, while it has references */
-};
-
 static void dispose(clcuda_context *context, clc_resource *resource) {
     clcuda_host_buffer *buffer = (clcuda_host_buffer *)resource;
     context->backend->pinned_destroy(context->native, buffer->native, buffer->data);
@@ -50,13 +41,9 @@ static clcuda_status create(clcuda_context *context, size_t bytes, clcuda_host_b
     buffer->resource.dispose = dispose;
     atomic_init(&buffer->references, 1);
     buffer->context = clcuda_context_retain(context);
-    clc_lock(&context->host_buffers_lock);
-    buffer->next = context->host_buffers;
-    buffer->link = &context->host_buffers;
-    if (buffer->next)
-        buffer->next->link = &buffer->next;
-    context->host_buffers = buffer;
-    clc_unlock(&context->host_buffers_lock);
+    clc_lock(&context->lock);
+    clc_list_append(&context->host_buffers, &buffer->among_host_buffers);
+    clc_unlock(&context->lock);
     *result = buffer;
     return CLCUDA_OK;
 }
@@ -77,11 +64,9 @@ void clcuda_host_buffer_release(clcuda_host_buffer *buffer) {
     if (!buffer || !clc_drop(&buffer->references))
         return;
     clcuda_context *context = buffer->context;
-    clc_lock(&context->host_buffers_lock);
-    *buffer->link = buffer->next;
-    if (buffer->next)
-        buffer->next->link = buffer->link;
-    clc_unlock(&context->host_buffers_lock);
+    clc_lock(&context->lock);
+    clc_list_remove(&context->host_buffers, &buffer->among_host_buffers);
+    clc_unlock(&context->lock);
     clc_retire(context, &buffer->resource);
     clcuda_context_release(context);
 }
@@ -98,13 +83,28 @@ void *clc_host_buffer_handle(const clcuda_host_buffer *buffer) {
     return buffer->native;
 }
 
+/* The caller holds the context's lock. */
+static clcuda_host_buffer *find(const clcuda_context *context, const void *start, size_t bytes) {
+    for (clc_link *link = context->host_buffers.last; link; link = link->previous) {
+        clcuda_host_buffer *buffer = CLC_MEMBER(link, clcuda_host_buffer, among_host_buffers);
+        if (bytes <= buffer->bytes &&
+            (uintptr_t)start - (uintptr_t)buffer->data <= buffer->bytes - bytes)
+            return buffer;
+    }
+    return NULL;
+}
+
 clcuda_host_buffer *clc_host_buffer_find(clcuda_context *context, const void *start, size_t bytes) {
-    clc_lock(&context->host_buffers_lock);
-    clcuda_host_buffer *buffer = context->host_buffers;
-    while (buffer && (bytes > buffer->bytes ||
-                      (uintptr_t)start - (uintptr_t)buffer->data > buffer->bytes - bytes))
-        buffer = buffer->next;
-    clcuda_host_buffer_retain(buffer);
-    clc_unlock(&context->host_buffers_lock);
-    return buffer;
+    clc_lock(&context->lock);
+    clcuda_host_buffer *buffer = find(context, start, bytes);
+    const bool is_alive = buffer && clc_retain_if_alive(&buffer->references);
+    clc_unlock(&context->lock);
+    return is_alive ? buffer : NULL;
+}
+
+bool clc_is_in_host_buffer(clcuda_context *context, const void *address) {
+    clc_lock(&context->lock);
+    const bool is_found = find(context, address, 1);
+    clc_unlock(&context->lock);
+    return is_found;
 }

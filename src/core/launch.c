@@ -58,21 +58,23 @@ clcuda_status clc_prepare_launch(const clcuda_kernel *kernel, const clcuda_range
     return check_local_memory(kernel, local_bytes);
 }
 
+/* With `may_repeat` it only offers the launch; see clc_queue_offer. */
 static clcuda_status launch(clcuda_kernel *kernel, clcuda_queue *queue, const clcuda_range *range,
-                            const clcuda_arg *args, size_t count, clcuda_event **event) {
+                            const clcuda_arg *args, size_t count, clcuda_event **event,
+                            bool *may_repeat) {
     clc_value values[CLC_MAX_PARAMETERS];
     clc_command command;
     CLC_TRY(clc_prepare_launch(kernel, range, args, count, values, &command));
-    return clc_queue_submit(queue,
-                            &(clc_submission){&command, !clc_launch_is_empty(&command.launch), args,
-                                              count, &kernel, 1, .event = event});
+    const clc_submission work = {
+        &command, !clc_launch_is_empty(&command.launch), args, count, &kernel, 1, .event = event};
+    return may_repeat ? clc_queue_offer(queue, &work, may_repeat) : clc_queue_submit(queue, &work);
 }
 
 clcuda_status clcuda_kernel_launch(clcuda_kernel *kernel, clcuda_queue *queue,
                                    const clcuda_range *range, const clcuda_arg *args, size_t count,
                                    clcuda_event **event) {
     CLC_TRY(CLC_REPORT(require_pair(kernel, queue, event)));
-    return CLC_REPORT(launch(kernel, queue, range, args, count, event));
+    return CLC_REPORT(launch(kernel, queue, range, args, count, event, NULL));
 }
 
 static clcuda_status store(clcuda_kernel *kernel, size_t index, clcuda_arg arg) {
@@ -97,12 +99,23 @@ clcuda_status clcuda_kernel_set_arg(clcuda_kernel *kernel, size_t index, clcuda_
     return CLC_REPORT(store(kernel, index, arg));
 }
 
+static clcuda_status launch_stored(clcuda_kernel *kernel, clcuda_queue *queue,
+                                   const clcuda_range *range, clcuda_event **event,
+                                   bool *may_repeat) {
+    clc_lock(&kernel->lock);
+    const clcuda_status status = launch(kernel, queue, range, kernel->stored,
+                                        kernel->info->signature.parameter_count, event, may_repeat);
+    clc_unlock(&kernel->lock);
+    return status;
+}
+
 clcuda_status clcuda_kernel_enqueue(clcuda_kernel *kernel, clcuda_queue *queue,
                                     const clcuda_range *range, clcuda_event **event) {
     CLC_TRY(CLC_REPORT(require_pair(kernel, queue, event)));
-    clc_lock(&kernel->lock);
-    const clcuda_status status = launch(kernel, queue, range, kernel->stored,
-                                        kernel->info->signature.parameter_count, event);
-    clc_unlock(&kernel->lock);
+    bool may_repeat = false;
+    clcuda_status status = launch_stored(kernel, queue, range, event, &may_repeat);
+    clc_queue_recover(queue, may_repeat);
+    if (may_repeat)
+        status = launch_stored(kernel, queue, range, event, &may_repeat);
     return CLC_REPORT(status);
 }

@@ -5,8 +5,9 @@
 
 enum { SMALLEST_BITS = 8, STEP_BITS = 4, DEFAULT_SHARE = 16 };
 
-static clc_mutex contexts_lock = CLC_MUTEX_INIT;
-static clcuda_context *contexts;
+static clc_mutex contexts_lock = CLC_MUTEX_INIT; /* guards the list, and each pool's visitors */
+static clc_condition visit_ended = CLC_CONDITION_INIT;
+static clc_list contexts;
 
 static uint64_t held_bytes(const clcuda_pool_stats *stats) {
     return stats->used_bytes + stats->pending_bytes + stats->idle_bytes;
@@ -99,11 +100,17 @@ void clc_block_release(clcuda_context *context, clc_block *block) {
 void clc_pool_make_room(clcuda_context *context) {
     clc_drain(context);
     clc_lock(&contexts_lock);
-    for (clcuda_context *other = contexts; other; other = other->pool.next) {
+    for (clc_link *link = contexts.first; link; link = link->next) {
+        clcuda_context *other = CLC_MEMBER(link, clcuda_context, pool.among_contexts);
         if (other->device != context->device)
             continue;
+        other->pool.visitors++;
+        clc_unlock(&contexts_lock);
         clc_drain(other);
         trim(other, true);
+        clc_lock(&contexts_lock);
+        other->pool.visitors--;
+        clc_condition_wake_all(&visit_ended);
     }
     clc_unlock(&contexts_lock);
 }
@@ -205,7 +212,7 @@ static bool is_plain_block_of(const clc_resource *resource, size_t bytes) {
            !atomic_load(&block->is_shared);
 }
 
-clc_block *clc_block_reclaim(clcuda_context *context, size_t bytes, const clc_timeline *timeline) {
+clc_block *clc_block_reclaim(clcuda_context *context, size_t bytes, clc_timeline *timeline) {
     clc_pool *pool = &context->pool;
     clc_lock(&pool->lock);
     (void)shelf_for(context, &bytes, CLCUDA_BUFFER_READ_WRITE);
@@ -226,17 +233,15 @@ void clc_pool_open(clcuda_context *context) {
     if (!clc_switched_off("CLCUDA_POOL"))
         context->pool.stats.limit_bytes = clc_info(context)->global_memory / DEFAULT_SHARE;
     clc_lock(&contexts_lock);
-    context->pool.next = contexts;
-    contexts = context;
+    clc_list_append(&contexts, &context->pool.among_contexts);
     clc_unlock(&contexts_lock);
 }
 
 void clc_pool_close(clcuda_context *context) {
     clc_lock(&contexts_lock);
-    clcuda_context **link = &contexts;
-    while (*link != context)
-        link = &(*link)->pool.next;
-    *link = context->pool.next;
+    while (context->pool.visitors)
+        clc_condition_wait(&visit_ended, &contexts_lock);
+    clc_list_remove(&contexts, &context->pool.among_contexts);
     clc_unlock(&contexts_lock);
     trim(context, true);
     clc_mutex_destroy(&context->pool.lock);

@@ -27,10 +27,11 @@ typedef struct clc_shelf {
 } clc_shelf;
 
 typedef struct clc_pool {
-    clc_mutex lock;
+    clc_mutex lock; /* guards the stats and the shelves */
     clcuda_pool_stats stats;
-    clcuda_context *next; /* in the list of all contexts */
     clc_shelf shelves[CLC_POOL_SHELVES];
+    clc_link among_contexts;
+    size_t visitors; /* threads that are making room here, and hold no reference */
 } clc_pool;
 
 void clc_pool_open(clcuda_context *context);
@@ -43,7 +44,7 @@ clcuda_status clc_block_create(clcuda_context *context, size_t bytes, unsigned f
                                const clcuda_image_info *image, clc_block **block);
 /* A released block of that size that only work on `timeline` still has, or NULL. Later work there
  * runs after it, so a loop of calls that each need scratch memory makes do with one block. */
-clc_block *clc_block_reclaim(clcuda_context *context, size_t bytes, const clc_timeline *timeline);
+clc_block *clc_block_reclaim(clcuda_context *context, size_t bytes, clc_timeline *timeline);
 void clc_block_release(clcuda_context *context, clc_block *block);
 
 #endif

@@ -21,7 +21,7 @@ clcuda_status clc_queue_create(clcuda_context *context, const clc_foreign *forei
     queue->flags = flags | (timing ? 0 : CLCUDA_QUEUE_NO_TIMING);
     queue->is_borrowed = foreign && !foreign->is_owned;
     clc_mutex_init(&queue->lock);
-    clc_mutex_init(&queue->workspace.lock);
+    queue->reservation_ended = (clc_condition)CLC_CONDITION_INIT;
     *result = queue;
     return CLCUDA_OK;
 }
@@ -38,16 +38,20 @@ clcuda_queue *clcuda_queue_retain(clcuda_queue *queue) {
     return queue;
 }
 
-void clcuda_queue_release(clcuda_queue *queue) {
-    if (!queue || !clc_drop(&queue->references))
-        return;
+void clc_queue_destroy(clcuda_queue *queue) {
     clcuda_graph_release(queue->recording);
     clcuda_buffer_release(queue->workspace.buffer);
     clc_timeline_retire(queue->context, queue->timeline, queue->is_borrowed);
-    clcuda_context_release(queue->context);
     clc_mutex_destroy(&queue->lock);
-    clc_mutex_destroy(&queue->workspace.lock);
     free(queue);
+}
+
+void clcuda_queue_release(clcuda_queue *queue) {
+    if (!queue || !clc_drop(&queue->references))
+        return;
+    clcuda_context *context = queue->context;
+    clc_queue_destroy(queue);
+    clcuda_context_release(context);
 }
 
 clcuda_context *clcuda_queue_context(clcuda_queue *queue) {
@@ -76,42 +80,52 @@ static clcuda_status finish(clcuda_queue *queue) {
     return CLCUDA_OK;
 }
 
-static bool has_blocked(const clc_submission *work) {
-    return work->blocking && work->count == 1 && work->commands->kind == CLC_COMMAND_COPY &&
-           work->commands->copy.blocks;
+/* The owner of a borrowed queue may have put work there. */
+static bool is_idle(const clcuda_queue *queue) {
+    return !queue->is_borrowed &&
+           atomic_load(&queue->timeline->submitted) <= atomic_load(&queue->timeline->completed);
+}
+
+/* A copy is cheapest if it blocks in the driver. It does so under the queue's lock, and
+ * therefore only with no work ahead of it. */
+static bool can_block_in_driver(const clcuda_queue *queue, const clc_submission *work) {
+    if (!work->blocking || work->count != 1 || work->commands->kind != CLC_COMMAND_COPY)
+        return false;
+    const clc_copy *copy = &work->commands->copy;
+    return queue->context->backend->has_blocking_copies && (copy->from.host || copy->to.host) &&
+           copy->height == 1 && is_idle(queue);
 }
 
 /* The caller holds the queue's lock. */
-static clcuda_status enqueue(clcuda_queue *queue, const clc_submission *work, clcuda_event *event) {
+static clcuda_status enqueue(clcuda_queue *queue, const clc_submission *work, clcuda_event *event,
+                             bool *is_complete) {
     if (!work->count && !event)
         return CLCUDA_OK;
     for (size_t i = 0; i < work->arg_count; i++)
         if (clc_argument_buffer(&work->args[i]))
             clc_buffer_use(clc_argument_buffer(&work->args[i]), queue);
+    const clc_command *commands = work->commands;
+    clc_command blocking;
+    if (can_block_in_driver(queue, work)) {
+        blocking = *commands;
+        blocking.copy.blocks = true;
+        commands = &blocking;
+    }
     clc_timeline *timeline = queue->timeline;
     clc_native_event *span = event ? &event->native : NULL;
     const clcuda_status status =
         timeline->track
-            ? clc_track_submit(timeline->track, work->commands, work->count, span)
-            : queue->context->backend->submit(timeline->native, work->commands, work->count, span);
+            ? clc_track_submit(timeline->track, commands, work->count, span)
+            : queue->context->backend->submit(timeline->native, commands, work->count, span);
     /* Counted after the driver has it, so that a fence never claims work that it does not follow;
      * and counted on failure too, when some commands may be in flight. */
     const uint64_t serial = atomic_load_explicit(&timeline->submitted, memory_order_relaxed) + 1;
     atomic_store_explicit(&timeline->submitted, serial, memory_order_release);
     if (event)
         event->serial = serial;
-    if (!status && has_blocked(work))
+    *is_complete = !status && commands == &blocking && blocking.copy.to.host;
+    if (*is_complete)
         clc_timeline_reach(timeline, serial);
-    return status;
-}
-
-static clcuda_status enqueue_or_record(clcuda_queue *queue, const clc_submission *work,
-                                       clcuda_event *event) {
-    clc_lock(&queue->lock);
-    clcuda_graph *recording = atomic_load_explicit(&queue->recording, memory_order_relaxed);
-    const clcuda_status status =
-        recording ? clc_graph_record(recording, work) : enqueue(queue, work, event);
-    clc_unlock(&queue->lock);
     return status;
 }
 
@@ -126,15 +140,21 @@ static bool can_repeat(const clcuda_queue *queue, const clc_submission *work) {
     return work->commands->kind != CLC_COMMAND_LAUNCH || !work->commands->launch.exceeds_grid;
 }
 
-clcuda_status clc_queue_submit(clcuda_queue *queue, const clc_submission *work) {
+void clc_queue_lock(clcuda_queue *queue) {
+    clc_lock(&queue->lock);
+    while (queue->reserved_for && queue->reserved_for != clc_thread_id())
+        clc_condition_wait(&queue->reservation_ended, &queue->lock);
+}
+
+static clcuda_status offer(clcuda_queue *queue, const clc_submission *work, bool *is_complete) {
     clcuda_event *event = work->event ? calloc(1, sizeof *event) : NULL;
     if (work->event && !event)
         return CLC_NO_MEMORY();
-    clcuda_status status = enqueue_or_record(queue, work, event);
-    if (status == CLCUDA_ERROR_OUT_OF_DEVICE_MEMORY && can_repeat(queue, work)) {
-        clc_pool_make_room(queue->context);
-        status = enqueue_or_record(queue, work, event);
-    }
+    clc_queue_lock(queue);
+    clcuda_graph *recording = atomic_load_explicit(&queue->recording, memory_order_relaxed);
+    const clcuda_status status =
+        recording ? clc_graph_record(recording, work) : enqueue(queue, work, event, is_complete);
+    clc_unlock(&queue->lock);
     if (status) {
         free(event);
         return clc_watch(queue->context, status);
@@ -145,15 +165,62 @@ clcuda_status clc_queue_submit(clcuda_queue *queue, const clc_submission *work) 
         event->queue = clcuda_queue_retain(queue);
         *work->event = event;
     }
-    if (!has_blocked(work))
+    return CLCUDA_OK;
+}
+
+clcuda_status clc_queue_offer(clcuda_queue *queue, const clc_submission *work, bool *may_repeat) {
+    const clcuda_status status = offer(queue, work, &(bool){false});
+    *may_repeat = status == CLCUDA_ERROR_OUT_OF_DEVICE_MEMORY && can_repeat(queue, work);
+    return status;
+}
+
+void clc_queue_recover(clcuda_queue *queue, bool to_repeat) {
+    if (to_repeat)
+        clc_pool_make_room(queue->context);
+    if (queue->timeline->track)
+        clc_track_catch_up(queue->timeline->track);
+}
+
+clcuda_status clc_queue_submit(clcuda_queue *queue, const clc_submission *work) {
+    /* The driver would do this waiting under the queue's lock. */
+    if (work->blocking && work->host && queue->context->backend->waits_in_pageable_copies &&
+        !is_idle(queue) && !queue->recording && !clc_is_in_host_buffer(queue->context, work->host))
+        CLC_TRY(finish(queue));
+    bool is_complete = false;
+    clcuda_status status = offer(queue, work, &is_complete);
+    if (status == CLCUDA_ERROR_OUT_OF_DEVICE_MEMORY && can_repeat(queue, work)) {
+        clc_queue_recover(queue, true);
+        status = offer(queue, work, &is_complete);
+    }
+    CLC_TRY(status);
+    clc_queue_recover(queue, false);
+    if (!is_complete)
         return work->blocking ? finish(queue) : CLCUDA_OK;
     clc_collect(queue->context);
     return CLCUDA_OK;
 }
 
+bool clc_queue_reserve(clcuda_queue *queue) {
+    clc_lock(&queue->lock);
+    const clc_timeline *timeline = queue->timeline;
+    const bool is_free = !queue->recording && !queue->reserved_for &&
+                         atomic_load(&timeline->submitted) <= atomic_load(&timeline->completed);
+    if (is_free)
+        queue->reserved_for = clc_thread_id();
+    clc_unlock(&queue->lock);
+    return is_free;
+}
+
+void clc_queue_unreserve(clcuda_queue *queue) {
+    clc_lock(&queue->lock);
+    queue->reserved_for = 0;
+    clc_condition_wake_all(&queue->reservation_ended);
+    clc_unlock(&queue->lock);
+}
+
 clcuda_status clc_queue_follow(clcuda_queue *queue, const clc_native_event *event) {
     const clc_command command = {CLC_COMMAND_WAIT, .wait = event};
-    return clc_queue_submit(queue, &(clc_submission){.commands = &command, .count = 1});
+    return offer(queue, &(clc_submission){.commands = &command, .count = 1}, &(bool){false});
 }
 
 static clcuda_status wait_all(clcuda_queue *queue, clcuda_event *const *events, size_t count) {

@@ -150,9 +150,7 @@ static void finish_after_failure(const clcuda_queue *queue) {
     *clc_pending_fault() = cause;
 }
 
-static clcuda_status run_large(clc_staging *s) {
-    /* The helpers would spin while earlier work runs. */
-    CLC_TRY(clc_queue_submit(s->queue, &(clc_submission){.blocking = true}));
+static clcuda_status run_pieces(clc_staging *s) {
     const double start = clc_seconds();
     const size_t blocks = clc_pieces(s->bytes, BLOCK_BYTES);
     s->chunk_blocks = clc_smaller(clc_pieces(blocks, RING), MAX_CHUNK_BLOCKS);
@@ -192,10 +190,23 @@ static clcuda_status run_large(clc_staging *s) {
     return status;
 }
 
+/* No other thread's command may come between the pieces. Earlier work is waited for first, so that
+ * those threads do not wait for it too, and the helpers do not spin. If one of them has been
+ * quicker, the transfer is left to the driver. */
+static clcuda_status run_large(clc_staging *s, bool *done) {
+    CLC_TRY(clc_queue_submit(s->queue, &(clc_submission){.blocking = true}));
+    *done = clc_queue_reserve(s->queue);
+    if (!*done)
+        return CLCUDA_OK;
+    const clcuda_status status = run_pieces(s);
+    clc_queue_unreserve(s->queue);
+    return status;
+}
+
 static bool is_pinned(clcuda_context *context, const void *host, size_t bytes) {
-    CLCUDA_AUTO(host_buffer) owner = clc_host_buffer_find(context, host, 1);
-    return owner || (bytes > ALWAYS_TINY && context->backend->is_pinned &&
-                     context->backend->is_pinned(context->native, host));
+    return clc_is_in_host_buffer(context, host) ||
+           (bytes > ALWAYS_TINY && context->backend->is_pinned &&
+            context->backend->is_pinned(context->native, host));
 }
 
 static clc_staging *open_staging(clcuda_context *context) {
@@ -231,7 +242,7 @@ clcuda_status clc_staged_copy(clcuda_queue *queue, clcuda_buffer *buffer, const 
         s->host = host;
         s->writes = writes;
         s->bytes = bytes;
-        status = is_tiny ? run_tiny(s) : run_large(s);
+        status = is_tiny ? run_tiny(s) : run_large(s, done);
     }
     atomic_store(&context->staging_busy, false);
     return status;

@@ -8,6 +8,7 @@
 #define CLC_TIMELINE_H
 
 #include "backend.h"
+#include "base/list.h"
 #include "os/os.h"
 #include "trace/trace.h"
 
@@ -19,26 +20,33 @@ typedef struct clc_resource {
     atomic_uint_least64_t users; /* timeline bits */
     void (*dispose)(clcuda_context *context, struct clc_resource *resource);
     struct clc_resource *next;
-    uint64_t timeline_id, serial; /* where it is parked, and until when */
+    uint64_t serial; /* until when it is parked */
 } clc_resource;
+
+enum { CLC_TIMELINE_BITS = 64 };
 
 typedef struct clc_timeline {
     clc_resource resource; /* a released queue waits for its own work */
-    struct clc_timeline *next;
     void *native;
     clc_track *track; /* NULL unless it is traced */
-    uint64_t id;
-    uint64_t bit; /* shared beyond 64 queues, which only makes a resource wait longer */
+    uint64_t bit;     /* shared beyond 64 queues, which only makes a resource wait longer */
     atomic_uint_least64_t submitted, completed;
+    atomic_size_t waiters; /* threads that use `native` outside the lock, and have no queue */
+
+    /* Under the lock of clc_timelines. */
+    clc_link among_sharers, among_awaited;
+    size_t holders; /* its own resource, and each thread that has stopped at it on a walk */
     clc_resource *oldest, *newest;
     clc_native_event fence;
     uint64_t fence_serial; /* 0: no fence is out */
 } clc_timeline;
 
 typedef struct clc_timelines {
-    clc_mutex lock;
-    clc_timeline *first; /* in order of id */
-    uint64_t last_id;
+    clc_mutex lock; /* guards the rest, and the second part of each timeline */
+    clc_list by_bit[CLC_TIMELINE_BITS];
+    uint64_t bits;    /* those that some timeline has */
+    size_t overflows; /* timelines that found no bit free */
+    clc_list awaited; /* the timelines on which something is parked */
     atomic_size_t parked;
 } clc_timelines;
 
@@ -62,7 +70,7 @@ void clc_retire(clcuda_context *context, clc_resource *resource);
 void clc_await(clcuda_context *context, const clc_resource *resource);
 /* Takes back a retired resource that `suits` and that waits for no other timeline, or gives NULL.
  */
-clc_resource *clc_reclaim(clcuda_context *context, const clc_timeline *timeline,
+clc_resource *clc_reclaim(clcuda_context *context, clc_timeline *timeline,
                           bool (*suits)(const clc_resource *resource, size_t bytes), size_t bytes);
 /* Disposes of what has become free. Does not wait. */
 void clc_collect(clcuda_context *context);

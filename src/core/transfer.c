@@ -97,11 +97,10 @@ static clcuda_status run(clcuda_queue *queue, const clcuda_rect *rect, transfer 
         CLC_TRY(clc_staged_copy(queue, t.from ? t.from : t.to, &command.copy, &staged));
     if (staged)
         return CLCUDA_OK;
-    command.copy.blocks = t.blocking && t.direction != COPY && command.copy.height == 1 &&
-                          queue->context->backend->has_blocking_copies;
     const clcuda_arg buffers[] = {CLCUDA_ARG(t.from), CLCUDA_ARG(t.to)};
     return clc_queue_submit(queue, &(clc_submission){&command, command.copy.width != 0, buffers, 2,
-                                                     .event = t.event, .blocking = t.blocking});
+                                                     .event = t.event, .blocking = t.blocking,
+                                                     .host = t.host});
 }
 
 static transfer writing(clcuda_buffer *buffer, const void *host, bool blocking,
@@ -184,11 +183,33 @@ clcuda_status clcuda_buffer_copy_2d_async(clcuda_buffer *from, clcuda_queue *que
     return CLC_REPORT(run(queue, rect, copying(from, to, false, event)));
 }
 
+/* A new stream costs about 7 ms on an MI300X, so the context keeps these: one for each thread that
+ * has been uploading at the same time. */
+static clcuda_queue *take_upload_queue(clcuda_context *context) {
+    clc_lock(&context->lock);
+    clc_link *spare = context->upload_queues.last;
+    if (spare)
+        clc_list_remove(&context->upload_queues, spare);
+    clc_unlock(&context->lock);
+    return CLC_MEMBER(spare, clcuda_queue, among_upload_queues);
+}
+
 clcuda_status clc_buffer_upload(clcuda_buffer *buffer, const void *host) {
-    clcuda_queue *queue = NULL;
-    CLC_TRY(clc_queue_create(buffer->context, NULL, CLCUDA_QUEUE_NO_TIMING, &queue));
+    clcuda_context *context = buffer->context;
+    clcuda_queue *queue = take_upload_queue(context);
+    if (!queue) {
+        CLC_TRY(clc_queue_create(context, NULL, CLCUDA_QUEUE_NO_TIMING, &queue));
+        clcuda_context_release(context);
+    }
     const clcuda_status status =
         run(queue, ROW(buffer->bytes, 0, 0), writing(buffer, host, true, NULL));
-    clcuda_queue_release(queue);
+    clc_lock(&context->lock);
+    clc_list_append(&context->upload_queues, &queue->among_upload_queues);
+    clc_unlock(&context->lock);
     return status;
+}
+
+void clc_close_upload_queues(clcuda_context *context) {
+    for (clcuda_queue *queue; (queue = take_upload_queue(context)) != NULL;)
+        clc_queue_destroy(queue);
 }

@@ -149,12 +149,14 @@ static clcuda_status discover(clc_arena *arena, clc_platform_spec **platforms, s
 #define SHARED(field, name) {#name, offsetof(clc_stream_calls, field)},
 #define OWN(field, name) {#name, offsetof(clc_cuda_calls, field)},
     static const clc_symbol shared[] = {CLC_CUDA_STREAM_CALLS(SHARED)};
+    static const clc_symbol optional[] = {CLC_CUDA_OPTIONAL_CALLS(SHARED)};
     static const clc_symbol own[] = {CLC_CUDA_OWN_CALLS(OWN)};
     void *library = clc_library_find(&(clc_library_search){.names = names});
     if (!library ||
         !clc_library_bind(library, names[0], shared, CLC_COUNT(shared), &driver.calls) ||
         !clc_library_bind(library, names[0], own, CLC_COUNT(own), &cuda))
         return CLCUDA_ERROR_NO_DEVICE;
+    (void)clc_library_bind(library, names[0], optional, CLC_COUNT(optional), &driver.calls);
     int version = 0;
     int code = driver.calls.init(0);
     if (!code)

@@ -49,6 +49,8 @@
     X(function_attribute, cuFuncGetAttribute)                                                      \
     X(launch, cuLaunchKernel)
 
+#define CLC_CUDA_OPTIONAL_CALLS(X) X(stream_query, cuStreamQuery)
+
 /* One end of a CUDA_MEMCPY2D. */
 typedef struct clc_cuda_side {
     size_t x, y;

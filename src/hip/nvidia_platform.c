@@ -86,6 +86,7 @@ clcuda_status clc_hip_platform_start(clc_arena *arena, clc_stream_driver *driver
 #define SHARED(field, name) BIND(driver->calls, field, name)
 #define OWN(field, name) BIND(*calls, field, name)
     CLC_HIP_STREAM_CALLS(SHARED)
+    CLC_HIP_OPTIONAL_CALLS(SHARED)
     CLC_HIP_OWN_CALLS(OWN)
     driver->describe = describe;
     driver->fail = fail;
@@ -123,7 +124,7 @@ static clcuda_status configure(clc_arena *arena, const clc_device_spec *device,
 }
 
 clcuda_status clc_hip_platform_compiler(const clc_compiler **compiler) {
-    static clc_mutex lock = CLC_MUTEX_INIT;
+    static clc_mutex lock = CLC_MUTEX_INIT; /* guards the two below, and `facts` */
     static clc_arena arena;
     static clc_compiler hiprtc;
     clcuda_status status = CLCUDA_OK;

@@ -75,6 +75,7 @@ static bool bind(clc_stream_driver *driver, clc_hip_calls *calls) {
 #define SHARED(field, name) {#name, offsetof(clc_stream_calls, field)},
 #define OWN(field, name) {#name, offsetof(clc_hip_calls, field)},
     static const clc_symbol shared[] = {CLC_HIP_STREAM_CALLS(SHARED)};
+    static const clc_symbol optional[] = {CLC_HIP_OPTIONAL_CALLS(SHARED)};
     static const clc_symbol own[] = {CLC_HIP_OWN_CALLS(OWN)};
     void *library = clc_rocm_find_runtime();
     if (!library)
@@ -82,6 +83,7 @@ static bool bind(clc_stream_driver *driver, clc_hip_calls *calls) {
     static const clc_symbol last_error = {"hipGetLastError",
                                           offsetof(clc_hip_error_calls, take_last)};
     (void)clc_library_bind(library, "libamdhip64", &last_error, 1, &errors); /* a courtesy */
+    (void)clc_library_bind(library, "libamdhip64", optional, CLC_COUNT(optional), &driver->calls);
     const clc_symbol layout =
         clc_library_symbol(library, CLC_HIP_SYMBOL_OF_6)
             ? (clc_symbol){CLC_HIP_SYMBOL_OF_6, offsetof(clc_hip_property_calls, layout_6)}

@@ -48,6 +48,8 @@
     X(function_attribute, hipFuncGetAttribute)                                                     \
     X(launch, hipModuleLaunchKernel)
 
+#define CLC_HIP_OPTIONAL_CALLS(X) X(stream_query, hipStreamQuery)
+
 typedef struct clc_hip_calls {
     const char *(*error_name)(int code);
     const char *(*error_string)(int code);

@@ -222,6 +222,7 @@ const clc_backend *clc_opencl_backend(void) {
         .id = CLCUDA_BACKEND_OPENCL,
         .language = CLCUDA_LANGUAGE_OPENCL_C,
         .has_blocking_copies = true,
+        .needs_flushes = true,
         .discover = clc_cl_discover,
         .handle_of = handle_of,
         .context_create = context_create,

@@ -3,6 +3,7 @@
 #define CLC_OPENCL_H
 
 #include "backend.h"
+#include "base/list.h"
 #include "os/folder.h"
 
 #define CL_TARGET_OPENCL_VERSION 120
@@ -71,7 +72,7 @@ typedef struct clc_cl_queue {
     cl_command_queue queue;
     unsigned lane;
     bool is_borrowed;
-    struct clc_cl_queue *next; /* for exit.c */
+    clc_link among_watched; /* for exit.c */
 } clc_cl_queue;
 
 static inline cl_mem clc_cl_mem(clc_memory memory) {
@@ -148,7 +149,7 @@ void clc_cl_append_log(clc_text *log, const char *driver_log, const char *source
 
 /* exit.c */
 void clc_cl_watch_for_exit(clc_cl_queue *queue);
-void clc_cl_stop_watching(const clc_cl_queue *queue);
+void clc_cl_stop_watching(clc_cl_queue *queue);
 
 /* image.c */
 clcuda_status clc_cl_image_create(const clc_cl_context *context, cl_mem_flags access,

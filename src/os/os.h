@@ -36,9 +36,14 @@ size_t clc_usable_cores(void);
 extern atomic_bool clc_forked;
 void clc_watch_for_fork(void);
 
-/* Has `run` called when the process exits, maybe twice, and if it can before any library's
- * destructors. On Windows, where a driver's threads are dead by then, it is never called. */
-void clc_before_exit(void (*run)(void));
+typedef struct clc_exit_hook {
+    void (*run)(void);
+    bool is_registered, is_on_main_thread; /* start as false */
+} clc_exit_hook;
+
+/* Has the hook, which is static, run when the process exits, maybe twice, and if it can before any
+ * library's destructors. On Windows, where a driver's threads are dead by then, it never runs. */
+void clc_before_exit(clc_exit_hook *hook);
 
 /* ---- Files. Paths are UTF-8 on Windows. ---- */
 

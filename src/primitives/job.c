@@ -45,8 +45,13 @@ clcuda_status clc_job_buffer(clc_job *job, clcuda_buffer *buffer, const char *wh
     const struct clc_operand operand = {what, *place, bytes, access};
     for (size_t i = 0; i < job->operand_count && buffer->bytes; i++)
         CLC_TRY(check_overlap(&job->operands[i], &operand));
-    if (buffer->bytes)
-        job->operands[job->operand_count++] = operand;
+    if (!buffer->bytes)
+        return CLCUDA_OK;
+    if (job->operand_count == CLC_COUNT(job->operands))
+        return CLC_FAIL(CLCUDA_ERROR_LIMIT,
+                        "the %s is one more than the %zu buffers that a primitive can take", what,
+                        CLC_COUNT(job->operands));
+    job->operands[job->operand_count++] = operand;
     return CLCUDA_OK;
 }
 

@@ -163,12 +163,17 @@ clc_spans clc_plan_spans(const clc_plan *plan, size_t count) {
 }
 
 void clc_args_add(clc_args *args, const clcuda_arg *more, size_t count) {
-    memcpy(args->at + args->count, more, count * sizeof *more);
+    if (args->count + count <= CLC_COUNT(args->at))
+        memcpy(args->at + args->count, more, count * sizeof *more);
     args->count += count;
 }
 
 clcuda_status clc_plan_launch(clc_batch *batch, const clc_plan *plan, const char *kernel,
                               size_t groups, const clc_args *args) {
+    if (args->count > CLC_COUNT(args->at))
+        return CLC_FAIL(CLCUDA_ERROR_LIMIT,
+                        "the kernel %s has %zu arguments, and a primitive can pass %zu", kernel,
+                        args->count, CLC_COUNT(args->at));
     const size_t group = plan->variant.shape.group;
     const clcuda_range range = clcuda_range_1d(groups * group, group);
     for (size_t i = 0; i < CLC_MAX_PLAN_KERNELS && plan->kernels[i]; i++)

@@ -24,7 +24,7 @@ typedef struct clc_plan_entry {
 typedef struct clc_plan_library {
     clc_attachment attachment;
     clc_tuning tuning;
-    clc_mutex lock;
+    clc_mutex lock; /* guards the entries */
     clc_plan_entry *first;
 } clc_plan_library;
 
@@ -41,7 +41,7 @@ clc_spans clc_plan_spans(const clc_plan *plan, size_t count);
 
 typedef struct clc_args {
     clcuda_arg at[28];
-    size_t count;
+    size_t count; /* if it is more than fit, the launch fails */
 } clc_args;
 
 void clc_args_add(clc_args *args, const clcuda_arg *more, size_t count);

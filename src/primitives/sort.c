@@ -7,8 +7,16 @@ enum { FEW_KEYS = 1024 };
 
 clcuda_status clc_sort_scratch(clc_batch *batch, const clc_sort *sort, size_t extra_bytes,
                                clc_pairs *spare, clc_place *extra) {
-    const size_t values_at = clc_round_up(sort->count * sort->key_bytes, 256);
-    const size_t extra_at = values_at + clc_round_up(sort->count * sort->value_bytes, 256);
+    const size_t key_bytes = sort->count * sort->key_bytes;
+    const size_t value_bytes = sort->count * sort->value_bytes;
+    const size_t values_at = clc_round_up(key_bytes, 256);
+    const size_t extra_at = values_at + clc_round_up(value_bytes, 256);
+    /* One buffer is cheapest, but only each part is sure to fit one. */
+    if (extra_at + extra_bytes > clc_info(batch->queue->context)->max_allocation) {
+        CLC_TRY(clc_batch_scratch(batch, key_bytes, &spare->keys));
+        CLC_TRY(clc_batch_scratch(batch, value_bytes, &spare->values));
+        return clc_batch_scratch(batch, extra_bytes, extra);
+    }
     CLC_TRY(clc_batch_scratch(batch, extra_at + extra_bytes, &spare->keys));
     spare->values = (clc_place){spare->keys.root, values_at};
     *extra = (clc_place){spare->keys.root, extra_at};

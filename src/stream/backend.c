@@ -80,9 +80,15 @@ static void queue_destroy(void *native) {
     free(queue);
 }
 
-static clcuda_status flush(void *queue) {
-    (void)queue; /* a stream holds nothing back */
-    return CLCUDA_OK;
+/* Windows, and WSL on it, holds commands back until something asks about them. Asking about a
+ * borrowed stream would spoil a capture that its owner has begun. */
+static clcuda_status flush(void *native) {
+    const clc_stream_queue *queue = native;
+    const clc_stream_driver *driver = queue->context->driver;
+    int code = 0;
+    if (driver->calls.stream_query && !queue->is_borrowed)
+        CLC_IN_CONTEXT(queue->context, code, driver->calls.stream_query(queue->stream));
+    return clc_stream_check(driver, code == CLC_RESULT_NOT_READY ? 0 : code, "flushing a queue");
 }
 
 static clcuda_status finish(void *native) {
@@ -182,6 +188,7 @@ void clc_stream_fill_backend(clc_backend *backend) {
     backend->language = CLCUDA_LANGUAGE_CUDA_CXX;
     backend->bounces_tiny_copies = true;
     backend->records_events_apart = true;
+    backend->waits_in_pageable_copies = true;
     backend->has_addresses = true;
     backend->handle_of = handle_of;
     backend->context_create = context_create;

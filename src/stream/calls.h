@@ -40,6 +40,7 @@ typedef struct clc_stream_calls {
     int (*stream_create)(void **stream, unsigned flags);
     int (*stream_destroy)(void *stream);
     int (*stream_synchronize)(void *stream);
+    int (*stream_query)(void *stream); /* may be NULL */
     int (*stream_wait)(void *stream, void *event, unsigned flags);
 
     int (*event_create)(void **event, unsigned flags);

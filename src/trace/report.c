@@ -10,7 +10,7 @@
 
 enum { FIRST_HOST_TRACK = 1000001 }; /* the format has only threads, and queues come first */
 
-static clc_mutex lock = CLC_MUTEX_INIT;
+static clc_mutex lock = CLC_MUTEX_INIT; /* guards what follows, and the summary's rows */
 static bool wants_summary;
 static FILE *file;
 static double origin;
@@ -109,14 +109,15 @@ void clc_report_slice(unsigned queue, const clc_slice *slice) {
 }
 
 void clc_report_queue(unsigned queue, const clcuda_device_info *device) {
-    char name[256];
-    (void)snprintf(name, sizeof name, "queue on %s, %s", device->selector, device->name);
+    clc_text name = {0};
+    clc_text_format(&name, "queue on %s, %s", device->selector, device->name);
     clc_lock(&lock);
     if (file) {
         next_line();
-        write_name("thread", queue, name);
+        write_name("thread", queue, clc_text_string(&name));
     }
     clc_unlock(&lock);
+    clc_text_free(&name);
 }
 
 static void close_file(bool has_failed) {

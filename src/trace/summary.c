@@ -27,7 +27,7 @@ static row *row_for(const clc_slice *slice) {
     row *r = &rows[row_count++];
     const bool is_last = row_count == MOST_ROWS;
     *r = (row){is_last ? "other" : slice->category, .least = slice->seconds};
-    (void)snprintf(r->name, sizeof r->name, "%s", is_last ? "all the rest" : slice->name);
+    clc_copy_cut(r->name, sizeof r->name, is_last ? "all the rest" : slice->name);
     return r;
 }
 

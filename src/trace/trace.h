@@ -20,6 +20,8 @@ clc_track *clc_track_open(const clc_backend *backend, const clcuda_device_info *
 /* Takes the place of the back end's `submit`. */
 clcuda_status clc_track_submit(clc_track *track, const clc_command *commands, size_t count,
                                clc_native_event *event);
+/* Waits if the host has run too far ahead. It follows a submission, outside all locks. */
+void clc_track_catch_up(clc_track *track);
 /* Reports the commands that have completed. */
 void clc_track_collect(clc_track *track);
 /* Comes after the queue's work, and before its end. */

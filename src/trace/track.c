@@ -1,34 +1,37 @@
-/* Each command gets an event, and waits in its queue's ring until that has completed. Drivers tell
+/* Each command gets an event, and waits in its queue's line until that has completed. Drivers tell
  * only the time between two events, and CUDA as a float, so each command is placed by the one
  * before it, and the first by a marker that the host has waited for. */
+#include "base/list.h"
 #include "trace/report.h"
 #include "trace/trace.h"
 
 #include <stdlib.h>
 
-enum { RING = 1024, EXIT_PATIENCE_SECONDS = 10 };
+enum { MOST_UNDER_WAY = 1024, EXIT_PATIENCE_SECONDS = 10 };
 
 typedef struct {
+    clc_link among_under_way;
     clc_native_event event;
     clc_slice slice; /* until it is reported, its start is when it was submitted */
 } entry;
 
 struct clc_track {
-    clc_track *next;
+    clc_track *next; /* tracks last for the process */
     const clcuda_device_info *device;
     unsigned number;
-    bool is_taken;  /* under tracks_lock. A closed track goes to the device's next queue. */
-    clc_mutex lock; /* guards the rest */
+    clc_link among_closed; /* a closed track goes to the device's next queue */
+    clc_mutex lock;        /* guards the rest */
     const clc_backend *backend;
     void *context, *queue;
     clc_native_event previous;
     double previous_start;
-    size_t reported, submitted;
-    entry ring[RING];
+    clc_list under_way;
+    atomic_size_t under_way_count; /* may be read without the lock */
 };
 
-static clc_mutex tracks_lock = CLC_MUTEX_INIT;
-static clc_track *tracks; /* the latest first */
+static clc_mutex tracks_lock = CLC_MUTEX_INIT; /* guards the two lists */
+static clc_track *tracks;                      /* the latest first */
+static clc_list closed_tracks;
 static atomic_size_t lost_queues, lost_commands;
 
 static void report(clc_track *track, entry *done, bool has_run) {
@@ -51,34 +54,45 @@ static void report(clc_track *track, entry *done, bool has_run) {
     track->previous_start = done->slice.start;
 }
 
-/* Reports what is complete, and waits while more than `may_stay` are left. Needs the lock. */
-static void collect(clc_track *track, size_t may_stay) {
-    for (; track->reported < track->submitted; track->reported++) {
-        entry *oldest = &track->ring[track->reported % RING];
+/* Reports what is complete, and tells how many commands are left. One thread at a time is enough,
+ * and the one that has the lock may be in a blocking transfer. */
+static size_t collect(clc_track *track) {
+    if (!clc_try_lock(&track->lock))
+        return track->under_way_count;
+    for (clc_link *link = track->under_way.first; link;) {
+        entry *oldest = CLC_MEMBER(link, entry, among_under_way);
+        link = link->next;
         bool is_complete = false;
-        clcuda_status status =
+        const clcuda_status status =
             track->backend->event_poll(track->context, &oldest->event, &is_complete);
-        if (!status && !is_complete && track->submitted - track->reported <= may_stay)
-            break;
         if (!status && !is_complete)
-            status = track->backend->event_wait(track->context, &oldest->event);
+            break;
         report(track, oldest, !status);
+        clc_list_remove(&track->under_way, &oldest->among_under_way);
+        free(oldest);
+        track->under_way_count--;
     }
     clc_report_flush();
-}
-
-/* Whether nothing is left. A thread that has the lock may be waiting for the device. */
-static bool collect_without_waiting(clc_track *track) {
-    if (!clc_try_lock(&track->lock))
-        return false;
-    collect(track, RING);
-    const bool is_empty = track->reported == track->submitted;
     clc_unlock(&track->lock);
-    return is_empty;
+    return track->under_way_count;
 }
 
 void clc_track_collect(clc_track *track) {
-    (void)collect_without_waiting(track);
+    (void)collect(track);
+}
+
+/* It polls, since an event that one thread waited for could be reported and destroyed by another.
+ */
+static void collect_until(clc_track *track, size_t may_stay) {
+    const clc_fault cause = *clc_pending_fault();
+    while (collect(track) > may_stay)
+        clc_thread_pause(true);
+    *clc_pending_fault() = cause;
+}
+
+void clc_track_catch_up(clc_track *track) {
+    if (track->under_way_count >= MOST_UNDER_WAY)
+        collect_until(track, MOST_UNDER_WAY - MOST_UNDER_WAY / 8);
 }
 
 /* ---- The process ---- */
@@ -90,10 +104,11 @@ static void collect_at_exit(void) {
     clc_lock(&tracks_lock);
     if (deadline == 0)
         deadline = clc_seconds() + EXIT_PATIENCE_SECONDS;
-    for (clc_track *track = tracks; track; track = track->next)
-        while (!collect_without_waiting(track) && clc_seconds() < deadline)
-            clc_thread_pause(true);
+    clc_track *track = tracks;
     clc_unlock(&tracks_lock);
+    for (; track; track = track->next)
+        while (collect(track) && clc_seconds() < deadline)
+            clc_thread_pause(true);
 }
 
 static void close_at_exit(void) {
@@ -110,11 +125,12 @@ static void close_at_exit(void) {
 bool clc_trace_is_on(void) {
     static bool has_asked;
     static bool is_on;
-    static clc_mutex lock = CLC_MUTEX_INIT;
+    static clc_exit_hook hook = {.run = collect_at_exit};
+    static clc_mutex lock = CLC_MUTEX_INIT; /* guards the two flags */
     clc_lock(&lock);
     if (!has_asked && (is_on = clc_report_open())) {
         (void)atexit(close_at_exit);
-        clc_before_exit(collect_at_exit);
+        clc_before_exit(&hook);
     }
     has_asked = true;
     clc_unlock(&lock);
@@ -123,7 +139,7 @@ bool clc_trace_is_on(void) {
 
 static void name_slice(clc_slice *slice, const char *category, const char *name, uint64_t bytes) {
     *slice = (clc_slice){category, .start = clc_seconds(), .bytes = bytes};
-    (void)snprintf(slice->name, sizeof slice->name, "%s", name);
+    clc_copy_cut(slice->name, sizeof slice->name, name);
 }
 
 void clc_trace_host(const char *category, const char *name, double start, uint64_t bytes) {
@@ -139,9 +155,12 @@ void clc_trace_host(const char *category, const char *name, double start, uint64
 
 static clc_track *take_track(const clcuda_device_info *device) {
     clc_lock(&tracks_lock);
-    clc_track *track = tracks;
-    while (track && (track->is_taken || track->device != device))
-        track = track->next;
+    clc_link *closed = closed_tracks.last;
+    while (closed && CLC_MEMBER(closed, clc_track, among_closed)->device != device)
+        closed = closed->previous;
+    if (closed)
+        clc_list_remove(&closed_tracks, closed);
+    clc_track *track = CLC_MEMBER(closed, clc_track, among_closed);
     if (!track && (track = calloc(1, sizeof *track)) != NULL) {
         track->next = tracks;
         track->device = device;
@@ -151,8 +170,6 @@ static clc_track *take_track(const clcuda_device_info *device) {
         clc_report_queue(track->number, device);
         clc_report_flush();
     }
-    if (track)
-        track->is_taken = true;
     clc_unlock(&tracks_lock);
     return track;
 }
@@ -195,12 +212,12 @@ clc_track *clc_track_open(const clc_backend *backend, const clcuda_device_info *
 }
 
 void clc_track_close(clc_track *track) {
+    collect_until(track, 0);
     clc_lock(&track->lock);
-    collect(track, 0);
     track->backend->event_destroy(track->context, &track->previous);
     clc_unlock(&track->lock);
     clc_lock(&tracks_lock);
-    track->is_taken = false;
+    clc_list_append(&closed_tracks, &track->among_closed);
     clc_unlock(&tracks_lock);
 }
 
@@ -229,14 +246,20 @@ static void describe(const clc_command *command, clc_slice *slice) {
 }
 
 static clcuda_status submit_one(clc_track *track, const clc_command *command) {
-    if (command->kind == CLC_COMMAND_WAIT || command->kind == CLC_COMMAND_GRAPH)
+    const bool takes_time = command->kind != CLC_COMMAND_WAIT && command->kind != CLC_COMMAND_GRAPH;
+    entry *next = takes_time ? malloc(sizeof *next) : NULL;
+    if (!next) {
+        lost_commands += takes_time;
         return track->backend->submit(track->queue, command, 1, NULL);
-    if (track->submitted - track->reported == RING)
-        collect(track, RING - RING / 8);
-    entry *next = &track->ring[track->submitted % RING];
+    }
     describe(command, &next->slice);
-    CLC_TRY(track->backend->submit(track->queue, command, 1, &next->event));
-    track->submitted++;
+    const clcuda_status status = track->backend->submit(track->queue, command, 1, &next->event);
+    if (status) {
+        free(next);
+        return status;
+    }
+    clc_list_append(&track->under_way, &next->among_under_way);
+    track->under_way_count++;
     return CLCUDA_OK;
 }
 

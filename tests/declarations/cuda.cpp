@@ -23,6 +23,7 @@ extern "C" std::remove_pointer_t<PFN_cuEventElapsedTime_v2000> cuEventElapsedTim
 #define RTC(field, name) CHECK_CALL(clc_rtc_calls, field, name)
 #define NVRTC(field, name) CHECK_CALL(clc_nvrtc_calls, field, name)
 CLC_CUDA_STREAM_CALLS(SHARED)
+CLC_CUDA_OPTIONAL_CALLS(SHARED)
 CLC_CUDA_OWN_CALLS(OWN)
 CLC_NVRTC_CALLS(RTC)
 CLC_NVRTC_OWN_CALLS(NVRTC)

@@ -10,6 +10,7 @@
 #define SHARED(field, name) CHECK_CALL(clc_stream_calls, field, name)
 #define OWN(field, name) CHECK_CALL(clc_hip_calls, field, name)
 CLC_HIP_STREAM_CALLS(SHARED)
+CLC_HIP_OPTIONAL_CALLS(SHARED)
 CLC_HIP_OWN_CALLS(OWN)
 CHECK_CALL(clc_hip_error_calls, take_last, hipGetLastError)
 

@@ -6,6 +6,7 @@
 #include <CL/cl.h>
 #include <dlfcn.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Parameters have short names here. */
@@ -34,7 +35,46 @@ static cl_int enter(const char *call) {
     return codes[outcome];
 }
 
-#define USE(handle, kind) (void)stand_in_find(handle, kind)
+/* A blocking write promises only that the host's memory is free again. So it is held back until its
+ * queue is next used, and no other queue sees it before. */
+typedef struct held_write {
+    struct held_write *next;
+    cl_command_queue queue;
+    cl_mem memory;
+    size_t at, bytes;
+    char data[];
+} held_write;
+
+static held_write *held_writes;
+
+static void hold_write(cl_command_queue queue, cl_mem memory, size_t at, size_t bytes,
+                       const void *host) {
+    held_write *held = malloc(sizeof *held + bytes);
+    REQUIRE(held, "the host is out of memory");
+    memcpy(held->data, host, bytes);
+    REAL(clRetainMemObject)(memory);
+    stand_in_enter(NULL);
+    *held = (held_write){held_writes, queue, memory, at, bytes};
+    held_writes = held;
+    stand_in_leave();
+}
+
+/* The caller holds the lock. The queue has nothing before the write, so the wait is short. */
+static void pass_on_held_write(const void *queue) {
+    held_write **link = &held_writes;
+    while (*link && (*link)->queue != queue)
+        link = &(*link)->next;
+    held_write *held = *link;
+    if (!held)
+        return;
+    *link = held->next;
+    REAL(clEnqueueWriteBuffer)
+    (held->queue, held->memory, CL_TRUE, held->at, held->bytes, held->data, 0, NULL, NULL);
+    REAL(clReleaseMemObject)(held->memory);
+    free(held);
+}
+
+#define USE(handle, kind) (stand_in_find(handle, kind), pass_on_held_write(handle))
 
 /* `uses` checks the handles. The lock is not held while the real driver works, or waits. */
 #define BEGIN(name, uses)                                                                          \
@@ -61,7 +101,7 @@ static void *track(void *handle, const char *kind) {
     return failure ? NULL : track(call(__VA_ARGS__, code), kind)
 
 #define RELEASE(name, kind)                                                                        \
-    BEGIN(name, stand_in_forget(handle, kind));                                                    \
+    BEGIN(name, USE(handle, kind); stand_in_forget(handle, kind));                                 \
     call(handle);                                                                                  \
     return failure
 
@@ -76,11 +116,21 @@ static void *track(void *handle, const char *kind) {
 #define QUERY(name, uses, ...) PASS(name, uses, __VA_ARGS__, room, value, bytes)
 #define NOTHING (void)0
 
+static cl_int answer_with(const char *text, ANSWER) {
+    snprintf(value, room, "%s", text);
+    if (bytes)
+        *bytes = strlen(text) + 1;
+    return CL_SUCCESS;
+}
+
 cl_int clGetPlatformIDs(cl_uint room, cl_platform_id *ids, cl_uint *count) {
     PASS(clGetPlatformIDs, NOTHING, room, ids, count);
 }
 
 cl_int clGetPlatformInfo(cl_platform_id id, cl_platform_info what, ANSWER) {
+    const char *name = what == CL_PLATFORM_NAME ? stand_in_text("STAND_IN_PLATFORM", NULL) : NULL;
+    if (name)
+        return answer_with(name, room, value, bytes);
     QUERY(clGetPlatformInfo, NOTHING, id, what);
 }
 
@@ -118,12 +168,8 @@ cl_int clGetDeviceInfo(cl_device_id id, cl_device_info what, ANSWER) {
     /* So that what the library does for NVIDIA's driver runs without it too. */
     if (what == CL_DEVICE_VENDOR)
         text = "not NVIDIA's";
-    if (text) {
-        snprintf(value, room, "%s", text);
-        if (bytes)
-            *bytes = strlen(text) + 1;
-        return CL_SUCCESS;
-    }
+    if (text)
+        return answer_with(text, room, value, bytes);
     QUERY(clGetDeviceInfo, NOTHING, id, what);
 }
 
@@ -281,7 +327,17 @@ cl_int clEnqueueReadBuffer(cl_command_queue q, cl_mem m, cl_bool blocks, size_t 
 }
 cl_int clEnqueueWriteBuffer(cl_command_queue q, cl_mem m, cl_bool blocks, size_t at, size_t bytes,
                             const void *host, WAITS) {
-    ENQUEUE(clEnqueueWriteBuffer, USE(m, "memory"), q, m, blocks, at, bytes, host);
+    if (!blocks || wait_count || event) {
+        ENQUEUE(clEnqueueWriteBuffer, USE(m, "memory"), q, m, blocks, at, bytes, host);
+    }
+    const cl_int failure = enter(__func__);
+    USE(q, "queue");
+    USE(m, "memory");
+    stand_in_leave();
+    const cl_int code = failure ? failure : REAL(clFinish)(q);
+    if (!code)
+        hold_write(q, m, at, bytes, host);
+    return code;
 }
 cl_int clEnqueueCopyBuffer(cl_command_queue q, cl_mem m, cl_mem to, size_t at, size_t to_at,
                            size_t bytes, WAITS) {

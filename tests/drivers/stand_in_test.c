@@ -35,6 +35,22 @@ START_TEST(work_is_put_off_until_something_waits_for_it) {
 }
 END_TEST
 
+/* Windows starts a stream's work when something asks about it. */
+START_TEST(flushing_asks_about_the_stream) {
+    CLCUDA_AUTO(buffer) buffer = zeros(4);
+    clcuda_buffer_fill_async(buffer, queue, 0, 4, &(int){7}, 4, NULL);
+    EXPECT_OK(clcuda_queue_flush(queue));
+    bool has_asked = false;
+    for (size_t nth = 1; nth <= 4 && !has_asked; nth++) {
+        stand_in_fail(nth, SOME_ERROR);
+        has_asked = clcuda_queue_flush(queue) && strstr(stand_in_failed_call(), "StreamQuery");
+    }
+    stand_in_fail(0, NO_FAULT);
+    ck_assert(has_asked);
+    EXPECT_ERROR(DRIVER, "flushing a queue");
+}
+END_TEST
+
 START_TEST(a_range_too_large_for_one_grid_takes_several) {
     CLCUDA_AUTO(kernel)
     empty = kernel_of(clcuda_program_create(context, "kernel void k(int x) {}"), "k");
@@ -82,6 +98,7 @@ int main(int argc, char **argv) {
         TCase *tests = add_case(suite, "stand-in");
         tcase_add_test(tests, a_device_is_described_from_this_versions_layout);
         tcase_add_test(tests, work_is_put_off_until_something_waits_for_it);
+        tcase_add_test(tests, flushing_asks_about_the_stream);
         tcase_add_test(tests, a_range_too_large_for_one_grid_takes_several);
         if (info->backend == CLCUDA_BACKEND_CUDA)
             tcase_add_test(tests, another_gpus_objects_are_not_wrapped);

@@ -143,6 +143,10 @@ int main(int argc, char **argv) {
     snprintf(selector, sizeof selector, "%s", argc == 2 ? argv[1] : "none");
     setenv("CLCUDA_CACHE_DIR", scratch_folder(), 1);
     unsetenv("CLCUDA_CACHE");
+    /* Taken for another driver, PoCL is asked for binaries, which load in a thirtieth of the time
+     * that its own cache takes. That is safe only in a folder that no other process uses. */
+    setenv("STAND_IN_PLATFORM", "Stand-in", 1);
+    setenv("POCL_CACHE_DIR", scratch_folder(), 1);
     clcuda_set_error_handler(clcuda_abort_on_error, NULL);
     int status = 0;
     if (!fork()) {

@@ -176,11 +176,69 @@ START_TEST(floats_have_one_total_order) {
 }
 END_TEST
 
+static uint32_t *descending(trial *t) {
+    uint32_t *values = host_array(t, t->count, sizeof *values);
+    for (size_t i = 0; i < t->count; i++)
+        values[i] = (uint32_t)(t->count - 1 - i);
+    return values;
+}
+
+/* The device's limit is lowered to the size of the keys, and of the values. */
+START_TEST(pairs_sort_though_their_scratch_exceeds_the_largest_buffer) {
+    trial t = begin_trial(CLCUDA_UINT32, is_simulator() ? 12000 : 100000);
+    uint32_t *data = descending(&t);
+    clcuda_buffer *keys = upload_bytes(&t, data, t.count, sizeof *data);
+    clcuda_buffer *values = upload_bytes(&t, data, t.count, sizeof *data);
+    uint64_t *largest = &((clcuda_device_info *)info)->max_allocation;
+    const uint64_t usual = *largest;
+    const clcuda_order order = {
+        .key = {clcuda_element_of(CLCUDA_UINT32), .expression = _i ? "a < b" : NULL},
+        .value_bytes = sizeof *data,
+        .bit_count = _i               ? 0
+                     : is_simulator() ? 14
+                                      : 17};
+    *largest = t.count * sizeof *data;
+    clcuda_sort_with(queue, keys, values, t.count, &order, NULL);
+    *largest = usual;
+    for (size_t i = 0; i < t.count; i++)
+        data[i] = (uint32_t)i;
+    expect_elements(&t, keys, data, t.count, sizeof *data);
+    expect_elements(&t, values, data, t.count, sizeof *data);
+    end_trial(&t);
+}
+END_TEST
+
+/* A scan between them finds its workspace in what a sort has left. */
+START_TEST(the_sorts_of_a_graph_share_their_scratch) {
+    trial t = begin_trial(CLCUDA_UINT32, is_simulator() ? 1100 : 50000);
+    uint32_t *data = descending(&t);
+    clcuda_buffer *keys = upload_bytes(&t, data, t.count, sizeof *data);
+    clcuda_buffer *sums = output(&t, t.count, sizeof *data);
+    uint64_t used[3];
+    clcuda_queue_begin_recording(queue);
+    for (size_t i = 0; i < COUNT(used); i++) {
+        clcuda_sort_keys(queue, keys, t.count, CLCUDA_UINT32, i % 2 ? CLCUDA_SORT_DESCENDING : 0,
+                         NULL);
+        clcuda_scan_inclusive(queue, keys, sums, t.count, CLCUDA_UINT32, CLCUDA_SUM, NULL);
+        used[i] = clcuda_context_pool_stats(context).used_bytes;
+    }
+    CLCUDA_AUTO(graph) graph = clcuda_queue_end_recording(queue);
+    clcuda_graph_launch(graph, queue, NULL);
+    for (size_t i = 0; i < t.count; i++)
+        data[i] = (uint32_t)(i * (i + 1) / 2);
+    expect_elements(&t, sums, data, t.count, sizeof *data);
+    end_trial(&t);
+    ck_assert_uint_eq(used[2], used[0]);
+}
+END_TEST
+
 void add_sort_tests(TCase *tests) {
     tcase_add_loop_test(tests, radix_sort_equals_a_stable_sort_on_the_host, 0, TYPE_COUNT);
     tcase_add_test(tests, only_the_given_bits_count_and_values_may_be_large);
     tcase_add_test(tests, each_segment_is_sorted_by_itself);
     tcase_add_test(tests, merge_sort_follows_the_users_comparison);
     tcase_add_test(tests, a_comparison_that_is_no_order_stays_within_the_buffers);
+    tcase_add_loop_test(tests, pairs_sort_though_their_scratch_exceeds_the_largest_buffer, 0, 2);
+    tcase_add_test(tests, the_sorts_of_a_graph_share_their_scratch);
     tcase_add_test(tests, floats_have_one_total_order);
 }

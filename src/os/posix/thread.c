@@ -98,25 +98,18 @@ void clc_watch_for_fork(void) {
 extern int __cxa_thread_atexit_impl(void (*run)(void *), void *argument, void *in_library)
     __attribute__((weak));
 
-typedef struct {
-    void (*run)(void);
-    bool is_on_main_thread;
-} exit_hook;
-
 static void run_hook(void *hook) {
-    ((exit_hook *)hook)->run();
+    ((clc_exit_hook *)hook)->run();
 }
 
 /* Handlers run latest first, so one from atexit follows the destructors of statics that a driver
  * makes later. The main thread's own destructors precede them all. */
-void clc_before_exit(void (*run)(void)) {
-    static clc_mutex lock = CLC_MUTEX_INIT;
-    static exit_hook hooks[2]; /* the trace's, and the OpenCL back end's */
+void clc_before_exit(clc_exit_hook *hook) {
+    static clc_mutex lock = CLC_MUTEX_INIT; /* guards every hook */
     clc_lock(&lock);
-    exit_hook *hook = &hooks[hooks[0].run && hooks[0].run != run];
-    if (!hook->run)
-        (void)atexit(hook->run = run);
+    if (!hook->is_registered)
+        hook->is_registered = atexit(hook->run) == 0;
     if (!hook->is_on_main_thread && __cxa_thread_atexit_impl && gettid() == getpid())
-        hook->is_on_main_thread = !__cxa_thread_atexit_impl(run_hook, hook, hooks);
+        hook->is_on_main_thread = !__cxa_thread_atexit_impl(run_hook, hook, &lock);
     clc_unlock(&lock);
 }

@@ -102,6 +102,6 @@ size_t clc_usable_cores(void) {
 
 void clc_watch_for_fork(void) {}
 
-void clc_before_exit(void (*run)(void)) {
-    (void)run;
+void clc_before_exit(clc_exit_hook *hook) {
+    (void)hook;
 }

@@ -1,0 +1,8 @@
+#ifndef WAITING_H
+#define WAITING_H
+
+#include <check.h>
+
+void add_waiting_tests(Suite *suite);
+
+#endif
