@@ -1,6 +1,8 @@
 /* What the front end refuses, and how. Its messages need no compiler behind them. */
 #include "support.h"
 
+#include <pthread.h>
+
 static const char *const refusals[][2] = {
     {"int x = y;", "'y' is not declared"},
     {"flaot x;", "'flaot' is not a type"},
@@ -33,6 +35,16 @@ static const char *const refusals[][2] = {
     {"#pragma pack(1)", "#pragma pack is not supported"},
     {"float4 v = (float4)();", "takes 4 components, not 0"},
     {"int\xc2\xa0x = y;", "'y' is not declared"},
+    {"int\xe2\x80\x83x = y;", "'y' is not declared"},
+    {"int x = 2 \xe2\x80\x93 1;", "U+2013, a dash"},
+    {"int x\xe2\x80\x8b = 1; x++;", "U+200B, an invisible character"},
+    {"#include \xe2\x80\x9ck.h\xe2\x80\x9d", "U+201D, a curly quote"},
+    {"_Static_assert(sizeof(int) == 8, \"too narrow\");", "assertion fails: too narrow"},
+    {"extern constant int c; *p = c;", "'c' is declared extern and never defined"},
+    {"const flaot x = 1;", "'flaot' is not a type"},
+    {"int a[-1];", "negative"},
+    {"struct { int none[0], b; } s = {1};", "length 0"},
+    {"mul24(get_local_id(0), 1L);", "'mul24' does not take (ulong, long)"},
     {"#frobnicate", "unknown directive"},
     {"#if 1 / 0", "division by zero"},
     {"/* open", "never ends"},
@@ -57,50 +69,100 @@ START_TEST(what_only_the_compiler_sees_is_still_at_the_users_line) {
 }
 END_TEST
 
+START_TEST(what_opencl_drivers_treat_otherwise_builds_with_a_warning) {
+    CLCUDA_AUTO(program)
+    program = clcuda_program_create(
+        context, "int odd(int n);\nint even(int n) { return n ? odd(n - 1) : 1; }\n"
+                 "int odd(int n) { return n ? even(n - 1) : 0; }\n"
+                 "kernel void k(global long long *out) { *out = even(*out); }");
+    const char *log = clcuda_program_build_log(built(program, OPTIONS("-Werror")));
+    ck_assert_msg(strstr(log, "source:3: warning: 'odd' calls 'even', which leads back to it") &&
+                      strstr(log, "source:4: warning: OpenCL C reserves long long"),
+                  "%s", log);
+}
+END_TEST
+
 /* Each is a start, a piece that is repeated, how often, and an end. */
 static const struct {
     const char *start, *piece;
     size_t times;
     const char *end, *limit;
+    bool is_chain; /* which has one limit, a higher one, for an OpenCL driver */
 } excesses[] = {
-    {"#include \"self.h\"\n", "", 0, "", "limit of 64 files"},
-    {"", "#if 1\n", 300, "", "limit of 256"},
-    {"#define A(x) x x x x x x x x\n", "A(", 12, "1))))))))))))", "8388608 tokens"},
-    {"#define F(x) x\n", "F(", 300, "", "never ends"},
-    {"#if ", "(", 100000, "\n", "limit of 256"},
-    {"constant int x = ", "(", 100000, "", "limit of 256"},
-    {"constant int x = ", "-", 100000, "", "limit of 256"},
-    {"void f(void) ", "{", 100000, "", "limit of 256"},
-    {"int ", "*", 100000, "p;", "limit of 256"},
-    {"int f(int a) { return a", "+a", 100000, "; }", "limit of 4096"},
-    {"constant char a[] = {[1L << 30] = 1};", "", 0, "", "8388608 tokens"},
+    {"#include \"self.h\"\n", "", 0, "", "limit of 64 files", false},
+    {"", "#if 1\n", 300, "", "limit of 256", false},
+    {"#define A(x) x x x x x x x x\n", "A(", 12, "1))))))))))))", "8388608 tokens", false},
+    {"#define F(x) x\n", "F(", 300, "", "never ends", false},
+    {"#if ", "(", 100000, "\n", "limit of 256", false},
+    {"constant int x = ", "(", 100000, "", "limit of 256", false},
+    {"void f(void) ", "{", 100000, "", "limit of 256", false},
+    {"#define A(x) #x\n#define B(x) A(x)\n", "#line 1 B(__COUNTER__)\n", 17000, "",
+     "limit of 16384", false},
+    {"constant char a[] = {[1L << 30] = 1};", "", 0, "", "8388608 tokens", false},
+    {"int f(int a) { return ", "-", 100000, "a; }", "limit of 256", true},
+    {"int ", "*", 100000, "p;", "limit of 256", true},
+    {"int f(int a) { return a", "+a", 100000, "; }", "limit of 4096", true},
+    {"int f(int a) { a", ",a", 100000, "; }", "limit of 4096", true},
+    {"int f(int a) { return ", "(int)", 100000, "a; }", "limit of 256", true},
+    {"int f(int a) { ", "if (a) ", 100000, "; }", "limit of 256", true},
 };
 
-/* The first five stop in the preprocessor, which OpenCL's source goes through as well. */
-enum { PREPROCESSOR_EXCESSES = 5 };
+static char *repeated(const char *start, const char *piece, size_t times, const char *end) {
+    char *text = malloc(strlen(start) + times * strlen(piece) + strlen(end) + 1);
+    ck_assert_ptr_nonnull(text);
+    char *at = stpcpy(text, start);
+    for (size_t i = 0; i < times; i++)
+        at = stpcpy(at, piece);
+    stpcpy(at, end);
+    return text;
+}
 
 START_TEST(source_past_a_limit_is_refused) {
-    char *text = malloc(excesses[_i].times * strlen(excesses[_i].piece) + 200);
-    ck_assert_ptr_nonnull(text);
-    char *end = stpcpy(text, excesses[_i].start);
-    for (size_t i = 0; i < excesses[_i].times; i++)
-        end = stpcpy(end, excesses[_i].piece);
-    stpcpy(end, excesses[_i].end);
+    char *text =
+        repeated(excesses[_i].start, excesses[_i].piece, excesses[_i].times, excesses[_i].end);
     CLCUDA_AUTO(program) program = clcuda_program_create(context, text);
     free(text);
     clcuda_program_add_header(program, "self.h", "#include \"self.h\"");
     const clcuda_status wanted =
         strstr(excesses[_i].limit, "never") ? CLCUDA_ERROR_BUILD : CLCUDA_ERROR_LIMIT;
     ck_assert_int_eq(clcuda_program_build(program, NULL), wanted);
-    expect_error(__FILE__, __LINE__, wanted, OPTIONS(excesses[_i].limit));
+    expect_error(
+        __FILE__, __LINE__, wanted,
+        OPTIONS(excesses[_i].is_chain && !takes_cxx() ? "limit of 32768" : excesses[_i].limit));
+}
+END_TEST
+
+static void *build_program(void *program) {
+    return clcuda_program_build(program, NULL) ? strdup(clcuda_last_error()->message) : NULL;
+}
+
+START_TEST(source_within_the_limits_builds_on_a_small_stack) {
+    char *opened =
+        repeated("kernel void k(global int *p) { int x = *p; *p = x", " + min(x, x", 160, "");
+    char *closed = repeated(opened, ")", 160, "; *p += x");
+    char *text = repeated(closed, "+x", takes_cxx() ? 1000 : 5000, "; }");
+    CLCUDA_AUTO(program) program = clcuda_program_create(context, text);
+    free(opened);
+    free(closed);
+    free(text);
+    pthread_attr_t small;
+    pthread_t thread;
+    void *message = NULL;
+    pthread_attr_init(&small);
+    pthread_attr_setstacksize(&small, 512 << 10);
+    ck_assert_int_eq(pthread_create(&thread, &small, build_program, program), 0);
+    pthread_attr_destroy(&small);
+    pthread_join(thread, &message);
+    ck_assert_msg(!message, "%.1500s", (char *)message);
 }
 END_TEST
 
 void add_diagnostic_tests(Suite *suite) {
     TCase *tests = add_case(suite, "diagnostic");
-    tcase_add_loop_test(tests, source_past_a_limit_is_refused, 0,
-                        takes_cxx() ? COUNT(excesses) : PREPROCESSOR_EXCESSES);
+    tcase_add_loop_test(tests, source_past_a_limit_is_refused, 0, COUNT(excesses));
+    tcase_add_test(tests, source_within_the_limits_builds_on_a_small_stack);
     if (takes_cxx()) {
+        tcase_add_test(tests, what_opencl_drivers_treat_otherwise_builds_with_a_warning);
         tcase_add_loop_test(tests, a_refusal_names_its_cause_at_the_users_line, 0, COUNT(refusals));
         tcase_add_test(tests, what_only_the_compiler_sees_is_still_at_the_users_line);
     }

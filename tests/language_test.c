@@ -1,10 +1,12 @@
 /* OpenCL C means the same on every back end. On OpenCL, these check the tests themselves. */
-#include "support.h"
+#include "language.h"
 
+#include <clcuda/primitives.h>
 #include <unistd.h>
 
 static const char *const self_checking[] = {kernel_preprocessor_cl, kernel_c99_cl,
-                                            kernel_vectors_cl, kernel_builtins_cl};
+                                            kernel_vectors_cl,      kernel_builtins_cl,
+                                            kernel_layout_cl,       kernel_dialect_cl};
 
 static clcuda_program *self_checking_program(int index) {
     clcuda_program *program = clcuda_program_create(context, self_checking[index]);
@@ -15,19 +17,26 @@ static clcuda_program *self_checking_program(int index) {
 START_TEST(self_checking_kernels_pass) {
     CLCUDA_AUTO(program) program = self_checking_program(_i);
     char failures[1000] = "";
+    size_t tests_run = 0;
     for (size_t k = 0; k < clcuda_program_kernel_count(program); k++) {
         const clcuda_signature *signature = clcuda_program_kernel_signature(program, k);
         if (strcmp(signature->parameters[1].name, "one") != 0)
             continue;
         CLCUDA_AUTO(kernel) kernel = clcuda_kernel_create(program, signature->name);
-        CLCUDA_AUTO(buffer) out = zeros(64);
+        CLCUDA_AUTO(buffer) out = zeros(256);
         int result[2] = {0};
         CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(1, 1), out, 1);
         EXPECT_OK(clcuda_buffer_read(out, queue, 0, sizeof result, result));
         ck_assert_int_gt(result[1], 0);
+        tests_run++;
         if (result[0])
             snprintf(strchr(failures, '\0'), 60, " %s, line %d;", signature->name, result[0]);
     }
+    size_t tests_written = 0;
+    for (const char *at = self_checking[_i]; (at = strstr(at, "\nTEST(")) != NULL; at++)
+        tests_written++;
+    ck_assert_uint_gt(tests_run, 0);
+    ck_assert_uint_eq(tests_run, tests_written);
     ck_assert_msg(!*failures, "failed:%s", failures);
 }
 END_TEST
@@ -98,11 +107,12 @@ START_TEST(headers_behind_a_drivers_own_macros_are_found) {
 }
 END_TEST
 
-START_TEST(printf_prints_vectors) {
+START_TEST(printf_prints_vectors_and_named_formats) {
     CLCUDA_AUTO(program)
     program = clcuda_program_create(
-        context, "kernel void answer(global int *out) { *out = 1 + printf(\"%s %d%% %5.2f %v4hlx "
-                 "%ld %v2hhd\\n\", "
+        context, "constant char named[] = \"%d \";\nconstant char *constant pointed = \"%s \";\n"
+                 "kernel void answer(global int *out) { printf(named, 7); printf(pointed, \"b\");"
+                 "*out = 1 + printf(\"%s %d%% %5.2f %v4hlx %ld %v2hhd\\n\", "
                  "\"a\", -3, 2.5f, (uint4)(1, 10, 255, 0), 1L << 40, (char2)(-1, 2)); }");
     built(program, NULL);
     FILE *capture = tmpfile();
@@ -119,12 +129,53 @@ START_TEST(printf_prints_vectors) {
     const bool got = fgets(line, sizeof line, capture);
     fclose(capture);
     ck_assert(got && answer == 1);
-    ck_assert_str_eq(line, "a -3%  2.50 1,a,ff,0 1099511627776 -1,2\n");
+    ck_assert_str_eq(line, "7 b a -3%  2.50 1,a,ff,0 1099511627776 -1,2\n");
+}
+END_TEST
+
+START_TEST(unset_scalars_and_vectors_start_at_zero) {
+    CLCUDA_AUTO(program)
+    program = clcuda_program_create(
+        context, "kernel void answer(global int *out) { float sum; int4 counts; global int *p;"
+                 "for (int i = *out; i < 9; i++) { long again; sum += i + again++; counts += i; }"
+                 "*out = sum + counts.w + !p; }");
+    ck_assert_int_eq(answer_of(built(program, NULL)), 73);
+}
+END_TEST
+
+START_TEST(a_kernels_name_may_go_beyond_ascii) {
+    CLCUDA_AUTO(kernel)
+    kernel = kernel_of(
+        clcuda_program_create(context, "kernel void z\xc3\xa4hlen(global int *out) { *out = 4; }"),
+        "z\xc3\xa4hlen");
+    CLCUDA_AUTO(buffer) out = zeros(4);
+    CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(1, 1), out);
+    EXPECT_INTS(out, 4);
+}
+END_TEST
+
+/* The fold's own code needs INT_MAX, and the builtin min. */
+START_TEST(a_snippets_macros_and_overloads_leave_the_primitive_alone) {
+    const clcuda_fold fold = {
+        .in = clcuda_element_of(CLCUDA_INT32),
+        .op = CLCUDA_MIN,
+        .map = "x ? max(x, GROUP) : INT_MAX",
+        .source = "#ifndef INT_MAX\n#define INT_MAX 2147483647\n#endif\n"
+                  "#define GROUP 2\n#undef max\n#define max(a, b) ((a) > (b) ? (a) : (b))\n"
+                  "typedef struct { int x; } box;\n"
+                  "__attribute__((overloadable)) box min(box a, box b) { return a; }\n"};
+    CLCUDA_AUTO(buffer) in = clcuda_buffer_create_from_host(context, 16, 0, (int[]){7, 0, 3, 9});
+    CLCUDA_AUTO(buffer) out = zeros(4);
+    EXPECT_OK(clcuda_reduce_with(queue, in, out, 4, &fold, NULL));
+    EXPECT_INTS(out, 3);
 }
 END_TEST
 
 void add_language_tests(Suite *suite) {
+    add_header_tests(suite);
     TCase *tests = add_case(suite, "language");
+    if (!is_rusticl())
+        add_case_table_tests(tests);
     if (!info->max_group_size) {
         tcase_add_loop_test(tests, every_test_kernel_compiles, 0, 3 + COUNT(self_checking));
         return;
@@ -132,6 +183,11 @@ void add_language_tests(Suite *suite) {
     tcase_add_test(tests, typedefs_are_resolved_and_structs_laid_out_as_on_the_host);
     tcase_add_test(tests, headers_behind_a_drivers_own_macros_are_found);
     tcase_add_loop_test(tests, ranges_go_past_65535_groups_in_y_and_z, 0, 2);
+    tcase_add_test(tests, a_snippets_macros_and_overloads_leave_the_primitive_alone);
+    if (takes_cxx()) {
+        tcase_add_test(tests, unset_scalars_and_vectors_start_at_zero);
+        tcase_add_test(tests, a_kernels_name_may_go_beyond_ascii);
+    }
     if (is_rusticl()) {
         skip("the corners of OpenCL C", "rusticl 22 aborts on some, and doubles local variables");
         return;
@@ -141,5 +197,5 @@ void add_language_tests(Suite *suite) {
     if (info->vendor == CLCUDA_VENDOR_NVIDIA && !takes_cxx())
         skip("printf", "NVIDIA's OpenCL misprints vectors");
     else
-        tcase_add_test(tests, printf_prints_vectors);
+        tcase_add_test(tests, printf_prints_vectors_and_named_formats);
 }

@@ -2,6 +2,7 @@
 
 #include "core/cache.h"
 #include "core/container.h"
+#include "os/stack.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -120,10 +121,24 @@ static void save_to_cache(clcuda_program *program, clc_digest key, size_t own_lo
     clc_arena_free(&arena);
 }
 
+typedef struct {
+    const clcuda_context *context;
+    const clc_unit *unit;
+    clc_code *code;
+    clc_text *log;
+    void **module;
+} compilation;
+
+static clcuda_status call_compiler(void *state) {
+    const compilation *c = state;
+    return c->context->backend->compile(c->context->native, &c->context->device->spec, c->unit,
+                                        c->code, c->log, c->module);
+}
+
 static clcuda_status run_compiler(const clcuda_context *context, const clc_unit *unit,
                                   clc_code *code, clc_text *log, void **module) {
-    return clc_watch(context, context->backend->compile(context->native, &context->device->spec,
-                                                        unit, code, log, module));
+    compilation c = {context, unit, code, log, module};
+    return clc_watch(context, clc_call_with_stack(unit->stack_bytes, call_compiler, &c));
 }
 
 /* Where the driver keeps the code, an entry has only the signatures and the log, and the source is
@@ -229,13 +244,18 @@ clcuda_status clc_program_restore(clcuda_program *program, const void *binary, s
                            fault->message);
 }
 
-clcuda_status clc_program_fetch_image(clcuda_program *program) {
-    clc_code *code = &program->code;
-    if (code->image.data)
-        return CLCUDA_OK;
+/* A driver may compile the source again for this. */
+static clcuda_status ask_for_image(void *state) {
+    clcuda_program *program = state;
     const clcuda_context *context = program->context;
-    return clc_watch(
-        context, context->backend->module_image(context->native, program->module->native, code));
+    return context->backend->module_image(context->native, program->module->native, &program->code);
+}
+
+clcuda_status clc_program_fetch_image(clcuda_program *program) {
+    if (program->code.image.data)
+        return CLCUDA_OK;
+    return clc_watch(program->context,
+                     clc_call_with_stack(program->sources.stack_bytes, ask_for_image, program));
 }
 
 clcuda_status clc_program_save(clcuda_program *program, bool with_sources, clc_bytes *binary) {

@@ -2,6 +2,7 @@
  * any encoding and any folder, and a saved binary holds all that a rebuild needs. */
 #include "language/cxx.h"
 
+#include "language/finder.h"
 #include "language/lexer.h"
 #include "os/os.h"
 
@@ -10,7 +11,8 @@ typedef struct {
     clc_sources *sources;
     clc_unit *unit;
     clc_strings folders; /* the -I folders that are the user's own */
-    clc_files found;     /* header i is included as "clcuda_header_i" */
+    clc_finder finder;
+    clc_files found; /* header i is included as "clcuda_header_i" */
     clc_text text;
     bool computed_include; /* an #include MACRO, which only the compiler can follow */
 } gatherer;
@@ -50,51 +52,85 @@ static bool is_toolkit_folder(clc_reader *reader, const char *folder) {
     return false;
 }
 
-static size_t header_index(gatherer *g, const clc_file *file) {
-    for (size_t i = 0; i < g->found.count; i++) {
-        const clc_file *known = &g->found.items[i];
-        if (known->text == file->text ||
-            (strcmp(known->text, file->text) == 0 && strstr(file->text, "pragma once")))
-            return i;
+/* Moves past the next "#include" and its name, which is NULL if a macro gives it. `before` is the
+ * lexer as it stood between the two. False at the end of the file. */
+static bool next_include(clc_lexer *lexer, clc_include *include, clc_lexer *before) {
+    bool at_line_start = !include->where.spelling;
+    bool in_directive = false;
+    for (clc_token token = clc_lex(lexer); clc_kind(&token) != CLC_TOKEN_END;
+         token = clc_lex(lexer)) {
+        if (in_directive && clc_is(&token, "include")) {
+            *before = *lexer;
+            include->where = token;
+            include->name = clc_lex_header_name(lexer, &include->quoted);
+            return true;
+        }
+        in_directive = at_line_start && clc_is(&token, "#");
+        at_line_start = clc_kind(&token) == CLC_TOKEN_NEWLINE;
     }
-    clc_reader_check(g->reader, clc_files_add(&g->reader->arena, &g->found, *file));
-    return g->found.count - 1;
+    return false;
 }
 
-/* Called after "#include". Returns where copying goes on. */
-static const char *rename_include(gatherer *g, clc_lexer *lexer, const char *includer,
-                                  const char *uncopied) {
-    const clc_lexer before = *lexer;
-    clc_include include = {.includer = includer};
-    include.name = clc_lex_header_name(lexer, &include.quoted);
-    g->computed_include |= !include.name;
-    clc_file file = {0};
-    if (include.name)
-        clc_reader_check(g->reader, clc_sources_find(g->sources, &g->folders, &include, &file));
-    if (!file.text)
-        return uncopied;
-    const size_t index = header_index(g, &file);
-    clc_text_append(&g->text, uncopied, (size_t)(before.at - uncopied));
-    for (uint32_t line = before.line; line < lexer->line; line++)
-        clc_text_add(&g->text, "\\\n");
-    clc_text_format(&g->text, " \"clcuda_header_%zu\"", index);
-    return lexer->at;
+static clc_lexer start_lexer(clc_reader *reader, const clc_file *file) {
+    clc_lexer lexer = clc_lexer_start(reader, file->name, file->text);
+    lexer.cxx = true;
+    return lexer;
+}
+
+/* Whether the two have the same text, and so has all that they include. */
+static bool is_copy(gatherer *g, clc_header *copy, clc_header *original, unsigned depth) {
+    if (!copy || !original || copy->contents != original->contents)
+        return copy == original;
+    if (copy == original || copy->copies == original || depth == CLC_MAX_INCLUDE_DEPTH)
+        return true;
+    copy->copies = original; /* assumed for now, since includes may go round in a circle */
+    clc_lexer lexer = start_lexer(g->reader, &copy->file);
+    clc_lexer before;
+    for (clc_include own = {.includer = copy->file.name}; next_include(&lexer, &own, &before);) {
+        clc_include other = own;
+        other.includer = original->file.name;
+        if (own.name && !is_copy(g, clc_find_header(&g->finder, &own),
+                                 clc_find_header(&g->finder, &other), depth + 1)) {
+            copy->copies = NULL;
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Copies of a header that says "#pragma once" are one file, or they would define things twice. */
+static size_t header_index(gatherer *g, clc_header *header) {
+    clc_header *twin = header->contents->header;
+    if (!header->number && twin && strstr(header->file.text, "pragma once")) {
+        if (header->same->number)
+            header->number = header->same->number;
+        else if (is_copy(g, header, twin, 0))
+            header->number = twin->number;
+    }
+    if (!header->number) {
+        clc_reader_check(g->reader, clc_files_add(&g->reader->arena, &g->found, header->file));
+        header->number = g->found.count;
+        header->contents->header = twin ? twin : header;
+    }
+    return header->number - 1;
 }
 
 static const char *rewrite(gatherer *g, clc_file file) {
     clc_text_line_directive(&g->text, 1, file.name);
-    clc_lexer lexer = clc_lexer_start(g->reader, file.name, file.text);
-    lexer.cxx = true;
+    clc_lexer lexer = start_lexer(g->reader, &file);
+    clc_lexer before;
     const char *uncopied = file.text;
-    size_t column = 0;
-    bool directive = false;
-    for (clc_token token = clc_lex(&lexer); clc_kind(&token) != CLC_TOKEN_END;
-         token = clc_lex(&lexer)) {
-        if (column == 0)
-            directive = clc_is(&token, "#");
-        else if (column == 1 && directive && clc_is(&token, "include"))
-            uncopied = rename_include(g, &lexer, file.name, uncopied);
-        column = clc_kind(&token) == CLC_TOKEN_NEWLINE ? 0 : column + 1;
+    for (clc_include include = {.includer = file.name}; next_include(&lexer, &include, &before);) {
+        g->computed_include |= !include.name;
+        clc_header *header = include.name ? clc_find_header(&g->finder, &include) : NULL;
+        if (!header)
+            continue;
+        const size_t index = header_index(g, header);
+        clc_text_append(&g->text, uncopied, (size_t)(before.at - uncopied));
+        for (uint32_t line = before.line; line < lexer.line; line++)
+            clc_text_add(&g->text, "\\\n");
+        clc_text_format(&g->text, " \"clcuda_header_%zu\"", index);
+        uncopied = lexer.at;
     }
     clc_text_add(&g->text, uncopied);
     return clc_reader_need(g->reader, clc_text_finish(&g->text, &g->unit->arena));
@@ -112,8 +148,9 @@ static void allow_computed_includes(gatherer *g) {
     unit->reads_more = true;
     for (size_t i = 0; i < g->sources->headers.count; i++) {
         const clc_file *header = &g->sources->headers.items[i];
-        const char *text = clc_arena_format(&unit->arena, "#include \"clcuda_header_%zu\"\n",
-                                            header_index(g, header));
+        const char *text =
+            clc_arena_format(&unit->arena, "#include \"clcuda_header_%zu\"\n",
+                             header_index(g, clc_header_in_memory(&g->finder, header->name)));
         add_header(g, header->name, text ? text : clc_reader_need(g->reader, NULL));
     }
     const char *beside =
@@ -130,6 +167,7 @@ static void gather(void *state) {
             CLC_PUSH(g->reader, g->folders, unit->options.folders.items[i]);
     unit->reads_more |= g->folders.count < unit->options.folders.count;
 
+    g->finder = clc_finder_start(g->reader, g->sources, &g->folders);
     clc_text_line_directive(&g->text, 1, "<options>");
     clc_text_add(&g->text, unit->options.definitions);
     unit->text = rewrite(g, g->sources->main);

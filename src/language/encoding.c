@@ -33,7 +33,7 @@ static uint32_t next_utf16(const unsigned char **at, const unsigned char *end, b
     return 0x10000 + ((unit & 0x3ff) << 10) + (low & 0x3ff);
 }
 
-static uint32_t next_utf8(const unsigned char **at, const unsigned char *end) {
+uint32_t clc_next_utf8(const unsigned char **at, const unsigned char *end) {
     static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
     const uint32_t first = *(*at)++;
     const size_t more = first < 0xc0 ? 0 : first < 0xe0 ? 1 : first < 0xf0 ? 2 : 3;
@@ -86,7 +86,7 @@ clcuda_status clc_decode_source(clc_arena *arena, const char *name, const void *
             continue;
         }
         const uint32_t code =
-            form == UTF8 ? next_utf8(&at, end) : next_utf16(&at, end, form == UTF16_BIG);
+            form == UTF8 ? clc_next_utf8(&at, end) : next_utf16(&at, end, form == UTF16_BIG);
         if (!code) {
             clc_text_free(&out);
             return CLC_FAIL(CLCUDA_ERROR_FILE,

@@ -1,5 +1,7 @@
 #include "language/lexer.h"
 
+#include "language/pasted.h"
+
 /* The length of the line splice at `at`, or 0. Compilers allow blanks after the backslash. */
 static size_t splice_length(const char *at) {
     if (*at != '\\')
@@ -44,9 +46,8 @@ static void skip_block_comment(clc_lexer *lexer) {
     advance(lexer);
 }
 
-/* Text copied from a web page has them. */
-static bool at_no_break_space(const clc_lexer *lexer) {
-    return clc_starts_with(lexer->at, "\xc2\xa0");
+static size_t wide_space(const clc_lexer *lexer) {
+    return (unsigned char)*lexer->at < 0x80 ? 0 : clc_wide_space_length(lexer->at);
 }
 
 static bool skip_space(clc_lexer *lexer) {
@@ -54,8 +55,8 @@ static bool skip_space(clc_lexer *lexer) {
         const int c = peek(lexer);
         if (c == ' ' || c == '\t' || c == '\f' || c == '\v' || c == '\r') {
             lexer->at++;
-        } else if (at_no_break_space(lexer)) {
-            lexer->at += 2;
+        } else if (wide_space(lexer)) {
+            lexer->at += wide_space(lexer);
         } else if (c == '/' && peek_second(lexer) == '*') {
             skip_block_comment(lexer);
         } else if (c == '/' && peek_second(lexer) == '/') {
@@ -156,7 +157,7 @@ static clc_token_kind scan(clc_lexer *lexer) {
         return scan_quoted(lexer, c);
     if (!continues_name(c))
         return scan_punctuator(lexer, c);
-    while (continues_name(peek(lexer)) && !at_no_break_space(lexer))
+    while (continues_name(peek(lexer)) && !wide_space(lexer))
         lexer->at++;
     if (!lexer->cxx || *lexer->at != '"' || lexer->at[-1] != 'R' ||
         lexer->at - lexer->token_start > 3)

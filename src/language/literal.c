@@ -37,6 +37,7 @@ clc_integer_literal clc_read_integer(clc_reader *reader, const clc_token *number
         CLC_SYNTAX_ERROR(reader, number, "'%s' is not a valid integer", text);
     literal.is_unsigned = strpbrk(at, "uU") != NULL;
     literal.is_long = strpbrk(at, "lL") != NULL;
+    literal.is_long_long = strstr(at, "ll") || strstr(at, "LL");
     return literal;
 }
 

@@ -6,7 +6,7 @@
 
 typedef struct clc_integer_literal {
     uint64_t value;
-    bool is_unsigned, is_long, is_decimal;
+    bool is_unsigned, is_long, is_long_long, is_decimal;
 } clc_integer_literal;
 
 bool clc_is_floating_literal(const clc_token *number);

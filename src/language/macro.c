@@ -11,6 +11,11 @@ typedef struct clc_macro {
     clc_tokens parameters, body;
 } macro;
 
+typedef struct clc_saved_macro {
+    macro *definition; /* NULL: it had none */
+    struct clc_saved_macro *earlier;
+} saved_macro;
+
 /* Tokens to be read before the file's. An isolated list ends in CLC_TOKEN_END. */
 typedef struct clc_expansion {
     struct clc_expansion *below;
@@ -106,6 +111,19 @@ void clc_macro_define(clc_reader *reader, const clc_token *directive, const clc_
     line->items[0].spelling->macro = m;
 }
 
+void clc_macro_save(clc_reader *reader, clc_spelling *name) {
+    saved_macro *saved = CLC_NEW(reader, saved_macro);
+    *saved = (saved_macro){name->macro, name->saved};
+    name->saved = saved;
+}
+
+void clc_macro_restore(clc_spelling *name) {
+    if (!name->saved)
+        return;
+    name->macro = name->saved->definition;
+    name->saved = name->saved->earlier;
+}
+
 /* ---- The stack of pending tokens ---- */
 
 static void push(clc_expander *e, clc_tokens tokens, macro *owner, bool isolated) {
@@ -176,9 +194,9 @@ static arguments read_arguments(clc_expander *e, const clc_token *name, const ma
 
 static void add_escaped(clc_text *text, const char *string) {
     for (; *string; string++) {
-        if (*string == '"' || *string == '\\')
+        if (*string == '"' || *string == '\\' || *string == '\n')
             clc_text_add(text, "\\");
-        clc_text_append(text, string, 1);
+        clc_text_append(text, *string == '\n' ? "n" : string, 1);
     }
 }
 

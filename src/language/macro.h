@@ -16,6 +16,9 @@ typedef struct clc_expander {
 void clc_expander_start(clc_expander *expander);
 /* `line` is what follows "#define". */
 void clc_macro_define(clc_reader *reader, const clc_token *directive, const clc_tokens *line);
+/* "#pragma push_macro" and "#pragma pop_macro". */
+void clc_macro_save(clc_reader *reader, clc_spelling *name);
+void clc_macro_restore(clc_spelling *name);
 
 clc_token clc_expand_next(clc_expander *expander);
 /* Expands `tokens` by themselves. In a condition, the operand of `defined` is left alone. */

@@ -1,6 +1,8 @@
 #include "language/opencl_c.h"
 
 #include "embedded.h"
+#include "language/depth.h"
+#include "os/stack.h"
 #include "translator/translate.h"
 
 /* What tells a kernel who compiles it. These go to an OpenCL driver too, ahead of the user's. */
@@ -48,8 +50,28 @@ static clcuda_status preprocess(clc_reader *reader, clc_sources *sources,
                                 clc_preprocessed *result) {
     CLC_TRY(define_back_end(device, unit));
     const clc_preprocess_job job = {sources, &unit->options, predefine(device, spliced, unit),
-                                    spliced};
-    return job.predefined ? clc_preprocess(reader, &job, result) : CLC_NO_MEMORY();
+                                    spliced, unit->merges_twins};
+    const clcuda_status status =
+        job.predefined ? clc_preprocess(reader, &job, result) : CLC_NO_MEMORY();
+    unit->has_twins = result->has_twins;
+    return status;
+}
+
+typedef struct {
+    clc_reader *reader;
+    clc_translation job;
+} translation;
+
+static clcuda_status run_translation(void *state) {
+    translation *t = state;
+    return clc_translate(t->reader, &t->job);
+}
+
+/* `text` is NULL if only the signatures are wanted. */
+static clcuda_status translate(clc_reader *reader, const clc_preprocessed *input, clc_unit *unit,
+                               const char **text) {
+    translation t = {reader, {input, unit->options.flags, &unit->arena, &unit->kernels, text}};
+    return clc_call_with_stack(unit->stack_bytes, run_translation, &t);
 }
 
 /* Most pragmas are hints. These two change what a program computes. */
@@ -81,9 +103,9 @@ clcuda_status clc_prepare_for_driver(clc_reader *reader, clc_sources *sources,
     if (!unit->text)
         return CLC_NO_MEMORY();
     unit->reads_more |= status || result.leaves_includes;
+    CLC_TRY(clc_measure_stack(reader, &result.tokens, true, &unit->stack_bytes));
     if (!status)
-        status = clc_translate(reader, &(clc_translation){&result, unit->options.flags,
-                                                          &unit->arena, &unit->kernels, NULL});
+        status = translate(reader, &result, unit, NULL);
     unit->kernels_are_certain =
         !status && !result.driver_may_differ && !obey_pragmas(reader, &result, unit);
     /* What our front end cannot read may be a vendor's extension. */
@@ -101,12 +123,12 @@ clcuda_status clc_prepare_translation(clc_reader *reader, clc_sources *sources,
     clc_preprocessed result = {0};
     CLC_TRY(preprocess(reader, sources, device, unit, NULL, &result));
     CLC_TRY(obey_pragmas(reader, &result, unit));
-    CLC_TRY(clc_translate(reader, &(clc_translation){&result, options->flags, &unit->arena,
-                                                     &unit->kernels, &unit->text}));
+    CLC_TRY(clc_measure_stack(reader, &result.tokens, false, &unit->stack_bytes));
+    CLC_TRY(translate(reader, &result, unit, &unit->text));
     unit->is_translated = unit->kernels_are_certain = true;
     if (options->flags & CLC_BUILD_NO_WARNINGS)
         clc_text_free(&reader->warnings);
-    if (reader->warnings.length && (options->flags & CLC_BUILD_WARNINGS_FAIL))
+    if (reader->has_warned && reader->warnings.length && (options->flags & CLC_BUILD_WARNINGS_FAIL))
         return CLC_FAIL(CLCUDA_ERROR_BUILD, "error: -Werror makes these warnings errors");
     return CLCUDA_OK;
 }

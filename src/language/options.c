@@ -1,6 +1,7 @@
 #include "language/options.h"
 
 #include "base/text.h"
+#include "os/identity.h"
 
 #include <string.h>
 
@@ -24,6 +25,11 @@ static const struct {
     {"-cl-kernel-arg-info", 0},
     {"-cl-uniform-work-group-size", 0},
 };
+
+static bool is_folder(const char *path) {
+    clc_file_identity identity;
+    return clc_identify_path(path, &identity) && identity.is_folder;
+}
 
 /* OpenCL takes all options in one string, so ported code often does too. Left alone,
  * "-DA=1 -DB=2" would quietly define A as "1 -DB=2". */
@@ -61,6 +67,18 @@ static clcuda_status add_definition(clc_text *lines, char letter, const char *va
     return CLCUDA_OK;
 }
 
+/* A folder's name may hold anything. Ported code may also have put it in quotes. */
+static clcuda_status add_folder(clc_arena *arena, const char *option, const char *folder,
+                                bool were_built, clc_options *options) {
+    const size_t length = strlen(folder);
+    if (length > 2 && *folder == '"' && strchr(folder + 1, '"') == folder + length - 1)
+        return clc_strings_add(arena, &options->folders,
+                               clc_arena_copy(arena, folder + 1, length - 2));
+    const clcuda_status status = were_built ? CLCUDA_OK : check_single(option);
+    return status && !is_folder(folder) ? status
+                                        : clc_strings_add(arena, &options->folders, folder);
+}
+
 static clcuda_status add_flag(clc_arena *arena, const char *option, clc_options *options) {
     static const char prefix[] = "-cl-std=CL";
     if (clc_starts_with(option, prefix)) {
@@ -82,15 +100,14 @@ static clcuda_status add_flag(clc_arena *arena, const char *option, clc_options 
     return clc_strings_add(arena, &options->other, option);
 }
 
-static clcuda_status parse(clc_arena *arena, const clc_strings *given, clc_options *options,
-                           clc_text *definitions) {
-    for (size_t i = 0; i < given->count; i++)
-        CLC_TRY(check_single(given->items[i]));
+static clcuda_status parse(clc_arena *arena, const clc_strings *given, bool were_built,
+                           clc_options *options, clc_text *definitions) {
     for (size_t i = 0; i < given->count; i++) {
         const char *option = given->items[i] + strspn(given->items[i], " \t");
         if (!*option)
             continue;
         if (option[0] != '-' || !option[1] || !strchr("DUI", option[1])) {
+            CLC_TRY(check_single(option));
             CLC_TRY(add_flag(arena, option, options));
             continue;
         }
@@ -99,16 +116,21 @@ static clcuda_status parse(clc_arena *arena, const clc_strings *given, clc_optio
             value = given->items[++i];
         if (!*value)
             return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE, "build option '%s' needs a value", option);
-        CLC_TRY(option[1] == 'I' ? clc_strings_add(arena, &options->folders, value)
-                                 : add_definition(definitions, option[1], value));
+        if (option[1] == 'I') {
+            CLC_TRY(add_folder(arena, given->items[i], value, were_built, options));
+        } else {
+            CLC_TRY(check_single(given->items[i]));
+            CLC_TRY(add_definition(definitions, option[1], value));
+        }
     }
     return CLCUDA_OK;
 }
 
-clcuda_status clc_options_parse(clc_arena *arena, const clc_strings *given, clc_options *options) {
+clcuda_status clc_options_parse(clc_arena *arena, const clc_strings *given, bool were_built,
+                                clc_options *options) {
     clc_text definitions = {0};
     *options = (clc_options){0};
-    const clcuda_status status = parse(arena, given, options, &definitions);
+    const clcuda_status status = parse(arena, given, were_built, options, &definitions);
     options->definitions = clc_text_finish(&definitions, arena);
     return !status && !options->definitions ? CLC_NO_MEMORY() : status;
 }

@@ -23,7 +23,9 @@ typedef struct clc_options {
     clc_strings other;         /* for the compiler */
 } clc_options;
 
-/* The result points into `given` and the arena. */
-clcuda_status clc_options_parse(clc_arena *arena, const clc_strings *given, clc_options *options);
+/* The result points into `given` and the arena. Options that `were_built` with before, maybe on
+ * another machine, are not held against this one's folders. */
+clcuda_status clc_options_parse(clc_arena *arena, const clc_strings *given, bool were_built,
+                                clc_options *options);
 
 #endif

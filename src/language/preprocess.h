@@ -21,6 +21,7 @@ typedef struct clc_preprocessed {
      * compile other lines than these. */
     bool driver_may_differ;
     bool leaves_includes; /* it may also obey an #include that is not spliced in */
+    bool has_twins;       /* two files with the same text say "#pragma once" */
 } clc_preprocessed;
 
 typedef struct clc_preprocess_job {
@@ -30,6 +31,7 @@ typedef struct clc_preprocess_job {
     /* If not NULL, receives the source with its includes spliced in and all else untouched: what
      * an OpenCL driver is given. It is complete even after an error, for the driver to judge. */
     clc_text *spliced;
+    bool merges_twins; /* takes them for one file */
 } clc_preprocess_job;
 
 clcuda_status clc_preprocess(clc_reader *reader, const clc_preprocess_job *job,

@@ -41,15 +41,28 @@ void clc_reader_fail(clc_reader *reader, const clc_token *at, clcuda_status stat
           CLC_FAIL(status, "%s:%u: error: %s", reader->files.items[at->file], at->line, message));
 }
 
-void clc_reader_warn(clc_reader *reader, const clc_token *at, const char *format, ...) {
+CLC_PRINTF(3, 0)
+static void add_warning(clc_reader *reader, const clc_token *at, const char *format, va_list args) {
     if (reader->warnings.length > MAX_WARNING_BYTES)
         return;
     clc_text_format(&reader->warnings, "%s:%u: warning: ", reader->files.items[at->file], at->line);
+    clc_text_vformat(&reader->warnings, format, args);
+    clc_text_add(&reader->warnings, "\n");
+}
+
+void clc_reader_warn(clc_reader *reader, const clc_token *at, const char *format, ...) {
+    reader->has_warned = true;
     va_list args;
     va_start(args, format);
-    clc_text_vformat(&reader->warnings, format, args);
+    add_warning(reader, at, format, args);
     va_end(args);
-    clc_text_add(&reader->warnings, "\n");
+}
+
+void clc_reader_advise(clc_reader *reader, const clc_token *at, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    add_warning(reader, at, format, args);
+    va_end(args);
 }
 
 void clc_reader_descend(clc_reader *reader, const clc_token *at) {
@@ -105,9 +118,10 @@ clc_spelling *clc_intern(clc_reader *reader, clc_token_kind kind, const char *te
 uint16_t clc_reader_file(clc_reader *reader, const clc_token *at, const char *name) {
     clc_spelling *entry = clc_intern(reader, CLC_TOKEN_OTHER, name, strlen(name));
     if (!entry->file) {
-        if (at && reader->files.count >= 4 * (size_t)CLC_MAX_FILES)
+        if (at && reader->files.count >= CLC_MAX_FILE_NAMES)
             clc_reader_fail(reader, at, CLCUDA_ERROR_LIMIT,
-                            "the source names more files than the limit of %d", 4 * CLC_MAX_FILES);
+                            "with #line, the source names more files than the limit of %d",
+                            CLC_MAX_FILE_NAMES);
         CLC_PUSH(reader, reader->files, entry->text);
         entry->file = (uint16_t)reader->files.count;
     }

@@ -27,14 +27,17 @@ typedef struct clc_spelling {
     clc_token_kind kind;
     struct clc_spelling *next;
     struct clc_macro *macro;
-    bool assumed_undefined; /* a conditional asked for it, and only a driver could define it */
-    uint16_t file;          /* 1 + its index, if a file has this name */
+    struct clc_saved_macro *saved; /* by #pragma push_macro */
+    bool assumed_undefined;    /* a conditional asked for it, and only a driver could define it */
+    uint16_t file;             /* 1 + its index, if a file has this name */
+    struct clc_header *header; /* if it is a key of finder.c */
 
     /* For the translator. */
     unsigned char keyword;
     bool in_output; /* the library's function of this name */
     struct clt_symbol *symbol, *tag;
     struct clt_function *function; /* the latest of this name */
+    struct clt_global *global;     /* the constant of this name at program scope */
     const char *section;           /* of the library, where it defines this name */
     const struct clt_code *helper; /* the name of the function that this text defines */
 } clc_spelling;
@@ -59,6 +62,8 @@ typedef struct clc_reader {
     clc_strings files;
     clc_text scratch; /* for one spelling at a time */
     clc_text warnings;
+    bool met_redefinition; /* that was the error */
+    bool has_warned;       /* by clc_reader_warn */
     size_t tokens_made, spelled_bytes;
     unsigned nesting;
     clcuda_status status;
@@ -76,6 +81,9 @@ _Noreturn void clc_reader_fail(clc_reader *reader, const clc_token *at, clcuda_s
 #define CLC_SYNTAX_ERROR(reader, at, ...)                                                          \
     clc_reader_fail(reader, at, CLCUDA_ERROR_BUILD, __VA_ARGS__)
 void clc_reader_warn(clc_reader *reader, const clc_token *at, const char *format, ...)
+    CLC_PRINTF(3, 4);
+/* A warning about source that works here but may not elsewhere. -Werror lets it pass. */
+void clc_reader_advise(clc_reader *reader, const clc_token *at, const char *format, ...)
     CLC_PRINTF(3, 4);
 
 /* Brackets any recursion that the source controls. */

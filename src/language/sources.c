@@ -1,6 +1,5 @@
 #include "language/sources.h"
 
-#include "embedded.h"
 #include "language/encoding.h"
 #include "language/source_limits.h"
 #include "os/os.h"
@@ -25,7 +24,7 @@ static clcuda_status decode_string(clc_sources *sources, const char *name, const
     return decode(sources, name, text, strnlen(text, (size_t)CLC_MAX_SOURCE_BYTES + 1), file);
 }
 
-static clcuda_status read_file(clc_sources *sources, const char *path, clc_file *file) {
+clcuda_status clc_sources_read(clc_sources *sources, const char *path, clc_file *file) {
     clc_text raw = {0};
     clcuda_status status = clc_file_read(path, CLC_MAX_SOURCE_BYTES, &raw);
     if (!status)
@@ -58,7 +57,7 @@ clcuda_status clc_sources_set_main(clc_sources *sources, const char *name, const
 }
 
 clcuda_status clc_sources_read_main(clc_sources *sources, const char *path) {
-    return read_file(sources, path, &sources->main);
+    return clc_sources_read(sources, path, &sources->main);
 }
 
 clcuda_status clc_sources_add_header(clc_sources *sources, const char *name, const char *text) {
@@ -72,78 +71,4 @@ clcuda_status clc_sources_add_header(clc_sources *sources, const char *name, con
         return clc_files_add(&sources->arena, &sources->headers, file);
     *earlier = file;
     return CLCUDA_OK;
-}
-
-/* In-memory headers have no links, so there "a/../b" is "b". */
-static void drop_parent_parts(char *path) {
-    for (char *dots = strstr(path, "/../"); dots; dots = strstr(path, "/../")) {
-        char *part = dots;
-        while (part > path && part[-1] != '/')
-            part--;
-        memmove(part, dots + 4, strlen(dots + 4) + 1);
-    }
-}
-
-static clcuda_status find_header(clc_sources *sources, clc_arena *scratch, const char *folder,
-                                 const char *name, clc_file *found) {
-    char *path = clc_path_join(scratch, folder, name);
-    if (!path)
-        return CLC_NO_MEMORY();
-    const clc_file *header = named(&sources->headers, path);
-    drop_parent_parts(path);
-    if (!header)
-        header = named(&sources->headers, path);
-    if (header)
-        *found = *header;
-    return CLCUDA_OK;
-}
-
-static clcuda_status find_on_disk(clc_sources *sources, clc_arena *scratch, const char *folder,
-                                  const char *name, clc_file *found) {
-    const char *path = clc_path_join(scratch, folder, name);
-    if (!path)
-        return CLC_NO_MEMORY();
-    const clc_file *known = named(&sources->included, path);
-    if (known) {
-        *found = *known;
-        return CLCUDA_OK;
-    }
-    if (sources->sealed || !clc_file_exists(path))
-        return CLCUDA_OK;
-    CLC_TRY(read_file(sources, path, found));
-    size_t total = strlen(found->text);
-    for (size_t i = 0; i < sources->included.count; i++)
-        total += strlen(sources->included.items[i].text);
-    if (total > CLC_MAX_SOURCE_BYTES)
-        return CLC_FAIL(CLCUDA_ERROR_LIMIT, "with '%s', the headers pass the limit of %d bytes",
-                        path, CLC_MAX_SOURCE_BYTES);
-    return clc_files_add(&sources->arena, &sources->included, *found);
-}
-
-static clcuda_status find(clc_sources *sources, clc_arena *scratch, const clc_strings *folders,
-                          const clc_include *include, clc_file *found) {
-    const char *beside = clc_path_folder(scratch, include->includer);
-    if (!beside)
-        return CLC_NO_MEMORY();
-    if (include->quoted)
-        CLC_TRY(find_header(sources, scratch, beside, include->name, found));
-    if (!found->text)
-        CLC_TRY(find_header(sources, scratch, "", include->name, found));
-    if (!found->text && include->quoted)
-        CLC_TRY(find_on_disk(sources, scratch, beside, include->name, found));
-    for (size_t i = 0; !found->text && i < folders->count; i++)
-        CLC_TRY(find_on_disk(sources, scratch, folders->items[i], include->name, found));
-    static const clc_file collectives = {"clcuda/collectives.h", clc_embedded_collectives_cl};
-    if (!found->text && strcmp(include->name, collectives.name) == 0)
-        *found = collectives;
-    return CLCUDA_OK;
-}
-
-clcuda_status clc_sources_find(clc_sources *sources, const clc_strings *folders,
-                               const clc_include *include, clc_file *found) {
-    clc_arena scratch = {0};
-    *found = (clc_file){0};
-    const clcuda_status status = find(sources, &scratch, folders, include, found);
-    clc_arena_free(&scratch);
-    return status;
 }

@@ -23,12 +23,11 @@ static clcuda_status prepare(clc_sources *sources, const clcuda_device_info *dev
                               : clc_prepare_translation(reader, sources, device, unit);
 }
 
-clcuda_status clc_unit_prepare(clc_sources *sources, const clcuda_device_info *device,
-                               clcuda_language native, clc_unit *unit, clc_text *log) {
-    *unit = (clc_unit){.instances = sources->instances};
-    if (!sources->sealed)
-        sources->included = (clc_files){0};
-    CLC_TRY(clc_options_parse(&unit->arena, &sources->options, &unit->options));
+static clcuda_status attempt(clc_sources *sources, const clcuda_device_info *device,
+                             clcuda_language native, clc_unit *unit, clc_text *log,
+                             bool *twins_clash) {
+    unit->instances = sources->instances;
+    CLC_TRY(clc_options_parse(&unit->arena, &sources->options, sources->sealed, &unit->options));
     for (size_t i = 0; i < unit->options.other.count; i++) {
         const char *option = unit->options.other.items[i];
         unit->reads_more |=
@@ -40,6 +39,25 @@ clcuda_status clc_unit_prepare(clc_sources *sources, const clcuda_device_info *d
         clc_text_add(log, clc_text_string(&reader.warnings));
     if (status == CLCUDA_ERROR_BUILD || status == CLCUDA_ERROR_LIMIT)
         clc_text_format(log, "%s\n", clc_pending_fault()->message);
+    sources->stack_bytes = unit->stack_bytes;
+    *twins_clash = unit->has_twins && reader.met_redefinition;
     clc_reader_free(&reader);
     return status;
+}
+
+/* Two files with the same text and "#pragma once" are two files. But where reading both defines a
+ * thing twice, they are copies of one, as when two libraries each bring the same header. */
+clcuda_status clc_unit_prepare(clc_sources *sources, const clcuda_device_info *device,
+                               clcuda_language native, clc_unit *unit, clc_text *log) {
+    *unit = (clc_unit){0};
+    const size_t earlier_log = log->length;
+    bool twins_clash = false;
+    const clcuda_status status = attempt(sources, device, native, unit, log, &twins_clash);
+    if (!twins_clash)
+        return status;
+    clc_arena_free(&unit->arena);
+    *unit = (clc_unit){.merges_twins = true};
+    log->length = earlier_log;
+    clc_text_add(log, "");
+    return attempt(sources, device, native, unit, log, &twins_clash);
 }

@@ -24,28 +24,43 @@ static const clc_file headers[] = {
 
 static const char *const source_names[] = {"source", "second source"};
 
+static bool has_room(clc_recipe *recipe, size_t used, size_t room) {
+    recipe->is_overfull |= used == room;
+    return used < room;
+}
+
+static void add_setting(clc_recipe *recipe, struct clc_recipe_setting setting) {
+    if (has_room(recipe, recipe->setting_count, CLC_COUNT(recipe->settings)))
+        recipe->settings[recipe->setting_count++] = setting;
+}
+
 void clc_recipe_source(clc_recipe *recipe, const char *source) {
-    if (!recipe->sources[0])
-        recipe->sources[0] = source;
-    else if (source && strcmp(source, recipe->sources[0]) != 0)
-        recipe->sources[1] = source;
+    size_t used = 0;
+    for (; source && used < CLC_COUNT(recipe->sources) && recipe->sources[used]; used++)
+        if (strcmp(source, recipe->sources[used]) == 0)
+            return;
+    if (has_room(recipe, used, CLC_COUNT(recipe->sources)) && source)
+        recipe->sources[used] = source;
 }
 
 void clc_recipe_type(clc_recipe *recipe, const char *alias, clcuda_element element) {
-    recipe->types[recipe->type_count++] = (struct clc_recipe_type){alias, element};
+    if (has_room(recipe, recipe->type_count, CLC_COUNT(recipe->types)))
+        recipe->types[recipe->type_count++] = (struct clc_recipe_type){alias, element};
 }
 
 void clc_recipe_function(clc_recipe *recipe, const char *head, const char *title,
                          const char *body) {
-    recipe->functions[recipe->function_count++] = (struct clc_recipe_function){head, title, body};
+    if (has_room(recipe, recipe->function_count, CLC_COUNT(recipe->functions)))
+        recipe->functions[recipe->function_count++] =
+            (struct clc_recipe_function){head, title, body};
 }
 
 void clc_recipe_set(clc_recipe *recipe, const char *name, size_t number) {
-    recipe->settings[recipe->setting_count++] = (struct clc_recipe_setting){name, NULL, number};
+    add_setting(recipe, (struct clc_recipe_setting){name, NULL, number});
 }
 
 void clc_recipe_set_text(clc_recipe *recipe, const char *name, const char *text) {
-    recipe->settings[recipe->setting_count++] = (struct clc_recipe_setting){name, text, 0};
+    add_setting(recipe, (struct clc_recipe_setting){name, text, 0});
 }
 
 clc_variant clc_recipe_variant(const clc_recipe *recipe, const clc_tuning *tuning) {
@@ -65,8 +80,9 @@ static uint64_t hash_of(const char *text) {
 clc_digest clc_recipe_key(const clc_recipe *recipe, const clc_variant *variant) {
     uint64_t words[sizeof *recipe / sizeof(uint64_t)];
     uint64_t *next = words;
-    *next++ = (unsigned)recipe->algorithm << 3 | (unsigned)variant->single_pass << 2 |
-              (unsigned)variant->is_aligned << 1 | variant->is_wide;
+    *next++ = (unsigned)recipe->algorithm << 4 | (unsigned)recipe->is_overfull << 3 |
+              (unsigned)variant->single_pass << 2 | (unsigned)variant->is_aligned << 1 |
+              variant->is_wide;
     for (size_t i = 0; i < CLC_COUNT(recipe->sources); i++)
         *next++ = hash_of(recipe->sources[i]);
     for (size_t i = 0; i < recipe->type_count; i++) {
@@ -107,23 +123,26 @@ static void write_declarations(const clc_recipe *recipe, clc_text *text) {
         write_type(text, &recipe->types[i]);
 }
 
-/* The user's macros end with the user's code, so that they cannot change ours. */
-static void undefine_macros(const char *source, clc_text *text) {
+/* The user's macros end with the user's code, so that they cannot change ours: each name that a
+ * source defines or undefines is saved before it, and restored after. */
+static void write_macro_pragmas(const char *pragma, const char *source, clc_text *text) {
     for (const char *at = source; at && (at = strchr(at, '#')) != NULL;) {
         at += 1 + strspn(at + 1, " \t");
-        if (!clc_starts_with(at, "define"))
+        if (!clc_starts_with(at, "define") && !clc_starts_with(at, "undef"))
             continue;
-        at += strlen("define");
+        at += strlen(*at == 'd' ? "define" : "undef");
         at += strspn(at, " \t");
         int length = 0;
         while (clc_is_name_char(at[length]))
             length++;
         if (length && !clc_is_digit(*at))
-            clc_text_format(text, "#undef %.*s\n", length, at);
+            clc_text_format(text, "#pragma %s(\"%.*s\")\n", pragma, length, at);
     }
 }
 
 static void write_program(const clc_recipe *recipe, const clc_variant *variant, clc_text *text) {
+    for (size_t i = 0; i < CLC_COUNT(recipe->sources); i++)
+        write_macro_pragmas("push_macro", recipe->sources[i], text);
     write_declarations(recipe, text);
     for (size_t i = 0; i < recipe->function_count; i++) {
         const struct clc_recipe_function *function = &recipe->functions[i];
@@ -133,7 +152,7 @@ static void write_program(const clc_recipe *recipe, const clc_variant *variant, 
     }
     clc_text_line_directive(text, 1, "primitive");
     for (size_t i = 0; i < CLC_COUNT(recipe->sources); i++)
-        undefine_macros(recipe->sources[i], text);
+        write_macro_pragmas("pop_macro", recipe->sources[i], text);
     const struct clc_recipe_setting common[] = {
         {"GROUP", NULL, variant->shape.group},
         {"ROWS", NULL, variant->shape.rows},
@@ -225,6 +244,8 @@ static clcuda_status build(const clc_recipe *recipe, const clc_variant *variant,
 
 clcuda_status clc_recipe_build(const clc_recipe *recipe, const clc_variant *variant,
                                clcuda_context *context, clcuda_program **program) {
+    if (recipe->is_overfull)
+        return CLC_FAIL(CLCUDA_ERROR_LIMIT, "the primitive has more parts than a recipe holds");
     CLC_TRY(clc_program_create(context, true, program));
     const clcuda_status status = build(recipe, variant, *program);
     if (status) {

@@ -29,6 +29,7 @@ typedef struct clc_recipe {
         size_t number;
     } settings[6];
     size_t type_count, function_count, setting_count;
+    bool is_overfull; /* something was left out for want of room, so it does not build */
 } clc_recipe;
 
 /* `source` may be NULL. */

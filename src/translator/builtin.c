@@ -69,12 +69,25 @@ static signature read_signature(clt_translator *t, const char **at) {
     return s;
 }
 
+/* Where an argument is too wide for every overload, as a size_t for mad24, the others decide. */
+static const clt_type *deduce_from_fitting(const signature *s, clt_values args) {
+    clt_kind common = CLT_VOID;
+    for (size_t i = 0; i < s->count; i++) {
+        if (strcmp(s->parameters[i], "G") != 0)
+            continue;
+        const clt_kind kind = args.items[i].type->kind;
+        if (clt_is_integer(kind) && (s->kinds & BIT(clt_common_kind(kind, kind))))
+            common = clt_common_kind(common, kind);
+    }
+    return common ? clt_basic(common) : NULL;
+}
+
 /* Real compilers call mixed scalars ambiguous. These take C's usual conversions. */
 static const clt_type *deduce(clt_translator *t, const signature *s, clt_values args) {
     const clt_type *generic = NULL;
     for (size_t i = 0; i < s->count; i++) {
         const clt_type *type = args.items[i].type;
-        if (strcmp(s->parameters[i], "*G") == 0 && type->kind == CLT_POINTER)
+        if (type->kind == CLT_POINTER && strcmp(s->parameters[i], "*G") == 0)
             return clt_unqualify(t, type->of);
         if (strcmp(s->parameters[i], "G") != 0 || (generic && generic->kind == CLT_VECTOR))
             continue;
@@ -86,7 +99,7 @@ static const clt_type *deduce(clt_translator *t, const signature *s, clt_values 
         return generic;
     if (generic->kind < CLT_INT && (s->kinds & BIT(CLT_INT)))
         return clt_basic(CLT_INT);
-    return s->kinds & BIT(CLT_FLOAT) ? clt_basic(CLT_FLOAT) : generic;
+    return s->kinds & BIT(CLT_FLOAT) ? clt_basic(CLT_FLOAT) : deduce_from_fitting(s, args);
 }
 
 static const clt_type *resolve(clt_translator *t, const char *word, const clt_type *generic) {
@@ -139,19 +152,27 @@ static void check_image_access(clt_translator *t, const char *name, const clt_va
         CLT_FAIL(t, "'%s' needs a %s image", name, writes ? "write_only" : "read_only");
 }
 
-static bool try_signature(clt_translator *t, const signature *s, const char *name, clt_values args,
-                          clt_value *result) {
+static bool try_signature(clt_translator *t, const signature *s, const char *name,
+                          const clt_function *rival, clt_values args, clt_value *result) {
     if (s->count != args.count)
         return false;
     const clt_type *generic = s->kinds ? deduce(t, s, args) : clt_basic(CLT_INT);
     if (!generic || (s->kinds && (~s->kinds & (BIT(generic->kind) | BIT(clt_lane(generic))))))
         return false;
     const clt_type *types[MAX_PARAMETERS];
+    size_t distances[MAX_PARAMETERS] = {0};
     for (size_t i = 0; i < s->count; i++) {
         types[i] = fit(t, s->parameters[i], generic, &args.items[i]);
         if (!types[i])
             return false;
+        /* Builtins such as min and clamp have overloads with a scalar for a vector. */
+        const bool is_lane = types[i]->kind == CLT_VECTOR && args.items[i].type->kind != CLT_VECTOR;
+        const clt_type *declared = is_lane ? types[i]->of : types[i];
+        distances[i] = clt_distance(&args.items[i],
+                                    declared->kind == CLT_BOOL ? clt_basic(CLT_INT) : declared);
     }
+    if (!clt_fits_better(distances, rival, args))
+        return false;
     const char *slots = s->how == 'l' ? "launch" : "";
     if (s->how == 's' && s->count)
         slots = types[0]->of->qualifiers & CLT_LOCAL ? "true" : "false";
@@ -181,26 +202,15 @@ static bool try_signature(clt_translator *t, const signature *s, const char *nam
     return true;
 }
 
-clt_value clt_call_builtin(clt_translator *t, clc_spelling *name, clt_values args) {
-    for (size_t i = 0; i < args.count; i++)
-        args.items[i] = clt_read(t, args.items[i]);
-    clt_value result = {0};
+clt_outcome clt_call_builtin(clt_translator *t, const clc_spelling *name, const clt_function *rival,
+                             clt_values args, clt_value *result) {
     const char *at = clt_library_signatures(t, name);
-    if (!at && clt_call_named_builtin(t, name->text, args, &result))
-        return result;
     if (!at)
-        CLT_FAIL(t, "'%s' is neither declared nor a builtin of OpenCL C 1.2", name->text);
+        return clt_call_named_builtin(t, name->text, rival, args, result);
     while (at) {
         const signature s = read_signature(t, &at);
-        if (try_signature(t, &s, name->text, args, &result))
-            return result;
+        if (try_signature(t, &s, name->text, rival, args, result))
+            return CLT_CALLED;
     }
-    clt_no_such_builtin(t, name->text, args);
-}
-
-void clt_no_such_builtin(clt_translator *t, const char *name, clt_values args) {
-    const char *types = "";
-    for (size_t i = 0; i < args.count && i <= MAX_PARAMETERS; i++)
-        types = CLT_FORMAT(t, "%s%s%s", types, i ? ", " : "", clt_show(t, args.items[i].type));
-    CLT_FAIL(t, "the builtin '%s' does not take (%s)", name, types);
+    return CLT_WRONG_ARGUMENTS;
 }

@@ -34,6 +34,30 @@ const clt_code *clt_compose(clt_translator *t, const char *pattern, const clt_co
     return code;
 }
 
+clt_value clt_parenthesise(clt_translator *t, clt_value value) {
+    if (value.code->parts)
+        value.code = CLT_CODE(t, "($)", value.code);
+    return value;
+}
+
+const char *clt_identifier(clt_translator *t, const char *prefix, const char *name) {
+    const char *end = name;
+    while (clc_is_name_char(*end))
+        end++;
+    if (!*end)
+        return CLT_FORMAT(t, "%s_%s", prefix, name);
+    clc_text text = {0};
+    clc_text_format(&text, "%sx_", prefix);
+    for (const char *c = name; *c; c++)
+        clc_text_format(&text, clc_is_name_char(*c) && *c != '_' ? "%c" : "_%02x",
+                        (unsigned char)*c);
+    return clc_reader_need(t->reader, clc_text_finish(&text, &t->reader->arena));
+}
+
+const char *clt_unique_identifier(clt_translator *t, char prefix, const char *name) {
+    return clt_identifier(t, CLT_FORMAT(t, "%c%u", prefix, ++t->names_made), name);
+}
+
 const clt_code *clt_type_code(clt_translator *t, const clt_type *type) {
     return clt_leaf(t, clt_spell(t, type));
 }

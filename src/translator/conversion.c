@@ -16,7 +16,7 @@ clt_value clt_integer(clt_translator *t, clt_kind kind, uint64_t number) {
     const clt_code *code =
         kind >= CLT_INT && (clt_is_unsigned(kind) || (int64_t)number >= 0)
             ? CLT_LEAF(t, "%" PRIu64 "%s", number, suffixes[kind - CLT_INT])
-            : CLT_LEAF(t, "(%s)0x%" PRIx64, clt_spell(t, clt_basic(kind)), number);
+            : CLT_LEAF(t, "((%s)0x%" PRIx64 ")", clt_spell(t, clt_basic(kind)), number);
     clt_value value = clt_rvalue(clt_basic(kind), code, true);
     value.number = number;
     value.is_known = true;
@@ -36,13 +36,7 @@ clt_value clt_read(clt_translator *t, clt_value value) {
                     "vload_half and vstore_half");
     if (!value.is_lvalue)
         return value;
-    const bool is_aggregate = type->kind == CLT_VECTOR || type->kind == CLT_RECORD;
-    if (value.constant) {
-        value.code = value.constant;
-    } else if (is_aggregate && (type->qualifiers & CLT_VOLATILE) && !value.swizzle) {
-        clt_use(t, "load_volatile"); /* C++ will not copy a volatile struct */
-        value.code = CLT_CODE(t, "cl_load_volatile(&$)", value.code);
-    }
+    value.code = value.constant ? value.constant : clt_load(t, &value);
     value.type = clt_unqualify(t, type);
     value.is_static = value.constant != NULL;
     value.is_lvalue = false;

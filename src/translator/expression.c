@@ -33,6 +33,8 @@ static clt_value number(clt_translator *t, const clc_token *token) {
     if (clc_is_floating_literal(token))
         return floating_literal(t, token);
     const clc_integer_literal literal = clc_read_integer(t->reader, token);
+    if (literal.is_long_long)
+        clt_note_long_long(t);
     clt_kind kind = literal.is_long ? CLT_LONG : CLT_INT;
     for (; kind < CLT_ULONG; kind++) {
         const bool allowed = clt_is_unsigned(kind) ? literal.is_unsigned || !literal.is_decimal
@@ -51,7 +53,7 @@ static clt_value string_value(clt_translator *t, const char *bytes, size_t lengt
     clt_value value =
         clt_lvalue(clt_array(t, letter, length + 1), CLT_LEAF(t, "((schar *)%s)", quoted));
     value.string = bytes;
-    value.is_static = true;
+    value.is_static = value.is_string_literal = true;
     return value;
 }
 
@@ -90,6 +92,10 @@ static clt_value named(clt_translator *t) {
         clt_expected(t, "an expression");
     const clc_token *token = clt_take(t);
     const clt_symbol *symbol = token->spelling->symbol;
+    if (symbol && symbol->external) {
+        symbol->external->use = *token;
+        symbol->external->used_as = symbol->value.type;
+    }
     if (symbol && symbol->kind == CLT_IS_VALUE)
         return symbol->value;
     if (t->function && clc_has_word("__func__ __FUNCTION__", clc_spelled(token)))
@@ -102,8 +108,8 @@ static clt_value named(clt_translator *t) {
     const clt_values args = arguments(t);
     const clc_token *end = t->last;
     t->last = token;
-    const clt_value result = symbol ? clt_call(t, token->spelling->function, args)
-                                    : clt_call_builtin(t, token->spelling, args);
+    const clt_value result =
+        clt_call(t, token->spelling, symbol ? token->spelling->function : NULL, args);
     t->last = end;
     return result;
 }
@@ -121,29 +127,22 @@ static clt_value primary(clt_translator *t) {
         clt_expected(t, "an expression");
     if (clt_at(t, "{"))
         CLT_FAIL(t, "statement expressions, a GNU extension, are not supported");
-    clt_value value = clt_expression(t);
+    const clt_value value = clt_expression(t);
     clt_expect(t, ")");
-    if (value.code->parts)
-        value.code = CLT_CODE(t, "($)", value.code);
-    return value;
+    return clt_parenthesise(t, value);
 }
 
 static clt_value subscript(clt_translator *t, clt_value base, clt_value index) {
     index = clt_read(t, index);
     if (base.type->kind == CLT_VECTOR && clt_is_integer(index.type->kind)) {
-        if (base.swizzle)
-            base = clt_read(t, base);
-        clt_value lane = clt_rvalue(clt_qualify(t, base.type->of, base.type->qualifiers),
-                                    CLT_CODE(t, "($).s[$]", base.code, index.code), false);
-        lane.is_lvalue = base.is_lvalue;
-        return lane;
+        return clt_lane_of(t, base.swizzle ? clt_read(t, base) : base, index.code);
     }
     base = clt_read(t, base);
     const clt_value *pointer = base.type->kind == CLT_POINTER ? &base : &index;
-    const clt_value *offset = pointer == &base ? &index : &base;
+    clt_value *offset = pointer == &base ? &index : &base;
     if (pointer->type->kind != CLT_POINTER || !clt_is_integer(offset->type->kind))
         CLT_FAIL(t, "%s cannot be indexed by %s", clt_show(t, base.type), clt_show(t, index.type));
-    clt_size(t, pointer->type->of);
+    *offset = clt_as_offset(t, *offset, pointer->type->of);
     clt_value element = clt_lvalue(pointer->type->of, CLT_CODE(t, "$[$]", base.code, index.code));
     element.is_static = base.is_static && index.is_static;
     return element;
@@ -201,7 +200,7 @@ static clt_value compound_literal(clt_translator *t, const clt_type *type) {
     const clt_initializer *initializer = clt_read_initializer(t, &type);
     const clt_value *single = clt_initializer_value(initializer);
     if (single && (!t->function || type->kind == CLT_VECTOR))
-        return *single;
+        return clt_parenthesise(t, *single);
     if (!t->function) {
         t->scratch.length = 0;
         clt_write_initializer(t, &t->scratch, type, initializer);
@@ -280,10 +279,10 @@ static clt_value conditional(clt_translator *t) {
     const clt_value test = binary(t, 1);
     if (!clt_accept(t, "?"))
         return test;
+    if (clt_at(t, ":"))
+        CLT_FAIL(t, "'?:' with no middle, a GNU extension, is not supported");
     clt_descend(t);
-    clt_value yes = clt_expression(t);
-    if (yes.code->parts)
-        yes.code = CLT_CODE(t, "($)", yes.code);
+    const clt_value yes = clt_parenthesise(t, clt_expression(t));
     clt_expect(t, ":");
     const clt_value no = conditional(t);
     clt_ascend(t);
@@ -317,5 +316,7 @@ clt_value clt_integer_constant(clt_translator *t, const char *what) {
     const clt_value value = clt_read(t, conditional(t));
     if (!value.is_known)
         CLT_FAIL(t, "%s must be an integer constant", what);
+    if (clt_at(t, "..."))
+        CLT_FAIL(t, "'...' is a GNU extension, and such ranges are not supported");
     return value;
 }

@@ -17,7 +17,9 @@ typedef struct {
 static void read_into(reading *r, clt_initializer *node, const clt_type *type);
 
 static size_t child_count(const clt_type *type) {
-    return type->record ? type->record->members.count : type->count ? type->count : SIZE_MAX;
+    if (type->record)
+        return type->record->members.count;
+    return type->count || type->is_zero_length ? type->count : SIZE_MAX;
 }
 
 static const clt_type *child_type(const clt_type *type, size_t index) {
@@ -140,13 +142,16 @@ static void read_into(reading *r, clt_initializer *node, const clt_type *type) {
     } else {
         const clt_value value = r->pending ? *r->pending : clt_assignment_expression(t);
         r->pending = NULL;
-        if (takes_string(type) && value.string && value.type->kind == CLT_ARRAY) {
+        if (takes_string(type) && value.is_string_literal && value.type->kind == CLT_ARRAY) {
             spread_string(t, node, type, &value);
         } else if (type->kind == CLT_ARRAY ||
                    (type->record && child_count(type) && !clt_same_type(type, value.type))) {
             r->pending = &value;
             read_run(r, node, type, 0);
+            const bool is_left_over = r->pending;
             r->pending = NULL;
+            if (is_left_over)
+                CLT_FAIL(t, "an array of length 0 takes only {} as its initialiser");
         } else {
             set_value(t, node, clt_convert(t, value, type, "an initialiser"));
         }
@@ -164,12 +169,24 @@ const clt_initializer *clt_read_initializer(clt_translator *t, const clt_type **
     else
         set_value(t, root, clt_convert(t, clt_assignment_expression(t), *type, "an initialiser"));
     if (is_array && !(*type)->count)
-        *type = clt_array(t, (*type)->of, root->children.count);
+        *type = root->children.count ? clt_array(t, (*type)->of, root->children.count)
+                                     : clt_zero_length_array(t, (*type)->of);
     return root;
 }
 
 const clt_value *clt_initializer_value(const clt_initializer *initializer) {
     return initializer->value;
+}
+
+const char *clt_initializer_string(clt_translator *t, const clt_initializer *initializer) {
+    char *bytes = CLC_NEW_ARRAY(t->reader, char, initializer->children.count + 1);
+    for (size_t i = 0; i < initializer->children.count && initializer->children.items[i]; i++) {
+        const clt_value *letter = initializer->children.items[i]->value;
+        if (!letter || !letter->is_known)
+            return NULL;
+        bytes[i] = (char)letter->number;
+    }
+    return bytes;
 }
 
 bool clt_initializer_is_static(const clt_initializer *initializer) {
@@ -188,11 +205,20 @@ void clt_write_initializer(clt_translator *t, clc_text *out, const clt_type *typ
     }
     const size_t count = initializer ? initializer->children.count : 0;
     clc_text_add(out, "{");
-    if (is_union(type) && count > 1)
-        clc_text_format(out, ".%s = ", clt_member_name(t, type->record, count - 1));
+    const char *separator = "";
     for (size_t i = is_union(type) && count ? count - 1 : 0; i < count; i++) {
+        if (!clt_size(t, child_type(type, i)))
+            continue;
+        clc_text_add(out, separator);
+        separator = ", ";
+        if (type->record && type->record->is_union && i) {
+            type->record->is_designated = true;
+            clt_use(t, "choice");
+            clc_text_format(out, "CL_CHOOSE(%zu, %s) ", i, clt_member_name(t, type->record, i));
+        } else if (type->record && type->record->is_irregular && type->record->places[i].gap) {
+            clc_text_add(out, "{}, ");
+        }
         clt_write_initializer(t, out, child_type(type, i), initializer->children.items[i]);
-        clc_text_add(out, i + 1 < count ? ", " : "");
     }
     clc_text_add(out, "}");
 }

@@ -2,6 +2,8 @@
  * point that calls that. */
 #include "translator/translator.h"
 
+#include "base/size.h"
+
 static clcuda_parameter_kind kind_of(const clt_type *type) {
     switch (type->kind) {
     case CLT_POINTER:
@@ -17,13 +19,14 @@ static clcuda_parameter_kind kind_of(const clt_type *type) {
     }
 }
 
+static const char *entry_name(clt_translator *t, const clt_function *kernel) {
+    const char *ascii = clt_identifier(t, "", kernel->name);
+    return *ascii == '_' ? CLT_FORMAT(t, "%s_cl", kernel->name) : CLT_FORMAT(t, "%s_clx", ascii);
+}
+
 void clt_check_kernel(clt_translator *t, const clt_function *kernel) {
     if (kernel->type->of->kind != CLT_VOID)
         CLT_FAIL(t, "the kernel '%s' must return void", kernel->name);
-    for (const char *c = kernel->name; *c; c++)
-        if (!clc_is_name_char(*c))
-            CLT_FAIL(t, "the name of kernel '%s' may hold only ASCII letters, digits and '_'",
-                     kernel->name);
     const clt_fields *parameters = &kernel->type->parameters;
     for (size_t i = 0; i < parameters->count; i++) {
         const clt_type *type = parameters->items[i].type;
@@ -51,14 +54,15 @@ void clt_describe_kernel(clt_translator *t, const clt_function *kernel, clc_aren
             parameter->is_const = (clt_qualifiers(type->of) & (CLT_CONST | CLT_CONSTANT)) != 0;
         else if (type->kind == CLT_IMAGE_2D || type->kind == CLT_IMAGE_3D)
             parameter->is_const = !(type->qualifiers & CLT_WRITE_ONLY);
-        else if (type->kind != CLT_SAMPLER)
-            parameter->bytes = (uint32_t)clt_size(t, type);
+        else if (type->kind != CLT_SAMPLER) /* no launch can pass 0 bytes */
+            parameter->bytes =
+                (uint32_t)clc_larger(clt_size(t, type), clt_natural_alignment(t, type));
     }
     clc_kernel_info info = {
         .signature = {.name = kernel->name,
                       .parameters = parameters,
                       .parameter_count = fields->count},
-        .symbol = t->signatures_only ? kernel->name : CLT_FORMAT(t, "%s_cl", kernel->name),
+        .symbol = t->signatures_only ? kernel->name : entry_name(t, kernel),
         .is_translated = !t->signatures_only,
         .reserved_local = kernel->reserved_local,
     };
@@ -78,7 +82,7 @@ void clt_write_entry(clt_translator *t, clc_text *out, const clt_function *kerne
         clc_text_format(out, "CL_BOUNDS(%zu, %zu) ", group, kernel->resident_groups);
     else if (group)
         clc_text_format(out, "__launch_bounds__(%zu) ", group);
-    clc_text_format(out, "%s_cl(", kernel->name);
+    clc_text_format(out, "%s(", entry_name(t, kernel));
     for (size_t i = 0; i < parameters->count; i++) {
         const clt_type *type = parameters->items[i].type;
         clc_text_format(

@@ -6,6 +6,7 @@ typedef struct {
     const char *name;
     const char *rest; /* what is still to be read of the name */
     clt_values args;
+    const clt_function *rival;
 } call;
 
 static bool eat(call *c, const char *text) {
@@ -43,9 +44,10 @@ static char eat_rounding(call *c, char otherwise) {
                                    : otherwise);
 }
 
-static void require(const call *c, bool condition) {
-    if (!condition)
-        clt_no_such_builtin(c->t, c->name, c->args);
+/* For a call whose arguments all have just the types that the builtin takes. */
+static bool beats_rival(const call *c) {
+    static const size_t exact[3];
+    return clt_fits_better(exact, c->rival, c->args);
 }
 
 /* A call of the library's cl_FUNCTION<TEMPLATE_ARGUMENTS>. */
@@ -60,8 +62,11 @@ static clt_value library_call(const call *c, const clt_type *result, const char 
                       false));
 }
 
+static bool takes_one_number(const call *c) {
+    return c->args.count == 1 && clt_is_arithmetic(clt_lane(c->args.items->type)) && beats_rival(c);
+}
+
 static clt_value only_number(const call *c) {
-    require(c, c->args.count == 1 && clt_is_arithmetic(clt_lane(c->args.items->type)));
     clt_value value = c->args.items[0];
     if (value.type->kind == CLT_BOOL)
         value = clt_cast(c->t, value, clt_basic(CLT_INT));
@@ -70,18 +75,19 @@ static clt_value only_number(const call *c) {
     return value;
 }
 
-static bool convert(call *c, clt_value *result) {
+static clt_outcome convert(call *c, clt_value *result) {
     clt_translator *t = c->t;
     const clt_type *type = eat_type(c);
     const bool saturates = eat(c, "_sat");
     if (!type)
-        return false;
+        return CLT_NO_SUCH_NAME;
     const bool to_floating = clt_is_floating(clt_lane(type));
     const char rounding = eat_rounding(c, to_floating ? 'e' : 'z');
     if (*c->rest || (saturates && to_floating))
-        return false;
+        return CLT_NO_SUCH_NAME;
+    if (!takes_one_number(c) || clt_lanes(c->args.items->type) != clt_lanes(type))
+        return CLT_WRONG_ARGUMENTS;
     const clt_value value = only_number(c);
-    require(c, clt_lanes(value.type) == clt_lanes(type));
     const char *lane = clt_spell(t, clt_basic(clt_lane(type)));
     const bool is_cast = !saturates && rounding == (to_floating ? 'e' : 'z');
     const char *function = to_floating ? "to_floating"
@@ -92,38 +98,47 @@ static bool convert(call *c, clt_value *result) {
     const char *pattern = is_cast ? CLT_FORMAT(t, "((%s)($))", lane)
                                   : CLT_FORMAT(t, "cl_%s<%s, '%c'>($)", function, lane, rounding);
     *result = clt_read(t, clt_lanewise(t, c->name, type, &value, 1, pattern, is_cast));
-    return true;
+    return CLT_CALLED;
 }
 
-static bool reinterpret(call *c, clt_value *result) {
+static clt_outcome reinterpret(call *c, clt_value *result) {
     const clt_type *type = eat_type(c);
     if (!type || *c->rest)
-        return false;
+        return CLT_NO_SUCH_NAME;
+    if (!takes_one_number(c))
+        return CLT_WRONG_ARGUMENTS;
     const clt_value value = only_number(c);
-    require(c, clt_size(c->t, value.type) == clt_size(c->t, type));
+    if (clt_size(c->t, value.type) != clt_size(c->t, type))
+        return CLT_WRONG_ARGUMENTS;
     c->args.items[0] = value;
     *result = library_call(c, type, "as", clt_spell(c->t, type));
-    return true;
+    return CLT_CALLED;
 }
 
 /* vloadN(offset, p), vstoreN(data, offset, p), and their forms with _half and a_half. */
-static bool load_or_store(call *c, bool stores, clt_value *result) {
+static clt_outcome load_or_store(call *c, bool stores, clt_value *result) {
     clt_translator *t = c->t;
     const bool is_aligned = eat(c, "a_half");
     const bool is_half = is_aligned || eat(c, "_half");
     const size_t width = eat_width(c);
     const char rounding = (char)(stores && is_half ? eat_rounding(c, 'e') : 'e');
     if (*c->rest || (!is_half && width == 1))
-        return false;
+        return CLT_NO_SUCH_NAME;
     clt_value *args = c->args.items;
-    require(c, c->args.count == 2U + stores && args[1 + stores].type->kind == CLT_POINTER);
+    if (c->args.count != 2U + stores || args[1 + stores].type->kind != CLT_POINTER)
+        return CLT_WRONG_ARGUMENTS;
     const clt_kind stored = args[1 + stores].type->of->kind;
-    require(c, is_half ? stored == CLT_HALF : stored >= CLT_CHAR && stored <= CLT_DOUBLE);
-    require(c, !stores || !(args[2].type->of->qualifiers & (CLT_CONST | CLT_CONSTANT)));
+    if ((is_half ? stored != CLT_HALF : stored < CLT_CHAR || stored > CLT_DOUBLE) ||
+        (stores && (args[2].type->of->qualifiers & (CLT_CONST | CLT_CONSTANT))))
+        return CLT_WRONG_ARGUMENTS;
     const clt_kind lane = !is_half                                         ? stored
                           : stores && clt_lane(args[0].type) == CLT_DOUBLE ? CLT_DOUBLE
                                                                            : CLT_FLOAT;
     const clt_type *data = clt_vector(t, lane, width);
+    size_t distances[3] = {stores ? clt_distance(args, data) : 0};
+    distances[stores] = clt_distance(&args[stores], clt_basic(CLT_ULONG));
+    if (!clt_fits_better(distances, c->rival, c->args))
+        return CLT_WRONG_ARGUMENTS;
     args[stores] = clt_convert(t, args[stores], clt_basic(CLT_ULONG), c->name);
     if (stores)
         args[0] = clt_convert(t, args[0], data, c->name);
@@ -133,23 +148,26 @@ static bool load_or_store(call *c, bool stores, clt_value *result) {
         CLT_FORMAT(t, "%s%s", stores ? "store" : "load", is_half ? "_halves" : "_lanes"),
         CLT_FORMAT(t, stores && is_half ? "%s, %zu, %zu, '%c'" : "%s, %zu, %zu", clt_spell(t, data),
                    width, stride, rounding));
-    return true;
+    return CLT_CALLED;
 }
 
-static clt_value shuffle(const call *c, size_t sources) {
+static clt_outcome shuffle(const call *c, size_t sources, clt_value *result) {
     const clt_value *args = c->args.items;
-    require(c, c->args.count == sources + 1);
+    if (c->args.count != sources + 1 || !beats_rival(c))
+        return CLT_WRONG_ARGUMENTS;
     const clt_type *from = args[0].type;
     const clt_type *mask = args[sources].type;
-    require(c, from->kind == CLT_VECTOR && from->count != 3 &&
-                   clt_same_type(from, args[sources - 1].type) && mask->kind == CLT_VECTOR &&
-                   mask->count != 3 && clt_lane(mask) == clt_integer_like(clt_lane(from), true));
-    return library_call(c, clt_vector(c->t, clt_lane(from), mask->count), "permute", "");
+    if (from->kind != CLT_VECTOR || from->count == 3 ||
+        !clt_same_type(from, args[sources - 1].type) || mask->kind != CLT_VECTOR ||
+        mask->count == 3 || clt_lane(mask) != clt_integer_like(clt_lane(from), true))
+        return CLT_WRONG_ARGUMENTS;
+    *result = library_call(c, clt_vector(c->t, clt_lane(from), mask->count), "permute", "");
+    return CLT_CALLED;
 }
 
-bool clt_call_named_builtin(clt_translator *t, const char *name, clt_values args,
-                            clt_value *result) {
-    call c = {t, name, name, args};
+clt_outcome clt_call_named_builtin(clt_translator *t, const char *name, const clt_function *rival,
+                                   clt_values args, clt_value *result) {
+    call c = {t, name, name, args, rival};
     if (eat(&c, "convert_"))
         return convert(&c, result);
     if (eat(&c, "as_"))
@@ -157,13 +175,13 @@ bool clt_call_named_builtin(clt_translator *t, const char *name, clt_values args
     if (eat(&c, "vload") || eat(&c, "vstore"))
         return load_or_store(&c, name[1] == 's', result);
     if (clc_has_word("shuffle shuffle2", name))
-        *result = shuffle(&c, strchr(name, '2') ? 2 : 1);
-    else if (strcmp(name, "printf") == 0)
+        return shuffle(&c, strchr(name, '2') ? 2 : 1, result);
+    if (strcmp(name, "printf") == 0 && !rival)
         *result = clt_call_printf(t, args);
     else if (clc_has_word("__clcuda_infinity __clcuda_nan", name) && !args.count)
         *result = clt_rvalue(clt_basic(CLT_FLOAT),
                              clt_leaf(t, strchr(name, 'y') ? "CL_INFINITY" : "CL_NAN"), true);
     else
-        return false;
-    return true;
+        return CLT_NO_SUCH_NAME;
+    return CLT_CALLED;
 }

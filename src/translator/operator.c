@@ -114,7 +114,7 @@ static clt_value pointer_binary(clt_translator *t, const char *op, clt_value lef
                                 clt_value right) {
     const bool both = left.type->kind == right.type->kind;
     const clt_value *pointer = left.type->kind == CLT_POINTER ? &left : &right;
-    const clt_value *other = pointer == &left ? &right : &left;
+    clt_value *other = pointer == &left ? &right : &left;
     const clt_type *type = pointer->type;
     if (!both && !clt_is_integer(other->type->kind))
         bad_operands(t, op, &left, &right);
@@ -126,6 +126,8 @@ static clt_value pointer_binary(clt_translator *t, const char *op, clt_value lef
     const bool subtracts = strcmp(op, "-") == 0 && pointer == &left;
     if (!subtracts && (strcmp(op, "+") != 0 || both))
         bad_operands(t, op, &left, &right);
+    if (!both && type->of->kind != CLT_VOID)
+        *other = clt_as_offset(t, *other, type->of);
     left = countable(t, left);
     right = countable(t, right);
     clt_value result = join(t, both ? clt_basic(CLT_LONG) : type, &left, op, &right);
@@ -228,19 +230,10 @@ static void require_writable(clt_translator *t, const clt_value *target) {
         CLT_FAIL(t, "this %s is constant, and cannot be assigned to", clt_show(t, target->type));
 }
 
-const clt_code *clt_store(clt_translator *t, clt_value target, clt_value value) {
-    const clt_type *type = target.type;
-    if (target.swizzle)
-        return clt_store_lanes(t, target, value);
-    if ((type->kind != CLT_VECTOR && type->kind != CLT_RECORD) ||
-        !(type->qualifiers & CLT_VOLATILE))
-        return CLT_CODE(t, "$ = $", target.code, value.code);
-    clt_use(t, "store_volatile");
-    return CLT_CODE(t, "cl_store_volatile(&$, $)", target.code, value.code);
-}
-
-static bool updates_natively(const clt_type *type) {
-    return type->kind == CLT_POINTER ? type->of->kind != CLT_VOID
+static bool updates_natively(clt_translator *t, const clt_type *type) {
+    if (clt_is_loose(t, type))
+        return false;
+    return type->kind == CLT_POINTER ? type->of->kind != CLT_VOID && clt_size(t, type->of)
                                      : clt_is_arithmetic(type->kind) && type->kind != CLT_BOOL;
 }
 
@@ -269,21 +262,22 @@ clt_value clt_assign(clt_translator *t, const char *op, clt_value target, clt_va
         return clt_rvalue(type, clt_store(t, target, clt_convert(t, value, type, "an assignment")),
                           false);
     value = clt_read(t, value);
-    if (!updates_natively(type))
+    if (!updates_natively(t, target.type))
         return update_in_helper(t, op, target, value, false);
     clt_convert(t, clt_binary(t, op, target, value), type, "an assignment"); /* for its checks */
     if (is_shift(op))
         value = wrap_count(t, value, clt_common_kind(type->kind, type->kind));
-    return clt_rvalue(type, CLT_CODE(t, "$ $= $", target.code, clt_leaf(t, op), value.code), false);
+    return clt_rvalue(
+        type, CLT_CODE(t, "$ $= $", clt_place(t, &target), clt_leaf(t, op), value.code), false);
 }
 
 clt_value clt_step(clt_translator *t, const char *op, clt_value target, bool postfix) {
     require_writable(t, &target);
-    if (!updates_natively(target.type))
+    if (!updates_natively(t, target.type))
         return update_in_helper(t, op + 1, target, clt_integer(t, CLT_INT, 1), postfix);
     const clt_code *sign = clt_leaf(t, op);
     return clt_rvalue(clt_read(t, target).type,
-                      postfix ? CLT_CODE(t, "$$", target.code, sign)
-                              : CLT_CODE(t, "($$)", sign, target.code),
+                      postfix ? CLT_CODE(t, "$$", clt_place(t, &target), sign)
+                              : CLT_CODE(t, "($$)", sign, clt_place(t, &target)),
                       false);
 }

@@ -71,7 +71,8 @@ static const char *add_conversion(printer *p, const char *start, const clt_value
 
 clt_value clt_call_printf(clt_translator *t, clt_values args) {
     if (!args.count || !args.items->string)
-        CLT_FAIL(t, "the format of printf must be a string literal");
+        CLT_FAIL(
+            t, "the format of printf must be a string literal, or a constant that one initialises");
     const clt_values values = {args.items + 1, args.count - 1};
     printer p = {t, clt_leaf(t, ""), "", {0}};
     size_t used = 0;

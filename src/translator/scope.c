@@ -47,8 +47,8 @@ clt_symbol *clt_bind(clt_translator *t, clt_symbol **home, clt_symbol_kind kind)
 }
 
 clt_symbol *clt_bind_value(clt_translator *t, clc_spelling *name, clt_value value) {
-    if (name->symbol && name->symbol->scope == t->scope)
-        CLT_FAIL(t, "'%s' is declared twice", name->text);
+    if (name->symbol && name->symbol->scope == t->scope && !name->symbol->external)
+        CLT_FAIL_REDEFINED(t, "'%s' is declared twice", name->text);
     clt_symbol *symbol = clt_bind(t, &name->symbol, CLT_IS_VALUE);
     symbol->value = value;
     return symbol;

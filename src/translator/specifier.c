@@ -9,7 +9,7 @@ static const struct {
     const char *words;
 } keywords[] = {
     {OTHER, "if else for while do switch case default break continue return goto sizeof vec_step "
-            "__alignof__ __alignof _Alignof asm __asm __asm__"},
+            "__alignof__ __alignof _Alignof asm __asm __asm__ _Static_assert"},
     {STORAGE, "typedef extern static auto register inline __inline __inline__ kernel __kernel"},
     {WORD, "void bool _Bool char short int long float double half signed __signed__ unsigned"},
     {TAG, "struct union enum"},
@@ -129,9 +129,21 @@ static void name_type(clt_translator *t, type_words *words, const clt_type *type
     words->named = type;
 }
 
+void clt_note_long_long(clt_translator *t) {
+    if (!t->has_advised_of_long_long)
+        clc_reader_advise(t->reader, t->last,
+                          "OpenCL C reserves long long and its suffix LL; it has 64 bits here, "
+                          "and 128 on most OpenCL drivers, so write long or L");
+    t->has_advised_of_long_long = true;
+}
+
 static void read_word(clt_translator *t, type_words *words) {
     const clc_token *token = clt_take(t);
     const char *text = clc_is(token, "_Bool") ? "bool" : clc_spelled(token);
+    if (words->is_long && clc_is(token, "long")) {
+        t->has_long_long = true;
+        clt_note_long_long(t);
+    }
     if (strstr(text, "signed"))
         *(*text == 'u' ? &words->is_unsigned : &words->is_signed) = true;
     else if (clc_has_word("short long int", text))
@@ -180,10 +192,20 @@ static unsigned read_qualifiers(clt_translator *t, clt_attributes *attributes) {
     return qualifiers;
 }
 
+/* C89 lets "int" be left out. An unknown name that a declarator follows is a misspelt type. */
+static bool omits_int(clt_translator *t, bool has_specifiers) {
+    if (clc_kind(t->next) != CLC_TOKEN_NAME)
+        return has_specifiers && clt_at(t, "*");
+    if (has_specifiers)
+        return clc_has_word("= ; , ( ) [", clc_spelled(t->next + 1));
+    return !t->function && clc_is(t->next + 1, "(") && clt_starts_type(t, t->next + 2);
+}
+
 clt_specifiers clt_read_specifiers(clt_translator *t) {
     clt_specifiers specifiers = {0};
     type_words words = {0};
     unsigned qualifiers = 0;
+    const clc_token *start = t->next;
     clt_descend(t);
     for (;;) {
         qualifiers |= read_qualifiers(t, &specifiers.attributes);
@@ -206,6 +228,10 @@ clt_specifiers clt_read_specifiers(clt_translator *t) {
             break;
     }
     clt_ascend(t);
+    if (!has_type(&words) && omits_int(t, t->next != start)) {
+        clc_reader_warn(t->reader, t->next, "the type is missing, and is taken to be int");
+        words.is_int = true;
+    }
     if (!has_type(&words) && clc_kind(t->next) == CLC_TOKEN_NAME)
         CLC_SYNTAX_ERROR(t->reader, t->next, "'%s' is not a type of OpenCL C 1.2",
                          clc_spelled(t->next));
@@ -243,10 +269,13 @@ static const clt_type *read_suffixes(clt_translator *t, const clt_type *type) {
     if (clt_accept(t, "[")) {
         while (t->next->spelling->keyword >= QUALIFIER || clt_at(t, "static"))
             clt_take(t);
-        const size_t count =
-            clt_at(t, "]") ? 0 : positive_constant(t, "the size of an array", INT64_MAX);
+        const bool is_open = clt_at(t, "]");
+        const uint64_t count = is_open ? 0 : clt_integer_constant(t, "the size of an array").number;
+        if (count > INT64_MAX)
+            CLT_FAIL(t, "the size of an array is negative");
         clt_expect(t, "]");
-        type = clt_array(t, read_suffixes(t, type), count);
+        const clt_type *element = read_suffixes(t, type);
+        type = count || is_open ? clt_array(t, element, count) : clt_zero_length_array(t, element);
     } else if (clt_accept(t, "(")) {
         if (type->kind == CLT_ARRAY)
             CLT_FAIL(t, "a function cannot return an array");

@@ -30,7 +30,7 @@ static bool at_declaration(clt_translator *t) {
     const clc_token *start = t->next;
     clt_attributes attributes = {0};
     clt_read_attributes(t, &attributes);
-    const bool found = !at_label(t) && clt_starts_type(t, t->next);
+    const bool found = !at_label(t) && (clt_starts_type(t, t->next) || clt_at(t, "_Static_assert"));
     t->next = start;
     return found;
 }
@@ -102,11 +102,12 @@ static size_t pragma_unroll(clt_translator *t, const clc_token *loop) {
         for (size_t i = 1; i < pragma->words.count; i++)
             CLC_PUSH(t->reader, words, pragma->words.items[i]);
         CLC_PUSH(t->reader, words, t->input->tokens.items[t->input->tokens.count - 1]);
-        const clc_token *resume = t->next;
+        t->resume = t->next;
         t->next = words.items;
         const uint64_t number = clt_integer_constant(t, "an unroll count").number;
         count = number && number <= INT32_MAX ? number : 1;
-        t->next = resume;
+        t->next = t->resume;
+        t->resume = NULL;
     }
     return count;
 }
@@ -158,7 +159,7 @@ static bool read_label(clt_translator *t) {
     const clc_token *where = t->next;
     const clt_code *code = NULL;
     if (at_label(t)) {
-        code = CLT_LEAF(t, "u_%s:;", clc_spelled(clt_take(t)));
+        code = CLT_LEAF(t, "%s:;", clt_identifier(t, "u", clc_spelled(clt_take(t))));
     } else if (clt_accept(t, "case") || clt_accept(t, "default")) {
         if (!t->switch_kind)
             CLT_FAIL(t, "'%s' is outside a switch", clc_spelled(where));
@@ -193,7 +194,7 @@ static const clt_code *simple_statement(clt_translator *t) {
     if (clt_accept(t, "return"))
         return return_statement(t);
     if (clt_accept(t, "goto"))
-        return CLT_LEAF(t, "goto u_%s", clt_expect_name(t)->text);
+        return CLT_LEAF(t, "goto %s", clt_identifier(t, "u", clt_expect_name(t)->text));
     if (clt_accept(t, "break") || clt_accept(t, "continue")) {
         if (!t->loops && !(t->switch_kind && clc_is(t->last, "break")))
             CLT_FAIL(t, "'%s' is outside a loop", clc_spelled(t->last));

@@ -1,5 +1,6 @@
 #include "translator/translate.h"
 
+#include "language/pasted.h"
 #include "translator/translator.h"
 
 typedef struct {
@@ -30,44 +31,6 @@ static void predeclare(clt_translator *t) {
     clt_open_scope(t);
 }
 
-static void check_call(clt_translator *t, const clt_function *caller, const clt_function *callee) {
-    if (!callee->head)
-        CLC_SYNTAX_ERROR(t->reader, &callee->declared, "'%s' is called by '%s' and never defined",
-                         callee->name, caller->name);
-    if (callee->reserved_local)
-        CLC_SYNTAX_ERROR(t->reader, &caller->declared,
-                         "calling the kernel '%s' is not supported, because it declares more than "
-                         "48 KiB of __local memory",
-                         callee->name);
-    if (callee == caller)
-        CLC_SYNTAX_ERROR(t->reader, &caller->declared,
-                         "'%s' calls itself, and OpenCL C has no recursion", caller->name);
-}
-
-/* Only what a kernel can reach goes to the compiler. */
-static void mark_reached(clt_translator *t) {
-    struct {
-        clt_function **items;
-        size_t count;
-    } reached = {0};
-    for (size_t i = 0; i < t->functions.count; i++) {
-        clt_function *function = t->functions.items[i];
-        function->is_reached = function->is_kernel && function->head;
-        if (function->is_reached)
-            CLC_PUSH(t->reader, reached, function);
-    }
-    for (size_t i = 0; i < reached.count; i++) {
-        const clt_function *caller = reached.items[i];
-        for (size_t j = 0; j < caller->callees.count; j++) {
-            clt_function *callee = caller->callees.items[j];
-            check_call(t, caller, callee);
-            if (!callee->is_reached)
-                CLC_PUSH(t->reader, reached, callee);
-            callee->is_reached = true;
-        }
-    }
-}
-
 static void write_functions(clt_translator *t, clc_text *out) {
     for (size_t i = 0; i < t->functions.count; i++)
         if (t->functions.items[i]->is_reached)
@@ -89,7 +52,9 @@ static void write_functions(clt_translator *t, clc_text *out) {
 
 static void assemble(state *s) {
     clt_translator *t = &s->t;
-    mark_reached(t);
+    clt_check_globals(t);
+    clt_mark_reached(t);
+    clt_write_records(t);
     write_functions(t, &s->functions);
     const clc_text *parts[] = {&t->library, &t->types, &t->helpers, &t->constants, &s->functions};
     clc_text_add(&s->output, "namespace clcuda {\n");
@@ -115,6 +80,19 @@ static void translate(void *argument) {
             clt_describe_kernel(t, t->functions.items[i], s->job->arena, s->job->kernels);
     if (!t->signatures_only)
         assemble(s);
+    else if (t->has_long_long)
+        CLT_FAIL(t, "only the driver knows the size of long long");
+}
+
+/* What is declared with such a character fails only where it is used, so all so far is searched. */
+static void note_pasted(const clt_translator *t) {
+    const clc_tokens *all = &t->input->tokens;
+    size_t count = (size_t)((t->resume ? t->resume : t->next) - all->items);
+    const clc_token *last = &all->items[count];
+    while (count < all->count && all->items[count].line == last->line &&
+           all->items[count].file == last->file)
+        count++;
+    clc_note_pasted(t->reader, all->items, count);
 }
 
 clcuda_status clc_translate(clc_reader *reader, const clc_translation *job) {
@@ -122,6 +100,8 @@ clcuda_status clc_translate(clc_reader *reader, const clc_translation *job) {
     state s = {.t = {reader, job->input, first, first, job->flags, .signatures_only = !job->text},
                .job = job};
     const clcuda_status status = clc_reader_run(reader, translate, &s);
+    if (status == CLCUDA_ERROR_BUILD)
+        note_pasted(&s.t);
     clc_text *texts[] = {&s.t.temporaries, &s.t.body,    &s.t.library, &s.t.types, &s.t.helpers,
                          &s.t.constants,   &s.t.scratch, &s.functions, &s.output};
     for (size_t i = 0; i < CLC_COUNT(texts); i++)

@@ -78,10 +78,17 @@ const clt_type *clt_vector(clt_translator *t, clt_kind lane, size_t lanes) {
 }
 
 const clt_type *clt_array(clt_translator *t, const clt_type *of, size_t count) {
-    if (count > MAX_OBJECT_BYTES / clt_size(t, of))
+    if (count > MAX_OBJECT_BYTES / clc_larger(clt_size(t, of), 1))
         CLT_FAIL(t, "an array of %zu elements of %s is too large", count, clt_show(t, of));
     clt_type *type = clt_derive(t, CLT_ARRAY, of);
     type->count = count;
+    return type;
+}
+
+const clt_type *clt_zero_length_array(clt_translator *t, const clt_type *of) {
+    clt_size(t, of);
+    clt_type *type = clt_derive(t, CLT_ARRAY, of);
+    type->is_zero_length = true;
     return type;
 }
 
@@ -158,17 +165,41 @@ size_t clt_size(clt_translator *t, const clt_type *type) {
         size = clt_size(t, type->of) * type->count;
     else if (type->kind == CLT_RECORD && type->record->is_complete)
         size = type->record->size;
-    if (!size || size > MAX_OBJECT_BYTES)
+    const bool may_be_empty =
+        type->record ? type->record->is_complete : type->count || type->is_zero_length;
+    if ((!size && !may_be_empty) || size > MAX_OBJECT_BYTES)
         CLT_FAIL(t, "the type %s is %s", clt_show(t, type), size ? "too large" : "incomplete");
     return size;
 }
 
-size_t clt_alignment(clt_translator *t, const clt_type *type) {
+size_t clt_natural_alignment(clt_translator *t, const clt_type *type) {
+    if (type->kind == CLT_ARRAY)
+        return clt_natural_alignment(t, type->of);
     const size_t size = clt_size(t, type);
-    const size_t natural = type->kind == CLT_ARRAY    ? clt_alignment(t, type->of)
-                           : type->kind == CLT_RECORD ? type->record->alignment
-                                                      : size;
-    return clc_larger(type->alignment, natural);
+    return type->record ? type->record->alignment : size;
+}
+
+size_t clt_alignment(clt_translator *t, const clt_type *type) {
+    if (type->alignment)
+        return type->alignment;
+    return type->kind == CLT_ARRAY ? clt_alignment(t, type->of) : clt_natural_alignment(t, type);
+}
+
+const clt_type *clt_realign(clt_translator *t, const clt_type *type, size_t alignment) {
+    clt_type *copy = CLC_NEW(t->reader, clt_type);
+    *copy = *type;
+    copy->alignment = alignment;
+    if (type->kind == CLT_ARRAY)
+        copy->of = clt_limit_alignment(t, type->of, alignment);
+    return copy;
+}
+
+const clt_type *clt_limit_alignment(clt_translator *t, const clt_type *type, size_t most) {
+    return clt_alignment(t, type) > most ? clt_realign(t, type, most) : type;
+}
+
+bool clt_is_loose(clt_translator *t, const clt_type *type) {
+    return type->alignment && type->alignment < clt_natural_alignment(t, type);
 }
 
 const char *clt_show(clt_translator *t, const clt_type *type) {
@@ -194,8 +225,9 @@ const char *clt_spell(clt_translator *t, const clt_type *type) {
     const char *name = NULL;
     if (type->kind == CLT_POINTER)
         name = CLT_FORMAT(t, "%s *", clt_spell(t, type->of));
-    else if (type->kind == CLT_ARRAY && type->count)
-        name = CLT_FORMAT(t, "cl_array<%s, %zu>", clt_spell(t, type->of), type->count);
+    else if (type->kind == CLT_ARRAY && (type->count || type->is_zero_length))
+        name =
+            CLT_FORMAT(t, "cl_array<%s, %zu>", clt_spell(t, type->of), clc_larger(type->count, 1));
     else if (type->kind == CLT_ARRAY)
         name = CLT_FORMAT(t, "cl_open_array<%s>", clt_spell(t, type->of));
     else if (type->kind == CLT_RECORD)

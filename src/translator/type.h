@@ -55,11 +55,19 @@ typedef struct clt_fields {
     size_t count;
 } clt_fields;
 
+typedef struct clt_placement {
+    size_t offset, alignment;
+    size_t gap; /* the bytes between it and the last member that has a size */
+} clt_placement;
+
 typedef struct clt_record {
     const char *shown, *cxx; /* its names for people and for the compiler */
     bool is_union, is_unnamed;
     bool is_open, is_complete; /* its definition has begun, and ended */
+    bool is_irregular;         /* C++ would lay it out otherwise, so its gaps are spelled out */
+    bool is_designated;        /* a union of which a constant sets another member than the first */
     clt_fields members;
+    clt_placement *places; /* of each member */
     size_t size, alignment;
     unsigned depth;
 } clt_record;
@@ -70,7 +78,8 @@ typedef struct clt_type {
     unsigned qualifiers, depth;
     const struct clt_type *of; /* the lane, pointee, element or result */
     size_t count;              /* lanes or elements; 0 for an array of unknown length */
-    size_t alignment;          /* from an attribute, or 0 */
+    size_t alignment;          /* from a typedef or from where the object lies, or 0 */
+    bool is_zero_length;       /* an array whose count of 0 is its length */
     clt_record *record;
     clt_fields parameters;
 } clt_type;
@@ -81,6 +90,7 @@ const clt_type *clt_vector(clt_translator *t, clt_kind lane, size_t lanes);
 /* A pointer, array or function. */
 clt_type *clt_derive(clt_translator *t, clt_kind kind, const clt_type *of);
 const clt_type *clt_array(clt_translator *t, const clt_type *of, size_t count);
+const clt_type *clt_zero_length_array(clt_translator *t, const clt_type *of);
 const clt_type *clt_qualify(clt_translator *t, const clt_type *type, unsigned qualifiers);
 const clt_type *clt_unqualify(clt_translator *t, const clt_type *type);
 unsigned clt_qualifiers(const clt_type *type);
@@ -89,9 +99,15 @@ const clt_type *clt_named_type(clt_translator *t, const char *name, size_t lengt
 
 /* Qualifiers aside, but for the address spaces of pointees. */
 bool clt_same_type(const clt_type *a, const clt_type *b);
-/* Both fail if the type is incomplete. */
+/* These fail if the type is incomplete. */
 size_t clt_size(clt_translator *t, const clt_type *type);
 size_t clt_alignment(clt_translator *t, const clt_type *type);
+size_t clt_natural_alignment(clt_translator *t, const clt_type *type); /* that of its C++ type */
+
+const clt_type *clt_realign(clt_translator *t, const clt_type *type, size_t alignment);
+const clt_type *clt_limit_alignment(clt_translator *t, const clt_type *type, size_t most);
+/* Whether an object of the type may lie where its C++ type may not. */
+bool clt_is_loose(clt_translator *t, const clt_type *type);
 
 const char *clt_show(clt_translator *t, const clt_type *type);  /* as OpenCL C spells it */
 const char *clt_spell(clt_translator *t, const clt_type *type); /* as a C++ type name */

@@ -59,7 +59,7 @@ clt_value clt_lanewise(clt_translator *t, const char *hint, const clt_type *resu
 clt_value clt_vector_literal(clt_translator *t, const clt_type *type, clt_values parts, bool pad) {
     type = clt_unqualify(t, type);
     if (parts.count == 1 && !pad)
-        return clt_cast(t, parts.items[0], type);
+        return clt_parenthesise(t, clt_cast(t, parts.items[0], type));
     size_t total = 0;
     bool is_static = true;
     for (size_t i = 0; i < parts.count; i++) {
@@ -86,28 +86,25 @@ clt_value clt_vector_literal(clt_translator *t, const clt_type *type, clt_values
 
 clt_value clt_swizzle_of(clt_translator *t, clt_value whole, const unsigned char *lanes,
                          size_t count) {
-    const clt_type *type = clt_vector(t, clt_lane(whole.type), count);
-    clt_value result;
     if (count == 1) {
-        result = clt_rvalue(type, CLT_CODE(t, "($).s[$]", whole.code, CLT_LEAF(t, "%d", lanes[0])),
-                            whole.is_static);
-    } else {
-        const clt_value source = clt_read(t, whole);
-        clt_value picked[CLT_MAX_LANES] = {0};
-        for (size_t i = 0; i < count; i++)
-            picked[i].code = lane_of_parameter(t, 0, source.type, lanes[i]);
-        result = call_returning(t, "swizzle", type, &source, 1, picked, true);
+        clt_value lane = clt_lane_of(t, whole, CLT_LEAF(t, "%d", lanes[0]));
+        lane.is_static = whole.is_static;
+        return lane;
     }
+    const clt_type *type = clt_vector(t, clt_lane(whole.type), count);
+    const clt_value source = clt_read(t, whole);
+    clt_value picked[CLT_MAX_LANES] = {0};
+    for (size_t i = 0; i < count; i++)
+        picked[i].code = lane_of_parameter(t, 0, source.type, lanes[i]);
+    clt_value result = call_returning(t, "swizzle", type, &source, 1, picked, true);
     if (!whole.is_lvalue)
         return result;
     result.is_lvalue = true;
     result.type = clt_qualify(t, type, whole.type->qualifiers);
-    if (count > 1) {
-        clt_swizzle *swizzle = CLC_NEW(t->reader, clt_swizzle);
-        swizzle->whole = whole;
-        memcpy(swizzle->lanes, lanes, count);
-        result.swizzle = swizzle;
-    }
+    clt_swizzle *swizzle = CLC_NEW(t->reader, clt_swizzle);
+    swizzle->whole = whole;
+    memcpy(swizzle->lanes, lanes, count);
+    result.swizzle = swizzle;
     return result;
 }
 
@@ -151,13 +148,16 @@ clt_value clt_select_lanes(clt_translator *t, clt_value vector, const char *sele
 
 const clt_code *clt_store_lanes(clt_translator *t, clt_value target, clt_value value) {
     const unsigned char *lanes = target.swizzle->lanes;
+    const clt_value args[] = {clt_unary(t, '&', target.swizzle->whole), value};
+    const clt_value whole = clt_unary(t, '*', clt_helper_parameter(t, 0, args[0].type));
     clt_value stores[CLT_MAX_LANES] = {0};
     for (size_t i = 0; i < target.type->count; i++) {
         if (memchr(lanes, lanes[i], i))
             CLT_FAIL(t, "a component is assigned to twice");
-        stores[i].code = CLT_LEAF(t, "a0->s[%d] = a1.s[%zu]", lanes[i], i);
+        stores[i].code =
+            clt_store(t, clt_swizzle_of(t, whole, &lanes[i], 1),
+                      clt_rvalue(value.type->of, lane_of_parameter(t, 1, value.type, i), false));
     }
-    const clt_value args[] = {clt_unary(t, '&', target.swizzle->whole), value};
     const clt_code *body = CLT_CODE(t, "$; return a1;", clt_list(t, stores, target.type->count));
     return clt_call_helper(t, "store", value.type, args, 2, body, false).code;
 }

@@ -13,7 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
             abort();
     /* An option stays one definition: it can add no line of its own to the source. */
     clc_options options;
-    const bool is_parsed = !clc_options_parse(&sources.arena, &sources.options, &options);
+    const bool is_parsed = !clc_options_parse(&sources.arena, &sources.options, false, &options);
     for (const char *line = is_parsed ? options.definitions : ""; *line;
          line = strchr(line, '\n') + 1)
         if (strncmp(line, "#define ", 8) != 0 && strncmp(line, "#undef ", 7) != 0)

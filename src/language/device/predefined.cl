@@ -9,6 +9,22 @@
 #define CLK_LOCAL_MEM_FENCE 1
 #define CLK_GLOBAL_MEM_FENCE 2
 
+// Questions that clang answers. A name that is not defined here counts as 0, and as one that an
+// OpenCL driver may define. The preprocessor itself answers __has_include.
+#define __has_include __has_include
+#define __has_builtin(name) __has_builtin_##name
+#define __has_feature(name) __has_feature_##name
+#define __has_extension(name) __has_extension_##name
+#define __has_extension_c_static_assert 1
+#define __has_attribute(name) __has_attribute_##name
+#define __has_attribute_aligned 1
+#define __has_attribute___aligned__ 1
+#define __has_attribute_packed 1
+#define __has_attribute___packed__ 1
+#define __has_attribute_overloadable 1
+#define __has_attribute___overloadable__ 1
+#define __has_attribute_reqd_work_group_size 1
+
 // Integers
 #define CHAR_BIT 8
 #define SCHAR_MAX 127

@@ -88,24 +88,64 @@ template <class T> CL_FUNCTION void cl_clear(T *object) {
 }
 
 //@ words
-template <class T> struct cl_words {
-    typedef typename cl_word<alignof(T) < 8 ? alignof(T) : 8>::type word; // of cl_unsigned
+template <class T, int Alignment = alignof(T)> struct cl_words {
+    typedef typename cl_word<Alignment < 8 ? Alignment : 8>::type word; // of cl_unsigned
     static constexpr int count = sizeof(T) / sizeof(word);
     word at[count];
 };
 
 //@ load_volatile
-template <class T> CL_FUNCTION T cl_load_volatile(volatile T *from) {
-    cl_words<T> words;
+template <int Alignment, class T> CL_FUNCTION T cl_load_volatile(volatile T *from) {
+    cl_words<T, Alignment> words;
     for (int i = 0; i < words.count; i++)
-        words.at[i] = ((volatile typename cl_words<T>::word *)from)[i];
+        words.at[i] = ((volatile typename cl_words<T, Alignment>::word *)from)[i];
     return cl_as<T>(words);
 }
 
 //@ store_volatile
-template <class T> CL_FUNCTION T cl_store_volatile(volatile T *to, T value) {
-    const cl_words<T> words = cl_as<cl_words<T>>(value);
+template <int Alignment, class T> CL_FUNCTION T cl_store_volatile(volatile T *to, T value) {
+    const cl_words<T, Alignment> words = cl_as<cl_words<T, Alignment>>(value);
     for (int i = 0; i < words.count; i++)
-        ((volatile typename cl_words<T>::word *)to)[i] = words.at[i];
+        ((volatile typename cl_words<T, Alignment>::word *)to)[i] = words.at[i];
     return value;
 }
+
+//@ bytes
+template <class T, int Alignment> struct alignas(Alignment) cl_bytes {
+    uchar at[sizeof(T)];
+};
+
+//@ load_loose
+template <int Alignment, class T> CL_FUNCTION T cl_load_loose(T *from) {
+    return cl_as<T>(*(cl_bytes<T, Alignment> *)from);
+}
+
+//@ store_loose
+template <int Alignment, class T> CL_FUNCTION T cl_store_loose(T *to, T value) {
+    *(cl_bytes<T, Alignment> *)to = cl_as<cl_bytes<T, Alignment>>(value);
+    return value;
+}
+
+//@ choice
+// Starts the initialiser of a union's later member. NVRTC 11 has no designators, so there the union
+// has a constructor for each member, which fills a box because an array cannot be copied.
+#if defined(__CUDACC_VER_MAJOR__) && __CUDACC_VER_MAJOR__ < 12
+#define CL_NO_DESIGNATORS
+#define CL_CHOOSE(index, member) cl_choice<index>{},
+template <int Index> struct cl_choice {};
+template <class T> struct cl_box {
+    T content;
+};
+template <class T> constexpr void cl_fill_box(T &to, const T &from) { to = from; }
+template <class T, int N> constexpr void cl_fill_box(T (&to)[N], const T (&from)[N]) {
+    for (int i = 0; i < N; i++)
+        cl_fill_box(to[i], from[i]);
+}
+template <class T> constexpr cl_box<T> cl_boxed(const T &value) {
+    cl_box<T> box = {};
+    cl_fill_box(box.content, value);
+    return box;
+}
+#else
+#define CL_CHOOSE(index, member) .member =
+#endif
