@@ -83,7 +83,10 @@ void add_cxx_tests(Suite *suite) {
     tcase_add_test(tests, a_template_instance_opens_by_name);
     tcase_add_test(tests, kernels_need_no_extern_c);
     if (info->vendor == CLCUDA_VENDOR_NVIDIA) {
-        tcase_add_test(tests, the_toolkits_headers_are_found);
+        if (is_host_executor())
+            skip("the toolkit's headers", "CUB's headers are written in PTX");
+        else
+            tcase_add_test(tests, the_toolkits_headers_are_found);
         tcase_add_loop_test(tests, the_threads_cuda_context_is_left_as_it_was, 0, 2);
     }
 }
