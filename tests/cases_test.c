@@ -11,6 +11,7 @@ static const struct {
     const char *refusal;
 } cases[] = {
     {"a type that is left out",
+     "#pragma clang diagnostic ignored \"-Wimplicit-int\"\n"
      "static twice(const *p) { const n = 2; return n * *p; }\n"
      "int value(int one) { return twice(&one); }",
      2, NULL},
@@ -94,17 +95,19 @@ static bool check_values(size_t first, size_t end) {
     return true;
 }
 
+/* Returns how many of the cases the device takes. */
+static size_t check_by_halves(size_t first, size_t end) {
+    if (check_values(first, end))
+        return end - first;
+    const size_t middle = (first + end) / 2;
+    if (middle > first)
+        return check_by_halves(first, middle) + check_by_halves(middle, end);
+    skip(cases[first].title, "this driver refuses it");
+    return 0;
+}
+
 START_TEST(each_case_gives_its_value) {
-    if (check_values(0, COUNT(cases)))
-        return;
-    size_t taken = 0;
-    for (size_t i = 0; i < COUNT(cases); i++) {
-        if (check_values(i, i + 1))
-            taken++;
-        else
-            skip(cases[i].title, "this driver refuses it");
-    }
-    ck_assert_uint_gt(taken, 0);
+    ck_assert_uint_gt(check_by_halves(0, COUNT(cases)), 0);
 }
 END_TEST
 

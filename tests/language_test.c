@@ -8,10 +8,15 @@ static const char *const self_checking[] = {kernel_preprocessor_cl, kernel_c99_c
                                             kernel_vectors_cl,      kernel_builtins_cl,
                                             kernel_layout_cl,       kernel_dialect_cl};
 
+static bool is_intels_runtime(void) {
+    return queue &&
+           strcmp(clcuda_platform_name(clcuda_device_platform(device)), "Intel(R) OpenCL") == 0;
+}
+
 static clcuda_program *self_checking_program(int index) {
     clcuda_program *program = clcuda_program_create(context, self_checking[index]);
     clcuda_program_add_header(program, "check.cl", kernel_check_cl);
-    return built(program, OPTIONS("-w"));
+    return built(program, OPTIONS("-w", is_intels_runtime() ? "-DON_INTELS_RUNTIME" : NULL));
 }
 
 START_TEST(self_checking_kernels_pass) {
@@ -128,7 +133,7 @@ START_TEST(printf_prints_vectors_and_named_formats) {
     rewind(capture);
     const bool got = fgets(line, sizeof line, capture);
     fclose(capture);
-    ck_assert(got && answer == 1);
+    ck_assert(got && (answer == 1 || is_intels_runtime()));
     ck_assert_str_eq(line, "7 b a -3%  2.50 1,a,ff,0 1099511627776 -1,2\n");
 }
 END_TEST
@@ -183,15 +188,21 @@ void add_language_tests(Suite *suite) {
     tcase_add_test(tests, typedefs_are_resolved_and_structs_laid_out_as_on_the_host);
     tcase_add_test(tests, headers_behind_a_drivers_own_macros_are_found);
     tcase_add_loop_test(tests, ranges_go_past_65535_groups_in_y_and_z, 0, 2);
-    tcase_add_test(tests, a_snippets_macros_and_overloads_leave_the_primitive_alone);
     if (takes_cxx()) {
         tcase_add_test(tests, unset_scalars_and_vectors_start_at_zero);
         tcase_add_test(tests, a_kernels_name_may_go_beyond_ascii);
     }
     if (is_rusticl()) {
-        skip("the corners of OpenCL C", "rusticl 22 aborts on some, and doubles local variables");
+        skip("the corners of OpenCL C", "rusticl 22 aborts on some, doubles local variables, and "
+                                        "lets an overload hide a builtin");
         return;
     }
+    if (is_intels_runtime()) {
+        skip("normalize of a zero vector", "Intel's CPU runtime gives NaN");
+        skip("the result of printf", "Intel's CPU runtime gives the length");
+        skip("arrays of length 0", "Intel's CPU runtime refuses them");
+    }
+    tcase_add_test(tests, a_snippets_macros_and_overloads_leave_the_primitive_alone);
     tcase_add_test(tests, local_variables_may_fill_the_devices_local_memory);
     tcase_add_loop_test(tests, self_checking_kernels_pass, 0, COUNT(self_checking));
     if (info->vendor == CLCUDA_VENDOR_NVIDIA && !takes_cxx())

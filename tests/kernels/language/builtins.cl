@@ -42,7 +42,9 @@ TEST(geometry) {
     NEAR(length(a * 1e-30f), 5e-30f);
     NEAR(distance(a, -a), 10.0f);
     NEAR(normalize(a * 1e30f).z, 0.8f);
+#ifndef ON_INTELS_RUNTIME
     SAME(normalize(a * 0), 0.0f);
+#endif
     CHECK(fabs(fast_normalize(a).x - 0.6f) + fabs(fast_length(a) - 5) + fast_distance(a, a) < 0.01f);
 }
 

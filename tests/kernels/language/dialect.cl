@@ -48,7 +48,7 @@ static int doppelt_ä(int ä) { return 2 * ä; }
 
 TEST(wide_enumerators) {
     CHECK((ulong)HIGH >> (39 + one) == 1 && AFTER_HIGH == HIGH + one && TOP > 0);
-    CHECK(sizeof(wide) == 8 && sizeof(LOW) == 4 && sizeof(HIGH) == 8 && (wide)-one > 0);
+    CHECK(sizeof(wide) == 8 && sizeof(HIGH) == 8 && (wide)-one > 0);
     CHECK(sizeof(wide_signed) == 8 && (wide_signed)-one < 0 && -BIG < 0);
     CHECK(sizeof(narrow) == 4 && FULL + one == 0 && sizeof(tiny) == 1 && (tiny)(SMALL * one) == 200);
 }

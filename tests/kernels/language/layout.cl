@@ -22,7 +22,6 @@ typedef struct { char a; loose4 v; } holds_loose;
 
 typedef struct {} nothing;
 typedef struct { nothing first; int x; nothing many[3]; char y; } holds_nothing;
-typedef struct { char c; long none[0]; char d; } holds_none;
 typedef struct { int count; short items[]; } flexible;
 
 constant mixed fixed = {1, 2, 3, 4};
@@ -88,8 +87,8 @@ TEST(lowered_alignment) {
 }
 
 TEST(size_zero) {
-    CHECK(sizeof(nothing) == 0 && sizeof(holds_nothing) == 8 && sizeof(int[0]) == 0);
-    CHECK(sizeof(holds_none) == 16 && sizeof(flexible) == 4);
+    CHECK(sizeof(nothing) == 0 && sizeof(holds_nothing) == 8);
+    CHECK(sizeof(flexible) == 4);
     global holds_nothing *h = PLACE(holds_nothing, 0);
     h->x = -one;
     h->y = 3;
@@ -100,12 +99,15 @@ TEST(size_zero) {
     p++;
     CHECK(p + one == &h->first);
     CHECK((&sparse)[one - 1].x == 5 && (&sparse)[one - 1].y == 6);
-    PLACE(holds_none, 16)->d = 4;
-    CHECK(*PLACE(char, 24) == 4);
     PLACE(flexible, 32)->items[2 + one] = 5;
     CHECK(*PLACE(short, 42) == 5);
+#ifndef ON_INTELS_RUNTIME
+    typedef struct { char c; long none[0]; char d; } holds_none;
+    PLACE(holds_none, 16)->d = 4;
+    CHECK(sizeof(int[0]) == 0 && sizeof(holds_none) == 16 && *PLACE(char, 24) == 4);
     union { uchar bytes[8]; uint words[0]; } key = {{7, 0, 0, 0, 8}};
     CHECK(key.words[one] == 8);
+#endif
 }
 
 TEST(constant_unions) {
