@@ -94,6 +94,7 @@ void add_buffer_tests(Suite *suite);
 void add_program_tests(Suite *suite);
 void add_binary_tests(Suite *suite);
 void add_launch_tests(Suite *suite);
+void add_group_size_tests(Suite *suite);
 void add_cxx_tests(Suite *suite);
 void add_lifetime_tests(Suite *suite);
 void add_language_tests(Suite *suite);

@@ -1,5 +1,6 @@
 #include "core/build.h"
 
+#include "core/bound.h"
 #include "core/cache.h"
 #include "core/container.h"
 #include "os/stack.h"
@@ -83,9 +84,9 @@ static void hash_strings(clc_text *key, const clc_strings *strings) {
 static bool make_key(const clcuda_program *program, const clc_unit *unit, clc_digest *digest) {
     const clcuda_context *context = program->context;
     clc_text key = {0};
-    clc_text_format(&key, "%s %d %u %d\n%s\n%s\n", CLCUDA_VERSION, CLC_LAUNCH_VERSION,
-                    unit->options.flags, context->backend->id, context->device->spec.target,
-                    clc_info(context)->driver_version);
+    clc_text_format(&key, "%s %d %u %zu %d\n%s\n%s\n", CLCUDA_VERSION, CLC_LAUNCH_VERSION,
+                    unit->options.flags, unit->group_bound, context->backend->id,
+                    context->device->spec.target, clc_info(context)->driver_version);
     if (context->backend->identify_compiler)
         context->backend->identify_compiler(&key);
     hash_strings(&key, &program->sources.options);
@@ -182,6 +183,7 @@ static clcuda_status compile(clcuda_program *program, clc_unit *unit, bool *hit)
     const clc_backend *backend = context->backend;
     CLC_TRY(clc_unit_prepare(&program->sources, clc_info(context), backend->language, unit,
                              &program->log));
+    program->group_bound = unit->group_bound = clc_choose_bound(program, unit);
     clc_digest key;
     const bool cached = !unit->reads_more && clc_cache_is_on() && make_key(program, unit, &key);
     *hit = cached && load_from_cache(program, unit, key);
@@ -259,6 +261,7 @@ clcuda_status clc_program_fetch_image(clcuda_program *program) {
 }
 
 clcuda_status clc_program_save(clcuda_program *program, bool with_sources, clc_bytes *binary) {
+    CLC_TRY(clc_unbounded_program(program, &program));
     CLC_TRY(clc_program_fetch_image(program));
     const clc_origin origin = origin_here(program->context);
     const clc_sources *sources =

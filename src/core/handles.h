@@ -2,7 +2,7 @@
  *
  * The order of the locks. A thread that holds one takes only those that come later:
  *
- *   1. a program's; a kernel's; a graph's
+ *   1. a kernel's, then a program's, then that of its second build; a graph's
  *   2. a queue's
  *   3. the registry's, and after it those of a compiler, of a fingerprint and of a worker
  *   4. the primitives' library; a context's timelines
@@ -156,6 +156,9 @@ struct clcuda_program {
     const char *compiled_source; /* in the arena of `code` */
     clc_module *module;          /* NULL for a compile-only target */
     clc_bytes binary, stripped_binary;
+    size_t group_bound; /* these three as in bound.h */
+    clcuda_program *unbounded;
+    bool is_second_build;
 };
 
 struct clcuda_kernel {
@@ -164,6 +167,8 @@ struct clcuda_kernel {
     const clc_kernel_info *info;
     void *native;
     clc_kernel_limits limits;
+    size_t group_bound; /* the largest group that `native` takes; see bound.h */
+    _Atomic(clcuda_kernel *) unbounded;
     clc_mutex lock;      /* guards `stored` */
     clcuda_arg stored[]; /* from clcuda_kernel_set_arg; owns its buffers and bytes */
 };

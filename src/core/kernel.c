@@ -1,3 +1,4 @@
+#include "core/bound.h"
 #include "core/launch.h"
 
 #include <stdlib.h>
@@ -38,6 +39,7 @@ clcuda_status clc_kernel_create(clcuda_program *program, const char *name, clcud
     atomic_init(&kernel->references, 1);
     kernel->program = clcuda_program_retain(program);
     kernel->info = info;
+    clc_admit_larger_groups(kernel);
     clc_mutex_init(&kernel->lock);
     *result = kernel;
     return CLCUDA_OK;
@@ -58,6 +60,7 @@ clcuda_kernel *clcuda_kernel_retain(clcuda_kernel *kernel) {
 void clcuda_kernel_release(clcuda_kernel *kernel) {
     if (!kernel || !clc_drop(&kernel->references))
         return;
+    clcuda_kernel_release(atomic_load(&kernel->unbounded));
     kernel->program->context->backend->kernel_destroy(kernel->native);
     for (size_t i = 0; i < kernel->info->signature.parameter_count; i++)
         clc_argument_drop(&kernel->stored[i]);

@@ -2,6 +2,8 @@
  * way from clcuda_kernel_launch to the driver. */
 #include "core/launch.h"
 
+#include "core/bound.h"
+
 #include <inttypes.h>
 
 static clcuda_status require_pair(const clcuda_kernel *kernel, const clcuda_queue *queue,
@@ -30,7 +32,7 @@ static clcuda_status check_local_memory(const clcuda_kernel *kernel, uint64_t as
                     info->local_memory);
 }
 
-clcuda_status clc_prepare_launch(const clcuda_kernel *kernel, const clcuda_range *range,
+clcuda_status clc_prepare_launch(clcuda_kernel *kernel, const clcuda_range *range,
                                  const clcuda_arg *args, size_t count, clc_value *values,
                                  clc_command *command) {
     const clcuda_signature *signature = &kernel->info->signature;
@@ -55,7 +57,11 @@ clcuda_status clc_prepare_launch(const clcuda_kernel *kernel, const clcuda_range
             local_bytes =
                 add_saturating(clc_place_local(local_bytes, values[i].bytes), values[i].bytes);
     }
-    return check_local_memory(kernel, local_bytes);
+    CLC_TRY(check_local_memory(kernel, local_bytes));
+    const size_t *local = command->launch.local;
+    if (local[0] * local[1] * local[2] <= kernel->group_bound)
+        return CLCUDA_OK;
+    return clc_unbounded_kernel(kernel, &command->launch.kernel);
 }
 
 /* With `may_repeat` it only offers the launch; see clc_queue_offer. */

@@ -35,7 +35,7 @@ clcuda_status clc_resolve_argument(const clcuda_kernel *kernel, size_t index, co
                                    clc_value *value);
 
 /* All the checks. `values` has room for each argument, and points into `args`. */
-clcuda_status clc_prepare_launch(const clcuda_kernel *kernel, const clcuda_range *range,
+clcuda_status clc_prepare_launch(clcuda_kernel *kernel, const clcuda_range *range,
                                  const clcuda_arg *args, size_t count, clc_value *values,
                                  clc_command *command);
 

@@ -65,6 +65,7 @@ clcuda_program *clcuda_program_retain(clcuda_program *program) {
 void clcuda_program_release(clcuda_program *program) {
     if (!program || !clc_drop(&program->references))
         return;
+    clcuda_program_release(program->unbounded);
     if (program->module) {
         clc_retire(program->context, &program->module->resource);
         clc_collect(program->context);

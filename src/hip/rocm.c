@@ -7,6 +7,9 @@
 /* Earlier runtimes number the device attributes differently. */
 enum { VERSION_5_2 = 50200000 };
 
+/* hiprtc plans for 1024 work-items unless it is told less, and then spills registers on gfx9. */
+enum { GROUP_BOUND = 256 };
+
 static const clc_hip_calls *hip;
 static clc_hip_property_calls properties;
 static clc_hip_error_calls errors;
@@ -45,6 +48,7 @@ static clcuda_status describe(clc_arena *arena, int ordinal, int device, clc_dev
     spec->info.architecture = clc_arena_copy(arena, name, strcspn(name, ":"));
     spec->is_integrated |= is_apu(spec->info.architecture);
     spec->info.vendor = CLCUDA_VENDOR_AMD;
+    spec->group_bound = GROUP_BOUND;
     for (int d = 0; d < 3; d++)
         spec->max_items[d] = UINT32_MAX; /* a dispatch counts work-items in 32 bits */
     return CLCUDA_OK;
@@ -132,5 +136,6 @@ clcuda_status clc_hip_platform_target(clc_arena *arena, const char *name, clc_de
         return CLC_FAIL(CLCUDA_ERROR_NO_DEVICE, "'%s' is not an AMD architecture such as gfx90a",
                         name);
     clc_stream_describe_target(architecture, CLCUDA_VENDOR_AMD, spec);
+    spec->group_bound = GROUP_BOUND;
     return CLCUDA_OK;
 }

@@ -63,6 +63,10 @@ static clcuda_status configure(clc_arena *scratch, const clc_device_spec *device
     if (unit->is_translated)
         CLC_TRY(clc_add_options(scratch, options, "-w", "-Wno-c++11-narrowing",
                                 "-fno-strict-aliasing", "-fbracket-depth=4096", NULL));
+    if (unit->group_bound)
+        CLC_TRY(clc_strings_add(
+            scratch, options,
+            clc_arena_format(scratch, "--gpu-max-threads-per-block=%zu", unit->group_bound)));
     for (size_t i = 0; i < CLC_COUNT(flags); i++)
         if (unit->options.flags & flags[i].flag)
             CLC_TRY(clc_add_options(scratch, options, flags[i].option, NULL));

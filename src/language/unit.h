@@ -14,6 +14,7 @@ typedef struct clc_unit {
     clc_files headers; /* what the text includes, by the names it uses */
     clc_strings instances;
     clc_options options;
+    size_t group_bound; /* the most work-items of a kernel that requires no size; 0: any */
     /* OpenCL C kernels as our front end read them, if it could. A driver that is given the source
      * may see other lines; then they are not certain. */
     clc_kernel_list kernels;

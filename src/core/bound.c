@@ -1,0 +1,67 @@
+#include "core/bound.h"
+
+#include "core/build.h"
+
+size_t clc_choose_bound(const clcuda_program *program, const clc_unit *unit) {
+    if (program->is_second_build || !unit->is_translated)
+        return 0;
+    for (size_t i = 0; i < unit->kernels.count; i++)
+        if (!unit->kernels.items[i].signature.required_local[0])
+            return program->context->device->spec.group_bound;
+    return 0;
+}
+
+void clc_admit_larger_groups(clcuda_kernel *kernel) {
+    clc_kernel_limits *limits = &kernel->limits;
+    kernel->group_bound = SIZE_MAX;
+    if (limits->max_group_size != kernel->program->group_bound ||
+        kernel->info->signature.required_local[0])
+        return;
+    kernel->group_bound = limits->max_group_size;
+    limits->max_group_size = clc_info(kernel->program->context)->max_group_size;
+    limits->refuse_above = limits->max_group_size;
+}
+
+static clcuda_status build_again(clcuda_program *program) {
+    clcuda_program *second = NULL;
+    CLC_TRY(clc_program_create(program->context, true, &second));
+    second->is_second_build = true;
+    /* It borrows the text that the first build read, whatever is on the disk by now. */
+    second->sources = program->sources;
+    second->sources.arena = (clc_arena){0};
+    second->sources.sealed = true;
+    const clcuda_status status = clc_program_compile(second);
+    if (status)
+        clcuda_program_release(second);
+    else
+        program->unbounded = second;
+    return status;
+}
+
+clcuda_status clc_unbounded_program(clcuda_program *program, clcuda_program **result) {
+    if (program->group_bound && !program->unbounded)
+        CLC_TRY(build_again(program));
+    *result = program->group_bound ? program->unbounded : program;
+    return CLCUDA_OK;
+}
+
+static clcuda_status open_unbounded(clcuda_kernel *kernel) {
+    clcuda_program *program = NULL;
+    clcuda_kernel *opened = NULL;
+    CLC_TRY(clc_unbounded_program(kernel->program, &program));
+    CLC_TRY(clc_kernel_create(program, kernel->info->signature.name, &opened));
+    atomic_store(&kernel->unbounded, opened);
+    return CLCUDA_OK;
+}
+
+clcuda_status clc_unbounded_kernel(clcuda_kernel *kernel, void **native) {
+    if (!atomic_load(&kernel->unbounded)) {
+        clc_lock(&kernel->program->lock);
+        const clcuda_status status =
+            atomic_load(&kernel->unbounded) ? CLCUDA_OK : open_unbounded(kernel);
+        clc_unlock(&kernel->program->lock);
+        CLC_TRY(status);
+    }
+    *native = atomic_load(&kernel->unbounded)->native;
+    return CLCUDA_OK;
+}
