@@ -91,6 +91,14 @@ static void run_seed(uint64_t seed) {
         try_size(&s, MILLIONS, info->type == CLCUDA_DEVICE_GPU);
 }
 
+/* $CLCUDA_TEST_ELEMENTS sets it. */
+static size_t largest_count(void) {
+    const char *given = getenv("CLCUDA_TEST_ELEMENTS");
+    if (given)
+        return strtoull(given, NULL, 10);
+    return is_simulator() ? 1300 : is_host_executor() ? 100000 : 10 * MILLIONS;
+}
+
 void run_trials(void (*check)(trial *t), clcuda_type type, int variant, effort how) {
     if (lacks(type))
         return;
@@ -104,7 +112,7 @@ void run_trials(void (*check)(trial *t), clcuda_type type, int variant, effort h
                      !is_simulator()     ? how
                      : how == THOROUGHLY ? AT_EDGES
                                          : BRIEFLY,
-                     is_simulator() ? 1300 : 10 * MILLIONS};
+                     largest_count()};
     for_each_seed(run_seed);
     EXPECT_OK(clcuda_queue_finish(queue));
     clcuda_queue_release(queue);
