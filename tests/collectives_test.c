@@ -2,7 +2,7 @@
 
 #include <limits.h>
 
-enum { ROWS = 15, MOST = 256 };
+enum { ROWS = 17, MOST = 256 };
 
 static int in[MOST];
 
@@ -29,7 +29,7 @@ static int64_t odd_ones(size_t from, size_t to) {
 }
 
 START_TEST(collectives_equal_the_host_at_any_group_shape) {
-    static const size_t shapes[][3] = {{1, 1, 1}, {7, 1, 1},  {32, 1, 1},
+    static const size_t shapes[][3] = {{1, 1, 1}, {7, 1, 1},  {32, 1, 1}, {49, 1, 1},
                                        {5, 3, 5}, {32, 3, 1}, {256, 1, 1}};
     CLCUDA_AUTO(kernel)
     kernel = kernel_of(clcuda_program_create(context, kernel_collectives_cl), "collect");
@@ -52,13 +52,14 @@ START_TEST(collectives_equal_the_host_at_any_group_shape) {
             const size_t first = i - i % width;
             const size_t end = first + width < n ? first + width : n;
             const int64_t wanted[ROWS] = {
-                (int64_t)width, sum(0, n),
-                sum(0, i + 1),  extreme(i, 1),
-                extreme(n, -1), composed(i),
-                composed(n),    in[n / 2],
-                in[n - 1 - i],  sum(first, end),
-                sum(first, i),  in[end - 1 - i % width],
-                in[first],      odd_ones(first, end),
+                (int64_t)width,  sum(0, n),
+                sum(0, i + 1),   extreme(i, 1),
+                extreme(n, -1),  composed(i),
+                composed(n),     in[n / 2],
+                in[n - 1 - i],   sum(first, end),
+                sum(first, i),   in[end - 1 - i % width],
+                in[first],       odd_ones(first, end),
+                sum(first, end), in[first + (end - first) / 2],
                 in[i] & 1,
             };
             for (size_t row = 0; row < ROWS; row++)

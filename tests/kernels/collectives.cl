@@ -31,6 +31,9 @@ kernel void collect(global const int *in, global long *out) {
         x, clcuda_sub_group_size() - 1 - clcuda_sub_group_local_id(), ints);
     out[12 * n] = clcuda_sub_group_broadcast(x, 0u, ints);
     out[13 * n] = (long)clcuda_sub_group_ballot(x & 1, words);
+    out[14 * n] = (long)clcuda_sub_group_reduce_add((float)x, floats);
+    out[15 * n] =
+        clcuda_sub_group_broadcast((long)x << 32, clcuda_sub_group_size() / 2, longs) >> 32;
     clcuda_work_group_ballot(x & 1, words);
-    out[14 * n] = words[i / 32] >> i % 32 & 1;
+    out[16 * n] = words[i / 32] >> i % 32 & 1;
 }

@@ -62,6 +62,9 @@ CLCUDA_FUNCTION void clcuda_sub_group_barrier(void) {
 #ifdef __CLCUDA_SHUFFLE_WIDTH__
 #define CLCUDA_IMPL_SHUFFLE(x, lane, scratch) __clcuda_shuffle(x, lane)
 #define CLCUDA_IMPL_SHUFFLE_UP(x, by, scratch) __clcuda_shuffle_up(x, by)
+#define CLCUDA_IMPL_BROADCAST(x, lane, scratch) __clcuda_broadcast(x, lane)
+#define CLCUDA_IMPL_SCAN_SOURCE(x, by, scratch) __clcuda_scan_source(x, by)
+#define CLCUDA_IMPL_SCAN_TAKES(lane, by) __clcuda_scan_takes(lane, by)
 #else
 #define CLCUDA_IMPL_SHUFFLE(x, lane, scratch)                                                      \
     clcuda_work_group_shuffle(                                                                     \
@@ -71,6 +74,9 @@ CLCUDA_FUNCTION void clcuda_sub_group_barrier(void) {
         scratch)
 #define CLCUDA_IMPL_SHUFFLE_UP(x, by, scratch)                                                     \
     CLCUDA_IMPL_SHUFFLE(x, clcuda_sub_group_local_id() - (by), scratch)
+#define CLCUDA_IMPL_BROADCAST CLCUDA_IMPL_SHUFFLE
+#define CLCUDA_IMPL_SCAN_SOURCE CLCUDA_IMPL_SHUFFLE_UP
+#define CLCUDA_IMPL_SCAN_TAKES(lane, by) ((lane) >= (by))
 #endif
 
 // Defines shuffle and broadcast for a type.
@@ -96,7 +102,7 @@ CLCUDA_FUNCTION void clcuda_sub_group_barrier(void) {
         return CLCUDA_IMPL_SHUFFLE(x, lane, scratch);                                              \
     }                                                                                              \
     CLCUDA_FUNCTION T clcuda_sub_group_broadcast(T x, uint lane, __local T *scratch) {             \
-        return CLCUDA_IMPL_SHUFFLE(x, lane, scratch);                                              \
+        return CLCUDA_IMPL_BROADCAST(x, lane, scratch);                                            \
     }
 
 // ---- Reduce and scan ----
@@ -106,8 +112,8 @@ CLCUDA_FUNCTION void clcuda_sub_group_barrier(void) {
     CLCUDA_FUNCTION T clcuda_sub_group_scan_inclusive_##name(T own, __local T *scratch) {          \
         T x = own;                                                                                 \
         _Pragma("unroll") for (uint by = 1; by < CLCUDA_SUB_GROUP_SIZE; by *= 2) {                 \
-            const T before = CLCUDA_IMPL_SHUFFLE_UP(x, by, scratch);                               \
-            if (clcuda_sub_group_local_id() >= by)                                                 \
+            const T before = CLCUDA_IMPL_SCAN_SOURCE(x, by, scratch);                              \
+            if (CLCUDA_IMPL_SCAN_TAKES(clcuda_sub_group_local_id(), by))                           \
                 x = op(before, x);                                                                 \
         }                                                                                          \
         return x;                                                                                  \
@@ -120,7 +126,7 @@ CLCUDA_FUNCTION void clcuda_sub_group_barrier(void) {
     CLCUDA_FUNCTION T clcuda_sub_group_reduce_##name(T x, __local T *scratch) {                    \
         native(name, op, x);                                                                       \
         const T so_far = clcuda_sub_group_scan_inclusive_##name(x, scratch);                       \
-        return CLCUDA_IMPL_SHUFFLE(so_far, clcuda_sub_group_size() - 1, scratch);                  \
+        return CLCUDA_IMPL_BROADCAST(so_far, clcuda_sub_group_size() - 1, scratch);                \
     }                                                                                              \
     /* The last work-item of each sub-group brings its total. Each gets back the fold of all of    \
      * them, or of those before its own. One work-item does the folding: that is the least work in \

@@ -55,7 +55,7 @@ FUNCTION clc_carry clc_fold_slots(clc_chain chain, uint count, local clc_exchang
     for (uint slot = ID * each; slot < min((ID + 1) * each, count); slot++) {
         clc_carry carry;
         while (clc_peek(chain, slot, &carry) == MISSING && SINGLE_PASS)
-            continue;
+            PAUSE();
         mine = clc_join(mine, carry);
     }
     return clc_group_fold(mine, exchange);
@@ -72,12 +72,15 @@ FUNCTION clc_carry clc_look_back(clc_chain chain, uint tile, local clc_exchange 
         uint state = LANES - LANE <= end ? MISSING : COMPLETE;
         ulong complete;
         uint from;
-        do {
+        for (;;) {
             if (state != COMPLETE)
                 state = clc_peek(chain, end - (LANES - LANE), &mine);
             complete = clcuda_sub_group_ballot(state == COMPLETE, exchange->votes);
             from = 63 - (uint)clz(complete | 1);
-        } while (clcuda_sub_group_ballot(state == MISSING, exchange->votes) >> from);
+            if (!(clcuda_sub_group_ballot(state == MISSING, exchange->votes) >> from))
+                break;
+            PAUSE();
+        }
         if (LANE < from)
             mine = clc_none();
         prefix = clc_join(clcuda_sub_group_reduce_carry(mine, exchange->scratch), prefix);

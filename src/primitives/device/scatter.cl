@@ -159,6 +159,8 @@ FUNCTION uint clc_look_back(volatile global uint *status, uint tile, uint phase)
         uint seen[DEPTH];
         EACH (d, DEPTH)
             seen[d] = status[sub_sat(tile, d + 1) * DIGITS] ^ phase;
+        if (seen[0] < OWN)
+            PAUSE();
         bool goes_on = true;
         EACH (d, DEPTH) {
             goes_on &= tile && seen[d] >= OWN;

@@ -51,8 +51,10 @@
 // A group that waits keeps its registers, so a compiler must leave room for enough others.
 #ifdef __CLCUDA_OPENCL__
 #define WAITING_KERNEL KERNEL
+#define PAUSE() (void)0
 #else
 #define WAITING_KERNEL __attribute__((clcuda_resident_groups(RESIDENT))) KERNEL
+#define PAUSE() __clcuda_pause() // after looking in vain for another group's result
 #endif
 #define EACH(i, count) UNROLL for (uint i = 0; i < (count); i++)
 

@@ -26,6 +26,57 @@ template <class T> CL_FUNCTION T cl_NAME(T x, uint by) {
     return cl_exchange(x, [=](uint word) { return CL_SHUFFLE(_up, word, by); });
 }
 
+//@ __clcuda_broadcast : whole object G(G,uint)
+template <class T> CL_FUNCTION T cl_NAME(T x, uint lane) { // all lanes name the same one
+#ifdef __AMDGCN__
+    return cl_exchange(x,
+                       [=](uint word) { return __builtin_amdgcn_readlane(word, lane % warpSize); });
+#else
+    return cl___clcuda_shuffle(x, lane);
+#endif
+}
+
+//@ rows
+// AMD's lanes come in rows of 16. Within a row, an instruction reads another lane at no cost (DPP).
+// A swizzle reaches across a pair of rows, and a broadcast across the halves of a wave of 64.
+#ifdef __AMDGCN__
+#define CL_DPP(word, pattern) __builtin_amdgcn_update_dpp(0, int(word), pattern, 15, 15, true)
+#define CL_DPP_QUAD(a, b, c, d) (a | b << 2 | c << 4 | d << 6)
+#define CL_DPP_SHIFT_UP(by) (0x110 + by)
+#define CL_DPP_MIRROR 0x140
+#define CL_DPP_HALF_MIRROR 0x141
+#define CL_SWIZZLE(word, keep, set, flip)                                                          \
+    __builtin_amdgcn_ds_swizzle(word, keep | set << 5 | flip << 10)
+#endif
+
+//@ __clcuda_scan_takes : whole - int(uint,uint)
+// A scan's rounds have `by` 1, 2, 4 and so on. In each, these lanes join their source to their own.
+CL_FUNCTION int cl_NAME(uint lane, uint by) {
+#ifdef __AMDGCN__
+    return by < 16 ? lane % 16 >= by : (lane & by) != 0;
+#else
+    return lane >= by;
+#endif
+}
+
+//@ __clcuda_scan_source : whole object G(G,uint)
+template <class T> CL_FUNCTION T cl_NAME(T x, uint by) {
+#ifdef __AMDGCN__ // each of the cl_rows is scanned, and then hands its last lane on
+    return cl_exchange(x, [=](uint word) -> int {
+        switch (by) {
+        case 1: return CL_DPP(word, CL_DPP_SHIFT_UP(1));
+        case 2: return CL_DPP(word, CL_DPP_SHIFT_UP(2));
+        case 4: return CL_DPP(word, CL_DPP_SHIFT_UP(4));
+        case 8: return CL_DPP(word, CL_DPP_SHIFT_UP(8));
+        case 16: return CL_SWIZZLE(word, 0, 15, 0);
+        default: return __builtin_amdgcn_readlane(word, 31);
+        }
+    });
+#else
+    return cl___clcuda_shuffle_up(x, by);
+#endif
+}
+
 //@ __clcuda_ballot : whole - ulong(int)
 CL_FUNCTION ulong cl_NAME(int predicate) {
 #ifdef __HIPCC_RTC__
@@ -44,6 +95,15 @@ template <class T> CL_FUNCTION T cl_NAME(T x) {
     if constexpr (sizeof(T) == 4 && cl_limits<T>::is_integer)
         return __reduce_STEM_sync(~0U, x);
 #endif
+#ifdef __AMDGCN__ // across quads, cl_rows, pairs of rows and the halves of a wave
+    x = cl_STEM(x, cl_exchange(x, [](uint word) { return CL_DPP(word, CL_DPP_QUAD(1, 0, 3, 2)); }));
+    x = cl_STEM(x, cl_exchange(x, [](uint word) { return CL_DPP(word, CL_DPP_QUAD(2, 3, 0, 1)); }));
+    x = cl_STEM(x, cl_exchange(x, [](uint word) { return CL_DPP(word, CL_DPP_HALF_MIRROR); }));
+    x = cl_STEM(x, cl_exchange(x, [](uint word) { return CL_DPP(word, CL_DPP_MIRROR); }));
+    x = cl_STEM(x, cl_exchange(x, [](uint word) { return CL_SWIZZLE(word, 31, 0, 16); }));
+    if (warpSize == 64)
+        x = cl_STEM(cl___clcuda_broadcast(x, 0), cl___clcuda_broadcast(x, 32));
+#else
 #ifdef __HIPCC_RTC__
     const int width = warpSize;
 #else
@@ -52,6 +112,7 @@ template <class T> CL_FUNCTION T cl_NAME(T x) {
 #pragma unroll
     for (int mask = width / 2; mask; mask /= 2) // needs cl_add, cl_min and cl_max
         x = cl_STEM(x, cl_exchange(x, [=](uint word) { return CL_SHUFFLE(_xor, word, mask); }));
+#endif
     return x;
 }
 
@@ -63,6 +124,14 @@ CL_FUNCTION void cl_NAME() {
     __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
 #else
     __syncwarp();
+#endif
+}
+
+//@ __clcuda_pause : whole - void()
+// For a loop that waits for another group. rocPRIM notes that early MI100s hang without it.
+CL_FUNCTION void cl_NAME() {
+#ifdef __AMDGCN__
+    __builtin_amdgcn_s_sleep(1);
 #endif
 }
 
