@@ -183,34 +183,36 @@ static uint32_t *descending(trial *t) {
     return values;
 }
 
-/* The device's limit is lowered to the size of the keys, and of the values. */
+/* The device's limit is lowered to the size of the values. */
 START_TEST(pairs_sort_though_their_scratch_exceeds_the_largest_buffer) {
-    trial t = begin_trial(CLCUDA_UINT32, is_simulator() ? 12000 : 100000);
+    enum { WORDS = 16, VALUE_BYTES = WORDS * sizeof(uint32_t) };
+    trial t = begin_trial(CLCUDA_UINT32, 10000);
     uint32_t *data = descending(&t);
+    uint32_t *cargo = host_array(&t, t.count, VALUE_BYTES);
+    for (size_t i = 0; i < t.count * WORDS; i++)
+        cargo[i] = data[i / WORDS];
     clcuda_buffer *keys = upload_bytes(&t, data, t.count, sizeof *data);
-    clcuda_buffer *values = upload_bytes(&t, data, t.count, sizeof *data);
-    uint64_t *largest = &((clcuda_device_info *)info)->max_allocation;
-    const uint64_t usual = *largest;
+    clcuda_buffer *values = upload_bytes(&t, cargo, t.count, VALUE_BYTES);
     const clcuda_order order = {
         .key = {clcuda_element_of(CLCUDA_UINT32), .expression = _i ? "a < b" : NULL},
-        .value_bytes = sizeof *data,
-        .bit_count = _i               ? 0
-                     : is_simulator() ? 14
-                                      : 17};
-    *largest = t.count * sizeof *data;
+        .value_bytes = VALUE_BYTES,
+        .bit_count = _i ? 0 : 14};
+    uint64_t *largest = &((clcuda_device_info *)info)->max_allocation;
+    const uint64_t usual = *largest;
+    *largest = t.count * VALUE_BYTES;
     clcuda_sort_with(queue, keys, values, t.count, &order, NULL);
     *largest = usual;
-    for (size_t i = 0; i < t.count; i++)
-        data[i] = (uint32_t)i;
+    for (size_t i = 0; i < t.count * WORDS; i++)
+        cargo[i] = data[i / WORDS] = (uint32_t)(i / WORDS);
     expect_elements(&t, keys, data, t.count, sizeof *data);
-    expect_elements(&t, values, data, t.count, sizeof *data);
+    expect_elements(&t, values, cargo, t.count, VALUE_BYTES);
     end_trial(&t);
 }
 END_TEST
 
 /* A scan between them finds its workspace in what a sort has left. */
 START_TEST(the_sorts_of_a_graph_share_their_scratch) {
-    trial t = begin_trial(CLCUDA_UINT32, is_simulator() ? 1100 : 50000);
+    trial t = begin_trial(CLCUDA_UINT32, 50000);
     uint32_t *data = descending(&t);
     clcuda_buffer *keys = upload_bytes(&t, data, t.count, sizeof *data);
     clcuda_buffer *sums = output(&t, t.count, sizeof *data);
@@ -238,7 +240,9 @@ void add_sort_tests(TCase *tests) {
     tcase_add_test(tests, each_segment_is_sorted_by_itself);
     tcase_add_test(tests, merge_sort_follows_the_users_comparison);
     tcase_add_test(tests, a_comparison_that_is_no_order_stays_within_the_buffers);
+    tcase_add_test(tests, floats_have_one_total_order);
+    if (is_simulator()) /* the rest is the host's doing, which faster devices test */
+        return;
     tcase_add_loop_test(tests, pairs_sort_though_their_scratch_exceeds_the_largest_buffer, 0, 2);
     tcase_add_test(tests, the_sorts_of_a_graph_share_their_scratch);
-    tcase_add_test(tests, floats_have_one_total_order);
 }
