@@ -193,21 +193,12 @@ CL_FUNCTION float cl_native_exp2(float x) {
 //@ native_log2 : each single G(G)
 CL_FUNCTION float cl_native_log2(float x) { return __log2f(x); }
 
-//@ native_log : each single G(G)
-CL_FUNCTION float cl_native_log(float x) {
+//@ native_log native_log10 : each single G(G)
+CL_FUNCTION float cl_NAME(float x) {
 #ifdef __AMDGCN__
-    return cl_native_log2(x) * 0.693147181f;
+    return cl_native_log2(x) * __builtin_STEMf(2);
 #else
-    return __logf(x);
-#endif
-}
-
-//@ native_log10 : each single G(G)
-CL_FUNCTION float cl_native_log10(float x) {
-#ifdef __AMDGCN__
-    return cl_native_log2(x) * 0.301029996f;
-#else
-    return __log10f(x);
+    return __STEMf(x);
 #endif
 }
 

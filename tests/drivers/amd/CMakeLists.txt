@@ -29,6 +29,12 @@ foreach(architecture gfx90a gfx1030)
   endif()
 endforeach()
 
+# With no path to ROCm 6's hiprtc, the system's older one compiles. Its math takes other branches.
+if(ROCM5_RUNTIME)
+  add_skippable_test(simulated:rocm5:math CK_RUN_CASE=math
+    ${CMAKE_CURRENT_BINARY_DIR}/run gfx90a env -u HIP_PATH $<TARGET_FILE:unit_tests>)
+endif()
+
 clcuda_add_program(simulator_fault fault.c)
 function(expect_fault kind reason)
   add_skippable_test(simulated:fault:${kind} "" ${CMAKE_CURRENT_BINARY_DIR}/run gfx90a $<TARGET_FILE:simulator_fault> ${kind})
