@@ -58,7 +58,7 @@ run_check() {
         ;;
     piglit)
         [[ $CLCUDA_DEVICE != opencl* ]] || return 77
-        PIGLIT_DIR=$root/build-gpu/piglit CLCUDA_BUILD_DIR=$2 "$root/scripts/piglit.sh" --least 98
+        PIGLIT_DIR=$root/build-gpu/piglit CLCUDA_BUILD_DIR=$2 "$root/scripts/piglit.sh"
         ;;
     sanitizer)
         [[ $CLCUDA_DEVICE == cuda ]] || return 77

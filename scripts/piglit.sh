@@ -21,4 +21,4 @@ fi
 
 mapfile -t files < <(find "$tests" -name '*.cl' -o -name '*.program_test' | LC_ALL=C sort |
     awk -v every="${EVERY:-1}" 'NR % every == 0')
-CLCUDA_CACHE=off "$build/tests/piglit_runner" "$@" "${files[@]}"
+CLCUDA_CACHE=off "$build/tests/piglit_runner" --excused "$root/tests/piglit/excused.txt" "$@" "${files[@]}"

@@ -1,8 +1,8 @@
 /* What the stand-in drivers share, and how a test steers them. They check the protocol, aborting on
  * a breach, and fail on demand. They are for loading and error paths, and never count as a GPU.
  *
- * $STAND_IN_VERSION, $STAND_IN_DEVICES, $STAND_IN_NAME, $STAND_IN_ARCHITECTURE and
- * $STAND_IN_LANES change what they report. */
+ * Variables change what they report: $STAND_IN_VERSION, _DEVICES, _NAME, _PLATFORM, _LANES,
+ * _ARCHITECTURE, _FIRST_ARCHITECTURE (that of device 0) and _INTEGRATED (a device's number). */
 #ifndef STAND_IN_H
 #define STAND_IN_H
 

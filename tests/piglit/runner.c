@@ -8,11 +8,13 @@
 #include <unistd.h>
 
 static const char usage[] =
-    "usage: piglit_runner [--jobs N] [--target cuda:sm_90] [--least PERCENT] FILE...\n"
+    "usage: piglit_runner [--jobs N] [--target cuda:sm_90] [--least PERCENT] [--excused LIST]\n"
+    "                     FILE...\n"
     "Runs piglit's OpenCL program tests on $CLCUDA_DEVICE, or only compiles them for a target.\n"
-    "It fails if less than PERCENT (100) of the cases, or with a target of the files, pass.\n";
+    "It fails if less than PERCENT (100) of the cases, or with a target of the files, pass or are\n"
+    "excused. LIST is a file with a line such as 'loop.cl: the case's name' for each of those.\n";
 
-typedef enum { PASSED, WRONG, REFUSED, LEFT_OUT, OUTCOMES } outcome;
+typedef enum { PASSED, WRONG, REFUSED, EXCUSED, LEFT_OUT, OUTCOMES } outcome;
 
 /* Shared by the worker processes. A worker that crashes or loses the device is replaced. */
 typedef struct {
@@ -21,6 +23,7 @@ typedef struct {
 
 static progress *shared;
 static const char *target;
+static const char *excused_list;
 static clcuda_device *device;
 static clcuda_context *context;
 static clcuda_queue *queue;
@@ -100,11 +103,26 @@ static outcome run_case(clcuda_program *program, const test_case *test, char *wh
     return clcuda_last_error() ? REFUSED : right ? PASSED : WRONG;
 }
 
+static bool is_excused(const char *file_name, const char *case_name) {
+    FILE *list = excused_list ? fopen(excused_list, "r") : NULL;
+    char wanted[400];
+    char line[sizeof wanted];
+    snprintf(wanted, sizeof wanted, "%s: %s\n", file_name, case_name);
+    bool found = false;
+    while (list && !found && fgets(line, sizeof line, list))
+        found = strcmp(line, wanted) == 0;
+    if (list)
+        fclose(list);
+    return found;
+}
+
 static void record(outcome result, const char *path, const char *name, const char *why) {
+    const char *file_name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    if ((result == WRONG || result == REFUSED) && is_excused(file_name, name))
+        result = EXCUSED;
     shared->counts[result]++;
     if (result == WRONG || result == REFUSED)
-        printf("%s %s: %s: %.400s\n", result == WRONG ? "WRONG" : "REFUSED",
-               strrchr(path, '/') ? strrchr(path, '/') + 1 : path, name,
+        printf("%s %s: %s: %.400s\n", result == WRONG ? "WRONG" : "REFUSED", file_name, name,
                result == WRONG ? why : clcuda_last_error()->message);
 }
 
@@ -189,6 +207,8 @@ int main(int argc, char **argv) {
             least = strtod(argv[first + 1], NULL);
         else if (strcmp(argv[first], "--target") == 0)
             target = argv[first + 1];
+        else if (strcmp(argv[first], "--excused") == 0)
+            excused_list = argv[first + 1];
         else
             break;
     }
@@ -199,12 +219,14 @@ int main(int argc, char **argv) {
     run_workers(jobs, argv + first, (size_t)(argc - first));
     const size_t passed = shared->counts[PASSED];
     const size_t tried = shared->planned - shared->counts[LEFT_OUT];
-    const double percent = tried ? 100.0 * (double)passed / (double)tried : 0;
-    printf("%zu of %zu %s passed (%.2f%%): %zu wrong, %zu refused, %zu lost in crashes; %zu left "
-           "out\n",
-           passed, tried, target ? "files" : "cases", percent, shared->counts[WRONG],
-           shared->counts[REFUSED],
-           tried - passed - shared->counts[WRONG] - shared->counts[REFUSED],
-           shared->counts[LEFT_OUT]);
-    return percent >= least ? EXIT_SUCCESS : EXIT_FAILURE;
+    const size_t excused = shared->counts[EXCUSED];
+    const size_t wrong = shared->counts[WRONG];
+    const size_t refused = shared->counts[REFUSED];
+    printf(
+        "%zu of %zu %s passed: %zu excused, %zu wrong, %zu refused, %zu lost in crashes; %zu left "
+        "out\n",
+        passed, tried, target ? "files" : "cases", excused, wrong, refused,
+        tried - passed - excused - wrong - refused, shared->counts[LEFT_OUT]);
+    return passed && 100 * (double)(passed + excused) >= least * (double)tried ? EXIT_SUCCESS
+                                                                               : EXIT_FAILURE;
 }

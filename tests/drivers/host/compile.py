@@ -69,7 +69,8 @@ def host_options(options: list[str], sanitizers: str, lanes: str) -> list[str]:
     if sanitizers:
         checks += [f"-fsanitize={sanitizers}", "-fno-sanitize-recover=all", "-gline-tables-only"]
     result = ["-std=c++17", f"-ffp-contract={'fast' if fuses else 'off'}", *checks]
-    result.append(f"-DEXECUTOR_LANES={lanes}")
+    flushes = "--ftz=true" in options or "--use_fast_math" in options
+    result += [f"-DEXECUTOR_LANES={lanes}", f"-DEXECUTOR_FLUSHES={int(flushes)}"]
     for option in options:
         if architecture := re.fullmatch(r"-arch=[a-z]+_(\d+)\w?", option):
             result.append(f"-DEXECUTOR_ARCHITECTURE={architecture[1]}0")

@@ -42,7 +42,7 @@ typedef struct host_kernel {
 
 /* A module exports one of these, as "host_module". */
 typedef struct host_exports {
-    unsigned lanes;
+    unsigned lanes, flushes_denormals;
     const host_kernel *kernels;       /* the last has no name */
     const host_work_item **work_item; /* for the executor to set */
     char *dynamic_local;

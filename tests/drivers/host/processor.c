@@ -5,6 +5,7 @@
 
 #include <dlfcn.h>
 #include <elf.h>
+#include <pmmintrin.h>
 #include <sanitizer/asan_interface.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -126,7 +127,12 @@ bool processor_run(const loaded_kernel *kernel, const launch_shape *shape, const
     char *local = kernel->exports->dynamic_local;
     const size_t used = shape->dynamic_local_bytes;
     ASAN_POISON_MEMORY_REGION(local + used, HOST_DYNAMIC_LOCAL_BYTES - used);
+    /* The CPU then flushes doubles too, which a GPU does not. */
+    const unsigned mode = _mm_getcsr();
+    if (kernel->exports->flushes_denormals)
+        _mm_setcsr(mode | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON);
     const char *failure = run_groups(&job, local, used);
+    _mm_setcsr(mode);
     ASAN_UNPOISON_MEMORY_REGION(local, HOST_DYNAMIC_LOCAL_BYTES);
     fflush(stdout); /* what the kernel printed */
     if (failure)
