@@ -53,10 +53,13 @@ char *clc_arena_string(clc_arena *arena, const char *string) {
 }
 
 char *clc_arena_format(clc_arena *arena, const char *format, ...) {
+    char brief[256]; /* most text fits, and is formatted only once */
     va_list args;
     va_start(args, format);
-    const int length = vsnprintf(NULL, 0, format, args);
+    const int length = vsnprintf(brief, sizeof brief, format, args);
     va_end(args);
+    if (length >= 0 && (size_t)length < sizeof brief)
+        return clc_arena_copy(arena, brief, (size_t)length);
     char *text = length < 0 ? NULL : clc_arena_alloc(arena, (size_t)length + 1);
     if (text) {
         va_start(args, format);

@@ -1,14 +1,28 @@
 #include "language/arithmetic.h"
 
 int clc_precedence(const clc_token *token) {
-    static const char *const levels[] = {"||",    "&&",        "|",     "^",   "&",
-                                         "== !=", "< > <= >=", "<< >>", "+ -", "* / %"};
-    if (clc_kind(token) != CLC_TOKEN_PUNCTUATOR || strchr(",;)]", clc_spelled(token)[0]))
+    const char *text = clc_spelled(token);
+    if (clc_kind(token) != CLC_TOKEN_PUNCTUATOR)
         return 0;
-    for (size_t i = 0; i < CLC_COUNT(levels); i++)
-        if (clc_has_word(levels[i], clc_spelled(token)))
-            return (int)i + 1;
-    return 0;
+    if (text[1] == '=')
+        return strchr("=!", *text) ? 6 : strchr("<>", *text) ? 7 : 0;
+    if (text[1]) {
+        const bool is_doubled = text[1] == *text && !text[2];
+        return !is_doubled ? 0 : *text == '|' ? 1 : *text == '&' ? 2 : strchr("<>", *text) ? 8 : 0;
+    }
+    switch (*text) {
+    case '|': return 3;
+    case '^': return 4;
+    case '&': return 5;
+    case '<':
+    case '>': return 7;
+    case '+':
+    case '-': return 9;
+    case '*':
+    case '/':
+    case '%': return 10;
+    default: return 0;
+    }
 }
 
 bool clc_yields_truth(const char *op) {

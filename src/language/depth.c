@@ -64,6 +64,10 @@ static void leave_bracket(gauge *g, const clc_token *token) {
         end_statement(g, token);
 }
 
+static bool is_step(const clc_token *token) {
+    return clc_is(token, "++") || clc_is(token, "--");
+}
+
 static void count_punctuator(gauge *g, const clc_token *token, bool after_operand) {
     bracket *inner = &g->brackets.items[g->innermost];
     const char *text = clc_spelled(token);
@@ -80,7 +84,7 @@ static void count_punctuator(gauge *g, const clc_token *token, bool after_operan
         inner->commas++;
     } else if (*text == ',') {
         open_at(g, COMMA);
-    } else if (after_operand && !strchr(".~", *text) && !clc_has_word("-> ++ --", text)) {
+    } else if (after_operand && !strchr(".~", *text) && !clc_is(token, "->") && !is_step(token)) {
         open_at(g, ASSIGNMENT + clc_precedence(token));
     } else {
         open_at(g, UNARY);
@@ -102,7 +106,7 @@ static void measure(void *state) {
         else if (clc_is(token, "sizeof"))
             open_at(g, UNARY);
         after_operand = !is_punctuator || strchr(")]", *clc_spelled(token)) ||
-                        (after_operand && (clc_is(token, "++") || clc_is(token, "--")));
+                        (after_operand && is_step(token));
         g->deepest = clc_larger(g->deepest, g->depth);
         const bool too_nested = g->innermost > MOST_BRACKETS;
         if (!too_nested && g->deepest <= CLC_MAX_DRIVER_DEPTH)

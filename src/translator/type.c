@@ -69,10 +69,11 @@ const clt_type *clt_vector(clt_translator *t, clt_kind lane, size_t lanes) {
     if (!t->vectors[lane][lanes]) {
         clt_type *type = clt_derive(t, CLT_VECTOR, clt_basic(lane));
         type->count = lanes;
+        type->name = CLT_FORMAT(t, "%s%zu", basics[lane].name, lanes);
         t->vectors[lane][lanes] = type;
         clt_use(t, "vector");
-        clc_text_format(&t->types, "typedef cl_vector<%s, %zu> %s%zu;\n", basics[lane].cxx, lanes,
-                        basics[lane].name, lanes);
+        clc_text_format(&t->types, "typedef cl_vector<%s, %zu> %s;\n", basics[lane].cxx, lanes,
+                        type->name);
     }
     return t->vectors[lane][lanes];
 }
@@ -205,7 +206,7 @@ bool clt_is_loose(clt_translator *t, const clt_type *type) {
 const char *clt_show(clt_translator *t, const clt_type *type) {
     const unsigned pointee = type->kind == CLT_POINTER ? clt_qualifiers(type->of) : 0;
     switch (type->kind) {
-    case CLT_VECTOR: return CLT_FORMAT(t, "%s%zu", basics[clt_lane(type)].name, type->count);
+    case CLT_VECTOR: return type->name;
     case CLT_POINTER:
         return CLT_FORMAT(t, "%s%s%s *",
                           pointee & CLT_GLOBAL     ? "__global "

@@ -80,6 +80,7 @@ typedef struct clt_type {
     size_t count;              /* lanes or elements; 0 for an array of unknown length */
     size_t alignment;          /* from a typedef or from where the object lies, or 0 */
     bool is_zero_length;       /* an array whose count of 0 is its length */
+    const char *name;          /* of a vector */
     clt_record *record;
     clt_fields parameters;
 } clt_type;
