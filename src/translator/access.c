@@ -83,8 +83,11 @@ clt_value clt_member(clt_translator *t, clt_value record, size_t index) {
                    record.is_static);
     const bool is_absent = !clt_size(t, declared); /* from the C++ struct */
     if (!record.is_lvalue) {
+        if (is_absent && !declared->record)
+            CLT_FAIL(t, "an array of size 0 is only supported in an object that has an address");
         if (is_absent)
-            CLT_FAIL(t, "a member of size 0 is only supported in an object that has an address");
+            member.code =
+                CLT_CODE(t, "((void)$, ${})", record.code, clt_leaf(t, declared->record->cxx));
         return member;
     }
     member.is_lvalue = true;

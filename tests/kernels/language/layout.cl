@@ -93,7 +93,7 @@ TEST(size_zero) {
     h->x = -one;
     h->y = 3;
     h->first = h->many[2];
-    h->many[one] = h->first;
+    h->many[one] = (one ? *h : h[1]).first;
     CHECK(h->x == -1 && h->y == 3 && (global char *)&h->many[2] == &h->y);
     global nothing *p = &h->first;
     p++;
