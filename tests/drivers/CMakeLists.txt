@@ -26,6 +26,14 @@ function(add_stand_in_test name folder environment)
   add_skippable_test(${name} "LD_LIBRARY_PATH=${path}/lib;HIP_PATH=${path};${environment}" ${ARGN})
 endfunction()
 
+# A kernel of the calling folder's faults.cu. `run` is the command that puts it on a processor. The
+# pool would round its buffer up, and hide an overrun.
+clcuda_add_program(run_kernel run_kernel.c)
+function(expect_kernel_to_fail name run kernel reason)
+  add_skippable_test(${name} CLCUDA_POOL=off ${run} $<TARGET_FILE:run_kernel> ${CMAKE_CURRENT_SOURCE_DIR}/faults.cu ${kernel})
+  set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION ${reason})
+endfunction()
+
 function(test_stand_in folder backend sweeps)
   set(only_pocl OCL_ICD_VENDORS=pocl.icd)
   add_stand_in_test(stand-in:${folder} ${folder} "${only_pocl};CK_EXCLUDE_TAGS=primitives" stand_in_test ${backend})
@@ -81,6 +89,4 @@ if(TARGET stand_in_opencl AND TARGET stand_in_cuda AND TARGET stand_in_rocm6 AND
     ${CMAKE_CURRENT_BINARY_DIR})
 endif()
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/amd/CMakeLists.txt)
-  add_subdirectory(amd)
-endif()
+add_subdirectory(amd)
