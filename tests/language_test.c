@@ -13,10 +13,17 @@ static bool is_intels_runtime(void) {
            strcmp(clcuda_platform_name(clcuda_device_platform(device)), "Intel(R) OpenCL") == 0;
 }
 
+static bool is_nvidias_opencl(void) {
+    return info->vendor == CLCUDA_VENDOR_NVIDIA && !takes_cxx();
+}
+
 static clcuda_program *self_checking_program(int index) {
     clcuda_program *program = clcuda_program_create(context, self_checking[index]);
     clcuda_program_add_header(program, "check.cl", kernel_check_cl);
-    return built(program, OPTIONS("-w", is_intels_runtime() ? "-DON_INTELS_RUNTIME" : NULL));
+    const char *driver = is_intels_runtime()   ? "-DON_INTELS_RUNTIME"
+                         : is_nvidias_opencl() ? "-DON_NVIDIAS_OPENCL"
+                                               : NULL;
+    return built(program, OPTIONS("-w", driver));
 }
 
 START_TEST(self_checking_kernels_pass) {
@@ -205,8 +212,10 @@ void add_language_tests(Suite *suite) {
     tcase_add_test(tests, a_snippets_macros_and_overloads_leave_the_primitive_alone);
     tcase_add_test(tests, local_variables_may_fill_the_devices_local_memory);
     tcase_add_loop_test(tests, self_checking_kernels_pass, 0, COUNT(self_checking));
-    if (info->vendor == CLCUDA_VENDOR_NVIDIA && !takes_cxx())
+    if (is_nvidias_opencl()) {
         skip("printf", "NVIDIA's OpenCL misprints vectors");
-    else
-        tcase_add_test(tests, printf_prints_vectors_and_named_formats);
+        skip("functions and constants with names beyond ASCII", "NVIDIA's OpenCL refuses them");
+        return;
+    }
+    tcase_add_test(tests, printf_prints_vectors_and_named_formats);
 }

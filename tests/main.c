@@ -1,7 +1,7 @@
 #include "primitives/trial.h"
 
 static const char usage[] =
-    "usage: unit_tests [--skip-if-absent] [--no-cache] [--host | --target cuda:sm_90]\n"
+    "usage: unit_tests [--skip-if-absent] [--host | --target cuda:sm_90]\n"
     "Tests the device that $CLCUDA_DEVICE names, or else the default one, and exits with 77 if "
     "there\n"
     "is none. A device that is named and absent is a failure, unless --skip-if-absent is given.\n"
@@ -83,8 +83,6 @@ int main(int argc, char **argv) {
             target = argv[++i];
         else if (strcmp(argv[i], "--skip-if-absent") == 0)
             may_skip = true;
-        else if (strcmp(argv[i], "--no-cache") == 0)
-            setenv("CLCUDA_CACHE", "off", 1);
         else if (strcmp(argv[i], "--host") == 0)
             host_only = true;
         else

@@ -12,7 +12,7 @@ jobs:
   ci:
     runs-on: ubuntu-latest
     container: debian:12
-    timeout-minutes: 40
+    timeout-minutes: 60
     steps:
       - name: Install what the actions need
         run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git

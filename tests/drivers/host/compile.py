@@ -16,13 +16,14 @@ from rewrite import for_host
 
 HERE = os.path.dirname(os.path.abspath(__file__))
 SHARED_VARIABLE = re.compile(
-    r"^\s*(?:\.weak |\.visible )?\.shared \.align \d+ \.\w(\d+) ([\w$]+)(?:\[(\d+)\])?;", re.M
+    r"^\s*(?:\.weak |\.visible )?\.shared \.align \d+ \.\w(\d+) ([\w$]+)(?:\[(\d+)\])?;",
+    re.MULTILINE,
 )
 
 
 def entries(ptx: str) -> Iterator[tuple[str, str]]:
     """Each kernel's symbol and its text."""
-    for entry in re.finditer(r"\.entry ([\w$]+).*?^}", ptx, re.M | re.S):
+    for entry in re.finditer(r"\.entry ([\w$]+).*?^}", ptx, re.MULTILINE | re.DOTALL):
         yield entry[1], entry[0]
 
 

@@ -42,6 +42,10 @@ OVERLOAD float sqrt(bool x) { return -1; }
 #define KEPT 2
 #pragma pop_macro("KEPT")
 
+#ifdef ON_NVIDIAS_OPENCL
+#define π pi
+#define doppelt_ä doubled
+#endif
 typedef struct größe { int höhe; } größe;
 constant int π = 3;
 static int doppelt_ä(int ä) { return 2 * ä; }

@@ -8,8 +8,10 @@ namespace executor {
 
 constexpr lane_mask all_lanes = ~0ULL;
 
-struct half_number {
+class half_number {
     unsigned short bits;
+
+  public:
     half_number() = default;
     explicit half_number(double x) : bits(to_half(x)) {}
     operator float() const {

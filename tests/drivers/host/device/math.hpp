@@ -53,7 +53,7 @@ inline double cbrt(double x) {
     return double(__builtin_cbrtl(x));
 }
 inline float cbrtf(float x) {
-    return float(cbrt(x));
+    return float(cbrt(double(x)));
 }
 inline double rsqrt(double x) {
     return 1 / sqrt(x);
