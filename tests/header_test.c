@@ -134,6 +134,27 @@ START_TEST(a_backslash_in_an_include_is_named) {
 }
 END_TEST
 
+START_TEST(the_pragma_operator_may_say_once) {
+    write_text("operator/once.h", "_Pragma(\"once\")\nenum { ONE = 1 };\n");
+    expect_true(program_with("operator/file.cl", "#include \"once.h\"\n#include \"once.h\"", "ONE"),
+                NULL);
+}
+END_TEST
+
+/* An OpenCL driver answers these itself, and may not see the header beside the source. */
+START_TEST(a_macro_may_ask_whether_a_header_exists) {
+    write_text("asking/there.h", "");
+    expect_true(program_with("asking/file.cl",
+                             "#ifdef __has_include\n#define HAS(name) __has_include(name)\n"
+                             "#else\n#define HAS(name) 0\n#endif\n"
+                             "#if HAS(\"absent.h\") || HAS(<no/such.h>)\n#error found\n#endif\n"
+                             "#if HAS(\"there.h\")\n#define FOUND 1\n"
+                             "#else\n#define FOUND 0\n#endif",
+                             takes_cxx() ? "FOUND" : "FOUND + 1"),
+                NULL);
+}
+END_TEST
+
 void add_header_tests(Suite *suite) {
     TCase *tests = add_case(suite, "header");
     tcase_add_loop_test(tests, two_headers_with_one_text_are_two_files, 0, 1 + takes_cxx());
@@ -143,6 +164,8 @@ void add_header_tests(Suite *suite) {
     tcase_add_test(tests, a_header_is_read_again_unless_its_guard_covers_it_all);
     tcase_add_test(tests, a_fallback_for_a_drivers_macro_is_no_include_guard);
     tcase_add_test(tests, a_guard_with_a_reserved_name_keeps_typedefs_known);
+    tcase_add_test(tests, a_macro_may_ask_whether_a_header_exists);
+    tcase_add_test(tests, the_pragma_operator_may_say_once);
     tcase_add_test(tests, a_folder_may_have_any_name);
     tcase_add_test(tests, a_backslash_in_an_include_is_named);
 }

@@ -34,6 +34,11 @@ static bool evaluate(clc_preprocessor *p, const clc_token *directive, const clc_
                 CLC_SYNTAX_ERROR(p->reader, directive, "'defined' needs a name");
             const char *value = is_defined(p, &terms.items[name]) ? "1" : "0";
             term.spelling = clc_intern(p->reader, CLC_TOKEN_NUMBER, value, 1);
+        } else if (clc_is(&term, "__has_include") && i + 1 < terms.count &&
+                   clc_is(&terms.items[i + 1], "(")) {
+            const size_t keyword = i;
+            i = clc_test_expanded_include(p, &terms, keyword);
+            term = terms.items[keyword];
         } else if (clc_kind(&term) == CLC_TOKEN_NAME) {
             is_defined(p, &term);
         }

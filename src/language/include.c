@@ -121,6 +121,22 @@ clc_token clc_test_include(clc_preprocessor *p, clc_token keyword) {
     return keyword;
 }
 
+size_t clc_test_expanded_include(clc_preprocessor *p, clc_tokens *terms, size_t at) {
+    clc_token *keyword = &terms->items[at];
+    size_t end = at + 2;
+    while (end < terms->count && !clc_is(&terms->items[end], ")"))
+        end++;
+    if (end == terms->count)
+        CLC_SYNTAX_ERROR(p->reader, keyword, "expected ')' after __has_include");
+    const clc_tokens inside = {.items = keyword + 2, .count = end - at - 2};
+    const clc_include include = expand_header_name(p, &inside, keyword);
+    const bool is_found = clc_find_header(&p->finder, &include) != NULL;
+    /* The macro reaches a driver as it is, and the driver may not see that header. */
+    p->assumptions += is_found;
+    keyword->spelling = clc_intern(p->reader, CLC_TOKEN_NUMBER, is_found ? "1" : "0", 1);
+    return end;
+}
+
 static bool is_open(const clc_preprocessor *p, const clc_header *header) {
     for (size_t i = 0; i < p->file_count; i++)
         if (p->files[i].header && p->files[i].header->same == header->same)

@@ -128,7 +128,10 @@ static void read_pragma_operator(clc_preprocessor *p, const clc_token *keyword) 
     const char *text = clc_read_string(p->reader, &string, NULL);
     clc_lexer lexer = {p->reader, text, text, keyword->line, keyword->file, false};
     const clc_tokens words = clc_lex_line(&lexer);
-    add_pragma(p, &words);
+    if (words.count && clc_is(words.items, "once"))
+        clc_include_once(p, clc_current_file(p)->lexer.at);
+    else
+        add_pragma(p, &words);
 }
 
 /* Returns the token that ends the file. */

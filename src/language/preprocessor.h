@@ -65,6 +65,9 @@ void clc_include_file(clc_preprocessor *p, const clc_token *directive, const cha
 void clc_include_once(clc_preprocessor *p, const char *start);
 /* Called after "__has_include". Returns the number that takes its place. */
 clc_token clc_test_include(clc_preprocessor *p, clc_token keyword);
+/* For one that a macro gave, at `at` and before a '('. Turns it into the number, and returns where
+ * its ')' is. */
+size_t clc_test_expanded_include(clc_preprocessor *p, clc_tokens *terms, size_t at);
 const char *clc_join_tokens(clc_reader *reader, const clc_tokens *tokens);
 
 /* ---- conditional.c. These read the rest of the directive's line. ---- */
