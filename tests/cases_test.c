@@ -124,8 +124,28 @@ START_TEST(an_expected_failure_is_refused_by_name) {
 }
 END_TEST
 
+/* OpenCL drivers differ: some refuse this source. */
+START_TEST(a_plain_function_replaces_the_builtin_that_it_redefines) {
+    CLCUDA_AUTO(program)
+    program = clcuda_program_create(
+        context, "uint rotate(uint x, uint by) { return x >> by; }\n"
+                 "float abs(float x) { return fabs(x); }\n"
+                 "uint clc_own(int x) { return rotate(x, 1); }\n"
+                 "kernel void run(global int *out, int one) {\n"
+                 "    out[0] = rotate(8 * one, 1), out[1] = rotate((int2)(8), (int2)(one)).y;\n"
+                 "    out[2] = clc_own(8 * one), out[3] = abs(-16777216 - one);\n"
+                 "}");
+    CLCUDA_AUTO(kernel) kernel = clcuda_kernel_create(built(program, NULL), "run");
+    CLCUDA_AUTO(buffer) out = zeros(4 * sizeof(int));
+    CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(1, 1), out, 1);
+    EXPECT_INTS(out, 4, 16, 16, 16777217);
+}
+END_TEST
+
 void add_case_table_tests(TCase *tests) {
     tcase_add_test(tests, each_case_gives_its_value);
     if (takes_cxx())
         tcase_add_test(tests, an_expected_failure_is_refused_by_name);
+    if (takes_cxx() && info->max_group_size)
+        tcase_add_test(tests, a_plain_function_replaces_the_builtin_that_it_redefines);
 }

@@ -152,19 +152,48 @@ static void check_image_access(clt_translator *t, const char *name, const clt_va
         CLT_FAIL(t, "'%s' needs a %s image", name, writes ? "write_only" : "read_only");
 }
 
-static bool try_signature(clt_translator *t, const signature *s, const char *name,
-                          const clt_function *rival, clt_values args, clt_value *result) {
+/* Gives the parameters' types, and returns the generic one; NULL if the arguments do not fit. */
+static const clt_type *match(clt_translator *t, const signature *s, clt_values args,
+                             const clt_type **types) {
     if (s->count != args.count)
-        return false;
+        return NULL;
     const clt_type *generic = s->kinds ? deduce(t, s, args) : clt_basic(CLT_INT);
     if (!generic || (s->kinds && (~s->kinds & (BIT(generic->kind) | BIT(clt_lane(generic))))))
-        return false;
-    const clt_type *types[MAX_PARAMETERS];
-    size_t distances[MAX_PARAMETERS] = {0};
+        return NULL;
     for (size_t i = 0; i < s->count; i++) {
         types[i] = fit(t, s->parameters[i], generic, &args.items[i]);
         if (!types[i])
-            return false;
+            return NULL;
+    }
+    return generic;
+}
+
+bool clt_is_builtin(clt_translator *t, const clc_spelling *name, const clt_fields *parameters) {
+    if (parameters->count > MAX_PARAMETERS)
+        return false;
+    clt_value values[MAX_PARAMETERS] = {0};
+    for (size_t i = 0; i < parameters->count; i++)
+        values[i].type = clt_unqualify(t, parameters->items[i].type);
+    for (const char *at = clt_library_signatures(t, name); at;) {
+        const signature s = read_signature(t, &at);
+        const clt_type *types[MAX_PARAMETERS];
+        bool is_same = match(t, &s, (clt_values){values, parameters->count}, types) != NULL;
+        for (size_t i = 0; is_same && i < s.count; i++)
+            is_same = clt_same_type(types[i], values[i].type);
+        if (is_same)
+            return true;
+    }
+    return false;
+}
+
+static bool try_signature(clt_translator *t, const signature *s, const char *name,
+                          const clt_function *rival, clt_values args, clt_value *result) {
+    const clt_type *types[MAX_PARAMETERS];
+    const clt_type *generic = match(t, s, args, types);
+    if (!generic)
+        return false;
+    size_t distances[MAX_PARAMETERS] = {0};
+    for (size_t i = 0; i < s->count; i++) {
         /* Builtins such as min and clamp have overloads with a scalar for a vector. */
         const bool is_lane = types[i]->kind == CLT_VECTOR && args.items[i].type->kind != CLT_VECTOR;
         const clt_type *declared = is_lane ? types[i]->of : types[i];

@@ -72,12 +72,23 @@ static clt_value call_function(clt_translator *t, clt_function *function, clt_va
                       false);
 }
 
+/* A plain C function that redefines a builtin is no overload, so it takes every call that fits it.
+ * The primitives' own functions, which share a program with the user's, still mean the builtin. */
+static bool replaces_builtin(clt_translator *t, const clc_spelling *name,
+                             const clt_function *function) {
+    return function && !function->is_overloadable &&
+           !(t->function && clc_starts_with(t->function->name, "clc_")) &&
+           clt_is_builtin(t, name, &function->type->parameters);
+}
+
 clt_value clt_call(clt_translator *t, const clc_spelling *name, clt_function *latest,
                    clt_values args) {
     for (size_t i = 0; i < args.count; i++)
         args.items[i] = clt_read(t, args.items[i]);
     bool tied = false;
     clt_function *best = best_overload(latest, args, &tied);
+    if (!tied && replaces_builtin(t, name, best))
+        return call_function(t, best, args);
     clt_value result = {0};
     const clt_outcome outcome = clt_call_builtin(t, name, best, args, &result);
     if (outcome == CLT_CALLED)

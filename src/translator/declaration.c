@@ -37,6 +37,7 @@ static clt_function *declare_function(clt_translator *t, const clc_token *where,
         field.name->function = function;
         CLC_PUSH(t->reader, t->functions, function);
     }
+    function->is_overloadable |= attributes->is_overloadable;
     clt_bind(t, &field.name->symbol, CLT_IS_FUNCTION);
     function->is_kernel |= specifiers->is_kernel;
     if (attributes->required_local[0])

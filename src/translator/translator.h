@@ -52,7 +52,7 @@ typedef struct clt_function {
         size_t count;
     } callees;
     const char *head, *body; /* NULL until it is defined */
-    bool is_kernel, is_reached;
+    bool is_kernel, is_overloadable, is_reached;
     bool is_on_path; /* of calls that reach.c is following */
     size_t required_local[3], resident_groups;
     size_t static_local, reserved_local; /* bytes of __local variables, by where they are put */
@@ -240,6 +240,8 @@ size_t clt_distance(const clt_value *arg, const clt_type *to);
 #define CLT_UNFIT ((size_t)UINT32_MAX)
 
 typedef enum clt_outcome { CLT_NO_SUCH_NAME, CLT_WRONG_ARGUMENTS, CLT_CALLED } clt_outcome;
+/* Whether a builtin has this name and just these parameters. */
+bool clt_is_builtin(clt_translator *t, const clc_spelling *name, const clt_fields *parameters);
 /* Calls it if it fits the arguments better than `rival`, which may be NULL. */
 clt_outcome clt_call_builtin(clt_translator *t, const clc_spelling *name, const clt_function *rival,
                              clt_values args, clt_value *result);
