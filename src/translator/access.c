@@ -94,7 +94,9 @@ clt_value clt_member(clt_translator *t, clt_value record, size_t index) {
     const size_t offset = layout->places[index].offset;
     const size_t known = offset | clt_alignment(t, record.type);
     member.type = clt_limit_alignment(t, member.type, known & (0 - known));
-    if (is_absent || clt_is_loose(t, member.type) || clt_is_loose(t, record.type)) {
+    /* An address that goes through a cast could not initialise a constant. */
+    const bool is_loose = clt_is_loose(t, member.type) || clt_is_loose(t, record.type);
+    if (is_absent || (is_loose && !record.is_static)) {
         const char *type = member.type->is_zero_length
                                ? clt_spell(t, clt_array(t, member.type->of, 0))
                                : clt_spell(t, member.type);

@@ -173,7 +173,7 @@ static const clt_type *read_type_of(clt_translator *t) {
     const clt_type *type =
         clt_starts_type(t, t->next) ? clt_read_type_name(t) : clt_expression(t).type;
     clt_expect(t, ")");
-    return type;
+    return clt_as_declared(t, type);
 }
 
 static void read_storage(clt_translator *t, clt_specifiers *specifiers) {

@@ -186,7 +186,7 @@ size_t clt_alignment(clt_translator *t, const clt_type *type) {
     return type->kind == CLT_ARRAY ? clt_alignment(t, type->of) : clt_natural_alignment(t, type);
 }
 
-const clt_type *clt_realign(clt_translator *t, const clt_type *type, size_t alignment) {
+static clt_type *with_alignment(clt_translator *t, const clt_type *type, size_t alignment) {
     clt_type *copy = CLC_NEW(t->reader, clt_type);
     *copy = *type;
     copy->alignment = alignment;
@@ -195,8 +195,27 @@ const clt_type *clt_realign(clt_translator *t, const clt_type *type, size_t alig
     return copy;
 }
 
+const clt_type *clt_realign(clt_translator *t, const clt_type *type, size_t alignment) {
+    clt_type *copy = with_alignment(t, type, alignment);
+    copy->unlimited = NULL;
+    return copy;
+}
+
 const clt_type *clt_limit_alignment(clt_translator *t, const clt_type *type, size_t most) {
-    return clt_alignment(t, type) > most ? clt_realign(t, type, most) : type;
+    if (clt_alignment(t, type) <= most)
+        return type;
+    clt_type *copy = with_alignment(t, type, most);
+    copy->unlimited = type->unlimited ? type->unlimited : type;
+    return copy;
+}
+
+const clt_type *clt_as_declared(clt_translator *t, const clt_type *type) {
+    if (!type->unlimited)
+        return type;
+    clt_type *copy = CLC_NEW(t->reader, clt_type);
+    *copy = *type->unlimited;
+    copy->qualifiers = 0;
+    return clt_qualify(t, copy, clt_qualifiers(type));
 }
 
 bool clt_is_loose(clt_translator *t, const clt_type *type) {

@@ -79,8 +79,10 @@ typedef struct clt_type {
     const struct clt_type *of; /* the lane, pointee, element or result */
     size_t count;              /* lanes or elements; 0 for an array of unknown length */
     size_t alignment;          /* from a typedef or from where the object lies, or 0 */
-    bool is_zero_length;       /* an array whose count of 0 is its length */
-    const char *name;          /* of a vector */
+    /* What it was before the place of the object lowered `alignment`, or NULL. */
+    const struct clt_type *unlimited;
+    bool is_zero_length; /* an array whose count of 0 is its length */
+    const char *name;    /* of a vector */
     clt_record *record;
     clt_fields parameters;
 } clt_type;
@@ -107,6 +109,8 @@ size_t clt_natural_alignment(clt_translator *t, const clt_type *type); /* that o
 
 const clt_type *clt_realign(clt_translator *t, const clt_type *type, size_t alignment);
 const clt_type *clt_limit_alignment(clt_translator *t, const clt_type *type, size_t most);
+/* Undoes that limit, which belongs to one object. */
+const clt_type *clt_as_declared(clt_translator *t, const clt_type *type);
 /* Whether an object of the type may lie where its C++ type may not. */
 bool clt_is_loose(clt_translator *t, const clt_type *type);
 

@@ -25,6 +25,8 @@ typedef struct { nothing first; int x; nothing many[3]; char y; } holds_nothing;
 typedef struct { int count; short items[]; } flexible;
 
 constant mixed fixed = {1, 2, 3, 4};
+constant record fixed_record = {1, (float4)(2, 3, 4, 5), 6, {7, 8}, {9, (float2)(10, 11)}};
+constant int *constant second_of_list = &fixed_record.list[1];
 constant holds_nothing sparse = {{}, 5, {}, 6};
 typedef union { char first[2]; int2 pair; ushort grid[2][2]; inner part; } choice;
 constant choice choices[] = {{{1, 2}}, {.pair = (int2)(3, 4)}, {.grid[1] = {5, 6}}, {.part.x = 7}, {}};
@@ -57,12 +59,21 @@ TEST(packed_members) {
     record own = {1, (float4)(one)};
     own.sum.zw += 2;
     CHECK(own.sum.w == 3 && own.count == 0);
+    CHECK(__alignof__(__typeof__(own.sum)) == 16 && __alignof__(__typeof__(own.list)) == 4);
+    CHECK(__alignof__(__typeof__(own.list[0])) == 4 && __alignof__(__typeof__(own.part.y)) == 8);
 }
 
 TEST(packed_beside_padded) {
     constant mixed *m = &fixed + (one - 1);
     CHECK(sizeof(mixed) == 16 && m->b == 2 && m->c == 3 && m->d == 4);
     CHECK((constant char *)&m->d - (constant char *)m == 8);
+}
+
+TEST(packed_constants) {
+    CHECK((constant char *)second_of_list - &fixed_record.tag == 25);
+    CHECK(fixed_record.sum.y == 3 && fixed_record.list[one] == 8 && fixed_record.part.x == 9);
+    const inner copy = fixed_record.part;
+    CHECK(copy.y.x == 10 && fixed_record.part.y.y == 11);
 }
 
 TEST(lowered_alignment) {
