@@ -17,7 +17,8 @@ typedef struct clc_device_spec {
     size_t group_bound;      /* see core/bound.h; 0 where the compiler needs none */
     /* Its driver caches the code that it builds, and asking for that costs more than it saves. */
     bool keeps_own_cache;
-    bool is_integrated; /* it works in the host's memory */
+    bool completes_blocking_writes; /* though OpenCL does not promise it */
+    bool is_integrated;             /* it works in the host's memory */
 } clc_device_spec;
 
 /* A limit of 0 would later be blamed on the user's sizes. */

@@ -123,7 +123,9 @@ static clcuda_status enqueue(clcuda_queue *queue, const clc_submission *work, cl
     atomic_store_explicit(&timeline->submitted, serial, memory_order_release);
     if (event)
         event->serial = serial;
-    *is_complete = !status && commands == &blocking && blocking.copy.to.host;
+    *is_complete =
+        !status && commands == &blocking &&
+        (blocking.copy.to.host || queue->context->device->spec.completes_blocking_writes);
     if (*is_complete)
         clc_timeline_reach(timeline, serial);
     return status;

@@ -156,6 +156,9 @@ static clcuda_status describe_device(clc_arena *arena, const clc_platform_spec *
         return CLC_NO_MEMORY();
     /* For a binary PoCL generates code for every kernel, used or not: seven times a first build. */
     device->keeps_own_cache = strcmp(platform->name, "Portable Computing Language") == 0;
+    /* There a blocking write's event is complete when the call returns, at every size (driver 580).
+     * A finish after it would add a tenth to the time of a small one. */
+    device->completes_blocking_writes = strcmp(platform->name, "NVIDIA CUDA") == 0;
     /* The loader would call through a null entry of an OpenCL 1.1 driver. */
     if (info->version_major * 10 + info->version_minor < 12)
         return CLC_FAIL(CLCUDA_ERROR_NO_DEVICE, "'%s' has '%s', and clcuda needs OpenCL 1.2",
