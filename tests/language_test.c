@@ -9,7 +9,7 @@ static const char *const self_checking[] = {kernel_preprocessor_cl, kernel_c99_c
                                             kernel_layout_cl,       kernel_dialect_cl};
 
 static bool is_intels_runtime(void) {
-    return queue &&
+    return info->max_group_size &&
            strcmp(clcuda_platform_name(clcuda_device_platform(device)), "Intel(R) OpenCL") == 0;
 }
 

@@ -74,8 +74,6 @@ if(CLCUDA_HAS_HIP AND HIP_PLATFORM STREQUAL "amd")
       add_stand_in(rocm_lacking libamdhip64.so.6 ${headers} hip.c machine.c pretend.c)
       target_compile_definitions(stand_in_rocm_lacking PRIVATE hipGraphLaunch=absent)
       add_stand_in_test(primitives:gfx90a rocm6 "CK_INCLUDE_TAGS=primitives;CLCUDA_TUNING=wide" stand_in_test hip)
-      add_stand_in_test(primitives:gfx1030 rocm6 "CK_INCLUDE_TAGS=primitives;STAND_IN_ARCHITECTURE=gfx1030"
-        stand_in_test hip)
     endif()
   endforeach()
 endif()

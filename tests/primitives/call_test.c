@@ -218,7 +218,7 @@ static void *scan_and_sort(void *argument) {
 }
 
 START_TEST(threads_share_a_queue_and_a_context) {
-    if (is_simulator()) {
+    if (is_simulator() && !takes_cxx()) {
         skip("primitives from threads", "Oclgrind serves one thread");
         return;
     }

@@ -96,7 +96,9 @@ static size_t largest_count(void) {
     const char *given = getenv("CLCUDA_TEST_ELEMENTS");
     if (given)
         return strtoull(given, NULL, 10);
-    return is_simulator() ? 1300 : is_host_executor() ? 100000 : 10 * MILLIONS;
+    if (is_simulator())
+        return takes_cxx() ? 50000 : 1300; /* Oclgrind is given small shapes too */
+    return is_host_executor() ? 100000 : 10 * MILLIONS;
 }
 
 void run_trials(void (*check)(trial *t), clcuda_type type, int variant, effort how) {
