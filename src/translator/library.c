@@ -10,6 +10,15 @@
 
 static const char marker[] = "\n//@ ";
 
+/* Each build searches the whole library, and strchr finds the rare '@' much faster than strstr. */
+static const char *find_marker(const char *text) {
+    const ptrdiff_t before = strchr(marker, '@') - marker;
+    for (const char *at = text; (at = strchr(at, '@')) != NULL; at++)
+        if (at - text >= before && clc_starts_with(at - before, marker))
+            return at - before;
+    return NULL;
+}
+
 static void index_library(clt_translator *t) {
     static const char *const files[] = {
         clc_embedded_base_cuh,    clc_embedded_work_cuh,       clc_embedded_math_cuh,
@@ -21,7 +30,7 @@ static void index_library(clt_translator *t) {
         return;
     t->library_indexed = true;
     for (size_t i = 0; i < CLC_COUNT(files); i++) {
-        for (const char *at = files[i]; (at = strstr(at, marker)) != NULL;) {
+        for (const char *at = files[i]; (at = find_marker(at)) != NULL;) {
             const char *section = at += strlen(marker);
             while (clc_is_name_char(*at)) {
                 const size_t length = strcspn(at, " \n");
@@ -43,7 +52,7 @@ static void use(clt_translator *t, clc_spelling *name) {
         return;
     name->in_output = true;
     const char *start = strchr(name->section, '\n') + 1;
-    const char *next = strstr(start - 1, marker);
+    const char *next = find_marker(start - 1);
     const char *end = next ? next + 1 : start + strlen(start);
     for (const char *at = start; (at = strstr(at, "cl_")) != NULL && at < end;) {
         size_t length = 0;
@@ -52,7 +61,7 @@ static void use(clt_translator *t, clc_spelling *name) {
         use(t, clc_intern(t->reader, CLC_TOKEN_NAME, at, length));
     }
     const char *stem = strrchr(name->text, '_') ? strrchr(name->text, '_') + 1 : name->text;
-    for (const char *at = start; at < end; at++) {
+    for (const char *at = start; (at += strcspn(at, "NS")) < end; at++) {
         if (!clc_starts_with(at, "NAME") && !clc_starts_with(at, "STEM"))
             continue;
         clc_text_format(&t->library, "%.*s%s", (int)(at - start), start,
