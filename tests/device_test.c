@@ -45,7 +45,8 @@ END_TEST
 
 START_TEST(an_nvidia_gpu_describes_its_hardware) {
     ck_assert_int_eq(strncmp(info->architecture, "sm_", 3), 0);
-    ck_assert_uint_eq(info->sub_group_size, 32);
+    if (!is_host_executor()) /* which may have 64 */
+        ck_assert_uint_eq(info->sub_group_size, 32);
     ck_assert_uint_eq(info->execution_units, 1);
     ck_assert_uint_eq(strlen(info->uuid), 36);
     ck_assert_uint_eq(strlen(info->pci_address), strlen("0000:00:00.0"));

@@ -1,19 +1,9 @@
-#include "machine.h"
+#include "machine_parts.h"
 
 #include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum {
-    INVALID_VALUE = 1,
-    NO_MEMORY = 2,
-    INVALID_IMAGE = 200,
-    NOT_FOUND = 500,
-    NOT_READY = 600,
-    ILLEGAL_ADDRESS = 700,
-    UNKNOWN = 999
-};
 
 enum { ALIGNMENT = 256 }; /* of the real drivers' memory */
 
@@ -56,17 +46,6 @@ typedef struct {
     bool has_time, was_polled;
 } event;
 
-typedef struct function {
-    struct function *next;
-    const loaded_kernel *kernel;
-    int dynamic_local_bytes; /* the most that a launch may ask for, or 0 if that was never set */
-} function;
-
-typedef struct {
-    loaded_module *code;
-    function *functions;
-} module;
-
 int machine_code(fault kind) {
     static const int codes[] = {0, UNKNOWN, NO_MEMORY, ILLEGAL_ADDRESS};
     return codes[kind];
@@ -107,7 +86,7 @@ __attribute__((destructor)) static void require_that_the_device_was_restored(voi
 }
 
 /* After a failure the library may have been unable to make the device current. */
-static void *use(void *handle, const char *kind) {
+void *machine_use(void *handle, const char *kind) {
     REQUIRE(stand_in_find(handle, kind)->device == *machine_current() || stand_in_failed_call(),
             "the object's device is not current");
     return handle;
@@ -115,7 +94,7 @@ static void *use(void *handle, const char *kind) {
 
 static stream *use_stream(void *handle) {
     if (handle)
-        return use(handle, "stream");
+        return machine_use(handle, "stream");
     REQUIRE(*machine_current() >= 0, "no device is current");
     return &default_streams[*machine_current()];
 }
@@ -131,7 +110,7 @@ static void *make_unset(const char *kind, size_t bytes) {
     return stand_in_track(allocate_aligned(bytes), kind, bytes, *machine_current());
 }
 
-static void *make(const char *kind, size_t bytes) {
+void *machine_make(const char *kind, size_t bytes) {
     return memset(make_unset(kind, bytes), 0, bytes);
 }
 
@@ -226,8 +205,7 @@ int machine_query(void *handle) {
     return s->done < s->enqueued ? NOT_READY : 0;
 }
 
-/* As the real drivers do before they free memory or code. */
-static void finish_all_streams(void) {
+void machine_finish_all(void) {
     for (stream *s = default_streams; s < default_streams + 2; s++)
         reach((point){s, s->enqueued});
     for (const record *r = stand_in_records(); r; r = r->next)
@@ -261,8 +239,8 @@ int machine_find(void **memory, size_t *bytes, const void *address) {
 
 void machine_free(void *memory, bool is_pinned) {
     const char *kind = is_pinned ? "pinned memory" : "memory";
-    finish_all_streams();
-    stand_in_forget(use(memory, kind), kind);
+    machine_finish_all();
+    stand_in_forget(machine_use(memory, kind), kind);
     free(memory);
 }
 
@@ -290,7 +268,7 @@ void machine_fill(void *to, uint32_t value, size_t value_bytes, size_t count, vo
 
 void *machine_stream(bool is_non_blocking) {
     REQUIRE(is_non_blocking, "a stream would wait for the null stream");
-    stream *s = hold(make("stream", sizeof *s)).on;
+    stream *s = hold(machine_make("stream", sizeof *s)).on;
     s->context = *machine_context();
     return s;
 }
@@ -305,39 +283,39 @@ int machine_stream_device(void *handle) {
 }
 
 void machine_destroy_stream(void *handle) {
-    if (!((stream *)use(handle, "stream"))->captures)
+    if (!((stream *)machine_use(handle, "stream"))->captures)
         machine_finish(handle);
     stand_in_forget(handle, "stream");
     let_go(handle);
 }
 
 void *machine_event(bool has_time) {
-    event *e = make("event", sizeof *e);
+    event *e = machine_make("event", sizeof *e);
     e->has_time = has_time;
     return e;
 }
 
 void machine_destroy_event(void *handle) {
-    let_go(((event *)use(handle, "event"))->at.on);
+    let_go(((event *)machine_use(handle, "event"))->at.on);
     stand_in_forget(handle, "event");
     free(handle);
 }
 
 void machine_record(void *handle, void *on) {
-    event *e = use(handle, "event");
+    event *e = machine_use(handle, "event");
     let_go(e->at.on);
     e->at = hold(use_stream(on));
 }
 
 void machine_wait(void *on, void *handle) {
-    const event *e = use(handle, "event");
+    const event *e = machine_use(handle, "event");
     REQUIRE(e->at.on, "an event that was never recorded is waited for");
     e->at.on->references++;
     enqueue(use_stream(on), (command){.kind = WAIT, .awaited = e->at});
 }
 
 int machine_poll(void *handle) {
-    event *e = use(handle, "event");
+    event *e = machine_use(handle, "event");
     if (e->was_polled)
         reach(e->at);
     e->was_polled = true;
@@ -345,11 +323,11 @@ int machine_poll(void *handle) {
 }
 
 void machine_await(void *handle) {
-    reach(((event *)use(handle, "event"))->at);
+    reach(((event *)machine_use(handle, "event"))->at);
 }
 
 float machine_elapsed(void *from, void *to) {
-    const event *ends[] = {use(from, "event"), use(to, "event")};
+    const event *ends[] = {machine_use(from, "event"), machine_use(to, "event")};
     for (size_t i = 0; i < 2; i++)
         REQUIRE(ends[i]->has_time && ends[i]->at.on->done >= ends[i]->at.after,
                 "an event has no time");
@@ -380,97 +358,31 @@ void machine_begin_capture(void *handle) {
 
 /* The library captures on a stream that serves nothing else, so the stream keeps what it has. */
 void *machine_end_capture(void *handle) {
-    return append_all(hold(make("graph", sizeof(stream))).on, use_stream(handle));
+    return append_all(hold(machine_make("graph", sizeof(stream))).on, use_stream(handle));
 }
 
 void *machine_instantiate(void *graph) {
-    return append_all(hold(make("executable", sizeof(stream))).on, use(graph, "graph"));
+    return append_all(hold(machine_make("executable", sizeof(stream))).on,
+                      machine_use(graph, "graph"));
 }
 
 void machine_destroy_graph(void *graph, bool is_executable) {
     const char *kind = is_executable ? "executable" : "graph";
-    stand_in_forget(use(graph, kind), kind);
+    stand_in_forget(machine_use(graph, kind), kind);
     let_go(graph);
 }
 
 void machine_launch_graph(void *executable, void *on) {
-    append_all(use_stream(on), use(executable, "executable"));
+    append_all(use_stream(on), machine_use(executable, "executable"));
 }
 
-/* ---- Kernels ---- */
+/* ---- Launches ---- */
 
-int machine_module(void **handle, const void *image) {
-    loaded_module *code = processor_load(image);
-    if (!code)
-        return INVALID_IMAGE;
-    module *m = *handle = make("module", sizeof *m);
-    m->code = code;
-    return 0;
-}
-
-void machine_destroy_module(void *handle) {
-    module *m = use(handle, "module");
-    finish_all_streams();
-    for (function *f = m->functions, *next; f; f = next) {
-        next = f->next;
-        stand_in_forget(f, "function");
-        free(f);
-    }
-    processor_unload(m->code);
-    stand_in_forget(m, "module");
-    free(m);
-}
-
-int machine_function(void **handle, void *in, const char *name) {
-    module *m = use(in, "module");
-    const loaded_kernel *kernel = processor_find(m->code, name);
-    if (!kernel)
-        return NOT_FOUND;
-    function *f = m->functions;
-    while (f && f->kernel != kernel)
-        f = f->next;
-    if (!f) {
-        f = make("function", sizeof *f);
-        *f = (function){.next = m->functions, .kernel = kernel};
-        m->functions = f;
-    }
-    *handle = f;
-    return 0;
-}
-
-/* The numbers are those of both vendors. */
-int machine_function_attribute(void *handle, int attribute) {
-    const kernel_needs needs = processor_needs(((function *)use(handle, "function"))->kernel);
-    switch (attribute) {
-    case 0: return needs.max_group_size;
-    case 1: return needs.static_local_bytes;
-    case 3: return needs.private_bytes;
-    case 4: return needs.registers;
-    default: stand_in_breach("an unknown attribute is asked for");
-    }
-}
-
-void machine_allow_dynamic_local(void *handle, int bytes) {
-    REQUIRE(bytes >= 0, "the size is negative");
-    ((function *)use(handle, "function"))->dynamic_local_bytes = bytes;
-}
-
-int machine_launch(void *handle, launch_shape shape, int local_bytes, void *on, void **parameters) {
-    REQUIRE(stand_in_find(handle, "function")->device == machine_stream_device(on),
-            "the function is another device's");
-    const function *f = handle;
-    const kernel_needs needs = processor_needs(f->kernel);
-    const uint64_t group_size =
-        (uint64_t)shape.group_size[0] * shape.group_size[1] * shape.group_size[2];
-    REQUIRE(shape.groups[0] && shape.groups[1] && shape.groups[2] && group_size,
-            "the launch is empty");
-    const int allowed =
-        f->dynamic_local_bytes ? f->dynamic_local_bytes : local_bytes - needs.static_local_bytes;
-    if (group_size > (uint64_t)needs.max_group_size || (int64_t)shape.dynamic_local_bytes > allowed)
-        return INVALID_VALUE;
-    void *arguments = memset(allocate_aligned(needs.argument_bytes), 0, needs.argument_bytes);
-    processor_pack(f->kernel, &shape, parameters, arguments);
+void machine_enqueue_launch(void *on, const loaded_kernel *kernel, launch_shape shape,
+                            void **parameters) {
+    const size_t bytes = processor_needs(kernel).argument_bytes;
+    void *arguments = memset(allocate_aligned(bytes), 0, bytes);
+    processor_pack(kernel, &shape, parameters, arguments);
     enqueue(on ? on : use_stream(NULL),
-            (command){.kind = LAUNCH, .kernel = f->kernel, .shape = shape, .arguments = arguments});
-    return 0;
+            (command){.kind = LAUNCH, .kernel = kernel, .shape = shape, .arguments = arguments});
 }

@@ -4,7 +4,7 @@ if(NOT CLCUDA_ROCM OR NOT TARGET stand_in_rocm6)
 endif()
 
 get_target_property(hip_headers stand_in_rocm6 INCLUDE_DIRECTORIES)
-add_stand_in(simulator libamdhip64.so.6 "${hip_headers};${CLCUDA_ROCM}/include" ../hip.c ../machine.c
+add_stand_in(simulator libamdhip64.so.6 "${hip_headers};${CLCUDA_ROCM}/include" ../hip.c ${machine}
   code_object.c compare.c decode.c dispatch.c flow.c host_call.c lanes.c memory_access.c memory_names.c
   number.c operand.c scalar.c start.c syntax.c vector.c vector_integer.c vector_real.c)
 target_include_directories(stand_in_simulator PRIVATE ..)

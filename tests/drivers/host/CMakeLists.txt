@@ -9,7 +9,7 @@ if(NOT HOST_EXECUTOR_COMPILER OR NOT HOST_EXECUTOR_PYTHON OR NOT REAL_NVRTC
   return()
 endif()
 
-add_stand_in(host libcuda.so.1 ${CUDA_DRIVER_INCLUDE_DIR} ../cuda.c ../machine.c processor.c group.c fiber.c)
+add_stand_in(host libcuda.so.1 ${CUDA_DRIVER_INCLUDE_DIR} ../cuda.c ${machine} processor.c group.c fiber.c)
 target_compile_options(stand_in_host PRIVATE -O2)
 add_stand_in(host_nvrtc libnvrtc.so ${CUDA_DRIVER_INCLUDE_DIR} nvrtc.c)
 target_compile_definitions(stand_in_host_nvrtc PRIVATE "REAL_NVRTC=\"${REAL_NVRTC}\""

@@ -1,0 +1,25 @@
+/* What the files behind machine.h share. */
+#ifndef MACHINE_PARTS_H
+#define MACHINE_PARTS_H
+
+#include "machine.h"
+
+enum {
+    INVALID_VALUE = 1,
+    NO_MEMORY = 2,
+    INVALID_IMAGE = 200,
+    NOT_FOUND = 500,
+    NOT_READY = 600,
+    ILLEGAL_ADDRESS = 700,
+    UNKNOWN = 999
+};
+
+/* A zeroed object on the current device. */
+void *machine_make(const char *kind, size_t bytes);
+/* Requires that the object is alive and its device current, and returns it. */
+void *machine_use(void *handle, const char *kind);
+void machine_finish_all(void); /* as the real drivers do before they free memory or code */
+void machine_enqueue_launch(void *on, const loaded_kernel *kernel, launch_shape shape,
+                            void **parameters);
+
+#endif
