@@ -13,7 +13,7 @@
 static struct {
     /* If not NULL, called before each wait for the device, and each look at an event. */
     _Atomic(void (*)(void)) on_wait, on_poll;
-    atomic_int queues_made;
+    atomic_int queues_made, flushes;
     atomic_bool fails_allocation, fails_submission; /* once, for want of device memory */
     bool device_is_slow;                            /* no look finds an event complete */
 } spy;
@@ -29,6 +29,11 @@ static void call_once(_Atomic(void (*)(void)) *hook) {
 static clcuda_status finish(void *native) {
     call_once(&spy.on_wait);
     return real->finish(native);
+}
+
+static clcuda_status flush(void *native) {
+    spy.flushes++;
+    return real->flush(native);
 }
 
 static clcuda_status event_wait(void *native, const clc_native_event *event) {
@@ -72,6 +77,7 @@ static void start_spying(void) {
     memset(&spy, 0, sizeof spy);
     real = context->backend;
     spied = *real;
+    spied.flush = flush;
     spied.finish = finish;
     spied.event_wait = event_wait;
     spied.event_poll = event_poll;
@@ -171,6 +177,15 @@ static void write_behind_other_work(void) {
     clcuda_buffer_write(shared, queue, 0, BYTES, host);
 }
 
+/* The queue looks idle, but other code may have put work there. */
+static void read_from_a_queue_that_other_code_has(void) {
+    void (*on_wait)(void) = atomic_exchange(&spy.on_wait, NULL);
+    clcuda_queue_finish(queue);
+    spy.on_wait = on_wait;
+    clcuda_queue_native(queue);
+    read_behind_other_work();
+}
+
 static void release_a_borrowed_buffer(void) {
     CLCUDA_AUTO(buffer)
     lent = clcuda_buffer_wrap(context, clcuda_buffer_native(shared, NULL), 4, 0);
@@ -191,6 +206,7 @@ static void (*const ways_to_wait[])(void) = {
     run_out_of_memory_in_another_context,
     read_behind_other_work,
     write_behind_other_work,
+    read_from_a_queue_that_other_code_has,
     release_a_borrowed_buffer,
     move_a_graph_off_a_borrowed_queue,
     run_out_of_memory_in_a_launch,
@@ -264,6 +280,19 @@ START_TEST(buffers_from_host_memory_share_one_queue) {
 }
 END_TEST
 
+/* On CUDA and HIP a flush is a query, which would spoil a capture that the other code has begun. */
+START_TEST(a_queue_that_other_code_has_is_flushed_only_if_its_work_needs_that) {
+    start_spying();
+    CLCUDA_AUTO(queue) borrowed = clcuda_queue_wrap(context, clcuda_queue_native(queue), 0);
+    clcuda_queue *on = _i ? borrowed : queue;
+    CLCUDA_AUTO(event) marker = NULL;
+    EXPECT_OK(clcuda_queue_marker(on, &marker));
+    ck_assert_ptr_nonnull(clcuda_event_native(marker));
+    EXPECT_OK(clcuda_queue_flush(on));
+    ck_assert_int_eq(spy.flushes, real->needs_flushes ? 2 : 0);
+}
+END_TEST
+
 /* The state between a last release and its leaving the list. */
 START_TEST(a_host_buffer_on_its_way_out_is_not_taken_up_again) {
     CLCUDA_AUTO(host_buffer) dying = clcuda_host_buffer_create(context, 4);
@@ -285,5 +314,7 @@ void add_waiting_tests(Suite *suite) {
                         COUNT(ways_to_wait));
     tcase_add_loop_test(tests, no_command_comes_between_the_pieces_of_a_staged_transfer, 0, 2);
     tcase_add_test(tests, buffers_from_host_memory_share_one_queue);
+    tcase_add_loop_test(tests, a_queue_that_other_code_has_is_flushed_only_if_its_work_needs_that,
+                        0, 2);
     tcase_add_test(tests, a_host_buffer_on_its_way_out_is_not_taken_up_again);
 }

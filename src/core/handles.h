@@ -7,10 +7,9 @@
  *   3. the registry's, and after it those of a compiler, of a fingerprint and of a worker
  *   4. the primitives' library; a context's timelines
  *   5. the trace's: its switch, then its list of tracks, then a track, then its report
- *   6. in the OpenCL back end: a kernel's lane, then the samplers; the queues that an exit waits
- * for
+ *   6. in the OpenCL back end: a kernel's lane, then the samplers; the queues that an exit awaits
  *   7. those under which no other is taken: a context's, a pool's, the list of contexts, the
- * cache's, the exit hooks', the error handler's
+ *      cache's, the exit hooks', the error handler's
  *
  * Nothing waits for earlier work on a device while it holds a lock. A blocking transfer alone keeps
  * other threads off its queue, once that is idle, for as long as its own bytes take. */
@@ -87,7 +86,8 @@ struct clcuda_queue {
     clc_references references;
     clcuda_context *context;
     unsigned flags;
-    bool is_borrowed; /* the driver's queue may go as soon as this one has */
+    bool is_borrowed;      /* the driver's queue may go as soon as this one has */
+    atomic_bool is_shared; /* other code has the driver's queue, to put work on or to capture */
     clc_timeline *timeline;
     clc_link among_upload_queues;
     /* Keeps one call's commands, and its serial, together, and guards the rest. */

@@ -20,6 +20,7 @@ clcuda_status clc_queue_create(clcuda_context *context, const clc_foreign *forei
     queue->context = clcuda_context_retain(context);
     queue->flags = flags | (timing ? 0 : CLCUDA_QUEUE_NO_TIMING);
     queue->is_borrowed = foreign && !foreign->is_owned;
+    atomic_init(&queue->is_shared, foreign != NULL);
     clc_mutex_init(&queue->lock);
     queue->reservation_ended = (clc_condition)CLC_CONDITION_INIT;
     *result = queue;
@@ -80,10 +81,9 @@ static clcuda_status finish(clcuda_queue *queue) {
     return CLCUDA_OK;
 }
 
-/* The owner of a borrowed queue may have put work there. */
+/* Other code's work is not counted. */
 static bool is_idle(const clcuda_queue *queue) {
-    return !queue->is_borrowed &&
-           atomic_load(&queue->timeline->submitted) <= atomic_load(&queue->timeline->completed);
+    return !queue->is_shared && !clc_timeline_is_busy(queue->timeline);
 }
 
 /* A copy is cheapest if it blocks in the driver. It does so under the queue's lock, and
@@ -204,9 +204,8 @@ clcuda_status clc_queue_submit(clcuda_queue *queue, const clc_submission *work) 
 
 bool clc_queue_reserve(clcuda_queue *queue) {
     clc_lock(&queue->lock);
-    const clc_timeline *timeline = queue->timeline;
-    const bool is_free = !queue->recording && !queue->reserved_for &&
-                         atomic_load(&timeline->submitted) <= atomic_load(&timeline->completed);
+    const bool is_free =
+        !queue->recording && !queue->reserved_for && !clc_timeline_is_busy(queue->timeline);
     if (is_free)
         queue->reserved_for = clc_thread_id();
     clc_unlock(&queue->lock);
@@ -257,7 +256,11 @@ clcuda_status clcuda_queue_marker(clcuda_queue *queue, clcuda_event **event) {
 
 clcuda_status clc_queue_flush(const clcuda_queue *queue) {
     CLC_TRY(clc_require_queue(queue, NULL));
-    return clc_watch(queue->context, queue->context->backend->flush(queue->timeline->native));
+    const clc_backend *backend = queue->context->backend;
+    /* Such a flush is a query, which would spoil a capture that the other code has begun. */
+    if (queue->is_shared && !backend->needs_flushes)
+        return CLCUDA_OK;
+    return clc_watch(queue->context, backend->flush(queue->timeline->native));
 }
 
 clcuda_status clcuda_queue_flush(clcuda_queue *queue) {

@@ -7,10 +7,6 @@ enum {
     TIMELINES_PER_COLLECTION = 64
 };
 
-static bool is_busy(const clc_timeline *timeline) {
-    return atomic_load(&timeline->submitted) > atomic_load(&timeline->completed);
-}
-
 static void drop_fence(const clcuda_context *context, clc_timeline *timeline) {
     if (timeline->fence_serial)
         context->backend->event_destroy(context->native, &timeline->fence);
@@ -91,7 +87,7 @@ static clc_timeline *next_user(clc_timelines *all, uint64_t users, const clc_tim
 
 static clc_timeline *next_busy_user(clc_timelines *all, uint64_t users, const clc_timeline *after) {
     clc_timeline *timeline = next_user(all, users, after);
-    while (timeline && !is_busy(timeline))
+    while (timeline && !clc_timeline_is_busy(timeline))
         timeline = next_user(all, users, timeline);
     return timeline;
 }
@@ -236,7 +232,7 @@ clc_resource *clc_reclaim(clcuda_context *context, clc_timeline *timeline,
 /* A queue that cannot even be waited for will do no more work. */
 static void settle(const clcuda_context *context, clc_timeline *timeline) {
     const uint64_t submitted = atomic_load(&timeline->submitted);
-    if (is_busy(timeline))
+    if (clc_timeline_is_busy(timeline))
         (void)clc_watch(context, context->backend->finish(timeline->native));
     clc_timeline_reach(timeline, submitted);
 }
@@ -289,12 +285,12 @@ void clc_drain(clcuda_context *context) {
 }
 
 void clc_await(clcuda_context *context, const clc_resource *resource) {
-    wait_for_each(context, atomic_load(&resource->users), is_busy, settle_by_marker);
+    wait_for_each(context, atomic_load(&resource->users), clc_timeline_is_busy, settle_by_marker);
 }
 
 void clc_timeline_retire(clcuda_context *context, clc_timeline *timeline, bool at_once) {
     clc_timelines *all = &context->timelines;
-    if (is_busy(timeline) || context->backend->needs_flushes)
+    if (context->backend->needs_flushes || (!at_once && clc_timeline_is_busy(timeline)))
         (void)context->backend->flush(timeline->native);
     if (at_once) {
         settle(context, timeline);

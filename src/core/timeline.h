@@ -58,6 +58,10 @@ void clc_timeline_retire(clcuda_context *context, clc_timeline *timeline, bool a
 /* Notes that every submission up to `serial` has completed. */
 void clc_timeline_reach(clc_timeline *timeline, uint64_t serial);
 
+static inline bool clc_timeline_is_busy(const clc_timeline *timeline) {
+    return atomic_load(&timeline->submitted) > atomic_load(&timeline->completed);
+}
+
 static inline void clc_resource_use(clc_resource *resource, const clc_timeline *timeline) {
     /* Reading first keeps the cache line shared between threads that launch on one buffer. */
     if (!(atomic_load_explicit(&resource->users, memory_order_relaxed) & timeline->bit))

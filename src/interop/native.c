@@ -20,6 +20,7 @@ void *clcuda_queue_native(clcuda_queue *queue) {
     if (!CLC_PRESENT(queue) ||
         CLC_REPORT(clc_require_not_recording(queue, "other code's work on the native queue")))
         return NULL;
+    queue->is_shared = true;
     return queue->context->backend->handle_of(CLC_QUEUE, queue->timeline->native);
 }
 

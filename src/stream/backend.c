@@ -80,13 +80,12 @@ static void queue_destroy(void *native) {
     free(queue);
 }
 
-/* Windows, and WSL on it, holds commands back until something asks about them. Asking about a
- * borrowed stream would spoil a capture that its owner has begun. */
+/* Windows, and WSL on it, holds commands back until something asks about them. */
 static clcuda_status flush(void *native) {
     const clc_stream_queue *queue = native;
     const clc_stream_driver *driver = queue->context->driver;
     int code = 0;
-    if (driver->calls.stream_query && !queue->is_borrowed)
+    if (driver->calls.stream_query)
         CLC_IN_CONTEXT(queue->context, code, driver->calls.stream_query(queue->stream));
     return clc_stream_check(driver, code == CLC_RESULT_NOT_READY ? 0 : code, "flushing a queue");
 }
