@@ -242,7 +242,7 @@ CLCUDA_API clcuda_status clcuda_queue_wait_all(clcuda_queue *queue, clcuda_event
                                                size_t count);
 /* An event that completes when everything enqueued so far has. */
 CLCUDA_API clcuda_status clcuda_queue_marker(clcuda_queue *queue, clcuda_event **event);
-/* Starts commands that an OpenCL driver holds back. Waiting and polling do so too. */
+/* Starts commands that a driver holds back. Waiting and polling do so too. */
 CLCUDA_API clcuda_status clcuda_queue_flush(clcuda_queue *queue);
 CLCUDA_API clcuda_status clcuda_queue_finish(clcuda_queue *queue);
 

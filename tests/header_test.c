@@ -47,11 +47,13 @@ START_TEST(one_file_is_read_once_by_whatever_path) {
     const char *target = write_text("paths/add.h", "#pragma once\n+ 1\n");
     write_text("paths twin/add.h", "#pragma once\n+ 1\n");
     ck_assert_int_eq(symlink(target, in_scratch("", "link.h")), 0);
-    expect_true(program_with("paths.cl", "",
-                             "2 == 0\n#include \"paths/add.h\"\n#include \"link.h\"\n"
-                             "#include \"paths twin/../paths/add.h\"\n"
-                             "#include \"paths twin/add.h\"\n"),
-                NULL);
+    CLCUDA_AUTO(program)
+    program = program_with("paths.cl", "",
+                           "2 == 0\n#include \"paths/add.h\"\n#include \"link.h\"\n"
+                           "#include \"paths twin/../paths/add.h\"\n"
+                           "#include \"paths twin/add.h\"\n");
+    /* On AMD this builds it again, from the text that was kept. */
+    ck_assert_ptr_nonnull(clcuda_program_binary(built(program, NULL), NULL));
 }
 END_TEST
 

@@ -69,9 +69,16 @@ clc_finder clc_finder_start(clc_reader *reader, clc_sources *sources, const clc_
     }
     if (!sources->sealed)
         sources->included = (clc_files){0};
+    clc_header *header = NULL;
     for (size_t i = 0; i < sources->included.count; i++) {
         const clc_file file = sources->included.items[i];
-        clc_header *header = new_header(reader, file);
+        if (!*file.name) {
+            const clc_header *target = *slot(reader, ON_DISK, file.text);
+            if (header && target && target->contents == header->contents)
+                header->same = target->same;
+            continue;
+        }
+        header = new_header(reader, file);
         clc_header **first = slot(reader, SHORT_PATH, shorten(reader, file.name, false));
         *first = *first ? *first : header;
         *slot(reader, ON_DISK, file.name) =
@@ -110,6 +117,9 @@ static clc_header *read_header(clc_finder *finder, const char *path, clc_file_id
     clc_header **first = &key_of(reader, IDENTITY, key, sizeof key, "")->header;
     header->same = *first = *first ? *first : header;
     header->identity = identity;
+    if (header->same != header)
+        clc_reader_check(reader, clc_files_add(&sources->arena, &sources->included,
+                                               (clc_file){"", header->same->file.name}));
     return header;
 }
 

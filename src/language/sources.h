@@ -17,8 +17,10 @@ typedef struct clc_sources {
     clc_arena arena;
     clc_file main;
     clcuda_language language;
-    clc_files headers;  /* given in memory */
-    clc_files included; /* read from disk by the latest build */
+    clc_files headers; /* given in memory */
+    /* Read from disk by the latest build. An entry with no name says that the one before it is a
+     * link, and its text is the name of the same file's first entry. */
+    clc_files included;
     clc_strings instances, options;
     size_t stack_bytes; /* what the latest build found that a compiler needs, as in unit.h */
     bool sealed;        /* from a binary: `included` stands in for the disk */
