@@ -148,6 +148,21 @@ START_TEST(a_target_builds_and_runs_nothing) {
 }
 END_TEST
 
+/* ROCm 5's compiler has a C library of its own, and reads the environment through that. */
+START_TEST(the_environment_may_grow_between_builds) {
+    enum { VARIABLES = 500 };
+    char text[80];
+    for (int round = 0; round < 2; round++) {
+        snprintf(text, sizeof text, "kernel void grown(global int *p) { *p = %d; }", round);
+        clcuda_program_release(built(clcuda_program_create(context, text), NULL));
+        for (int i = 0; i < VARIABLES; i++) {
+            snprintf(text, sizeof text, "CLCUDA_TEST_FILLER_%d", i);
+            ck_assert_int_eq(round ? unsetenv(text) : setenv(text, "1", 1), 0);
+        }
+    }
+}
+END_TEST
+
 void add_compile_tests(Suite *suite) {
     TCase *tests = add_case(suite, "compile");
     tcase_add_test(tests, a_program_lists_its_kernels_by_name);
@@ -162,6 +177,8 @@ void add_compile_tests(Suite *suite) {
     } else {
         tcase_add_test(tests, cxx_is_refused_by_name_on_opencl);
     }
-    if (!info->max_group_size)
+    if (!info->max_group_size) {
         tcase_add_test(tests, a_target_builds_and_runs_nothing);
+        tcase_add_test(tests, the_environment_may_grow_between_builds);
+    }
 }

@@ -15,6 +15,7 @@ static clc_arena arena;
 static clc_compiler hiprtc;
 static clc_strings architectures;
 static clc_worker worker = CLC_WORKER_INIT;
+static void *private_copy;
 static bool loaded;
 
 /* An architecture that hiprtc does not know kills the process, so it never sees one. */
@@ -109,7 +110,8 @@ typedef struct {
 
 static void load_privately(void *state) {
     private_load *load = state;
-    load->status = bind(clc_rocm_find_compiler_5());
+    private_copy = clc_rocm_find_compiler_5();
+    load->status = bind(private_copy);
     if (load->status)
         clc_describe_fault(0, "%s, and %s", load->fault->message, clc_pending_fault()->message);
     *load->fault = *clc_pending_fault();
@@ -118,6 +120,8 @@ static void load_privately(void *state) {
 static void run_on_worker(void (*work)(void *), void *state) {
     static clc_mutex turn = CLC_MUTEX_INIT; /* guards the worker, which takes one job at a time */
     clc_lock(&turn);
+    if (private_copy)
+        clc_library_share_environment(private_copy);
     clc_worker_post(&worker, work, state);
     clc_worker_wait(&worker);
     clc_unlock(&turn);

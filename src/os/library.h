@@ -44,6 +44,9 @@ void *clc_library_open(const char *path, bool isolated, clc_text *reasons);
 /* As privately as `library`. If a copy of that file is loaded, `library` will get that one when it
  * asks by name, and so does this. */
 void *clc_library_open_like(void *library, const char *path);
+/* A private copy has its own C library, whose pointer to the environment dangles once the program
+ * sets a variable. Call this before each use of one. */
+void clc_library_share_environment(void *library);
 /* The first of `names` that is in the folder of the file that defines `symbol`, or else on the
  * system's path, loaded as privately as `library` was. Fails like clc_library_find. */
 void *clc_library_beside(void *library, const char *symbol, const char *const *names);

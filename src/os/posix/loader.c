@@ -6,6 +6,7 @@
 #include <link.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 void *clc_library_open(const char *path, bool isolated, clc_text *reasons) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -30,6 +31,12 @@ void *clc_library_open_like(void *library, const char *path) {
     void *loaded =
         slash && clc_file_exists(path) ? dlmopen(space, slash + 1, RTLD_NOW | RTLD_NOLOAD) : NULL;
     return loaded ? loaded : dlmopen(space, path, RTLD_NOW | RTLD_LOCAL);
+}
+
+void clc_library_share_environment(void *library) {
+    char ***theirs = dlsym(library, "environ");
+    if (theirs)
+        *theirs = environ;
 }
 
 typedef struct {

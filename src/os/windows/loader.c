@@ -127,6 +127,10 @@ void *clc_library_open(const char *path, bool isolated, clc_text *reasons) {
     return library;
 }
 
+void clc_library_share_environment(void *library) {
+    (void)library; /* there are no private copies here */
+}
+
 void *clc_library_open_like(void *library, const char *path) {
     (void)library;
     clc_wide_path found;
