@@ -2,6 +2,7 @@
  * longer than all the rest of a cached build. */
 #include "os/posix/installed.h"
 
+#include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -22,9 +23,14 @@ void clc_take_fingerprint(const clc_library_search *search, clc_text *out) {
     out->failed |= clc_list_candidates(&arena, search, &paths) != CLCUDA_OK;
     for (size_t i = 0; i < paths.count; i++)
         add_file(out, paths.items[i]);
-    /* A copy that the program has loaded from elsewhere is what the loader gives for that name. */
-    for (const char *const *name = search->names; *name; name++)
-        add_file(out, clc_library_loaded(&arena, *name));
+    /* A copy that the program has loaded from elsewhere is what the loader gives for that name. A
+     * pattern is looked up in memory, where a plain name would have the loader search its folders.
+     */
+    for (const char *const *name = search->names; *name; name++) {
+        char pattern[NAME_MAX];
+        (void)snprintf(pattern, sizeof pattern, "%s*", *name);
+        add_file(out, clc_library_loaded(&arena, pattern));
+    }
     for (const char *const *variable = search->variables; variable && *variable; variable++)
         clc_text_format(out, "%s\n", clc_environment(*variable) ? clc_environment(*variable) : "");
     clc_arena_free(&arena);

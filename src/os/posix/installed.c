@@ -5,20 +5,16 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { MAX_INDEX_BYTES = 64 << 20 };
-
-/* `path` is in the arena; NULL means that it ran out. */
-static clcuda_status add_if_present(clc_arena *arena, const char *path, clc_strings *paths) {
-    return !path || clc_file_exists(path) ? clc_strings_add(arena, paths, path) : CLCUDA_OK;
-}
 
 static clcuda_status add_under(clc_arena *arena, const char *root, const char *name,
                                clc_strings *paths) {
     static const char *const folders[] = {CLC_LIBRARY_FOLDERS};
     for (size_t i = 0; root && i < CLC_COUNT(folders); i++)
-        CLC_TRY(add_if_present(arena, clc_arena_format(arena, "%s/%s/%s", root, folders[i], name),
-                               paths));
+        CLC_TRY(clc_strings_add(arena, paths,
+                                clc_arena_format(arena, "%s/%s/%s", root, folders[i], name)));
     return CLCUDA_OK;
 }
 
@@ -46,7 +42,7 @@ static clcuda_status add_indexed(clc_arena *arena, const clc_text *index, const 
         while (path > start && path[-1])
             path--;
         if (*path == '/')
-            CLC_TRY(add_if_present(arena, clc_arena_string(arena, path), paths));
+            CLC_TRY(clc_strings_add(arena, paths, clc_arena_string(arena, path)));
     }
     return CLCUDA_OK;
 }
@@ -58,15 +54,20 @@ static clcuda_status add_candidates(clc_arena *arena, const clc_library_search *
         return CLC_NO_MEMORY();
     const Dl_serpath *places = folders->dls_serpath;
     for (const char *const *path = search->first; path && *path; path++)
-        CLC_TRY(add_if_present(arena, *path, paths));
+        CLC_TRY(clc_strings_add(arena, paths, *path));
+    /* A cached build waits for this, and most of the usual roots are absent. */
+    clc_strings roots = {0};
+    for (const char *const *root = search->roots; root && *root; root++)
+        if (access(*root, F_OK) == 0)
+            CLC_TRY(clc_strings_add(arena, &roots, *root));
     for (const char *const *name = search->names; *name; name++) {
         for (const char *const *variable = search->variables; variable && *variable; variable++)
             CLC_TRY(add_under(arena, clc_environment(*variable), *name, paths));
         for (unsigned i = 0; i < folders->dls_cnt; i++)
-            CLC_TRY(add_if_present(arena, clc_path_join(arena, places[i].dls_name, *name), paths));
+            CLC_TRY(clc_strings_add(arena, paths, clc_path_join(arena, places[i].dls_name, *name)));
         CLC_TRY(add_indexed(arena, index, *name, paths));
-        for (const char *const *root = search->roots; root && *root; root++)
-            CLC_TRY(add_under(arena, *root, *name, paths));
+        for (size_t i = 0; i < roots.count; i++)
+            CLC_TRY(add_under(arena, roots.items[i], *name, paths));
     }
     return CLCUDA_OK;
 }
@@ -143,8 +144,8 @@ static clcuda_status list_drivers_cxx_libraries(clc_arena *arena, clc_strings *p
         const char *folder = clc_path_folder(arena, drivers.items[i]);
         if (!folder || !*folder)
             continue;
-        CLC_TRY(add_if_present(arena, clc_path_join(arena, folder, CXX_LIBRARY), paths));
-        CLC_TRY(add_if_present(arena, clc_path_join(arena, folder, "../" CXX_LIBRARY), paths));
+        CLC_TRY(clc_strings_add(arena, paths, clc_path_join(arena, folder, CXX_LIBRARY)));
+        CLC_TRY(clc_strings_add(arena, paths, clc_path_join(arena, folder, "../" CXX_LIBRARY)));
     }
     return CLCUDA_OK;
 }
@@ -173,16 +174,17 @@ void clc_load_newest_cxx_library(void) {
     clc_arena arena = {0};
     clc_strings brought = {0};
     clc_strings system = {0};
-    if (!list_drivers_cxx_libraries(&arena, &brought) && brought.count &&
-        !clc_library_loaded(&arena, CXX_LIBRARY) &&
+    unsigned long release = 0;
+    const char *theirs = NULL;
+    if (!list_drivers_cxx_libraries(&arena, &brought))
+        find_newer(&brought, &release, &theirs);
+    if (theirs && !clc_library_loaded(&arena, CXX_LIBRARY) &&
         !clc_list_candidates(&arena, &on_path, &system)) {
-        unsigned long release = 0;
+        unsigned long systems_release = 0;
         const char *systems = NULL;
-        const char *newer = NULL;
-        find_newer(&system, &release, &systems);
-        find_newer(&brought, &release, &newer);
-        if (newer)
-            (void)dlopen(newer, RTLD_NOW | RTLD_LOCAL);
+        find_newer(&system, &systems_release, &systems);
+        if (release > systems_release)
+            (void)dlopen(theirs, RTLD_NOW | RTLD_LOCAL);
     }
     clc_arena_free(&arena);
 }

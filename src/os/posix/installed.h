@@ -4,7 +4,7 @@
 
 #include "os/library.h"
 
-/* Appends each existing file that the search could lead to, in its order. */
+/* Appends each path that the search could lead to, in its order. Few of them exist. */
 clcuda_status clc_list_candidates(clc_arena *arena, const clc_library_search *search,
                                   clc_strings *paths);
 
