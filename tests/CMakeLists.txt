@@ -64,6 +64,7 @@ endif()
 foreach(device IN LISTS devices)
   add_suite(${device} ${device} "CLCUDA_DEVICE=${device};CK_EXCLUDE_TAGS=primitives")
   add_suite(primitives:${device} ${device} "CLCUDA_DEVICE=${device};CK_INCLUDE_TAGS=primitives")
+  set_tests_properties(primitives:${device} PROPERTIES COST 100) # the long ones start first
 endforeach()
 foreach(target IN LISTS targets)
   add_suite(${target} ${target} "" --target ${target})

@@ -89,7 +89,7 @@ template <class T> CL_FUNCTION void cl_clear(T *object) {
 
 //@ words
 template <class T, int Alignment = alignof(T)> struct cl_words {
-    typedef typename cl_word<Alignment < 8 ? Alignment : 8>::type word; // of cl_unsigned
+    typedef typename cl_word<(Alignment < 8 ? Alignment : 8)>::type word; // of cl_unsigned
     static constexpr int count = sizeof(T) / sizeof(word);
     word at[count];
 };
@@ -111,9 +111,7 @@ template <int Alignment, class T> CL_FUNCTION T cl_store_volatile(volatile T *to
 }
 
 //@ bytes
-template <class T, int Alignment> struct alignas(Alignment) cl_bytes {
-    uchar at[sizeof(T)];
-};
+template <class T, int Alignment> struct alignas(Alignment) cl_bytes { uchar at[sizeof(T)]; };
 
 //@ load_loose
 template <int Alignment, class T> CL_FUNCTION T cl_load_loose(T *from) {
@@ -133,9 +131,7 @@ template <int Alignment, class T> CL_FUNCTION T cl_store_loose(T *to, T value) {
 #define CL_NO_DESIGNATORS
 #define CL_CHOOSE(index, member) cl_choice<index>{},
 template <int Index> struct cl_choice {};
-template <class T> struct cl_box {
-    T content;
-};
+template <class T> struct cl_box { T content; };
 template <class T> constexpr void cl_fill_box(T &to, const T &from) { to = from; }
 template <class T, int N> constexpr void cl_fill_box(T (&to)[N], const T (&from)[N]) {
     for (int i = 0; i < N; i++)
