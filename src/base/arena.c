@@ -13,8 +13,7 @@ struct clc_arena_block {
     max_align_t data[];
 };
 
-static void *add_block(clc_arena *arena, size_t bytes) {
-    struct clc_arena_block *block = calloc(1, sizeof *block + bytes);
+static void *add_block(clc_arena *arena, struct clc_arena_block *block) {
     if (!block)
         return NULL;
     block->next = arena->blocks;
@@ -26,10 +25,11 @@ void *clc_arena_alloc(clc_arena *arena, size_t bytes) {
     if (bytes > SIZE_MAX / 2)
         return NULL;
     if (bytes > BLOCK_BYTES / 4)
-        return add_block(arena, bytes);
+        return add_block(arena, calloc(1, sizeof(struct clc_arena_block) + bytes));
     bytes = (bytes + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
     if (!arena->next || bytes > arena->left) {
-        char *fresh = add_block(arena, BLOCK_BYTES);
+        /* Cleared piece by piece: most arenas stay small, and each new page costs a fault. */
+        char *fresh = add_block(arena, malloc(sizeof(struct clc_arena_block) + BLOCK_BYTES));
         if (!fresh)
             return NULL;
         arena->next = fresh;
@@ -38,7 +38,7 @@ void *clc_arena_alloc(clc_arena *arena, size_t bytes) {
     void *memory = arena->next;
     arena->next += bytes;
     arena->left -= bytes;
-    return memory;
+    return memset(memory, 0, bytes);
 }
 
 char *clc_arena_copy(clc_arena *arena, const void *data, size_t bytes) {
