@@ -26,7 +26,7 @@ static clcuda_program *counter_made(way how) {
 }
 
 START_TEST(a_kernel_runs_in_small_groups_and_in_its_largest) {
-    clcuda_kernel *count = kernel_of(counter_made(_i), "count");
+    clcuda_kernel *count = kernel_of(counter_made((way)_i), "count");
     const size_t largest = clcuda_kernel_max_group_size(count);
     if (takes_cxx())
         ck_assert_uint_eq(largest, 1024);

@@ -15,6 +15,6 @@ typedef struct group_job {
 const host_work_item *group_work_item(void);
 
 /* NULL, or what went wrong. After a failure no group can run again, as on a lost GPU. */
-const char *group_run(const group_job *job);
+const char *group_run(const group_job *given);
 
 #endif
