@@ -4,17 +4,17 @@
 #ifndef CLC_BACKEND_H
 #define CLC_BACKEND_H
 
-#include "language/unit.h"
-#include "translator/parameters.h"
+#include "compiler/compiler.h"
 
 typedef struct clc_device_spec {
     clcuda_device_info info; /* the core adds selector, backend and execution_units */
-    void *native;            /* NULL for a compile-only target */
-    intptr_t handle;         /* as other code knows the device */
-    const char *target;      /* code made for one device runs on another with an equal target */
-    size_t max_groups[3];    /* in one native launch; translated kernels take several */
-    size_t max_items[3];     /* likewise */
-    size_t group_bound;      /* see core/bound.h; 0 where the compiler needs none */
+    clc_capabilities capabilities;
+    void *native;         /* NULL for a compile-only target */
+    intptr_t handle;      /* as other code knows the device */
+    const char *target;   /* code made for one device runs on another with an equal target */
+    size_t max_groups[3]; /* in one native launch; translated kernels take several */
+    size_t max_items[3];  /* likewise */
+    size_t group_bound;   /* see core/bound.h; 0 where the compiler needs none */
     /* Its driver caches the code that it builds, and asking for that costs more than it saves. */
     bool keeps_own_cache;
     bool completes_blocking_writes; /* though OpenCL does not promise it */
@@ -159,7 +159,6 @@ typedef struct clc_kernel_limits {
 
 typedef struct clc_backend {
     clcuda_backend id;
-    clcuda_language language;      /* what its compiler takes */
     bool bounces_tiny_copies;      /* they are faster through pinned memory, even with a memcpy */
     bool has_blocking_copies;      /* of one row to or from the host; cheaper than `finish` */
     bool waits_in_pageable_copies; /* `submit` does, for the queue's earlier work */

@@ -180,8 +180,7 @@ static bool load_from_cache(clcuda_program *program, const clc_unit *unit, clc_d
 
 static clcuda_status compile(clcuda_program *program, clc_unit *unit, bool *hit) {
     const clcuda_context *context = program->context;
-    const clc_backend *backend = context->backend;
-    CLC_TRY(clc_unit_prepare(&program->sources, clc_info(context), backend->language, unit,
+    CLC_TRY(clc_unit_prepare(&program->sources, &context->device->spec.capabilities, unit,
                              &program->log));
     program->group_bound = unit->group_bound = clc_choose_bound(program, unit);
     clc_digest key;

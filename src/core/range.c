@@ -155,8 +155,8 @@ static clcuda_status check_form(const clcuda_kernel *kernel, const clcuda_range 
             return CLC_FAIL(CLCUDA_ERROR_INVALID_RANGE,
                             "kernel '%s': the range has %u dimensions, but sizes in dimension %u",
                             name, range->dimensions, d);
-    const bool cxx = kernel->program->context->backend->language == CLCUDA_LANGUAGE_CUDA_CXX &&
-                     !kernel->info->is_translated;
+    const clc_capabilities *device = &kernel->program->context->device->spec.capabilities;
+    const bool cxx = device->language == CLCUDA_LANGUAGE_CUDA_CXX && !kernel->info->is_translated;
     if (cxx && (range->offset[0] | range->offset[1] | range->offset[2]))
         return CLC_FAIL(CLCUDA_ERROR_UNSUPPORTED,
                         "kernel '%s' is C++, which has no global offset; pass it as an argument",

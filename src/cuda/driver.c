@@ -129,6 +129,7 @@ static void identify_compiler(clc_text *identity) {
 #define NUMBER(name, value) value,
 static clc_stream_driver driver = {
     .title = "CUDA",
+    .family_macro = "__CLCUDA_CUDA__",
     .attributes = {CLC_CUDA_ATTRIBUTES(NUMBER)},
     .describe = clc_nvidia_describe,
     .fail = fail,
@@ -170,6 +171,10 @@ static clcuda_status discover(clc_arena *arena, clc_platform_spec **platforms, s
     return clc_stream_discover(&driver, arena, text, platforms, count);
 }
 
+static clcuda_status describe_target(clc_arena *arena, const char *name, clc_device_spec *spec) {
+    return clc_nvidia_describe_target(arena, driver.family_macro, name, spec);
+}
+
 static clcuda_status find_compiler(const clc_device_spec *device) {
     return clc_stream_find_compiler(&driver, device);
 }
@@ -193,7 +198,7 @@ const clc_backend *clc_cuda_backend(void) {
     static clc_backend backend = {
         .id = CLCUDA_BACKEND_CUDA,
         .discover = discover,
-        .describe_target = clc_nvidia_describe_target,
+        .describe_target = describe_target,
         .find_compiler = find_compiler,
         .identify_compiler = identify_compiler,
         .is_pinned = is_pinned,

@@ -26,8 +26,8 @@ clcuda_status clc_nvidia_describe(clc_arena *arena, int ordinal, int device,
     return CLCUDA_OK;
 }
 
-clcuda_status clc_nvidia_describe_target(clc_arena *arena, const char *name,
-                                         clc_device_spec *spec) {
+clcuda_status clc_nvidia_describe_target(clc_arena *arena, const char *family_macro,
+                                         const char *name, clc_device_spec *spec) {
     const char *digits = name + strcspn(name, "0123456789");
     char *suffix = NULL;
     const unsigned long number = strtoul(digits, &suffix, 10);
@@ -39,7 +39,7 @@ clcuda_status clc_nvidia_describe_target(clc_arena *arena, const char *name,
     if (!plausible || !clc_equal_ignoring_case(name, architecture))
         return CLC_FAIL(CLCUDA_ERROR_NO_DEVICE, "'%s' is not an NVIDIA architecture such as sm_90",
                         name);
-    clc_stream_describe_target(architecture, CLCUDA_VENDOR_NVIDIA, spec);
+    clc_stream_describe_target(family_macro, architecture, CLCUDA_VENDOR_NVIDIA, spec);
     spec->info.version_major = (uint32_t)number / 10;
     spec->info.version_minor = (uint32_t)number % 10;
     return CLCUDA_OK;

@@ -29,7 +29,8 @@ clcuda_status clc_nvrtc_configure(const clc_nvrtc_facts *facts, bool can_assembl
                                   clc_rtc_request *request);
 
 clcuda_status clc_nvidia_describe(clc_arena *arena, int ordinal, int device, clc_device_spec *spec);
-clcuda_status clc_nvidia_describe_target(clc_arena *arena, const char *name, clc_device_spec *spec);
+clcuda_status clc_nvidia_describe_target(clc_arena *arena, const char *family_macro,
+                                         const char *name, clc_device_spec *spec);
 
 /* compiler.c, of the CUDA back end only. `driver_major` is 0 with no driver. */
 clcuda_status clc_cuda_compiler(int driver_major, const clc_device_spec *device,

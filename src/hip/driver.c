@@ -29,6 +29,7 @@ static clcuda_status get_compiler(const clc_device_spec *device, const clc_compi
 #define NUMBER(name, value) value,
 static clc_stream_driver driver = {
     .title = "HIP",
+    .family_macro = CLC_HIP_MACRO,
     .attributes = {CLC_HIP_ATTRIBUTES(NUMBER)},
     .fail = clc_hip_fail,
     .copy_2d = copy_2d,

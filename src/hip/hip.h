@@ -5,6 +5,8 @@
 #include "hip/symbols.h"
 #include "stream/compiler.h"
 
+#define CLC_HIP_MACRO "__CLCUDA_HIP__"
+
 /* Fills in both tables of calls and how devices are described and activated, starts the runtime,
  * and gives its version as text in the arena. */
 clcuda_status clc_hip_platform_start(clc_arena *arena, clc_stream_driver *driver,

@@ -108,7 +108,7 @@ clcuda_status clc_hip_platform_start(clc_arena *arena, clc_stream_driver *driver
 }
 
 clcuda_status clc_hip_platform_target(clc_arena *arena, const char *name, clc_device_spec *spec) {
-    return clc_nvidia_describe_target(arena, name, spec);
+    return clc_nvidia_describe_target(arena, CLC_HIP_MACRO, name, spec);
 }
 
 void clc_hip_platform_identify(clc_text *identity) {

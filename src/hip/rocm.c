@@ -135,7 +135,7 @@ clcuda_status clc_hip_platform_target(clc_arena *arena, const char *name, clc_de
     if (digits < 3 || digits > 4 || strspn(architecture + 3, "0123456789abcdef") != digits)
         return CLC_FAIL(CLCUDA_ERROR_NO_DEVICE, "'%s' is not an AMD architecture such as gfx90a",
                         name);
-    clc_stream_describe_target(architecture, CLCUDA_VENDOR_AMD, spec);
+    clc_stream_describe_target(CLC_HIP_MACRO, architecture, CLCUDA_VENDOR_AMD, spec);
     spec->group_bound = GROUP_BOUND;
     return CLCUDA_OK;
 }

@@ -220,7 +220,6 @@ static void *handle_of(clc_object kind, void *object) {
 const clc_backend *clc_opencl_backend(void) {
     static const clc_backend backend = {
         .id = CLCUDA_BACKEND_OPENCL,
-        .language = CLCUDA_LANGUAGE_OPENCL_C,
         .has_blocking_copies = true,
         .needs_flushes = true,
         .discover = clc_cl_discover,

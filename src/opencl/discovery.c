@@ -129,6 +129,19 @@ static void describe_limits(inquiry *q, clc_device_spec *device) {
         query(q, CL_DEVICE_IMAGE3D_MAX_WIDTH + d, sizeof(size_t), &info->max_image_3d[d]);
 }
 
+static clc_capabilities capabilities_of(const clcuda_device_info *info) {
+    return (clc_capabilities){
+        .language = CLCUDA_LANGUAGE_OPENCL_C,
+        .device_name = info->name,
+        .family_macro = "__CLCUDA_OPENCL__",
+        .opencl_version = info->version_major * 100 + info->version_minor * 10,
+        .extensions = info->extensions,
+        .features = "",
+        .has_images = info->max_image_2d[0] != 0,
+        .cannot_inline_structs = strstr(info->name, "Oclgrind") != NULL, /* version 21 */
+    };
+}
+
 static clcuda_status describe_device(clc_arena *arena, const clc_platform_spec *platform,
                                      cl_device_id id, clc_device_spec *device) {
     clcuda_device_info *info = &device->info;
@@ -147,6 +160,7 @@ static clcuda_status describe_device(clc_arena *arena, const clc_platform_spec *
     describe_limits(q, device);
     CLC_TRY(q->status);
     describe_extensions(arena, id, info);
+    device->capabilities = capabilities_of(info);
     /* OpenCL 2.0 deprecates the question, so a driver may refuse it. */
     device->is_integrated = device_uint(q, CL_DEVICE_HOST_UNIFIED_MEMORY);
     /* Drivers crash on each other's binaries, and sometimes on their own older ones. */

@@ -210,8 +210,8 @@ static clcuda_status check_sizes(const clc_recipe *recipe, clcuda_program *progr
     clc_text_add(&text, "int clc_end) {}\n");
     CLC_TRY(set_main(&program->sources, &text));
     clc_unit unit = {0};
-    clcuda_status status = clc_unit_prepare(&program->sources, clc_info(program->context),
-                                            program->context->backend->language, &unit, &text);
+    clcuda_status status = clc_unit_prepare(
+        &program->sources, &program->context->device->spec.capabilities, &unit, &text);
     const clc_kernel_info *probe = status ? NULL : clc_kernel_list_find(&unit.kernels, "clc_sizes");
     if (probe && unit.kernels_are_certain)
         status = compare_sizes(recipe, &probe->signature);

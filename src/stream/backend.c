@@ -184,7 +184,6 @@ static void *handle_of(clc_object kind, void *object) {
 }
 
 void clc_stream_fill_backend(clc_backend *backend) {
-    backend->language = CLCUDA_LANGUAGE_CUDA_CXX;
     backend->bounces_tiny_copies = true;
     backend->records_events_apart = true;
     backend->waits_in_pageable_copies = true;

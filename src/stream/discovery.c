@@ -9,7 +9,8 @@ enum { BUFFER_ALIGNMENT = 128 };
 /* Images are plain memory, but a float coordinate must tell every half pixel apart. */
 enum { MAX_IMAGE_SIZE = 1 << 22 };
 
-static void describe_family(clcuda_vendor vendor, clcuda_device_info *info) {
+static void describe_family(const char *family_macro, clcuda_vendor vendor, clc_device_spec *spec) {
+    clcuda_device_info *info = &spec->info;
     info->vendor = vendor;
     info->vendor_name =
         vendor == CLCUDA_VENDOR_AMD ? "Advanced Micro Devices, Inc." : "NVIDIA Corporation";
@@ -27,14 +28,24 @@ static void describe_family(clcuda_vendor vendor, clcuda_device_info *info) {
         "cl_khr_int64_base_atomics cl_khr_int64_extended_atomics";
     for (int d = 0; d < 3; d++)
         info->max_image_2d[d % 2] = info->max_image_3d[d] = MAX_IMAGE_SIZE;
+    spec->capabilities = (clc_capabilities){
+        .language = CLCUDA_LANGUAGE_CUDA_CXX,
+        .device_name = info->name,
+        .family_macro = family_macro,
+        .opencl_version = 120,
+        .extensions = info->extensions,
+        .features = "",
+        .has_images = true,
+        .shuffle_lanes = info->sub_group_size,
+    };
 }
 
-void clc_stream_describe_target(const char *architecture, clcuda_vendor vendor,
-                                clc_device_spec *spec) {
+void clc_stream_describe_target(const char *family_macro, const char *architecture,
+                                clcuda_vendor vendor, clc_device_spec *spec) {
     spec->target = spec->info.name = spec->info.architecture = architecture;
-    describe_family(vendor, &spec->info);
     /* AMD's waves have 64 lanes up to gfx9, and 32 from gfx10, whose names are a digit longer. */
     spec->info.sub_group_size = vendor == CLCUDA_VENDOR_AMD && strlen(architecture) == 6 ? 64 : 32;
+    describe_family(family_macro, vendor, spec);
 }
 
 /* The clocks and the bus are only for people to read, and some drivers do not know them. */
@@ -110,7 +121,7 @@ static clcuda_status describe(const clc_stream_driver *driver, clc_arena *arena,
     spec->native = native;
     spec->handle = ordinal;
     spec->target = info->architecture;
-    describe_family(info->vendor, info);
+    describe_family(driver->family_macro, info->vendor, spec);
     return clc_require_limits(spec);
 }
 

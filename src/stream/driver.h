@@ -43,7 +43,8 @@ typedef struct clc_activation {
 } clc_activation;
 
 typedef struct clc_stream_driver {
-    const char *title; /* "CUDA" */
+    const char *title;        /* "CUDA" */
+    const char *family_macro; /* as in compiler/capabilities.h */
     clc_stream_calls calls;
     int attributes[CLC_ATTRIBUTE_COUNT]; /* the vendor's number for each */
     bool launches_anywhere; /* a launch takes its context from the stream, whichever is current */
@@ -85,8 +86,8 @@ clcuda_status clc_stream_discover(const clc_stream_driver *driver, clc_arena *ar
                                   const char *version, clc_platform_spec **platforms,
                                   size_t *count);
 /* Describes hardware that is absent, as far as building for it needs. */
-void clc_stream_describe_target(const char *architecture, clcuda_vendor vendor,
-                                clc_device_spec *spec);
+void clc_stream_describe_target(const char *family_macro, const char *architecture,
+                                clcuda_vendor vendor, clc_device_spec *spec);
 clcuda_status clc_stream_find_compiler(const clc_stream_driver *driver,
                                        const clc_device_spec *device);
 clcuda_status clc_stream_compile(const clc_stream_driver *driver, const clc_device_spec *device,

@@ -1,5 +1,5 @@
-#include "language/arithmetic.h"
-#include "language/literal.h"
+#include "compiler/source/arithmetic.h"
+#include "compiler/source/literal.h"
 #include "translator/translator.h"
 
 static clt_value cast_expression(clt_translator *t);

@@ -1,6 +1,6 @@
 /* The operators. C++ binds them as C does, and the source's own parentheses are kept, so results
  * need no more of them. */
-#include "language/arithmetic.h"
+#include "compiler/source/arithmetic.h"
 #include "translator/translator.h"
 
 static bool is_shift(const char *op) {

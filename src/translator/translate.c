@@ -1,6 +1,6 @@
 #include "translator/translate.h"
 
-#include "language/pasted.h"
+#include "compiler/source/pasted.h"
 #include "translator/translator.h"
 
 typedef struct {

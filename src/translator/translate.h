@@ -2,8 +2,8 @@
 #ifndef CLC_TRANSLATE_H
 #define CLC_TRANSLATE_H
 
-#include "language/preprocess.h"
-#include "language/signature.h"
+#include "compiler/signature.h"
+#include "compiler/source/preprocess.h"
 
 typedef struct clc_translation {
     const clc_preprocessed *input;

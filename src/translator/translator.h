@@ -7,8 +7,8 @@
 #ifndef CLT_TRANSLATOR_H
 #define CLT_TRANSLATOR_H
 
-#include "language/preprocess.h"
-#include "language/signature.h"
+#include "compiler/signature.h"
+#include "compiler/source/preprocess.h"
 #include "translator/type.h"
 
 /* Immutable C++ text: a leaf, or a pattern in which each '$' stands for the next part. */

@@ -2,7 +2,7 @@
 #ifndef CLT_TYPE_H
 #define CLT_TYPE_H
 
-#include "language/reader.h"
+#include "compiler/source/reader.h"
 
 typedef struct clt_translator clt_translator;
 

@@ -1,6 +1,6 @@
 /* libFuzzer target: any bytes as OpenCL C or C++, through everything that precedes a compiler. */
-#include "language/encoding.h"
-#include "language/unit.h"
+#include "compiler/source/encoding.h"
+#include "device.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -8,13 +8,8 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    const bool for_driver = size % 4 == 0;
-    const clcuda_device_info device = {
-        .name = "fuzz",
-        .extensions = "cl_khr_fp64",
-        .backend = for_driver ? CLCUDA_BACKEND_OPENCL : CLCUDA_BACKEND_CUDA,
-        .sub_group_size = 32,
-    };
+    const clc_capabilities device =
+        fuzzed_device(size % 4 ? CLCUDA_LANGUAGE_CUDA_CXX : CLCUDA_LANGUAGE_OPENCL_C);
     clc_sources sources = {.main.name = "fuzz", .sealed = true}; /* so that no file is read */
     clc_unit unit = {0};
     clc_text log = {0};
@@ -23,9 +18,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                                 "#define TEST(name) kernel void name(global int *out, int one)\n"
                                 "#define CHECK(...) *out += !(__VA_ARGS__)\n#define NEAR SAME\n"
                                 "#define SAME(a, ...) CHECK(all((a) == (__VA_ARGS__)))")) {
-        const clcuda_status status = clc_unit_prepare(
-            &sources, &device, for_driver ? CLCUDA_LANGUAGE_OPENCL_C : CLCUDA_LANGUAGE_CUDA_CXX,
-            &unit, &log);
+        const clcuda_status status = clc_unit_prepare(&sources, &device, &unit, &log);
         /* Either there is text for the compiler, or the user is told why not. */
         if (status ? !*clc_pending_fault()->message : !unit.text)
             abort();

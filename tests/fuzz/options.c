@@ -1,10 +1,9 @@
 /* libFuzzer target: any bytes as build options, with a NUL between each two. */
-#include "language/unit.h"
+#include "device.h"
 #include "text.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    const clcuda_device_info device = {
-        .name = "fuzz", .extensions = "", .backend = CLCUDA_BACKEND_CUDA, .sub_group_size = 32};
+    const clc_capabilities device = fuzzed_device(CLCUDA_LANGUAGE_CUDA_CXX);
     char *text = as_string(data, size);
     clc_sources sources = {.main = {"fuzz", "kernel void k(global int *p) { *p = N; }"},
                            .sealed = true};
@@ -20,8 +19,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
             abort();
     clc_unit unit = {0};
     clc_text log = {0};
-    const clcuda_status status =
-        clc_unit_prepare(&sources, &device, CLCUDA_LANGUAGE_CUDA_CXX, &unit, &log);
+    const clcuda_status status = clc_unit_prepare(&sources, &device, &unit, &log);
     if (status ? !*clc_pending_fault()->message : !unit.text)
         abort();
     clc_text_free(&log);

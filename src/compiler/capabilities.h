@@ -1,0 +1,22 @@
+/* What a device can do, as far as the compiler cares. Its back end fills this in. */
+#ifndef CLC_CAPABILITIES_H
+#define CLC_CAPABILITIES_H
+
+#include <clcuda.h>
+#include <stdbool.h>
+
+typedef struct clc_capabilities {
+    clcuda_language language; /* that the device's own compiler takes */
+    const char *device_name;  /* for messages */
+    const char *family_macro; /* tells kernels their back end, as __CLCUDA_CUDA__ does */
+    /* Of OpenCL C. The lists are parted by spaces, and each word becomes a macro. */
+    unsigned opencl_version; /* 120 for 1.2 */
+    const char *extensions;
+    const char *features; /* the optional ones of OpenCL C 3.0 */
+    bool has_images;
+    /* The lanes among which the builtin library can shuffle; 0 where that library is not used. */
+    unsigned shuffle_lanes;
+    bool cannot_inline_structs; /* an inlined function that returns one does not run */
+} clc_capabilities;
+
+#endif

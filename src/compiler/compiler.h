@@ -1,0 +1,43 @@
+/* The compiler's door: it makes a program's sources ready for one device's own compiler. Nothing
+ * outside this folder includes another of its headers. */
+#ifndef CLC_COMPILER_H
+#define CLC_COMPILER_H
+
+#include "base/text.h"
+#include "compiler/capabilities.h"
+#include "compiler/parameters.h"
+#include "compiler/signature.h"
+#include "compiler/source/options.h"
+#include "compiler/source/sources.h"
+
+typedef struct clc_unit {
+    clc_arena arena;
+    /* The text has the -D options in it, and #line directives that name the user's files. */
+    const char *text;
+    /* The like for each of the sources' further units, to be compiled by itself and linked with the
+     * rest. A translation has none: it is linked already. */
+    clc_files linked;
+    clc_files headers; /* what the text includes, by the names it uses */
+    clc_strings instances;
+    clc_options options;
+    size_t group_bound; /* the most work-items of a kernel that requires no size; 0: any */
+    /* OpenCL C kernels as our front end read them, if it could. A driver that is given the source
+     * may see other lines; then they are not certain. */
+    clc_kernel_list kernels;
+    bool kernels_are_certain, is_translated;
+    bool reads_more; /* the compiler may read files of the user's that are not in here */
+    size_t
+        stack_bytes; /* for the compiler; 0 if the source is so shallow that any thread's will do */
+    bool has_twins, merges_twins; /* as in preprocess.h */
+    /* C++ kernels as the source spells them, found without preprocessing: only good for the
+     * names of parameters and types. `likely` are those that the result will surely hold. */
+    clc_kernel_list declared;
+    clc_strings likely;
+} clc_unit;
+
+/* Diagnostics go to `log`. The unit points into `sources`, and its arena needs freeing even after a
+ * failure. */
+clcuda_status clc_unit_prepare(clc_sources *sources, const clc_capabilities *device, clc_unit *unit,
+                               clc_text *log);
+
+#endif

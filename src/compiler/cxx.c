@@ -1,0 +1,193 @@
+/* The user's headers go to the compiler in memory, decoded, under made-up names. So they may be in
+ * any encoding and any folder, and a saved binary holds all that a rebuild needs. */
+#include "compiler/cxx.h"
+
+#include "compiler/source/finder.h"
+#include "compiler/source/lexer.h"
+#include "os/os.h"
+
+typedef struct {
+    clc_reader *reader;
+    clc_sources *sources;
+    clc_unit *unit;
+    clc_strings folders; /* the -I folders that are the user's own */
+    clc_finder finder;
+    clc_files found; /* header i is included as "clcuda_header_i" */
+    clc_text text;
+    bool computed_include; /* an #include MACRO, which only the compiler can follow */
+} gatherer;
+
+typedef struct {
+    clc_reader *reader;
+    const clc_file *file;
+    bool found;
+} detection;
+
+static void find_global(void *state) {
+    detection *d = state;
+    clc_lexer lexer = clc_lexer_start(d->reader, d->file->name, d->file->text);
+    lexer.cxx = true;
+    for (clc_token token = clc_lex(&lexer); !d->found && clc_kind(&token) != CLC_TOKEN_END;
+         token = clc_lex(&lexer))
+        d->found = clc_is(&token, "__global__");
+}
+
+clcuda_status clc_detect_language(clc_reader *reader, const clc_sources *sources,
+                                  clcuda_language *language) {
+    const char *extension = strrchr(sources->main.name, '.');
+    detection d = {reader, &sources->main, extension && clc_has_word(".cu .hip", extension)};
+    if (!d.found && strstr(sources->main.text, "__global__"))
+        CLC_TRY(clc_reader_run(reader, find_global, &d));
+    *language = d.found ? CLCUDA_LANGUAGE_CUDA_CXX : CLCUDA_LANGUAGE_OPENCL_C;
+    return CLCUDA_OK;
+}
+
+/* A toolkit's headers are many, and include each other through macros. */
+static bool is_toolkit_folder(clc_reader *reader, const char *folder) {
+    static const char *const signs[] = {"cuda_fp16.h", "cub/version.cuh", "cuda/std/version",
+                                        "hip/hip_version.h"};
+    for (size_t i = 0; i < CLC_COUNT(signs); i++)
+        if (clc_file_exists(CLC_FORMAT(reader, "%s/%s", folder, signs[i])))
+            return true;
+    return false;
+}
+
+/* Moves past the next "#include" and its name, which is NULL if a macro gives it. `before` is the
+ * lexer as it stood between the two. False at the end of the file. */
+static bool next_include(clc_lexer *lexer, clc_include *include, clc_lexer *before) {
+    bool at_line_start = !include->where.spelling;
+    bool in_directive = false;
+    for (clc_token token = clc_lex(lexer); clc_kind(&token) != CLC_TOKEN_END;
+         token = clc_lex(lexer)) {
+        if (in_directive && clc_is(&token, "include")) {
+            *before = *lexer;
+            include->where = token;
+            include->name = clc_lex_header_name(lexer, &include->quoted);
+            return true;
+        }
+        in_directive = at_line_start && clc_is(&token, "#");
+        at_line_start = clc_kind(&token) == CLC_TOKEN_NEWLINE;
+    }
+    return false;
+}
+
+static clc_lexer start_lexer(clc_reader *reader, const clc_file *file) {
+    clc_lexer lexer = clc_lexer_start(reader, file->name, file->text);
+    lexer.cxx = true;
+    return lexer;
+}
+
+/* Whether the two have the same text, and so has all that they include. */
+static bool is_copy(gatherer *g, clc_header *copy, clc_header *original, unsigned depth) {
+    if (!copy || !original || copy->contents != original->contents)
+        return copy == original;
+    if (copy == original || copy->copies == original || depth == CLC_MAX_INCLUDE_DEPTH)
+        return true;
+    copy->copies = original; /* assumed for now, since includes may go round in a circle */
+    clc_lexer lexer = start_lexer(g->reader, &copy->file);
+    clc_lexer before;
+    for (clc_include own = {.includer = copy->file.name}; next_include(&lexer, &own, &before);) {
+        clc_include other = own;
+        other.includer = original->file.name;
+        if (own.name && !is_copy(g, clc_find_header(&g->finder, &own),
+                                 clc_find_header(&g->finder, &other), depth + 1)) {
+            copy->copies = NULL;
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Copies of a header that says "#pragma once" are one file, or they would define things twice. */
+static size_t header_index(gatherer *g, clc_header *header) {
+    clc_header *twin = header->contents->header;
+    if (!header->number && twin && strstr(header->file.text, "pragma once")) {
+        if (header->same->number)
+            header->number = header->same->number;
+        else if (is_copy(g, header, twin, 0))
+            header->number = twin->number;
+    }
+    if (!header->number) {
+        clc_reader_check(g->reader, clc_files_add(&g->reader->arena, &g->found, header->file));
+        header->number = g->found.count;
+        header->contents->header = twin ? twin : header;
+    }
+    return header->number - 1;
+}
+
+static const char *rewrite(gatherer *g, clc_file file) {
+    clc_text_line_directive(&g->text, 1, file.name);
+    clc_lexer lexer = start_lexer(g->reader, &file);
+    clc_lexer before;
+    const char *uncopied = file.text;
+    for (clc_include include = {.includer = file.name}; next_include(&lexer, &include, &before);) {
+        g->computed_include |= !include.name;
+        clc_header *header = include.name ? clc_find_header(&g->finder, &include) : NULL;
+        if (!header)
+            continue;
+        const size_t index = header_index(g, header);
+        clc_text_append(&g->text, uncopied, (size_t)(before.at - uncopied));
+        for (uint32_t line = before.line; line < lexer.line; line++)
+            clc_text_add(&g->text, "\\\n");
+        clc_text_format(&g->text, " \"clcuda_header_%zu\"", index);
+        uncopied = lexer.at;
+    }
+    clc_text_add(&g->text, uncopied);
+    return clc_reader_need(g->reader, clc_text_finish(&g->text, &g->unit->arena));
+}
+
+static void add_header(gatherer *g, const char *name, const char *text) {
+    const clc_file header = {clc_reader_need(g->reader, clc_arena_string(&g->unit->arena, name)),
+                             text};
+    clc_reader_check(g->reader, clc_files_add(&g->unit->arena, &g->unit->headers, header));
+}
+
+/* Lets the compiler find, by their own names, the headers that a macro may name. */
+static void allow_computed_includes(gatherer *g) {
+    clc_unit *unit = g->unit;
+    unit->reads_more = true;
+    for (size_t i = 0; i < g->sources->headers.count; i++) {
+        const clc_file *header = &g->sources->headers.items[i];
+        const char *text =
+            clc_arena_format(&unit->arena, "#include \"clcuda_header_%zu\"\n",
+                             header_index(g, clc_header_in_memory(&g->finder, header->name)));
+        add_header(g, header->name, text ? text : clc_reader_need(g->reader, NULL));
+    }
+    const char *beside =
+        clc_reader_need(g->reader, clc_path_folder(&unit->arena, g->sources->main.name));
+    clc_reader_check(g->reader,
+                     clc_strings_add(&unit->arena, &unit->options.folders, *beside ? beside : "."));
+}
+
+static void gather(void *state) {
+    gatherer *g = state;
+    clc_unit *unit = g->unit;
+    for (size_t i = 0; i < unit->options.folders.count; i++)
+        if (!is_toolkit_folder(g->reader, unit->options.folders.items[i]))
+            CLC_PUSH(g->reader, g->folders, unit->options.folders.items[i]);
+    unit->reads_more |= g->folders.count < unit->options.folders.count;
+
+    g->finder = clc_finder_start(g->reader, g->sources, &g->folders);
+    clc_text_line_directive(&g->text, 1, "<options>");
+    clc_text_add(&g->text, unit->options.definitions);
+    unit->text = rewrite(g, g->sources->main);
+    clc_scan_cxx_kernels(g->reader, &g->sources->main, true, unit);
+    bool allowed = false;
+    for (size_t i = 0;; i++) {
+        if (g->computed_include && !allowed)
+            allow_computed_includes(g);
+        allowed = g->computed_include;
+        if (i == g->found.count)
+            break;
+        const clc_file file = g->found.items[i];
+        add_header(g, CLC_FORMAT(g->reader, "clcuda_header_%zu", i), rewrite(g, file));
+        clc_scan_cxx_kernels(g->reader, &file, false, unit);
+    }
+}
+
+clcuda_status clc_prepare_cxx(clc_reader *reader, clc_sources *sources, clc_unit *unit) {
+    gatherer g = {.reader = reader, .sources = sources, .unit = unit};
+    const clcuda_status status = clc_reader_run(reader, gather, &g);
+    clc_text_free(&g.text);
+    return status;
+}

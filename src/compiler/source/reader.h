@@ -1,0 +1,131 @@
+/* What every stage of reading source shares: memory, interned spellings, and the way out on an
+ * error. Stages run under clc_reader_run, so they neither check allocations nor return errors. */
+#ifndef CLC_READER_H
+#define CLC_READER_H
+
+#include "base/text.h"
+#include "compiler/source/source_limits.h"
+
+#include <setjmp.h>
+#include <string.h>
+
+typedef enum clc_token_kind {
+    CLC_TOKEN_END,
+    CLC_TOKEN_NEWLINE,
+    CLC_TOKEN_NAME,
+    CLC_TOKEN_NUMBER,
+    CLC_TOKEN_CHARACTER,
+    CLC_TOKEN_STRING,
+    CLC_TOKEN_PUNCTUATOR,
+    CLC_TOKEN_OTHER
+} clc_token_kind;
+
+/* One per distinct spelling, so names compare by pointer and carry their meanings. */
+typedef struct clc_spelling {
+    const char *text;
+    uint32_t length;
+    clc_token_kind kind;
+    struct clc_spelling *next;
+    struct clc_macro *macro;
+    struct clc_saved_macro *saved; /* by #pragma push_macro */
+    bool assumed_undefined;    /* a conditional asked for it, and only a driver could define it */
+    uint16_t file;             /* 1 + its index, if a file has this name */
+    struct clc_header *header; /* if it is a key of finder.c */
+
+    /* For the translator. */
+    unsigned char keyword;
+    bool in_output; /* the library's function of this name */
+    struct clt_symbol *symbol, *tag;
+    struct clt_function *function; /* the latest of this name */
+    struct clt_global *global;     /* the constant of this name at program scope */
+    const char *section;           /* of the library, where it defines this name */
+    const struct clt_code *helper; /* the name of the function that this text defines */
+} clc_spelling;
+
+enum { CLC_AFTER_SPACE = 1, CLC_NEVER_EXPAND = 2 };
+
+typedef struct clc_token {
+    clc_spelling *spelling;
+    uint32_t line;
+    uint16_t file, flags;
+} clc_token;
+
+typedef struct clc_tokens {
+    clc_token *items;
+    size_t count;
+} clc_tokens;
+
+typedef struct clc_reader {
+    clc_arena arena;
+    clc_spelling **buckets;
+    size_t bucket_count, spelling_count;
+    clc_strings files;
+    clc_text scratch; /* for one spelling at a time */
+    clc_text warnings;
+    bool met_redefinition; /* that was the error */
+    bool has_warned;       /* by clc_reader_warn */
+    size_t tokens_made, spelled_bytes;
+    unsigned nesting;
+    clcuda_status status;
+    jmp_buf escape;
+} clc_reader; /* starts as all zeros */
+
+/* Returns the status of the first error in `stage`, whose text is the pending fault. */
+clcuda_status clc_reader_run(clc_reader *reader, void (*stage)(void *), void *state);
+void clc_reader_free(clc_reader *reader);
+
+/* Leaves the stage if `status`, whose fault is already described, is a failure. */
+void clc_reader_check(clc_reader *reader, clcuda_status status);
+_Noreturn void clc_reader_fail(clc_reader *reader, const clc_token *at, clcuda_status status,
+                               const char *format, ...) CLC_PRINTF(4, 5);
+#define CLC_SYNTAX_ERROR(reader, at, ...)                                                          \
+    clc_reader_fail(reader, at, CLCUDA_ERROR_BUILD, __VA_ARGS__)
+void clc_reader_warn(clc_reader *reader, const clc_token *at, const char *format, ...)
+    CLC_PRINTF(3, 4);
+/* A warning about source that works here but may not elsewhere. -Werror lets it pass. */
+void clc_reader_advise(clc_reader *reader, const clc_token *at, const char *format, ...)
+    CLC_PRINTF(3, 4);
+
+/* Brackets any recursion that the source controls. */
+void clc_reader_descend(clc_reader *reader, const clc_token *at);
+static inline void clc_reader_ascend(clc_reader *reader) {
+    reader->nesting--;
+}
+
+/* Passes on the result of an allocation, or leaves the stage if it failed. */
+void *clc_reader_need(clc_reader *reader, void *memory) __attribute__((returns_nonnull));
+#define CLC_NEW_ARRAY(reader, type, count)                                                         \
+    ((type *)clc_reader_need(reader, clc_arena_alloc(&(reader)->arena, (count) * sizeof(type))))
+#define CLC_NEW(reader, type) CLC_NEW_ARRAY(reader, type, 1)
+#define CLC_FORMAT(reader, ...)                                                                    \
+    ((const char *)clc_reader_need(reader, clc_arena_format(&(reader)->arena, __VA_ARGS__)))
+/* Appends to any struct with `items` and `count`. `item` must not touch the list. */
+#define CLC_PUSH(reader, list, item)                                                               \
+    do {                                                                                           \
+        (list).items =                                                                             \
+            clc_reader_need(reader, clc_arena_grow(&(reader)->arena, (list).items, (list).count,   \
+                                                   sizeof(list).items[0]));                        \
+        (list).items[(list).count] = (item);                                                       \
+        (list).count++;                                                                            \
+    } while (0)
+
+clc_spelling *clc_intern(clc_reader *reader, clc_token_kind kind, const char *text, size_t length);
+uint16_t clc_reader_file(clc_reader *reader, const clc_token *at, const char *name);
+/* Counts work that the source has caused against its limits. */
+void clc_reader_charge(clc_reader *reader, const clc_token *at, size_t tokens, size_t bytes);
+/* Appends, and charges for the token. */
+void clc_tokens_add(clc_reader *reader, clc_tokens *list, clc_token token);
+
+static inline clc_token_kind clc_kind(const clc_token *token) {
+    return token->spelling->kind;
+}
+
+static inline const char *clc_spelled(const clc_token *token) {
+    return token->spelling->text;
+}
+
+static inline bool clc_is(const clc_token *token, const char *text) {
+    return token->spelling->text[0] == text[0] && strcmp(token->spelling->text, text) == 0;
+}
+
+#endif

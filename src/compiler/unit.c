@@ -1,0 +1,62 @@
+#include "compiler/compiler.h"
+
+#include "compiler/cxx.h"
+#include "compiler/opencl_c.h"
+
+static clcuda_status prepare(clc_sources *sources, const clc_capabilities *device, clc_unit *unit,
+                             clc_reader *reader) {
+    clcuda_language language = sources->language;
+    if (language == CLCUDA_LANGUAGE_DETECT)
+        CLC_TRY(clc_detect_language(reader, sources, &language));
+    if (language == CLCUDA_LANGUAGE_CUDA_CXX && device->language != language)
+        return CLC_FAIL(CLCUDA_ERROR_UNSUPPORTED,
+                        "'%s' is CUDA/HIP C++, which the OpenCL device '%s' cannot compile; write "
+                        "it in OpenCL C, or call clcuda_program_set_language if it is that",
+                        sources->main.name, device->device_name);
+    if (language == CLCUDA_LANGUAGE_CUDA_CXX)
+        return clc_prepare_cxx(reader, sources, unit);
+    if (sources->instances.count)
+        return CLC_FAIL(CLCUDA_ERROR_UNSUPPORTED,
+                        "'%s' is OpenCL C, which has no templates, so it has no instance '%s'",
+                        sources->main.name, sources->instances.items[0]);
+    return device->language == language ? clc_prepare_for_driver(reader, sources, device, unit)
+                                        : clc_prepare_translation(reader, sources, device, unit);
+}
+
+static clcuda_status attempt(clc_sources *sources, const clc_capabilities *device, clc_unit *unit,
+                             clc_text *log, bool *twins_clash) {
+    unit->instances = sources->instances;
+    CLC_TRY(clc_options_parse(&unit->arena, &sources->options, sources->sealed, &unit->options));
+    for (size_t i = 0; i < unit->options.other.count; i++) {
+        const char *option = unit->options.other.items[i];
+        unit->reads_more |=
+            strstr(option, "include") || clc_starts_with(option, "-i") || *option != '-';
+    }
+    clc_reader reader = {0};
+    const clcuda_status status = prepare(sources, device, unit, &reader);
+    if (device->language == CLCUDA_LANGUAGE_CUDA_CXX) /* an OpenCL driver gives its own */
+        clc_text_add(log, clc_text_string(&reader.warnings));
+    if (status == CLCUDA_ERROR_BUILD || status == CLCUDA_ERROR_LIMIT)
+        clc_text_format(log, "%s\n", clc_pending_fault()->message);
+    sources->stack_bytes = unit->stack_bytes;
+    *twins_clash = unit->has_twins && reader.met_redefinition;
+    clc_reader_free(&reader);
+    return status;
+}
+
+/* Two files with the same text and "#pragma once" are two files. But where reading both defines a
+ * thing twice, they are copies of one, as when two libraries each bring the same header. */
+clcuda_status clc_unit_prepare(clc_sources *sources, const clc_capabilities *device, clc_unit *unit,
+                               clc_text *log) {
+    *unit = (clc_unit){0};
+    const size_t earlier_log = log->length;
+    bool twins_clash = false;
+    const clcuda_status status = attempt(sources, device, unit, log, &twins_clash);
+    if (!twins_clash)
+        return status;
+    clc_arena_free(&unit->arena);
+    *unit = (clc_unit){.merges_twins = true};
+    log->length = earlier_log;
+    clc_text_add(log, "");
+    return attempt(sources, device, unit, log, &twins_clash);
+}

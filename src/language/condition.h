@@ -1,9 +1,0 @@
-#ifndef CLC_CONDITION_H
-#define CLC_CONDITION_H
-
-#include "language/reader.h"
-
-/* The value of an #if line whose macros and `defined` are already replaced. */
-bool clc_evaluate_condition(clc_reader *reader, const clc_token *directive, const clc_tokens *line);
-
-#endif
