@@ -14,6 +14,7 @@ typedef struct clc_capabilities {
     const char *extensions;
     const char *features; /* the optional ones of OpenCL C 3.0 */
     bool has_images;
+    bool has_ragged_groups; /* the last groups of a range may be smaller than the rest */
     /* The lanes among which the builtin library can shuffle; 0 where that library is not used. */
     unsigned shuffle_lanes;
     bool cannot_inline_structs; /* an inlined function that returns one does not run */

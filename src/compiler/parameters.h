@@ -10,11 +10,14 @@
 enum { CLC_LAUNCH_VERSION = 1 };
 
 /* The hidden last parameter. A range too large for one launch takes several, which differ in
- * `first_group`. */
+ * `first_group`. So does a ragged one, and there a block's size is that of its groups. */
 typedef struct clc_launch_parameter {
     uint64_t offset[3];
-    uint32_t first_group[3], groups[3];
+    uint32_t first_group[3], groups[3]; /* `groups`: of the whole range, smaller ones included */
     uint32_t dimensions;
+    /* Only a kernel with `takes_ragged_range` declares the rest. */
+    uint32_t enqueued[3]; /* the local size that was asked for */
+    uint64_t global[3];
 } clc_launch_parameter;
 
 typedef struct clc_image_parameter {

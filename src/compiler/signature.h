@@ -12,6 +12,8 @@ typedef struct clc_kernel_info {
     const char *symbol;    /* the driver's name for it */
     bool is_translated;    /* from OpenCL C, so it takes the hidden parameter */
     size_t reserved_local; /* dynamic shared memory that its own variables take */
+    /* Its local size need not divide the global size, on a device with `has_ragged_groups`. */
+    bool takes_ragged_range;
 } clc_kernel_info;
 
 typedef struct clc_kernel_list {

@@ -34,6 +34,8 @@ static clcuda_status attempt(clc_sources *sources, const clc_capabilities *devic
     }
     clc_reader reader = {0};
     const clcuda_status status = prepare(sources, device, unit, &reader);
+    for (size_t i = 0; i < unit->kernels.count; i++)
+        unit->kernels.items[i].takes_ragged_range = clc_options_allow_ragged_groups(&unit->options);
     if (device->language == CLCUDA_LANGUAGE_CUDA_CXX) /* an OpenCL driver gives its own */
         clc_text_add(log, clc_text_string(&reader.warnings));
     if (status == CLCUDA_ERROR_BUILD || status == CLCUDA_ERROR_LIMIT)

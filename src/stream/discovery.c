@@ -36,6 +36,7 @@ static void describe_family(const char *family_macro, clcuda_vendor vendor, clc_
         .extensions = info->extensions,
         .features = "",
         .has_images = true,
+        .has_ragged_groups = true,
         .shuffle_lanes = info->sub_group_size,
     };
 }

@@ -100,11 +100,17 @@ int clc_stream_launch(const clc_stream_queue *queue, const clc_launch *launch) {
         }
     }
     const size_t *groups = launch->groups;
-    clc_launch_parameter hidden = {
-        .offset = {launch->offset[0], launch->offset[1], launch->offset[2]},
-        .groups = {(uint32_t)groups[0], (uint32_t)groups[1], (uint32_t)groups[2]},
-        .dimensions = launch->dimensions,
-    };
+    clc_launch_parameter hidden; /* set field by field, since most kernels take only its start */
+    hidden.dimensions = launch->dimensions;
+    for (int d = 0; d < 3; d++) {
+        hidden.offset[d] = launch->offset[d];
+        hidden.first_group[d] = 0;
+        hidden.groups[d] = (uint32_t)groups[d];
+    }
+    for (int d = 0; info->takes_ragged_range && d < 3; d++) {
+        hidden.enqueued[d] = (uint32_t)launch->local[d];
+        hidden.global[d] = groups[d] * launch->local[d];
+    }
     parameters[launch->value_count] = &hidden; /* only a translated kernel reads it */
     return launch->exceeds_grid
                ? launch_in_pieces(queue, launch, shared_bytes, parameters, hidden.first_group)

@@ -23,7 +23,7 @@ static const struct {
     {"-cl-finite-math-only", 0},
     {"-cl-strict-aliasing", 0},
     {"-cl-kernel-arg-info", 0},
-    {"-cl-uniform-work-group-size", 0},
+    {"-cl-uniform-work-group-size", CLC_BUILD_UNIFORM_GROUPS},
 };
 
 static bool is_folder(const char *path) {

@@ -11,7 +11,7 @@ typedef enum clc_build_flag {
     CLC_BUILD_NO_CONTRACTION = 1 << 3, /* from a pragma: a * b + c rounds twice */
     CLC_BUILD_NO_WARNINGS = 1 << 4,
     CLC_BUILD_WARNINGS_FAIL = 1 << 5,
-
+    CLC_BUILD_UNIFORM_GROUPS = 1 << 6,
 } clc_build_flag;
 
 typedef struct clc_options {
@@ -22,6 +22,11 @@ typedef struct clc_options {
     unsigned language_version; /* -cl-std=CL1.2 is 120; 0 if not given */
     clc_strings other;         /* for the compiler */
 } clc_options;
+
+/* Whether OpenCL C kernels built with these must cope with smaller groups at a range's end. */
+static inline bool clc_options_allow_ragged_groups(const clc_options *options) {
+    return options->language_version >= 200 && !(options->flags & CLC_BUILD_UNIFORM_GROUPS);
+}
 
 /* The result points into `given` and the arena. Options that `were_built` with before, maybe on
  * another machine, are not held against this one's folders. */
