@@ -18,6 +18,7 @@ typedef struct clc_device_spec {
     /* Its driver caches the code that it builds, and asking for that costs more than it saves. */
     bool keeps_own_cache;
     bool completes_blocking_writes; /* though OpenCL does not promise it */
+    bool groups_can_wait;           /* for each other, and those that they wait for still run */
     bool is_integrated;             /* it works in the host's memory */
 } clc_device_spec;
 

@@ -17,6 +17,8 @@ typedef struct clc_capabilities {
     bool has_ragged_groups; /* the last groups of a range may be smaller than the rest */
     /* The lanes among which the builtin library can shuffle; 0 where that library is not used. */
     unsigned shuffle_lanes;
+    /* The first version of OpenCL C in which the device's own compiler has sub-groups; or 0. */
+    unsigned sub_groups_since;
     bool cannot_inline_structs; /* an inlined function that returns one does not run */
 } clc_capabilities;
 

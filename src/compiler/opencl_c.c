@@ -11,6 +11,10 @@ static clcuda_status define_back_end(const clc_capabilities *device, clc_unit *u
     clc_text_format(&text, "#define __CLCUDA__ 1\n#define %s 1\n", device->family_macro);
     if (device->shuffle_lanes)
         clc_text_format(&text, "#define __CLCUDA_SHUFFLE_WIDTH__ %u\n", device->shuffle_lanes);
+    const unsigned version = unit->options.language_version ? unit->options.language_version : 120;
+    if (device->sub_groups_since && version >= device->sub_groups_since)
+        clc_text_format(&text, "#define __CLCUDA_DRIVER_SUB_GROUPS__ %u\n",
+                        device->sub_groups_since);
     /* For the library's own functions. If one that is handed a __local variable is not inlined,
      * PoCL 3 may give it other memory. */
     clc_text_format(&text, "#define __CLCUDA_INLINE__ static inline %s\n",

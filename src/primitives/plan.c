@@ -35,7 +35,7 @@ static clcuda_status open_library(clcuda_context *context, library **result) {
     clc_attachment *found = atomic_load(&context->primitives);
     if (!found) {
         clc_tuning tuning;
-        CLC_TRY(clc_choose_tuning(clc_info(context), &tuning));
+        CLC_TRY(clc_choose_tuning(&context->device->spec, &tuning));
         library *made = malloc(sizeof *made);
         if (!made)
             return CLC_NO_MEMORY();
@@ -78,8 +78,7 @@ static clcuda_status build_plan(clcuda_context *context, const clc_tuning *tunin
     const clcuda_device_info *device = clc_info(context);
     size_t largest_group = tuning->largest_group;
     for (size_t tried = SIZE_MAX;; tried = variant.shape.group) {
-        variant.shape =
-            clc_fit_shape(tuning, recipe->algorithm, &recipe->needs, device, largest_group);
+        variant.shape = clc_fit_shape(tuning, recipe->algorithm, &recipe->needs, largest_group);
         const size_t tile = variant.shape.group * variant.shape.rows * variant.shape.run;
         variant.slot_words = slot_words(recipe, variant.single_pass ? tile : 0);
         *plan = (clc_plan){

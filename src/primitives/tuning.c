@@ -107,14 +107,15 @@ bool clc_is_oclgrind(const clcuda_device_info *device) {
     return strstr(device->name, "Oclgrind");
 }
 
-clcuda_status clc_choose_tuning(const clcuda_device_info *device, clc_tuning *tuning) {
+clcuda_status clc_choose_tuning(const clc_device_spec *spec, clc_tuning *tuning) {
+    const clcuda_device_info *device = &spec->info;
     /* llvmpipe runs work-items in vectors as a GPU does, and ends their loops after 65,535 rounds.
      */
     const bool is_llvmpipe = clc_is_llvmpipe(device);
-    const bool is_opencl = device->backend == CLCUDA_BACKEND_OPENCL;
-    *tuning = families[!is_opencl ? (device->vendor == CLCUDA_VENDOR_NVIDIA ? NVIDIA : AMD)
-                       : device->type == CLCUDA_DEVICE_CPU && !is_llvmpipe ? CPU
-                                                                           : GPU];
+    *tuning =
+        families[spec->groups_can_wait ? (device->vendor == CLCUDA_VENDOR_NVIDIA ? NVIDIA : AMD)
+                 : device->type == CLCUDA_DEVICE_CPU && !is_llvmpipe ? CPU
+                                                                     : GPU];
     const char *words = clc_environment("CLCUDA_TUNING");
     for (const char *at = words; at && *(at += strspn(at, ", ")); at += strcspn(at, ", "))
         if (!amend(at, strcspn(at, ", "), tuning))
@@ -124,12 +125,13 @@ clcuda_status clc_choose_tuning(const clcuda_device_info *device, clc_tuning *tu
                 "a shape of up to 32768 elements such as scan=256x8x4",
                 (int)strcspn(at, ", "), at);
     /* The simulator is how single passes are tested without a GPU. */
-    if (is_opencl && tuning->single_pass && !clc_is_oclgrind(device))
+    if (!spec->groups_can_wait && tuning->single_pass && !clc_is_oclgrind(device))
         return CLC_FAIL(
             CLCUDA_ERROR_UNSUPPORTED,
             "CLCUDA_TUNING is '%s', whose groups wait for each other, and on OpenCL that may hang",
             words);
-    tuning->tickets |= is_opencl;
+    tuning->tickets |= !spec->groups_can_wait;
+    tuning->shuffle_lanes = spec->capabilities.shuffle_lanes;
     tuning->local_memory = device->local_memory;
     tuning->largest_group = clc_smaller(device->max_group_size, device->max_local_size[0]);
     if (is_llvmpipe) {
@@ -146,26 +148,26 @@ static size_t power_of_two_in(size_t number) {
 }
 
 /* Whole sub-groups. Without shuffles a group may be a part of one, and must be if it looks back. */
-static size_t fit_group(const clc_tuning *tuning, const clcuda_device_info *device, size_t group) {
-    const bool is_opencl = device->backend == CLCUDA_BACKEND_OPENCL;
-    const size_t lanes = is_opencl ? 32 : device->sub_group_size;
+static size_t fit_group(const clc_tuning *tuning, size_t group) {
+    const bool has_shuffles = tuning->shuffle_lanes != 0;
+    const size_t lanes = has_shuffles ? tuning->shuffle_lanes : 32;
     if (group >= lanes)
-        return is_opencl && tuning->single_pass ? lanes : group - group % lanes;
-    return is_opencl ? power_of_two_in(group) : lanes;
+        return !has_shuffles && tuning->single_pass ? lanes : group - group % lanes;
+    return has_shuffles ? lanes : power_of_two_in(group);
 }
 
 clc_shape clc_fit_shape(const clc_tuning *tuning, clc_algorithm algorithm, const clc_needs *needs,
-                        const clcuda_device_info *device, size_t largest_group) {
+                        size_t largest_group) {
     enum { TUNED_BYTES = 4, SMALL_THINGS = 3072 };
     clc_shape shape = tuning->shapes[algorithm];
     size_t items =
         clc_pieces(shape.rows * shape.run * TUNED_BYTES, clc_larger(needs->held, TUNED_BYTES));
     if (needs->loaded && tuning->vectors)
         shape.run = shape.run * TUNED_BYTES / needs->loaded;
-    shape.group = fit_group(tuning, device, clc_smaller(shape.group, largest_group));
+    shape.group = fit_group(tuning, clc_smaller(shape.group, largest_group));
     while (shape.group * (items * needs->staged + needs->lane) + needs->fixed + SMALL_THINGS >
            tuning->local_memory) {
-        const size_t half = fit_group(tuning, device, shape.group / 2);
+        const size_t half = fit_group(tuning, shape.group / 2);
         if (items > 1)
             items--;
         else if (half < shape.group)

@@ -2,7 +2,7 @@
 #ifndef CLC_TUNING_H
 #define CLC_TUNING_H
 
-#include "base/fault.h"
+#include "backend.h"
 
 typedef enum clc_algorithm {
     CLC_REDUCE,
@@ -29,6 +29,7 @@ typedef struct clc_tuning {
     bool is_wide;                       /* 64-bit indices, whatever the count */
     size_t shortest_span, longest_span; /* in elements */
     size_t largest_group;
+    size_t shuffle_lanes; /* 0 without the hardware's shuffles */
     uint64_t local_memory;
     clc_shape shapes[CLC_ALGORITHM_COUNT];
 } clc_tuning;
@@ -37,7 +38,7 @@ bool clc_is_llvmpipe(const clcuda_device_info *device);
 bool clc_is_oclgrind(const clcuda_device_info *device);
 
 /* The device's family, as $CLCUDA_TUNING amends it. */
-clcuda_status clc_choose_tuning(const clcuda_device_info *device, clc_tuning *tuning);
+clcuda_status clc_choose_tuning(const clc_device_spec *spec, clc_tuning *tuning);
 
 /* What a kernel needs of a shape, in bytes. */
 typedef struct clc_needs {
@@ -52,6 +53,6 @@ typedef struct clc_needs {
 
 /* Adapts a tuned shape to the size of the elements and to the device's limits. */
 clc_shape clc_fit_shape(const clc_tuning *tuning, clc_algorithm algorithm, const clc_needs *needs,
-                        const clcuda_device_info *device, size_t largest_group);
+                        size_t largest_group);
 
 #endif

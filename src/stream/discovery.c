@@ -28,6 +28,7 @@ static void describe_family(const char *family_macro, clcuda_vendor vendor, clc_
         "cl_khr_int64_base_atomics cl_khr_int64_extended_atomics";
     for (int d = 0; d < 3; d++)
         info->max_image_2d[d % 2] = info->max_image_3d[d] = MAX_IMAGE_SIZE;
+    spec->groups_can_wait = true;
     spec->capabilities = (clc_capabilities){
         .language = CLCUDA_LANGUAGE_CUDA_CXX,
         .device_name = info->name,

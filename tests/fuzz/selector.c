@@ -12,12 +12,12 @@ static void require_device_or_reason(const clcuda_device *device) {
 }
 
 static void require_shapes_that_fit(const char *text) {
-    const clcuda_device_info gpu = {.name = "fuzz",
-                                    .backend = CLCUDA_BACKEND_HIP,
-                                    .sub_group_size = 64,
-                                    .max_group_size = 1024,
-                                    .max_local_size = {1024},
-                                    .local_memory = 65536};
+    const clc_device_spec gpu = {.info = {.name = "fuzz",
+                                          .max_group_size = 1024,
+                                          .max_local_size = {1024},
+                                          .local_memory = 65536},
+                                 .capabilities.shuffle_lanes = 64,
+                                 .groups_can_wait = true};
     clc_tuning tuning;
     static char variable[1024]; /* setenv would keep each value for ever */
     (void)snprintf(variable, sizeof variable, "CLCUDA_TUNING=%s", text);
@@ -26,10 +26,10 @@ static void require_shapes_that_fit(const char *text) {
         return;
     for (clc_algorithm algorithm = 0; algorithm < CLC_ALGORITHM_COUNT; algorithm++) {
         const clc_needs needs = {.loaded = 2, .held = 8, .staged = 8, .lane = 80};
-        const clc_shape shape = clc_fit_shape(&tuning, algorithm, &needs, &gpu, gpu.max_group_size);
+        const clc_shape shape = clc_fit_shape(&tuning, algorithm, &needs, gpu.info.max_group_size);
         if (!shape.rows || !shape.run || !shape.spans || !shape.group || shape.group % 64 ||
             shape.group > 1024 ||
-            shape.group * (shape.rows * shape.run * 8 + 80) > gpu.local_memory)
+            shape.group * (shape.rows * shape.run * 8 + 80) > gpu.info.local_memory)
             abort();
     }
 }
