@@ -51,6 +51,22 @@ build_in() {
     }
 }
 
+# debian_files PACKAGE FOLDER DEPTH PATTERN...: unpacks the files of a Debian package that match into
+# FOLDER, once, without the first DEPTH parts of their paths. The package is not installed.
+debian_files() (
+    package=$1 folder=$2 depth=$3
+    shift 3
+    [[ -d $folder ]] && return
+    download=$(mktemp -d)
+    trap 'rm -rf "$download"' EXIT
+    chmod go+rwx "$download"
+    (cd "$download" && { apt-get download -qq "$package" || { apt-get update -qq && apt-get download -qq "$package"; }; })
+    mkdir -p "$download/files" "$(dirname "$folder")"
+    dpkg-deb --fsys-tarfile "$download"/*.deb |
+        tar -x -C "$download/files" --strip-components "$depth" --wildcards "$@"
+    mv "$download/files" "$folder"
+)
+
 # conda_packages NAME PACKAGE...: unpacks packages from conda-forge into $deps/NAME, once.
 conda_packages() {
     local folder=$deps/$1

@@ -7,16 +7,7 @@ set -euo pipefail
 source "$(dirname "$0")/common.sh"
 
 tests=${PIGLIT_DIR:-$build/piglit}
-if [[ ! -d $tests ]]; then
-    download=$(mktemp -d)
-    trap 'rm -rf "$download"' EXIT
-    chmod go+rwx "$download"
-    (cd "$download" && { apt-get download -qq piglit || { apt-get update -qq && apt-get download -qq piglit; }; })
-    mkdir -p "$download/files" "$(dirname "$tests")"
-    dpkg-deb --fsys-tarfile "$download"/piglit_*.deb | tar -x -C "$download/files" --strip-components 5 \
-        --wildcards '*/tests/cl/program/execute' '*/generated_tests/cl'
-    mv "$download/files" "$tests"
-fi
+debian_files piglit "$tests" 5 '*/tests/cl/program/execute' '*/generated_tests/cl'
 [[ ${1-} == --fetch ]] && exit
 
 mapfile -t files < <(find "$tests" -name '*.cl' -o -name '*.program_test' | LC_ALL=C sort |

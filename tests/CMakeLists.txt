@@ -111,4 +111,5 @@ if(CLCUDA_HAS_OPENCL AND OCLGRIND_DRIVER)
   set_tests_properties(oclgrind:sees-a-race PROPERTIES PASS_REGULAR_EXPRESSION ${complaint})
 endif()
 
+add_subdirectory(corpus)
 add_subdirectory(drivers)
