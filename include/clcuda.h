@@ -178,6 +178,7 @@ typedef struct clcuda_device_info {
     uint64_t global_memory;
     uint64_t max_allocation;
     size_t max_image_2d[2], max_image_3d[3]; /* in pixels; 0 if the device has no images */
+    uint32_t has_non_uniform_groups;         /* see clcuda_range */
 } clcuda_device_info;
 
 /* A selector is BACKEND[:WHICH], in any letter case. WHICH is an index among that back end's
@@ -520,7 +521,10 @@ CLCUDA_API clcuda_status clcuda_cache_clear(void);
 
 #define CLCUDA_RANGE_COVER 1U /* set by clcuda_cover */
 
-/* Sizes count work-items. A local size of 0 lets the library choose. */
+/* Sizes count work-items. A local size of 0 lets the library choose one that divides the global
+ * size. One that is given must divide it too, except for OpenCL C built with -cl-std=CL2.0 or later
+ * and without -cl-uniform-work-group-size, on a device with `has_non_uniform_groups`. There the
+ * last group of a dimension has the remainder. */
 typedef struct clcuda_range {
     uint32_t dimensions, flags;
     size_t global[3], local[3], offset[3];

@@ -109,8 +109,9 @@ typedef struct clc_launch {
     void *kernel;
     const char *name;
     uint32_t dimensions;
-    bool exceeds_grid; /* a translated kernel that takes several native launches */
-    size_t groups[3], local[3], offset[3];
+    bool is_split; /* a translated kernel that takes several native launches */
+    /* In a ragged dimension `global` is less than groups * local, and the last group is smaller. */
+    size_t global[3], groups[3], local[3], offset[3];
     size_t shared_bytes;
     const clc_value *values;
     size_t value_count;

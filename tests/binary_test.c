@@ -1,16 +1,11 @@
 #include "support.h"
 
 static clcuda_program *with_headers(clcuda_context *in) {
-    char option[512];
-    snprintf(option, sizeof option, "-I%s", scratch_folder());
-    const char *header = write_text("disk.h", "#define DISK 100");
     clcuda_program *program = clcuda_program_create(
         in, "#include <disk.h>\n#include \"memory.h\"\n"
             "kernel void answer(global int *out) { *out = DISK + MEMORY + OPTION; }");
     clcuda_program_add_header(program, "memory.h", "#define MEMORY 20");
-    clcuda_program_build(program, OPTIONS(option, "-DOPTION=3"));
-    remove(header);
-    return program;
+    return built_with_disk_header(program, "-DOPTION=3");
 }
 
 START_TEST(a_saved_program_runs_and_is_checked_alike) {

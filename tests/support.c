@@ -117,6 +117,25 @@ clcuda_program *built(clcuda_program *program, const char *const *options) {
     return program;
 }
 
+clcuda_program *built_with_disk_header(clcuda_program *program, const char *option) {
+    char folder_option[PATH_MAX + 2];
+    snprintf(folder_option, sizeof folder_option, "-I%s", scratch_folder());
+    const char *header = write_text("disk.h", "#define DISK 100");
+    built(program, OPTIONS(folder_option, option));
+    remove(header);
+    return program;
+}
+
+clcuda_program *reopened(clcuda_program *program, bool is_stripped) {
+    size_t bytes = 0;
+    const void *binary =
+        (is_stripped ? clcuda_program_stripped_binary : clcuda_program_binary)(program, &bytes);
+    clcuda_program *opened = clcuda_program_create_from_binary(context, binary, bytes);
+    clcuda_program_release(program);
+    EXPECT_OK(CLCUDA_OK);
+    return opened;
+}
+
 clcuda_kernel *kernel_of(clcuda_program *program, const char *name) {
     clcuda_kernel *kernel = clcuda_kernel_create(built(program, NULL), name);
     clcuda_program_release(program);

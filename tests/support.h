@@ -63,6 +63,10 @@ clcuda_program *built(clcuda_program *program, const char *const *options);
 /* Takes over the reference to `program`. */
 clcuda_kernel *kernel_of(clcuda_program *program, const char *name);
 clcuda_kernel *basic_kernel(const char *name); /* of kernels/basic.cl */
+/* <disk.h> defines DISK as 100 during this build, and is gone afterwards. `option` may be NULL. */
+clcuda_program *built_with_disk_header(clcuda_program *program, const char *option);
+/* Saves a built program, gives up the reference to it, and opens the binary. */
+clcuda_program *reopened(clcuda_program *program, bool is_stripped);
 /* Runs `answer(int *out)` as one work-item, and returns out[0]. */
 int answer_of(clcuda_program *program);
 /* Enqueues `slow` on `on`, and returns what it will write to the start of `out`. */

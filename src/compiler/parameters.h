@@ -6,18 +6,36 @@
 #include <stdint.h>
 
 /* Saved with a binary. Whoever changes anything here raises it, and keeps the old way working for
- * binaries that have no source. */
-enum { CLC_LAUNCH_VERSION = 1 };
+ * binaries that have no source. Version 1 ends its hidden parameter with `dimensions`. */
+enum { CLC_LAUNCH_VERSION = 2 };
 
-/* The hidden last parameter. A range too large for one launch takes several, which differ in
- * `first_group`. So does a ragged one, and there a block's size is that of its groups. */
+/* The hidden last parameter.
+ *
+ * A range takes several native launches if it is too large for one grid, or ragged: the local size
+ * does not divide the global size, so the last group of that dimension has only the remainder. All
+ * blocks of a launch have one size, so a ragged dimension has a launch for its whole groups, if it
+ * has any, and one for its last group, with a grid of 1 and a block of the remainder: up to 8 in
+ * all. Only `first_group`, the grid and the block differ among them. In each dimension:
+ *
+ *   get_local_id             threadIdx
+ *   get_local_size           blockDim
+ *   get_group_id             first_group + blockIdx
+ *   get_num_groups           groups
+ *   get_enqueued_local_size  enqueued
+ *   get_global_size          global
+ *   get_global_id            offset + (first_group + blockIdx) * enqueued + threadIdx
+ *
+ * Without `takes_ragged_range`, blockDim stands for `enqueued`, and groups * blockDim for `global`.
+ * With it, reqd_work_group_size fixes only `enqueued`: blockDim may be less. A dimension that is
+ * not used has 0 in `offset` and `first_group`, and 1 in the rest. */
 typedef struct clc_launch_parameter {
-    uint64_t offset[3];
-    uint32_t first_group[3], groups[3]; /* `groups`: of the whole range, smaller ones included */
+    uint64_t offset[3];      /* the global offset, as given */
+    uint32_t first_group[3]; /* the id of the group that block 0 of this launch is */
+    uint32_t groups[3];      /* of the whole range: global / enqueued, rounded up */
     uint32_t dimensions;
-    /* Only a kernel with `takes_ragged_range` declares the rest. */
-    uint32_t enqueued[3]; /* the local size that was asked for */
-    uint64_t global[3];
+    /* Only a kernel with `takes_ragged_range` declares the rest. It gets them for every range. */
+    uint32_t enqueued[3]; /* the local size that was asked for, or chosen */
+    uint64_t global[3];   /* of the whole range, after clcuda_cover has rounded it up */
 } clc_launch_parameter;
 
 typedef struct clc_image_parameter {

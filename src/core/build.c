@@ -68,7 +68,7 @@ static clcuda_status check_origin(const clc_origin *origin, const clcuda_context
         return CLC_FAIL(CLCUDA_ERROR_INVALID_BINARY, "it was made for %s '%s', not for %s '%s'",
                         clcuda_backend_name(origin->backend), origin->target,
                         clcuda_backend_name(here.backend), here.target);
-    if (origin->launch_version != here.launch_version)
+    if (origin->launch_version > here.launch_version)
         return CLC_FAIL(CLCUDA_ERROR_INVALID_BINARY, "it was made by a later clcuda");
     return CLCUDA_OK;
 }

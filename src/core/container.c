@@ -8,7 +8,8 @@
 /* As in PNG's, the odd bytes show up a transfer in text mode. */
 static const char magic[8] = {'\x89', 'C', 'L', 'C', 'U', '\r', '\n', '\x1a'};
 
-enum { FORMAT_VERSION = 1, NUMBER_BYTES = 8, SIZE_AT = 16, HEADER_BYTES = 24 };
+/* Format 2 adds a kernel's `takes_ragged_range` and the sources' units. */
+enum { FORMAT_VERSION = 2, NUMBER_BYTES = 8, SIZE_AT = 16, HEADER_BYTES = 24 };
 
 static void store(char *at, uint64_t value) {
     for (int i = 0; i < NUMBER_BYTES; i++)
@@ -61,6 +62,7 @@ static void put_kernel(clc_text *out, const clc_kernel_info *kernel) {
     put_string(out, signature->name);
     put_string(out, kernel->symbol);
     put_number(out, kernel->is_translated);
+    put_number(out, kernel->takes_ragged_range);
     put_number(out, kernel->reserved_local);
     for (int d = 0; d < 3; d++)
         put_number(out, signature->required_local[d]);
@@ -94,6 +96,7 @@ clcuda_status clc_container_write(clc_arena *arena, const clc_origin *origin, co
     if (sources) {
         put_number(&out, sources->language);
         put_file(&out, &sources->main);
+        put_files(&out, &sources->units);
         put_files(&out, &sources->headers);
         put_files(&out, &sources->included);
         put_strings(&out, &sources->instances);
@@ -113,6 +116,7 @@ clcuda_status clc_container_write(clc_arena *arena, const clc_origin *origin, co
 typedef struct {
     const unsigned char *at, *end;
     clc_arena *arena;
+    uint64_t format;
     clcuda_status status;
 } cursor;
 
@@ -174,6 +178,7 @@ static void get_kernel(cursor *in, clc_kernel_list *kernels) {
     kernel.signature.name = get_string(in);
     kernel.symbol = get_string(in);
     kernel.is_translated = get_number(in, 1);
+    kernel.takes_ragged_range = in->format >= 2 && get_number(in, 1);
     kernel.reserved_local = get_number(in, INT64_MAX);
     for (int d = 0; d < 3; d++)
         kernel.signature.required_local[d] = get_number(in, UINT32_MAX);
@@ -204,9 +209,10 @@ static clcuda_status check_frame(const unsigned char *data, size_t size) {
         return CLC_FAIL(CLCUDA_ERROR_INVALID_BINARY,
                         "the binary is damaged: its checksum is wrong");
     const uint64_t format = load(data + sizeof magic);
-    if (format != FORMAT_VERSION)
+    if (!format || format > FORMAT_VERSION)
         return CLC_FAIL(CLCUDA_ERROR_INVALID_BINARY,
-                        "the binary has format %" PRIu64 ", from a later clcuda; this one reads %d",
+                        "the binary has format %" PRIu64
+                        ", from a later clcuda; this one reads 1 to %d",
                         format, FORMAT_VERSION);
     return CLCUDA_OK;
 }
@@ -215,7 +221,8 @@ clcuda_status clc_container_read(const void *data, size_t size, clc_origin *orig
                                  clc_sources *sources) {
     const unsigned char *bytes = data;
     CLC_TRY(check_frame(bytes, size));
-    cursor in = {bytes + HEADER_BYTES, bytes + size - NUMBER_BYTES, &code->arena, CLCUDA_OK};
+    cursor in = {bytes + HEADER_BYTES, bytes + size - NUMBER_BYTES, &code->arena,
+                 load(bytes + sizeof magic), CLCUDA_OK};
     origin->launch_version = (uint32_t)get_number(&in, UINT32_MAX);
     origin->backend = (clcuda_backend)get_number(&in, INT32_MAX);
     origin->target = get_string(&in);
@@ -229,6 +236,8 @@ clcuda_status clc_container_read(const void *data, size_t size, clc_origin *orig
         sources->sealed = true;
         sources->language = (clcuda_language)get_number(&in, CLCUDA_LANGUAGE_CUDA_CXX);
         sources->main = get_file(&in);
+        if (in.format >= 2)
+            get_files(&in, &sources->units);
         get_files(&in, &sources->headers);
         get_files(&in, &sources->included);
         get_strings(&in, &sources->instances);

@@ -139,7 +139,7 @@ static bool can_repeat(const clcuda_queue *queue, const clc_submission *work) {
         queue->timeline->track ? work->event || is_apart : work->event && is_apart;
     if (work->count != 1 || work->is_replay || has_later_calls)
         return false;
-    return work->commands->kind != CLC_COMMAND_LAUNCH || !work->commands->launch.exceeds_grid;
+    return work->commands->kind != CLC_COMMAND_LAUNCH || !work->commands->launch.is_split;
 }
 
 void clc_queue_lock(clcuda_queue *queue) {

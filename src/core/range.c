@@ -100,6 +100,20 @@ static clcuda_status check_local(const clcuda_kernel *kernel, const size_t *loca
     return CLCUDA_OK;
 }
 
+static clcuda_status allow_ragged(const clcuda_kernel *kernel, size_t global, size_t local,
+                                  uint32_t d) {
+    const clc_capabilities *device = &kernel->program->context->device->spec.capabilities;
+    if (kernel->info->takes_ragged_range && device->has_ragged_groups)
+        return CLCUDA_OK;
+    return CLC_FAIL(
+        CLCUDA_ERROR_INVALID_RANGE,
+        "kernel '%s': the local size %zu does not divide the global size %zu in "
+        "dimension %u%s; pass the range through clcuda_cover to round it up, and "
+        "guard the index in the kernel",
+        kernel->info->signature.name, local, global, d,
+        kernel->info->takes_ragged_range ? ", and the device has no non-uniform work-groups" : "");
+}
+
 static clcuda_status count_groups(const clcuda_kernel *kernel, const clcuda_range *range,
                                   uint32_t d, clc_launch *launch) {
     const char *name = kernel->info->signature.name;
@@ -107,14 +121,11 @@ static clcuda_status count_groups(const clcuda_kernel *kernel, const clcuda_rang
     const size_t local = launch->local[d];
     /* A 64-bit division takes longer than all the other checks of a launch on older processors. */
     const size_t whole = local & (local - 1) ? global / local : global >> __builtin_ctzll(local);
-    const bool ragged = whole * local != global;
-    if (ragged && !(range->flags & CLCUDA_RANGE_COVER))
-        return CLC_FAIL(CLCUDA_ERROR_INVALID_RANGE,
-                        "kernel '%s': the local size %zu does not divide the global size %zu in "
-                        "dimension %u; pass the range through clcuda_cover to round it up, and "
-                        "guard the index in the kernel",
-                        name, local, global, d);
-    launch->groups[d] = whole + ragged;
+    const bool has_remainder = whole * local != global;
+    const bool is_ragged = has_remainder && !(range->flags & CLCUDA_RANGE_COVER);
+    if (is_ragged)
+        CLC_TRY(allow_ragged(kernel, global, local, d));
+    launch->groups[d] = whole + has_remainder;
     launch->offset[d] = range->offset[d];
     size_t items = 0;
     size_t end = 0;
@@ -123,12 +134,14 @@ static clcuda_status count_groups(const clcuda_kernel *kernel, const clcuda_rang
         return CLC_FAIL(CLCUDA_ERROR_INVALID_RANGE,
                         "kernel '%s': the global size %zu at offset %zu overflows in dimension %u",
                         name, global, range->offset[d], d);
+    const bool splits = kernel->info->is_translated;
+    launch->global[d] = is_ragged ? global : items;
+    launch->is_split |= is_ragged && splits;
     const clc_device_spec *device = &kernel->program->context->device->spec;
     if (launch->groups[d] <= device->max_groups[d] && items <= device->max_items[d])
         return CLCUDA_OK;
     /* A translated kernel counts groups in 32 bits, however many launches that takes. */
-    const bool splits = kernel->info->is_translated;
-    launch->exceeds_grid = true;
+    launch->is_split = true;
     if (!splits || launch->groups[d] > UINT32_MAX)
         return CLC_FAIL(CLCUDA_ERROR_INVALID_RANGE,
                         "kernel '%s': %zu groups of %zu in dimension %u are above the limit of %zu "
@@ -174,10 +187,10 @@ clcuda_status clc_resolve_range(const clcuda_kernel *kernel, const clcuda_range 
     CLC_TRY(check_form(kernel, range));
     const size_t *required = kernel->info->signature.required_local;
     size_t *local = launch->local;
-    launch->exceeds_grid = false;
+    launch->is_split = false;
     for (uint32_t d = 0; d < 3; d++) {
         local[d] = d >= range->dimensions ? 1 : range->local[d] ? range->local[d] : required[d];
-        launch->groups[d] = 1;
+        launch->global[d] = launch->groups[d] = 1;
         launch->offset[d] = 0;
     }
     if (!local[0] || !local[1] || !local[2])

@@ -5,8 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Queries of extensions that older Khronos headers lack. */
+/* Queries of extensions and of later versions, which the headers for OpenCL 1.2 lack. */
 enum {
+    DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT = 0x1065,
     DEVICE_UUID = 0x106a,
     DEVICE_PCI_BUS_INFO = 0x410f,
 };
@@ -138,6 +139,7 @@ static clc_capabilities capabilities_of(const clcuda_device_info *info) {
         .extensions = info->extensions,
         .features = "",
         .has_images = info->max_image_2d[0] != 0,
+        .has_ragged_groups = info->has_non_uniform_groups,
         .cannot_inline_structs = strstr(info->name, "Oclgrind") != NULL, /* version 21 */
     };
 }
@@ -158,6 +160,10 @@ static clcuda_status describe_device(clc_arena *arena, const clc_platform_spec *
     info->version_major = (uint32_t)strtoul(info->version + strcspn(info->version, " "), &rest, 10);
     info->version_minor = *rest == '.' ? (uint32_t)strtoul(rest + 1, NULL, 10) : 0;
     describe_limits(q, device);
+    /* OpenCL 2 requires them, and OpenCL 3 makes them optional. */
+    info->has_non_uniform_groups = info->version_major >= 3
+                                       ? device_uint(q, DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT) != 0
+                                       : info->version_major == 2;
     CLC_TRY(q->status);
     describe_extensions(arena, id, info);
     device->capabilities = capabilities_of(info);

@@ -138,12 +138,10 @@ static clcuda_status set_and_enqueue(const kernel_set *set, lane *l, const clc_c
                                    clc_pending_fault()->message);
     }
     const size_t *local = launch->local;
-    const size_t global[3] = {launch->groups[0] * local[0], launch->groups[1] * local[1],
-                              launch->groups[2] * local[2]};
     const bool shifted = launch->offset[0] | launch->offset[1] | launch->offset[2];
     const clcuda_status status =
         CLC_CL(EnqueueNDRangeKernel, queue->queue, l->kernel, launch->dimensions,
-               shifted ? launch->offset : NULL, global, local, 0, NULL, event);
+               shifted ? launch->offset : NULL, launch->global, local, 0, NULL, event);
     if (!status)
         return CLCUDA_OK;
     const clc_fault *fault = clc_pending_fault();

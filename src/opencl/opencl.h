@@ -157,9 +157,9 @@ clcuda_status clc_cl_image_create(const clc_cl_context *context, cl_mem_flags ac
 clcuda_status clc_cl_sampler(clc_cl_context *context, unsigned flags, cl_sampler *sampler);
 
 /* signature.c */
-/* Takes signatures from `known` where that is not NULL and agrees with the driver. */
+/* Takes signatures from the unit where it agrees with the driver, unless `ask_driver`. */
 clcuda_status clc_cl_list_kernels(const clc_cl_context *context, cl_program program,
-                                  const clc_kernel_list *known, clc_code *code);
+                                  const clc_unit *unit, bool ask_driver, clc_code *code);
 
 /* kernel.c */
 clcuda_status clc_cl_kernel_create(void *context, void *module, const clc_kernel_info *info,

@@ -48,7 +48,7 @@ static clcuda_status compile(const clc_cl_context *context, const clc_unit *unit
     CLC_TRY(clc_cl_check(error, "clCreateProgramWithSource"));
     clcuda_status status = build(context, program, unit, ask_driver, log);
     if (!status)
-        status = clc_cl_list_kernels(context, program, ask_driver ? NULL : &unit->kernels, code);
+        status = clc_cl_list_kernels(context, program, unit, ask_driver, code);
     if (status)
         clc_cl.ReleaseProgram(program);
     else

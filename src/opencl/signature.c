@@ -111,7 +111,8 @@ static clcuda_status read_kernel(const clc_cl_context *context, clc_arena *scrat
 }
 
 static clcuda_status list(const clc_cl_context *context, clc_arena *scratch, cl_program program,
-                          const clc_kernel_list *known, clc_code *code) {
+                          const clc_unit *unit, bool ask_driver, clc_code *code) {
+    const clc_kernel_list *known = ask_driver ? NULL : &unit->kernels;
     size_t count = 0;
     CLC_TRY(CLC_CL(GetProgramInfo, program, CL_PROGRAM_NUM_KERNELS, sizeof count, &count, NULL));
     if (!count)
@@ -125,7 +126,10 @@ static clcuda_status list(const clc_cl_context *context, clc_arena *scratch, cl_
         cl_int error = CL_SUCCESS;
         cl_kernel kernel = clc_cl.CreateKernel(program, name, &error);
         CLC_TRY(clc_cl_check(error, "clCreateKernel"));
-        clc_kernel_info info = {.signature.name = name, .symbol = name};
+        clc_kernel_info info = {.signature.name = name,
+                                .symbol = name,
+                                .takes_ragged_range =
+                                    clc_options_allow_ragged_groups(&unit->options)};
         status = read_kernel(context, scratch, kernel, known, &info.signature);
         clc_cl.ReleaseKernel(kernel);
         CLC_TRY(status);
@@ -135,9 +139,9 @@ static clcuda_status list(const clc_cl_context *context, clc_arena *scratch, cl_
 }
 
 clcuda_status clc_cl_list_kernels(const clc_cl_context *context, cl_program program,
-                                  const clc_kernel_list *known, clc_code *code) {
+                                  const clc_unit *unit, bool ask_driver, clc_code *code) {
     clc_arena scratch = {0};
-    const clcuda_status status = list(context, &scratch, program, known, code);
+    const clcuda_status status = list(context, &scratch, program, unit, ask_driver, code);
     clc_arena_free(&scratch);
     return status;
 }

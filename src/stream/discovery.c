@@ -15,7 +15,7 @@ static void describe_family(const char *family_macro, clcuda_vendor vendor, clc_
     info->vendor_name =
         vendor == CLCUDA_VENDOR_AMD ? "Advanced Micro Devices, Inc." : "NVIDIA Corporation";
     info->type = CLCUDA_DEVICE_GPU;
-    info->has_fp64 = 1;
+    info->has_fp64 = info->has_non_uniform_groups = 1;
     info->buffer_alignment = BUFFER_ALIGNMENT;
     /* Half arithmetic came with sm_53 and gfx8. */
     const char *name = info->architecture;

@@ -55,16 +55,17 @@ void *clc_stream_kernel_handle(const void *native) {
 }
 
 static int launch_grid(const clc_stream_queue *queue, const clc_launch *launch,
-                       const size_t *groups, size_t shared_bytes, void **parameters) {
+                       const size_t *groups, const size_t *local, size_t shared_bytes,
+                       void **parameters) {
     const kernel *k = launch->kernel;
-    const size_t *local = launch->local;
     return queue->context->driver->calls.launch(
         k->function, (unsigned)groups[0], (unsigned)groups[1], (unsigned)groups[2],
         (unsigned)local[0], (unsigned)local[1], (unsigned)local[2], (unsigned)shared_bytes,
         queue->stream, parameters, NULL);
 }
 
-/* Covers a range that is too large for one grid with several. */
+/* Covers a range that is ragged, or too large for one grid, with several: see
+ * compiler/parameters.h. */
 static int launch_in_pieces(const clc_stream_queue *queue, const clc_launch *launch,
                             size_t shared_bytes, void **parameters, uint32_t *first_group) {
     const clc_device_spec *device = queue->context->spec;
@@ -74,9 +75,13 @@ static int launch_in_pieces(const clc_stream_queue *queue, const clc_launch *lau
     int code = 0;
     for (int carry = 0; !code && carry < 3;) {
         size_t groups[3];
-        for (int d = 0; d < 3; d++)
-            groups[d] = clc_smaller(launch->groups[d] - first_group[d], step[d]);
-        code = launch_grid(queue, launch, groups, shared_bytes, parameters);
+        size_t local[3];
+        for (int d = 0; d < 3; d++) {
+            const size_t items_left = launch->global[d] - first_group[d] * launch->local[d];
+            local[d] = clc_smaller(items_left, launch->local[d]);
+            groups[d] = clc_smaller(items_left / local[d], step[d]);
+        }
+        code = launch_grid(queue, launch, groups, local, shared_bytes, parameters);
         for (carry = 0; carry < 3 && first_group[carry] + groups[carry] == launch->groups[carry];
              carry++)
             first_group[carry] = 0;
@@ -109,10 +114,10 @@ int clc_stream_launch(const clc_stream_queue *queue, const clc_launch *launch) {
     }
     for (int d = 0; info->takes_ragged_range && d < 3; d++) {
         hidden.enqueued[d] = (uint32_t)launch->local[d];
-        hidden.global[d] = groups[d] * launch->local[d];
+        hidden.global[d] = launch->global[d];
     }
     parameters[launch->value_count] = &hidden; /* only a translated kernel reads it */
-    return launch->exceeds_grid
+    return launch->is_split
                ? launch_in_pieces(queue, launch, shared_bytes, parameters, hidden.first_group)
-               : launch_grid(queue, launch, groups, shared_bytes, parameters);
+               : launch_grid(queue, launch, groups, launch->local, shared_bytes, parameters);
 }

@@ -226,7 +226,7 @@ static void describe(const clc_command *command, clc_slice *slice) {
         name_slice(slice, "kernel", command->launch.name, 0);
         for (int d = 0; d < 3; d++) {
             slice->local[d] = command->launch.local[d];
-            slice->global[d] = command->launch.groups[d] * command->launch.local[d];
+            slice->global[d] = command->launch.global[d];
         }
     } else if (command->kind == CLC_COMMAND_COPY) {
         const clc_copy *copy = &command->copy;
