@@ -113,3 +113,4 @@ endif()
 
 add_subdirectory(corpus)
 add_subdirectory(drivers)
+add_subdirectory(generator)

@@ -97,7 +97,7 @@ def judge(case: Case) -> Outcome:
 
 
 def print_refusals(outcomes: list[Outcome]) -> None:
-    """One entry for each first message, whatever names and numbers it holds; the commonest first."""
+    """By their first message, less its names and numbers. The commonest come first."""
     groups: dict[tuple[Verdict, str], list[Outcome]] = defaultdict(list)
     for outcome in outcomes:
         if outcome.errors:
