@@ -5,6 +5,23 @@
 enum { ROWS = 17, MOST = 256 };
 
 static int in[MOST];
+static int64_t got[ROWS * MOST];
+
+/* Fills `in` and `got`. Returns the group's size, or 0 if the kernel cannot have such a group. */
+static size_t run_one_group(clcuda_kernel *kernel, const size_t shape[3]) {
+    const size_t items = shape[0] * shape[1] * shape[2];
+    if (items > clcuda_kernel_max_group_size(kernel))
+        return 0;
+    for (size_t i = 0; i < MOST; i++)
+        in[i] = (int)((i + 3) * 2654435761U % 2001) - 1000;
+    CLCUDA_AUTO(buffer) input = clcuda_buffer_create_from_host(context, sizeof in, 0, in);
+    CLCUDA_AUTO(buffer) out = zeros(sizeof got);
+    CLCUDA_LAUNCH(kernel, queue,
+                  clcuda_range_3d(shape[0], shape[1], shape[2], shape[0], shape[1], shape[2]),
+                  input, out);
+    EXPECT_OK(clcuda_buffer_read(out, queue, 0, sizeof got, got));
+    return items;
+}
 
 static int64_t sum(size_t from, size_t to) {
     return from < to ? in[from] + sum(from + 1, to) : 0;
@@ -33,20 +50,8 @@ START_TEST(collectives_equal_the_host_at_any_group_shape) {
                                        {5, 3, 5}, {32, 3, 1}, {256, 1, 1}};
     CLCUDA_AUTO(kernel)
     kernel = kernel_of(clcuda_program_create(context, kernel_collectives_cl), "collect");
-    for (size_t i = 0; i < MOST; i++)
-        in[i] = (int)((i + 3) * 2654435761U % 2001) - 1000;
-    CLCUDA_AUTO(buffer) input = clcuda_buffer_create_from_host(context, sizeof in, 0, in);
-    static int64_t got[ROWS * MOST];
     for (size_t s = 0; s < COUNT(shapes); s++) {
-        const size_t *shape = shapes[s];
-        const size_t n = shape[0] * shape[1] * shape[2];
-        if (n > clcuda_kernel_max_group_size(kernel))
-            continue;
-        CLCUDA_AUTO(buffer) out = zeros(sizeof got);
-        CLCUDA_LAUNCH(kernel, queue,
-                      clcuda_range_3d(shape[0], shape[1], shape[2], shape[0], shape[1], shape[2]),
-                      input, out);
-        EXPECT_OK(clcuda_buffer_read(out, queue, 0, sizeof got, got));
+        const size_t n = run_one_group(kernel, shapes[s]);
         const size_t width = takes_cxx() ? info->sub_group_size : 32;
         for (size_t i = 0; i < n; i++) {
             const size_t first = i - i % width;
@@ -71,7 +76,46 @@ START_TEST(collectives_equal_the_host_at_any_group_shape) {
 }
 END_TEST
 
+static int64_t least_unsigned(size_t from, size_t to) {
+    uint32_t least = UINT32_MAX;
+    for (size_t i = from; i < to; i++)
+        least = (uint32_t)in[i] < least ? (uint32_t)in[i] : least;
+    return least;
+}
+
+static int64_t greatest_widened(size_t from, size_t to) {
+    int64_t greatest = INT64_MIN;
+    for (size_t i = from; i < to; i++)
+        greatest = in[i] * 0x100000001 > greatest ? in[i] * 0x100000001 : greatest;
+    return greatest;
+}
+
+/* Rows that are shorter than the driver's sub-groups or than ours, longer, and no multiple. */
+START_TEST(integers_fold_alike_on_the_drivers_sub_groups) {
+    static const size_t shapes[][3] = {{4, 1, 1}, {100, 1, 1}, {12, 7, 1}, {1, 40, 1}};
+    CLCUDA_AUTO(kernel)
+    kernel = kernel_of(clcuda_program_create(context, kernel_driver_sub_groups_cl), "fold");
+    for (size_t s = 0; s < COUNT(shapes); s++) {
+        const size_t items = run_one_group(kernel, shapes[s]);
+        ck_assert_uint_gt(items, 0);
+        for (size_t at = 0; at < 12 * items; at++) {
+            const size_t row = at / items;
+            const size_t item = at % items;
+            const size_t width = row / 3 % 2 ? 32 : items;
+            const size_t first = item - item % width;
+            const size_t ends[] = {item, item + 1, first + width < items ? first + width : items};
+            const int64_t wanted =
+                (row < 6 ? least_unsigned : greatest_widened)(first, ends[row % 3]);
+            ck_assert_msg(got[at] == wanted, "row %zu, item %zu of %zu: %ld, not %ld", row, item,
+                          items, (long)got[at], (long)wanted);
+        }
+    }
+}
+END_TEST
+
 void add_collectives_tests(Suite *suite) {
     TCase *tests = add_case(suite, "collectives");
     tcase_add_test(tests, collectives_equal_the_host_at_any_group_shape);
+    if (!takes_cxx() && strstr(info->extensions, "cl_intel_subgroups"))
+        tcase_add_test(tests, integers_fold_alike_on_the_drivers_sub_groups);
 }

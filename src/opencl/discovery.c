@@ -130,6 +130,13 @@ static void describe_limits(inquiry *q, clc_device_spec *device) {
         query(q, CL_DEVICE_IMAGE3D_MAX_WIDTH + d, sizeof(size_t), &info->max_image_3d[d]);
 }
 
+/* Intel's extension brings Khronos's functions to OpenCL C 1.2. */
+static unsigned sub_groups_since(const clcuda_device_info *info) {
+    if (clc_has_word(info->extensions, "cl_intel_subgroups"))
+        return 120;
+    return clc_has_word(info->extensions, "cl_khr_subgroups") ? 200 : 0;
+}
+
 static clc_capabilities capabilities_of(const clcuda_device_info *info) {
     return (clc_capabilities){
         .language = CLCUDA_LANGUAGE_OPENCL_C,
@@ -140,6 +147,7 @@ static clc_capabilities capabilities_of(const clcuda_device_info *info) {
         .features = "",
         .has_images = info->max_image_2d[0] != 0,
         .has_ragged_groups = info->has_non_uniform_groups,
+        .sub_groups_since = sub_groups_since(info),
         .cannot_inline_structs = strstr(info->name, "Oclgrind") != NULL, /* version 21 */
     };
 }

@@ -6,7 +6,7 @@
 // No function here assigns to a parameter: for a struct, rusticl 22 would change the caller's.
 #define CLCUDA_FUNCTION __CLCUDA_INLINE__ __attribute__((overloadable))
 
-// Without the hardware's shuffles, sub-groups are 32 work-items that trade through local memory.
+// On OpenCL our sub-groups are 32 work-items, whatever the driver's are.
 #ifdef __CLCUDA_SHUFFLE_WIDTH__
 #define CLCUDA_SUB_GROUP_SIZE __CLCUDA_SHUFFLE_WIDTH__
 #define CLCUDA_SCRATCH_SIZE(group_size)                                                            \
@@ -180,21 +180,123 @@ CLCUDA_FUNCTION void clcuda_sub_group_barrier(void) {
 #define CLCUDA_DEFINE_COLLECTIVES(name, T, op, identity)                                           \
     CLCUDA_IMPL_DEFINE(name, T, op, identity, CLCUDA_IMPL_IN_ORDER)
 
-#define CLCUDA_IMPL_ADD(a, b) ((a) + (b))
-#define CLCUDA_IMPL_STOCK(T, lesser, greater, lowest, highest)                                     \
-    CLCUDA_DEFINE_SHUFFLES(T)                                                                      \
-    CLCUDA_IMPL_DEFINE(add, T, CLCUDA_IMPL_ADD, (T)0, CLCUDA_IMPL_IN_ANY_ORDER)                    \
-    CLCUDA_IMPL_DEFINE(min, T, lesser, (T)highest, CLCUDA_IMPL_IN_ANY_ORDER)                       \
-    CLCUDA_IMPL_DEFINE(max, T, greater, (T)lowest, CLCUDA_IMPL_IN_ANY_ORDER)
+// ---- Reduce and scan on an OpenCL driver's sub-groups ----
 
-CLCUDA_IMPL_STOCK(int, min, max, INT_MIN, INT_MAX)
-CLCUDA_IMPL_STOCK(uint, min, max, 0, UINT_MAX)
-CLCUDA_IMPL_STOCK(long, min, max, LONG_MIN, LONG_MAX)
-CLCUDA_IMPL_STOCK(ulong, min, max, 0, ULONG_MAX)
-CLCUDA_IMPL_STOCK(float, fmin, fmax, -INFINITY, INFINITY)
+// They are called pieces here. The driver folds one in an order of its own, so they serve integers,
+// where that changes no bit. It also picks their size at each launch: Intel's runtime for the CPU
+// takes 8, and PoCL a whole row. No barrier and no call of the driver's may stand under a
+// condition, even one that the whole group shares: Intel's code then runs tens of times slower, and
+// PoCL 7.1 compiles for minutes.
+#ifdef __CLCUDA_DRIVER_SUB_GROUPS__
+#if __CLCUDA_DRIVER_SUB_GROUPS__ >= 200
+#pragma OPENCL EXTENSION cl_khr_subgroups : enable
+#endif
+
+// Only in a group of one row can a piece be trusted to hold consecutive work-items.
+CLCUDA_FUNCTION bool clcuda_impl_pieces_are_in_order(void) {
+    return get_local_size(1) * get_local_size(2) == 1;
+}
+
+CLCUDA_FUNCTION bool clcuda_impl_pieces_fill_sub_groups(void) {
+    return clcuda_impl_pieces_are_in_order() &&
+           CLCUDA_SUB_GROUP_SIZE % get_max_sub_group_size() == 0;
+}
+
+#define CLCUDA_IMPL_DEFINE_EXACT(name, T, op, identity, native)                                    \
+    /* The `count` work-items from `first` on are in parts of `part`, and the last of each brings  \
+     * its total. A part's first element of the scratch gets the fold of the parts before it; or   \
+     * element `first` gets that of all. */                                                        \
+    CLCUDA_FUNCTION void clcuda_impl_fold_parts_##name(T own, uint first, uint count, uint part,   \
+                                                       bool of_all, __local T *scratch) {          \
+        barrier(CLK_LOCAL_MEM_FENCE);                                                              \
+        scratch[clcuda_work_group_local_id()] = own;                                               \
+        barrier(CLK_LOCAL_MEM_FENCE);                                                              \
+        if (count && clcuda_work_group_local_id() == first) {                                      \
+            T total = (identity);                                                                  \
+            for (uint at = 0; at < count; at += part) {                                            \
+                const T next = scratch[first + min(at + part, count) - 1];                         \
+                scratch[first + at] = total;                                                       \
+                total = op(total, next);                                                           \
+            }                                                                                      \
+            if (of_all)                                                                            \
+                scratch[first] = total;                                                            \
+        }                                                                                          \
+        barrier(CLK_LOCAL_MEM_FENCE);                                                              \
+    }                                                                                              \
+    CLCUDA_FUNCTION T clcuda_sub_group_scan_exclusive_##name(T x, __local T *scratch) {            \
+        const bool by_pieces = clcuda_impl_pieces_fill_sub_groups();                               \
+        const uint item = clcuda_work_group_local_id(), lane = get_sub_group_local_id();           \
+        const T in_piece = sub_group_scan_exclusive_##name(x);                                     \
+        const T within = by_pieces ? in_piece : (identity);                                        \
+        clcuda_impl_fold_parts_##name(op(within, x), item - clcuda_sub_group_local_id(),           \
+                                      clcuda_sub_group_size(),                                     \
+                                      by_pieces ? get_max_sub_group_size() : 1, false, scratch);   \
+        return op(scratch[by_pieces ? item - lane : item], within);                                \
+    }                                                                                              \
+    CLCUDA_FUNCTION T clcuda_sub_group_scan_inclusive_##name(T x, __local T *scratch) {            \
+        return op(clcuda_sub_group_scan_exclusive_##name(x, scratch), x);                          \
+    }                                                                                              \
+    CLCUDA_FUNCTION T clcuda_sub_group_reduce_##name(T x, __local T *scratch) {                    \
+        const bool by_pieces = clcuda_impl_pieces_fill_sub_groups();                               \
+        const uint first = clcuda_work_group_local_id() - clcuda_sub_group_local_id();             \
+        const T of_piece = sub_group_reduce_##name(x);                                             \
+        clcuda_impl_fold_parts_##name(by_pieces ? of_piece : x, first, clcuda_sub_group_size(),    \
+                                      by_pieces ? get_max_sub_group_size() : 1, true, scratch);    \
+        return scratch[first];                                                                     \
+    }                                                                                              \
+    CLCUDA_FUNCTION T clcuda_work_group_scan_exclusive_##name(T x, __local T *scratch) {           \
+        const bool by_pieces = clcuda_impl_pieces_are_in_order();                                  \
+        const uint item = clcuda_work_group_local_id();                                            \
+        const uint first =                                                                         \
+            item - (by_pieces ? get_sub_group_local_id() : clcuda_sub_group_local_id());           \
+        const T in_piece = sub_group_scan_exclusive_##name(x);                                     \
+        clcuda_impl_fold_parts_##name(x, first, by_pieces ? 0 : clcuda_sub_group_size(), 1, false, \
+                                      scratch);                                                    \
+        const T within = by_pieces ? in_piece : scratch[item];                                     \
+        clcuda_impl_fold_parts_##name(                                                             \
+            op(within, x), 0, clcuda_work_group_size(),                                            \
+            by_pieces ? get_max_sub_group_size() : CLCUDA_SUB_GROUP_SIZE, false, scratch);         \
+        return op(scratch[first], within);                                                         \
+    }                                                                                              \
+    CLCUDA_FUNCTION T clcuda_work_group_scan_inclusive_##name(T x, __local T *scratch) {           \
+        return op(clcuda_work_group_scan_exclusive_##name(x, scratch), x);                         \
+    }                                                                                              \
+    CLCUDA_FUNCTION T clcuda_work_group_reduce_##name(T x, __local T *scratch) {                   \
+        const T of_piece = sub_group_reduce_##name(x);                                             \
+        barrier(CLK_LOCAL_MEM_FENCE);                                                              \
+        if (get_sub_group_local_id() == 0)                                                         \
+            scratch[get_sub_group_id()] = of_piece;                                                \
+        barrier(CLK_LOCAL_MEM_FENCE);                                                              \
+        if (clcuda_work_group_local_id() == 0) {                                                   \
+            T total = scratch[0];                                                                  \
+            for (uint i = 1; i < get_num_sub_groups(); i++)                                        \
+                total = op(total, scratch[i]);                                                     \
+            scratch[0] = total;                                                                    \
+        }                                                                                          \
+        barrier(CLK_LOCAL_MEM_FENCE);                                                              \
+        return scratch[0];                                                                         \
+    }
+#else
+#define CLCUDA_IMPL_DEFINE_EXACT CLCUDA_IMPL_DEFINE
+#endif
+
+// ---- The stock types ----
+
+#define CLCUDA_IMPL_ADD(a, b) ((a) + (b))
+#define CLCUDA_IMPL_STOCK(DEFINE, T, lesser, greater, lowest, highest)                             \
+    CLCUDA_DEFINE_SHUFFLES(T)                                                                      \
+    DEFINE(add, T, CLCUDA_IMPL_ADD, (T)0, CLCUDA_IMPL_IN_ANY_ORDER)                                \
+    DEFINE(min, T, lesser, (T)highest, CLCUDA_IMPL_IN_ANY_ORDER)                                   \
+    DEFINE(max, T, greater, (T)lowest, CLCUDA_IMPL_IN_ANY_ORDER)
+
+CLCUDA_IMPL_STOCK(CLCUDA_IMPL_DEFINE_EXACT, int, min, max, INT_MIN, INT_MAX)
+CLCUDA_IMPL_STOCK(CLCUDA_IMPL_DEFINE_EXACT, uint, min, max, 0, UINT_MAX)
+CLCUDA_IMPL_STOCK(CLCUDA_IMPL_DEFINE_EXACT, long, min, max, LONG_MIN, LONG_MAX)
+CLCUDA_IMPL_STOCK(CLCUDA_IMPL_DEFINE_EXACT, ulong, min, max, 0, ULONG_MAX)
+CLCUDA_IMPL_STOCK(CLCUDA_IMPL_DEFINE, float, fmin, fmax, -INFINITY, INFINITY)
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
-CLCUDA_IMPL_STOCK(double, fmin, fmax, -INFINITY, INFINITY)
+CLCUDA_IMPL_STOCK(CLCUDA_IMPL_DEFINE, double, fmin, fmax, -INFINITY, INFINITY)
 #endif
 
 // ---- Ballots ----
