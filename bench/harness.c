@@ -6,10 +6,16 @@
 #include <time.h>
 
 static size_t rows;
+static bool has_disagreed;
 
 void bench_fail(const char *what) {
     fprintf(stderr, "benchmark failed: %s\n", what);
     exit(EXIT_FAILURE);
+}
+
+void bench_disagree(const char *work, const char *baseline) {
+    fprintf(stderr, "benchmark failed: the result of %s differs from that of %s\n", work, baseline);
+    has_disagreed = true;
 }
 
 static void fail_on_error(const clcuda_error *error, void *user) {
@@ -25,8 +31,8 @@ static size_t positive_number(const char *text) {
     return (size_t)value;
 }
 
-bench bench_start(size_t size, size_t trials, int argc, char **argv, const char *about,
-                  const char *size_means) {
+bench bench_read_options(size_t size, size_t trials, int argc, char **argv, const char *about,
+                         const char *size_means) {
     bench b = {.size = size, .trials = trials};
     for (int i = 1; i < argc; i++) {
         if (strcmp(argv[i], "--size") == 0) {
@@ -45,18 +51,28 @@ bench bench_start(size_t size, size_t trials, int argc, char **argv, const char 
     }
     setvbuf(stdout, NULL, _IOLBF, 0);
     clcuda_set_error_handler(fail_on_error, NULL);
-    b.device = clcuda_device_open(NULL);
-    b.info = clcuda_device_get_info(b.device);
-    b.context = clcuda_context_create(b.device);
-    b.queue = clcuda_queue_create(b.context, 0);
-    if (b.json) {
-        printf("{\"selector\": \"%s\", \"device\": ", b.info->selector);
-        clc_json_string(stdout, b.info->name);
+    return b;
+}
+
+void bench_use(bench *b, clcuda_device *device) {
+    b->device = device;
+    b->info = clcuda_device_get_info(device);
+    b->context = clcuda_context_create(device);
+    if (b->json) {
+        printf("{\"selector\": \"%s\", \"device\": ", b->info->selector);
+        clc_json_string(stdout, b->info->name);
         printf(", \"results\": [");
     } else {
-        printf("%s (%s)\n%-44s %10s %10s %-6s %8s  %s\n", b.info->name, b.info->selector, "work",
+        printf("%s (%s)\n%-44s %10s %10s %-6s %8s  %s\n", b->info->name, b->info->selector, "work",
                "clcuda", "baseline", "unit", "ratio", "against");
     }
+}
+
+bench bench_start(size_t size, size_t trials, int argc, char **argv, const char *about,
+                  const char *size_means) {
+    bench b = bench_read_options(size, trials, argc, argv, about, size_means);
+    bench_use(&b, clcuda_device_open(NULL));
+    b.queue = clcuda_queue_create(b.context, 0);
     return b;
 }
 
@@ -65,7 +81,17 @@ int bench_end(bench *b) {
         puts("]}");
     clcuda_queue_release(b->queue);
     clcuda_context_release(b->context);
-    return EXIT_SUCCESS;
+    return has_disagreed ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+bool bench_is_on_nvrtc(const bench *b) {
+    return b->info->backend != CLCUDA_BACKEND_OPENCL && b->info->vendor == CLCUDA_VENDOR_NVIDIA;
+}
+
+clcuda_context *bench_nvidia_opencl(const bench *b) {
+    return bench_is_on_nvrtc(b) && clcuda_device_available("opencl:nvidia")
+               ? clcuda_context_create(clcuda_device_open("opencl:nvidia"))
+               : NULL;
 }
 
 double bench_now(void) {

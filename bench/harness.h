@@ -18,9 +18,19 @@ typedef struct bench {
  * ends the program. */
 bench bench_start(size_t size, size_t trials, int argc, char **argv, const char *about,
                   const char *size_means);
-int bench_end(bench *b);
+/* The same in two steps, for a device of the caller's choice, and with no queue. */
+bench bench_read_options(size_t size, size_t trials, int argc, char **argv, const char *about,
+                         const char *size_means);
+void bench_use(bench *b, clcuda_device *device);
+int bench_end(bench *b); /* gives the exit status */
 _Noreturn void bench_fail(const char *what);
+/* Says that a work's result is not the baseline's. The run goes on, and fails at its end. */
+void bench_disagree(const char *work, const char *baseline);
 double bench_now(void); /* in seconds */
+
+bool bench_is_on_nvrtc(const bench *b); /* an NVIDIA GPU, under cuda or hip */
+/* A new context on NVIDIA's OpenCL, as a baseline for that. NULL if either is missing. */
+clcuda_context *bench_nvidia_opencl(const bench *b);
 
 double bench_status_kib(const char *key); /* of /proc/self/status, such as "VmRSS:" */
 

@@ -1,0 +1,58 @@
+/* The first build of a program's kernel files, beside NVIDIA's own OpenCL, with every cache off. */
+#include "harness.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_OPTIONS = 32 };
+
+/* Up to the point where each kernel could be launched. */
+static double time_build(clcuda_context *context, const char *path, const char *const *options) {
+    const double start = bench_now();
+    CLCUDA_AUTO(program) program = clcuda_program_create_from_file(context, path);
+    clcuda_program_build(program, options);
+    for (size_t i = 0; i < clcuda_program_kernel_count(program); i++)
+        clcuda_kernel_release(
+            clcuda_kernel_create(program, clcuda_program_kernel_signature(program, i)->name));
+    return bench_now() - start;
+}
+
+int main(int argc, char **argv) {
+    setenv("CLCUDA_CACHE", "off", 1);
+    setenv("CUDA_CACHE_DISABLE", "1", 1);
+    int first = 1;
+    while (first < argc && strcmp(argv[first], "--") != 0)
+        first++;
+    bench b = bench_start(1000, 1, first, argv,
+                          "Then: -- [BUILD_OPTION...] FILE...\n"
+                          "Times one build of each OpenCL C file beside NVIDIA's OpenCL.",
+                          "the most files to build");
+    CLCUDA_AUTO(context) opencl = bench_nvidia_opencl(&b);
+    if (!opencl) {
+        fputs("This needs an NVIDIA GPU under cuda or hip, and NVIDIA's OpenCL.\n", stderr);
+        bench_end(&b);
+        return 77;
+    }
+    const char *options[MOST_OPTIONS + 1] = {0};
+    for (size_t count = 0; ++first < argc && argv[first][0] == '-' && count < MOST_OPTIONS;)
+        options[count++] = argv[first];
+    if (first >= argc)
+        bench_fail("name the files after --");
+    /* This loads both compilers. */
+    bench baseline = b;
+    baseline.context = opencl;
+    clcuda_kernel_release(bench_saxpy(&b, saxpy_opencl_c));
+    clcuda_kernel_release(bench_saxpy(&baseline, saxpy_opencl_c));
+    double totals[2] = {0};
+    for (int i = first; i < argc && (size_t)(i - first) < b.size; i++) {
+        const double ours = time_build(b.context, argv[i], options);
+        const double theirs = time_build(opencl, argv[i], options);
+        const char *slash = strrchr(argv[i], '/');
+        bench_report(&b, slash ? slash + 1 : argv[i], "s", ours, "NVIDIA's OpenCL", theirs);
+        totals[0] += ours;
+        totals[1] += theirs;
+    }
+    bench_report(&b, "all files", "s", totals[0], "NVIDIA's OpenCL", totals[1]);
+    return bench_end(&b);
+}
