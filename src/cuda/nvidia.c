@@ -153,6 +153,11 @@ clcuda_status clc_nvrtc_configure(const clc_nvrtc_facts *facts, bool can_assembl
     /* From 12.9 NVRTC keeps a cache of its own, and starts the driver to do so. */
     if (facts->major * 100 + facts->minor >= 1209)
         CLC_TRY(clc_add_options(arena, options, "--no-cache", NULL));
+    /* Kernels are then optimised and assembled side by side. On 16 cores, more threads gain little.
+     * Theirs are ordinary stacks, which a deeply nested source may overflow. */
+    if (facts->major * 100 + facts->minor >= 1209 && unit->is_translated && !unit->stack_bytes &&
+        !has_option(unit, "-split-compile", "--split-compile"))
+        CLC_TRY(clc_add_options(arena, options, "--split-compile=8", NULL));
     if (flags & CLC_BUILD_FAST_MATH)
         CLC_TRY(clc_add_options(arena, options, "--use_fast_math", NULL));
     else if (flags & CLC_BUILD_FLUSH_DENORMALS)
