@@ -46,10 +46,11 @@ if(BUILD_SHARED_LIBS AND NOT WIN32)
   set_target_properties(clcuda PROPERTIES INTERPROCEDURAL_OPTIMIZATION_RELEASE ${can_inline_across_files})
 endif()
 
-foreach(folder base os core trace compiler compiler/source translator primitives interop)
+foreach(folder base os core trace compiler compiler/source compiler/tree compiler/parse compiler/pass
+    compiler/print compiler/device primitives interop)
   clcuda_add_folder(${folder})
 endforeach()
-file(GLOB device_files CONFIGURE_DEPENDS */device/*.cuh */device/*.cl)
+file(GLOB device_files CONFIGURE_DEPENDS */device/*.cuh */device/*.cl */device/*.clh)
 clcuda_embed(clcuda clc_embedded ${device_files})
 
 if(CLCUDA_HAS_OPENCL)

@@ -1,67 +1,52 @@
-/* Small programs with their right values, some of which the translator is yet to take. */
+/* Small programs that clang takes, with their right values. */
 #include "language.h"
 
-/* Each source defines `int value(int one)`, and shares no other name with the rest.
- *
- * A case with a `refusal` is an expected failure on CUDA and HIP: its build must fail with those
- * words. Once it builds the test fails, so that the mark gets removed. */
+/* Each source defines `int value(int one)`, and shares no other name with the rest. */
 static const struct {
     const char *title, *source;
     int right;
-    const char *refusal;
 } cases[] = {
     {"a type that is left out",
      "#pragma clang diagnostic ignored \"-Wimplicit-int\"\n"
      "static twice(const *p) { const n = 2; return n * *p; }\n"
      "int value(int one) { return twice(&one); }",
-     2, NULL},
+     2},
     {"a statement expression", "int value(int one) { return ({ int two = one + one; two * 3; }); }",
-     6, "statement expressions"},
-    {"a case range", "int value(int one) { switch (one) { case 0 ... 3: return 7; } return 0; }", 7,
-     "ranges are not supported"},
+     6},
+    {"a case range", "int value(int one) { switch (one) { case 0 ... 3: return 7; } return 0; }",
+     7},
     {"a range of designators", "int value(int one) { int a[3] = {[0 ... 2] = 4}; return a[one]; }",
-     4, "ranges are not supported"},
-    {"'?:' with no middle", "int value(int one) { return one * 5 ?: 9; }", 5,
-     "'?:' with no middle"},
+     4},
+    {"'?:' with no middle", "int value(int one) { return one * 5 ?: 9; }", 5},
     {"ext_vector_type",
      "typedef int duo __attribute__((ext_vector_type(2)));\n"
      "int value(int one) { duo d = (duo)(one, 8); return d.y; }",
-     8, "ext_vector_type is not supported"},
+     8},
     {"#pragma pack",
      "#pragma pack(push, 2)\nstruct tight { char a; int b; };\n#pragma pack(pop)\n"
      "int value(int one) { return sizeof(struct tight); }",
-     6, "#pragma pack is not supported"},
-    {"clang's builtins", "int value(int one) { return __builtin_expect(one, 1); }", 1,
-     "'__builtin_expect' is neither declared"},
+     6},
+    {"clang's builtins", "int value(int one) { return __builtin_expect(one, 1); }", 1},
     {"floating point in an array's size",
-     "int value(int one) { char a[(int)2.5f]; return sizeof a; }", 2,
-     "must be an integer constant"},
-    {"surplus initialisers", "int value(int one) { int a[2] = {1, 2, 3}; return a[one]; }", 2,
-     "too many initialisers"},
+     "int value(int one) { char a[(int)2.5f]; return sizeof a; }", 2},
+    {"surplus initialisers", "int value(int one) { int a[2] = {1, 2, 3}; return a[one]; }", 2},
     {"a designator inside a member that has a value",
      "struct xy { int x, y; };\n"
      "int value(int one) { struct xy p = {1, 2}, q[1] = {p, [0].y = 5}; return q[0].y; }",
-     5, "has a value already"},
+     5},
     {"an extern constant in an earlier initialiser",
      "extern constant int late;\nconstant int *constant early = &late;\nconstant int late = 3;\n"
      "int value(int one) { return *early; }",
-     3, "is not constant"},
+     3},
     {"a format that is chosen at run time",
-     "int value(int one) { if (!one) printf(get_work_dim() > 1 ? \"a\" : \"b\"); return 1; }", 1,
-     "the format of printf"},
+     "int value(int one) { if (!one) printf(get_work_dim() > 1 ? \"a\" : \"b\"); return 1; }", 1},
 };
-
-static bool is_expected_to_fail(size_t index) {
-    return cases[index].refusal && takes_cxx();
-}
 
 /* One program for the cases in the range, since a build takes far longer than a run. */
 static clcuda_program *program_of(size_t first, size_t end) {
     char text[8000] = "";
     char calls[64 * COUNT(cases)] = "";
     for (size_t i = first; i < end; i++) {
-        if (is_expected_to_fail(i) && end > first + 1)
-            continue;
         const size_t used = strlen(text);
         snprintf(text + used, sizeof text - used, "#undef value\n#define value value%zu\n%s\n", i,
                  cases[i].source);
@@ -90,8 +75,8 @@ static bool check_values(size_t first, size_t end) {
     CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(1, 1), out, 1);
     EXPECT_OK(clcuda_buffer_read(out, queue, 0, sizeof values, values));
     for (size_t i = first; i < end; i++)
-        ck_assert_msg(is_expected_to_fail(i) || values[i] == cases[i].right, "%s gives %d, not %d",
-                      cases[i].title, values[i], cases[i].right);
+        ck_assert_msg(values[i] == cases[i].right, "%s gives %d, not %d", cases[i].title, values[i],
+                      cases[i].right);
     return true;
 }
 
@@ -108,19 +93,6 @@ static size_t check_by_halves(size_t first, size_t end) {
 
 START_TEST(each_case_gives_its_value) {
     ck_assert_uint_gt(check_by_halves(0, COUNT(cases)), 0);
-}
-END_TEST
-
-START_TEST(an_expected_failure_is_refused_by_name) {
-    for (size_t i = 0; i < COUNT(cases); i++) {
-        if (!is_expected_to_fail(i))
-            continue;
-        CLCUDA_AUTO(program) program = program_of(i, i + 1);
-        ck_assert_msg(clcuda_program_build(program, NULL), "%s builds; remove its mark",
-                      cases[i].title);
-        EXPECT_ERROR(BUILD, cases[i].refusal);
-        printf("EXPECTED FAILURE %s\n", cases[i].title);
-    }
 }
 END_TEST
 
@@ -144,8 +116,6 @@ END_TEST
 
 void add_case_table_tests(TCase *tests) {
     tcase_add_test(tests, each_case_gives_its_value);
-    if (takes_cxx())
-        tcase_add_test(tests, an_expected_failure_is_refused_by_name);
     if (takes_cxx() && info->max_group_size)
         tcase_add_test(tests, a_plain_function_replaces_the_builtin_that_it_redefines);
 }

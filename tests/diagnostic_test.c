@@ -16,10 +16,7 @@ static const char *const refusals[][2] = {
     {"const int c = 1; c++;", "constant"},
     {"float f = 1.0f % 2;", "'%' does not apply"},
     {"int a[*p];", "integer constant"},
-    {"int a[2] = {1, 2, 3};", "too many initialisers"},
     {"half h = 1;", "cl_khr_fp16"},
-    {"asm(\"trap;\");", "inline assembly"},
-    {"int x = ({ 1; });", "statement expressions"},
     {"struct { int b : 3; } s;", "bit-fields"},
     {"int (*f)(int);", "function pointers"},
     {"image1d_t i;", "image1d_t is not supported"},
@@ -31,8 +28,28 @@ static const char *const refusals[][2] = {
     {"local int x = 1;", "cannot have an initialiser"},
     {"static int x;", "must be __constant"},
     {"break;", "outside a loop"},
+    {"goto nowhere;", "has no label 'nowhere'"},
+    {"twice: twice:;", "label 'twice' is defined twice"},
+    {"switch (*p) { case 1 ... 5: case 5:; }", "another case with this value"},
+    {"switch (*p) { default: default:; }", "has a default already"},
+    {"switch (*p) { case 0: ({ case 1:; }); }", "outside a switch"},
+    {"while (({ if (*p) return; 1; })) {}", "in the test or the step of a loop"},
+    {"int a[2] = {[0 ... 1] = (*p)++};", "side effects"},
+    {"int a[2] = {[1 ... 2] = 0};", "no such element"},
+    {"typedef int v __attribute__((ext_vector_type(5)));", "not for 5 of int"},
+    {"#pragma pack(push, mark, 1)\n;", "#pragma pack with a name"},
+    {"asm goto(\"\" :::: out); out:;", "asm goto is not supported"},
+    {"asm(\"\" : \"r\"(*p));", "starts with '=' or '+'"},
+    {"asm(\"%[x]\" :: [y] \"r\"(*p));", "no operand called 'x'"},
+    {"*p = _Generic(*p, float: 1);", "no case for int"},
+    {"printf((constant char *)p);", "the format of printf"},
+    {"void (^block)(void);", "blocks are not supported"},
+    {"enqueue_kernel(get_default_queue(), 0);", "device-side enqueue is not supported"},
+    {"read_pipe(p, p);", "pipes are not supported"},
+    {"__generic int *q;", "needs -cl-std=CL2.0"},
+    {"atomic_int a;", "may need -cl-std=CL2.0"},
+    {"*p = get_local_linear_id();", "may need -cl-std=CL2.0"},
     {"#error stop here", "#error stop here"},
-    {"#pragma pack(1)", "#pragma pack is not supported"},
     {"float4 v = (float4)();", "takes 4 components, not 0"},
     {"int\xc2\xa0x = y;", "'y' is not declared"},
     {"int\xe2\x80\x83x = y;", "'y' is not declared"},
@@ -55,17 +72,82 @@ START_TEST(a_refusal_names_its_cause_at_the_users_line) {
     snprintf(header, sizeof header, "kernel void k(global int *p) {\n\n%s\n}", refusals[_i][0]);
     CLCUDA_AUTO(program) program = clcuda_program_create(context, "\n#include \"lib/k.h\"");
     clcuda_program_add_header(program, "lib/k.h", header);
-    EXPECT_FAILURE(clcuda_program_build(program, NULL), BUILD, "lib/k.h:3: error", refusals[_i][1]);
+    EXPECT_FAILURE(clcuda_program_build(program, NULL), BUILD, "lib/k.h:3:", refusals[_i][1]);
 }
 END_TEST
 
-START_TEST(what_only_the_compiler_sees_is_still_at_the_users_line) {
+static const char *log_of_failure(clcuda_program *program) {
+    ck_assert_int_eq(clcuda_program_build(program, NULL), CLCUDA_ERROR_BUILD);
+    clcuda_clear_error();
+    return clcuda_program_build_log(program);
+}
+
+START_TEST(an_error_shows_its_column_its_macros_and_its_includes) {
     CLCUDA_AUTO(program)
-    program = clcuda_program_create(context, "kernel void k(void) {\n\n\ngoto nowhere;\n}");
-    EXPECT_FAILURE(clcuda_program_build(program, NULL), BUILD, "nowhere",
-                   info->vendor == CLCUDA_VENDOR_AMD ? "source:4" : "source(4)");
-    ck_assert_ptr_nonnull(strstr(clcuda_program_compiled_source(program), "__global__"));
-    EXPECT_FAILURE(clcuda_program_build(program, OPTIONS("-cl-std=CL2.0")), UNSUPPORTED, "CL2.0");
+    program = clcuda_program_create(context, "#define INNER(x) (x + y)\n#include \"outer.h\"");
+    clcuda_program_add_header(program, "outer.h", "\n\n#include \"k.h\"");
+    clcuda_program_add_header(
+        program, "k.h", "#define OUTER INNER(1)\nint f(void) { /* \xc3\xa9 */ return OUTER; }");
+    ck_assert_str_eq(log_of_failure(program), "k.h:2:30: error: 'y' is not declared\n"
+                                              "    int f(void) { /* \xc3\xa9 */ return OUTER; }\n"
+                                              "                                 ^\n"
+                                              "k.h:1:15: note: in the macro 'OUTER'\n"
+                                              "    #define OUTER INNER(1)\n"
+                                              "                  ^\n"
+                                              "source:1:23: note: in the macro 'INNER'\n"
+                                              "    #define INNER(x) (x + y)\n"
+                                              "                          ^\n"
+                                              "outer.h:3:2: note: included from here\n"
+                                              "source:2:2: note: included from here\n");
+}
+END_TEST
+
+/* Each line that ends with "!" has an error. The others only use what those fail to declare. */
+START_TEST(one_build_reports_each_error_and_none_that_follows_from_another) {
+    static const char *const lines[] = {
+        "typedef struct { flaot x; int y; } pair; //!",
+        "pair make(void) { pair p = {1, 2}; return p; }",
+        "constant int table[2] = {1, oops}; //!",
+        "kernel void k(global int *out) {",
+        "    int a = 1 +; //!",
+        "    out[0] = a + table[1] + make().y;",
+        "    if (missing) { out[1] = 1; } else { out[1] = 2; } //!",
+        "    for (int i = 0; i < 4; i++) {",
+        "        out[i] = sqrt(out); //!",
+        "        out[i] += missing;",
+        "    }",
+        "    int b = 2 //!",
+        "    int c = 3;",
+        "    out[2] = b + c;",
+        "    out.x = 1; //!",
+        "}",
+        "int last(void) { return; } //!",
+    };
+    char text[1000] = "";
+    char expected[100] = "";
+    for (size_t i = 0; i < COUNT(lines); i++) {
+        snprintf(strchr(text, '\0'), sizeof text - strlen(text), "%s\n", lines[i]);
+        if (strstr(lines[i], "//!"))
+            snprintf(strchr(expected, '\0'), sizeof expected - strlen(expected), " %zu", i + 1);
+    }
+    CLCUDA_AUTO(program) program = clcuda_program_create(context, text);
+    const char *log = log_of_failure(program);
+    char found[100] = "";
+    for (const char *at = log; (at = strstr(at, "source:")) != NULL; at++)
+        snprintf(strchr(found, '\0'), sizeof found - strlen(found), " %ld",
+                 strtol(at + strlen("source:"), NULL, 10));
+    ck_assert_msg(strcmp(found, expected) == 0, "%s", log);
+}
+END_TEST
+
+START_TEST(what_only_the_compiler_sees_is_at_the_users_line_and_shows_no_translation) {
+    CLCUDA_AUTO(program)
+    program = clcuda_program_create(
+        context, "kernel void k(global int *out) {\n\n\nasm(\"\" : \"=Y\"(*out));\n}");
+    const char *log = log_of_failure(program);
+    ck_assert_msg((strstr(log, "source:4") || strstr(log, "source(4)")) && !strstr(log, "u_out"),
+                  "%s", log);
+    ck_assert_ptr_nonnull(strstr(clcuda_program_compiled_source(program), "u_out"));
 }
 END_TEST
 
@@ -76,8 +158,8 @@ START_TEST(what_opencl_drivers_treat_otherwise_builds_with_a_warning) {
                  "int odd(int n) { return n ? even(n - 1) : 0; }\n"
                  "kernel void k(global long long *out) { *out = even(*out); }");
     const char *log = clcuda_program_build_log(built(program, OPTIONS("-Werror")));
-    ck_assert_msg(strstr(log, "source:3: warning: 'odd' calls 'even', which leads back to it") &&
-                      strstr(log, "source:4: warning: OpenCL C reserves long long"),
+    ck_assert_msg(strstr(log, "source:3:29: warning: 'odd' calls 'even', which leads back to it") &&
+                      strstr(log, "source:4:27: warning: OpenCL C reserves long long"),
                   "%s", log);
 }
 END_TEST
@@ -164,6 +246,9 @@ void add_diagnostic_tests(Suite *suite) {
     if (takes_cxx()) {
         tcase_add_test(tests, what_opencl_drivers_treat_otherwise_builds_with_a_warning);
         tcase_add_loop_test(tests, a_refusal_names_its_cause_at_the_users_line, 0, COUNT(refusals));
-        tcase_add_test(tests, what_only_the_compiler_sees_is_still_at_the_users_line);
+        tcase_add_test(tests, an_error_shows_its_column_its_macros_and_its_includes);
+        tcase_add_test(tests, one_build_reports_each_error_and_none_that_follows_from_another);
+        tcase_add_test(tests,
+                       what_only_the_compiler_sees_is_at_the_users_line_and_shows_no_translation);
     }
 }

@@ -10,9 +10,9 @@ typedef struct clc_capabilities {
     const char *device_name;  /* for messages */
     const char *family_macro; /* tells kernels their back end, as __CLCUDA_CUDA__ does */
     /* Of OpenCL C. The lists are parted by spaces, and each word becomes a macro. */
-    unsigned opencl_version; /* 120 for 1.2 */
+    unsigned opencl_version; /* of the driver, if it takes OpenCL C: 120 for 1.2 */
     const char *extensions;
-    const char *features; /* the optional ones of OpenCL C 3.0 */
+    const char *features; /* those that only OpenCL C 2.0 and later have */
     bool has_images;
     bool has_ragged_groups; /* the last groups of a range may be smaller than the rest */
     /* The lanes among which the builtin library can shuffle; 0 where that library is not used. */

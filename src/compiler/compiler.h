@@ -25,7 +25,8 @@ typedef struct clc_unit {
      * may see other lines; then they are not certain. */
     clc_kernel_list kernels;
     bool kernels_are_certain, is_translated;
-    bool reads_more; /* the compiler may read files of the user's that are not in here */
+    bool has_variables; /* that kernels can change, so a second build would not share them */
+    bool reads_more;    /* the compiler may read files of the user's that are not in here */
     size_t
         stack_bytes; /* for the compiler; 0 if the source is so shallow that any thread's will do */
     bool has_twins, merges_twins; /* as in preprocess.h */

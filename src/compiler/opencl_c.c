@@ -1,132 +1,122 @@
 #include "compiler/opencl_c.h"
 
+#include "base/size.h"
+#include "compiler/device/library.h"
+#include "compiler/predefined.h"
 #include "compiler/source/depth.h"
-#include "embedded.h"
-#include "os/stack.h"
-#include "translator/translate.h"
-
-/* What tells a kernel who compiles it. These go to an OpenCL driver too, ahead of the user's. */
-static clcuda_status define_back_end(const clc_capabilities *device, clc_unit *unit) {
-    clc_text text = {0};
-    clc_text_format(&text, "#define __CLCUDA__ 1\n#define %s 1\n", device->family_macro);
-    if (device->shuffle_lanes)
-        clc_text_format(&text, "#define __CLCUDA_SHUFFLE_WIDTH__ %u\n", device->shuffle_lanes);
-    const unsigned version = unit->options.language_version ? unit->options.language_version : 120;
-    if (device->sub_groups_since && version >= device->sub_groups_since)
-        clc_text_format(&text, "#define __CLCUDA_DRIVER_SUB_GROUPS__ %u\n",
-                        device->sub_groups_since);
-    /* For the library's own functions. If one that is handed a __local variable is not inlined,
-     * PoCL 3 may give it other memory. */
-    clc_text_format(&text, "#define __CLCUDA_INLINE__ static inline %s\n",
-                    device->cannot_inline_structs ? "" : "__attribute__((always_inline))");
-    clc_text_add(&text, unit->options.definitions);
-    unit->options.definitions = clc_text_finish(&text, &unit->arena);
-    return unit->options.definitions ? CLCUDA_OK : CLC_NO_MEMORY();
-}
-
-/* The macros that the specification has every compiler define. Which version of the language a
- * driver takes by default is its own affair. */
-static const char *predefine(const clc_capabilities *device, bool for_driver, clc_unit *unit) {
-    const clc_options *options = &unit->options;
-    clc_text text = {0};
-    clc_text_add(&text, clc_embedded_predefined_cl);
-    for (const char *at = device->extensions; *(at += strspn(at, " ")); at += strcspn(at, " "))
-        clc_text_format(&text, "#define %.*s 1\n", (int)strcspn(at, " "), at);
-    clc_text_format(&text, "#define __OPENCL_VERSION__ %u\n", device->opencl_version);
-    if (options->language_version || !for_driver)
-        clc_text_format(&text, "#define __OPENCL_C_VERSION__ %u\n",
-                        options->language_version ? options->language_version : 120);
-    if (device->has_images)
-        clc_text_add(&text, "#define __IMAGE_SUPPORT__ 1\n");
-    if (options->flags & CLC_BUILD_FAST_MATH)
-        clc_text_add(&text, "#define __FAST_RELAXED_MATH__ 1\n");
-    return clc_text_finish(&text, &unit->arena);
-}
-
-static clcuda_status preprocess(clc_reader *reader, clc_sources *sources,
-                                const clc_capabilities *device, clc_unit *unit, clc_text *spliced,
-                                clc_preprocessed *result) {
-    CLC_TRY(define_back_end(device, unit));
-    const clc_preprocess_job job = {sources, &unit->options, predefine(device, spliced, unit),
-                                    spliced, unit->merges_twins};
-    const clcuda_status status =
-        job.predefined ? clc_preprocess(reader, &job, result) : CLC_NO_MEMORY();
-    unit->has_twins = result->has_twins;
-    return status;
-}
+#include "compiler/translation.h"
 
 typedef struct {
     clc_reader *reader;
-    clc_translation job;
-} translation;
+    clc_sources *sources;
+    clc_unit *unit;
+    clc_finder finder;
+    clc_preprocess_job job;
+    clc_inputs inputs;
+} preparation;
 
-static clcuda_status run_translation(void *state) {
-    translation *t = state;
-    return clc_translate(t->reader, &t->job);
+static void start_reading(void *state) {
+    preparation *work = state;
+    work->finder = clc_finder_start(work->reader, work->sources, &work->unit->options.folders);
+    work->inputs.count = 1 + work->sources->units.count;
+    work->inputs.items = CLC_NEW_ARRAY(work->reader, clc_preprocessed, work->inputs.count);
 }
 
-/* `text` is NULL if only the signatures are wanted. */
-static clcuda_status translate(clc_reader *reader, const clc_preprocessed *input, clc_unit *unit,
-                               const char **text) {
-    translation t = {reader, {input, unit->options.flags, &unit->arena, &unit->kernels, text}};
-    return clc_call_with_stack(unit->stack_bytes, run_translation, &t);
+static clcuda_status start(preparation *work, const clc_capabilities *device, bool for_driver) {
+    clc_unit *unit = work->unit;
+    CLC_TRY(clt_library_open());
+    CLC_TRY(clc_define_back_end(device, unit));
+    work->job = (clc_preprocess_job){.finder = &work->finder,
+                                     .predefined = clc_predefine(device, for_driver, unit),
+                                     .definitions = unit->options.definitions,
+                                     .value_of = for_driver ? NULL : clc_undefined_value,
+                                     .merges_twins = unit->merges_twins};
+    return work->job.predefined ? clc_reader_run(work->reader, start_reading, work)
+                                : CLC_NO_MEMORY();
 }
 
-/* Most pragmas are hints. These two change what a program computes. */
-static clcuda_status obey_pragmas(const clc_reader *reader, const clc_preprocessed *input,
-                                  clc_unit *unit) {
-    for (size_t i = 0; i < input->pragmas.count; i++) {
-        const clc_tokens *words = &input->pragmas.items[i].words;
-        if (clc_is(words->items, "pack"))
-            return CLC_FAIL(
-                CLCUDA_ERROR_BUILD,
-                "%s:%u: error: #pragma pack is not supported; use __attribute__((packed))",
-                reader->files.items[words->items->file], words->items->line);
-        if (words->count == 3 && clc_is(&words->items[1], "FP_CONTRACT") &&
-            clc_is(&words->items[2], "OFF"))
-            unit->options.flags |= CLC_BUILD_NO_CONTRACTION;
-    }
+static clcuda_status preprocess(preparation *work, size_t index, clc_text *spliced) {
+    clc_preprocessed *result = &work->inputs.items[index];
+    work->job.unit = index + 1;
+    work->job.main = index ? work->sources->units.items[index - 1] : work->sources->main;
+    work->job.spliced = spliced;
+    const clcuda_status status = clc_preprocess(work->reader, &work->job, result);
+    work->unit->has_twins |= result->has_twins;
+    return status;
+}
+
+static clcuda_status measure(const preparation *work, size_t index, bool for_driver) {
+    size_t bytes = 0;
+    CLC_TRY(clc_measure_stack(work->reader, &work->inputs.items[index].tokens, for_driver, &bytes));
+    work->unit->stack_bytes = clc_larger(work->unit->stack_bytes, bytes);
     return CLCUDA_OK;
+}
+
+/* The driver has the last word on errors. */
+static void forget_errors(clc_reader *reader) {
+    clc_text_free(&reader->log);
+    reader->error_count = 0;
+}
+
+/* `is_whole` turns false after an error in lines that the driver may not see. */
+static clcuda_status splice(preparation *work, size_t index, bool *is_whole) {
+    clc_unit *unit = work->unit;
+    const clc_preprocessed *result = &work->inputs.items[index];
+    clc_text spliced = {0};
+    const clcuda_status status = preprocess(work, index, &spliced);
+    const char *text = clc_text_finish(&spliced, &unit->arena);
+    if (!index)
+        unit->text = text;
+    if (status && !(status == CLCUDA_ERROR_BUILD && result->driver_may_differ))
+        return status;
+    if (!text)
+        return CLC_NO_MEMORY();
+    if (index)
+        CLC_TRY(clc_files_add(&unit->arena, &unit->linked, (clc_file){work->job.main.name, text}));
+    forget_errors(work->reader);
+    *is_whole &= !status;
+    unit->reads_more |= status || result->leaves_includes;
+    unit->kernels_are_certain &= !status && !result->driver_may_differ;
+    return measure(work, index, true);
 }
 
 clcuda_status clc_prepare_for_driver(clc_reader *reader, clc_sources *sources,
                                      const clc_capabilities *device, clc_unit *unit) {
-    clc_text spliced = {0};
-    clc_preprocessed result = {0};
-    clcuda_status status = preprocess(reader, sources, device, unit, &spliced, &result);
-    unit->text = clc_text_finish(&spliced, &unit->arena);
-    /* Where the driver may see other lines than we do, it has the last word on errors. */
-    if (status && !(status == CLCUDA_ERROR_BUILD && result.driver_may_differ))
+    preparation work = {reader, sources, unit, .inputs = {0}};
+    reader->is_quiet = true; /* the driver gives its own warnings */
+    CLC_TRY(start(&work, device, true));
+    bool is_whole = unit->kernels_are_certain = true;
+    for (size_t i = 0; i < work.inputs.count; i++)
+        CLC_TRY(splice(&work, i, &is_whole));
+    const clcuda_status status =
+        is_whole ? clc_read_signatures(reader, work.inputs, unit) : CLCUDA_OK;
+    unit->kernels_are_certain &= !status;
+    if (status != CLCUDA_ERROR_BUILD)
         return status;
-    if (!unit->text)
-        return CLC_NO_MEMORY();
-    unit->reads_more |= status || result.leaves_includes;
-    CLC_TRY(clc_measure_stack(reader, &result.tokens, true, &unit->stack_bytes));
-    if (!status)
-        status = translate(reader, &result, unit, NULL);
-    unit->kernels_are_certain =
-        !status && !result.driver_may_differ && !obey_pragmas(reader, &result, unit);
     /* What our front end cannot read may be a vendor's extension. */
-    return status == CLCUDA_ERROR_BUILD ? CLCUDA_OK : status;
+    forget_errors(reader);
+    return CLCUDA_OK;
 }
 
 clcuda_status clc_prepare_translation(clc_reader *reader, clc_sources *sources,
                                       const clc_capabilities *device, clc_unit *unit) {
     const clc_options *options = &unit->options;
-    if (options->language_version > 120)
-        return CLC_FAIL(CLCUDA_ERROR_UNSUPPORTED,
-                        "-cl-std=CL%u.%u is not supported: '%s' takes OpenCL C up to 1.2",
-                        options->language_version / 100, options->language_version / 10 % 10,
-                        device->device_name);
-    clc_preprocessed result = {0};
-    CLC_TRY(preprocess(reader, sources, device, unit, NULL, &result));
-    CLC_TRY(obey_pragmas(reader, &result, unit));
-    CLC_TRY(clc_measure_stack(reader, &result.tokens, false, &unit->stack_bytes));
-    CLC_TRY(translate(reader, &result, unit, &unit->text));
+    const unsigned version = clc_options_version(options);
+    if (version > 120 && version != 200 && version != 300)
+        return CLC_FAIL(
+            CLCUDA_ERROR_UNSUPPORTED,
+            "-cl-std=CL%u.%u is not supported: '%s' takes OpenCL C up to 1.2, 2.0 and 3.0",
+            version / 100, version / 10 % 10, device->device_name);
+    preparation work = {reader, sources, unit, .inputs = {0}};
+    reader->is_quiet = options->flags & CLC_BUILD_NO_WARNINGS;
+    CLC_TRY(start(&work, device, false));
+    for (size_t i = 0; i < work.inputs.count; i++) {
+        CLC_TRY(preprocess(&work, i, NULL));
+        CLC_TRY(measure(&work, i, false));
+    }
+    CLC_TRY(clc_translate_to_cxx(reader, work.inputs, unit));
     unit->is_translated = unit->kernels_are_certain = true;
-    if (options->flags & CLC_BUILD_NO_WARNINGS)
-        clc_text_free(&reader->warnings);
-    if (reader->has_warned && reader->warnings.length && (options->flags & CLC_BUILD_WARNINGS_FAIL))
+    if (reader->has_warned && (options->flags & CLC_BUILD_WARNINGS_FAIL))
         return CLC_FAIL(CLCUDA_ERROR_BUILD, "error: -Werror makes these warnings errors");
     return CLCUDA_OK;
 }

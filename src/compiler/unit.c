@@ -36,9 +36,8 @@ static clcuda_status attempt(clc_sources *sources, const clc_capabilities *devic
     const clcuda_status status = prepare(sources, device, unit, &reader);
     for (size_t i = 0; i < unit->kernels.count; i++)
         unit->kernels.items[i].takes_ragged_range = clc_options_allow_ragged_groups(&unit->options);
-    if (device->language == CLCUDA_LANGUAGE_CUDA_CXX) /* an OpenCL driver gives its own */
-        clc_text_add(log, clc_text_string(&reader.warnings));
-    if (status == CLCUDA_ERROR_BUILD || status == CLCUDA_ERROR_LIMIT)
+    clc_text_add(log, clc_text_string(&reader.log));
+    if ((status == CLCUDA_ERROR_BUILD || status == CLCUDA_ERROR_LIMIT) && !reader.error_count)
         clc_text_format(log, "%s\n", clc_pending_fault()->message);
     sources->stack_bytes = unit->stack_bytes;
     *twins_clash = unit->has_twins && reader.met_redefinition;

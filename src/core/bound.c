@@ -3,7 +3,7 @@
 #include "core/build.h"
 
 size_t clc_choose_bound(const clcuda_program *program, const clc_unit *unit) {
-    if (program->is_second_build || !unit->is_translated)
+    if (program->is_second_build || !unit->is_translated || unit->has_variables)
         return 0;
     for (size_t i = 0; i < unit->kernels.count; i++)
         if (!unit->kernels.items[i].signature.required_local[0])

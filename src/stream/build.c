@@ -100,10 +100,30 @@ static clcuda_status compile_cxx(build *b, clc_code *code) {
     return CLCUDA_OK;
 }
 
+/* Leaves out the compiler's excerpts, which show the translation and not the user's source. */
+static void add_complaints(clc_text *log, const char *whole) {
+    for (const char *line = whole, *end; *line; line = end + (*end != '\0')) {
+        end = line + strcspn(line, "\n");
+        const char *word = line;
+        while (word < end && !clc_starts_with(word, "error") && !clc_starts_with(word, "fatal"))
+            word++;
+        if (word < end && *line != ' ' && !clc_starts_with(line, "static "))
+            clc_text_format(log, "%.*s\n", (int)(end - line), line);
+    }
+}
+
 /* The front end knows the kernels, and has done the warning. */
 static clcuda_status compile_translation(build *b, clc_code *code) {
     const clc_unit *unit = b->unit;
-    CLC_TRY(clc_rtc_run(&b->request, unit, unit->text, &b->arena, b->log, &b->result));
+    clc_text log = {0};
+    const clcuda_status status =
+        clc_rtc_run(&b->request, unit, unit->text, &b->arena, &log, &b->result);
+    if (status)
+        add_complaints(b->log, clc_text_string(&log));
+    else
+        clc_text_add(b->log, clc_text_string(&log));
+    clc_text_free(&log);
+    CLC_TRY(status);
     for (size_t i = 0; i < unit->kernels.count; i++)
         CLC_TRY(clc_kernel_list_add(&code->arena, &code->kernels, &unit->kernels.items[i]));
     return CLCUDA_OK;

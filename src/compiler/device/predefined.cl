@@ -1,4 +1,8 @@
-// The macros of OpenCL C 1.2 that are the same for every device.
+// What OpenCL C 1.2 defines and declares for every device.
+typedef ulong size_t, uintptr_t;
+typedef long ptrdiff_t, intptr_t;
+typedef uint cl_mem_fence_flags;
+
 #define CL_VERSION_1_0 100
 #define CL_VERSION_1_1 110
 #define CL_VERSION_1_2 120
@@ -24,6 +28,16 @@
 #define __has_attribute_overloadable 1
 #define __has_attribute___overloadable__ 1
 #define __has_attribute_reqd_work_group_size 1
+#define __has_attribute_ext_vector_type 1
+#define __has_attribute___ext_vector_type__ 1
+#define __has_attribute_noinline 1
+#define __has_attribute___noinline__ 1
+#define __has_attribute_always_inline 1
+#define __has_attribute___always_inline__ 1
+#define __has_attribute_opencl_unroll_hint 1
+#define __has_attribute___opencl_unroll_hint__ 1
+#define __has_attribute_unused 1
+#define __has_attribute___unused__ 1
 
 // Integers
 #define CHAR_BIT 8
@@ -64,10 +78,10 @@
 #define DBL_MIN 0x1p-1022
 #define DBL_EPSILON 0x1p-52
 #define MAXFLOAT FLT_MAX
-#define INFINITY __clcuda_infinity()
+#define INFINITY __builtin_inff()
 #define HUGE_VALF INFINITY
 #define HUGE_VAL ((double)INFINITY)
-#define NAN __clcuda_nan()
+#define NAN __builtin_nanf("")
 #define FP_ILOGB0 INT_MIN
 #define FP_ILOGBNAN INT_MAX
 #define M_E 2.71828182845904523536

@@ -32,7 +32,7 @@ static number operand(cursor *c, bool live) {
         CLC_SYNTAX_ERROR(c->reader, c->directive, "expected a value in the condition");
     const clc_token *token = c->at++;
     number value = {0};
-    clc_reader_descend(c->reader, token);
+    clc_reader_descend(c->reader, token->place);
     if (clc_is(token, "(")) {
         value = conditional(c, live);
         expect(c, ")");
@@ -76,7 +76,7 @@ static number conditional(cursor *c, bool live) {
     const number test = binary(c, 1, live);
     if (!accept(c, "?"))
         return test;
-    clc_reader_descend(c->reader, c->directive);
+    clc_reader_descend(c->reader, c->directive->place);
     const number yes = conditional(c, live && test.bits);
     expect(c, ":");
     const number no = conditional(c, live && !test.bits);

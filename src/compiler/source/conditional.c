@@ -41,6 +41,11 @@ static bool evaluate(clc_preprocessor *p, const clc_token *directive, const clc_
             term = terms.items[keyword];
         } else if (clc_kind(&term) == CLC_TOKEN_NAME) {
             is_defined(p, &term);
+            const unsigned value = p->job->value_of ? p->job->value_of(clc_spelled(&term)) : 0;
+            if (value) {
+                const char *digits = CLC_FORMAT(p->reader, "%u", value);
+                term.spelling = clc_intern(p->reader, CLC_TOKEN_NUMBER, digits, strlen(digits));
+            }
         }
         terms.items[kept++] = term;
     }
@@ -79,7 +84,7 @@ static bool driver_may_differ(const clc_preprocessor *p) {
 
 void clc_open_conditional(clc_preprocessor *p, const clc_token *directive) {
     if (p->conditional_count == CLC_MAX_NESTING)
-        clc_reader_fail(p->reader, directive, CLCUDA_ERROR_LIMIT,
+        clc_reader_fail(p->reader, directive->place, CLCUDA_ERROR_LIMIT,
                         "conditionals nest deeper than the limit of %d", CLC_MAX_NESTING);
     const bool outer = clc_is_active(p);
     const clc_tokens line = read_condition(p, outer || driver_may_differ(p));

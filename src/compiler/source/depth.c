@@ -113,7 +113,7 @@ static void measure(void *state) {
             continue;
         if (!g->enforce)
             return;
-        clc_reader_fail(g->reader, token, CLCUDA_ERROR_LIMIT,
+        clc_reader_fail(g->reader, token->place, CLCUDA_ERROR_LIMIT,
                         too_nested ? "nesting is deeper than the limit of %d"
                                    : "operations and statements chain deeper than the limit of %d",
                         too_nested ? CLC_MAX_NESTING : CLC_MAX_DRIVER_DEPTH);

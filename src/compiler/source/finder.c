@@ -90,7 +90,7 @@ clc_finder clc_finder_start(clc_reader *reader, clc_sources *sources, const clc_
 static const char *path_of(clc_reader *reader, const char *folder, const clc_include *include) {
     const char *path =
         clc_reader_need(reader, clc_path_join(&reader->arena, folder, include->name));
-    clc_reader_charge(reader, &include->where, 0, strlen(path));
+    clc_reader_charge(reader, include->where.place, 0, strlen(path));
     return path;
 }
 

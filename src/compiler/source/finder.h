@@ -16,7 +16,7 @@ typedef struct clc_header {
     clc_spelling *contents;
 
     /* For the preprocessor. */
-    bool said_once;
+    size_t said_once_in;       /* the number of the latest unit in which it did */
     const clc_spelling *guard; /* while this macro is defined, the file comes to nothing */
     /* For C++. */
     struct clc_header *copies; /* a twin that includes the same text too */

@@ -19,8 +19,7 @@ void clc_splice_position(clc_preprocessor *p) {
     if (!file->unspliced)
         return;
     clc_text_add(p->job->spliced, "\n");
-    clc_text_line_directive(p->job->spliced, file->lexer.line,
-                            p->reader->files.items[file->lexer.file]);
+    clc_text_line_directive(p->job->spliced, file->lexer.line, file->lexer.file);
 }
 
 /* Drops the text from `start` to where the lexer is, but for its line ends. */
@@ -32,8 +31,8 @@ static void splice_without(clc_preprocessor *p, const char *start, const char *l
             clc_text_add(p->job->spliced, line_end);
 }
 
-void clc_enter_file(clc_preprocessor *p, clc_file file, bool for_driver) {
-    const clc_lexer lexer = clc_lexer_start(p->reader, file.name, file.text);
+void clc_enter_file(clc_preprocessor *p, clc_file file, clc_place directive, bool for_driver) {
+    const clc_lexer lexer = clc_lexer_include(p->reader, file.name, file.text, directive);
     p->files[p->file_count++] = (clc_open_file){
         .file = file,
         .lexer = lexer,
@@ -61,7 +60,7 @@ void clc_include_once(clc_preprocessor *p, const char *start) {
     clc_header *header = clc_current_file(p)->header;
     p->main_said_once |= !header;
     if (header) {
-        header->same->said_once = true;
+        header->same->said_once_in = p->job->unit;
         header->contents->header = header;
     }
     splice_without(p, start, "\n");
@@ -85,8 +84,8 @@ static clc_include read_header_name(clc_preprocessor *p, clc_lexer *lexer, const
 static clc_include expand_header_name(clc_preprocessor *p, const clc_tokens *tokens,
                                       const clc_token *where) {
     const clc_tokens expanded = clc_expand_all(&p->expander, tokens, false);
-    clc_lexer computed = clc_current_file(p)->lexer;
-    computed.at = clc_join_tokens(p->reader, &expanded);
+    clc_lexer computed =
+        clc_lexer_at(p->reader, clc_join_tokens(p->reader, &expanded), where->place);
     const clc_include include = read_header_name(p, &computed, where);
     if (!include.name)
         CLC_SYNTAX_ERROR(p->reader, where, "%s%s needs \"name\" or <name>",
@@ -113,7 +112,7 @@ clc_token clc_test_include(clc_preprocessor *p, clc_token keyword) {
     }
     if (!include.name)
         include = expand_header_name(p, &inside, &keyword);
-    const char *answer = clc_find_header(&p->finder, &include) ? "1" : "0";
+    const char *answer = clc_find_header(p->job->finder, &include) ? "1" : "0";
     splice_without(p, start, "\\\n");
     if (p->job->spliced)
         clc_text_format(p->job->spliced, " %s ", answer);
@@ -130,7 +129,7 @@ size_t clc_test_expanded_include(clc_preprocessor *p, clc_tokens *terms, size_t 
         CLC_SYNTAX_ERROR(p->reader, keyword, "expected ')' after __has_include");
     const clc_tokens inside = {.items = keyword + 2, .count = end - at - 2};
     const clc_include include = expand_header_name(p, &inside, keyword);
-    const bool is_found = clc_find_header(&p->finder, &include) != NULL;
+    const bool is_found = clc_find_header(p->job->finder, &include) != NULL;
     /* The macro reaches a driver as it is, and the driver may not see that header. */
     p->assumptions += is_found;
     keyword->spelling = clc_intern(p->reader, CLC_TOKEN_NUMBER, is_found ? "1" : "0", 1);
@@ -146,16 +145,18 @@ static bool is_open(const clc_preprocessor *p, const clc_header *header) {
 
 static bool adds_nothing(clc_preprocessor *p, const clc_header *header,
                          const clc_token *directive) {
-    if (header->same->said_once || (header->guard && header->guard->macro))
+    if (header->same->said_once_in == p->job->unit || (header->guard && header->guard->macro))
         return true;
-    if (p->main_said_once && strcmp(header->file.text, p->job->sources->main.text) == 0)
+    if (p->main_said_once && strcmp(header->file.text, p->job->main.text) == 0)
         return true;
     if (!clc_is_active(p) && is_open(p, header))
         return true;
     const clc_header *twin = header->contents->header;
+    if (twin && twin->same->said_once_in != p->job->unit)
+        twin = NULL;
     p->result->has_twins |= twin != NULL;
     if (twin && p->job->merges_twins)
-        clc_reader_advise(p->reader, directive,
+        clc_reader_remark(p->reader, directive->place, CLC_ADVICE,
                           "'%s' is left out, as a copy of '%s', which says #pragma once",
                           header->file.name, twin->file.name);
     return twin && p->job->merges_twins;
@@ -179,7 +180,7 @@ void clc_include_file(clc_preprocessor *p, const clc_token *directive, const cha
     p->result->leaves_includes |= driver_decides && !include.name;
     if (!include.name || (!clc_is_active(p) && !driver_decides))
         return;
-    clc_header *header = clc_find_header(&p->finder, &include);
+    clc_header *header = clc_find_header(p->job->finder, &include);
     p->result->leaves_includes |= !header;
     if (!header && driver_decides)
         return;
@@ -191,14 +192,14 @@ void clc_include_file(clc_preprocessor *p, const clc_token *directive, const cha
     }
     p->included_bytes += header->bytes + INCLUSION_COST;
     if (p->included_bytes > CLC_MAX_SOURCE_BYTES)
-        clc_reader_fail(p->reader, directive, CLCUDA_ERROR_LIMIT,
+        clc_reader_fail(p->reader, directive->place, CLCUDA_ERROR_LIMIT,
                         "with '%s', the included text passes the limit of %d bytes", include.name,
                         CLC_MAX_SOURCE_BYTES);
     if (p->file_count > CLC_MAX_INCLUDE_DEPTH)
-        clc_reader_fail(p->reader, directive, CLCUDA_ERROR_LIMIT,
+        clc_reader_fail(p->reader, directive->place, CLCUDA_ERROR_LIMIT,
                         "'%s' is included deeper than the limit of %d files", include.name,
                         CLC_MAX_INCLUDE_DEPTH);
     splice_without(p, start, "\n");
-    clc_enter_file(p, header->file, true);
+    clc_enter_file(p, header->file, directive->place, true);
     clc_current_file(p)->header = header;
 }

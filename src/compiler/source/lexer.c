@@ -1,6 +1,7 @@
 #include "compiler/source/lexer.h"
 
 #include "compiler/source/pasted.h"
+#include "compiler/source/position.h"
 
 /* The length of the line splice at `at`, or 0. Compilers allow blanks after the backslash. */
 static size_t splice_length(const char *at) {
@@ -29,8 +30,12 @@ static void advance(clc_lexer *lexer) {
     lexer->at += c != 0;
 }
 
+clc_place clc_lexer_place(const clc_lexer *lexer) {
+    return lexer->place + (lexer->text ? (clc_place)(lexer->at - lexer->text) : 0);
+}
+
 static clc_token here(const clc_lexer *lexer) {
-    return (clc_token){NULL, lexer->line, lexer->file, 0};
+    return (clc_token){.place = clc_lexer_place(lexer)};
 }
 
 static void skip_block_comment(clc_lexer *lexer) {
@@ -181,8 +186,21 @@ static clc_spelling *spell(const clc_lexer *lexer, clc_token_kind kind) {
     return clc_intern(reader, kind, reader->scratch.data, reader->scratch.length);
 }
 
+clc_lexer clc_lexer_at(clc_reader *reader, const char *text, clc_place place) {
+    return (clc_lexer){.reader = reader, .at = text, .token_start = text, .place = place};
+}
+
+clc_lexer clc_lexer_include(clc_reader *reader, const char *name, const char *text,
+                            clc_place directive) {
+    clc_lexer lexer = clc_lexer_at(reader, text, clc_place_file(reader, name, text, directive));
+    lexer.text = text;
+    lexer.line = 1;
+    lexer.file = name;
+    return lexer;
+}
+
 clc_lexer clc_lexer_start(clc_reader *reader, const char *name, const char *text) {
-    return (clc_lexer){reader, text, text, 1, clc_reader_file(reader, NULL, name), false};
+    return clc_lexer_include(reader, name, text, 0);
 }
 
 clc_token clc_lex(clc_lexer *lexer) {

@@ -8,12 +8,19 @@ typedef struct clc_lexer {
     clc_reader *reader;
     const char *at;
     const char *token_start; /* of the latest token */
+    const char *text;        /* NULL if all tokens have the one place */
+    clc_place place;         /* of the text's first byte */
     uint32_t line;
-    uint16_t file;
+    const char *file;
     bool cxx; /* raw strings, digit separators and "::" */
 } clc_lexer;
 
 clc_lexer clc_lexer_start(clc_reader *reader, const char *name, const char *text);
+clc_lexer clc_lexer_include(clc_reader *reader, const char *name, const char *text,
+                            clc_place directive);
+/* For text that is in no file, such as what "##" makes. */
+clc_lexer clc_lexer_at(clc_reader *reader, const char *text, clc_place place);
+clc_place clc_lexer_place(const clc_lexer *lexer);
 clc_token clc_lex(clc_lexer *lexer);
 /* The tokens up to the end of the line, which is consumed. */
 clc_tokens clc_lex_line(clc_lexer *lexer);

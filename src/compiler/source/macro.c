@@ -1,6 +1,7 @@
 #include "compiler/source/macro.h"
 
 #include "compiler/source/lexer.h"
+#include "compiler/source/position.h"
 
 typedef enum { OBJECT, FUNCTION, FILE_NAME, LINE_NUMBER, COUNTER } macro_kind;
 
@@ -207,21 +208,21 @@ static clc_text *start_spelling(clc_reader *reader, const char *first) {
 }
 
 /* What the scratch text spells must be exactly one token. */
-static clc_token finish_spelling(clc_reader *reader, clc_token place, const char *last) {
+static clc_token finish_spelling(clc_reader *reader, clc_token model, const char *last) {
     clc_text *text = &reader->scratch;
     clc_text_add(text, last);
     clc_reader_need(reader, text->failed ? NULL : text->data);
-    clc_reader_charge(reader, &place, 1, text->length);
+    clc_reader_charge(reader, model.place, 1, text->length);
     const char *spelled = clc_intern(reader, CLC_TOKEN_OTHER, text->data, text->length)->text;
-    clc_lexer lexer = {reader, spelled, spelled, place.line, place.file, false};
+    clc_lexer lexer = clc_lexer_at(reader, spelled, model.place);
     clc_token token = clc_lex(&lexer);
     if (*lexer.at || clc_kind(&token) == CLC_TOKEN_END)
-        CLC_SYNTAX_ERROR(reader, &place, "'##' or '#' makes '%s', which is not one token", spelled);
-    token.flags = place.flags & CLC_AFTER_SPACE;
+        CLC_SYNTAX_ERROR(reader, &model, "'##' or '#' makes '%s', which is not one token", spelled);
+    token.flags = model.flags & CLC_AFTER_SPACE;
     return token;
 }
 
-static clc_token quote(clc_reader *reader, clc_token place, const clc_tokens *tokens) {
+static clc_token quote(clc_reader *reader, clc_token model, const clc_tokens *tokens) {
     clc_text *text = start_spelling(reader, "\"");
     for (size_t i = 0; i < tokens->count; i++) {
         const clc_token *token = &tokens->items[i];
@@ -232,17 +233,17 @@ static clc_token quote(clc_reader *reader, clc_token place, const clc_tokens *to
         else
             add_escaped(text, clc_spelled(token));
     }
-    return finish_spelling(reader, place, "\"");
+    return finish_spelling(reader, model, "\"");
 }
 
 static clc_token builtin_value(clc_expander *e, clc_token name, macro_kind kind) {
     clc_reader *reader = e->reader;
     if (kind != FILE_NAME) {
         clc_text_format(start_spelling(reader, ""), "%u",
-                        kind == COUNTER ? e->counter++ : name.line);
+                        kind == COUNTER ? e->counter++ : clc_locate(reader, name.place).line);
         return finish_spelling(reader, name, "");
     }
-    add_escaped(start_spelling(reader, "\""), reader->files.items[name.file]);
+    add_escaped(start_spelling(reader, "\""), clc_locate(reader, name.place).file);
     return finish_spelling(reader, name, "\"");
 }
 
@@ -254,13 +255,11 @@ static clc_tokens argument_tokens(clc_expander *e, argument *given, bool raw) {
     return raw ? given->raw : given->expanded;
 }
 
-/* Appends `piece`, whose first token takes the spacing of `place` or is pasted to the last one. */
-static void append(clc_reader *reader, clc_tokens *out, const clc_tokens *piece, clc_token place,
+/* Appends `piece`, whose first token takes the spacing of `model` or is pasted to the last one. */
+static void append(clc_reader *reader, clc_tokens *out, const clc_tokens *piece, clc_token model,
                    bool paste) {
     for (size_t i = 0; i < piece->count; i++) {
         clc_token token = piece->items[i];
-        token.line = place.line;
-        token.file = place.file;
         if (i == 0 && paste) {
             clc_token *last = &out->items[out->count - 1];
             start_spelling(reader, clc_spelled(last));
@@ -268,7 +267,7 @@ static void append(clc_reader *reader, clc_tokens *out, const clc_tokens *piece,
             continue;
         }
         if (i == 0)
-            token.flags = (token.flags & CLC_NEVER_EXPAND) | (place.flags & CLC_AFTER_SPACE);
+            token.flags = (token.flags & CLC_NEVER_EXPAND) | (model.flags & CLC_AFTER_SPACE);
         clc_tokens_add(reader, out, token);
     }
 }
@@ -276,12 +275,13 @@ static void append(clc_reader *reader, clc_tokens *out, const clc_tokens *piece,
 static clc_tokens substitute(clc_expander *e, const clc_token *name, const macro *m,
                              const arguments *given) {
     clc_tokens out = {0};
+    const clc_place first = clc_place_expansion(e->reader, name, &m->body);
     size_t operand_start = 0; /* where the left operand of a "##" would begin in `out` */
     const clc_token *end = m->body.items + m->body.count;
     for (const clc_token *at = m->body.items; at < end; at++) {
         const bool pasted = clc_is(at, "##");
         at += pasted;
-        clc_token one = {at->spelling, name->line, name->file,
+        clc_token one = {at->spelling, first + (clc_place)(at - m->body.items),
                          at == m->body.items ? name->flags : at->flags};
         clc_tokens piece = {&one, 1};
         const size_t index = parameter_index(m, at);
@@ -321,7 +321,7 @@ clc_token clc_expand_next(clc_expander *e) {
             }
             given = read_arguments(e, &name, m);
         }
-        clc_reader_charge(e->reader, &name, 1 + m->body.count / 2,
+        clc_reader_charge(e->reader, name.place, 1 + m->body.count / 2,
                           0); /* even if it yields nothing */
         push(e, substitute(e, &name, m, &given), m, false);
     }
@@ -331,7 +331,7 @@ clc_tokens clc_expand_all(clc_expander *e, const clc_tokens *tokens, bool condit
     clc_tokens out = {0};
     if (!tokens->count)
         return out;
-    clc_reader_descend(e->reader, tokens->items);
+    clc_reader_descend(e->reader, tokens->items->place);
     push(e, *tokens, NULL, true);
     for (bool protect = false;;) {
         const clc_token token = protect ? next_unexpanded(e) : clc_expand_next(e);

@@ -23,6 +23,10 @@ typedef struct clc_options {
     clc_strings other;         /* for the compiler */
 } clc_options;
 
+static inline unsigned clc_options_version(const clc_options *options) {
+    return options->language_version ? options->language_version : 120;
+}
+
 /* Whether OpenCL C kernels built with these must cope with smaller groups at a range's end. */
 static inline bool clc_options_allow_ragged_groups(const clc_options *options) {
     return options->language_version >= 200 && !(options->flags & CLC_BUILD_UNIFORM_GROUPS);

@@ -44,7 +44,7 @@ static const char *describe(uint32_t code) {
     return NULL;
 }
 
-void clc_note_pasted(const clc_reader *reader, const clc_token *tokens, size_t count) {
+void clc_note_pasted(clc_reader *reader, const clc_token *tokens, size_t count) {
     while (count--) {
         const clc_token *token = &tokens[count];
         const unsigned char *at = (const unsigned char *)clc_spelled(token);
@@ -54,9 +54,9 @@ void clc_note_pasted(const clc_reader *reader, const clc_token *tokens, size_t c
             const char *what = code < 0x80 ? NULL : describe(code);
             if (!what)
                 continue;
-            clc_describe_fault(0, "%s\n%s:%u: note: '%.100s' holds U+%04X, %s; type it again",
-                               clc_pending_fault()->message, reader->files.items[token->file],
-                               token->line, clc_spelled(token), code, what);
+            clc_reader_remark(reader, token->place, CLC_NOTE,
+                              "'%.100s' holds U+%04X, %s; type it again", clc_spelled(token), code,
+                              what);
             return;
         }
     }

@@ -1,5 +1,6 @@
 #include "compiler/source/literal.h"
 #include "compiler/source/pasted.h"
+#include "compiler/source/position.h"
 #include "compiler/source/preprocessor.h"
 
 /* ---- Directives ---- */
@@ -11,8 +12,9 @@ static void set_line(clc_preprocessor *p, const clc_token *directive, const clc_
     clc_lexer *lexer = &clc_current_file(p)->lexer;
     lexer->line = (uint32_t)clc_read_integer(p->reader, words.items).value & INT32_MAX;
     if (words.count > 1 && clc_kind(&words.items[1]) == CLC_TOKEN_STRING)
-        lexer->file = clc_reader_file(p->reader, directive,
+        lexer->file = clc_reader_file(p->reader, directive->place,
                                       clc_read_string(p->reader, &words.items[1], NULL));
+    clc_renumber(p->reader, clc_lexer_place(lexer), lexer->file, lexer->line);
 }
 
 static void save_or_restore_macro(clc_preprocessor *p, const clc_tokens *words) {
@@ -32,8 +34,13 @@ static void add_pragma(clc_preprocessor *p, const clc_tokens *words) {
     if (clc_has_word("push_macro pop_macro", clc_spelled(words->items)))
         save_or_restore_macro(p, words);
     clc_pragma pragma = {.words = *words};
-    if (clc_is(words->items, "unroll"))
-        pragma.words = clc_expand_all(&p->expander, words, false);
+    if (clc_has_word("unroll pack", clc_spelled(words->items))) {
+        const clc_tokens rest =
+            clc_expand_all(&p->expander, &(clc_tokens){words->items + 1, words->count - 1}, false);
+        pragma.words = (clc_tokens){0};
+        for (size_t i = 0; i <= rest.count; i++)
+            CLC_PUSH(p->reader, pragma.words, i ? rest.items[i - 1] : words->items[0]);
+    }
     pragma.before = p->result->tokens.count;
     CLC_PUSH(p->reader, p->result->pragmas, pragma);
 }
@@ -56,7 +63,8 @@ static void obey(clc_preprocessor *p, const clc_token *name, const clc_tokens *l
     } else if (clc_is(name, "pragma")) {
         add_pragma(p, line);
     } else if (clc_is(name, "warning")) {
-        clc_reader_warn(p->reader, name, "#warning %s", clc_join_tokens(p->reader, line));
+        clc_reader_remark(p->reader, name->place, CLC_WARNING, "#warning %s",
+                          clc_join_tokens(p->reader, line));
     } else if (!clc_is(name, "error")) {
         CLC_SYNTAX_ERROR(p->reader, name, "unknown directive #%s", clc_spelled(name));
     } else if (!p->job->spliced || !p->assumptions) {
@@ -126,7 +134,7 @@ static void read_pragma_operator(clc_preprocessor *p, const clc_token *keyword) 
     if (!clc_is(&open, "(") || clc_kind(&string) != CLC_TOKEN_STRING || !clc_is(&close, ")"))
         CLC_SYNTAX_ERROR(p->reader, keyword, "_Pragma needs a string in parentheses");
     const char *text = clc_read_string(p->reader, &string, NULL);
-    clc_lexer lexer = {p->reader, text, text, keyword->line, keyword->file, false};
+    clc_lexer lexer = clc_lexer_at(p->reader, text, keyword->place);
     const clc_tokens words = clc_lex_line(&lexer);
     if (words.count && clc_is(words.items, "once"))
         clc_include_once(p, clc_current_file(p)->lexer.at);
@@ -136,7 +144,7 @@ static void read_pragma_operator(clc_preprocessor *p, const clc_token *keyword) 
 
 /* Returns the token that ends the file. */
 static clc_token read_file(clc_preprocessor *p, clc_file file, bool for_driver) {
-    clc_enter_file(p, file, for_driver);
+    clc_enter_file(p, file, 0, for_driver);
     clc_token token = clc_expand_next(&p->expander);
     for (; clc_kind(&token) != CLC_TOKEN_END; token = clc_expand_next(&p->expander)) {
         if (clc_is(&token, "_Pragma"))
@@ -150,13 +158,20 @@ static clc_token read_file(clc_preprocessor *p, clc_file file, bool for_driver) 
 
 static void read_all(void *state) {
     clc_preprocessor *p = state;
-    p->finder = clc_finder_start(p->reader, p->job->sources, &p->job->options->folders);
+    if (p->job->unit > 1)
+        clc_reader_forget_macros(p->reader);
     clc_expander_start(&p->expander);
-    read_file(p, (clc_file){"<built in>", p->job->predefined}, false);
-    read_file(p, (clc_file){"<options>", p->job->options->definitions}, true);
-    clc_token end = read_file(p, p->job->sources->main, true);
-    end.line -= end.line > 1;
+    read_file(p, (clc_file){CLC_BUILT_IN_FILE, p->job->predefined}, false);
+    p->result->predefined_count = p->result->tokens.count;
+    read_file(p, (clc_file){"<options>", p->job->definitions}, true);
+    clc_token end = read_file(p, p->job->main, true);
+    end.place -= *p->job->main.text != '\0'; /* on the last line, and not after it */
     clc_tokens_add(p->reader, &p->result->tokens, end);
+}
+
+static void note_pasted(void *state) {
+    const clc_preprocessor *p = state;
+    clc_note_pasted(p->reader, p->directive_line.items, p->directive_line.count);
 }
 
 clcuda_status clc_preprocess(clc_reader *reader, const clc_preprocess_job *job,
@@ -166,7 +181,7 @@ clcuda_status clc_preprocess(clc_reader *reader, const clc_preprocess_job *job,
     *result = (clc_preprocessed){0};
     const clcuda_status status = clc_reader_run(reader, read_all, &p);
     if (status == CLCUDA_ERROR_BUILD)
-        clc_note_pasted(reader, p.directive_line.items, p.directive_line.count);
+        (void)clc_reader_run(reader, note_pasted, &p);
     while (p.file_count)
         clc_leave_file(&p);
     result->driver_may_differ = p.assumptions > 0;

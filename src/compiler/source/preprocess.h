@@ -2,9 +2,7 @@
 #ifndef CLC_PREPROCESS_H
 #define CLC_PREPROCESS_H
 
-#include "compiler/source/options.h"
-#include "compiler/source/reader.h"
-#include "compiler/source/sources.h"
+#include "compiler/source/finder.h"
 
 typedef struct clc_pragma {
     size_t before; /* the index of the token that follows it */
@@ -12,7 +10,8 @@ typedef struct clc_pragma {
 } clc_pragma;
 
 typedef struct clc_preprocessed {
-    clc_tokens tokens; /* ends with CLC_TOKEN_END */
+    clc_tokens tokens;       /* ends with CLC_TOKEN_END */
+    size_t predefined_count; /* of the first tokens, which come from that text */
     struct {
         clc_pragma *items;
         size_t count;
@@ -25,9 +24,13 @@ typedef struct clc_preprocessed {
 } clc_preprocessed;
 
 typedef struct clc_preprocess_job {
-    clc_sources *sources;
-    const clc_options *options;
-    const char *predefined; /* #define lines */
+    clc_finder *finder; /* one for all units */
+    size_t unit;        /* from 1 */
+    clc_file main;
+    const char *predefined;  /* what the language itself defines and declares */
+    const char *definitions; /* #define lines, which a driver gets too */
+    /* What a name that is no macro stands for in a condition. NULL: always 0. */
+    unsigned (*value_of)(const char *name);
     /* If not NULL, receives the source with its includes spliced in and all else untouched: what
      * an OpenCL driver is given. It is complete even after an error, for the driver to judge. */
     clc_text *spliced;

@@ -2,7 +2,6 @@
 #ifndef CLC_PREPROCESSOR_H
 #define CLC_PREPROCESSOR_H
 
-#include "compiler/source/finder.h"
 #include "compiler/source/lexer.h"
 #include "compiler/source/macro.h"
 #include "compiler/source/preprocess.h"
@@ -32,7 +31,6 @@ typedef struct clc_preprocessor {
     const clc_preprocess_job *job;
     clc_preprocessed *result;
     clc_expander expander;
-    clc_finder finder;
     clc_open_file files[CLC_MAX_INCLUDE_DEPTH + 1];
     size_t file_count, included_bytes;
     clc_conditional conditionals[CLC_MAX_NESTING];
@@ -59,7 +57,7 @@ static inline bool clc_is_certain(const clc_preprocessor *p) {
 /* Copies the current file to the driver's text up to `stop`, and goes on from `resume`. */
 void clc_splice_until(clc_preprocessor *p, const char *stop, const char *resume);
 void clc_splice_position(clc_preprocessor *p);
-void clc_enter_file(clc_preprocessor *p, clc_file file, bool for_driver);
+void clc_enter_file(clc_preprocessor *p, clc_file file, clc_place directive, bool for_driver);
 void clc_leave_file(clc_preprocessor *p);
 void clc_include_file(clc_preprocessor *p, const clc_token *directive, const char *start);
 void clc_include_once(clc_preprocessor *p, const char *start);

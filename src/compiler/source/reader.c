@@ -2,78 +2,54 @@
 
 #include "base/hash.h"
 
-#include <stdio.h>
-
-enum { FIRST_BUCKETS = 1024, MAX_WARNING_BYTES = 1 << 16 };
+enum { FIRST_BUCKETS = 1024 };
 
 clcuda_status clc_reader_run(clc_reader *reader, void (*stage)(void *), void *state) {
-    reader->status = CLCUDA_OK;
-    reader->nesting = 0;
-    if (!setjmp(reader->escape))
+    jmp_buf escape;
+    jmp_buf *const outer = reader->escape;
+    const unsigned nesting = reader->nesting;
+    reader->escape = &escape;
+    if (!setjmp(escape)) {
         stage(state);
+        reader->status = CLCUDA_OK;
+    }
+    reader->escape = outer;
+    reader->nesting = nesting;
     return reader->status;
+}
+
+bool clc_reader_attempt(clc_reader *reader, void (*part)(void *), void *state) {
+    const clcuda_status status = clc_reader_run(reader, part, state);
+    if (status != CLCUDA_ERROR_BUILD || reader->error_count >= CLC_MAX_ERRORS)
+        clc_reader_check(reader, status);
+    return !status;
 }
 
 void clc_reader_free(clc_reader *reader) {
     clc_arena_free(&reader->arena);
     clc_text_free(&reader->scratch);
-    clc_text_free(&reader->warnings);
+    clc_text_free(&reader->log);
 }
 
-static _Noreturn void leave(clc_reader *reader, clcuda_status status) {
+void clc_reader_leave(clc_reader *reader, clcuda_status status) {
     reader->status = status;
-    longjmp(reader->escape, 1);
+    longjmp(*reader->escape, 1);
 }
 
 void clc_reader_check(clc_reader *reader, clcuda_status status) {
     if (status)
-        leave(reader, status);
+        clc_reader_leave(reader, status);
 }
 
-void clc_reader_fail(clc_reader *reader, const clc_token *at, clcuda_status status,
-                     const char *format, ...) {
-    char message[1024];
-    va_list args;
-    va_start(args, format);
-    (void)vsnprintf(message, sizeof message, format, args);
-    va_end(args);
-    leave(reader,
-          CLC_FAIL(status, "%s:%u: error: %s", reader->files.items[at->file], at->line, message));
-}
-
-CLC_PRINTF(3, 0)
-static void add_warning(clc_reader *reader, const clc_token *at, const char *format, va_list args) {
-    if (reader->warnings.length > MAX_WARNING_BYTES)
-        return;
-    clc_text_format(&reader->warnings, "%s:%u: warning: ", reader->files.items[at->file], at->line);
-    clc_text_vformat(&reader->warnings, format, args);
-    clc_text_add(&reader->warnings, "\n");
-}
-
-void clc_reader_warn(clc_reader *reader, const clc_token *at, const char *format, ...) {
-    reader->has_warned = true;
-    va_list args;
-    va_start(args, format);
-    add_warning(reader, at, format, args);
-    va_end(args);
-}
-
-void clc_reader_advise(clc_reader *reader, const clc_token *at, const char *format, ...) {
-    va_list args;
-    va_start(args, format);
-    add_warning(reader, at, format, args);
-    va_end(args);
-}
-
-void clc_reader_descend(clc_reader *reader, const clc_token *at) {
+void clc_reader_descend(clc_reader *reader, clc_place place) {
     if (++reader->nesting > CLC_MAX_NESTING)
-        clc_reader_fail(reader, at, CLCUDA_ERROR_LIMIT, "nesting is deeper than the limit of %d",
+        clc_reader_fail(reader, place, CLCUDA_ERROR_LIMIT, "nesting is deeper than the limit of %d",
                         CLC_MAX_NESTING);
 }
 
 void *clc_reader_need(clc_reader *reader, void *memory) {
     if (!memory)
-        leave(reader, CLC_NO_MEMORY());
+        clc_reader_leave(reader, CLC_NO_MEMORY());
     return memory;
 }
 
@@ -115,25 +91,32 @@ clc_spelling *clc_intern(clc_reader *reader, clc_token_kind kind, const char *te
     return entry;
 }
 
-uint16_t clc_reader_file(clc_reader *reader, const clc_token *at, const char *name) {
+const char *clc_reader_file(clc_reader *reader, clc_place place, const char *name) {
     clc_spelling *entry = clc_intern(reader, CLC_TOKEN_OTHER, name, strlen(name));
-    if (!entry->file) {
-        if (at && reader->files.count >= CLC_MAX_FILE_NAMES)
-            clc_reader_fail(reader, at, CLCUDA_ERROR_LIMIT,
-                            "with #line, the source names more files than the limit of %d",
-                            CLC_MAX_FILE_NAMES);
-        CLC_PUSH(reader, reader->files, entry->text);
-        entry->file = (uint16_t)reader->files.count;
-    }
-    return (uint16_t)(entry->file - 1);
+    if (!entry->names_file && ++reader->file_name_count > CLC_MAX_FILE_NAMES && place)
+        clc_reader_fail(reader, place, CLCUDA_ERROR_LIMIT,
+                        "with #line, the source names more files than the limit of %d",
+                        CLC_MAX_FILE_NAMES);
+    entry->names_file = true;
+    return entry->text;
 }
 
-void clc_reader_charge(clc_reader *reader, const clc_token *at, size_t tokens, size_t bytes) {
+void clc_reader_forget_macros(clc_reader *reader) {
+    for (size_t i = 0; i < reader->bucket_count; i++) {
+        for (clc_spelling *entry = reader->buckets[i]; entry; entry = entry->next) {
+            entry->macro = NULL;
+            entry->saved = NULL;
+            entry->assumed_undefined = false;
+        }
+    }
+}
+
+void clc_reader_charge(clc_reader *reader, clc_place place, size_t tokens, size_t bytes) {
     /* Few tokens can still be much text: a macro may repeat, paste or quote a long one. */
     if (tokens > CLC_MAX_TOKENS - reader->tokens_made ||
         bytes > CLC_MAX_TRANSLATION_BYTES - reader->spelled_bytes)
         clc_reader_fail(
-            reader, at, CLCUDA_ERROR_LIMIT,
+            reader, place, CLCUDA_ERROR_LIMIT,
             "the source and its macro expansions pass the limit of %d tokens or %d bytes",
             CLC_MAX_TOKENS, CLC_MAX_TRANSLATION_BYTES);
     reader->tokens_made += tokens;
@@ -141,6 +124,6 @@ void clc_reader_charge(clc_reader *reader, const clc_token *at, size_t tokens, s
 }
 
 void clc_tokens_add(clc_reader *reader, clc_tokens *list, clc_token token) {
-    clc_reader_charge(reader, &token, 1, token.spelling->length);
+    clc_reader_charge(reader, token.place, 1, token.spelling->length);
     CLC_PUSH(reader, *list, token);
 }

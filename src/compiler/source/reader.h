@@ -28,26 +28,26 @@ typedef struct clc_spelling {
     struct clc_spelling *next;
     struct clc_macro *macro;
     struct clc_saved_macro *saved; /* by #pragma push_macro */
-    bool assumed_undefined;    /* a conditional asked for it, and only a driver could define it */
-    uint16_t file;             /* 1 + its index, if a file has this name */
+    bool assumed_undefined; /* a conditional asked for it, and only a driver could define it */
+    bool names_file;
     struct clc_header *header; /* if it is a key of finder.c */
 
-    /* For the translator. */
+    /* For the stages after the preprocessor. */
     unsigned char keyword;
-    bool in_output; /* the library's function of this name */
-    struct clt_symbol *symbol, *tag;
-    struct clt_function *function; /* the latest of this name */
-    struct clt_global *global;     /* the constant of this name at program scope */
-    const char *section;           /* of the library, where it defines this name */
-    const struct clt_code *helper; /* the name of the function that this text defines */
+    void *meaning;
 } clc_spelling;
 
 enum { CLC_AFTER_SPACE = 1, CLC_NEVER_EXPAND = 2 };
 
+/* position.h explains. 0 is nowhere. */
+typedef uint32_t clc_place;
+
+#define CLC_BUILT_IN_FILE "<built in>"
+
 typedef struct clc_token {
     clc_spelling *spelling;
-    uint32_t line;
-    uint16_t file, flags;
+    clc_place place;
+    unsigned flags;
 } clc_token;
 
 typedef struct clc_tokens {
@@ -59,35 +59,54 @@ typedef struct clc_reader {
     clc_arena arena;
     clc_spelling **buckets;
     size_t bucket_count, spelling_count;
-    clc_strings files;
+    size_t file_name_count;
+    struct {
+        struct clc_span *items;
+        size_t count;
+    } spans;
+    clc_place last_place;
     clc_text scratch; /* for one spelling at a time */
-    clc_text warnings;
-    bool met_redefinition; /* that was the error */
-    bool has_warned;       /* by clc_reader_warn */
     size_t tokens_made, spelled_bytes;
     unsigned nesting;
+    jmp_buf *escape;
     clcuda_status status;
-    jmp_buf escape;
-} clc_reader; /* starts as all zeros */
 
-/* Returns the status of the first error in `stage`, whose text is the pending fault. */
+    clc_text log;
+    unsigned error_count, warning_count;
+    bool is_quiet;         /* warnings are dropped */
+    bool has_warned;       /* with CLC_WARNING */
+    bool met_redefinition; /* that was an error */
+} clc_reader;              /* starts as all zeros */
+
+/* Returns the status that `stage` left with. A stage may run another inside it. */
 clcuda_status clc_reader_run(clc_reader *reader, void (*stage)(void *), void *state);
+/* Runs a part of a stage that can go on after an error in the source. False if there was one. */
+bool clc_reader_attempt(clc_reader *reader, void (*part)(void *), void *state);
 void clc_reader_free(clc_reader *reader);
 
-/* Leaves the stage if `status`, whose fault is already described, is a failure. */
+/* Leaves the stage with a status whose fault is already described. */
+_Noreturn void clc_reader_leave(clc_reader *reader, clcuda_status status);
+/* Likewise, if it is a failure. */
 void clc_reader_check(clc_reader *reader, clcuda_status status);
-_Noreturn void clc_reader_fail(clc_reader *reader, const clc_token *at, clcuda_status status,
+
+/* Logs an error, makes it the pending fault, and leaves the stage. */
+_Noreturn void clc_reader_fail(clc_reader *reader, clc_place place, clcuda_status status,
                                const char *format, ...) CLC_PRINTF(4, 5);
+/* `at` points to anything that has a `place`. */
 #define CLC_SYNTAX_ERROR(reader, at, ...)                                                          \
-    clc_reader_fail(reader, at, CLCUDA_ERROR_BUILD, __VA_ARGS__)
-void clc_reader_warn(clc_reader *reader, const clc_token *at, const char *format, ...)
-    CLC_PRINTF(3, 4);
-/* A warning about source that works here but may not elsewhere. -Werror lets it pass. */
-void clc_reader_advise(clc_reader *reader, const clc_token *at, const char *format, ...)
-    CLC_PRINTF(3, 4);
+    clc_reader_fail(reader, (at)->place, CLCUDA_ERROR_BUILD, __VA_ARGS__)
+
+typedef enum clc_remark {
+    CLC_WARNING,
+    CLC_ADVICE, /* a warning of source that works here but may not elsewhere; -Werror lets it by */
+    CLC_NOTE    /* on the error before it */
+} clc_remark;
+
+void clc_reader_remark(clc_reader *reader, clc_place place, clc_remark kind, const char *format,
+                       ...) CLC_PRINTF(4, 5);
 
 /* Brackets any recursion that the source controls. */
-void clc_reader_descend(clc_reader *reader, const clc_token *at);
+void clc_reader_descend(clc_reader *reader, clc_place place);
 static inline void clc_reader_ascend(clc_reader *reader) {
     reader->nesting--;
 }
@@ -110,9 +129,12 @@ void *clc_reader_need(clc_reader *reader, void *memory) __attribute__((returns_n
     } while (0)
 
 clc_spelling *clc_intern(clc_reader *reader, clc_token_kind kind, const char *text, size_t length);
-uint16_t clc_reader_file(clc_reader *reader, const clc_token *at, const char *name);
+/* The one copy of a file's name. A name that #line gives at `place` counts against a limit. */
+const char *clc_reader_file(clc_reader *reader, clc_place place, const char *name);
+/* Undefines every macro, for the next translation unit. */
+void clc_reader_forget_macros(clc_reader *reader);
 /* Counts work that the source has caused against its limits. */
-void clc_reader_charge(clc_reader *reader, const clc_token *at, size_t tokens, size_t bytes);
+void clc_reader_charge(clc_reader *reader, clc_place place, size_t tokens, size_t bytes);
 /* Appends, and charges for the token. */
 void clc_tokens_add(clc_reader *reader, clc_tokens *list, clc_token token);
 

@@ -1,0 +1,100 @@
+/* __attribute__ and _Alignas. Those that are only hints are passed over. */
+#include "base/size.h"
+#include "compiler/parse/parser.h"
+
+enum { MAX_ALIGNMENT = 1 << 16, DEFAULT_ALIGNMENT = 16 };
+
+static size_t positive_constant(clt_parser *parser, const char *what, size_t most) {
+    const uint64_t number = clt_read_integer_constant(parser, what)->integer;
+    if (!number || number > most)
+        CLT_FAIL(parser->tree, "%s must be from 1 to %zu", what, most);
+    return number;
+}
+
+static size_t read_alignment(clt_parser *parser) {
+    const size_t alignment = positive_constant(parser, "an alignment", MAX_ALIGNMENT);
+    if (alignment & (alignment - 1))
+        CLT_FAIL(parser->tree, "an alignment must be a power of two");
+    return alignment;
+}
+
+static void align(clt_attributes *attributes, size_t alignment) {
+    attributes->packing.least_alignment =
+        clc_larger(attributes->packing.least_alignment, alignment);
+}
+
+/* Called after "(". */
+static void read_arguments(clt_parser *parser, const char *name, clt_attributes *attributes) {
+    if (strcmp(name, "aligned") == 0) {
+        align(attributes, read_alignment(parser));
+    } else if (strcmp(name, "ext_vector_type") == 0) {
+        attributes->lanes = positive_constant(parser, "ext_vector_type", CLT_MAX_LANES);
+    } else if (strcmp(name, "clcuda_resident_groups") == 0) {
+        attributes->resident_groups = positive_constant(parser, "a number of groups", 64);
+    } else if (strcmp(name, "opencl_unroll_hint") == 0) {
+        attributes->unroll = positive_constant(parser, "an unroll count", INT32_MAX);
+    } else if (strcmp(name, "reqd_work_group_size") == 0) {
+        for (int d = 0; d < 3; d++) {
+            if (d)
+                clt_expect(parser, ",");
+            attributes->required_local[d] = positive_constant(parser, "a work-group size", 1 << 20);
+        }
+    } else {
+        if (strcmp(name, "endian") == 0 && !clt_at(parser, "host") && !clt_at(parser, "device"))
+            CLT_FAIL(parser->tree, "endian takes host or device");
+        clt_skip_bracketed(parser);
+        return;
+    }
+    clt_expect(parser, ")");
+}
+
+static void read_attribute(clt_parser *parser, clt_attributes *attributes) {
+    const char *name = clc_spelled(clt_take(parser));
+    if (clc_starts_with(name, "__") && strlen(name) > 4)
+        name = CLT_FORMAT(parser->tree, "%.*s", (int)strlen(name) - 4, name + 2);
+    /* These change what the program means. */
+    if (clc_has_word("vector_size mode cleanup address_space alias", name))
+        CLT_FAIL(parser->tree, "the attribute %s is not supported", name);
+    attributes->packing.is_packed |= strcmp(name, "packed") == 0;
+    attributes->is_overloadable |= strcmp(name, "overloadable") == 0;
+    attributes->is_never_inlined |= strcmp(name, "noinline") == 0;
+    if (clt_accept(parser, "("))
+        read_arguments(parser, name, attributes);
+    else if (strcmp(name, "aligned") == 0)
+        align(attributes, DEFAULT_ALIGNMENT);
+    else if (strcmp(name, "opencl_unroll_hint") == 0)
+        attributes->unroll = CLT_UNROLL_FULLY;
+}
+
+void clt_read_attributes(clt_parser *parser, clt_attributes *attributes) {
+    while (clt_keyword_of(parser->next) == CLT_ATTRIBUTE_KEYWORD) {
+        const bool is_alignment = clc_is(clt_take(parser), "_Alignas");
+        clt_expect(parser, "(");
+        if (is_alignment) {
+            align(attributes, clt_starts_type(parser, parser->next)
+                                  ? clt_alignment(parser->tree, clt_read_type_name(parser))
+                                  : read_alignment(parser));
+        } else {
+            clt_expect(parser, "(");
+            do {
+                if (clc_kind(parser->next) == CLC_TOKEN_NAME)
+                    read_attribute(parser, attributes);
+            } while (clt_accept(parser, ","));
+            clt_expect(parser, ")");
+        }
+        clt_expect(parser, ")");
+    }
+}
+
+const clt_type *clt_apply_lanes(clt_parser *parser, const clt_type *type,
+                                clt_attributes *attributes) {
+    const size_t lanes = attributes->lanes;
+    if (!lanes)
+        return type;
+    attributes->lanes = 0;
+    if (type->kind < CLT_CHAR || type->kind > CLT_DOUBLE || lanes == 1 || (lanes > 4 && lanes % 8))
+        CLT_FAIL(parser->tree,
+                 "ext_vector_type is supported for 2, 3, 4, 8 or 16 numbers, not for %zu of %s",
+                 lanes, clt_show(parser->tree, type));
+    return clt_qualify(parser->tree, clt_vector(parser->tree, type->kind, lanes), type->qualifiers);
+}

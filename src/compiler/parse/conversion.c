@@ -1,0 +1,83 @@
+/* Which conversions the language allows. */
+#include "compiler/parse/parser.h"
+
+clt_node *clt_value_of(clt_parser *parser, clt_node *node) {
+    if (node->is_lvalue && node->type->kind == CLT_HALF && node->kind != CLT_LANE)
+        clt_require_half(parser);
+    if (node->is_lvalue && (node->type->qualifiers & CLT_ATOMIC))
+        CLT_FAIL(parser->tree, "an atomic object is read with atomic_load");
+    if (node->is_lvalue && node->type->record)
+        clt_size(parser->tree, node->type);
+    return clt_load(parser->tree, node);
+}
+
+clt_node *clt_discard(clt_parser *parser, clt_node *node) {
+    const bool is_read = node->kind == CLT_SWIZZLE ||
+                         ((node->type->qualifiers & CLT_VOLATILE) && !node->type->record);
+    return is_read ? clt_load(parser->tree, node) : node;
+}
+
+bool clt_converts(const clt_node *value, const clt_type *to) {
+    const clt_kind from = value->type->kind;
+    if (clt_is_arithmetic(from) && clt_is_arithmetic(clt_lane(to)))
+        return true;
+    if (from == CLT_POINTER)
+        return to->kind == CLT_POINTER || to->kind == CLT_BOOL;
+    if (clt_is_integer(from) && (to->kind == CLT_POINTER || to->kind == CLT_EVENT))
+        return value->kind == CLT_INTEGER && !value->integer;
+    return (clt_is_integer(from) && to->kind == CLT_SAMPLER) || clt_same_type(value->type, to);
+}
+
+static bool are_addresses(const clt_type *from, const clt_type *to) {
+    return (from->kind == CLT_POINTER || clt_is_integer(from->kind)) &&
+           (to->kind == CLT_POINTER || clt_is_integer(to->kind));
+}
+
+static bool changes_space(const clt_type *from, const clt_type *to) {
+    if (from->kind != CLT_POINTER || to->kind != CLT_POINTER || from->of->kind == CLT_VOID)
+        return false;
+    return clt_space_of(to) == CLT_GENERIC ? clt_space_of(from) == CLT_CONSTANT
+                                           : clt_space_of(from) != clt_space_of(to);
+}
+
+clt_node *clt_coerce(clt_parser *parser, clt_node *value, const clt_type *to, const char *purpose) {
+    clt_tree *tree = parser->tree;
+    value = clt_value_of(parser, value);
+    const clt_type *from = value->type;
+    const bool converts = clt_converts(value, to) && to->kind != CLT_VOID;
+    if (!converts && !are_addresses(from, to))
+        CLT_FAIL(tree, "cannot convert %s to %s in %s%s", clt_show(tree, from), clt_show(tree, to),
+                 purpose,
+                 from->kind == CLT_VECTOR && to->kind == CLT_VECTOR ? "; use convert_ or as_" : "");
+    if (!converts)
+        CLT_WARN(tree, "converting %s to %s in %s needs a cast", clt_show(tree, from),
+                 clt_show(tree, to), purpose);
+    else if (changes_space(from, to))
+        CLT_WARN(tree, "converting %s to %s changes the address space, which OpenCL drivers refuse",
+                 clt_show(tree, from), clt_show(tree, to));
+    if (to->kind == CLT_HALF)
+        clt_require_half(parser);
+    /* A true bool becomes all ones, like the result of comparing vectors. */
+    if (from->kind == CLT_BOOL && to->kind == CLT_VECTOR)
+        value = clt_unary(tree, CLT_NEGATE, value);
+    return clt_convert(tree, value, to);
+}
+
+clt_node *clt_cast(clt_parser *parser, clt_node *value, const clt_type *to) {
+    if (to->kind == CLT_VOID)
+        return clt_convert(parser->tree, clt_discard(parser, value), to);
+    value = clt_value_of(parser, value);
+    const bool is_plain = are_addresses(value->type, to) ||
+                          (to->kind == CLT_EVENT && clt_is_integer(value->type->kind));
+    return is_plain ? clt_convert(parser->tree, value, to)
+                    : clt_coerce(parser, value, to, "a cast");
+}
+
+clt_node *clt_condition(clt_parser *parser, clt_node *value) {
+    value = clt_value_of(parser, value);
+    const clt_type *type = value->type;
+    if (!clt_is_arithmetic(type->kind) && type->kind != CLT_POINTER)
+        CLT_FAIL(parser->tree, "a condition is a scalar, not %s%s", clt_show(parser->tree, type),
+                 type->kind == CLT_VECTOR ? "; use any or all" : "");
+    return type->kind == CLT_HALF ? clt_convert(parser->tree, value, clt_basic(CLT_BOOL)) : value;
+}

@@ -1,0 +1,105 @@
+/* What stands around a declared name: pointers, arrays and parameters. */
+#include "compiler/parse/parser.h"
+
+/* Since OpenCL C 2.0, a pointer that names no address space is generic. */
+static const clt_type *pointer_to(clt_parser *parser, const clt_type *type) {
+    clt_tree *tree = parser->tree;
+    if (parser->tree->version >= 200 && type->kind != CLT_FUNCTION &&
+        !(clt_qualifiers(type) & (CLT_SPACES | CLT_SAID_PRIVATE)))
+        type = clt_qualify(tree, type, CLT_GENERIC);
+    return clt_pointer(tree, type);
+}
+
+static clt_fields read_parameters(clt_parser *parser) {
+    clt_fields parameters = {0};
+    if (clt_at(parser, "void") && clc_is(parser->next + 1, ")"))
+        clt_take(parser);
+    if (clt_accept(parser, ")"))
+        return parameters;
+    do {
+        if (clt_accept(parser, "..."))
+            CLT_FAIL(parser->tree, "OpenCL C has no variadic functions");
+        clt_specifiers specifiers = clt_read_specifiers(parser);
+        clt_field parameter = clt_read_declarator(parser, specifiers.type, &specifiers.attributes);
+        if (parameter.type->kind == CLT_ARRAY)
+            parameter.type = pointer_to(parser, parameter.type->of);
+        if (parameter.type->kind == CLT_FUNCTION)
+            CLT_FAIL(parser->tree, "OpenCL C has no function pointers");
+        CLC_PUSH(parser->tree->reader, parameters, parameter);
+    } while (clt_accept(parser, ","));
+    clt_expect(parser, ")");
+    return parameters;
+}
+
+static const clt_type *read_suffixes(clt_parser *parser, const clt_type *type) {
+    clt_tree *tree = parser->tree;
+    clt_descend(parser);
+    if (clt_accept(parser, "[")) {
+        while (clt_keyword_of(parser->next) == CLT_QUALIFIER_KEYWORD || clt_at(parser, "static"))
+            clt_take(parser);
+        const bool is_open = clt_at(parser, "]");
+        const uint64_t count =
+            is_open ? 0 : clt_read_integer_constant(parser, "the size of an array")->integer;
+        if (count > INT64_MAX)
+            CLT_FAIL(tree, "the size of an array is negative");
+        clt_expect(parser, "]");
+        const clt_type *element = read_suffixes(parser, type);
+        type = count || is_open ? clt_array(tree, element, count)
+                                : clt_zero_length_array(tree, element);
+    } else if (clt_accept(parser, "(")) {
+        if (type->kind == CLT_ARRAY)
+            CLT_FAIL(tree, "a function cannot return an array");
+        clt_type *function = clt_derive(tree, CLT_FUNCTION, clt_unqualify(tree, type));
+        function->parameters = read_parameters(parser);
+        type = function;
+    }
+    clt_ascend(parser);
+    return type;
+}
+
+/* In "(*p)[4]" what follows the parentheses applies first, so they are read last. */
+static clt_field read_parenthesised(clt_parser *parser, const clt_type *base,
+                                    clt_attributes *attributes) {
+    const clc_token *inside = clt_take(parser) + 1;
+    if (clt_at(parser, "^"))
+        clt_expected(parser, "a name");
+    clt_skip_bracketed(parser);
+    base = read_suffixes(parser, base);
+    const clc_token *end = parser->next;
+    parser->next = inside;
+    clt_descend(parser);
+    const clt_field field = clt_read_declarator(parser, base, attributes);
+    clt_ascend(parser);
+    clt_expect(parser, ")");
+    parser->next = end;
+    return field;
+}
+
+clt_field clt_read_declarator(clt_parser *parser, const clt_type *base,
+                              clt_attributes *attributes) {
+    clt_read_attributes(parser, attributes);
+    while (clt_accept(parser, "*")) {
+        base = pointer_to(parser, base);
+        base = clt_qualify(parser->tree, base, clt_read_qualifiers(parser, attributes));
+    }
+    clt_field field = {.place = parser->next->place};
+    if (clt_at(parser, "(") && !clc_is(parser->next + 1, ")") &&
+        !clt_starts_type(parser, parser->next + 1)) {
+        field = read_parenthesised(parser, base, attributes);
+    } else {
+        if (clt_is_name(parser->next))
+            field.name = clt_take(parser)->spelling;
+        field.type = read_suffixes(parser, base);
+    }
+    clt_read_attributes(parser, attributes);
+    field.type = clt_apply_lanes(parser, field.type, attributes);
+    return field;
+}
+
+const clt_type *clt_read_type_name(clt_parser *parser) {
+    clt_specifiers specifiers = clt_read_specifiers(parser);
+    const clt_field field = clt_read_declarator(parser, specifiers.type, &specifiers.attributes);
+    if (field.name)
+        CLT_FAIL(parser->tree, "unexpected '%s' in a type", field.name->text);
+    return field.type;
+}

@@ -1,0 +1,75 @@
+/* Numbers and strings. */
+#include "compiler/source/literal.h"
+#include "compiler/parse/parser.h"
+
+/* Where the suffix starts; NULL if the literal is malformed. */
+static const char *end_of_digits(const char *text) {
+    const bool hexadecimal = (text[1] | 0x20) == 'x';
+    const char *digits = hexadecimal ? "0123456789abcdefABCDEF" : "0123456789";
+    const char *end = text + (hexadecimal ? 2 : 0);
+    size_t count = strspn(end, digits);
+    end += count;
+    if (*end == '.') {
+        count += strspn(end + 1, digits);
+        end += 1 + strspn(end + 1, digits);
+    }
+    size_t exponent = !hexadecimal;
+    if ((*end | 0x20) == (hexadecimal ? 'p' : 'e')) {
+        end += 1 + (end[1] == '+' || end[1] == '-');
+        end += exponent = strspn(end, "0123456789");
+    }
+    return count && exponent && (!*end || (!end[1] && strchr("fFlLhH", *end))) ? end : NULL;
+}
+
+static clt_node *floating_literal(clt_parser *parser, const char *text) {
+    clt_tree *tree = parser->tree;
+    const char *end = end_of_digits(text);
+    if (!end)
+        CLT_FAIL(tree, "'%s' is not a valid number", text);
+    const char *digits = clc_reader_need(
+        tree->reader, clc_arena_copy(&tree->reader->arena, text, (size_t)(end - text)));
+    if ((*end | 0x20) == 'h') {
+        clt_require_half(parser);
+        return clt_floating(tree, CLT_HALF, clt_read_digits(tree, digits, CLT_DOUBLE));
+    }
+    const bool is_single = (*end | 0x20) == 'f' || parser->job->has_float_constants;
+    clt_node *node =
+        clt_new_node(tree, CLT_DIGITS, clt_basic(is_single ? CLT_FLOAT : CLT_DOUBLE), NULL, 0);
+    node->bytes = digits;
+    return node;
+}
+
+clt_node *clt_read_number(clt_parser *parser) {
+    const clc_token *token = clt_take(parser);
+    if (clc_is_floating_literal(token))
+        return floating_literal(parser, clc_spelled(token));
+    const clc_integer_literal literal = clc_read_integer(parser->tree->reader, token);
+    if (literal.is_long_long)
+        clt_note_long_long(parser);
+    clt_kind kind = literal.is_long ? CLT_LONG : CLT_INT;
+    for (; kind < CLT_ULONG; kind++) {
+        const bool allowed = clt_is_unsigned(kind) ? literal.is_unsigned || !literal.is_decimal
+                                                   : !literal.is_unsigned;
+        if (allowed && clt_wrap(kind, literal.value) == literal.value && literal.value <= INT64_MAX)
+            break;
+    }
+    return clt_integer(parser->tree, kind, literal.value);
+}
+
+clt_node *clt_read_strings(clt_parser *parser) {
+    clc_reader *reader = parser->tree->reader;
+    if (clc_kind(parser->next) != CLC_TOKEN_STRING)
+        clt_expected(parser, "a string");
+    size_t room = 1;
+    for (const clc_token *token = parser->next; clc_kind(token) == CLC_TOKEN_STRING; token++)
+        room += token->spelling->length;
+    char *bytes = CLC_NEW_ARRAY(reader, char, room);
+    size_t length = 0;
+    while (clc_kind(parser->next) == CLC_TOKEN_STRING) {
+        size_t added = 0;
+        const char *part = clc_read_string(reader, clt_take(parser), &added);
+        memcpy(bytes + length, part, added);
+        length += added;
+    }
+    return clt_string(parser->tree, bytes, length);
+}

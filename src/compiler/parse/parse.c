@@ -1,0 +1,41 @@
+#include "compiler/parse/parser.h"
+
+static void declare_truth(clt_parser *parser, const char *name, bool value) {
+    clt_tree *tree = parser->tree;
+    clt_bind_value(parser, clc_intern(tree->reader, CLC_TOKEN_NAME, name, strlen(name)),
+                   clt_integer(tree, CLT_BOOL, value));
+}
+
+static void read_declarations(clt_parser *parser, const clc_token *end) {
+    while (parser->next < end)
+        if (!clt_accept(parser, ";"))
+            clt_attempt(parser, clt_read_declaration);
+}
+
+void clt_parse(clt_tree *tree, const clt_parse_job *job) {
+    const clc_tokens *tokens = &job->input->tokens;
+    clt_parser parser = {.tree = tree, .job = job, .next = tokens->items, .last = tokens->items};
+    const unsigned earlier_errors = tree->reader->error_count;
+    tree->unit++;
+    clt_blame(&parser, parser.next);
+    clt_mark_keywords(&parser);
+
+    /* In a scope outside the program's, so that it may declare these names anew. */
+    declare_truth(&parser, "true", true);
+    declare_truth(&parser, "false", false);
+    parser.has_half = true;
+    read_declarations(&parser, tokens->items + job->input->predefined_count);
+    parser.has_half = false;
+
+    clt_open_scope(&parser);
+    read_declarations(&parser, tokens->items + tokens->count - 1);
+    clt_obey_pragmas(&parser);
+    if (job->wants_only_signatures && parser.has_long_long)
+        CLT_FAIL(tree, "only the driver knows the size of long long");
+    if (tree->reader->error_count > earlier_errors)
+        clc_reader_leave(tree->reader, CLCUDA_ERROR_BUILD);
+    clt_close_scope(&parser);
+    clt_close_scope(&parser);
+    for (size_t i = 0; i < parser.function_names.count; i++)
+        parser.function_names.items[i]->function = NULL;
+}

@@ -1,0 +1,22 @@
+/* Reads preprocessed OpenCL C into a tree. */
+#ifndef CLT_PARSE_H
+#define CLT_PARSE_H
+
+#include "compiler/source/preprocess.h"
+#include "compiler/tree/tree.h"
+
+typedef struct clt_parse_job {
+    const clc_preprocessed *input;
+    bool has_float_constants;
+    /* Bodies are skipped, and the first error ends the work. */
+    bool wants_only_signatures;
+    /* The text of a builtin's prototype, to the end of its line; NULL after the last. */
+    const char *(*prototype_of)(const char *name, size_t index);
+} clt_parse_job;
+
+/* Adds one unit to the tree. Logs as many errors as it can find before it leaves the stage. */
+void clt_parse(clt_tree *tree, const clt_parse_job *job);
+/* Whether the parser itself knows this one of clang's __builtin_ names. */
+bool clt_is_intrinsic(const char *name);
+
+#endif

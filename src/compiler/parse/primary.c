@@ -1,0 +1,113 @@
+/* Names, calls, parentheses, and the operators that follow an operand. */
+#include "compiler/parse/parser.h"
+#include "compiler/source/literal.h"
+
+clt_nodes clt_read_arguments(clt_parser *parser) {
+    clt_nodes list = {0};
+    if (clt_accept(parser, ")"))
+        return list;
+    do {
+        clt_node *value = clt_read_assignment(parser);
+        CLC_PUSH(parser->tree->reader, list, value);
+    } while (clt_accept(parser, ","));
+    clt_expect(parser, ")");
+    return list;
+}
+
+static clt_node *read_name(clt_parser *parser) {
+    clt_tree *tree = parser->tree;
+    const clc_token *name = parser->next;
+    const clt_symbol *symbol = clt_symbol_of(name->spelling);
+    if (symbol && symbol->kind == CLT_IS_VALUE && clt_take(parser))
+        return symbol->value;
+    if (name->spelling->keyword || clt_starts_type(parser, name))
+        clt_expected(parser, "an expression");
+    clt_node *intrinsic = symbol ? NULL : clt_read_intrinsic(parser);
+    if (intrinsic)
+        return intrinsic;
+    clt_take(parser);
+    if (clt_accept(parser, "("))
+        return clt_call(parser, name, clt_read_arguments(parser));
+    if (symbol)
+        CLT_FAIL(tree, "OpenCL C has no function pointers; '%s' can only be called",
+                 clc_spelled(name));
+    if (!tree->function ||
+        !clc_has_word("__func__ __FUNCTION__ __PRETTY_FUNCTION__", clc_spelled(name)))
+        clt_refuse_unknown(parser, name, "is not declared");
+    return clt_string(tree, tree->function->entity.name, strlen(tree->function->entity.name));
+}
+
+clt_node *clt_read_primary(clt_parser *parser) {
+    clt_tree *tree = parser->tree;
+    switch (clc_kind(parser->next)) {
+    case CLC_TOKEN_NUMBER: return clt_read_number(parser);
+    case CLC_TOKEN_CHARACTER:
+        return clt_integer(tree, CLT_INT,
+                           (uint64_t)clc_read_character(tree->reader, clt_take(parser)));
+    case CLC_TOKEN_STRING: return clt_read_strings(parser);
+    case CLC_TOKEN_NAME: return read_name(parser);
+    default: break;
+    }
+    if (!clt_accept(parser, "("))
+        clt_expected(parser, "an expression");
+    clt_node *value = clt_accept(parser, "{") ? clt_read_statement_expression(parser)
+                                              : clt_read_expression(parser);
+    clt_expect(parser, ")");
+    return value;
+}
+
+static clt_node *read_subscript(clt_parser *parser, clt_node *base) {
+    const clc_token *bracket = parser->last;
+    clt_node *index = clt_value_of(parser, clt_read_expression(parser));
+    clt_expect(parser, "]");
+    clt_tree *tree = clt_blame(parser, bracket);
+    if (base->type->kind == CLT_VECTOR && clt_is_integer(index->type->kind))
+        return clt_lane_at(tree, base, index);
+    base = clt_value_of(parser, base);
+    clt_node *pointer = base->type->kind == CLT_POINTER ? base : index;
+    clt_node *offset = pointer == base ? index : base;
+    if (pointer->type->kind != CLT_POINTER || !clt_is_integer(offset->type->kind))
+        CLT_FAIL(tree, "%s cannot be indexed by %s", clt_show(tree, base->type),
+                 clt_show(tree, index->type));
+    clt_size(tree, pointer->type->of);
+    return clt_index(tree, pointer, offset);
+}
+
+clt_node *clt_read_member(clt_parser *parser, clt_node *value) {
+    clt_tree *tree = parser->tree;
+    const clc_spelling *name = clt_expect_name(parser);
+    if (value->type->kind == CLT_VECTOR)
+        return clt_select_lanes(parser, value, name->text);
+    for (;;) {
+        const clt_record *record = value->type->record;
+        if (record && !record->is_complete &&
+            clt_meaning(parser, parser->last->spelling)->is_suspect)
+            clc_reader_leave(tree->reader, CLCUDA_ERROR_BUILD);
+        const size_t index =
+            record && clt_alignment(tree, value->type) ? clt_find_member(record, name) : 0;
+        if (!record || index == record->members.count)
+            CLT_FAIL(tree, "%s has no member '%s'", clt_show(tree, value->type), name->text);
+        value = clt_member(tree, value, index);
+        if (!value->is_lvalue && !value->type->record && !clt_size(tree, value->type))
+            CLT_FAIL(tree, "an array of size 0 is only supported in an object that has an address");
+        if (record->members.items[index].name)
+            return value;
+    }
+}
+
+clt_node *clt_read_postfix(clt_parser *parser, clt_node *value) {
+    for (;; value = clt_within_depth(parser->tree, value)) {
+        if (clt_accept(parser, "["))
+            value = read_subscript(parser, value);
+        else if (clt_accept(parser, "."))
+            value = clt_read_member(parser, value);
+        else if (clt_accept(parser, "->"))
+            value = clt_read_member(parser, clt_apply_prefix(parser, '*', value));
+        else if (clt_accept(parser, "++") || clt_accept(parser, "--"))
+            value = clt_apply_step(parser, CLT_POST_UPDATE, parser->last, value);
+        else if (clt_accept(parser, "("))
+            CLT_FAIL(parser->tree, "%s is not a function", clt_show(parser->tree, value->type));
+        else
+            return value;
+    }
+}

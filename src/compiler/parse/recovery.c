@@ -1,0 +1,111 @@
+/* Going on after an error, so that one build reports several, and none that only follows from
+ * another. */
+#include "compiler/parse/parser.h"
+#include "compiler/source/pasted.h"
+#include "compiler/source/position.h"
+
+typedef struct {
+    clt_parser *parser;
+    clt_node *(*read)(clt_parser *parser);
+    clt_node *result;
+} attempt;
+
+static void run(void *state) {
+    attempt *job = state;
+    job->result = job->read(job->parser);
+}
+
+/* What is declared with such a character fails only where it is used, so all so far is searched. */
+static void note_pasted(const clt_parser *parser) {
+    clc_reader *reader = parser->tree->reader;
+    const clc_tokens *all = &parser->job->input->tokens;
+    size_t count = (size_t)(parser->next - all->items);
+    const char *line = clc_locate(reader, parser->next->place).line_start;
+    while (count < all->count && clc_locate(reader, all->items[count].place).line_start == line)
+        count++;
+    clc_note_pasted(reader, all->items, count);
+}
+
+/* Whether these braces hold statements, and not members or initialisers that more must follow. */
+static bool opens_body(const clc_token *start, const clc_token *brace) {
+    return brace == start || clc_has_word(") : else", clc_spelled(brace - 1));
+}
+
+/* Where the statement or declaration at `start` ends, by its brackets alone. */
+static const clc_token *find_end(const clc_token *start) {
+    size_t braces = 0;
+    size_t parentheses = 0;
+    bool is_body = false;
+    bool is_loop = false;
+    for (const clc_token *at = start;; at++) {
+        if (clc_kind(at) == CLC_TOKEN_END || (!braces && at > start && clc_is(at, "}")))
+            return at;
+        if (clc_is(at, "{") && !braces++)
+            is_body = opens_body(start, at);
+        braces -= braces && clc_is(at, "}");
+        if (braces)
+            continue;
+        is_loop |= clc_is(at, "for");
+        parentheses += clc_is(at, "(");
+        parentheses -= parentheses && clc_is(at, ")");
+        const bool ends = clc_is(at, ";") ? !parentheses || !is_loop
+                                          : clc_is(at, "}") && (is_body || at == start);
+        if (ends && !clc_has_word("else ; ) ,", clc_spelled(at + 1)))
+            return at + 1;
+    }
+}
+
+static void skip(clt_parser *parser, const clc_token *start) {
+    const clc_token *end = start;
+    do
+        end = find_end(end);
+    while (end < parser->next);
+    for (const clc_token *at = start; at < end; at++)
+        if (clt_is_name(at))
+            clt_meaning(parser, at->spelling)->is_suspect = true;
+    parser->next = end;
+}
+
+clt_node *clt_attempt(clt_parser *parser, clt_node *(*read)(clt_parser *parser)) {
+    if (parser->job->wants_only_signatures)
+        return read(parser);
+    clt_tree *tree = parser->tree;
+    const clc_token *start = parser->next;
+    const unsigned scope = parser->scope;
+    const clt_targets targets = parser->targets;
+    clt_function *function = tree->function;
+    attempt job = {parser, read, NULL};
+    if (clc_reader_attempt(tree->reader, run, &job))
+        return job.result;
+    if (parser->resume)
+        parser->next = parser->resume;
+    parser->resume = NULL;
+    if (tree->reader->error_count == 1 && !parser->has_recovered)
+        note_pasted(parser);
+    parser->has_recovered = true;
+    while (parser->scope > scope)
+        clt_close_scope(parser);
+    parser->targets = targets;
+    tree->function = function;
+    skip(parser, start);
+    if (clc_kind(parser->next) == CLC_TOKEN_END)
+        clc_reader_leave(tree->reader, CLCUDA_ERROR_BUILD);
+    return NULL;
+}
+
+void clt_refuse_unknown(clt_parser *parser, const clc_token *name, const char *complaint) {
+    clt_tree *tree = clt_blame(parser, name);
+    const char *text = clc_spelled(name);
+    if (clt_meaning(parser, name->spelling)->is_suspect)
+        clc_reader_leave(tree->reader, CLCUDA_ERROR_BUILD);
+    if (strstr(text, "_pipe") || clc_has_word("pipe reserve_id_t", text))
+        CLT_FAIL(tree, "'%s' %s, and pipes are not supported", text, complaint);
+    if (clc_starts_with(text, "enqueue_") || clc_starts_with(text, "ndrange_") ||
+        clc_has_word("queue_t clk_event_t get_default_queue create_user_event", text))
+        CLT_FAIL(tree, "'%s' %s, and device-side enqueue is not supported", text, complaint);
+    const bool is_later = clc_starts_with(text, "atomic_") || clc_starts_with(text, "memory_") ||
+                          clc_has_word("generic to_global to_local to_private get_fence", text) ||
+                          parser->job->prototype_of(text, 0);
+    CLT_FAIL(tree, "'%s' %s%s", text, complaint,
+             is_later && parser->tree->version < 200 ? "; it may need -cl-std=CL2.0" : "");
+}

@@ -1,0 +1,229 @@
+#include "compiler/parse/parser.h"
+
+static clt_node *read_statement(clt_parser *parser);
+
+static clt_node *gather(clt_tree *tree, clt_node_kind kind, clt_nodes statements) {
+    return clt_new_node(tree, kind, NULL, statements.items, statements.count);
+}
+
+/* An attribute may start either; before a loop it is an unroll hint. */
+static bool at_declaration(clt_parser *parser) {
+    const clc_token *start = parser->next;
+    clt_accept(parser, "__extension__");
+    clt_read_attributes(parser, &(clt_attributes){0});
+    const bool found = !clt_at_label(parser) &&
+                       (clt_starts_type(parser, parser->next) || clt_at(parser, "_Static_assert"));
+    parser->next = start;
+    return found;
+}
+
+static clt_node *read_item(clt_parser *parser) {
+    clt_node *label = clt_accept_label(parser);
+    if (label || clt_accept(parser, ";"))
+        return label;
+    return at_declaration(parser) ? clt_read_declaration(parser) : read_statement(parser);
+}
+
+static clt_nodes read_items(clt_parser *parser) {
+    clt_nodes items = {0};
+    while (!clt_accept(parser, "}")) {
+        if (clc_kind(parser->next) == CLC_TOKEN_END)
+            clt_expected(parser, "'}'");
+        clt_node *item = clt_attempt(parser, read_item);
+        if (item)
+            CLC_PUSH(parser->tree->reader, items, item);
+    }
+    return items;
+}
+
+clt_node *clt_read_block(clt_parser *parser) {
+    return gather(parser->tree, CLT_BLOCK, read_items(parser));
+}
+
+clt_node *clt_read_statement_expression(clt_parser *parser) {
+    clt_tree *tree = parser->tree;
+    const clc_token *where = parser->last;
+    if (!tree->function || parser->resume)
+        CLT_FAIL(tree, "a statement expression must be inside a function");
+    const clt_targets outer = parser->targets;
+    const unsigned errors = tree->reader->error_count;
+    parser->targets.cases = NULL;
+    parser->effect_count++;
+    clt_open_scope(parser);
+    clt_nodes items = read_items(parser);
+    clt_close_scope(parser);
+    parser->targets = outer;
+    if (tree->reader->error_count > errors) /* so its type is not known */
+        clc_reader_leave(tree->reader, CLCUDA_ERROR_BUILD);
+    const clt_type *type = items.count ? items.items[items.count - 1]->type : NULL;
+    clt_node *result =
+        type && type->kind != CLT_VOID ? clt_value_of(parser, items.items[--items.count]) : NULL;
+    CLC_PUSH(tree->reader, items, result);
+    return clt_new_node(clt_blame(parser, where), CLT_STATEMENTS,
+                        result ? result->type : clt_basic(CLT_VOID), items.items, items.count);
+}
+
+/* The body of an if, a loop or a switch. It is always a block. */
+static clt_node *read_body(clt_parser *parser, clt_targets targets) {
+    const clt_targets outer = parser->targets;
+    parser->targets = targets;
+    clt_open_scope(parser);
+    clt_nodes items = {0};
+    if (clt_accept(parser, "{")) {
+        items = read_items(parser);
+    } else {
+        for (clt_node *label; (label = clt_accept_label(parser)) != NULL;)
+            CLC_PUSH(parser->tree->reader, items, label);
+        clt_node *statement = clt_at(parser, "}") && items.count ? NULL : read_statement(parser);
+        if (statement)
+            CLC_PUSH(parser->tree->reader, items, statement);
+    }
+    clt_close_scope(parser);
+    parser->targets = outer;
+    return gather(parser->tree, CLT_BLOCK, items);
+}
+
+static clt_node *read_loop_body(clt_parser *parser) {
+    return read_body(parser, (clt_targets){parser->targets.cases, true, true});
+}
+
+static clt_node *read_test(clt_parser *parser) {
+    clt_expect(parser, "(");
+    clt_node *test = clt_condition(parser, clt_read_expression(parser));
+    clt_expect(parser, ")");
+    return test;
+}
+
+/* A loop, so that a long chain of "else if" does not count as nesting. */
+static clt_node *read_if(clt_parser *parser) {
+    clt_nodes parts = {0};
+    for (bool has_test = true;; has_test = clt_accept(parser, "if")) {
+        clt_node *test = has_test ? read_test(parser) : NULL;
+        if (test)
+            CLC_PUSH(parser->tree->reader, parts, test);
+        clt_node *body = read_body(parser, parser->targets);
+        CLC_PUSH(parser->tree->reader, parts, body);
+        if (!test || !clt_accept(parser, "else"))
+            return gather(parser->tree, CLT_IF, parts);
+    }
+}
+
+static clt_node *with_unroll(clt_node *loop, size_t unroll) {
+    loop->unroll = unroll;
+    return loop;
+}
+
+static clt_node *read_for(clt_parser *parser, size_t unroll) {
+    const clc_token *where = parser->last;
+    clt_expect(parser, "(");
+    clt_open_scope(parser);
+    clt_node *start = NULL;
+    if (at_declaration(parser)) {
+        start = clt_read_declaration(parser);
+    } else if (!clt_accept(parser, ";")) {
+        start = clt_discard(parser, clt_read_expression(parser));
+        clt_expect(parser, ";");
+    }
+    clt_node *test =
+        clt_at(parser, ";") ? NULL : clt_condition(parser, clt_read_expression(parser));
+    clt_expect(parser, ";");
+    clt_node *step = clt_at(parser, ")") ? NULL : clt_discard(parser, clt_read_expression(parser));
+    clt_expect(parser, ")");
+    clt_node *body = read_loop_body(parser);
+    clt_close_scope(parser);
+    clt_tree *tree = clt_blame(parser, where);
+    clt_node *loop = with_unroll(CLT_NODE(tree, CLT_LOOP, NULL, test, body, step), unroll);
+    return start ? CLT_NODE(tree, CLT_BLOCK, NULL, start, loop) : loop;
+}
+
+static clt_node *read_while(clt_parser *parser, size_t unroll) {
+    clt_node *test = read_test(parser);
+    clt_node *body = read_loop_body(parser);
+    return with_unroll(CLT_NODE(parser->tree, CLT_LOOP, NULL, test, body, NULL), unroll);
+}
+
+static clt_node *read_do(clt_parser *parser, size_t unroll) {
+    clt_node *body = read_loop_body(parser);
+    clt_expect(parser, "while");
+    clt_node *test = read_test(parser);
+    clt_expect(parser, ";");
+    return with_unroll(CLT_NODE(parser->tree, CLT_DO, NULL, body, test), unroll);
+}
+
+static clt_node *read_switch(clt_parser *parser) {
+    clt_tree *tree = parser->tree;
+    clt_node *value = read_test(parser);
+    if (!clt_is_integer(value->type->kind))
+        CLT_FAIL(tree, "a switch takes an integer, not %s", clt_show(tree, value->type));
+    clt_switch cases = {.kind = clt_common_kind(value->type->kind, value->type->kind)};
+    value = clt_convert(tree, value, clt_basic(cases.kind));
+    clt_node *body = read_body(parser, (clt_targets){&cases, true, parser->targets.can_continue});
+    clt_check_cases(parser, &cases);
+    return CLT_NODE(tree, CLT_SWITCH, NULL, value, body);
+}
+
+static clt_node *read_return(clt_parser *parser) {
+    clt_tree *tree = parser->tree;
+    const clt_entity *function = &tree->function->entity;
+    const clt_type *result = function->type->of;
+    clt_node *value = clt_at(parser, ";") ? NULL : clt_read_expression(parser);
+    if (!value && result->kind != CLT_VOID)
+        CLT_FAIL(tree, "'%s' must return a value of type %s", function->name,
+                 clt_show(tree, result));
+    if (value && (result->kind != CLT_VOID || value->type->kind != CLT_VOID))
+        value = clt_coerce(parser, value, result, "a return statement");
+    return CLT_NODE(tree, CLT_RETURN, NULL, value);
+}
+
+static clt_node *leave_loop(clt_parser *parser, clt_node_kind kind, bool is_allowed) {
+    if (!is_allowed)
+        CLT_FAIL(parser->tree, "'%s' is outside a loop", clc_spelled(parser->last));
+    return clt_new_node(parser->tree, kind, NULL, NULL, 0);
+}
+
+/* One that ends with ";". NULL if that is all there is. */
+static clt_node *read_simple(clt_parser *parser) {
+    const clc_token *next = parser->next;
+    if (clt_accept(parser, "return"))
+        return read_return(parser);
+    if (clt_accept(parser, "goto"))
+        return clt_read_goto(parser);
+    if (clt_accept(parser, "break"))
+        return leave_loop(parser, CLT_BREAK, parser->targets.can_break);
+    if (clt_accept(parser, "continue"))
+        return leave_loop(parser, CLT_CONTINUE, parser->targets.can_continue);
+    if (clt_keyword_of(next) == CLT_ASSEMBLY_KEYWORD)
+        return clt_read_assembly(parser);
+    if (clt_is_name(next) && !clt_symbol_of(next->spelling) && !clt_starts_type(parser, next) &&
+        clc_kind(next + 1) == CLC_TOKEN_NAME)
+        clt_refuse_unknown(parser, next, "is not a type");
+    return clt_at(parser, ";") ? NULL : clt_discard(parser, clt_read_expression(parser));
+}
+
+static clt_node *read_statement(clt_parser *parser) {
+    clt_descend(parser);
+    clt_attributes attributes = {.unroll = clt_obey_pragmas(parser)};
+    clt_read_attributes(parser, &attributes);
+    const clc_token *where = parser->next;
+    clt_node *statement = NULL;
+    if (clt_at(parser, "{")) {
+        statement = read_body(parser, parser->targets);
+    } else if (clt_accept(parser, "if")) {
+        statement = read_if(parser);
+    } else if (clt_accept(parser, "for")) {
+        statement = read_for(parser, attributes.unroll);
+    } else if (clt_accept(parser, "while")) {
+        statement = read_while(parser, attributes.unroll);
+    } else if (clt_accept(parser, "do")) {
+        statement = read_do(parser, attributes.unroll);
+    } else if (clt_accept(parser, "switch")) {
+        statement = read_switch(parser);
+    } else {
+        statement = read_simple(parser);
+        clt_expect(parser, ";");
+    }
+    if (statement && !statement->type)
+        statement->place = where->place;
+    clt_ascend(parser);
+    return statement;
+}

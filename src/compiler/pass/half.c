@@ -1,0 +1,68 @@
+/* In C++ a half is a struct of its bits, so all that computes with one becomes a call of the
+ * library's. */
+#include "compiler/pass/passes.h"
+
+static clt_node *call(clt_tree *tree, const char *family, const clt_node *node) {
+    const clt_builtin builtin = {
+        .symbol = CLT_FORMAT(tree, "cl_%s_%s", family, clt_operator_name(node->op))};
+    return clt_library_call(tree, builtin, node->type, node->operands, node->count);
+}
+
+/* The hardware adds and multiplies two lanes at once. */
+clt_node *clt_pack_halves(clt_tree *tree, clt_node *node) {
+    const bool is_packed = node->kind == CLT_BINARY && node->type->kind == CLT_VECTOR &&
+                           clt_lane(node->type) == CLT_HALF && node->op != CLT_DIVIDE;
+    return is_packed ? call(tree, "packed", node) : node;
+}
+
+static clt_node *widen(clt_tree *tree, clt_node *value) {
+    if (value->type->kind != CLT_HALF)
+        return value;
+    if (value->kind == CLT_FLOATING)
+        return clt_floating(tree, CLT_FLOAT, value->floating);
+    return clt_library_call(tree, (clt_builtin){.symbol = "cl_float_of"}, clt_basic(CLT_FLOAT),
+                            &value, 1);
+}
+
+static clt_node *narrow(clt_tree *tree, clt_node *conversion) {
+    clt_node *value = conversion->operands[0];
+    if (value->kind == CLT_INTEGER || value->kind == CLT_DIGITS || value->kind == CLT_FLOATING)
+        return clt_fold(tree, conversion);
+    /* A float holds every integer that a half can come near. */
+    if (clt_is_integer(value->type->kind))
+        value = clt_convert(tree, value, clt_basic(CLT_FLOAT));
+    return clt_library_call(tree, (clt_builtin){"cl_half_of", .other_arguments = "cl_to_nearest"},
+                            conversion->type, &value, 1);
+}
+
+/* Assembly gets the bits. */
+static clt_node *as_bits(clt_tree *tree, clt_node *operand) {
+    const clt_type *bits = clt_basic(CLT_USHORT);
+    return operand->is_lvalue ? clt_dereference(tree, clt_convert(tree, clt_address(tree, operand),
+                                                                  clt_pointer(tree, bits)))
+                              : clt_reinterpret(tree, operand, bits);
+}
+
+clt_node *clt_lower_half(clt_tree *tree, clt_node *node) {
+    switch (node->kind) {
+    case CLT_CONVERT:
+        if (node->type->kind == CLT_HALF)
+            return narrow(tree, node);
+        return node->operands[0]->type->kind == CLT_HALF && node->type->kind != CLT_VOID
+                   ? clt_convert(tree, widen(tree, node->operands[0]), node->type)
+                   : node;
+    case CLT_UNARY:
+    case CLT_BINARY:
+        if (node->type->kind == CLT_HALF)
+            return call(tree, "scalar", node);
+        for (size_t i = 0; i < node->count; i++)
+            node->operands[i] = widen(tree, node->operands[i]);
+        return node;
+    case CLT_ASSEMBLY:
+        for (size_t i = 0; i < node->count; i++)
+            if (node->operands[i]->type->kind == CLT_HALF)
+                node->operands[i] = as_bits(tree, node->operands[i]);
+        return node;
+    default: return node;
+    }
+}

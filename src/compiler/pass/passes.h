@@ -1,0 +1,36 @@
+/* What the passes share. pass.c has their order, and each file says what its pass does. */
+#ifndef CLT_PASSES_H
+#define CLT_PASSES_H
+
+#include "compiler/pass/pass.h"
+
+void clt_link(clt_tree *tree);
+void clt_mark_reached(clt_tree *tree);
+void clt_place_locals(clt_tree *tree);
+clt_rule clt_hoist_table, clt_lower_initializer, clt_lower_case_ranges, clt_lower_jumps_out,
+    clt_lower_printf, clt_lower_update, clt_pack_halves, clt_lower_vector, clt_lower_splat,
+    clt_lower_half, clt_lower_stride, clt_lower_access;
+
+/* Rewrites all functions and variables, or those that are reached. */
+void clt_apply_everywhere(clt_tree *tree, clt_rule *rule);
+void clt_apply(clt_tree *tree, clt_rule *rule);
+
+static inline clt_node *clt_sequence(clt_tree *tree, clt_nodes statements) {
+    return clt_new_node(tree, CLT_SEQUENCE, NULL, statements.items, statements.count);
+}
+
+/* ---- helper.c ---- */
+
+/* A function that does the work of a node. It is made once for each name, detail and list of types,
+ * so the body may depend on nothing else. */
+typedef struct clt_helper {
+    const char *name;
+    uint64_t detail;
+    /* The parameters are lvalues. */
+    clt_node *(*make_body)(clt_tree *tree, const clt_node *node, clt_node *const *parameters);
+} clt_helper;
+
+clt_node *clt_call_helper(clt_tree *tree, clt_helper helper, const clt_node *node,
+                          clt_node *const *arguments, size_t count);
+
+#endif

@@ -1,0 +1,89 @@
+/* Marks what the kernels can reach, since only that goes to the compiler, and finds the circles in
+ * it. The tree keeps the variables that are reached, each after those whose addresses it holds. */
+#include "compiler/pass/passes.h"
+
+typedef struct {
+    clt_entity *entity;
+    clc_place place;
+} use;
+
+typedef struct {
+    clt_entity *user;
+    struct {
+        use *items;
+        size_t count;
+    } uses;
+    size_t next;
+} visit;
+
+static void collect(clt_tree *tree, const clt_node *node, clc_place place, visit *found) {
+    if (!node)
+        return;
+    place = node->count || node->kind == CLT_CALL ? node->place : place;
+    if (node->kind == CLT_CALL)
+        CLC_PUSH(tree->reader, found->uses, ((use){&node->function->entity, place}));
+    else if (node->kind == CLT_VARIABLE && node->variable->storage == CLT_IN_PROGRAM)
+        CLC_PUSH(tree->reader, found->uses, ((use){&node->variable->entity, place}));
+    for (size_t i = 0; i < node->count; i++)
+        collect(tree, node->operands[i], place, found);
+}
+
+static bool is_function(const clt_entity *entity) {
+    return entity->type->kind == CLT_FUNCTION;
+}
+
+static visit enter(clt_tree *tree, clt_entity *entity) {
+    visit result = {.user = entity};
+    entity->is_reached = entity->is_on_path = true;
+    collect(tree,
+            is_function(entity) ? ((clt_function *)entity)->body : ((clt_variable *)entity)->start,
+            entity->place, &result);
+    return result;
+}
+
+static void check_use(clt_tree *tree, const clt_entity *user, use used) {
+    const char *name = used.entity->name;
+    tree->place = used.place;
+    if (!used.entity->is_defined && is_function(used.entity))
+        CLT_FAIL(tree, "'%s' is called by '%s' and never defined", name, user->name);
+    if (!used.entity->is_defined)
+        CLT_FAIL(tree, "'%s' is declared extern and never defined", name);
+    if (!used.entity->is_on_path)
+        return;
+    if (!is_function(user) && used.entity != user)
+        CLT_FAIL(tree, "'%s' and '%s' start with each other's addresses, which is not supported",
+                 user->name, name);
+    if (is_function(user) && used.entity == user)
+        CLT_FAIL(tree, "'%s' calls itself, and OpenCL C has no recursion", name);
+    /* It runs on CUDA and HIP while their small stack lasts, and programs rely on that. */
+    if (is_function(user))
+        clc_reader_remark(tree->reader, used.place, CLC_ADVICE,
+                          "'%s' calls '%s', which leads back to it; OpenCL C has no recursion, so "
+                          "this may overflow the stack, and OpenCL drivers may refuse it",
+                          user->name, name);
+}
+
+void clt_mark_reached(clt_tree *tree) {
+    visit *path = CLC_NEW_ARRAY(tree->reader, visit, tree->functions.count + tree->variables.count);
+    tree->variables = (clt_variables){0};
+    for (size_t i = 0; i < tree->functions.count; i++) {
+        clt_function *kernel = tree->functions.items[i];
+        if (!kernel->is_kernel || !kernel->body || kernel->entity.is_reached)
+            continue;
+        path[0] = enter(tree, &kernel->entity);
+        for (size_t length = 1; length;) {
+            visit *top = &path[length - 1];
+            if (top->next < top->uses.count) {
+                const use used = top->uses.items[top->next++];
+                check_use(tree, top->user, used);
+                if (!used.entity->is_reached)
+                    path[length++] = enter(tree, used.entity);
+                continue;
+            }
+            top->user->is_on_path = false;
+            if (!is_function(top->user))
+                CLC_PUSH(tree->reader, tree->variables, (clt_variable *)top->user);
+            length--;
+        }
+    }
+}

@@ -1,0 +1,15 @@
+/* What OpenCL C's source starts with, on one device. */
+#ifndef CLC_PREDEFINED_H
+#define CLC_PREDEFINED_H
+
+#include "compiler/compiler.h"
+
+/* Adds what tells a kernel who compiles it to the unit's definitions, which an OpenCL driver gets
+ * too. */
+clcuda_status clc_define_back_end(const clc_capabilities *device, clc_unit *unit);
+/* What the specification has every compiler define and declare. NULL: out of memory. */
+const char *clc_predefine(const clc_capabilities *device, bool for_driver, clc_unit *unit);
+/* The `value_of` of preprocess.h, for a translation. */
+unsigned clc_undefined_value(const char *name);
+
+#endif

@@ -1,0 +1,70 @@
+/* The names that things have in the C++. */
+#include "compiler/print/cxx_printer.h"
+
+/* There are many, and printf would take most of the printer's time. */
+void clt_put_number(clt_printer *printer, uint64_t number) {
+    char digits[20];
+    size_t start = sizeof digits;
+    do
+        digits[--start] = (char)('0' + number % 10);
+    while (number /= 10);
+    clc_text_append(printer->out, digits + start, sizeof digits - start);
+}
+
+static bool is_ascii(const char *name) {
+    while (clc_is_name_char(*name))
+        name++;
+    return !*name;
+}
+
+static void add_escaped(clc_text *out, const char *name) {
+    clc_text_add(out, "x_");
+    for (const char *at = name; *at; at++)
+        clc_text_format(out, clc_is_name_char(*at) && *at != '_' ? "%c" : "_%02x",
+                        (unsigned char)*at);
+}
+
+void clt_put_name(clt_printer *printer, const char *prefix, unsigned number, const char *name) {
+    clt_put(printer, prefix);
+    if (number)
+        clt_put_number(printer, number);
+    if (!is_ascii(name)) {
+        add_escaped(printer->out, name);
+    } else if (*name) {
+        clt_put(printer, "_");
+        clt_put(printer, name);
+    }
+}
+
+void clt_put_variable(clt_printer *printer, const clt_variable *variable) {
+    const clt_entity *entity = &variable->entity;
+    if (variable->storage == CLT_IN_PROGRAM)
+        clt_put_name(printer, "global", entity->number, entity->name);
+    else if (*entity->name)
+        clt_put_name(printer, "u", 0, entity->name);
+    else
+        clt_put_name(printer, "value", entity->number, "");
+}
+
+void clt_put_function(clt_printer *printer, const clt_function *function) {
+    clt_put_name(printer, function->is_helper ? "helper" : "function", function->entity.number,
+                 function->entity.name);
+}
+
+void clt_put_member(clt_printer *printer, const clt_record *record, size_t index) {
+    const clc_spelling *name = record->members.items[index].name;
+    if (name)
+        clt_put_name(printer, "u", 0, name->text);
+    else
+        clt_put_name(printer, "anonymous", (unsigned)index + 1, "");
+}
+
+const char *clt_cxx_entry(clt_tree *tree, const clt_function *kernel) {
+    const char *name = kernel->entity.name;
+    if (is_ascii(name))
+        return CLT_FORMAT(tree, "%s_cl", name);
+    clc_text text = {0};
+    add_escaped(&text, name);
+    clc_text_add(&text, "_clx");
+    return clc_reader_need(tree->reader, clc_text_finish(&text, &tree->reader->arena));
+}

@@ -1,0 +1,120 @@
+#include "compiler/translation.h"
+
+#include "base/size.h"
+#include "compiler/device/library.h"
+#include "compiler/parse/parse.h"
+#include "compiler/pass/pass.h"
+#include "compiler/print/cxx.h"
+#include "os/stack.h"
+
+typedef struct {
+    clt_tree tree;
+    clc_inputs inputs;
+    clc_unit *unit;
+    bool wants_only_signatures;
+    clt_cxx cxx;
+} translation;
+
+static clcuda_parameter_kind kind_of(const clt_type *type) {
+    switch (type->kind) {
+    case CLT_POINTER:
+        return clt_space_of(type) == CLT_LOCAL ? CLCUDA_PARAMETER_LOCAL : CLCUDA_PARAMETER_BUFFER;
+    case CLT_IMAGE_2D: return CLCUDA_PARAMETER_IMAGE_2D;
+    case CLT_IMAGE_3D: return CLCUDA_PARAMETER_IMAGE_3D;
+    case CLT_SAMPLER: return CLCUDA_PARAMETER_SAMPLER;
+    case CLT_VECTOR:
+    case CLT_RECORD: return CLCUDA_PARAMETER_AGGREGATE;
+    default:
+        return clt_is_floating(type->kind) ? CLCUDA_PARAMETER_FLOATING : CLCUDA_PARAMETER_INTEGER;
+    }
+}
+
+static clcuda_parameter describe_parameter(clt_tree *tree, clt_field field) {
+    const clt_type *type = field.type;
+    clcuda_parameter parameter = {.name = field.name ? field.name->text : "",
+                                  .type = clt_show(tree, type),
+                                  .kind = kind_of(type)};
+    if (type->kind == CLT_POINTER)
+        parameter.is_const = (clt_qualifiers(type->of) & (CLT_CONST | CLT_CONSTANT)) != 0;
+    else if (clt_is_image(type))
+        parameter.is_const = !(type->qualifiers & CLT_ACCESS);
+    else if (type->kind != CLT_SAMPLER) /* no launch can pass 0 bytes */
+        parameter.bytes =
+            (uint32_t)clc_larger(clt_size(tree, type), clt_natural_alignment(tree, type));
+    return parameter;
+}
+
+static void describe_kernel(translation *job, const clt_function *kernel) {
+    clt_tree *tree = &job->tree;
+    const clt_fields *fields = &kernel->entity.type->parameters;
+    clcuda_parameter *parameters = CLC_NEW_ARRAY(tree->reader, clcuda_parameter, fields->count);
+    for (size_t i = 0; i < fields->count; i++)
+        parameters[i] = describe_parameter(tree, fields->items[i]);
+    clc_kernel_info info = {
+        .signature = {.name = kernel->entity.name,
+                      .parameters = parameters,
+                      .parameter_count = fields->count},
+        .symbol = job->wants_only_signatures ? kernel->entity.name : clt_cxx_entry(tree, kernel),
+        .is_translated = !job->wants_only_signatures,
+        .reserved_local = kernel->reserved_local,
+    };
+    memcpy(info.signature.required_local, kernel->required_local, sizeof kernel->required_local);
+    clc_reader_check(tree->reader,
+                     clc_kernel_list_add(&job->unit->arena, &job->unit->kernels, &info));
+}
+
+static void write_cxx(translation *job) {
+    clt_tree *tree = &job->tree;
+    clc_unit *unit = job->unit;
+    clt_lower_for_cxx(tree);
+    clt_print_cxx(tree, &job->cxx);
+    const char *parts[] = {clc_text_string(&job->cxx.types),
+                           clc_text_string(&job->cxx.definitions)};
+    clc_text text = {.failed = job->cxx.types.failed || job->cxx.definitions.failed};
+    if (clc_options_allow_ragged_groups(&unit->options))
+        clc_text_add(&text, "#define CL_RAGGED\n");
+    clc_text_add(&text, "namespace clcuda {\n");
+    clt_library_extract(parts, CLC_COUNT(parts), &text);
+    for (size_t i = 0; i < CLC_COUNT(parts); i++)
+        clc_text_add(&text, parts[i]);
+    clc_text_add(&text, "} // namespace clcuda\n");
+    unit->text = clc_reader_need(tree->reader, clc_text_finish(&text, &unit->arena));
+    for (size_t i = 0; i < tree->variables.count; i++)
+        unit->has_variables |= !clt_is_read_only(tree->variables.items[i]);
+}
+
+static void translate(void *state) {
+    translation *job = state;
+    clt_tree *tree = &job->tree;
+    clc_options *options = &job->unit->options;
+    tree->version = clc_options_version(options);
+    for (size_t i = 0; i < job->inputs.count; i++)
+        clt_parse(tree, &(clt_parse_job){&job->inputs.items[i],
+                                         (options->flags & CLC_BUILD_FLOAT_CONSTANTS) != 0,
+                                         job->wants_only_signatures, clt_library_prototype});
+    if (tree->forbids_contraction)
+        options->flags |= CLC_BUILD_NO_CONTRACTION;
+    if (!job->wants_only_signatures)
+        write_cxx(job);
+    for (size_t i = 0; i < tree->functions.count; i++)
+        if (tree->functions.items[i]->is_kernel && tree->functions.items[i]->entity.is_defined)
+            describe_kernel(job, tree->functions.items[i]);
+}
+
+static clcuda_status run(void *state) {
+    translation *job = state;
+    const clcuda_status status = clc_reader_run(job->tree.reader, translate, job);
+    clc_text_free(&job->cxx.types);
+    clc_text_free(&job->cxx.definitions);
+    return status;
+}
+
+clcuda_status clc_read_signatures(clc_reader *reader, clc_inputs inputs, clc_unit *unit) {
+    translation job = {{.reader = reader}, inputs, unit, .wants_only_signatures = true};
+    return clc_call_with_stack(unit->stack_bytes, run, &job);
+}
+
+clcuda_status clc_translate_to_cxx(clc_reader *reader, clc_inputs inputs, clc_unit *unit) {
+    translation job = {{.reader = reader}, inputs, unit, .wants_only_signatures = false};
+    return clc_call_with_stack(unit->stack_bytes, run, &job);
+}

@@ -1,0 +1,98 @@
+/* A whole program as a typed tree. Its parts live in the reader's arena, and its functions run
+ * under clc_reader_run. */
+#ifndef CLT_TREE_H
+#define CLT_TREE_H
+
+#include "compiler/tree/node.h"
+
+typedef enum clt_linkage {
+    CLT_INTERNAL,
+    CLT_INLINE, /* other units may have a definition too */
+    CLT_EXTERNAL
+} clt_linkage;
+
+/* What functions and variables have in common. It is the first member of both. */
+typedef struct clt_entity {
+    const char *name;
+    const clt_type *type;
+    clc_place place;
+    unsigned number; /* unique in the tree */
+    unsigned unit;
+    clt_linkage linkage;
+    bool is_defined, is_reached;
+    bool is_on_path;               /* of uses that a pass is following */
+    struct clt_entity *definition; /* of one that is only declared, once it is linked */
+} clt_entity;
+
+typedef enum clt_storage {
+    CLT_ON_STACK,
+    CLT_IN_GROUP,  /* __local */
+    CLT_IN_PROGRAM /* __constant and __global */
+} clt_storage;
+
+typedef struct clt_variable {
+    clt_entity entity;
+    clt_storage storage;
+    size_t alignment; /* from attributes, or 0 */
+    /* What it starts with, folded: if it is in the program or never changes. Else NULL. */
+    clt_node *start;
+    clt_node *node;     /* the leaf that names it */
+    clt_node *moved_to; /* by a pass; or NULL */
+} clt_variable;
+
+typedef struct clt_variables {
+    clt_variable **items;
+    size_t count;
+} clt_variables;
+
+typedef struct clt_function {
+    clt_entity entity;
+    clt_variables parameters, temporaries;
+    clt_node *body;
+    struct clt_function *overload; /* an earlier function of the same name in its unit */
+    bool is_kernel, is_overloadable, is_never_inlined;
+    bool is_helper; /* a pass made it, and it knows nothing of the launch */
+    size_t required_local[3], resident_groups;
+    size_t static_local, reserved_local; /* bytes of __local variables, by where they are put */
+} clt_function;
+
+struct clt_tree {
+    clc_reader *reader;
+    unsigned version;       /* of the language: 120 for 1.2 */
+    clc_place place;        /* of new nodes, and of errors */
+    clt_function *function; /* that is being read or rewritten; or NULL */
+    unsigned unit;          /* that is being read */
+    unsigned numbers_given;
+
+    const clt_type *vectors[CLT_DOUBLE + 1][CLT_MAX_LANES + 1]; /* those that are used */
+    struct {
+        const clt_record **items;
+        size_t count;
+    } records, defined_records; /* as they are declared, and as their definitions end */
+    struct {
+        clt_function **items;
+        size_t count;
+    } functions;
+    clt_variables variables; /* those in the program */
+
+    bool forbids_contraction;
+    bool asks_for_spaces; /* some pointer is asked where it points */
+};
+
+#define CLT_FAIL(tree, ...)                                                                        \
+    clc_reader_fail((tree)->reader, (tree)->place, CLCUDA_ERROR_BUILD, __VA_ARGS__)
+#define CLT_FORMAT(tree, ...) CLC_FORMAT((tree)->reader, __VA_ARGS__)
+
+/* Those that are in the program join the tree's list, as all functions do. */
+clt_variable *clt_new_variable(clt_tree *tree, const char *name, const clt_type *type,
+                               clt_storage storage);
+clt_function *clt_new_function(clt_tree *tree, const char *name, const clt_type *type);
+/* A variable that lasts as long as the current function. */
+clt_variable *clt_new_temporary(clt_tree *tree, const clt_type *type);
+
+static inline bool clt_is_read_only(const clt_variable *variable) {
+    const unsigned qualifiers = clt_qualifiers(variable->entity.type);
+    return qualifiers & (CLT_CONST | CLT_CONSTANT);
+}
+
+#endif
