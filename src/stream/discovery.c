@@ -22,7 +22,8 @@ static void describe_family(const char *family_macro, clcuda_vendor vendor, clc_
     const unsigned long number = strtoul(name + strcspn(name, "0123456789"), NULL, 10);
     info->has_fp16 = vendor == CLCUDA_VENDOR_AMD ? name[3] != '6' && name[3] != '7' : number >= 53;
     info->extensions = /* those of OpenCL C that our compiler provides */
-        "cl_khr_fp64 cl_khr_byte_addressable_store cl_khr_3d_image_writes "
+        "cl_khr_fp16 cl_khr_fp64 cl_khr_extended_bit_ops cl_khr_integer_dot_product "
+        "cl_khr_byte_addressable_store cl_khr_3d_image_writes "
         "cl_khr_global_int32_base_atomics cl_khr_global_int32_extended_atomics "
         "cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics "
         "cl_khr_int64_base_atomics cl_khr_int64_extended_atomics";
@@ -36,7 +37,8 @@ static void describe_family(const char *family_macro, clcuda_vendor vendor, clc_
         .extensions = info->extensions,
         .features = "__opencl_c_3d_image_writes __opencl_c_fp64 __opencl_c_generic_address_space "
                     "__opencl_c_images __opencl_c_int64 __opencl_c_program_scope_global_variables "
-                    "__opencl_c_read_write_images",
+                    "__opencl_c_read_write_images __opencl_c_integer_dot_product_input_4x8bit "
+                    "__opencl_c_integer_dot_product_input_4x8bit_packed",
         .has_images = true,
         .has_ragged_groups = true,
         .shuffle_lanes = info->sub_group_size,

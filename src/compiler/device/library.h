@@ -10,7 +10,8 @@
  * A call has one generic type, which the parameters called any_CLASS, scalar_CLASS or vector_CLASS
  * share; a scalar may stand in for a vector. parse/prototype.c has the classes. For a half, those
  * called float and number compute in float. Other types may follow from the generic one:
- *   its_lane, its_unsigned   one lane of it; it made unsigned
+ *   its_lane                 one lane of it
+ *   its_signed, its_unsigned it made signed, or unsigned
  *   its_int, its_wider       int in as many lanes; lanes twice as wide
  *   its_floating             the floating type of its size
  *   its_truth                int 1 for a scalar, and -1 in each lane of a vector

@@ -37,6 +37,8 @@ static const clt_type *deduce(clt_tree *tree, const clt_prototype *prototype, cl
     }
     if (!generic || !clt_is_arithmetic(generic->kind) || allows(prototype, generic->kind))
         return generic;
+    if (clt_is_integer(generic->kind) && prototype->kinds == CLT_KIND_BIT(CLT_UINT))
+        return clt_basic(CLT_UINT);
     if (generic->kind < CLT_INT && allows(prototype, CLT_INT))
         return clt_basic(CLT_INT);
     return allows(prototype, CLT_FLOAT) ? clt_basic(CLT_FLOAT)
@@ -52,6 +54,7 @@ static const clt_type *resolve(clt_tree *tree, const clt_pattern *pattern,
     case CLT_FIXED: return pattern->fixed;
     case CLT_ITS_LANE: return clt_basic(lane);
     case CLT_ITS_INT: return clt_vector(tree, CLT_INT, lanes);
+    case CLT_ITS_SIGNED: return clt_vector(tree, clt_integer_like(lane, false), lanes);
     case CLT_ITS_UNSIGNED:
     case CLT_ITS_MASK: return clt_vector(tree, clt_integer_like(lane, true), lanes);
     case CLT_ITS_WIDER: return clt_vector(tree, (clt_kind)(lane + 2), lanes);
@@ -68,7 +71,8 @@ static const clt_type *fit(clt_tree *tree, const clt_pattern *pattern, const clt
     const clt_type *wanted = resolve(tree, pattern, generic);
     const clt_type *given = argument->type;
     if (pattern->is_pointer) {
-        const bool fits = given->kind == CLT_POINTER && clt_same_type(given->of, wanted);
+        const bool fits = given->kind == CLT_POINTER &&
+                          (wanted->kind == CLT_VOID || clt_same_type(given->of, wanted));
         const unsigned kept = fits ? given->of->qualifiers & (CLT_SPACES | CLT_ATOMIC) : 0;
         return fits ? clt_pointer(tree, clt_qualify(tree, wanted, kept)) : NULL;
     }
@@ -79,9 +83,9 @@ static const clt_type *fit(clt_tree *tree, const clt_pattern *pattern, const clt
                    ? given
                    : NULL;
     }
-    /* Coordinates of images are never widened, or a float would pass for an int2. */
+    /* Scalars are widened to colours, but a float must not pass for an int2 or a char4. */
     if (pattern->fixed && wanted->kind == CLT_VECTOR && given->kind != CLT_VECTOR &&
-        wanted->count != 4)
+        (wanted->count != 4 || clt_lane(wanted) < CLT_INT))
         return NULL;
     return clt_converts(argument, wanted) ? wanted : NULL;
 }

@@ -30,6 +30,7 @@ typedef enum clt_role {
     CLT_ITSELF,
     CLT_ITS_LANE,
     CLT_ITS_INT,
+    CLT_ITS_SIGNED,
     CLT_ITS_UNSIGNED,
     CLT_ITS_WIDER,
     CLT_ITS_FLOATING,

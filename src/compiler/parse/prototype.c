@@ -21,6 +21,7 @@ static const struct {
     {"half", HALVES, false},
     {"integer", INTEGERS, false},
     {"narrow", INTEGERS & ~LONGS, false},
+    {"uint", CLT_KIND_BIT(CLT_UINT), false},
     {"word", WORDS, false},
     {"wide", WORDS | LONGS, false},
     {"number", INTEGERS | FLOATS, true},
@@ -30,10 +31,10 @@ static const struct {
 };
 
 static const char *const roles[] = {
-    [CLT_ITS_LANE] = "its_lane",         [CLT_ITS_INT] = "its_int",
-    [CLT_ITS_UNSIGNED] = "its_unsigned", [CLT_ITS_WIDER] = "its_wider",
-    [CLT_ITS_FLOATING] = "its_floating", [CLT_ITS_TRUTH] = "its_truth",
-    [CLT_ITS_MASK] = "its_mask",
+    [CLT_ITS_LANE] = "its_lane",     [CLT_ITS_INT] = "its_int",
+    [CLT_ITS_SIGNED] = "its_signed", [CLT_ITS_UNSIGNED] = "its_unsigned",
+    [CLT_ITS_WIDER] = "its_wider",   [CLT_ITS_FLOATING] = "its_floating",
+    [CLT_ITS_TRUTH] = "its_truth",   [CLT_ITS_MASK] = "its_mask",
 };
 
 typedef struct {

@@ -51,6 +51,7 @@ static precedence precedence_of(const clt_node *node) {
     case CLT_BINARY: return binary_precedence[node->op];
     case CLT_INTEGER:
         return node->type->kind < CLT_INT || (int64_t)node->integer < 0 ? PREFIX : POSTFIX;
+    case CLT_BUILTIN: return clt_is_integer(node->type->kind) ? PREFIX : POSTFIX;
     case CLT_FLOATING:
     case CLT_STRING:
     case CLT_DECAY:
@@ -120,14 +121,13 @@ static void put_variable(clt_printer *printer, const clt_variable *variable) {
 
 /* ---- Lists ---- */
 
-/* C++ makes a bool of a comparison, and the library may give a wider integer. */
+/* C++ makes a bool of a comparison. */
 static bool has_own_type(const clt_node *node) {
     switch (node->kind) {
     case CLT_UNARY:
     case CLT_BINARY: return !clt_gives_truth(node->op);
-    case CLT_BUILTIN:
     case CLT_CHOOSE:
-    case CLT_COMMA: return !clt_is_arithmetic(node->type->kind) || node->type->kind == CLT_HALF;
+    case CLT_COMMA: return node->type->kind != CLT_INT;
     default: return true;
     }
 }
@@ -157,6 +157,8 @@ static void put_arguments(clt_printer *printer, const clt_node *call, bool takes
 
 static void put_builtin(clt_printer *printer, const clt_node *call) {
     const clt_builtin *builtin = call->builtin;
+    if (clt_is_integer(call->type->kind)) /* the library may give another integer */
+        put_cast(printer, call->type);
     clt_put(printer, builtin->symbol);
     if (builtin->type_argument || builtin->other_arguments) {
         clt_put(printer, "<");

@@ -1,0 +1,1 @@
+// The atomics of OpenCL C 2.0, and those of floating-point numbers.

@@ -1,0 +1,1 @@
+// Which address space a generic pointer points into.

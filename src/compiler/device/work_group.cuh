@@ -1,0 +1,1 @@
+// The work-group functions of OpenCL C 2.0.
