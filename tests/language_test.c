@@ -4,9 +4,14 @@
 #include <clcuda/primitives.h>
 #include <unistd.h>
 
-static const char *const self_checking[] = {kernel_preprocessor_cl, kernel_c99_cl,
-                                            kernel_vectors_cl,      kernel_builtins_cl,
-                                            kernel_layout_cl,       kernel_dialect_cl};
+static const char *const self_checking[] = {
+    kernel_preprocessor_cl, kernel_c99_cl,     kernel_vectors_cl, kernel_builtins_cl,
+    kernel_layout_cl,       kernel_dialect_cl, kernel_gnu_cl,     kernel_extensions_cl};
+
+/* The last is for our own compiler alone. */
+static int self_checking_count(void) {
+    return (int)COUNT(self_checking) - !takes_cxx();
+}
 
 static bool is_intels_runtime(void) {
     return info->max_group_size &&
@@ -20,9 +25,10 @@ static bool is_nvidias_opencl(void) {
 static clcuda_program *self_checking_program(int index) {
     clcuda_program *program = clcuda_program_create(context, self_checking[index]);
     clcuda_program_add_header(program, "check.cl", kernel_check_cl);
-    const char *driver = is_intels_runtime()   ? "-DON_INTELS_RUNTIME"
-                         : is_nvidias_opencl() ? "-DON_NVIDIAS_OPENCL"
-                                               : NULL;
+    const char *driver = is_intels_runtime()                 ? "-DON_INTELS_RUNTIME"
+                         : is_nvidias_opencl()               ? "-DON_NVIDIAS_OPENCL"
+                         : info->vendor == CLCUDA_VENDOR_AMD ? "-DON_AMD"
+                                                             : NULL;
     return built(program, OPTIONS("-w", driver));
 }
 
@@ -189,7 +195,7 @@ void add_language_tests(Suite *suite) {
     if (!is_rusticl())
         add_case_table_tests(tests);
     if (!info->max_group_size) {
-        tcase_add_loop_test(tests, every_test_kernel_compiles, 0, 3 + COUNT(self_checking));
+        tcase_add_loop_test(tests, every_test_kernel_compiles, 0, 3 + self_checking_count());
         return;
     }
     tcase_add_test(tests, typedefs_are_resolved_and_structs_laid_out_as_on_the_host);
@@ -211,7 +217,7 @@ void add_language_tests(Suite *suite) {
     }
     tcase_add_test(tests, a_snippets_macros_and_overloads_leave_the_primitive_alone);
     tcase_add_test(tests, local_variables_may_fill_the_devices_local_memory);
-    tcase_add_loop_test(tests, self_checking_kernels_pass, 0, COUNT(self_checking));
+    tcase_add_loop_test(tests, self_checking_kernels_pass, 0, self_checking_count());
     if (is_nvidias_opencl()) {
         skip("printf", "NVIDIA's OpenCL misprints vectors");
         skip("functions and constants with names beyond ASCII", "NVIDIA's OpenCL refuses them");

@@ -113,10 +113,8 @@ static clt_prototype *read_prototype(clt_parser *parser, const char *text) {
     prototype->builtin.symbol = CLT_FORMAT(tree, "cl_%s", take(&state)->text);
     while (!accept(&state, ")") && prototype->count < CLT_MAX_BUILTIN_PARAMETERS) {
         take(&state); /* "(" or "," */
-        if (accept(&state, "void"))
-            continue;
-        prototype->parameters[prototype->count++] = read_pattern(&state);
-        take(&state); /* its name */
+        prototype->parameters[prototype->count] = read_pattern(&state);
+        prototype->count += clt_is_name(&state.next) && take(&state); /* "(void)" has no name */
     }
     if (accept(&state, "__asm__") && accept(&state, "("))
         prototype->builtin.symbol = CLT_FORMAT(tree, "%.*s", (int)state.next.spelling->length - 2,

@@ -15,6 +15,7 @@
 #include "nvidia.hpp"
 #endif
 
+#include "bits.hpp"
 #include "entry.hpp"
 #include "math.hpp"
 #include "work.hpp"
