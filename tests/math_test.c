@@ -1,4 +1,4 @@
-/* The math builtins that the translator composes itself, and a sample of the vendors', against the
+/* The math builtins that the library composes itself, and a sample of the vendors', against the
  * host's long double and the specification's bounds. An OpenCL driver answers for its own. */
 #include "support.h"
 

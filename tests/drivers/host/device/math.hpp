@@ -1,4 +1,4 @@
-// The vendors' math functions, from the host's C library. So this tests what the translator builds
+// The vendors' math functions, from the host's C library. So this tests what the library builds
 // on them, and not their own accuracy.
 #pragma once
 
