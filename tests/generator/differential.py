@@ -101,7 +101,7 @@ def compare(subject: Side, reference: Side, batches: list[range], jobs: int) -> 
             if reports == MOST_REPORTS:
                 pool.shutdown(cancel_futures=True)
                 break
-    print(f"{agreeing} of {sum(map(len, batches))} programs agree; {reports} batches failed")
+    print(f"batches that failed: {reports}; programs in those that agreed: {agreeing}")
     return int(reports > 0)
 
 
