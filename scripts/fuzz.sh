@@ -13,7 +13,7 @@ build_in "$folder" -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=RelWithDebInfo -D
 for target in ${TARGETS:-front_end container selector options}; do
     mkdir -p "$folder/corpus/$target"
     start=(-max_len=600 "-dict=$root/tests/fuzz/words.dict")
-    [[ $target == front_end ]] && start=(-max_len=6000 "$root/tests/kernels")
+    [[ $target == front_end ]] && start=(-max_len=10000 "$root/tests/kernels")
     echo "Fuzzing $target" >&2
     # The selectors have PoCL's device to match. It keeps memory to the end.
     OCL_ICD_VENDORS=pocl.icd LSAN_OPTIONS=suppressions=$root/tests/leaks.supp:print_suppressions=0 \

@@ -7,6 +7,18 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
+/* A form feed starts a second unit. */
+static clcuda_status split_units(clc_sources *sources) {
+    const char *text = sources->main.text;
+    const char *feed = strchr(text, '\f');
+    if (!feed)
+        return CLCUDA_OK;
+    sources->main.text = clc_arena_format(&sources->arena, "%.*s\n", (int)(feed - text), text);
+    return sources->main.text
+               ? clc_files_add(&sources->arena, &sources->units, (clc_file){"second", feed + 1})
+               : CLC_NO_MEMORY();
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const clc_capabilities device =
         fuzzed_device(size % 4 ? CLCUDA_LANGUAGE_CUDA_CXX : CLCUDA_LANGUAGE_OPENCL_C);
@@ -14,6 +26,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     clc_unit unit = {0};
     clc_text log = {0};
     if (!clc_decode_source(&sources.arena, "fuzz", data, size, &sources.main.text) &&
+        !split_units(&sources) &&
+        !clc_strings_add(&sources.arena, &sources.options,
+                         size % 3 ? "-cl-std=CL3.0" : "-cl-std=CL1.2") &&
         !clc_sources_add_header(&sources, "check.cl",
                                 "#define TEST(name) kernel void name(global int *out, int one)\n"
                                 "#define CHECK(...) *out += !(__VA_ARGS__)\n#define NEAR SAME\n"
