@@ -46,11 +46,13 @@ static int64_t odd_ones(size_t from, size_t to) {
 }
 
 START_TEST(collectives_equal_the_host_at_any_group_shape) {
-    static const size_t shapes[][3] = {{1, 1, 1}, {7, 1, 1},  {32, 1, 1}, {49, 1, 1},
-                                       {5, 3, 5}, {32, 3, 1}, {256, 1, 1}};
+    static const size_t shapes[][3] = {{1, 1, 1},   {7, 1, 1},  {32, 1, 1}, {49, 1, 1},
+                                       {256, 1, 1}, {32, 3, 1}, {5, 3, 5}};
     CLCUDA_AUTO(kernel)
     kernel = kernel_of(clcuda_program_create(context, kernel_collectives_cl), "collect");
     for (size_t s = 0; s < COUNT(shapes); s++) {
+        if (is_left_to_another_run(s)) /* PoCL compiles for each shape */
+            continue;
         const size_t n = run_one_group(kernel, shapes[s]);
         const size_t width = takes_cxx() ? info->sub_group_size : 32;
         for (size_t i = 0; i < n; i++) {

@@ -175,6 +175,11 @@ clcuda_buffer *zeros(size_t bytes) {
     return buffer;
 }
 
+bool is_left_to_another_run(size_t index) {
+    const char *third = getenv("CLCUDA_TEST_THIRD");
+    return getenv("CLCUDA_TEST_SAMPLE") && third && index % 3 != strtoul(third, NULL, 10) % 3;
+}
+
 void for_each_seed(void (*run)(uint64_t seed)) {
     run(1);
     const char *list = getenv("CLCUDA_TEST_SEEDS");

@@ -73,6 +73,10 @@ int answer_of(clcuda_program *program);
 int launch_slow(clcuda_kernel *slow, clcuda_queue *on, clcuda_buffer *out, clcuda_event **event);
 clcuda_buffer *zeros(size_t bytes);
 
+/* With $CLCUDA_TEST_SAMPLE set, a long series is shared among three runs, and $CLCUDA_TEST_THIRD
+ * (0, 1 or 2) says which this is. True if the member with that index falls to another. */
+bool is_left_to_another_run(size_t index);
+
 /* Calls `run` for seed 1, and for those that $CLCUDA_TEST_SEEDS lists, such as "2-20,77". */
 void for_each_seed(void (*run)(uint64_t seed));
 uint64_t split_mix(uint64_t *state); /* SplitMix64's next random number */

@@ -120,9 +120,17 @@ static bool survive_in_child(attempt *a, const step *s) {
 static void sweep(bool (*survives)(attempt *, const step *), const step *s, int kind) {
     attempt a = {s ? s->name : "starting", kind, 1};
     clcuda_set_error_handler(count_error, &a);
-    while (survives(&a, s))
-        a.nth++;
-    printf("%-16s %-18s %4zu faults\n", a.doing, kinds[kind], a.nth - 1);
+    size_t faults = 0;
+    for (;; a.nth++) {
+        /* A sample fails each driver call in one of the three ways, and a third of the host's
+         * allocations, most of which the back ends share. */
+        if (s && is_left_to_another_run(a.nth + (size_t)kind))
+            continue;
+        if (!survives(&a, s))
+            break;
+        faults++;
+    }
+    printf("%-16s %-18s %4zu faults\n", a.doing, kinds[kind], faults);
     clcuda_set_error_handler(clcuda_abort_on_error, NULL);
 }
 

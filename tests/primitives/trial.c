@@ -104,6 +104,10 @@ static size_t largest_count(void) {
 void run_trials(void (*check)(trial *t), clcuda_type type, int variant, effort how) {
     if (lacks(type))
         return;
+    if (is_left_to_another_run((size_t)type + (size_t)variant + (size_t)how)) {
+        skip("a series of trials", "this run is a sample");
+        return;
+    }
     /* A context of its own has only this test's plans. */
     clcuda_context *const outer_context = context;
     clcuda_queue *const outer_queue = queue;
