@@ -118,6 +118,14 @@ static void read_sizes(char *rest, size_t *sizes) {
         sizes[d] = strtoul(word(&rest), NULL, 0);
 }
 
+static void add_option(test_file *file, const char *option) {
+    size_t count = 0;
+    while (file->options[count])
+        count++;
+    require(count < MAX_OPTIONS, "too many options");
+    file->options[count] = option;
+}
+
 static void read_entry(const char *key, char *value, test_file *file, test_case *test) {
     if (is(key, "name"))
         test->name = value + strspn(value, blanks);
@@ -138,10 +146,10 @@ static void read_entry(const char *key, char *value, test_file *file, test_case 
     else if (is(key, "device_regex"))
         file->device_pattern = value;
     else if (is(key, "clc_version_min"))
-        file->language_version = strtol(value, NULL, 10);
+        add_option(file, strtol(value, NULL, 10) >= 20 ? "-cl-std=CL2.0" : NULL);
     else if (is(key, "build_options"))
-        for (size_t i = 0; i < MAX_OPTIONS && value[strspn(value, blanks)]; i++)
-            file->options[i] = word(&value);
+        while (value[strspn(value, blanks)])
+            add_option(file, word(&value));
     else
         require(is(key, "need_image_support"), "unknown key");
 }

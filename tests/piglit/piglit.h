@@ -31,7 +31,6 @@ typedef struct {
     char *text;
     const char *source_file, *extensions, *device_pattern;
     const char *options[MAX_OPTIONS + 1];
-    long language_version;
     test_case *cases;
     size_t case_count;
 } test_file;

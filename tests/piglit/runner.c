@@ -138,9 +138,9 @@ static clcuda_program *build(const char *path, const test_file *file) {
     return program;
 }
 
-/* Those that need OpenCL 2.0, an AMD device, or an extension that is missing, such as fp16. */
+/* Those that are for AMD's own compiler, or need an extension that is missing. */
 static bool is_left_out(const test_file *file) {
-    return file->language_version >= 20 || file->device_pattern ||
+    return file->device_pattern ||
            (file->extensions && !clcuda_device_has_extension(device, file->extensions));
 }
 
