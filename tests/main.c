@@ -53,6 +53,7 @@ static int run_device_tests(const char *target, bool may_skip) {
         add_collectives_tests(suite);
         add_image_tests(suite);
         add_math_tests(suite);
+        add_half_tests(suite);
         add_pool_tests(suite);
         add_staging_tests(suite);
         add_graph_tests(suite);

@@ -110,6 +110,7 @@ void add_diagnostic_tests(Suite *suite);
 void add_collectives_tests(Suite *suite);
 void add_image_tests(Suite *suite);
 void add_math_tests(Suite *suite);
+void add_half_tests(Suite *suite);
 void add_pool_tests(Suite *suite);
 void add_staging_tests(Suite *suite);
 void add_graph_tests(Suite *suite);

@@ -22,7 +22,6 @@ CL_UNARY(cl_erfc, erfc);
 CL_UNARY(cl_exp, exp);
 CL_UNARY(cl_exp2, exp2);
 CL_UNARY(cl_exp10, exp10);
-CL_UNARY(cl_expm1, expm1);
 CL_UNARY(cl_fabs, fabs);
 CL_UNARY(cl_floor, floor);
 CL_UNARY(cl_lgamma, lgamma);
@@ -77,6 +76,14 @@ CL_FUNCTION float cl_sqrt(float x) {
 #else
     return ::sqrtf(x);
 #endif
+}
+
+template <class T> CL_FUNCTION T cl_expm1(T x) {
+#ifdef __HIPCC_RTC__ // ROCm loses the sign of a zero
+    if (x == 0)
+        return x;
+#endif
+    return sizeof(T) == 4 ? T(::expm1f(x)) : T(::expm1(double(x)));
 }
 
 template <class T> CL_FUNCTION T cl_sinpi(T x) {

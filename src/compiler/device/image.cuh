@@ -231,3 +231,12 @@ template <int D, class V>
 CL_FUNCTION void cl_write_imageui(cl_image<D> image, V place, cl_vector<uint, 4> color) {
     cl_store_pixel(image, place, color);
 }
+
+template <class... Arguments> CL_FUNCTION auto cl_read_imageh(Arguments... arguments) {
+    return cl_fp16_converted<half>(cl_read_imagef(arguments...));
+}
+
+template <int D, class V>
+CL_FUNCTION void cl_write_imageh(cl_image<D> image, V place, cl_vector<half, 4> color) {
+    cl_store_pixel(image, place, cl_fp16_converted<float>(color));
+}

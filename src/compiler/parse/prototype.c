@@ -21,6 +21,7 @@ static const struct {
     {"half", HALVES, false},
     {"integer", INTEGERS, false},
     {"narrow", INTEGERS & ~LONGS, false},
+    {"ushort", CLT_KIND_BIT(CLT_USHORT), false},
     {"uint", CLT_KIND_BIT(CLT_UINT), false},
     {"word", WORDS, false},
     {"wide", WORDS | LONGS, false},

@@ -2,17 +2,26 @@
  * library's. */
 #include "compiler/pass/passes.h"
 
-static clt_node *call(clt_tree *tree, const char *family, const clt_node *node) {
-    const clt_builtin builtin = {
-        .symbol = CLT_FORMAT(tree, "cl_%s_%s", family, clt_operator_name(node->op))};
-    return clt_library_call(tree, builtin, node->type, node->operands, node->count);
+/* The library's function gives the type of its operands. */
+static clt_node *call(clt_tree *tree, const clt_node *node) {
+    const bool is_unfused = node->op == CLT_MULTIPLY && tree->forbids_contraction;
+    const clt_builtin builtin = {.symbol =
+                                     CLT_FORMAT(tree, "cl_fp16_%s%s", clt_operator_name(node->op),
+                                                is_unfused ? "_unfused" : "")};
+    return clt_library_call(tree, builtin, node->operands[0]->type, node->operands, node->count);
 }
 
-/* The hardware adds and multiplies two lanes at once. */
+/* The library takes whole vectors, since the hardware computes two lanes at once. */
 clt_node *clt_pack_halves(clt_tree *tree, clt_node *node) {
-    const bool is_packed = node->kind == CLT_BINARY && node->type->kind == CLT_VECTOR &&
-                           clt_lane(node->type) == CLT_HALF && node->op != CLT_DIVIDE;
-    return is_packed ? call(tree, "packed", node) : node;
+    if (node->kind == CLT_SPLAT && clt_lane(node->type) == CLT_HALF)
+        return clt_library_call(tree, (clt_builtin){"cl_fp16_splat", .type_argument = node->type},
+                                node->type, node->operands, 1);
+    if ((node->kind != CLT_UNARY && node->kind != CLT_BINARY) || node->type->kind != CLT_VECTOR ||
+        clt_lane(node->operands[0]->type) != CLT_HALF)
+        return node;
+    if (!clt_gives_truth(node->op))
+        return call(tree, node);
+    return node->op <= CLT_UNEQUAL ? clt_reinterpret(tree, call(tree, node), node->type) : node;
 }
 
 static clt_node *widen(clt_tree *tree, clt_node *value) {
@@ -54,7 +63,7 @@ clt_node *clt_lower_half(clt_tree *tree, clt_node *node) {
     case CLT_UNARY:
     case CLT_BINARY:
         if (node->type->kind == CLT_HALF)
-            return call(tree, "scalar", node);
+            return call(tree, node);
         for (size_t i = 0; i < node->count; i++)
             node->operands[i] = widen(tree, node->operands[i]);
         return node;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ptx.hpp"
+#include "ptx_half.hpp"
 
 inline unsigned __shfl_sync(unsigned mask, unsigned word, unsigned from) {
     return executor::shuffle(mask, word, from);
