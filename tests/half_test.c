@@ -23,18 +23,18 @@ enum { ROUNDED = 0, WHOLE = -1 };
     X(clamp(x, (half)-2, (half)3), fmin(fmax(x, -2), 3), ROUNDED)                                  \
     X(fabs(x), fabs(x), ROUNDED)                                                                   \
     X(copysign(y, x), copysign(y, x), ROUNDED)                                                     \
-    X(x < y, TRUTH(x < y), WHOLE)                                                                \
-    X(x > y, TRUTH(x > y), WHOLE)                                                                \
-    X(x <= y, TRUTH(x <= y), WHOLE)                                                              \
-    X(x >= y, TRUTH(x >= y), WHOLE)                                                              \
-    X(x == y, TRUTH(x == y), WHOLE)                                                              \
-    X(x != y, TRUTH(x != y), WHOLE)                                                              \
-    X(!x, TRUTH(x == 0), WHOLE)                                                                  \
-    X((x && y), TRUTH(x != 0 && y != 0), WHOLE)                                                  \
+    X(x < y, TRUTH(x < y), WHOLE)                                                                  \
+    X(x > y, TRUTH(x > y), WHOLE)                                                                  \
+    X(x <= y, TRUTH(x <= y), WHOLE)                                                                \
+    X(x >= y, TRUTH(x >= y), WHOLE)                                                                \
+    X(x == y, TRUTH(x == y), WHOLE)                                                                \
+    X(x != y, TRUTH(x != y), WHOLE)                                                                \
+    X(!x, TRUTH(x == 0), WHOLE)                                                                    \
+    X((x && y), TRUTH(x != 0 && y != 0), WHOLE)                                                    \
     X(x < y ? z : x, x < y ? z : x, ROUNDED)                                                       \
-    X(isnan(x), TRUTH(isnan(x) != 0), WHOLE)                                                     \
-    X(signbit(x), TRUTH(signbit(x) != 0), WHOLE)                                                 \
-    X(isnormal(x), TRUTH(isfinite(x) && fabs(x) >= 0x1p-14), WHOLE)                              \
+    X(isnan(x), TRUTH(isnan(x) != 0), WHOLE)                                                       \
+    X(signbit(x), TRUTH(signbit(x) != 0), WHOLE)                                                   \
+    X(isnormal(x), TRUTH(isfinite(x) && fabs(x) >= 0x1p-14), WHOLE)                                \
     X(nextafter(x, y), next_after(x, y), ROUNDED)                                                  \
     X(fract(x, &spare), fraction(x), ROUNDED)                                                      \
     X((fract(x, &spare), spare), floor(x), ROUNDED)                                                \
@@ -86,7 +86,7 @@ enum { ROUNDED = 0, WHOLE = -1 };
     SAME_NAME(X, sinh, 2)                                                                          \
     SAME_NAME(X, tan, 2)                                                                           \
     SAME_NAME(X, tanh, 2)                                                                          \
-    SAME_NAME(X, tgamma, 4)                                                                        \
+    X(tgamma(x) + (half)0, tgamma(x) + 0, 4) /* an underflow may have either sign */               \
     SAME_NAME(X, ceil, ROUNDED)                                                                    \
     SAME_NAME(X, floor, ROUNDED)                                                                   \
     SAME_NAME(X, logb, ROUNDED)                                                                    \
@@ -271,10 +271,21 @@ START_TEST(math_on_halves_is_within_the_specifications_bounds) {
 }
 END_TEST
 
-START_TEST(the_other_builtins_take_halves) {
-    CLCUDA_AUTO(program) program = clcuda_program_create(context, kernel_half_cl);
+static clcuda_program *self_checking_program(void) {
+    clcuda_program *program = clcuda_program_create(context, kernel_half_cl);
     clcuda_program_add_header(program, "check.cl", kernel_check_cl);
-    CLCUDA_AUTO(kernel) kernel = clcuda_kernel_create(built(program, NULL), "builtins");
+    return built(program, NULL);
+}
+
+START_TEST(halves_compile_for_the_target) {
+    CLCUDA_AUTO(program) program = self_checking_program();
+    ck_assert_uint_eq(clcuda_program_kernel_count(program), 1);
+}
+END_TEST
+
+START_TEST(the_other_builtins_take_halves) {
+    CLCUDA_AUTO(program) program = self_checking_program();
+    CLCUDA_AUTO(kernel) kernel = clcuda_kernel_create(program, "builtins");
     CLCUDA_AUTO(buffer) out = zeros(4 * sizeof(int));
     CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(1, 1), out, 1);
     int result[2] = {0};
@@ -312,6 +323,10 @@ void add_half_tests(Suite *suite) {
     if (!takes_cxx())
         return;
     TCase *tests = add_case(suite, "half");
+    if (!info->max_group_size) {
+        tcase_add_test(tests, halves_compile_for_the_target);
+        return;
+    }
     tcase_add_loop_test(tests, halves_compute_alike_in_every_width, 0, COUNT(widths));
     tcase_add_test(tests, halves_convert_in_every_rounding_mode);
     tcase_add_test(tests, math_on_halves_is_within_the_specifications_bounds);

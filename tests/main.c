@@ -40,6 +40,7 @@ static int run_device_tests(const char *target, bool may_skip) {
     add_compile_tests(suite);
     add_diagnostic_tests(suite);
     add_language_tests(suite);
+    add_half_tests(suite);
     add_fixture_tests(suite);
     add_group_size_tests(suite);
     if (!target) {
@@ -53,7 +54,6 @@ static int run_device_tests(const char *target, bool may_skip) {
         add_collectives_tests(suite);
         add_image_tests(suite);
         add_math_tests(suite);
-        add_half_tests(suite);
         add_pool_tests(suite);
         add_staging_tests(suite);
         add_graph_tests(suite);

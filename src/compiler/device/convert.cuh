@@ -53,6 +53,11 @@ CL_FUNCTION float cl_from_half(ushort bits) {
 
 template <cl_rounding Mode, class T> CL_FUNCTION ushort cl_to_half(T x) {
     ushort nearest;
+#if defined(__AMDGCN__) && !defined(__FAST_MATH__)
+    // ROCm would convert a product by an instruction that adds +0, which loses the sign of a -0.
+    if (!__builtin_constant_p(x))
+        asm("" : "+v"(x));
+#endif
 #ifdef __HIPCC_RTC__
     nearest = cl_as<ushort>(_Float16(x));
 #else

@@ -31,7 +31,6 @@ CL_UNARY(cl_log10, log10);
 CL_UNARY(cl_log1p, log1p);
 CL_UNARY(cl_logb, logb);
 CL_UNARY(cl_rint, rint);
-CL_UNARY(cl_round, round);
 CL_UNARY(cl_rsqrt, rsqrt);
 CL_UNARY(cl_sin, sin);
 CL_UNARY(cl_sinh, sinh);
@@ -75,6 +74,15 @@ CL_FUNCTION float cl_sqrt(float x) {
     return is_tiny ? root * 0x1p-32f : root;
 #else
     return ::sqrtf(x);
+#endif
+}
+
+template <class T> CL_FUNCTION T cl_round(T x) {
+    const T whole = sizeof(T) == 4 ? T(::roundf(x)) : T(::round(double(x)));
+#if defined(__AMDGCN__) && __clang_major__ < 18 // ROCm 5 loses the sign of a zero
+    return cl_copysign(whole, x);
+#else
+    return whole;
 #endif
 }
 

@@ -110,7 +110,7 @@ template <class Word> CL_FUNCTION Word cl_word_fma(Word a, Word b, Word c) {
 #elif defined(__AMDGCN__)
     const auto x = cl_fp16_number(a), y = cl_fp16_number(b), z = cl_fp16_number(c);
     if constexpr (sizeof a == 2)
-        return cl_fp16_word(__builtin_fmaf16(x, y, z));
+        return cl_fp16_word(_Float16(__builtin_fmaf16(x, y, z)));
     else
         return cl_fp16_word(
             cl_fp16_pair{__builtin_fmaf16(x.x, y.x, z.x), __builtin_fmaf16(x.y, y.y, z.y)});
