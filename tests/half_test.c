@@ -86,7 +86,7 @@ enum { ROUNDED = 0, WHOLE = -1 };
     SAME_NAME(X, sinh, 2)                                                                          \
     SAME_NAME(X, tan, 2)                                                                           \
     SAME_NAME(X, tanh, 2)                                                                          \
-    X(tgamma(x) + (half)0, tgamma(x) + 0, 4) /* an underflow may have either sign */               \
+    X(tgamma(x) + (half)0, nearest(tgamma(x)) + 0, 3) /* an underflow may have either sign */      \
     SAME_NAME(X, ceil, ROUNDED)                                                                    \
     SAME_NAME(X, floor, ROUNDED)                                                                   \
     SAME_NAME(X, logb, ROUNDED)                                                                    \
@@ -253,11 +253,11 @@ static void check(const char *what, const sample *in, double got, double exact, 
     }                                                                                              \
     free(results)
 
-static const int widths[] = {1, 2, 3, 8};
+static const int widths[] = {1, 2, 3, 4, 8, 16};
 #define TRUTH(condition) (!(condition) ? 0 : widths[_i] > 1 ? -1 : 1)
 
 START_TEST(halves_compute_alike_in_every_width) {
-    CHECK_ALL(VECTOR_FUNCTIONS, widths[_i], widths[_i] <= 2 ? MOST_SAMPLES : 4800);
+    CHECK_ALL(VECTOR_FUNCTIONS, widths[_i], widths[_i] == 1 || is_real_gpu() ? MOST_SAMPLES : 4800);
 }
 END_TEST
 
@@ -319,6 +319,18 @@ START_TEST(images_are_read_and_written_as_halves) {
 }
 END_TEST
 
+START_TEST(printf_prints_halves) {
+    CLCUDA_AUTO(program)
+    program = clcuda_program_create(
+        context, "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
+                 "kernel void answer(global int *out) { const half one = 1 + *out;\n"
+                 "*out = printf(\"%.4f %v3hg\\n\", one / 3, (half3)(-0.5h, 2, HALF_MAX) * one); }");
+    char line[100];
+    ck_assert_int_eq(printed_answer_of(built(program, NULL), line, sizeof line), 0);
+    ck_assert_str_eq(line, "0.3333 -0.5,2,65504\n");
+}
+END_TEST
+
 void add_half_tests(Suite *suite) {
     if (!takes_cxx())
         return;
@@ -327,9 +339,12 @@ void add_half_tests(Suite *suite) {
         tcase_add_test(tests, halves_compile_for_the_target);
         return;
     }
-    tcase_add_loop_test(tests, halves_compute_alike_in_every_width, 0, COUNT(widths));
+    /* Wide vectors take long to compile for the others, which leave them to half.cl. */
+    tcase_add_loop_test(tests, halves_compute_alike_in_every_width, 0,
+                        is_real_gpu() ? (int)COUNT(widths) : 3);
     tcase_add_test(tests, halves_convert_in_every_rounding_mode);
     tcase_add_test(tests, math_on_halves_is_within_the_specifications_bounds);
     tcase_add_test(tests, the_other_builtins_take_halves);
     tcase_add_test(tests, images_are_read_and_written_as_halves);
+    tcase_add_test(tests, printf_prints_halves);
 }

@@ -2,7 +2,6 @@
 #include "language.h"
 
 #include <clcuda/primitives.h>
-#include <unistd.h>
 
 static const char *const self_checking[] = {
     kernel_preprocessor_cl, kernel_c99_cl,     kernel_vectors_cl, kernel_builtins_cl,
@@ -132,21 +131,9 @@ START_TEST(printf_prints_vectors_and_named_formats) {
                  "kernel void answer(global int *out) { printf(named, 7); printf(pointed, \"b\");"
                  "*out = 1 + printf(\"%s %d%% %5.2f %v4hlx %ld %v2hhd\\n\", "
                  "\"a\", -3, 2.5f, (uint4)(1, 10, 255, 0), 1L << 40, (char2)(-1, 2)); }");
-    built(program, NULL);
-    FILE *capture = tmpfile();
-    const int saved = dup(STDOUT_FILENO);
-    ck_assert(capture && saved >= 0);
-    fflush(stdout);
-    dup2(fileno(capture), STDOUT_FILENO);
-    const int answer = answer_of(program);
-    fflush(stdout);
-    dup2(saved, STDOUT_FILENO);
-    close(saved);
-    char line[100] = "";
-    rewind(capture);
-    const bool got = fgets(line, sizeof line, capture);
-    fclose(capture);
-    ck_assert(got && (answer == 1 || is_intels_runtime()));
+    char line[100];
+    const int answer = printed_answer_of(built(program, NULL), line, sizeof line);
+    ck_assert(answer == 1 || is_intels_runtime());
     ck_assert_str_eq(line, "7 b a -3%  2.50 1,a,ff,0 1099511627776 -1,2\n");
 }
 END_TEST

@@ -3,6 +3,7 @@
 #include <ftw.h>
 #include <limits.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 clcuda_device *device;
 const clcuda_device_info *info;
@@ -153,6 +154,23 @@ int answer_of(clcuda_program *program) {
     int answer = 0;
     CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(1, 1), out);
     EXPECT_OK(clcuda_buffer_read(out, queue, 0, sizeof answer, &answer));
+    return answer;
+}
+
+int printed_answer_of(clcuda_program *program, char *line, int room) {
+    FILE *capture = tmpfile();
+    const int saved = dup(STDOUT_FILENO);
+    ck_assert(capture && saved >= 0);
+    fflush(stdout);
+    dup2(fileno(capture), STDOUT_FILENO);
+    const int answer = answer_of(program);
+    fflush(stdout);
+    dup2(saved, STDOUT_FILENO);
+    close(saved);
+    rewind(capture);
+    const bool has_printed = fgets(line, room, capture);
+    fclose(capture);
+    ck_assert(has_printed);
     return answer;
 }
 

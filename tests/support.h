@@ -69,6 +69,8 @@ clcuda_program *built_with_disk_header(clcuda_program *program, const char *opti
 clcuda_program *reopened(clcuda_program *program, bool is_stripped);
 /* Runs `answer(int *out)` as one work-item, and returns out[0]. */
 int answer_of(clcuda_program *program);
+/* Likewise, and gives the first line that the kernel prints. */
+int printed_answer_of(clcuda_program *program, char *line, int room);
 /* Enqueues `slow` on `on`, and returns what it will write to the start of `out`. */
 int launch_slow(clcuda_kernel *slow, clcuda_queue *on, clcuda_buffer *out, clcuda_event **event);
 clcuda_buffer *zeros(size_t bytes);

@@ -28,6 +28,8 @@ foreach(architecture gfx90a gfx1030)
     add_skippable_test(simulated:${architecture}:own "" ${run} $<TARGET_FILE:simulator_test>)
   endif()
 endforeach()
+add_skippable_test(simulated:gfx1030:half CK_RUN_CASE=half
+  ${CMAKE_CURRENT_BINARY_DIR}/run gfx1030 $<TARGET_FILE:unit_tests>)
 
 # With no path to ROCm 6's hiprtc, the system's older one compiles. Its math takes other branches.
 if(ROCM5_RUNTIME)
