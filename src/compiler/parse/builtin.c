@@ -72,6 +72,7 @@ static const clt_type *fit(clt_tree *tree, const clt_pattern *pattern, const clt
     const clt_type *given = argument->type;
     if (pattern->is_pointer) {
         const bool fits = given->kind == CLT_POINTER &&
+                          (!pattern->is_atomic || (given->of->qualifiers & CLT_ATOMIC)) &&
                           (wanted->kind == CLT_VOID || clt_same_type(given->of, wanted));
         const unsigned kept = fits ? given->of->qualifiers & (CLT_SPACES | CLT_ATOMIC) : 0;
         return fits ? clt_pointer(tree, clt_qualify(tree, wanted, kept)) : NULL;

@@ -41,7 +41,7 @@ typedef enum clt_role {
 typedef struct clt_pattern {
     clt_role role;
     const clt_type *fixed;
-    bool is_pointer;
+    bool is_pointer, is_atomic;
     bool is_read, is_written; /* an image */
 } clt_pattern;
 

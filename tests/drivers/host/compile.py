@@ -104,6 +104,7 @@ def main() -> int:
             *("-O1", "-march=native", "-fno-strict-aliasing", "-fno-exceptions", "-fno-rtti"),
             *("-w", "-Wno-c++11-narrowing", "-fbracket-depth=4096", "-nostdinc"),
             *("-shared", "-fPIC", "-fvisibility=hidden", "-nostdlib++", "-fuse-ld=gold"),
+            "-Wl,--sort-section=name",  # for device/memory.hpp
             *("-include", f"{HERE}/device/prelude.hpp", f"-I{folder}"),
             *(f"-ffile-prefix-map={folder}=.", "-Wl,-soname,module"),  # so two builds are alike
             *host_options(options, sanitizers, lanes),

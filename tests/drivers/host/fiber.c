@@ -4,11 +4,12 @@
 
 #include "../stand_in.h"
 
+#include <stdint.h>
 #include <sys/mman.h>
 #include <ucontext.h>
 
 #ifdef __SANITIZE_ADDRESS__
-#include <sanitizer/common_interface_defs.h>
+#include <sanitizer/asan_interface.h>
 #endif
 
 /* A GPU's thread has at most 512 KiB of private memory. Stacks are staggered so that their tops do
@@ -92,4 +93,12 @@ void fiber_resume(size_t index, void (*body)(void)) {
 
 void fiber_suspend(void) {
     switch_fibers(running, &scheduler);
+}
+
+int fiber_holds(const void *address) {
+#ifdef __SANITIZE_ADDRESS__
+    if (__asan_addr_is_in_fake_stack(__asan_get_current_fake_stack(), (void *)address, NULL, NULL))
+        return true;
+#endif
+    return (uintptr_t)address - (uintptr_t)running->stack < running->stack_bytes;
 }

@@ -10,5 +10,7 @@ enum { FIBER_COUNT = 1024 };
  * never return. */
 void fiber_resume(size_t index, void (*body)(void));
 void fiber_suspend(void);
+/* Whether the address is on the stack of the fiber that is running. */
+int fiber_holds(const void *address);
 
 #endif

@@ -87,7 +87,8 @@ __attribute__((constructor)) static void catch_faults(void) {
 
 /* ---- The scheduler ---- */
 
-static host_work_item work_item = {.barrier = barrier, .exchange = exchange};
+static host_work_item work_item = {
+    .barrier = barrier, .exchange = exchange, .is_on_stack = fiber_holds};
 
 const host_work_item *group_work_item(void) {
     return &work_item;

@@ -30,6 +30,7 @@ typedef struct host_work_item {
     /* Waits for the lanes of `mask` that have not ended, and gives the word that each offered. */
     const host_exchange *(*exchange)(host_exchange_kind kind, unsigned long long mask,
                                      unsigned word);
+    int (*is_on_stack)(const void *address);
 } host_work_item;
 
 typedef struct host_kernel {

@@ -5,6 +5,7 @@ import re
 STRING = r'"(?:[^"\\]|\\.)*"'
 ASSEMBLY = re.compile(rf"\basm(?:\s+volatile)?\s*\(((?:\s*{STRING})+)((?:{STRING}|[^;\"])*)\);")
 OPERAND = re.compile(r'"[=+]?\w"\s*\(((?:[^()]|\([^()]*\))*)\)')
+COMPOSED_ASSEMBLY = re.compile(r'\basm volatile\(text :(.*): "memory"\)')
 REGISTER_TYPES = {".pred": "bool", ".b32": "unsigned", ".u32": "unsigned", ".f32": "float"}
 
 
@@ -31,10 +32,16 @@ def statement(assembly: re.Match[str]) -> str:
     return f"{{ {body} }}" + "\n" * assembly[0].count("\n")
 
 
+def composed(assembly: re.Match[str]) -> str:
+    """In a macro that is handed its text, which is then read as it runs. See device/memory.hpp."""
+    operands = re.findall(r"\((\w+)\)", assembly[1])
+    return f"executor::ptx::access({', '.join(['text', *operands])})"
+
+
 def for_host(source: str) -> str:
     """Replaces inline PTX and dynamic shared memory. Lines stay in place."""
     return re.sub(
         r"\bextern\s+__shared__\b([^;]*);",
         r'extern\1 __asm__("executor_dynamic_local");',
-        ASSEMBLY.sub(statement, source),
+        ASSEMBLY.sub(statement, COMPOSED_ASSEMBLY.sub(composed, source)),
     )

@@ -18,4 +18,5 @@
 #include "bits.hpp"
 #include "entry.hpp"
 #include "math.hpp"
+#include "memory.hpp"
 #include "work.hpp"

@@ -7,7 +7,7 @@
 #define __device__
 #define __host__
 #define __constant__
-#define __shared__ static // groups run one after another
+#define __shared__ static __attribute__((section(".bss.local.1"))) // one group runs at a time
 #define __forceinline__ inline
 #define __noinline__
 #define __launch_bounds__(...) // compile.py reads them from the PTX
