@@ -113,6 +113,19 @@ bool is_real_gpu(void) {
            !is_host_executor();
 }
 
+bool has_opencl_3(const char *condition) {
+    if (takes_cxx())
+        return true;
+    char source[512];
+    snprintf(source, sizeof source, "#if !(%s)\n#error\n#endif\nkernel void k() {}", condition);
+    CLCUDA_AUTO(program) program = clcuda_program_create(context, source);
+    const bool holds = !clcuda_program_build(program, OPTIONS("-cl-std=CL3.0"));
+    clcuda_clear_error();
+    if (!holds)
+        skip("what needs more of OpenCL C 3.0", condition);
+    return holds;
+}
+
 clcuda_program *built(clcuda_program *program, const char *const *options) {
     EXPECT_OK(clcuda_program_build(program, options));
     return program;

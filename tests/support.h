@@ -59,6 +59,9 @@ bool is_stand_in(void);      /* one that runs no kernel but that of kernels/mix.
 bool is_simulator(void);     /* Oclgrind, or that of AMD's machine code: both are slow */
 bool is_host_executor(void); /* tests/drivers/host */
 bool is_real_gpu(void);
+/* Whether this #if holds under -cl-std=CL3.0; if not, it says so as a skip. A translation must have
+ * every feature, and is not asked. */
+bool has_opencl_3(const char *condition);
 clcuda_program *built(clcuda_program *program, const char *const *options);
 /* Takes over the reference to `program`. */
 clcuda_kernel *kernel_of(clcuda_program *program, const char *name);
@@ -110,6 +113,8 @@ void add_lifetime_tests(Suite *suite);
 void add_language_tests(Suite *suite);
 void add_diagnostic_tests(Suite *suite);
 void add_collectives_tests(Suite *suite);
+void add_atomic_tests(Suite *suite);
+void add_space_tests(Suite *suite);
 void add_image_tests(Suite *suite);
 void add_math_tests(Suite *suite);
 void add_half_tests(Suite *suite);
