@@ -16,8 +16,9 @@ typedef struct {
 } number_type;
 
 static const number_type types[] = {
-    {"float", 4, true, 23}, {"long", 8, true, 0},   {"half", 2, true, 10},   {"uint", 4, false, 0},
-    {"int", 4, true, 0},    {"ulong", 8, false, 0}, {"double", 8, true, 52},
+    /* half is the last */
+    {"int", 4, true, 0},    {"uint", 4, false, 0},   {"long", 8, true, 0},  {"ulong", 8, false, 0},
+    {"float", 4, true, 23}, {"double", 8, true, 52}, {"half", 2, true, 10},
 };
 
 /* ---- The host's arithmetic. A number is kept as its bits. ---- */
@@ -153,7 +154,7 @@ static void contend(contest *run, uint64_t *state) {
     unsigned char last[OPERATIONS * sizeof(uint64_t)];
     const number_type *type = run->type;
     const bool is_one_group = run->is_local || (run->form == CHOSEN && run->scope == 0);
-    run->items = is_one_group ? GROUP : is_simulator() ? 2 * GROUP : MOST_ITEMS;
+    run->items = is_one_group ? GROUP : takes_cxx() && !is_real_gpu() ? 2 * GROUP : MOST_ITEMS;
     run->start = random_number(run, state, true);
     for (size_t i = 0; i < run->items; i++)
         run->in[i] = random_number(run, state, false);
@@ -170,18 +171,11 @@ static void contend(contest *run, uint64_t *state) {
             check_history(run, operation, seen, element(type, last, (size_t)operation));
 }
 
-#define HAS_ORDERS                                                                                 \
-    "defined __opencl_c_atomic_order_seq_cst && defined __opencl_c_atomic_scope_device && "        \
-    "defined __opencl_c_generic_address_space"
+static bool has_float_atomics;
 
-/* Leaves the kernel NULL if the device lacks the type. */
 static void build_contest(contest *run) {
     const number_type *type = run->type;
-    if (!has_opencl_3(type->bytes == 2 ? HAS_ORDERS " && __opencl_c_ext_fp16_local_atomic_add"
-                                       : HAS_ORDERS))
-        return;
-    const bool has_arithmetic =
-        !type->fraction_bits || has_opencl_3("__opencl_c_ext_fp64_local_atomic_min_max");
+    const bool has_arithmetic = !type->fraction_bits || has_float_atomics;
     run->operations = 1U << EXCHANGE;
     run->operations |= has_arithmetic ? 1U << ADD | 1U << SUB | 1U << MIN | 1U << MAX : 0;
     run->operations |= type->bytes > 2 ? 1U << STRONG | 1U << WEAK : 0;
@@ -203,7 +197,7 @@ START_TEST(updates_under_contention_form_one_history) {
     build_contest(&run);
     CLCUDA_AUTO(kernel) kernel = run.kernel;
     uint64_t state = 1;
-    for (run.is_local = 0; kernel && run.is_local < 2; run.is_local++) {
+    for (run.is_local = 0; run.is_local < 2; run.is_local++) {
         for (run.form = PLAIN; run.form <= CHOSEN; run.form++)
             for (run.numbers = 0; run.numbers < (run.type->fraction_bits ? FLAVOURS : 1);
                  run.numbers++)
@@ -224,9 +218,7 @@ END_TEST
 START_TEST(a_message_passes_from_release_to_acquire) {
     static const char *const kernels[] = {"by_default", "by_load_and_store", "by_fences",
                                           "by_updates", "by_flag"};
-    if (!has_opencl_3(HAS_ORDERS))
-        return;
-    const size_t turns = is_simulator() ? 8 : 8192;
+    const size_t turns = is_real_gpu() ? 8192 : 8; /* a CPU that spins keeps others waiting */
     uint32_t wanted[64] = {0};
     for (size_t turn = 0; turn < turns; turn++)
         for (uint32_t i = 0; i < COUNT(wanted); i++)
@@ -263,8 +255,15 @@ START_TEST(only_atomic_objects_of_the_right_type_are_taken) {
 END_TEST
 
 void add_atomic_tests(Suite *suite) {
+    if (!has_opencl_3("defined __opencl_c_atomic_order_seq_cst && "
+                      "defined __opencl_c_atomic_scope_all_devices && "
+                      "defined __opencl_c_generic_address_space"))
+        return;
+    has_float_atomics = has_opencl_3("defined __opencl_c_ext_fp64_local_atomic_min_max");
+    const bool has_halves = has_opencl_3("defined __opencl_c_ext_fp16_local_atomic_add");
     TCase *tests = add_case(suite, "atomic");
-    tcase_add_loop_test(tests, updates_under_contention_form_one_history, 0, COUNT(types));
+    tcase_add_loop_test(tests, updates_under_contention_form_one_history, 0,
+                        COUNT(types) - !has_halves);
     tcase_add_test(tests, a_message_passes_from_release_to_acquire);
     if (takes_cxx())
         tcase_add_test(tests, only_atomic_objects_of_the_right_type_are_taken);

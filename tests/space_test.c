@@ -2,16 +2,11 @@
 #include "support.h"
 
 static clcuda_program *spaces_program(void) {
-    if (!has_opencl_3("defined __opencl_c_generic_address_space && "
-                      "defined __opencl_c_program_scope_global_variables"))
-        return NULL;
     return built(clcuda_program_create(context, kernel_spaces_cl), OPTIONS("-cl-std=CL3.0"));
 }
 
 START_TEST(generic_pointers_pass_through_functions_and_structs) {
     CLCUDA_AUTO(program) program = spaces_program();
-    if (!program)
-        return;
     CLCUDA_AUTO(kernel) kernel = clcuda_kernel_create(program, "pass_around");
     CLCUDA_AUTO(buffer) out = zeros(4 * sizeof(int));
     CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(1, 1), out, 0);
@@ -22,13 +17,7 @@ START_TEST(generic_pointers_pass_through_functions_and_structs) {
 END_TEST
 
 START_TEST(a_generic_pointer_tells_its_space) {
-    if (!takes_cxx() && info->type == CLCUDA_DEVICE_CPU) {
-        skip("to_global and its kin", "the drivers for CPUs have one space for everything");
-        return;
-    }
     CLCUDA_AUTO(program) program = spaces_program();
-    if (!program)
-        return;
     CLCUDA_AUTO(kernel) kernel = clcuda_kernel_create(program, "ask");
     CLCUDA_AUTO(buffer) out = zeros(10 * sizeof(int));
     CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(1, 1), out, clcuda_arg_local(16), 0);
@@ -43,8 +32,6 @@ static void report(clcuda_program *program, clcuda_buffer *out) {
 
 START_TEST(variables_last_as_long_as_their_program_and_are_its_own) {
     CLCUDA_AUTO(program) program = spaces_program();
-    if (!program)
-        return;
     CLCUDA_AUTO(buffer) out = zeros(5 * sizeof(int));
     report(program, out);
     EXPECT_INTS(out, 40, 0, 2, 5, 100);
@@ -65,8 +52,6 @@ END_TEST
 START_TEST(linear_ids_count_from_the_offset) {
     enum { WIDTH = 6, HEIGHT = 6, DEPTH = 4, ITEMS = WIDTH * HEIGHT * DEPTH };
     CLCUDA_AUTO(program) program = spaces_program();
-    if (!program)
-        return;
     CLCUDA_AUTO(kernel) kernel = clcuda_kernel_create(program, "number");
     int wanted[ITEMS];
     for (int i = 0; i < ITEMS; i++)
@@ -81,9 +66,15 @@ START_TEST(linear_ids_count_from_the_offset) {
 END_TEST
 
 void add_space_tests(Suite *suite) {
+    if (!has_opencl_3("defined __opencl_c_generic_address_space && "
+                      "defined __opencl_c_program_scope_global_variables"))
+        return;
     TCase *tests = add_case(suite, "space");
     tcase_add_test(tests, generic_pointers_pass_through_functions_and_structs);
-    tcase_add_test(tests, a_generic_pointer_tells_its_space);
+    if (info->type == CLCUDA_DEVICE_CPU)
+        skip("to_global and its kin", "the drivers for CPUs have one space for everything");
+    else
+        tcase_add_test(tests, a_generic_pointer_tells_its_space);
     tcase_add_test(tests, variables_last_as_long_as_their_program_and_are_its_own);
     tcase_add_test(tests, linear_ids_count_from_the_offset);
 }

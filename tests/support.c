@@ -117,9 +117,12 @@ bool has_opencl_3(const char *condition) {
     if (takes_cxx())
         return true;
     char source[512];
-    snprintf(source, sizeof source, "#if !(%s)\n#error\n#endif\nkernel void k() {}", condition);
-    CLCUDA_AUTO(program) program = clcuda_program_create(context, source);
-    const bool holds = !clcuda_program_build(program, OPTIONS("-cl-std=CL3.0"));
+    snprintf(source, sizeof source, "kernel void any() {}\n#if %s\nkernel void holds() {}\n#endif",
+             condition);
+    CLCUDA_AUTO(context) own = clcuda_context_create(device);
+    CLCUDA_AUTO(program) program = clcuda_program_create(own, source);
+    const bool holds = !clcuda_program_build(program, OPTIONS("-cl-std=CL3.0")) &&
+                       clcuda_program_kernel_count(program) == 2;
     clcuda_clear_error();
     if (!holds)
         skip("what needs more of OpenCL C 3.0", condition);

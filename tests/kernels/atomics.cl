@@ -37,9 +37,10 @@ enum { PLAIN, RELAXED, CHOSEN };
     IF_ARITHMETIC(seen[SUB] = CALL(atomic_fetch_sub, cells + SUB, x));                             \
     IF_ARITHMETIC(seen[MIN] = CALL(atomic_fetch_min, cells + MIN, x));                             \
     IF_ARITHMETIC(seen[MAX] = CALL(atomic_fetch_max, cells + MAX, x));                             \
+    IF_COMPARES(while (                                                                            \
+        !COMPARE(atomic_compare_exchange_strong, cells + STRONG, (TYPE *)seen + STRONG, x)));      \
     IF_COMPARES(                                                                                   \
-        while (!COMPARE(atomic_compare_exchange_strong, cells + STRONG, seen + STRONG, x)));       \
-    IF_COMPARES(while (!COMPARE(atomic_compare_exchange_weak, cells + WEAK, &expected, x)));       \
+        while (!COMPARE(atomic_compare_exchange_weak, cells + WEAK, (TYPE *)&expected, x)));       \
     IF_LOGIC(seen[AND] = CALL(atomic_fetch_and, cells + AND, x));                                  \
     IF_LOGIC(seen[OR] = CALL(atomic_fetch_or, cells + OR, x));                                     \
     IF_LOGIC(seen[XOR] = CALL(atomic_fetch_xor, cells + XOR, x))

@@ -77,27 +77,36 @@ template <class T> CL_FUNCTION bool cl_hides_denormals(T x) {
     return sizeof(T) == 8 || !(fabsf(x) < 0x1p-100f);
 }
 
-template <class T> CL_FUNCTION T cl_fetch_add_floating(T *p, T x, int order, int scope) {
-#ifdef __HIPCC_RTC__
-    if (cl_is_local(p))
-        return cl_ordered_add_floating(p, x, order, scope);
+#ifdef __AMDGCN__
+// If clang sees that a wave has one address, it adds up the wave's terms first, which rounds
+// differently from any order of the additions.
+template <int Space, class T> CL_FUNCTION auto cl_hidden_address(T *p) {
+    auto address = (__attribute__((address_space(Space))) T *)p;
+    asm("" : "+v"(address));
+    return address;
+}
 #if defined(__gfx90a__) || defined(__gfx940__) || defined(__gfx941__) || defined(__gfx942__)
 #define CL_ADDS_GLOBAL_BYTES 8
 #elif defined(__GFX11__)
 #define CL_ADDS_GLOBAL_BYTES 4
 #endif
+#endif
+
+template <class T> CL_FUNCTION T cl_fetch_add_floating(T *p, T x, int order, int scope) {
+#ifdef __AMDGCN__
+    if (cl_is_local(p))
+        return __hip_atomic_fetch_add(cl_hidden_address<3>(p), x, order, cl_hip_scope(scope));
 #ifdef CL_ADDS_GLOBAL_BYTES // clang would make a loop, in case the memory is fine-grained
     if constexpr (sizeof(T) <= CL_ADDS_GLOBAL_BYTES)
         if (!cl_may_cross_bus(scope) && cl_hides_denormals(x))
             return cl_between_fences(p, order, scope, [=]() -> T {
-                const auto global = (__attribute__((address_space(1))) T *)p;
                 if constexpr (sizeof(T) == 4)
-                    return __builtin_amdgcn_global_atomic_fadd_f32(global, x);
+                    return __builtin_amdgcn_global_atomic_fadd_f32(cl_hidden_address<1>(p), x);
                 else
-                    return __builtin_amdgcn_global_atomic_fadd_f64(global, x);
+                    return __builtin_amdgcn_global_atomic_fadd_f64(cl_hidden_address<1>(p), x);
             });
 #endif
-#else
+#elif !defined(__HIPCC_RTC__)
     if constexpr (sizeof(T) == 4 || __CUDA_ARCH__ >= 600)
         if (cl_is_local(p) || cl_hides_denormals(x))
             return cl_ordered_add_floating(p, x, order, scope);
