@@ -196,11 +196,12 @@ START_TEST(updates_under_contention_form_one_history) {
     run = (contest){.type = &types[_i]};
     build_contest(&run);
     CLCUDA_AUTO(kernel) kernel = run.kernel;
+    /* Intel's CPU runtime, which has no float arithmetic, never ends a comparing loop on a NaN. */
+    const flavour flavours = run.type->fraction_bits && has_float_atomics ? FLAVOURS : TINY;
     uint64_t state = 1;
     for (run.is_local = 0; run.is_local < 2; run.is_local++) {
         for (run.form = PLAIN; run.form <= CHOSEN; run.form++)
-            for (run.numbers = 0; run.numbers < (run.type->fraction_bits ? FLAVOURS : 1);
-                 run.numbers++)
+            for (run.numbers = 0; run.numbers < flavours; run.numbers++)
                 contend(&run, &state);
         run.form = CHOSEN;
         for (int choice = 0; choice < ORDERS * SCOPES; choice++) {

@@ -118,7 +118,8 @@ template <class T> CL_FUNCTION T cl_fetch_add_half(T *p, T x, int order, int sco
 #if !defined(__HIPCC_RTC__) && __CUDA_ARCH__ >= 700
     CL_PTX_ATOM(".add.noftz.f16 %0, [%1], %2;", "h", x, x)
 #else
-    return cl_ordered_loop(p, order, scope, [=](T old) { return cl_scalar_add(old, x); });
+    return cl_ordered_loop(p, order, scope,
+                           [=](T old) { return T{cl_word_add(old.bits, x.bits)}; });
 #endif
 }
 
@@ -133,7 +134,7 @@ template <class T> CL_FUNCTION T cl_atomic_fetch_add(T *p, T x, CL_ORDER_AND_SCO
 
 template <class T> CL_FUNCTION T cl_atomic_fetch_sub(T *p, T x, CL_ORDER_AND_SCOPE) {
     if constexpr (sizeof(T) == 2)
-        return cl_atomic_fetch_add(p, cl_scalar_negate(x), order, scope);
+        return cl_atomic_fetch_add(p, T{ushort(x.bits ^ 0x8000)}, order, scope);
     else if constexpr (cl_limits<T>::is_integer)
         return cl_atomic_fetch_add(p, T(0 - cl_unsigned<T>(x)), order, scope);
     else
