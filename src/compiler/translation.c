@@ -4,7 +4,7 @@
 #include "compiler/device/library.h"
 #include "compiler/parse/parse.h"
 #include "compiler/pass/pass.h"
-#include "compiler/print/cxx.h"
+#include "compiler/print/print.h"
 #include "os/stack.h"
 
 typedef struct {
@@ -12,7 +12,7 @@ typedef struct {
     clc_inputs inputs;
     clc_unit *unit;
     bool wants_only_signatures;
-    clt_cxx cxx;
+    clt_printed printed;
 } translation;
 
 static clcuda_parameter_kind kind_of(const clt_type *type) {
@@ -67,10 +67,13 @@ static void write_cxx(translation *job) {
     clt_tree *tree = &job->tree;
     clc_unit *unit = job->unit;
     clt_lower_for_cxx(tree);
-    clt_print_cxx(tree, &job->cxx);
-    const char *parts[] = {clc_text_string(&job->cxx.types),
-                           clc_text_string(&job->cxx.definitions)};
-    clc_text text = {.failed = job->cxx.types.failed || job->cxx.definitions.failed};
+    clt_print_cxx(tree, &job->printed);
+    const char *parts[CLT_PRINTED_PARTS];
+    clc_text text = {0};
+    for (size_t i = 0; i < CLT_PRINTED_PARTS; i++) {
+        parts[i] = clc_text_string(&job->printed.parts[i]);
+        text.failed |= job->printed.parts[i].failed;
+    }
     if (clc_options_allow_ragged_groups(&unit->options))
         clc_text_add(&text, "#define CL_RAGGED\n");
     clc_text_add(&text, "namespace clcuda {\n");
@@ -104,8 +107,8 @@ static void translate(void *state) {
 static clcuda_status run(void *state) {
     translation *job = state;
     const clcuda_status status = clc_reader_run(job->tree.reader, translate, job);
-    clc_text_free(&job->cxx.types);
-    clc_text_free(&job->cxx.definitions);
+    for (size_t i = 0; i < CLT_PRINTED_PARTS; i++)
+        clc_text_free(&job->printed.parts[i]);
     return status;
 }
 

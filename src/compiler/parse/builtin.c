@@ -165,7 +165,7 @@ static clt_node *make_call(const clt_request *request, const clt_prototype *prot
     const clt_type *computed = widens ? clt_vector(tree, CLT_FLOAT, clt_lanes(generic)) : generic;
     clt_node *operands[CLT_MAX_BUILTIN_PARAMETERS + 1];
     size_t count = 0;
-    if (prototype->is_spaced && prototype->count)
+    if (prototype->builtin.is_spaced && prototype->count)
         operands[count++] = clt_integer(tree, CLT_BOOL, clt_space_of(types[0]) == CLT_LOCAL);
     for (size_t i = 0; i < prototype->count; i++) {
         const clt_pattern *pattern = &prototype->parameters[i];
@@ -178,8 +178,6 @@ static clt_node *make_call(const clt_request *request, const clt_prototype *prot
     clt_node *call = clt_new_node(tree, CLT_BUILTIN, resolve(tree, &prototype->result, computed),
                                   operands, count);
     call->builtin = &prototype->builtin;
-    if (prototype->result.role == CLT_ITS_TRUTH && generic->kind == CLT_VECTOR)
-        call = clt_unary(tree, CLT_NEGATE, call);
     return clt_convert(tree, call, resolve(tree, &prototype->result, generic));
 }
 

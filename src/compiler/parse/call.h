@@ -53,7 +53,6 @@ typedef struct clt_prototype {
     bool takes_scalars, takes_vectors;
     bool widens_half;  /* to float and back */
     bool is_extension; /* it yields to any function of the program's that fits */
-    bool is_spaced;
     clt_pattern result, parameters[CLT_MAX_BUILTIN_PARAMETERS];
     size_t count;
     const struct clt_prototype *next;

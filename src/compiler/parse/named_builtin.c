@@ -51,6 +51,7 @@ static bool beats_rival(const named_call *call) {
 }
 
 static clt_node *call_library(const named_call *call, clt_builtin builtin, const clt_type *result) {
+    builtin.name = call->request->name->text;
     return clt_library_call(call->tree, builtin, result, call->arguments, call->count);
 }
 
@@ -88,7 +89,7 @@ static clt_node *convert(named_call *call) {
                                  : saturates             ? "cl_to_integer_sat"
                                                          : "cl_to_integer",
                                  lane == CLT_HALF ? NULL : clt_basic(lane), rounding,
-                                 .is_lanewise = true};
+                                 call->request->name->text, .is_lanewise = true};
     return clt_library_call(tree, builtin, type, &value, 1);
 }
 

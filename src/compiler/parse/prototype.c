@@ -110,9 +110,11 @@ static clt_prototype *read_prototype(clt_parser *parser, const char *text) {
     prototype->is_extension = is_later || accept(&state, "__extension");
     prototype->builtin.is_lanewise = accept(&state, "__lanewise");
     prototype->builtin.is_launched = accept(&state, "__launched");
-    prototype->is_spaced = accept(&state, "__spaced");
+    prototype->builtin.is_spaced = accept(&state, "__spaced");
     prototype->result = read_pattern(&state);
-    prototype->builtin.symbol = CLT_FORMAT(tree, "cl_%s", take(&state)->text);
+    prototype->builtin.gives_truth = prototype->result.role == CLT_ITS_TRUTH;
+    prototype->builtin.name = take(&state)->text;
+    prototype->builtin.symbol = CLT_FORMAT(tree, "cl_%s", prototype->builtin.name);
     while (!accept(&state, ")") && prototype->count < CLT_MAX_BUILTIN_PARAMETERS) {
         take(&state); /* "(" or "," */
         prototype->parameters[prototype->count] = read_pattern(&state);

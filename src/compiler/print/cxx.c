@@ -1,7 +1,7 @@
 /* The program's variables and functions. Each of the program's own functions takes the description
  * of the launch first. A kernel is such a function, so that kernels can call it, and a __global__
  * entry point that calls that. */
-#include "compiler/print/cxx_printer.h"
+#include "compiler/print/cxx.h"
 
 static void put_variable(clt_printer *printer, const clt_variable *variable) {
     clt_start_line(printer, variable->entity.place);
@@ -33,14 +33,7 @@ static void put_head(clt_printer *printer, const clt_function *function) {
 static void put_function(clt_printer *printer, const clt_function *function) {
     clt_start_line(printer, function->entity.place);
     put_head(printer, function);
-    clt_put(printer, " {");
-    for (size_t i = 0; i < function->temporaries.count; i++) {
-        clt_put(printer, " ");
-        clt_put_declarator(printer, function->temporaries.items[i], "");
-        clt_put(printer, ";");
-    }
-    clt_end_line(printer, "");
-    clt_put_statements(printer, function->body->operands, function->body->count);
+    clt_put_body(printer, function);
     /* C lets a function end without a value if none is used; in C++ that is undefined. */
     if (!function->is_helper && function->entity.type->of->kind != CLT_VOID)
         clt_end_line(printer, "    return {};");
@@ -53,7 +46,7 @@ static bool is_local_pointer(const clt_type *type) {
 }
 
 static void put_entry(clt_printer *printer, const clt_function *kernel) {
-    const clt_fields *parameters = &kernel->entity.type->parameters;
+    const clt_variables *parameters = &kernel->parameters;
     const size_t *required = kernel->required_local;
     const size_t group = required[0] * required[1] * required[2];
     clc_text *out = printer->out;
@@ -65,7 +58,7 @@ static void put_entry(clt_printer *printer, const clt_function *kernel) {
         clc_text_format(out, "__launch_bounds__(%zu) ", group);
     clc_text_format(out, "%s(", clt_cxx_entry(printer->tree, kernel));
     for (size_t i = 0; i < parameters->count; i++) {
-        const clt_type *type = parameters->items[i].type;
+        const clt_type *type = parameters->items[i]->entity.type;
         clt_put_parameter_type(printer, is_local_pointer(type) ? clt_basic(CLT_UINT)
                                         : type->kind == CLT_POINTER
                                             ? type
@@ -78,7 +71,7 @@ static void put_entry(clt_printer *printer, const clt_function *kernel) {
     clt_put_function(printer, kernel);
     clt_put(printer, "(launch");
     for (size_t i = 0; i < parameters->count; i++) {
-        const clt_type *type = parameters->items[i].type;
+        const clt_type *type = parameters->items[i]->entity.type;
         if (is_local_pointer(type)) {
             clt_put(printer, ", cl_dynamic_at<");
             clt_put_type(printer, type->of);
@@ -89,26 +82,38 @@ static void put_entry(clt_printer *printer, const clt_function *kernel) {
     clt_end_line(printer, "}");
 }
 
-void clt_print_cxx(clt_tree *tree, clt_cxx *result) {
-    clt_printer printer = {tree, &result->definitions,
-                           .is_designated =
-                               CLC_NEW_ARRAY(tree->reader, bool, tree->numbers_given + 1)};
+static void put_declaration(clt_printer *printer, const clt_variable *variable) {
+    clt_put(printer, variable->storage == CLT_IN_GROUP ? "__shared__ " : "");
+    clt_put_declarator(printer, variable, "");
+}
+
+void clt_print_cxx(clt_tree *tree, clt_printed *result) {
+    static const clt_dialect dialect = {"LL",
+                                        "asm",
+                                        clt_put_cxx_type,
+                                        clt_alike_in_cxx,
+                                        put_declaration,
+                                        clt_precedence_in_cxx,
+                                        clt_put_cxx_node};
+    clt_cxx_printer state = {{&dialect, tree, .out = &result->parts[CLT_DEFINITIONS]},
+                             CLC_NEW_ARRAY(tree->reader, bool, tree->numbers_given + 1)};
+    clt_printer *printer = &state.base;
     for (size_t i = 0; i < tree->variables.count; i++)
-        put_variable(&printer, tree->variables.items[i]);
+        put_variable(printer, tree->variables.items[i]);
     for (size_t i = 0; i < tree->functions.count; i++) {
         if (tree->functions.items[i]->entity.is_reached) {
-            put_head(&printer, tree->functions.items[i]);
-            clt_end_line(&printer, ";");
+            put_head(printer, tree->functions.items[i]);
+            clt_end_line(printer, ";");
         }
     }
     for (size_t i = 0; i < tree->functions.count; i++) {
         const clt_function *function = tree->functions.items[i];
         if (!function->entity.is_reached)
             continue;
-        put_function(&printer, function);
+        put_function(printer, function);
         if (function->is_kernel)
-            put_entry(&printer, function);
+            put_entry(printer, function);
     }
-    printer.out = &result->types;
-    clt_put_types(&printer);
+    printer->out = &result->parts[CLT_RECORDS];
+    clt_put_cxx_types(printer);
 }

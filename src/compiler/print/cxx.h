@@ -1,17 +1,29 @@
-/* Prints a tree as C++ for NVRTC and hiprtc. These run under clc_reader_run. */
+/* What the files of the C++ printer share. */
 #ifndef CLT_CXX_H
 #define CLT_CXX_H
 
-#include "compiler/tree/tree.h"
+#include "compiler/print/printer.h"
 
-typedef struct clt_cxx {
-    clc_text types, definitions; /* to follow the parts of the device library that they name */
-} clt_cxx;
+typedef struct clt_cxx_printer {
+    clt_printer base;
+    bool *is_designated; /* by a union's number: a constant sets another member than its first */
+} clt_cxx_printer;
 
-/* Prints what is reached of a tree that is lowered for C++. The caller frees the texts, even after
- * a failure. */
-void clt_print_cxx(clt_tree *tree, clt_cxx *result);
-/* The symbol that launches a kernel. */
-const char *clt_cxx_entry(clt_tree *tree, const clt_function *kernel);
+/* ---- cxx_type.c ---- */
+
+void clt_put_cxx_type(clt_printer *printer, const clt_type *type);
+void clt_put_parameter_type(clt_printer *printer, const clt_type *type);
+bool clt_alike_in_cxx(const clt_type *first, const clt_type *second);
+/* "TYPE name", with `qualifier` between them and an alignment after. */
+void clt_put_declarator(clt_printer *printer, const clt_variable *variable, const char *qualifier);
+/* The vectors and records. It comes last, as it depends on the constants. */
+void clt_put_cxx_types(clt_printer *printer);
+/* A folded initialiser. */
+void clt_put_initializer(clt_printer *printer, const clt_node *initializer);
+
+/* ---- cxx_expression.c ---- */
+
+clt_precedence clt_precedence_in_cxx(const clt_node *node);
+void clt_put_cxx_node(clt_printer *printer, const clt_node *node);
 
 #endif

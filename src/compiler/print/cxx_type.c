@@ -1,7 +1,7 @@
 /* Types, and the definitions that give records their layout. Every record is defined at the top,
  * wherever the source declares it. */
 #include "base/size.h"
-#include "compiler/print/cxx_printer.h"
+#include "compiler/print/cxx.h"
 
 static const char *const basic_names[] = {
     [CLT_VOID] = "void",
@@ -23,11 +23,7 @@ static const char *const basic_names[] = {
     [CLT_IMAGE_3D] = "cl_image<3>",
 };
 
-static void put_record_name(clt_printer *printer, const clt_record *record) {
-    clt_put_name(printer, "record", record->number, record->tag);
-}
-
-void clt_put_type(clt_printer *printer, const clt_type *type) {
+void clt_put_cxx_type(clt_printer *printer, const clt_type *type) {
     if (type->kind == CLT_POINTER) {
         clt_put_type(printer, type->of);
         clt_put(printer, " *");
@@ -40,7 +36,7 @@ void clt_put_type(clt_printer *printer, const clt_type *type) {
         }
         clt_put(printer, ">");
     } else if (type->record) {
-        put_record_name(printer, type->record);
+        clt_put_record(printer, type->record);
     } else {
         clt_put(printer, type->kind == CLT_VECTOR ? type->name : basic_names[type->kind]);
     }
@@ -56,7 +52,7 @@ void clt_put_parameter_type(clt_printer *printer, const clt_type *type) {
         clt_put(printer, " __restrict__");
 }
 
-bool clt_print_alike(const clt_type *first, const clt_type *second) {
+bool clt_alike_in_cxx(const clt_type *first, const clt_type *second) {
     for (; first && second; first = first->of, second = second->of)
         if (first->kind != second->kind || first->count != second->count ||
             first->is_zero_length != second->is_zero_length || first->record != second->record ||
@@ -126,7 +122,7 @@ static void put_members(clt_printer *printer, const clt_record *record, bool has
 /* What CL_CHOOSE in the library calls where C++ has no designators. */
 static void put_constructors(clt_printer *printer, const clt_record *record) {
     clt_put(printer, "#ifdef CL_NO_DESIGNATORS\n    ");
-    put_record_name(printer, record);
+    clt_put_record(printer, record);
     clt_put(printer, "() = default;\n");
     for (size_t i = 0; i < record->members.count; i++) {
         if (!member_size(printer->tree, record, i))
@@ -134,7 +130,7 @@ static void put_constructors(clt_printer *printer, const clt_record *record) {
         clt_put(printer, "    cl_box<");
         clt_put_type(printer, record->members.items[i].type);
         clc_text_format(printer->out, "> box%zu;\n    constexpr ", i);
-        put_record_name(printer, record);
+        clt_put_record(printer, record);
         clc_text_format(printer->out, i ? "(cl_choice<%zu>, " : "(", i);
         clt_put_type(printer, record->members.items[i].type);
         clc_text_format(printer->out, " const &value) : box%zu(cl_boxed(value)) {}\n", i);
@@ -142,23 +138,23 @@ static void put_constructors(clt_printer *printer, const clt_record *record) {
     clt_put(printer, "#endif\n");
 }
 
-static void put_record(clt_printer *printer, const clt_record *record) {
+static void put_definition(clt_printer *printer, const clt_record *record) {
     const bool has_gaps = is_irregular(printer->tree, record);
     clc_text_format(printer->out, "%s%s alignas(%zu) ", has_gaps ? "#pragma pack(push, 1)\n" : "",
                     record->is_union ? "union" : "struct", record->alignment);
-    put_record_name(printer, record);
+    clt_put_record(printer, record);
     clt_put(printer, " {\n");
     put_members(printer, record, has_gaps);
-    if (printer->is_designated[record->number])
+    if (((clt_cxx_printer *)printer)->is_designated[record->number])
         put_constructors(printer, record);
     clc_text_format(printer->out, "};\n%sstatic_assert(sizeof(",
                     has_gaps ? "#pragma pack(pop)\n" : "");
-    put_record_name(printer, record);
+    clt_put_record(printer, record);
     clc_text_format(printer->out, ") == %zu, \"layout\");\n",
                     clc_larger(record->size, record->alignment));
 }
 
-void clt_put_types(clt_printer *printer) {
+void clt_put_cxx_types(clt_printer *printer) {
     const clt_tree *tree = printer->tree;
     for (clt_kind lane = CLT_CHAR; lane <= CLT_DOUBLE; lane++)
         for (size_t lanes = 2; lanes <= CLT_MAX_LANES; lanes++)
@@ -167,11 +163,11 @@ void clt_put_types(clt_printer *printer) {
                                 lanes, tree->vectors[lane][lanes]->name);
     for (size_t i = 0; i < tree->records.count; i++) {
         clt_put(printer, tree->records.items[i]->is_union ? "union " : "struct ");
-        put_record_name(printer, tree->records.items[i]);
+        clt_put_record(printer, tree->records.items[i]);
         clt_put(printer, ";\n");
     }
     for (size_t i = 0; i < tree->defined_records.count; i++)
-        put_record(printer, tree->defined_records.items[i]);
+        put_definition(printer, tree->defined_records.items[i]);
 }
 
 void clt_put_initializer(clt_printer *printer, const clt_node *initializer) {
@@ -191,7 +187,7 @@ void clt_put_initializer(clt_printer *printer, const clt_node *initializer) {
         clt_put(printer, separator);
         separator = ", ";
         if (record && record->is_union && i) {
-            printer->is_designated[record->number] = true;
+            ((clt_cxx_printer *)printer)->is_designated[record->number] = true;
             clc_text_format(printer->out, "CL_CHOOSE(%zu, ", i);
             clt_put_member(printer, record, i);
             clt_put(printer, ") ");

@@ -94,6 +94,9 @@ typedef struct clt_builtin {
     /* Its template arguments, if any: a type, and then others. */
     const clt_type *type_argument;
     const char *other_arguments;
+    const char *name; /* in OpenCL C; NULL for what only passes call */
+    bool gives_truth; /* 1 in the library, and so -1 in a vector's lane */
+    bool is_spaced;   /* its first operand says whether the next points to local memory */
     bool is_lanewise; /* it takes scalars, and is applied to every lane */
     bool is_launched; /* it takes the description of the launch first */
 } clt_builtin;

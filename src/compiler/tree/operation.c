@@ -108,8 +108,11 @@ static clt_node *wrap_count(clt_tree *tree, clt_node *count, clt_kind shifted) {
 
 static clt_node *pointer_binary(clt_tree *tree, clt_operator op, clt_node *left, clt_node *right) {
     if (clt_gives_truth(op)) {
+        const unsigned spaces = (left->type->of ? clt_space_of(left->type) : 0) |
+                                (right->type->of ? clt_space_of(right->type) : 0);
+        const unsigned space = spaces & (spaces - 1) ? CLT_GENERIC : spaces;
         const clt_type *any =
-            clt_pointer(tree, clt_qualify(tree, clt_basic(CLT_VOID), CLT_VOLATILE));
+            clt_pointer(tree, clt_qualify(tree, clt_basic(CLT_VOID), CLT_VOLATILE | space));
         return join(tree, op, clt_convert(tree, left, any), clt_convert(tree, right, any));
     }
     if (left->type->kind != CLT_POINTER)
@@ -159,7 +162,11 @@ clt_node *clt_library_call(clt_tree *tree, clt_builtin builtin, const clt_type *
 }
 
 clt_node *clt_reinterpret(clt_tree *tree, clt_node *value, const clt_type *to) {
-    return clt_library_call(tree, (clt_builtin){"cl_as", .type_argument = to}, to, &value, 1);
+    const bool has_name =
+        clt_is_arithmetic(clt_lane(to)) && clt_is_arithmetic(clt_lane(value->type));
+    const clt_builtin builtin = {
+        "cl_as", to, .name = has_name ? CLT_FORMAT(tree, "as_%s", clt_show(tree, to)) : NULL};
+    return clt_library_call(tree, builtin, to, &value, 1);
 }
 
 static clt_node *lane_result(clt_tree *tree, const clt_node *operation, clt_node *const *operands) {
@@ -187,8 +194,9 @@ static clt_node *lane_result(clt_tree *tree, const clt_node *operation, clt_node
 
 clt_node *clt_in_one_lane(clt_tree *tree, const clt_node *operation, clt_node *const *operands) {
     clt_node *result = lane_result(tree, operation, operands);
-    if ((operation->kind == CLT_UNARY || operation->kind == CLT_BINARY) &&
-        clt_gives_truth(operation->op))
+    const bool is_operator = operation->kind == CLT_UNARY || operation->kind == CLT_BINARY;
+    if (is_operator ? clt_gives_truth(operation->op)
+                    : operation->kind == CLT_BUILTIN && operation->builtin->gives_truth)
         result = clt_unary(tree, CLT_NEGATE, result);
     return clt_convert(tree, result, operation->type->of);
 }

@@ -1,5 +1,5 @@
 /* Statements, and the #line directives that tie them to the user's source. */
-#include "compiler/print/cxx_printer.h"
+#include "compiler/print/printer.h"
 #include "compiler/source/position.h"
 
 void clt_start_line(clt_printer *printer, clc_place place) {
@@ -44,7 +44,7 @@ static void put_if(clt_printer *printer, const clt_node *node) {
         }
         if (has_test) {
             clt_put(printer, "if (");
-            clt_put_expression(printer, node->operands[i]);
+            clt_put_operand(printer, node->operands[i], CLT_AS_COMMA);
             clt_put(printer, ") ");
         }
         put_block(printer, node->operands[i + has_test]);
@@ -54,7 +54,7 @@ static void put_if(clt_printer *printer, const clt_node *node) {
 static void put_optional(clt_printer *printer, const char *before, const clt_node *expression) {
     clt_put(printer, before);
     if (expression)
-        clt_put_expression(printer, expression);
+        clt_put_operand(printer, expression, CLT_AS_COMMA);
 }
 
 static void put_unroll(clt_printer *printer, size_t unroll) {
@@ -75,7 +75,7 @@ static void put_assembly_operands(clt_printer *printer, const clt_node *node, si
     for (size_t i = first; i < end; i++) {
         const clt_node *operand = node->operands[i];
         put_string(printer, i > first ? ", " : " ", node->assembly->constraints.items[i]);
-        clt_put(printer, operand->kind == CLT_DECAY ? "(+" : "(");
+        clt_put(printer, operand->kind == CLT_DECAY ? "(0 + " : "(");
         clt_put_exactly(printer, operand);
         clt_put(printer, ")");
     }
@@ -83,7 +83,8 @@ static void put_assembly_operands(clt_printer *printer, const clt_node *node, si
 
 static void put_assembly(clt_printer *printer, const clt_node *node) {
     const clt_assembly *assembly = node->assembly;
-    put_string(printer, assembly->is_volatile ? "asm volatile(" : "asm(", assembly->text);
+    clt_put(printer, printer->dialect->assembly_keyword);
+    put_string(printer, assembly->is_volatile ? " volatile(" : "(", assembly->text);
     if (!assembly->is_basic) {
         put_assembly_operands(printer, node, 0, assembly->output_count);
         put_assembly_operands(printer, node, assembly->output_count, node->count);
@@ -127,11 +128,12 @@ static const char *put_statement(clt_printer *printer, const clt_node *node) {
         put_optional(printer, node->operands[0] ? "return " : "return", node->operands[0]);
         return ";";
     case CLT_DECLARE:
-        clt_put(printer, node->variable->storage == CLT_IN_GROUP ? "__shared__ " : "");
-        clt_put_declarator(printer, node->variable, "");
+        printer->dialect->put_declaration(printer, node->variable);
+        if (node->operands[0])
+            put_optional(printer, " = ", node->operands[0]);
         return ";";
     case CLT_ASSEMBLY: put_assembly(printer, node); return ";";
-    default: clt_put_expression(printer, node); return ";";
+    default: clt_put_operand(printer, node, CLT_AS_COMMA); return ";";
     }
 }
 
@@ -160,4 +162,15 @@ void clt_put_statements(clt_printer *printer, clt_node *const *statements, size_
     for (size_t i = 0; i < count; i++)
         put_lines(printer, statements[i]);
     printer->indent--;
+}
+
+void clt_put_body(clt_printer *printer, const clt_function *function) {
+    clt_put(printer, " {");
+    for (size_t i = 0; i < function->temporaries.count; i++) {
+        clt_put(printer, " ");
+        printer->dialect->put_declaration(printer, function->temporaries.items[i]);
+        clt_put(printer, ";");
+    }
+    clt_end_line(printer, "");
+    clt_put_statements(printer, function->body->operands, function->body->count);
 }

@@ -1,5 +1,5 @@
-/* The names that things have in the C++. */
-#include "compiler/print/cxx_printer.h"
+/* The names that things have in what is printed. */
+#include "compiler/print/printer.h"
 
 /* There are many, and printf would take most of the printer's time. */
 void clt_put_number(clt_printer *printer, uint64_t number) {
@@ -49,6 +49,10 @@ void clt_put_variable(clt_printer *printer, const clt_variable *variable) {
 void clt_put_function(clt_printer *printer, const clt_function *function) {
     clt_put_name(printer, function->is_helper ? "helper" : "function", function->entity.number,
                  function->entity.name);
+}
+
+void clt_put_record(clt_printer *printer, const clt_record *record) {
+    clt_put_name(printer, "record", record->number, record->tag);
 }
 
 void clt_put_member(clt_printer *printer, const clt_record *record, size_t index) {
