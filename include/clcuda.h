@@ -481,6 +481,16 @@ CLCUDA_API clcuda_status clcuda_program_add_header(clcuda_program *program, cons
                                                    const char *source);
 CLCUDA_API clcuda_status clcuda_program_add_instance(clcuda_program *program,
                                                      const char *expression);
+/* Before the build: a further translation unit, linked with the rest. The source is copied. All
+ * units have the same language, options and headers, and the program has the kernels of all. `name`
+ * stands in messages, and places quoted includes as a file's path does. A name that the program has
+ * already is CLCUDA_ERROR_INVALID_VALUE. Where nothing can link the language for the device, the
+ * build fails with CLCUDA_ERROR_UNSUPPORTED. */
+CLCUDA_API clcuda_status clcuda_program_add_unit(clcuda_program *program, const char *name,
+                                                 const char *source);
+/* The same for a file, which is read now and named by its path. */
+CLCUDA_API clcuda_status clcuda_program_add_unit_from_file(clcuda_program *program,
+                                                           const char *path);
 /* `options` is NULL or NULL-terminated, one option a string: "-DN=4", "-Isome dir". -D, -U, -I and
  * OpenCL's -cl-* work everywhere; the rest go to the compiler. A failed build may be tried again.
  * On a built program, no options or the same ones do nothing. */
@@ -489,15 +499,17 @@ CLCUDA_API clcuda_status clcuda_program_build(clcuda_program *program, const cha
 CLCUDA_API const char *clcuda_program_build_log(clcuda_program *program);
 
 /* What the latest build gave the device's compiler: on CUDA and HIP, OpenCL C translated to C++.
+ * Units that it gets apart follow each other.
  * "" if it did not get that far, or the program came from a binary. Valid until the next build. */
 CLCUDA_API const char *clcuda_program_compiled_source(clcuda_program *program);
 
 /* The next three lend bytes that last as long as the program, or give NULL on failure.
- * A binary holds the code, the signatures, and the source with its headers and options. */
+ * A binary holds the code, the signatures, and the source with its units, headers and options. */
 CLCUDA_API const void *clcuda_program_binary(clcuda_program *program, size_t *bytes);
 /* Without the source: it opens only where its code runs. */
 CLCUDA_API const void *clcuda_program_stripped_binary(clcuda_program *program, size_t *bytes);
-/* PTX on NVIDIA, a code object on AMD, the driver's binary on OpenCL. A NUL follows the bytes. */
+/* PTX on NVIDIA, a code object on AMD, the driver's binary on OpenCL. Linked C++ units give a cubin
+ * in place of PTX. A NUL follows the bytes. */
 CLCUDA_API const void *clcuda_program_native_code(clcuda_program *program, size_t *bytes);
 
 /* The kernels of a built program, sorted by name. */

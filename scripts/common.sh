@@ -85,7 +85,8 @@ conda_packages() {
 cuda_toolkit() {
     local folder=${CUDA_HOME:-/usr/local/cuda}
     if [[ ! -e $folder/include/nvrtc.h ]]; then
-        conda_packages cuda cuda-version=13.0 cuda-nvrtc-dev cuda-cudart-dev cuda-driver-dev cuda-cccl
+        conda_packages cuda cuda-version=13.0 cuda-nvrtc-dev cuda-cudart-dev cuda-driver-dev cuda-cccl \
+            libnvjitlink-dev
         folder=$deps/cuda/targets/x86_64-linux
     fi
     echo "$folder"

@@ -143,13 +143,20 @@ typedef struct clc_bytes {
     size_t size;
 } clc_bytes;
 
+/* What a driver is given to build a program. */
+typedef struct clc_build_input {
+    clc_strings texts; /* one for each unit */
+    const char *options;
+} clc_build_input;
+
 /* A compiled program. All that it points to lies in its arena. */
 typedef struct clc_code {
     clc_arena arena;
     clc_bytes image;   /* what the driver loads; a back end may leave it to module_image */
     clc_bytes listing; /* PTX, where the image is machine code made from it */
     clc_kernel_list kernels;
-    const char *log; /* kept with the code only in the cache; may be NULL */
+    clc_build_input input; /* for a module_image that builds again; never saved */
+    const char *log;       /* kept with the code only in the cache; may be NULL */
 } clc_code;
 
 typedef struct clc_kernel_limits {

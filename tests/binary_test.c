@@ -45,22 +45,6 @@ START_TEST(a_truncated_or_altered_binary_is_refused) {
 }
 END_TEST
 
-/* Somewhere else that builds what this device can: another device, or another architecture. */
-static clcuda_device *elsewhere(void) {
-    if (takes_cxx()) {
-        char target[32];
-        const bool nvidia = info->vendor == CLCUDA_VENDOR_NVIDIA;
-        const char *choices[][2] = {{"gfx906", "gfx90a"}, {"sm_75", "sm_80"}};
-        snprintf(target, sizeof target, "%s:%s", clcuda_backend_name(info->backend),
-                 choices[nvidia][strcmp(info->architecture, choices[nvidia][0]) == 0]);
-        return clcuda_device_open_target(target);
-    }
-    for (char selector[] = "opencl:0"; clcuda_device_available(selector); selector[7]++)
-        if (strcmp(clcuda_device_name(clcuda_device_open(selector)), info->name) != 0)
-            return clcuda_device_open(selector);
-    return NULL;
-}
-
 START_TEST(a_binary_from_elsewhere_is_rebuilt_or_refused) {
     CLCUDA_AUTO(context) other = clcuda_context_create(elsewhere());
     CLCUDA_AUTO(program) original = with_headers(other);

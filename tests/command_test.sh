@@ -27,6 +27,11 @@ cmp saved before
 expect 1 "cannot read 'absent.cl'" "$clcuda" compile absent.cl
 expect 1 'cannot write' "$clcuda" compile 'my kernel.k' -DT=int -o no/such/folder
 expect 2 'overwrite the source' "$clcuda" compile 'my kernel.k' -DT=int -o './my kernel.k'
+echo 'int twice(int x); kernel void first(global int *x) { *x = twice(*x) + 1; }' >a.cl
+echo 'int twice(int x) { return 2 * x; } kernel void second(global int *x) { *x += 1; }' >b.cl
+expect 0 'second(__global int *x)' "$clcuda" compile a.cl b.cl
+expect 1 "'a.cl' already" "$clcuda" compile a.cl a.cl
+expect 2 'overwrite the source' "$clcuda" compile a.cl b.cl -o b.cl
 export CLCUDA_CACHE_DIR=$work/cache
 expect 0 scale "$clcuda" compile 'my kernel.k' -DT=short
 expect 0 'entries: 1' "$clcuda" cache info

@@ -180,6 +180,8 @@ static void use_each(const handles *h) {
     FAILS(clcuda_program_create_from_binary(h->context, host, 4));
     FAILS(clcuda_program_set_language(h->program, CLCUDA_LANGUAGE_DETECT));
     FAILS(clcuda_program_add_header(h->program, "a.h", ""));
+    FAILS(clcuda_program_add_unit(h->program, "a.cl", ""));
+    FAILS(clcuda_program_add_unit_from_file(h->program, "a.cl"));
     FAILS(clcuda_program_add_instance(h->program, "k<1>"));
     FAILS(clcuda_program_build(h->program, NULL));
     FAILS(clcuda_kernel_create(h->program, "add"));
@@ -262,6 +264,9 @@ START_TEST(a_null_pointer_is_refused) {
     FAILS(clcuda_program_create_from_binary(context, NULL, 4));
     FAILS(clcuda_program_add_header(unbuilt, NULL, ""));
     FAILS(clcuda_program_add_header(unbuilt, "a.h", NULL));
+    FAILS(clcuda_program_add_unit(unbuilt, NULL, ""));
+    FAILS(clcuda_program_add_unit(unbuilt, "a.cl", NULL));
+    FAILS(clcuda_program_add_unit_from_file(unbuilt, NULL));
     FAILS(clcuda_program_add_instance(unbuilt, NULL));
     FAILS(clcuda_cache_get_info(NULL));
     FAILS(clcuda_kernel_create(live.program, NULL));

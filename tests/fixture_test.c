@@ -60,9 +60,52 @@ START_TEST(format_1_keeps_the_instances_of_a_template) {
 }
 END_TEST
 
+/* `linked` writes OPTION, which is 1, and ten times its argument, by a function of the other unit.
+ */
+START_TEST(format_2_keeps_the_units_of_cxx) {
+    if (!has_their_target() && !links_cxx(device)) {
+        skip("saved units of C++", "there is no linker for this device");
+        return;
+    }
+    CLCUDA_AUTO(program) program = open_fixture(kernel_format2_cxx_clcuda);
+    const clcuda_signature *signature = clcuda_program_kernel_signature(program, 1);
+    EXPECT_OK(CLCUDA_OK);
+    ck_assert_str_eq(signature->text, "other(int *out)");
+    ck_assert_int_eq(!*clcuda_program_compiled_source(program), has_their_target());
+    if (!queue)
+        return;
+    CLCUDA_AUTO(kernel) linked = clcuda_kernel_create(program, "linked<short>");
+    CLCUDA_AUTO(buffer) out = zeros(sizeof(int));
+    CLCUDA_LAUNCH(linked, queue, clcuda_range_1d(1, 1), out, (short)4);
+    EXPECT_INTS(out, 41);
+}
+END_TEST
+
+/* The digits that a work-item writes are the enqueued size, its own group's size, and OPTION. */
+START_TEST(format_2_keeps_the_units_of_opencl_c_and_their_ragged_range) {
+    CLCUDA_AUTO(program)
+    program = open_fixture(_i ? kernel_format2_stripped_clcuda : kernel_format2_opencl_clcuda);
+    const clcuda_signature *signature = clcuda_program_kernel_signature(program, 0);
+    EXPECT_OK(CLCUDA_OK);
+    ck_assert_str_eq(signature->name, "ragged");
+    if (!queue)
+        return;
+    CLCUDA_AUTO(kernel) ragged = clcuda_kernel_create(program, "ragged");
+    CLCUDA_AUTO(buffer) out = zeros(3 * sizeof(int));
+    const bool is_ragged = info->has_non_uniform_groups;
+    CLCUDA_LAUNCH(ragged, queue, clcuda_range_1d(is_ragged ? 3 : 2, 2), out);
+    EXPECT_INTS(out, 221, 221, is_ragged ? 211 : 0);
+}
+END_TEST
+
 void add_fixture_tests(Suite *suite) {
     TCase *tests = add_case(suite, "fixtures");
     tcase_add_loop_test(tests, format_1_opens_whole, 0, 2);
-    if (takes_cxx())
+    if (takes_cxx()) {
         tcase_add_test(tests, format_1_keeps_the_instances_of_a_template);
+        tcase_add_test(tests, format_2_keeps_the_units_of_cxx);
+    }
+    if (links_opencl_c() && takes_opencl_c_2() && (takes_cxx() || info->version_major >= 3))
+        tcase_add_loop_test(tests, format_2_keeps_the_units_of_opencl_c_and_their_ragged_range, 0,
+                            1 + has_their_target());
 }

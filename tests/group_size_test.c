@@ -46,10 +46,6 @@ END_TEST
 
 enum { FACTS = 7, GROUP_SIZE_AT = 3 * FACTS, VISITS_AT, ITEM_INTS }; /* as in kernels/ragged.cl */
 
-static bool takes_opencl_c_2(void) {
-    return takes_cxx() || info->version_major >= 2;
-}
-
 static const char *ragged_version(void) {
     return info->version_major == 2 && !takes_cxx() ? "-cl-std=CL2.0" : "-cl-std=CL3.0";
 }

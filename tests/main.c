@@ -43,6 +43,7 @@ static int run_device_tests(const char *target, bool may_skip) {
     add_half_tests(suite);
     add_fixture_tests(suite);
     add_group_size_tests(suite);
+    add_link_tests(suite);
     if (!target) {
         add_device_tests(suite);
         add_queue_tests(suite);

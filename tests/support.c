@@ -129,6 +129,41 @@ bool has_opencl_3(const char *condition) {
     return holds;
 }
 
+bool takes_opencl_c_2(void) {
+    return takes_cxx() || info->version_major >= 2;
+}
+
+bool links_opencl_c(void) {
+    return takes_cxx() || !is_simulator(); /* Oclgrind crashes where a link fails */
+}
+
+bool links_cxx(clcuda_device *on) {
+    if (!takes_cxx() || is_host_executor()) /* whose code is for the CPU */
+        return false;
+    CLCUDA_AUTO(context) own = clcuda_context_create(on);
+    CLCUDA_AUTO(program) program = clcuda_program_create(own, "__global__ void k() {}");
+    clcuda_program_add_unit(program, "empty", "");
+    if (clcuda_program_build(program, NULL) != CLCUDA_ERROR_UNSUPPORTED)
+        return true;
+    clcuda_clear_error();
+    return false;
+}
+
+clcuda_device *elsewhere(void) {
+    if (takes_cxx()) {
+        char target[32];
+        const bool nvidia = info->vendor == CLCUDA_VENDOR_NVIDIA;
+        const char *choices[][2] = {{"gfx906", "gfx90a"}, {"sm_75", "sm_80"}};
+        snprintf(target, sizeof target, "%s:%s", clcuda_backend_name(info->backend),
+                 choices[nvidia][strcmp(info->architecture, choices[nvidia][0]) == 0]);
+        return clcuda_device_open_target(target);
+    }
+    for (char selector[] = "opencl:0"; clcuda_device_available(selector); selector[7]++)
+        if (strcmp(clcuda_device_name(clcuda_device_open(selector)), info->name) != 0)
+            return clcuda_device_open(selector);
+    return NULL;
+}
+
 clcuda_program *built(clcuda_program *program, const char *const *options) {
     EXPECT_OK(clcuda_program_build(program, options));
     return program;

@@ -62,6 +62,11 @@ bool is_real_gpu(void);
 /* Whether this #if holds under -cl-std=CL3.0; if not, it says so as a skip. A translation must have
  * every feature, and is not asked. */
 bool has_opencl_3(const char *condition);
+bool takes_opencl_c_2(void); /* or 3 */
+bool links_opencl_c(void);
+bool links_cxx(clcuda_device *on); /* `device` or elsewhere() */
+/* Somewhere else that builds what this device can: another device, or another architecture. */
+clcuda_device *elsewhere(void);
 clcuda_program *built(clcuda_program *program, const char *const *options);
 /* Takes over the reference to `program`. */
 clcuda_kernel *kernel_of(clcuda_program *program, const char *name);
@@ -106,6 +111,7 @@ void add_queue_tests(Suite *suite);
 void add_buffer_tests(Suite *suite);
 void add_program_tests(Suite *suite);
 void add_binary_tests(Suite *suite);
+void add_link_tests(Suite *suite);
 void add_launch_tests(Suite *suite);
 void add_group_size_tests(Suite *suite);
 void add_cxx_tests(Suite *suite);

@@ -5,11 +5,11 @@
 #include <strings.h>
 
 typedef struct {
-    const char *file, *target, *output;
+    const char *target, *output;
     clcuda_language language;
     bool strip, native, emit_source;
-    const char **options, **instances; /* each has room for all arguments and a NULL */
-    size_t option_count, instance_count;
+    const char **files, **options, **instances; /* each has room for all arguments and a NULL */
+    size_t file_count, option_count, instance_count;
 } request;
 
 /* Matches "--name VALUE" and "--name=VALUE". `*value` is NULL if the value is missing. */
@@ -47,15 +47,13 @@ static int parse(int count, char **args, request *r) {
             r->options[r->option_count++] = arg;
             if (arg[1] && strchr("DUI", arg[1]) && !arg[2])
                 r->options[r->option_count++] = value = args[++i];
-        } else if (r->file) {
-            return usage_error(&compile_command, "more than one file: ", arg);
         } else {
-            r->file = arg;
+            r->files[r->file_count++] = arg;
         }
         if (!value)
             return usage_error(&compile_command, "a value must follow ", arg);
     }
-    return r->file ? EXIT_SUCCESS : usage_error(&compile_command, "no file given", "");
+    return r->file_count ? EXIT_SUCCESS : usage_error(&compile_command, "no file given", "");
 }
 
 static clcuda_device *open_device(const char *target) {
@@ -85,18 +83,22 @@ static bool build(clcuda_program *program, const request *r) {
     fputs(log, stderr);
     if (status && *log)
         fprintf(stderr, "%sclcuda: '%s' does not build\n", log[strlen(log) - 1] == '\n' ? "" : "\n",
-                r->file);
+                r->files[0]);
     else if (status)
         handler(clcuda_last_error(), user);
     return !status;
 }
 
 static int compile(const request *r) {
-    if (r->output && is_same_file(r->file, r->output))
-        return usage_error(&compile_command, "the output would overwrite the source: ", r->output);
+    for (size_t i = 0; r->output && i < r->file_count; i++)
+        if (is_same_file(r->files[i], r->output))
+            return usage_error(&compile_command,
+                               "the output would overwrite the source: ", r->output);
     CLCUDA_AUTO(device) device = open_device(r->target);
     CLCUDA_AUTO(context) context = clcuda_context_create(device);
-    CLCUDA_AUTO(program) program = clcuda_program_create_from_file(context, r->file);
+    CLCUDA_AUTO(program) program = clcuda_program_create_from_file(context, r->files[0]);
+    for (size_t i = 1; i < r->file_count; i++)
+        clcuda_program_add_unit_from_file(program, r->files[i]);
     clcuda_program_set_language(program, r->language);
     for (size_t i = 0; i < r->instance_count; i++)
         clcuda_program_add_instance(program, r->instances[i]);
@@ -112,12 +114,12 @@ static int compile(const request *r) {
 
 static int run(int count, char **args) {
     const size_t room = (size_t)count + 2;
-    const char **lists = calloc(2 * room, sizeof *lists);
+    const char **lists = calloc(3 * room, sizeof *lists);
     if (!lists) {
         perror("clcuda");
         return EXIT_FAILURE;
     }
-    request r = {.options = lists, .instances = lists + room};
+    request r = {.files = lists, .options = lists + room, .instances = lists + 2 * room};
     int status = parse(count, args, &r);
     if (status == EXIT_SUCCESS)
         status = compile(&r);
@@ -127,9 +129,9 @@ static int run(int count, char **args) {
 
 const command compile_command = {
     "compile",
-    "compile a kernel file, with or without the GPU, and list its kernels",
-    "usage: clcuda compile FILE [--target TARGET] [-o OUT] [OPTION...]\n\n"
-    "Compiles FILE and prints one line for each kernel in the result.\n\n"
+    "compile kernel files, with or without the GPU, and list their kernels",
+    "usage: clcuda compile FILE... [--target TARGET] [-o OUT] [OPTION...]\n\n"
+    "Compiles and links the files, and prints one line for each kernel in the result.\n\n"
     "  --target TARGET   cuda:sm_90 or hip:gfx90a, which need no GPU, or a device's selector;\n"
     "                    without it, $CLCUDA_DEVICE or the best device\n"
     "  -o OUT            save a binary for clcuda_program_create_from_binary\n"

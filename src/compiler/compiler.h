@@ -10,13 +10,21 @@
 #include "compiler/source/options.h"
 #include "compiler/source/sources.h"
 
+/* What a unit beside the main one has of its own. The fields are as in clc_unit. */
+typedef struct clc_further_unit {
+    const char *name, *text;
+    clc_strings likely;
+} clc_further_unit;
+
 typedef struct clc_unit {
     clc_arena arena;
     /* The text has the -D options in it, and #line directives that name the user's files. */
     const char *text;
-    /* The like for each of the sources' further units, to be compiled by itself and linked with the
-     * rest. A translation has none: it is linked already. */
-    clc_files linked;
+    const char *name; /* of its file */
+    /* Each is to be compiled by itself and linked with this one. A translation has none: it is
+     * linked already. */
+    clc_further_unit *further;
+    size_t further_count;
     clc_files headers; /* what the text includes, by the names it uses */
     clc_strings instances;
     clc_options options;
@@ -40,5 +48,8 @@ typedef struct clc_unit {
  * failure. */
 clcuda_status clc_unit_prepare(clc_sources *sources, const clc_capabilities *device, clc_unit *unit,
                                clc_text *log);
+
+/* One unit as its compiler sees it, from 0 for the main one to `further_count`. It borrows all. */
+clc_unit clc_unit_at(const clc_unit *unit, size_t number);
 
 #endif

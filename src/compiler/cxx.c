@@ -34,10 +34,14 @@ static void find_global(void *state) {
 
 clcuda_status clc_detect_language(clc_reader *reader, const clc_sources *sources,
                                   clcuda_language *language) {
-    const char *extension = strrchr(sources->main.name, '.');
-    detection d = {reader, &sources->main, extension && clc_has_word(".cu .hip", extension)};
-    if (!d.found && strstr(sources->main.text, "__global__"))
-        CLC_TRY(clc_reader_run(reader, find_global, &d));
+    detection d = {reader, NULL, false};
+    for (size_t i = 0; !d.found && i <= sources->units.count; i++) {
+        d.file = i ? &sources->units.items[i - 1] : &sources->main;
+        const char *extension = strrchr(d.file->name, '.');
+        d.found = extension && clc_has_word(".cu .hip", extension);
+        if (!d.found && strstr(d.file->text, "__global__"))
+            CLC_TRY(clc_reader_run(reader, find_global, &d));
+    }
     *language = d.found ? CLCUDA_LANGUAGE_CUDA_CXX : CLCUDA_LANGUAGE_OPENCL_C;
     return CLCUDA_OK;
 }
@@ -142,6 +146,13 @@ static void add_header(gatherer *g, const char *name, const char *text) {
     clc_reader_check(g->reader, clc_files_add(&g->unit->arena, &g->unit->headers, header));
 }
 
+static void search_beside(gatherer *g, const clc_file *file) {
+    clc_unit *unit = g->unit;
+    const char *beside = clc_reader_need(g->reader, clc_path_folder(&unit->arena, file->name));
+    clc_reader_check(g->reader,
+                     clc_strings_add(&unit->arena, &unit->options.folders, *beside ? beside : "."));
+}
+
 /* Lets the compiler find, by their own names, the headers that a macro may name. */
 static void allow_computed_includes(gatherer *g) {
     clc_unit *unit = g->unit;
@@ -153,10 +164,18 @@ static void allow_computed_includes(gatherer *g) {
                              header_index(g, clc_header_in_memory(&g->finder, header->name)));
         add_header(g, header->name, text ? text : clc_reader_need(g->reader, NULL));
     }
-    const char *beside =
-        clc_reader_need(g->reader, clc_path_folder(&unit->arena, g->sources->main.name));
-    clc_reader_check(g->reader,
-                     clc_strings_add(&unit->arena, &unit->options.folders, *beside ? beside : "."));
+    search_beside(g, &g->sources->main);
+    for (size_t i = 0; i < g->sources->units.count; i++)
+        search_beside(g, &g->sources->units.items[i]);
+}
+
+/* Sets the unit's `text` and `likely` to those of this file. */
+static void read_unit(gatherer *g, const clc_file *file) {
+    clc_text_line_directive(&g->text, 1, "<options>");
+    clc_text_add(&g->text, g->unit->options.definitions);
+    g->unit->text = rewrite(g, *file);
+    g->unit->likely = (clc_strings){0};
+    clc_scan_cxx_kernels(g->reader, file, true, g->unit);
 }
 
 static void gather(void *state) {
@@ -168,10 +187,13 @@ static void gather(void *state) {
     unit->reads_more |= g->folders.count < unit->options.folders.count;
 
     g->finder = clc_finder_start(g->reader, g->sources, &g->folders);
-    clc_text_line_directive(&g->text, 1, "<options>");
-    clc_text_add(&g->text, unit->options.definitions);
-    unit->text = rewrite(g, g->sources->main);
-    clc_scan_cxx_kernels(g->reader, &g->sources->main, true, unit);
+    for (size_t i = 0; i < g->sources->units.count; i++) {
+        const clc_file *file = &g->sources->units.items[i];
+        read_unit(g, file);
+        unit->further[unit->further_count++] =
+            (clc_further_unit){file->name, unit->text, unit->likely};
+    }
+    read_unit(g, &g->sources->main);
     bool allowed = false;
     for (size_t i = 0;; i++) {
         if (g->computed_include && !allowed)

@@ -72,7 +72,8 @@ static clcuda_status splice(preparation *work, size_t index, bool *is_whole) {
     if (!text)
         return CLC_NO_MEMORY();
     if (index)
-        CLC_TRY(clc_files_add(&unit->arena, &unit->linked, (clc_file){work->job.main.name, text}));
+        unit->further[unit->further_count++] =
+            (clc_further_unit){work->job.main.name, .text = text};
     forget_errors(work->reader);
     *is_whole &= !status;
     unit->reads_more |= status || result->leaves_includes;

@@ -25,7 +25,11 @@ static clcuda_status prepare(clc_sources *sources, const clc_capabilities *devic
 
 static clcuda_status attempt(clc_sources *sources, const clc_capabilities *device, clc_unit *unit,
                              clc_text *log, bool *twins_clash) {
+    unit->name = sources->main.name;
     unit->instances = sources->instances;
+    unit->further = clc_arena_alloc(&unit->arena, sources->units.count * sizeof *unit->further);
+    if (!unit->further)
+        return CLC_NO_MEMORY();
     CLC_TRY(clc_options_parse(&unit->arena, &sources->options, sources->sealed, &unit->options));
     for (size_t i = 0; i < unit->options.other.count; i++) {
         const char *option = unit->options.other.items[i];
@@ -60,4 +64,16 @@ clcuda_status clc_unit_prepare(clc_sources *sources, const clc_capabilities *dev
     log->length = earlier_log;
     clc_text_add(log, "");
     return attempt(sources, device, unit, log, &twins_clash);
+}
+
+clc_unit clc_unit_at(const clc_unit *unit, size_t number) {
+    clc_unit result = *unit;
+    if (number) {
+        const clc_further_unit *own = &unit->further[number - 1];
+        result.name = own->name;
+        result.text = own->text;
+        result.likely = own->likely;
+        result.instances = (clc_strings){0};
+    }
+    return result;
 }

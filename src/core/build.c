@@ -84,14 +84,18 @@ static void hash_strings(clc_text *key, const clc_strings *strings) {
 static bool make_key(const clcuda_program *program, const clc_unit *unit, clc_digest *digest) {
     const clcuda_context *context = program->context;
     clc_text key = {0};
-    clc_text_format(&key, "%s %d %u %zu %d\n%s\n%s\n", CLCUDA_VERSION, CLC_LAUNCH_VERSION,
-                    unit->options.flags, unit->group_bound, context->backend->id,
-                    context->device->spec.target, clc_info(context)->driver_version);
+    clc_text_format(&key, "%s %d %u %zu %zu %d\n%s\n%s\n", CLCUDA_VERSION, CLC_LAUNCH_VERSION,
+                    unit->options.flags, unit->group_bound, unit->further_count,
+                    context->backend->id, context->device->spec.target,
+                    clc_info(context)->driver_version);
     if (context->backend->identify_compiler)
         context->backend->identify_compiler(&key);
     hash_strings(&key, &program->sources.options);
     hash_strings(&key, &unit->instances);
-    clc_text_append(&key, unit->text, strlen(unit->text) + 1);
+    for (size_t i = 0; i <= unit->further_count; i++) {
+        const char *text = clc_unit_at(unit, i).text;
+        clc_text_append(&key, text, strlen(text) + 1);
+    }
     for (size_t i = 0; i < unit->headers.count; i++)
         hash_strings(&key, &(clc_strings){(const char *[]){unit->headers.items[i].name,
                                                            unit->headers.items[i].text},
@@ -149,11 +153,12 @@ static clcuda_status install_entry(clcuda_program *program, const clc_unit *unit
     if (!context->device->spec.keeps_own_cache)
         return install(program, NULL);
     program->code.image = (clc_bytes){0};
-    clc_code known = {0};
+    clc_code known = {.arena = program->code.arena};
     clc_text log = {0};
     void *module = NULL;
     const clcuda_status status = run_compiler(context, unit, &known, &log, &module);
-    clc_arena_free(&known.arena);
+    program->code.arena = known.arena;
+    program->code.input = known.input;
     clc_text_free(&log);
     return status ? status : install(program, module);
 }
@@ -178,16 +183,23 @@ static bool load_from_cache(clcuda_program *program, const clc_unit *unit, clc_d
     return loaded;
 }
 
+static const char *join_texts(clc_arena *arena, const clc_unit *unit) {
+    clc_text text = {0};
+    for (size_t i = 0; i <= unit->further_count; i++)
+        clc_text_add(&text, clc_unit_at(unit, i).text);
+    return clc_text_finish(&text, arena);
+}
+
 static clcuda_status compile(clcuda_program *program, clc_unit *unit, bool *hit) {
     const clcuda_context *context = program->context;
-    CLC_TRY(clc_unit_prepare(&program->sources, &context->device->spec.capabilities, unit,
-                             &program->log));
+    const clc_capabilities *device = &context->device->spec.capabilities;
+    CLC_TRY(clc_unit_prepare(&program->sources, device, unit, &program->log));
     program->group_bound = unit->group_bound = clc_choose_bound(program, unit);
     clc_digest key;
     const bool cached = !unit->reads_more && clc_cache_is_on() && make_key(program, unit, &key);
     *hit = cached && load_from_cache(program, unit, key);
     /* Losing this to a lack of memory is no reason to fail. */
-    program->compiled_source = clc_arena_string(&program->code.arena, unit->text);
+    program->compiled_source = join_texts(&program->code.arena, unit);
     if (*hit)
         return CLCUDA_OK;
     const size_t own_log = program->log.length;

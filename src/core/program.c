@@ -121,6 +121,17 @@ static clcuda_status add_header(clc_sources *sources, const char *name, const ch
     return clc_sources_add_header(sources, name, source);
 }
 
+static clcuda_status add_unit(clc_sources *sources, const char *name, const char *source) {
+    CLC_TRY(require_one_line(name, "the unit's name"));
+    CLC_TRY(clc_require_pointer(source, "the unit's source"));
+    return clc_sources_add_unit(sources, name, source);
+}
+
+static clcuda_status add_unit_from_file(clc_sources *sources, const char *path) {
+    CLC_TRY(clc_require_pointer(path, "the path"));
+    return clc_sources_add_unit(sources, path, NULL);
+}
+
 static clcuda_status add_instance(clc_sources *sources, const char *expression) {
     CLC_TRY(require_one_line(expression, "the instance"));
     if (strpbrk(expression, ";#\"\\") || strstr(expression, "//") || strstr(expression, "/*"))
@@ -140,6 +151,17 @@ clcuda_status clcuda_program_add_header(clcuda_program *program, const char *nam
                                         const char *source) {
     CLC_TRY(CLC_REPORT(lock_unbuilt(program)));
     return CLC_REPORT(unlock(program, add_header(&program->sources, name, source)));
+}
+
+clcuda_status clcuda_program_add_unit(clcuda_program *program, const char *name,
+                                      const char *source) {
+    CLC_TRY(CLC_REPORT(lock_unbuilt(program)));
+    return CLC_REPORT(unlock(program, add_unit(&program->sources, name, source)));
+}
+
+clcuda_status clcuda_program_add_unit_from_file(clcuda_program *program, const char *path) {
+    CLC_TRY(CLC_REPORT(lock_unbuilt(program)));
+    return CLC_REPORT(unlock(program, add_unit_from_file(&program->sources, path)));
 }
 
 clcuda_status clcuda_program_add_instance(clcuda_program *program, const char *expression) {

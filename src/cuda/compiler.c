@@ -23,11 +23,29 @@ static clc_arena arena;
 static nvrtc *loaded;
 static choice *choices;
 
-static clcuda_status configure(clc_arena *scratch, const clc_device_spec *device,
-                               const clc_unit *unit, clc_rtc_request *request) {
+static bool driver_can_link(const clc_rtc_request *request) {
+    return request->context && clc_cuda_linker();
+}
+
+static clcuda_status link_objects(clc_link_job *job) {
+    const nvrtc *self = (const nvrtc *)job->request->compiler;
+    CLC_TRY(clc_nvidia_check_linkage(job));
+    /* Only the driver knows a GPU for which NVRTC has made no machine code. */
+    const bool needs_driver = !job->objects[0].machine_code.size && driver_can_link(job->request);
+    clc_nvjitlink_calls nvjitlink;
+    if (!needs_driver && clc_nvjitlink_load(self->library, &self->facts, &nvjitlink))
+        return clc_nvjitlink(&nvjitlink, job);
+    if (driver_can_link(job->request))
+        return clc_nvidia_driver_link(clc_cuda_linker(), job);
+    return CLC_FAIL(CLCUDA_ERROR_UNSUPPORTED,
+                    "linking C++ units for '%s' needs the GPU's driver or nvJitLink: %s",
+                    job->request->device->info.name, clc_pending_fault()->message);
+}
+
+static clcuda_status configure(clc_arena *scratch, const clc_unit *unit, clc_rtc_request *request) {
     const nvrtc *self = (const nvrtc *)request->compiler;
     /* A driver rejects PTX from a newer NVRTC, but takes its machine code. */
-    return clc_nvrtc_configure(&self->facts, true, scratch, device, unit, request);
+    return clc_nvrtc_configure(&self->facts, true, scratch, unit, request);
 }
 
 /* NVRTC opens its builtins by name, which fails when it was itself found off the loader's path. */
@@ -50,7 +68,9 @@ static clcuda_status bind(void *library, const nvrtc **result) {
     for (*result = loaded; *result; *result = (*result)->next)
         if ((*result)->library == library)
             return CLCUDA_OK;
-    nvrtc made = {.compiler.configure = configure, .library = library, .next = loaded};
+    nvrtc made = {.compiler = {.configure = configure, .link = link_objects},
+                  .library = library,
+                  .next = loaded};
     clc_nvrtc_calls calls;
     if (!clc_library_bind(library, "NVRTC", shared, CLC_COUNT(shared), &made.compiler.calls) ||
         !clc_library_bind(library, "NVRTC", own, CLC_COUNT(own), &calls))

@@ -4,6 +4,8 @@
 #include <stdio.h>
 
 static clc_cuda_calls cuda;
+static clc_cuda_link_calls linker;
+static bool has_linker;
 static atomic_int driver_version;
 
 static clcuda_status fail(int code, const char *action) {
@@ -120,6 +122,10 @@ static clcuda_status get_compiler(const clc_device_spec *device, const clc_compi
     return clc_cuda_compiler(atomic_load(&driver_version) / 1000, device, compiler);
 }
 
+const clc_cuda_link_calls *clc_cuda_linker(void) {
+    return has_linker ? &linker : NULL;
+}
+
 /* The driver bounds the choice of NVRTC, even for a target that has no driver's version. */
 static void identify_compiler(clc_text *identity) {
     clc_text_format(identity, "%d\n", atomic_load(&driver_version) / 1000);
@@ -152,12 +158,15 @@ static clcuda_status discover(clc_arena *arena, clc_platform_spec **platforms, s
     static const clc_symbol shared[] = {CLC_CUDA_STREAM_CALLS(SHARED)};
     static const clc_symbol optional[] = {CLC_CUDA_OPTIONAL_CALLS(SHARED)};
     static const clc_symbol own[] = {CLC_CUDA_OWN_CALLS(OWN)};
+#define LINK(field, name) {#name, offsetof(clc_cuda_link_calls, field)},
+    static const clc_symbol linking[] = {CLC_CUDA_LINK_CALLS(LINK)};
     void *library = clc_library_find(&(clc_library_search){.names = names});
     if (!library ||
         !clc_library_bind(library, names[0], shared, CLC_COUNT(shared), &driver.calls) ||
         !clc_library_bind(library, names[0], own, CLC_COUNT(own), &cuda))
         return CLCUDA_ERROR_NO_DEVICE;
     (void)clc_library_bind(library, names[0], optional, CLC_COUNT(optional), &driver.calls);
+    has_linker = clc_library_bind(library, names[0], linking, CLC_COUNT(linking), &linker);
     int version = 0;
     int code = driver.calls.init(0);
     if (!code)
@@ -181,9 +190,8 @@ static clcuda_status find_compiler(const clc_device_spec *device) {
 
 static clcuda_status compile(void *context, const clc_device_spec *device, const clc_unit *unit,
                              clc_code *code, clc_text *log, void **module) {
-    (void)context;
     (void)module;
-    return clc_stream_compile(&driver, device, unit, code, log);
+    return clc_stream_compile(&driver, context, device, unit, code, log);
 }
 
 /* Managed memory and the like count too: the driver moves all that it knows at full speed. */

@@ -133,13 +133,14 @@ static clcuda_status add_target(const clc_nvrtc_facts *facts, clc_arena *arena,
 }
 
 clcuda_status clc_nvrtc_configure(const clc_nvrtc_facts *facts, bool can_assemble, clc_arena *arena,
-                                  const clc_device_spec *device, const clc_unit *unit,
-                                  clc_rtc_request *request) {
+                                  const clc_unit *unit, clc_rtc_request *request) {
     clc_strings *options = &request->options;
     const unsigned flags = unit->options.flags;
     request->machine_code = can_assemble;
     if (!has_option(unit, "-arch", "--gpu-architecture"))
-        CLC_TRY(add_target(facts, arena, device, request));
+        CLC_TRY(add_target(facts, arena, request->device, request));
+    if (request->is_relocatable)
+        CLC_TRY(clc_add_options(arena, options, "-rdc=true", NULL));
     /* Only a constant union that initialises a later member needs C++20. */
     if (unit->is_translated)
         CLC_TRY(clc_add_options(arena, options, facts->major < 12 ? "-std=c++17" : "-std=c++20",

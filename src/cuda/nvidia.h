@@ -25,14 +25,24 @@ clcuda_status clc_nvrtc_learn(clc_arena *arena, const clc_nvrtc_calls *calls, co
 int clc_nvrtc_architecture(const clc_nvrtc_facts *facts, const clc_device_spec *device);
 /* Asks for machine code if `can_assemble` and NVRTC knows the GPU, and otherwise for PTX. */
 clcuda_status clc_nvrtc_configure(const clc_nvrtc_facts *facts, bool can_assemble, clc_arena *arena,
-                                  const clc_device_spec *device, const clc_unit *unit,
-                                  clc_rtc_request *request);
+                                  const clc_unit *unit, clc_rtc_request *request);
 
 clcuda_status clc_nvidia_describe(clc_arena *arena, int ordinal, int device, clc_device_spec *spec);
 clcuda_status clc_nvidia_describe_target(clc_arena *arena, const char *family_macro,
                                          const char *name, clc_device_spec *spec);
 
-/* compiler.c, of the CUDA back end only. `driver_major` is 0 with no driver. */
+/* linkage.c. Fails, with the reasons in the log, unless the symbols of the objects fit together. */
+clcuda_status clc_nvidia_check_linkage(clc_link_job *job);
+
+/* link.c. The first fails like clc_library_find, and the last needs the request's context. */
+bool clc_nvjitlink_load(void *nvrtc, const clc_nvrtc_facts *facts, clc_nvjitlink_calls *calls);
+clcuda_status clc_nvjitlink(const clc_nvjitlink_calls *calls, clc_link_job *job);
+clcuda_status clc_nvidia_driver_link(const clc_cuda_link_calls *calls, clc_link_job *job);
+
+/* driver.c, of the CUDA back end only. NULL if the driver has no linker. */
+const clc_cuda_link_calls *clc_cuda_linker(void);
+
+/* compiler.c, likewise. `driver_major` is 0 with no driver. */
 clcuda_status clc_cuda_compiler(int driver_major, const clc_device_spec *device,
                                 const clc_compiler **compiler);
 

@@ -1,4 +1,4 @@
-/* All that clcuda declares of CUDA and NVRTC itself: X(our field or constant, the vendor's name).
+/* All that clcuda declares of CUDA's libraries itself: X(our field or constant, the vendor's name).
  * A bare name is often the old ABI and the highest suffix may take other arguments, so each is the
  * exact symbol whose type we declare. */
 #ifndef CLC_CUDA_SYMBOLS_H
@@ -99,6 +99,20 @@ typedef struct clc_cuda_calls {
     X(pointer_attributes, cuPointerGetAttributes)                                                  \
     X(set_function_attribute, cuFuncSetAttribute)
 
+typedef struct clc_cuda_link_calls {
+    int (*create)(unsigned option_count, int *options, void **values, void **linker);
+    int (*add)(void *linker, int kind, void *data, size_t bytes, const char *name,
+               unsigned option_count, int *options, void **values);
+    int (*complete)(void *linker, void **cubin, size_t *bytes);
+    int (*destroy)(void *linker);
+} clc_cuda_link_calls;
+
+#define CLC_CUDA_LINK_CALLS(X)                                                                     \
+    X(create, cuLinkCreate_v2)                                                                     \
+    X(add, cuLinkAddData_v2)                                                                       \
+    X(complete, cuLinkComplete)                                                                    \
+    X(destroy, cuLinkDestroy)
+
 /* X(the vendor's name, its value), in the order of clc_attribute. */
 #define CLC_CUDA_ATTRIBUTES(X)                                                                     \
     X(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1)                                                \
@@ -123,7 +137,11 @@ enum {
     CLC_CUDA_MEMORY_ORDINAL = 9,
     CLC_CUDA_HOST_MEMORY = 1,
     CLC_CUDA_DEVICE_MEMORY = 2,
-    CLC_CUDA_MAX_DYNAMIC_SHARED = 8
+    CLC_CUDA_MAX_DYNAMIC_SHARED = 8,
+    CLC_CUDA_LINK_CUBIN = 0,
+    CLC_CUDA_LINK_PTX = 1,
+    CLC_CUDA_LINK_LOG = 5,
+    CLC_CUDA_LINK_LOG_BYTES = 6
 };
 
 #define CLC_NVRTC_CALLS(X)                                                                         \
@@ -152,5 +170,30 @@ typedef struct clc_nvrtc_calls {
     X(architectures, nvrtcGetSupportedArchs)                                                       \
     X(cubin_size, nvrtcGetCUBINSize)                                                               \
     X(cubin, nvrtcGetCUBIN)
+
+typedef struct clc_nvjitlink_calls {
+    int (*version)(unsigned *major, unsigned *minor);
+    int (*create)(void **linker, uint32_t option_count, const char **options);
+    int (*add)(void *linker, int kind, const void *data, size_t bytes, const char *name);
+    int (*complete)(void *linker);
+    int (*log_size)(void *linker, size_t *bytes);
+    int (*log)(void *linker, char *log);
+    int (*cubin_size)(void *linker, size_t *bytes);
+    int (*cubin)(void *linker, char *cubin);
+    int (*destroy)(void **linker);
+} clc_nvjitlink_calls;
+
+#define CLC_NVJITLINK_CALLS(X)                                                                     \
+    X(version, nvJitLinkVersion)                                                                   \
+    X(create, nvJitLinkCreate)                                                                     \
+    X(add, nvJitLinkAddData)                                                                       \
+    X(complete, nvJitLinkComplete)                                                                 \
+    X(log_size, nvJitLinkGetErrorLogSize)                                                          \
+    X(log, nvJitLinkGetErrorLog)                                                                   \
+    X(cubin_size, nvJitLinkGetLinkedCubinSize)                                                     \
+    X(cubin, nvJitLinkGetLinkedCubin)                                                              \
+    X(destroy, nvJitLinkDestroy)
+
+enum { CLC_NVJITLINK_CUBIN = 1, CLC_NVJITLINK_PTX = 2 };
 
 #endif

@@ -49,9 +49,8 @@ static clcuda_status find_compiler(const clc_device_spec *device) {
 
 static clcuda_status compile(void *context, const clc_device_spec *device, const clc_unit *unit,
                              clc_code *code, clc_text *log, void **module) {
-    (void)context;
     (void)module;
-    return clc_stream_compile(&driver, device, unit, code, log);
+    return clc_stream_compile(&driver, context, device, unit, code, log);
 }
 
 const clc_backend *clc_hip_backend(void) {

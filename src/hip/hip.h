@@ -21,6 +21,10 @@ clcuda_status clc_hip_fail(int code, const char *action);
 /* Only ROCm 6 and later have it. */
 #define CLC_HIP_SYMBOL_OF_6 "hipGetDevicePropertiesR0600"
 
+/* rocm_link.c. `output_kind` is CLC_COMGR_EXECUTABLE, or CLC_COMGR_RELOCATABLE for code that will
+ * only be read. */
+clcuda_status clc_rocm_link(const clc_comgr_link_calls *calls, clc_link_job *job, int output_kind);
+
 /* rocm_files.c. Each fails like clc_library_find. */
 void *clc_rocm_find_runtime(void);
 void *clc_rocm_find_compiler(void);   /* of ROCm 6 or later */

@@ -117,10 +117,22 @@ void clc_hip_platform_identify(clc_text *identity) {
 
 static clc_nvrtc_facts facts;
 
-static clcuda_status configure(clc_arena *arena, const clc_device_spec *device,
-                               const clc_unit *unit, clc_rtc_request *request) {
+static clcuda_status configure(clc_arena *arena, const clc_unit *unit, clc_rtc_request *request) {
     /* hiprtcGetCode gives PTX. */
-    return clc_nvrtc_configure(&facts, false, arena, device, unit, request);
+    return clc_nvrtc_configure(&facts, false, arena, unit, request);
+}
+
+/* HIP's headers have no linker here, so CUDA is asked. */
+static clcuda_status link_objects(clc_link_job *job) {
+    if (!job->request->context)
+        return CLC_FAIL(CLCUDA_ERROR_UNSUPPORTED,
+                        "on HIP's NVIDIA platform, linking C++ units for '%s' needs the GPU",
+                        job->request->device->info.name);
+    clc_cuda_link_calls linker;
+#define LINK(field, name) BIND(linker, field, name)
+    CLC_CUDA_LINK_CALLS(LINK)
+    CLC_TRY(clc_nvidia_check_linkage(job));
+    return clc_nvidia_driver_link(&linker, job);
 }
 
 clcuda_status clc_hip_platform_compiler(const clc_compiler **compiler) {
@@ -136,6 +148,7 @@ clcuda_status clc_hip_platform_compiler(const clc_compiler **compiler) {
         CLC_HIPRTC_CALLS(RTC)
         CLC_NVRTC_OWN_CALLS(NVRTC)
         status = clc_nvrtc_learn(&arena, &nvrtc, NULL, &facts);
+        hiprtc.link = link_objects;
         hiprtc.configure = status ? NULL : configure;
     }
     clc_unlock(&lock);

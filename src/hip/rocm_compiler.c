@@ -13,6 +13,7 @@
 static clc_mutex lock = CLC_MUTEX_INIT;
 static clc_arena arena;
 static clc_compiler hiprtc;
+static clc_comgr_link_calls linker;
 static clc_strings architectures;
 static clc_worker worker = CLC_WORKER_INIT;
 static void *private_copy;
@@ -33,8 +34,7 @@ static clcuda_status require_architecture(const char *target) {
     return status;
 }
 
-static clcuda_status configure(clc_arena *scratch, const clc_device_spec *device,
-                               const clc_unit *unit, clc_rtc_request *request) {
+static clcuda_status configure(clc_arena *scratch, const clc_unit *unit, clc_rtc_request *request) {
     static const struct {
         unsigned flag;
         const char *option;
@@ -45,7 +45,7 @@ static clcuda_status configure(clc_arena *scratch, const clc_device_spec *device
         {CLC_BUILD_NO_WARNINGS, "-w"},
         {CLC_BUILD_WARNINGS_FAIL, "-Werror"},
     };
-    CLC_TRY(require_architecture(device->target));
+    CLC_TRY(require_architecture(request->device->target));
     for (size_t i = 0; i < unit->options.other.count; i++) {
         const char *option = unit->options.other.items[i];
         if (strstr(option, "-arch") || clc_starts_with(option, "-mcpu"))
@@ -55,8 +55,8 @@ static clcuda_status configure(clc_arena *scratch, const clc_device_spec *device
                             option);
     }
     clc_strings *options = &request->options;
-    CLC_TRY(clc_strings_add(scratch, options,
-                            clc_arena_format(scratch, "--offload-arch=%s", device->target)));
+    CLC_TRY(clc_strings_add(
+        scratch, options, clc_arena_format(scratch, "--offload-arch=%s", request->device->target)));
     /* hiprtc 6 would name a symbol after its temporary file, and no two builds would be alike. */
     CLC_TRY(clc_add_options(scratch, options, "-std=c++17", "-fuse-cuid=none", NULL));
     /* Kernels in OpenCL C view one type as another freely, and each vector operation is a bracket.
@@ -64,6 +64,16 @@ static clcuda_status configure(clc_arena *scratch, const clc_device_spec *device
     if (unit->is_translated)
         CLC_TRY(clc_add_options(scratch, options, "-w", "-Wno-c++11-narrowing",
                                 "-fno-strict-aliasing", "-fbracket-depth=4096", NULL));
+    if (request->is_relocatable && !hiprtc.link)
+        return CLC_FAIL(CLCUDA_ERROR_UNSUPPORTED,
+                        "linking C++ units needs the hiprtc of ROCm 6 or later");
+    request->machine_code = request->is_relocatable;
+    /* The id goes into the names of a unit's private symbols. */
+    if (request->is_relocatable) {
+        CLC_TRY(clc_add_options(scratch, options, "-fgpu-rdc", NULL));
+        CLC_TRY(clc_strings_add(scratch, options,
+                                clc_arena_format(scratch, "-cuid=%zu", request->unit_number)));
+    }
     if (unit->group_bound)
         CLC_TRY(clc_strings_add(
             scratch, options,
@@ -76,12 +86,10 @@ static clcuda_status configure(clc_arena *scratch, const clc_device_spec *device
 
 /* Names read "amdgcn-amd-amdhsa--gfx90a". */
 static clcuda_status list_architectures(void *library) {
-    static const char *const names[] = {CLC_COMGR_FILES, NULL};
 #define SYMBOL(field, name) {#name, offsetof(clc_comgr_calls, field)},
     static const clc_symbol symbols[] = {CLC_COMGR_CALLS(SYMBOL)};
     clc_comgr_calls comgr;
-    void *companion = clc_library_beside(library, "hiprtcCompileProgram", names);
-    if (!companion || !clc_library_bind(companion, "comgr", symbols, CLC_COUNT(symbols), &comgr))
+    if (!library || !clc_library_bind(library, "comgr", symbols, CLC_COUNT(symbols), &comgr))
         return CLCUDA_ERROR_NO_COMPILER;
     size_t count = 0;
     architectures = (clc_strings){0};
@@ -94,13 +102,38 @@ static clcuda_status list_architectures(void *library) {
     return CLCUDA_OK;
 }
 
+static clcuda_status link_objects(clc_link_job *job) {
+    return clc_rocm_link(&linker, job, CLC_COMGR_EXECUTABLE);
+}
+
+static clcuda_status make_readable(clc_link_job *job) {
+    return clc_rocm_link(&linker, job, CLC_COMGR_RELOCATABLE);
+}
+
+static void bind_linker(void *library, void *comgr) {
+#define BITCODE(field, name) {#name, offsetof(clc_compiler, field)},
+#define LINK(field, name) {#name, offsetof(clc_comgr_link_calls, field)},
+    static const clc_symbol bitcode[] = {CLC_HIPRTC_BITCODE_CALLS(BITCODE)};
+    static const clc_symbol linking[] = {CLC_COMGR_LINK_CALLS(LINK)};
+    if (clc_library_bind(library, "hiprtc", bitcode, CLC_COUNT(bitcode), &hiprtc) &&
+        clc_library_bind(comgr, "comgr", linking, CLC_COUNT(linking), &linker)) {
+        hiprtc.link = link_objects;
+        hiprtc.make_readable = make_readable;
+    }
+}
+
 static clcuda_status bind(void *library) {
+    static const char *const companions[] = {CLC_COMGR_FILES, NULL};
 #define SHARED(field, name) {#name, offsetof(clc_rtc_calls, field)},
     static const clc_symbol symbols[] = {CLC_HIPRTC_CALLS(SHARED)};
     if (!library ||
         !clc_library_bind(library, "hiprtc", symbols, CLC_COUNT(symbols), &hiprtc.calls))
         return CLCUDA_ERROR_NO_COMPILER;
-    return list_architectures(library);
+    void *comgr = clc_library_beside(library, "hiprtcCompileProgram", companions);
+    CLC_TRY(list_architectures(comgr));
+    if (library != private_copy)
+        bind_linker(library, comgr);
+    return CLCUDA_OK;
 }
 
 typedef struct {

@@ -5,6 +5,8 @@
 
 #include "stream/calls.h"
 
+#include <stdbool.h>
+
 #define CLC_HIP_STREAM_CALLS(X)                                                                    \
     X(init, hipInit)                                                                               \
     X(driver_version, hipRuntimeGetVersion)                                                        \
@@ -118,6 +120,11 @@ typedef struct clc_hip_error_calls {
     X(code_size, hiprtcGetCodeSize)                                                                \
     X(code, hiprtcGetCode)
 
+/* Of clc_compiler, for relocatable code. */
+#define CLC_HIPRTC_BITCODE_CALLS(X)                                                                \
+    X(machine_code_size, hiprtcGetBitcodeSize)                                                     \
+    X(machine_code, hiprtcGetBitcode)
+
 typedef struct clc_comgr_calls {
     int (*isa_count)(size_t *count);
     int (*isa_name)(size_t index, const char **name);
@@ -126,5 +133,60 @@ typedef struct clc_comgr_calls {
 #define CLC_COMGR_CALLS(X)                                                                         \
     X(isa_count, amd_comgr_get_isa_count)                                                          \
     X(isa_name, amd_comgr_get_isa_name)
+
+/* A handle is a struct of one uint64_t, which travels as that does. */
+typedef struct clc_comgr_link_calls {
+    void (*version)(size_t *major, size_t *minor);
+    int (*data_create)(int kind, uint64_t *data);
+    int (*data_release)(uint64_t data);
+    int (*data_set)(uint64_t data, size_t size, const char *bytes);
+    int (*data_name)(uint64_t data, const char *name);
+    int (*data_get)(uint64_t data, size_t *size, char *bytes);
+    int (*set_create)(uint64_t *set);
+    int (*set_destroy)(uint64_t set);
+    int (*set_add)(uint64_t set, uint64_t data);
+    int (*set_get)(uint64_t set, int kind, size_t index, uint64_t *data);
+    int (*info_create)(uint64_t *info);
+    int (*info_destroy)(uint64_t info);
+    int (*info_isa)(uint64_t info, const char *name);
+    int (*info_options)(uint64_t info, const char **options, size_t count);
+    int (*info_logging)(uint64_t info, bool is_on);
+    int (*act)(int action, uint64_t info, uint64_t inputs, uint64_t results);
+} clc_comgr_link_calls;
+
+#define CLC_COMGR_LINK_CALLS(X)                                                                    \
+    X(version, amd_comgr_get_version)                                                              \
+    X(data_create, amd_comgr_create_data)                                                          \
+    X(data_release, amd_comgr_release_data)                                                        \
+    X(data_set, amd_comgr_set_data)                                                                \
+    X(data_name, amd_comgr_set_data_name)                                                          \
+    X(data_get, amd_comgr_get_data)                                                                \
+    X(set_create, amd_comgr_create_data_set)                                                       \
+    X(set_destroy, amd_comgr_destroy_data_set)                                                     \
+    X(set_add, amd_comgr_data_set_add)                                                             \
+    X(set_get, amd_comgr_action_data_get_data)                                                     \
+    X(info_create, amd_comgr_create_action_info)                                                   \
+    X(info_destroy, amd_comgr_destroy_action_info)                                                 \
+    X(info_isa, amd_comgr_action_info_set_isa_name)                                                \
+    X(info_options, amd_comgr_action_info_set_option_list)                                         \
+    X(info_logging, amd_comgr_action_info_set_logging)                                             \
+    X(act, amd_comgr_do_action)
+
+enum {
+    CLC_COMGR_OUT_OF_MEMORY = 3,
+    /* Kinds of data. */
+    CLC_COMGR_LOG = 5,
+    CLC_COMGR_BITCODE = 6,
+    CLC_COMGR_RELOCATABLE = 7,
+    CLC_COMGR_EXECUTABLE = 8,
+    /* The actions that join bitcode, generate relocatable code from it, and make that executable.
+     * Version 3 numbered them anew. */
+    CLC_COMGR_2_JOIN = 4,
+    CLC_COMGR_2_GENERATE = 6,
+    CLC_COMGR_2_FINISH = 9,
+    CLC_COMGR_3_JOIN = 3,
+    CLC_COMGR_3_GENERATE = 4,
+    CLC_COMGR_3_FINISH = 7,
+};
 
 #endif

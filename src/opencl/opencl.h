@@ -21,6 +21,7 @@
     X(EnqueueReadBufferRect) X(EnqueueWriteBufferRect) X(EnqueueCopyBufferRect) \
     X(EnqueueMarkerWithWaitList) X(EnqueueBarrierWithWaitList) X(EnqueueNDRangeKernel) \
     X(CreateProgramWithSource) X(CreateProgramWithBinary) X(BuildProgram) \
+    X(CompileProgram) X(LinkProgram) \
     X(GetProgramInfo) X(GetProgramBuildInfo) X(ReleaseProgram) \
     X(CreateKernel) X(GetKernelInfo) X(GetKernelArgInfo) X(GetKernelWorkGroupInfo) \
     X(SetKernelArg) X(ReleaseKernel) \
@@ -131,6 +132,12 @@ clcuda_status clc_cl_admit_event(void *context, void *handle);
 clcuda_status clc_cl_locate(void *context, const clc_foreign *foreign, size_t bytes,
                             clc_located *located);
 
+#define CLC_CL_ASK_PARAMETERS "-cl-kernel-arg-info"
+
+/* build.c. Appends to `log`. */
+clcuda_status clc_cl_build(const clc_cl_context *context, const clc_build_input *input,
+                           clc_text *log, cl_program *result);
+
 /* program.c */
 clcuda_status clc_cl_compile(void *context, const clc_device_spec *device, const clc_unit *unit,
                              clc_code *code, clc_text *log, void **module);
@@ -140,8 +147,8 @@ void clc_cl_module_destroy(void *context, void *module);
 
 /* pocl.c. Until the file is closed, no other process fills the driver's cache for that program. */
 clc_lock_file clc_cl_take_turn(const clc_cl_context *context, const clc_kernel_list *kernels);
-clc_lock_file clc_cl_take_turn_to_build(const clc_cl_context *context, const clc_unit *unit,
-                                        const char *options);
+clc_lock_file clc_cl_take_turn_to_build(const clc_cl_context *context, const clc_build_input *input,
+                                        const clc_kernel_list *kernels);
 
 /* log.c */
 /* Appends a driver's log, with any "<kernel>:LINE" turned into the user's file and line. */

@@ -52,15 +52,17 @@ clc_lock_file clc_cl_take_turn(const clc_cl_context *context, const clc_kernel_l
 }
 
 /* Those who find the very same build under way only read what it leaves, so they go on together. */
-clc_lock_file clc_cl_take_turn_to_build(const clc_cl_context *context, const clc_unit *unit,
-                                        const char *options) {
+clc_lock_file clc_cl_take_turn_to_build(const clc_cl_context *context, const clc_build_input *input,
+                                        const clc_kernel_list *kernels) {
     const clc_lock_file file = open_turns(context);
     if (file == CLC_NO_LOCK_FILE)
         return file;
-    const uint64_t key = hash_of(unit->text) + hash_of(options) + hash_of(context->spec->target);
+    uint64_t key = hash_of(input->options) + hash_of(context->spec->target);
+    for (size_t i = 0; i < input->texts.count; i++)
+        key += hash_of(input->texts.items[i]);
     if (!clc_lock_file_try(file, key, false))
         await_lock(file, key, true);
     else
-        await_namesakes(file, &unit->kernels);
+        await_namesakes(file, kernels);
     return file;
 }

@@ -3,52 +3,50 @@
 
 #include <string.h>
 
-static clcuda_status join_options(const clc_options *options, bool ask_driver, clc_text *text) {
-    clc_text_add(text, ask_driver ? "-cl-kernel-arg-info" : "");
-    for (size_t i = 0; i < options->standard.count; i++)
-        clc_text_format(text, " %s", options->standard.items[i]);
-    for (size_t i = 0; i < options->other.count; i++)
-        clc_text_format(text, " %s", options->other.items[i]);
-    return text->failed ? CLC_NO_MEMORY() : CLCUDA_OK;
+/* NVIDIA's driver has only uniform groups, and refuses the option that promises them. */
+static bool is_needless(const clc_cl_context *context, const char *option) {
+    return !context->spec->info.has_non_uniform_groups &&
+           strcmp(option, "-cl-uniform-work-group-size") == 0;
 }
 
-static clcuda_status build(const clc_cl_context *context, cl_program program, const clc_unit *unit,
-                           bool ask_driver, clc_text *log) {
-    clc_text options = {0};
-    clcuda_status status = join_options(&unit->options, ask_driver, &options);
-    if (!status) {
-        const clc_lock_file turn = clc_cl_take_turn_to_build(context, unit, options.data);
-        status = CLC_CL(BuildProgram, program, 1, &context->device, options.data, NULL, NULL);
-        clc_lock_file_close(turn);
-    }
-    /* Drivers seldom say which option they dislike. */
-    if (status &&
-        (unit->options.other.count || clc_pending_fault()->native_code == CL_INVALID_BUILD_OPTIONS))
-        clc_text_format(log, "note: the driver's options were %s\n", clc_text_string(&options));
-    clc_text_free(&options);
+static const char *join_options(const clc_cl_context *context, clc_arena *arena,
+                                const clc_options *options, bool ask_driver) {
+    clc_text text = {0};
+    clc_text_add(&text, ask_driver ? CLC_CL_ASK_PARAMETERS : "");
+    for (size_t i = 0; i < options->standard.count; i++)
+        if (!is_needless(context, options->standard.items[i]))
+            clc_text_format(&text, " %s", options->standard.items[i]);
+    for (size_t i = 0; i < options->other.count; i++)
+        clc_text_format(&text, " %s", options->other.items[i]);
+    return clc_text_finish(&text, arena);
+}
 
-    clc_arena scratch = {0};
-    const char *driver_log = NULL;
-    const clc_fault cause = *clc_pending_fault();
-    clcuda_status asked = CLCUDA_OK;
-    CLC_CL_STRING(asked, driver_log, &scratch, GetProgramBuildInfo, program, context->device,
-                  CL_PROGRAM_BUILD_LOG);
-    *clc_pending_fault() = cause; /* a build does not fail for want of its log */
-    clc_cl_append_log(log, driver_log + strspn(driver_log, " \n"), unit->text);
-    clc_arena_free(&scratch);
-    return status;
+static clcuda_status keep_input(const clc_cl_context *context, const clc_unit *unit,
+                                bool ask_driver, clc_code *code) {
+    clc_arena *arena = &code->arena;
+    code->input =
+        (clc_build_input){.options = join_options(context, arena, &unit->options, ask_driver)};
+    for (size_t i = 0; i <= unit->further_count; i++)
+        CLC_TRY(clc_strings_add(arena, &code->input.texts,
+                                clc_arena_string(arena, clc_unit_at(unit, i).text)));
+    return code->input.options ? CLCUDA_OK : CLC_NO_MEMORY();
 }
 
 /* `ask_driver`: for the signatures, in place of our front end. */
 static clcuda_status compile(const clc_cl_context *context, const clc_unit *unit, bool ask_driver,
                              clc_code *code, clc_text *log, void **module) {
-    const char *text = unit->text;
-    cl_int error = CL_SUCCESS;
-    cl_program program = clc_cl.CreateProgramWithSource(context->context, 1, &text, NULL, &error);
-    CLC_TRY(clc_cl_check(error, "clCreateProgramWithSource"));
-    clcuda_status status = build(context, program, unit, ask_driver, log);
-    if (!status)
-        status = clc_cl_list_kernels(context, program, unit, ask_driver, code);
+    CLC_TRY(keep_input(context, unit, ask_driver, code));
+    cl_program program = NULL;
+    const clc_lock_file turn = clc_cl_take_turn_to_build(context, &code->input, &unit->kernels);
+    clcuda_status status = clc_cl_build(context, &code->input, log, &program);
+    clc_lock_file_close(turn);
+    /* Drivers seldom say which option they dislike. */
+    const int cause = status ? clc_pending_fault()->native_code : CL_SUCCESS;
+    if (status && (unit->options.other.count || cause == CL_INVALID_BUILD_OPTIONS ||
+                   cause == CL_INVALID_COMPILER_OPTIONS))
+        clc_text_format(log, "note: the driver's options were %s\n", code->input.options);
+    CLC_TRY(status);
+    status = clc_cl_list_kernels(context, program, unit, ask_driver, code);
     if (status)
         clc_cl.ReleaseProgram(program);
     else
@@ -117,38 +115,28 @@ static clcuda_status read_image(cl_program module, clc_arena *arena, clc_bytes *
 /* Asked for its binary, a program of PoCL 7.1 loses the values of its variables, and PoCL packs up
  * a folder that other processes' launches are writing to. So the binary comes from a twin that
  * never runs, to which one more option gives a folder of its own. */
-static clcuda_status read_image_of_twin(const clc_cl_context *context, cl_program program,
-                                        clc_arena *scratch, clc_code *code) {
-    const char *source = NULL;
-    const char *options = NULL;
-    clcuda_status status = CLCUDA_OK;
-    CLC_CL_STRING(status, source, scratch, GetProgramInfo, program, CL_PROGRAM_SOURCE);
-    CLC_CL_STRING(status, options, scratch, GetProgramBuildInfo, program, context->device,
-                  CL_PROGRAM_BUILD_OPTIONS);
-    CLC_TRY(status);
-    options = clc_arena_format(scratch, "%s -DCLC_FOR_A_BINARY", options);
-    if (!options)
+static clcuda_status read_image_of_twin(const clc_cl_context *context, clc_code *code) {
+    clc_build_input input = code->input;
+    input.options = clc_arena_format(&code->arena, "%s -DCLC_FOR_A_BINARY", input.options);
+    if (!input.options)
         return CLC_NO_MEMORY();
-    cl_int error = CL_SUCCESS;
-    cl_program twin = clc_cl.CreateProgramWithSource(context->context, 1, &source, NULL, &error);
-    CLC_TRY(clc_cl_check(error, "clCreateProgramWithSource"));
+    cl_program twin = NULL;
+    clc_text log = {0};
     const clc_lock_file turn = clc_cl_take_turn(context, &code->kernels);
-    status = CLC_CL(BuildProgram, twin, 1, &context->device, options, NULL, NULL);
+    clcuda_status status = clc_cl_build(context, &input, &log, &twin);
     if (!status)
         status = read_image(twin, &code->arena, &code->image);
     clc_lock_file_close(turn);
-    clc_cl.ReleaseProgram(twin);
+    if (twin)
+        clc_cl.ReleaseProgram(twin);
+    clc_text_free(&log);
     return status;
 }
 
 clcuda_status clc_cl_module_image(void *native_context, void *module, clc_code *code) {
     const clc_cl_context *context = native_context;
-    if (!context->spec->keeps_own_cache)
-        return read_image(module, &code->arena, &code->image);
-    clc_arena scratch = {0};
-    const clcuda_status status = read_image_of_twin(context, module, &scratch, code);
-    clc_arena_free(&scratch);
-    return status;
+    return context->spec->keeps_own_cache ? read_image_of_twin(context, code)
+                                          : read_image(module, &code->arena, &code->image);
 }
 
 void clc_cl_module_destroy(void *context, void *module) {

@@ -2,7 +2,8 @@
  *
  * Only the compiler's output says which kernels exist, but a probe must name its kernel in the
  * input. So the first run probes those that a scan of the source expects, and a second run is
- * needed only when the output holds others. */
+ * needed only when the output holds others. Several units of C++ are each compiled so, and then
+ * linked. */
 #include "stream/compiler.h"
 #include "stream/object.h"
 #include "stream/probe.h"
@@ -16,6 +17,7 @@ typedef struct {
     clc_text *log;
     clc_rtc_result result;
     clc_strings probed;
+    size_t first_probe;         /* probes are symbols, so each unit's have their own numbers */
     clc_strings names, symbols; /* the kernels in the result */
 } build;
 
@@ -68,7 +70,7 @@ static clcuda_status run(build *b, const clc_strings *first, const clc_strings *
     for (size_t l = 0; l < CLC_COUNT(lists); l++)
         for (size_t i = 0; lists[l] && i < lists[l]->count; i++)
             CLC_TRY(clc_strings_add(&b->arena, &b->probed, lists[l]->items[i]));
-    const char *text = clc_probe_text(&b->arena, b->unit, &b->probed);
+    const char *text = clc_probe_text(&b->arena, b->unit, &b->probed, b->first_probe);
     if (!text)
         return CLC_NO_MEMORY();
     clc_text_free(b->log);
@@ -95,7 +97,8 @@ static clcuda_status compile_cxx(build *b, clc_code *code) {
         CLC_TRY(run(b, &names, NULL));
     }
     for (size_t i = 0; i < b->names.count; i++)
-        CLC_TRY(clc_probe_read(b->result.code, index_of(&b->probed, b->names.items[i], 0),
+        CLC_TRY(clc_probe_read(b->result.code,
+                               b->first_probe + index_of(&b->probed, b->names.items[i], 0),
                                b->names.items[i], b->symbols.items[i], unit, code));
     return CLCUDA_OK;
 }
@@ -135,15 +138,21 @@ static clcuda_status keep(clc_arena *arena, clc_bytes from, clc_bytes *to) {
     return to->data ? CLCUDA_OK : CLC_NO_MEMORY();
 }
 
-static clcuda_status compile(build *b, const clc_device_spec *device, clc_code *code) {
+static clcuda_status configure(build *b) {
     const clc_options *options = &b->unit->options;
-    clc_strings *list = &b->request.options;
+    clc_rtc_request *request = &b->request;
+    request->options = (clc_strings){0};
     for (size_t i = 0; i < options->folders.count; i++)
-        CLC_TRY(clc_strings_add(&b->arena, list,
+        CLC_TRY(clc_strings_add(&b->arena, &request->options,
                                 clc_arena_format(&b->arena, "-I%s", options->folders.items[i])));
-    CLC_TRY(b->request.compiler->configure(&b->arena, device, b->unit, &b->request));
+    CLC_TRY(request->compiler->configure(&b->arena, b->unit, request));
     for (size_t i = 0; i < options->other.count; i++)
-        CLC_TRY(clc_strings_add(&b->arena, list, options->other.items[i]));
+        CLC_TRY(clc_strings_add(&b->arena, &request->options, options->other.items[i]));
+    return CLCUDA_OK;
+}
+
+static clcuda_status compile_alone(build *b, clc_code *code) {
+    CLC_TRY(configure(b));
     CLC_TRY(b->unit->is_translated ? compile_translation(b, code) : compile_cxx(b, code));
     if (!b->result.machine_code.size)
         return keep(&code->arena, b->result.code, &code->image);
@@ -151,22 +160,81 @@ static clcuda_status compile(build *b, const clc_device_spec *device, clc_code *
     return keep(&code->arena, b->result.machine_code, &code->image);
 }
 
+static clcuda_status compile_object(build *b, const clc_unit *unit, clc_code *code,
+                                    clc_link_object *object) {
+    clc_text *whole_log = b->log;
+    clc_text log = {0}; /* which each run starts anew */
+    b->unit = unit;
+    b->log = &log;
+    clcuda_status status = configure(b);
+    if (!status)
+        status = compile_cxx(b, code);
+    b->first_probe += b->probed.count;
+    *object = (clc_link_object){unit->name, b->result.code, b->result.machine_code};
+    b->log = whole_log;
+    clc_text_add(whole_log, clc_text_string(&log));
+    clc_text_free(&log);
+    return status;
+}
+
+/* Static kernels and overloads in different units may have one name. */
+static void drop_namesakes(clc_kernel_list *kernels, clc_text *log) {
+    clc_kernel_list_sort(kernels);
+    size_t kept = 0;
+    for (size_t first = 0, end = 0; first < kernels->count; first = end) {
+        const char *name = kernels->items[first].signature.name;
+        while (end < kernels->count && strcmp(kernels->items[end].signature.name, name) == 0)
+            end++;
+        if (end == first + 1)
+            kernels->items[kept++] = kernels->items[first];
+        else
+            clc_text_format(
+                log, "warning: several units have a kernel '%s', so that name opens none of them\n",
+                name);
+    }
+    kernels->count = kept;
+}
+
+/* It goes on past a unit with errors, so that the log has those of all. */
+static clcuda_status compile_and_link(build *b, clc_code *code) {
+    const clc_unit *main_unit = b->unit;
+    const size_t count = 1 + main_unit->further_count;
+    clc_link_object *objects = clc_arena_alloc(&b->arena, count * sizeof *objects);
+    if (!objects)
+        return CLC_NO_MEMORY();
+    b->request.is_relocatable = true;
+    clcuda_status status = CLCUDA_OK;
+    for (size_t i = 0; i < count && (!status || status == CLCUDA_ERROR_BUILD); i++) {
+        b->request.unit_number = i;
+        const clc_unit unit = clc_unit_at(main_unit, i);
+        const clcuda_status own = compile_object(b, &unit, code, &objects[i]);
+        status = own ? own : status;
+    }
+    b->unit = main_unit;
+    CLC_TRY(status);
+    clc_link_job job = {&b->request, objects, count, .arena = &b->arena, .log = b->log};
+    CLC_TRY(b->request.compiler->link(&job));
+    drop_namesakes(&code->kernels, b->log);
+    return keep(&code->arena, job.image, &code->image);
+}
+
 clcuda_status clc_stream_find_compiler(const clc_stream_driver *driver,
                                        const clc_device_spec *device) {
-    clc_rtc_request request = {0};
+    clc_rtc_request request = {.device = device};
     CLC_TRY(driver->compiler(device, &request.compiler));
     clc_arena arena = {0};
-    const clcuda_status status =
-        request.compiler->configure(&arena, device, &(clc_unit){0}, &request);
+    const clcuda_status status = request.compiler->configure(&arena, &(clc_unit){0}, &request);
     clc_arena_free(&arena);
     return status;
 }
 
-clcuda_status clc_stream_compile(const clc_stream_driver *driver, const clc_device_spec *device,
-                                 const clc_unit *unit, clc_code *code, clc_text *log) {
-    build b = {.unit = unit, .log = log};
+clcuda_status clc_stream_compile(const clc_stream_driver *driver, const clc_stream_context *context,
+                                 const clc_device_spec *device, const clc_unit *unit,
+                                 clc_code *code, clc_text *log) {
+    build b = {.unit = unit, .request = {.device = device, .context = context}, .log = log};
     CLC_TRY(driver->compiler(device, &b.request.compiler));
-    const clcuda_status status = compile(&b, device, code);
+    const clcuda_status status =
+        unit->further_count ? compile_and_link(&b, code) : compile_alone(&b, code);
     clc_arena_free(&b.arena);
     return status;
 }

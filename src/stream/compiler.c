@@ -33,15 +33,15 @@ clcuda_status clc_add_options(clc_arena *arena, clc_strings *options, ...) {
     return status;
 }
 
-static int fetch(job *j, void *program, int (*get_size)(void *, size_t *),
-                 int (*get)(void *, char *), clc_bytes *bytes) {
+int clc_fetch_output(clc_arena *arena, void *handle, int (*get_size)(void *, size_t *),
+                     int (*get)(void *, char *), clc_bytes *bytes) {
     size_t size = 0;
-    const int code = get_size(program, &size);
-    char *data = code ? NULL : clc_arena_alloc(j->arena, size + 1);
+    const int code = get_size(handle, &size);
+    char *data = code ? NULL : clc_arena_alloc(arena, size + 1);
     if (!data)
         return code ? code : CLC_RTC_OUT_OF_MEMORY;
     *bytes = (clc_bytes){data, size};
-    return size ? get(program, data) : 0;
+    return size ? get(handle, data) : 0;
 }
 
 static int compile(job *j, void *program) {
@@ -55,13 +55,13 @@ static int compile(job *j, void *program) {
         return code;
     code = calls->compile(program, (int)j->request->options.count, j->request->options.items);
     clc_bytes log = {0};
-    if (!fetch(j, program, calls->log_size, calls->log, &log) && log.data)
+    if (!clc_fetch_output(j->arena, program, calls->log_size, calls->log, &log) && log.data)
         clc_text_add(j->log, log.data);
     if (!code)
-        code = fetch(j, program, calls->code_size, calls->code, &j->result->code);
+        code = clc_fetch_output(j->arena, program, calls->code_size, calls->code, &j->result->code);
     if (!code && j->request->machine_code)
-        code = fetch(j, program, compiler->machine_code_size, compiler->machine_code,
-                     &j->result->machine_code);
+        code = clc_fetch_output(j->arena, program, compiler->machine_code_size,
+                                compiler->machine_code, &j->result->machine_code);
     for (size_t i = 0; !code && i < instances->count; i++) {
         const char *symbol = NULL;
         code = calls->lowered_name(program, instances->items[i], &symbol);
@@ -114,5 +114,11 @@ clcuda_status clc_rtc_run(const clc_rtc_request *request, const clc_unit *unit, 
     if (j.code)
         return CLC_FAIL_NATIVE(CLCUDA_ERROR_BUILD, j.code, "the compiler reports %s",
                                j.reason ? j.reason : "an unknown error");
+    if (!request->is_relocatable || !request->compiler->make_readable)
+        return CLCUDA_OK;
+    const clc_link_object object = {unit->name, .machine_code = result->machine_code};
+    clc_link_job alone = {request, &object, 1, .arena = arena, .log = log};
+    CLC_TRY(request->compiler->make_readable(&alone));
+    result->code = alone.image;
     return CLCUDA_OK;
 }

@@ -90,8 +90,9 @@ void clc_stream_describe_target(const char *family_macro, const char *architectu
                                 clcuda_vendor vendor, clc_device_spec *spec);
 clcuda_status clc_stream_find_compiler(const clc_stream_driver *driver,
                                        const clc_device_spec *device);
-clcuda_status clc_stream_compile(const clc_stream_driver *driver, const clc_device_spec *device,
-                                 const clc_unit *unit, clc_code *code, clc_text *log);
+clcuda_status clc_stream_compile(const clc_stream_driver *driver, const clc_stream_context *context,
+                                 const clc_device_spec *device, const clc_unit *unit,
+                                 clc_code *code, clc_text *log);
 /* The status that a result code of either vendor stands for. */
 clcuda_status clc_stream_status(int code);
 /* Fills in every entry of the table that is the same for both vendors. */

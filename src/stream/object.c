@@ -44,6 +44,8 @@ static bool ptx_variable(const char *text, const char *name, unsigned char *valu
 /* ---- ELF, 64 bits, little-endian. A field outside the object reads as 0. ---- */
 
 enum {
+    FILE_TYPE_AT = 0x10,
+    RELOCATABLE_FILE = 1,
     SECTIONS_AT = 0x28,
     SECTION_COUNT_AT = 0x3c,
     SECTION_BYTES = 64,
@@ -52,6 +54,7 @@ enum {
     SECTION_OFFSET = 24,
     SECTION_SIZE = 32,
     SECTION_LINK = 40,
+    ALL_SYMBOLS = 2,
     DYNAMIC_SYMBOLS = 11,
     SYMBOL_BYTES = 24,
     SYMBOL_SECTION = 6,
@@ -75,12 +78,14 @@ typedef struct {
 } symbol_table;
 
 static symbol_table find_symbols(clc_bytes elf) {
+    const size_t type =
+        field(elf, FILE_TYPE_AT, 2) == RELOCATABLE_FILE ? ALL_SYMBOLS : DYNAMIC_SYMBOLS;
     for (size_t i = 0; i < field(elf, SECTION_COUNT_AT, 2); i++) {
         const size_t header = section(elf, i);
         const size_t start = field(elf, header + SECTION_OFFSET, 8);
         const size_t size = field(elf, header + SECTION_SIZE, 8);
         const size_t names = section(elf, field(elf, header + SECTION_LINK, 4));
-        if (field(elf, header + SECTION_TYPE, 4) == DYNAMIC_SYMBOLS && size <= elf.size)
+        if (field(elf, header + SECTION_TYPE, 4) == type && size <= elf.size)
             return (symbol_table){start, start + size, field(elf, names + SECTION_OFFSET, 8)};
     }
     return (symbol_table){0};

@@ -1,4 +1,4 @@
-/* Reads a compiler's output: PTX text, or an AMD code object, which is ELF. */
+/* Reads a compiler's output: PTX text, or AMD's ELF, linked or not. */
 #ifndef CLC_STREAM_OBJECT_H
 #define CLC_STREAM_OBJECT_H
 

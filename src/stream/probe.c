@@ -29,7 +29,8 @@ static const char *const type_names[] = {NULL,
                                          "double"};
 
 /* The templates come first, where the user's macros cannot reach them. */
-const char *clc_probe_text(clc_arena *arena, const clc_unit *unit, const clc_strings *names) {
+const char *clc_probe_text(clc_arena *arena, const clc_unit *unit, const clc_strings *names,
+                           size_t first) {
     clc_text text = {0};
     clc_text_add(&text, clc_embedded_probe_cuh);
     clc_text_add(&text, unit->text);
@@ -39,7 +40,7 @@ const char *clc_probe_text(clc_arena *arena, const clc_unit *unit, const clc_str
         clc_text_format(&text,
                         "extern \"C\" { __device__ decltype(clcuda_probe::of(%s)) "
                         "clcuda_signature_%zu{}; }\n",
-                        names->items[i], i);
+                        names->items[i], first + i);
     }
     return clc_text_finish(&text, arena);
 }

@@ -4,8 +4,9 @@
 
 #include "backend.h"
 
-/* The unit's text with a probe for each of `names`. NULL: out of memory. */
-const char *clc_probe_text(clc_arena *arena, const clc_unit *unit, const clc_strings *names);
+/* The unit's text with a probe for each of `names`, numbered from `first`. NULL: out of memory. */
+const char *clc_probe_text(clc_arena *arena, const clc_unit *unit, const clc_strings *names,
+                           size_t first);
 /* Adds the kernel that probe `index` of `object` describes. */
 clcuda_status clc_probe_read(clc_bytes object, size_t index, const char *name, const char *symbol,
                              const clc_unit *unit, clc_code *code);

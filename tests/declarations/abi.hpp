@@ -5,9 +5,16 @@
 #include <cstddef>
 #include <type_traits>
 
+// A struct of one 64-bit `handle`, as comgr has them, travels as that does.
+template <class T, class = void> struct is_handle : std::false_type {};
+template <class T>
+struct is_handle<T, std::void_t<decltype(T::handle)>> : std::bool_constant<sizeof(T) == 8> {};
+
 // Pointers and 64-bit integers travel alike, and so do enums and integers of one size.
 template <class T> constexpr std::size_t shape() {
-    if constexpr (std::is_void_v<T> || std::is_class_v<T>)
+    if constexpr (is_handle<T>::value)
+        return sizeof(T);
+    else if constexpr (std::is_void_v<T> || std::is_class_v<T>)
         return 0;
     else if constexpr (std::is_pointer_v<T>)
         return sizeof(void *);
@@ -15,9 +22,11 @@ template <class T> constexpr std::size_t shape() {
         return sizeof(T) + (std::is_floating_point_v<T> ? 100 : 0);
 }
 
-// Where both sides point to something with a shape, that must agree too.
+// Where both sides point to something with a shape, that must agree too. Bytes have none.
 template <class Ours, class Theirs> constexpr bool alike() {
-    if constexpr (std::is_pointer_v<Ours> && std::is_pointer_v<Theirs>)
+    if constexpr (std::is_same_v<Ours, char *> && std::is_same_v<Theirs, void *>)
+        return true;
+    else if constexpr (std::is_pointer_v<Ours> && std::is_pointer_v<Theirs>)
         return shape<std::remove_pointer_t<Ours>>() == shape<std::remove_pointer_t<Theirs>>();
     else
         return shape<Ours>() != 0 && shape<Ours>() == shape<Theirs>();
@@ -29,7 +38,7 @@ template <class R, class... A, class S, class... B> struct same_call<R (*)(A...)
         if constexpr (sizeof...(A) != sizeof...(B))
             return false;
         else
-            return alike<R, S>() && (alike<A, B>() && ...);
+            return (std::is_same_v<R, S> || alike<R, S>()) && (alike<A, B>() && ...);
     }
     static constexpr bool value = compare();
 };

@@ -208,6 +208,12 @@ cl_program clCreateProgramWithBinary(cl_context c, cl_uint count, const cl_devic
     CREATE(clCreateProgramWithBinary, "program", USE(c, "context"), c, count, ids, lengths, images,
            codes);
 }
+cl_program clLinkProgram(cl_context c, cl_uint count, const cl_device_id *ids, const char *options,
+                         cl_uint object_count, const cl_program *objects,
+                         void(CL_CALLBACK *notify)(cl_program, void *), void *user, cl_int *code) {
+    CREATE(clLinkProgram, "program", USE(c, "context");
+           USE(*objects, "program"), c, count, ids, options, object_count, objects, notify, user);
+}
 cl_event clCreateUserEvent(cl_context c, cl_int *code) {
     CREATE(clCreateUserEvent, "event", USE(c, "context"), c);
 }
@@ -253,6 +259,12 @@ cl_int clFinish(cl_command_queue q) {
 }
 cl_int clWaitForEvents(cl_uint count, const cl_event *events) {
     PASS(clWaitForEvents, USE(*events, "event"), count, events);
+}
+cl_int clCompileProgram(cl_program p, cl_uint count, const cl_device_id *ids, const char *options,
+                        cl_uint header_count, const cl_program *headers, const char **names,
+                        void(CL_CALLBACK *notify)(cl_program, void *), void *user) {
+    PASS(clCompileProgram, USE(p, "program"), p, count, ids, options, header_count, headers, names,
+         notify, user);
 }
 cl_int clBuildProgram(cl_program p, cl_uint count, const cl_device_id *ids, const char *options,
                       void(CL_CALLBACK *notify)(cl_program, void *), void *user) {

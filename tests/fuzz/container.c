@@ -36,8 +36,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     rewrite(data, size, &as_given);
     forget(&as_given);
 
-    /* No mutation would guess the checksum, so the bytes are also tried in a sound frame. */
-    const uint64_t head[] = {0x1a0a0d55434c4389, 1, size + 4 * sizeof(uint64_t)};
+    /* No mutation would guess the checksum, so the bytes are also tried in a sound frame, of a
+     * format that their count picks. */
+    const uint64_t head[] = {0x1a0a0d55434c4389, 1 + size % 2, size + 4 * sizeof(uint64_t)};
     unsigned char *framed = malloc(head[2]);
     if (!framed)
         abort();

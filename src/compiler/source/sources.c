@@ -72,3 +72,16 @@ clcuda_status clc_sources_add_header(clc_sources *sources, const char *name, con
     *earlier = file;
     return CLCUDA_OK;
 }
+
+clcuda_status clc_sources_add_unit(clc_sources *sources, const char *name, const char *text) {
+    if (named(&sources->units, name) || strcmp(sources->main.name, name) == 0)
+        return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE, "the program has a unit named '%s' already",
+                        name);
+    if (sources->units.count >= CLC_MAX_FILES)
+        return CLC_FAIL(CLCUDA_ERROR_LIMIT, "'%s' is past the limit of %d further units", name,
+                        CLC_MAX_FILES);
+    clc_file file = {0};
+    CLC_TRY(text ? decode_string(sources, name, text, &file)
+                 : clc_sources_read(sources, name, &file));
+    return clc_files_add(&sources->arena, &sources->units, file);
+}

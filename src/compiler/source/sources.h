@@ -31,6 +31,8 @@ typedef struct clc_sources {
 clcuda_status clc_sources_set_main(clc_sources *sources, const char *name, const char *text);
 clcuda_status clc_sources_read_main(clc_sources *sources, const char *path);
 clcuda_status clc_sources_add_header(clc_sources *sources, const char *name, const char *text);
+/* With no `text`, reads the file of that name. */
+clcuda_status clc_sources_add_unit(clc_sources *sources, const char *name, const char *text);
 clcuda_status clc_sources_read(clc_sources *sources, const char *path, clc_file *file);
 /* Appends `file` itself, not a copy. */
 clcuda_status clc_files_add(clc_arena *arena, clc_files *files, clc_file file);

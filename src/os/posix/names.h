@@ -8,6 +8,7 @@
 /* The first three are for CUDA 13, 12 and 11. */
 #define CLC_NVRTC_FILES "libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2", "libnvrtc.so"
 #define CLC_NVRTC_BUILTINS_FORMAT "libnvrtc-builtins.so.%d.%d"
+#define CLC_NVJITLINK_FORMAT "libnvJitLink.so.%d"
 #define CLC_HIP_FILES "libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5"
 #define CLC_ANY_HIP_FILE "libamdhip64*" /* Python's wheels drop the version, or add a hash */
 #define CLC_HIPRTC_FILES "libhiprtc.so.7", "libhiprtc.so.6"

@@ -9,6 +9,7 @@
 /* The first three are for CUDA 13, 12 and 11. */
 #define CLC_NVRTC_FILES "nvrtc64_130_0.dll", "nvrtc64_120_0.dll", "nvrtc64_112_0.dll"
 #define CLC_NVRTC_BUILTINS_FORMAT "nvrtc-builtins64_%d%d.dll"
+#define CLC_NVJITLINK_FORMAT "nvJitLink_%d0_0.dll"
 #define CLC_HIP_FILES "amdhip64_7.dll", "amdhip64_6.dll", "amdhip64.dll"
 #define CLC_ANY_HIP_FILE "amdhip64*.dll"
 /* Each minor version has a name of its own: hiprtc0702.dll, hiprtc07013.dll, hiprtc0714.dll. */

@@ -31,6 +31,9 @@ endforeach()
 add_skippable_test(simulated:gfx1030:half CK_RUN_CASE=half
   ${CMAKE_CURRENT_BINARY_DIR}/run gfx1030 $<TARGET_FILE:unit_tests>)
 
+add_skippable_test(simulated:gfx90a:link "CK_RUN_CASE=link C++"
+  ${CMAKE_CURRENT_BINARY_DIR}/run gfx90a $<TARGET_FILE:unit_tests>)
+
 # With no path to ROCm 6's hiprtc, the system's older one compiles. Its math takes other branches.
 if(ROCM5_RUNTIME)
   add_skippable_test(simulated:rocm5:math CK_RUN_CASE=math
