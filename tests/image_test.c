@@ -89,6 +89,44 @@ START_TEST(samplers_address_and_filter_by_the_specification) {
 }
 END_TEST
 
+START_TEST(channels_saturate_when_written_and_fill_a_color_when_read) {
+#define FORMAT(order, type) CLCUDA_CHANNELS_##order, CLCUDA_CHANNEL_##type
+    static const struct {
+        clcuda_channel_order order;
+        clcuda_channel_type type;
+        const char *painter;
+        float color[4];
+        unsigned char stored[8];
+        float read[4]; /* by read_imagef */
+    } cases[] = {
+        {FORMAT(RGBA, UNORM8), "paint_f", {-1, 0.2F, 9, NAN}, {0, 51, 255, 0}, {0, 0.2F, 1, 0}},
+        {FORMAT(RG, SNORM8), "paint_f", {-9, 9}, {128, 127}, {-1, 1, 0, 1}},
+        {FORMAT(R, SNORM16), "paint_f", {-1}, {1, 128}, {-1, 0, 0, 1}},
+        {FORMAT(A, UNORM16), "paint_f", {1, 1, 1, 0.2F}, {51, 51}, {0, 0, 0, 0.2F}},
+        {FORMAT(INTENSITY, HALF), "paint_f", {-2}, {0, 192}, {-2, -2, -2, -2}},
+        {FORMAT(LUMINANCE, FLOAT), "paint_f", {2}, {0, 0, 0, 64}, {2, 2, 2, 1}},
+        {FORMAT(R, FLOAT), "paint_f", {2, 3, 4, 5}, {0, 0, 0, 64}, {2, 0, 0, 1}},
+        {FORMAT(RGBA, INT8), "paint_i", {-129, -2, 128, 5}, {128, 254, 127, 5}, {0}},
+        {FORMAT(RG, UINT16), "paint_ui", {3e9F, 258}, {255, 255, 2, 1}, {0}},
+    };
+#undef FORMAT
+    CLCUDA_AUTO(kernel) sample = image_kernel("sample_2d");
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        CLCUDA_AUTO(kernel)
+        paint = clcuda_kernel_create(clcuda_kernel_program(sample), cases[i].painter);
+        CLCUDA_AUTO(image)
+        image = clcuda_image_create_2d(context, cases[i].order, cases[i].type, 1, 1, 0);
+        CLCUDA_LAUNCH(paint, queue, clcuda_range_1d(1, 1), image,
+                      clcuda_arg_bytes(cases[i].color, sizeof cases[i].color));
+        unsigned char stored[sizeof cases[i].stored] = {0};
+        EXPECT_OK(clcuda_image_read(image, queue, NULL, stored));
+        ck_assert_mem_eq(stored, cases[i].stored, sizeof stored);
+        for (int channel = 0; channel < 4 && strcmp(cases[i].painter, "paint_f") == 0; channel++)
+            expect_sample(sample, image, 0, 0, 0, channel, cases[i].read[channel]);
+    }
+}
+END_TEST
+
 START_TEST(a_3d_image_is_written_read_and_sampled_in_parts) {
     CLCUDA_AUTO(kernel) sample = image_kernel("sample_3d");
     CLCUDA_AUTO(image)
@@ -159,6 +197,8 @@ void add_image_tests(Suite *suite) {
     TCase *tests = add_case(suite, "image");
     tcase_add_test(tests, every_format_survives_a_trip_through_a_kernel);
     tcase_add_test(tests, samplers_address_and_filter_by_the_specification);
+    if (takes_cxx()) /* OpenCL promises few of these formats */
+        tcase_add_test(tests, channels_saturate_when_written_and_fill_a_color_when_read);
     tcase_add_test(tests, a_3d_image_is_written_read_and_sampled_in_parts);
     tcase_add_test(tests, mistakes_with_images_are_refused);
 }

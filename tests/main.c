@@ -41,6 +41,7 @@ static int run_device_tests(const char *target, bool may_skip) {
     add_diagnostic_tests(suite);
     add_language_tests(suite);
     add_half_tests(suite);
+    add_broadcast_tests(suite);
     add_fixture_tests(suite);
     add_group_size_tests(suite);
     add_link_tests(suite);

@@ -3,6 +3,7 @@
 #include "support.h"
 
 #include <float.h>
+#include <limits.h>
 #include <math.h>
 
 enum { SAMPLES = 4096 };
@@ -10,6 +11,9 @@ enum { SAMPLES = 4096 };
 
 /* X(the kernel's expression, the host's, the bound in ulps); n is a small integer. */
 #define FUNCTIONS(X)                                                                               \
+    X(acos(x), acosl(x), 4)                                                                        \
+    X(asin(x), asinl(x), 4)                                                                        \
+    X(rootn(fabs(x), n * 9973), powl(fabsl(x), 1.0L / (n * 9973)), 16)                             \
     X(acospi(x), acosl(x) / PI, 5)                                                                 \
     X(asinpi(x), asinl(x) / PI, 5)                                                                 \
     X(atanpi(x), atanl(x) / PI, 5)                                                                 \
@@ -145,6 +149,75 @@ START_TEST(the_functions_of_half_turns_give_zeros_and_poles_their_signs) {
 }
 END_TEST
 
+START_TEST(roots_and_exponents_hold_to_the_ends_of_the_range) {
+    static const char text[] =
+        "kernel void f(global double *out, global const double *in) {\n"
+        "const int i = get_global_id(0); const T x = in[i / 12], y = in[i % 12]; out += 4 * i;\n"
+        "out[0] = hypot(x, y); out[1] = rootn(fabs(x), i % 12 - 6 + (i % 12 > 5));\n"
+        "out[2] = ilogb(x); out[3] = smoothstep((T)0, fabs(x), fabs(x)); }";
+    const double most = _i ? DBL_MAX : FLT_MAX;
+    const double least = _i ? DBL_TRUE_MIN : FLT_TRUE_MIN;
+    const double normal = _i ? DBL_MIN : FLT_MIN;
+    const double in[] = {0, least, -5 * least, normal, -normal / 2, 3,
+                         4, most,  -most / 2,  NAN,    INFINITY,    -INFINITY};
+    double out[4 * COUNT(in) * COUNT(in)];
+    evaluate(text, _i, COUNT(out) / 4, in, COUNT(in), out, COUNT(out));
+    for (size_t i = 0; i < COUNT(out) / 4; i++) {
+        const long double x = in[i / 12];
+        const int n = (int)(i % 12) - 6 + (i % 12 > 5);
+        const long double y = in[i % 12];
+        if (x != most && y != most) /* there an error within the bound may overflow */
+            check("hypot", _i, x, out[4 * i], hypotl(x, y), x == 3 && y == 4 ? 0 : 4);
+        check("rootn", _i, x, out[4 * i + 1], powl(fabsl(x), 1.0L / n), 16);
+        check("ilogb", true, x, out[4 * i + 2], isnan(x) ? INT_MAX : ilogbl(x), 0);
+        if (x != 0 && isfinite(x))
+            check("smoothstep", _i, x, out[4 * i + 3], 1, 0);
+    }
+}
+END_TEST
+
+/* These rest on the hardware's approximations, so a GPU takes every float. */
+START_TEST(the_librarys_own_approximations_hold_at_every_float) {
+    static const struct {
+        const char *name;
+        float ulps;
+    } bounds[] = {{"asin", 4},        {"acos", 4},        {"asinpi", 5},
+                  {"acospi", 5},      {"hypot", 4},       {"rootn", 16},
+                  {"rootn of 2", 16}, {"half_exp", 8192}, {"half_exp10", 8192}};
+    /* On AMD the last two take denormals for zero. */
+    const size_t checked = COUNT(bounds) - (info->vendor == CLCUDA_VENDOR_AMD ? 2 : 0);
+    CLCUDA_AUTO(kernel)
+    kernel = kernel_of(clcuda_program_create(context, kernel_accuracy_cl), "sweep");
+    float worst[COUNT(bounds)];
+    CLCUDA_AUTO(buffer) out = zeros(sizeof worst);
+    CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(is_real_gpu() ? 1 << 20 : 64, 64), out,
+                  is_real_gpu()    ? 1U
+                  : is_simulator() ? 10000019U
+                                   : 100003U);
+    EXPECT_OK(clcuda_buffer_read(out, queue, 0, sizeof worst, worst));
+    for (size_t i = 0; i < checked; i++) {
+        ck_assert_msg(worst[i] > 0 && worst[i] <= bounds[i].ulps, "%s is up to %g ulps off",
+                      bounds[i].name, worst[i]);
+    }
+}
+END_TEST
+
+START_TEST(relaxed_math_keeps_the_signs_of_powers_and_the_null_vector) {
+    static const char text[] =
+        "kernel void answer(global int *out) { const float zero = *out, base = zero - 2;\n"
+        "const float3 side = (float3)(3, zero, 4);\n"
+        "const float values[] = {pow(base, 2), pow(base, zero + 3), pown(base, *out - 1),\n"
+        "    pown(zero, *out), length(side), normalize(side).z, normalize(side * zero).x};\n"
+        "for (int i = 0; i < 7; i++) out[i] = rint(1000 * values[i]); }";
+    CLCUDA_AUTO(program)
+    program = built(clcuda_program_create(context, text), OPTIONS("-cl-fast-relaxed-math"));
+    CLCUDA_AUTO(kernel) kernel = clcuda_kernel_create(program, "answer");
+    CLCUDA_AUTO(buffer) out = zeros(7 * sizeof(int));
+    CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(1, 1), out);
+    EXPECT_INTS(out, 4000, -8000, -500, 1000, 5000, 800, 0);
+}
+END_TEST
+
 START_TEST(a_floats_square_root_is_exact) {
     static const char text[] = "kernel void f(global double *out, global const double *in) {\n"
                                "out[get_global_id(0)] = sqrt((T)in[get_global_id(0)]); }";
@@ -213,6 +286,9 @@ void add_math_tests(Suite *suite) {
     TCase *tests = add_case(suite, "math");
     tcase_add_loop_test(tests, math_is_within_the_specifications_bounds, 0, 2);
     tcase_add_loop_test(tests, the_functions_of_half_turns_give_zeros_and_poles_their_signs, 0, 2);
+    tcase_add_loop_test(tests, roots_and_exponents_hold_to_the_ends_of_the_range, 0, 2);
+    tcase_add_test(tests, the_librarys_own_approximations_hold_at_every_float);
+    tcase_add_test(tests, relaxed_math_keeps_the_signs_of_powers_and_the_null_vector);
     tcase_add_test(tests, a_floats_square_root_is_exact);
     tcase_add_test(tests, the_half_and_native_functions_are_near_the_exact_ones);
 }

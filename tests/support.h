@@ -106,6 +106,7 @@ int play_scenario(const char *name);
 
 void add_host_tests(Suite *suite);
 void add_compile_tests(Suite *suite);
+void add_broadcast_tests(Suite *suite);
 void add_device_tests(Suite *suite);
 void add_queue_tests(Suite *suite);
 void add_buffer_tests(Suite *suite);

@@ -10,6 +10,18 @@ COPY(mirror_f, read_imagef, write_imagef)
 COPY(mirror_i, read_imagei, write_imagei)
 COPY(mirror_ui, read_imageui, write_imageui)
 
+kernel void paint_f(write_only image2d_t image, float4 color) {
+    write_imagef(image, (int2)(0), color);
+}
+
+kernel void paint_i(write_only image2d_t image, float4 color) {
+    write_imagei(image, (int2)(0), convert_int4(color));
+}
+
+kernel void paint_ui(write_only image2d_t image, float4 color) {
+    write_imageui(image, (int2)(0), convert_uint4(color));
+}
+
 kernel void sample_2d(global float4 *out, read_only image2d_t image, sampler_t sampler, float x,
                       float y) {
     *out = read_imagef(image, sampler, (float2)(x, y));

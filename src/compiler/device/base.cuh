@@ -27,6 +27,18 @@ template <class T> using cl_open_array = T[];
 #define CL_COPY memcpy
 #define CL_BOUNDS __launch_bounds__
 #endif
+#ifdef __HIPCC_RTC__
+#define CL_OUT_OF_LINE CL_FUNCTION // there a call takes many registers from its caller
+#define CL_BROADCAST __device__    // its compiler finds the reads that a whole wave shares
+#else
+#define CL_OUT_OF_LINE static __device__ __noinline__
+#define CL_BROADCAST __constant__
+#endif
+#if __USE_FAST_MATH__ || __FAST_MATH__
+#define CL_RELAXED_MATH true
+#else
+#define CL_RELAXED_MATH false
+#endif
 struct cl_launch_parameter { // as in parameters.h
     ulong offset[3];
     uint first_group[3], groups[3], dimensions;

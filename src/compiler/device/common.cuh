@@ -41,7 +41,14 @@ template <class T> CL_FUNCTION T cl_step(T edge, T x) {
 }
 
 template <class T> CL_FUNCTION T cl_smoothstep(T low, T high, T x) {
-    const T t = cl_clamp((x - low) / (high - low), T(0), T(1));
+    T t = x - low;
+#ifndef __HIPCC_RTC__ // within 2 ulp, which vanish at both ends of the curve
+    if constexpr (sizeof(T) == 4)
+        asm("div.full.f32 %0, %0, %1;" : "+f"(t) : "f"(high - low));
+    else
+#endif
+        t /= high - low;
+    t = cl_clamp(t, T(0), T(1));
     return t * t * (3 - 2 * t);
 }
 

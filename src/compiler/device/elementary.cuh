@@ -7,9 +7,7 @@
     CL_FUNCTION double name(double x) {                                                            \
         return ::vendors(x);                                                                       \
     }
-CL_UNARY(cl_acos, acos);
 CL_UNARY(cl_acosh, acosh);
-CL_UNARY(cl_asin, asin);
 CL_UNARY(cl_asinh, asinh);
 CL_UNARY(cl_atan, atan);
 CL_UNARY(cl_atanh, atanh);
@@ -52,10 +50,22 @@ CL_BINARY(cl_fdim, fdim);
 CL_BINARY(cl_fmax, fmax);
 CL_BINARY(cl_fmin, fmin);
 CL_BINARY(cl_fmod, fmod);
-CL_BINARY(cl_hypot, hypot);
 CL_BINARY(cl_nextafter, nextafter);
-CL_BINARY(cl_pow, pow);
 CL_BINARY(cl_remainder, remainder);
+
+CL_FUNCTION double cl_pow(double x, double y) {
+    return ::pow(x, y);
+}
+CL_FUNCTION float cl_pow(float x, float y) {
+#if CL_RELAXED_MATH && !defined(__HIPCC_RTC__) // NVIDIA's quick power takes no negative base
+    const float size = y == 0 ? 1 : __powf(::fabsf(x), y);
+    if (!(x < 0))
+        return size;
+    return ::truncf(y) != y ? CL_NAN : ::truncf(y / 2) != y / 2 ? -size : size;
+#else
+    return ::powf(x, y);
+#endif
+}
 
 CL_FUNCTION double cl_sqrt(double x) {
     return ::sqrt(x);

@@ -25,8 +25,10 @@ template <class V> CL_FUNCTION V cl_difference(V a, V b) {
 }
 
 // A power of two that brings a vector with this square of its length back from overflow or
-// underflow.
+// underflow. Relaxed math lets a float's square do either.
 template <class T> CL_FUNCTION T cl_rescue(T square) {
+    if (CL_RELAXED_MATH && sizeof(T) == 4)
+        return 1;
     if (square < T(sizeof(T) == 4 ? 0x1p-100 : 0x1p-968))
         return T(sizeof(T) == 4 ? 0x1p100 : 0x1p600);
     return cl_isinf(square) ? T(sizeof(T) == 4 ? 0x1p-66 : 0x1p-514) : T(1);
@@ -56,7 +58,7 @@ template <class V> CL_FUNCTION V cl_normalize(V x) {
         if (square == 0)
             return x;
     }
-    return cl_scaled(x, cl_rsqrt(square));
+    return cl_scaled(x, CL_RELAXED_MATH && square == 0 ? 1 : cl_rsqrt(square));
 }
 
 template <class V> CL_FUNCTION float cl_fast_length(V x) {

@@ -1,5 +1,9 @@
 // Images, sampled in software from plain memory by the formulas of OpenCL's specification. That
 // gives every format and sampler on every GPU, those with no texture units included.
+//
+// A format is known only at run time. Each access has the commonest ones in line, and calls a
+// function for the rest: with all of them in line, darktable's kernels took over twice as long to
+// build.
 
 template <int Dimensions> struct cl_image { // as in parameters.h
     char *memory;
@@ -38,16 +42,22 @@ CL_FUNCTION cl_vector<int, 4> cl_get_image_dim(cl_image<3> image) {
     return {{image.size[0], image.size[1], image.size[2], 0}};
 }
 
-// The pixel's address, or null outside the image.
-template <int D> CL_FUNCTION char *cl_pixel(const cl_image<D> &image, const int *at) {
+template <int D> CL_FUNCTION bool cl_is_inside(const cl_image<D> &image, const int *at) {
+    bool is_inside = true;
+#pragma unroll
+    for (int d = 0; d < D; d++)
+        is_inside &= uint(at[d]) < uint(image.size[d]);
+    return is_inside;
+}
+template <int D> CL_FUNCTION ulong cl_pixel_index(const cl_image<D> &image, const int *at) {
     ulong index = 0;
 #pragma unroll
-    for (int d = D - 1; d >= 0; d--) {
-        if (uint(at[d]) >= uint(image.size[d]))
-            return nullptr;
+    for (int d = D - 1; d >= 0; d--)
         index = index * uint(image.size[d]) + uint(at[d]);
-    }
-    return image.memory + index * uint(image.pixel_bytes);
+    return index;
+}
+template <int D> CL_FUNCTION bool cl_has_format(const cl_image<D> &image, int order, int type) {
+    return (image.order << 16 | image.type) == (order << 16 | type);
 }
 
 template <class Stored, class T, class Decode>
@@ -62,16 +72,12 @@ CL_FUNCTION cl_vector<T, 4> cl_load_channels(const char *pixel, int order, Decod
     return {{order == CL_A ? 0 : first, order == CL_RG ? decode(((const Stored *)pixel)[1]) : grey,
              grey, order == CL_A || order == CL_INTENSITY ? first : 1}};
 }
-template <class T, int D>
-CL_FUNCTION cl_vector<T, 4> cl_load_pixel(const cl_image<D> &image, const int *at) {
-    const char *p = cl_pixel(image, at);
-    const int order = image.order;
+// A type that does not suit T is undefined, and reads as zeros.
+template <class T>
+CL_OUT_OF_LINE cl_vector<T, 4> cl_load_any_format(const char *p, int order, int type) {
     const auto keep = [](auto c) { return T(c); };
-    if (!p) // the border, which is opaque where the format has no alpha
-        return {{0, 0, 0, T(order == CL_R || order == CL_RG || order == CL_LUMINANCE)}};
-    // A type that does not suit T is undefined, and reads as zeros.
     if constexpr (cl_limits<T>::is_integer) {
-        switch (image.type) {
+        switch (type) {
         case CL_INT8: return cl_load_channels<schar, T>(p, order, keep);
         case CL_UINT8: return cl_load_channels<uchar, T>(p, order, keep);
         case CL_INT16: return cl_load_channels<short, T>(p, order, keep);
@@ -80,7 +86,7 @@ CL_FUNCTION cl_vector<T, 4> cl_load_pixel(const cl_image<D> &image, const int *a
         case CL_UINT32: return cl_load_channels<T, T>(p, order, keep);
         }
     } else {
-        switch (image.type) {
+        switch (type) {
         case CL_FLOAT: return cl_load_channels<float, T>(p, order, keep);
         case CL_HALF:
             return cl_load_channels<ushort, T>(p, order, [](ushort c) { return cl_from_half(c); });
@@ -98,6 +104,20 @@ CL_FUNCTION cl_vector<T, 4> cl_load_pixel(const cl_image<D> &image, const int *a
         }
     }
     return {};
+}
+template <class T, int D>
+CL_FUNCTION cl_vector<T, 4> cl_load_pixel(const cl_image<D> &image, const int *at, bool may_leave) {
+    const int order = image.order;
+    if (may_leave && !cl_is_inside(image, at)) // the border is opaque where there is no alpha
+        return {{0, 0, 0, T(order == CL_R || order == CL_RG || order == CL_LUMINANCE)}};
+    const ulong index = cl_pixel_index(image, at);
+    if constexpr (!cl_limits<T>::is_integer) {
+        if (cl_has_format(image, CL_RGBA, CL_FLOAT))
+            return ((const cl_vector<float, 4> *)image.memory)[index];
+        if (cl_has_format(image, CL_R, CL_FLOAT))
+            return {{((const float *)image.memory)[index], 0, 0, 1}};
+    }
+    return cl_load_any_format<T>(image.memory + index * uint(image.pixel_bytes), order, image.type);
 }
 
 // A coordinate in pixels.
@@ -128,21 +148,27 @@ CL_FUNCTION cl_vector<T, 4> cl_sample(const cl_image<D> &image, uint sampler,
         weight[d] = u - cl_floor(u);
         at[d] = cl_address(low[d], image.size[d], sampler);
     }
+    const bool may_leave = sampler & (CL_CLAMP | CL_REPEAT);
     if (!blends)
-        return cl_load_pixel<T>(image, at);
-    cl_vector<T, 4> sum = {};
-#pragma unroll 1
+        return cl_load_pixel<T>(image, at, may_leave);
+    // All the loads are under way before the first is needed.
+    cl_vector<T, 4> corners[1 << D], sum = {};
+#pragma unroll
+    for (int corner = 0; corner < 1 << D; corner++) {
+#pragma unroll
+        for (int d = 0; d < D; d++)
+            at[d] = cl_address(low[d] + (corner >> d & 1), image.size[d], sampler);
+        corners[corner] = cl_load_pixel<T>(image, at, may_leave);
+    }
+#pragma unroll
     for (int corner = 0; corner < 1 << D; corner++) {
         float share = 1;
 #pragma unroll
-        for (int d = 0; d < D; d++) {
-            at[d] = cl_address(low[d] + (corner >> d & 1), image.size[d], sampler);
+        for (int d = 0; d < D; d++)
             share *= corner >> d & 1 ? weight[d] : 1 - weight[d];
-        }
-        const cl_vector<T, 4> value = cl_load_pixel<T>(image, at);
 #pragma unroll
         for (int i = 0; i < 4; i++)
-            sum.s[i] += share * value.s[i];
+            sum.s[i] += share * corners[corner].s[i];
     }
     return sum;
 }
@@ -165,13 +191,12 @@ CL_FUNCTION void cl_store_scaled(char *pixel, int order, cl_vector<T, 4> c) {
         return cl_to_integer_sat<Stored, cl_to_nearest>(T(x * Scale));
     });
 }
-template <int D, int N, class T>
-CL_FUNCTION void cl_store_pixel(const cl_image<D> &image, cl_vector<int, N> place,
-                                cl_vector<T, 4> c) {
-    char *p = cl_pixel(image, place.s);
-    const int order = image.order;
+template <class T>
+CL_OUT_OF_LINE void cl_store_any_format(char *p, int order, int type, T red, T green, T blue,
+                                        T alpha) {
+    const cl_vector<T, 4> c = {{red, green, blue, alpha}};
     if constexpr (cl_limits<T>::is_integer) {
-        switch (p ? image.type : 0) {
+        switch (type) {
         case CL_INT8: return cl_store_scaled<schar, 1>(p, order, c);
         case CL_UINT8: return cl_store_scaled<uchar, 1>(p, order, c);
         case CL_INT16: return cl_store_scaled<short, 1>(p, order, c);
@@ -180,7 +205,7 @@ CL_FUNCTION void cl_store_pixel(const cl_image<D> &image, cl_vector<int, N> plac
         case CL_UINT32: return cl_store_scaled<T, 1>(p, order, c);
         }
     } else {
-        switch (p ? image.type : 0) {
+        switch (type) {
         case CL_FLOAT: return cl_store_channels<float>(p, order, c, [](float x) { return x; });
         case CL_HALF:
             return cl_store_channels<ushort>(p, order, c,
@@ -191,6 +216,20 @@ CL_FUNCTION void cl_store_pixel(const cl_image<D> &image, cl_vector<int, N> plac
         case CL_SNORM16: return cl_store_scaled<short, 32767>(p, order, c);
         }
     }
+}
+template <int D, int N, class T>
+CL_FUNCTION void cl_store_pixel(const cl_image<D> &image, cl_vector<int, N> place,
+                                cl_vector<T, 4> c) {
+    if (!cl_is_inside(image, place.s))
+        return;
+    const ulong index = cl_pixel_index(image, place.s);
+    if (!cl_limits<T>::is_integer && cl_has_format(image, CL_RGBA, CL_FLOAT))
+        ((cl_vector<T, 4> *)image.memory)[index] = c;
+    else if (!cl_limits<T>::is_integer && cl_has_format(image, CL_R, CL_FLOAT))
+        ((T *)image.memory)[index] = c.s[0];
+    else
+        cl_store_any_format(image.memory + index * uint(image.pixel_bytes), image.order, image.type,
+                            c.s[0], c.s[1], c.s[2], c.s[3]);
 }
 
 template <int D, class V>

@@ -1,32 +1,41 @@
 // The integer functions.
 
-template <class T> CL_FUNCTION cl_unsigned<T> cl_abs_diff(T x, T y) {
-    typedef cl_unsigned<T> U;
-    return x < y ? U(y) - U(x) : U(x) - U(y);
+template <class T> CL_FUNCTION cl_unsigned<T> cl_abs(T x) {
+    return x < 0 ? 0 - cl_unsigned<T>(x) : cl_unsigned<T>(x);
 }
 
-template <class T> CL_FUNCTION cl_unsigned<T> cl_abs(T x) {
-    return cl_abs_diff(x, T(0));
+template <class T> CL_FUNCTION cl_unsigned<T> cl_abs_diff(T x, T y) {
+    typedef cl_unsigned<T> U;
+    if constexpr (sizeof(T) < 4)
+        return cl_abs(x - y);
+    else
+        return U(cl_max(x, y)) - U(cl_min(x, y));
 }
 
 template <class T> CL_FUNCTION T cl_add_sat(T x, T y) {
+    if constexpr (sizeof(T) < 4)
+        return cl_to_integer_sat<T, cl_to_zero>(x + y);
+    if constexpr (!cl_limits<T>::is_signed)
+        return cl_min(x, T(~y)) + y;
     const T sum = T(cl_unsigned<T>(x) + cl_unsigned<T>(y));
-    return y < 0 ? (sum > x ? T(cl_limits<T>::bottom) : sum) : sum < x ? T(cl_limits<T>::top) : sum;
+    return ((sum ^ x) & (sum ^ y)) < 0 ? T(cl_limits<T>::top + (x < 0)) : sum;
 }
 
 template <class T> CL_FUNCTION T cl_sub_sat(T x, T y) {
+    if constexpr (sizeof(T) < 4)
+        return cl_to_integer_sat<T, cl_to_zero>(x - y);
+    if constexpr (!cl_limits<T>::is_signed)
+        return cl_max(x, y) - y;
     const T rest = T(cl_unsigned<T>(x) - cl_unsigned<T>(y));
-    return y < 0      ? (rest < x ? T(cl_limits<T>::top) : rest)
-           : rest > x ? T(cl_limits<T>::bottom)
-                      : rest;
+    return ((x ^ y) & (rest ^ x)) < 0 ? T(cl_limits<T>::top + (x < 0)) : rest;
 }
 
 template <class T> CL_FUNCTION T cl_hadd(T x, T y) {
-    return (x >> 1) + (y >> 1) + (x & y & 1);
+    return sizeof(T) < 4 ? (x + y) >> 1 : (x & y) + ((x ^ y) >> 1);
 }
 
 template <class T> CL_FUNCTION T cl_rhadd(T x, T y) {
-    return (x >> 1) + (y >> 1) + ((x | y) & 1);
+    return sizeof(T) < 4 ? (x + y + 1) >> 1 : (x | y) - ((x ^ y) >> 1);
 }
 
 template <class T> CL_FUNCTION T cl_clz(T x) {
@@ -59,6 +68,12 @@ template <class T> CL_FUNCTION T cl_mad_sat(T a, T b, T c) {
 }
 
 template <class T> CL_FUNCTION T cl_rotate(T x, T by) {
+#ifndef __HIPCC_RTC__ // NVRTC spreads the two shifts over a sum before it sees that they rotate
+    if constexpr (sizeof(T) == 4) {
+        asm("shf.l.wrap.b32 %0, %0, %0, %1;" : "+r"(x) : "r"(by));
+        return x;
+    }
+#endif
     const uint mask = cl_limits<T>::bits - 1, left = uint(by) & mask;
     return T(cl_unsigned<T>(x) << left | cl_unsigned<T>(x) >> (-left & mask));
 }

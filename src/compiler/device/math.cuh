@@ -1,4 +1,67 @@
-// The math functions that are made from others.
+// The math functions that are made from others, or are quicker so than NVIDIA's own.
+
+#ifndef __HIPCC_RTC__
+// The arcsine of |x|, or where that is steep, half of its distance from a quarter turn. The
+// polynomial is a minimax fit, good to half an ulp.
+constexpr float cl_steep_sine = 0.57f;
+CL_FUNCTION float cl_half_arc(float x) {
+    const bool is_steep = ::fabsf(x) > cl_steep_sine;
+    const float square = is_steep ? ::fmaf(::fabsf(x), -0.5f, 0.5f) : x * x;
+    float root;
+    asm("sqrt.approx.ftz.f32 %0, %1;" : "=f"(root) : "f"(square));
+    const float sine = is_steep ? root : ::fabsf(x);
+    float sum = ::fmaf(0.0525364093f, square, 0.0175694264f);
+    sum = ::fmaf(::fmaf(::fmaf(sum, square, 0.0469144731f), square, 0.0748297274f), square,
+                 0.1666707545f);
+    return ::fmaf(sine * square, sum, sine);
+}
+#endif
+
+CL_FUNCTION double cl_asin(double x) {
+    return ::asin(x);
+}
+CL_FUNCTION float cl_asin(float x) {
+#ifdef __HIPCC_RTC__
+    return ::asinf(x);
+#else
+    const float arc = cl_half_arc(x);
+    return ::copysignf(::fabsf(x) > cl_steep_sine ? ::fmaf(arc, -2, 1.57079632679f) : arc, x);
+#endif
+}
+
+CL_FUNCTION double cl_acos(double x) {
+    return ::acos(x);
+}
+CL_FUNCTION float cl_acos(float x) {
+#ifdef __HIPCC_RTC__
+    return ::acosf(x);
+#else
+    const float arc = ::copysignf(cl_half_arc(x), x);
+    return ::fabsf(x) > cl_steep_sine ? ::fmaf(arc, 2, x < 0 ? 3.14159265359f : 0)
+                                      : 1.57079632679f - arc;
+#endif
+}
+
+CL_FUNCTION double cl_hypot(double x, double y) {
+    return ::hypot(x, y);
+}
+CL_FUNCTION float cl_hypot(float x, float y) {
+#ifdef __HIPCC_RTC__
+    return ::hypotf(x, y);
+#else
+    // Once scaled, the square is zero or far from the ends of the range, where one of Newton's
+    // steps gives its root with no branch.
+    const float larger = ::fmaxf(::fabsf(x), ::fabsf(y));
+    const uint unit = cl_as<uint>(cl_fmin(cl_fmax(larger, 0x1p-126f), 0x1p126f)) & 0x7f800000;
+    const float scale = cl_as<float>(0x7f000000 - unit);
+    const float square = ::fmaf(x * scale, x * scale, y * scale * (y * scale));
+    float inverse = ::fmaxf(square, 0x1p-100f);
+    asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(inverse));
+    const float guess = square * inverse;
+    const float root = ::fmaf(::fmaf(-guess, guess, square), 0.5f * inverse, guess);
+    return larger == CL_INFINITY ? larger : root * cl_as<float>(unit);
+#endif
+}
 
 template <class T> CL_FUNCTION T cl_over_pi(T x) {
     return x / T(3.14159265358979323846);
@@ -54,7 +117,11 @@ template <class T> CL_FUNCTION T cl_frexp(T x, int *exponent) {
 }
 
 template <class T> CL_FUNCTION int cl_ilogb(T x) {
-    return x == 0 ? -2147483647 - 1 : cl_isfinite(x) ? int(cl_logb(x)) : 2147483647;
+    constexpr int digits = sizeof(T) == 4 ? 23 : 52, bias = sizeof(T) == 4 ? 127 : 1023;
+    const bool is_small = cl_fabs(x) < 1; // a denormal number is made normal
+    const int field = int(cl_as<cl_unsigned<T>>(cl_fabs(is_small ? x * T(0x1p64) : x)) >> digits);
+    const int exponent = field - (is_small ? bias + 64 : bias);
+    return x == 0 ? -2147483647 - 1 : cl_isfinite(x) ? exponent : 2147483647;
 }
 
 template <class T> CL_FUNCTION T cl_lgamma_r(T x, int *sign) {
@@ -92,14 +159,29 @@ template <class T> CL_FUNCTION T cl_powr(T x, T y) {
     return undefined ? T(CL_NAN) : cl_pow(cl_fabs(x), y);
 }
 
+CL_FUNCTION double cl_positive_root(double x, int n) {
+    const double power = 1.0 / n, root = cl_pow(x, power);
+    if (root == 0 || !cl_isfinite(root))
+        return root;
+    // This mends the rounding of 1 / n.
+    return cl_fma(root, cl_log(x) * (cl_fma(-power, double(n), 1.0) * power), root);
+}
+// The whole part of the exponent over n is taken out exactly. What is left is so small that the
+// hardware's logarithm and power keep OpenCL's bound.
+CL_FUNCTION float cl_positive_root(float x, int n) {
+    if (n == 1 || n == -1 || x == 0 || !cl_isfinite(x))
+        return n > 0 ? x : 1 / x;
+    int exponent;
+    const float fraction = 2 * cl_frexp(x, &exponent), power = cl_native_divide(1, n);
+    const int whole = int((exponent - 1) * power);
+    const float rest = (float(exponent - 1 - whole * n) + cl_native_log2(fraction)) * power;
+    return cl_native_exp2(rest) * cl_as<float>((whole + 127) << 23);
+}
 template <class T> CL_FUNCTION T cl_rootn(T x, int n) {
     if (n == 0 || (x < 0 && n % 2 == 0))
         return CL_NAN;
-    const double size = cl_fabs(x), power = 1.0 / n;
-    double root = cl_pow(size, power);
-    if (sizeof(T) == 8 && root != 0 && cl_isfinite(root)) // mends the rounding of 1 / n
-        root = cl_fma(root, cl_log(size) * (cl_fma(-power, double(n), 1.0) * power), root);
-    return n % 2 ? cl_copysign(T(root), x) : T(root);
+    const T root = cl_positive_root(cl_fabs(x), n);
+    return n % 2 ? cl_copysign(root, x) : root;
 }
 
 template <class T> CL_FUNCTION T cl_remquo(T x, T y, int *quotient) {

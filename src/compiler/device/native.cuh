@@ -93,25 +93,20 @@ CL_FUNCTION float cl_native_powr(float x, float y) {
 #endif
 }
 
-#ifdef __AMDGCN__ // its instructions meet the bound at every normal number
-#define CL_HALF_PRECISION(name, native, exact)                                                     \
+#ifdef __AMDGCN__ // its instruction meets the bound at every normal number, and NVIDIA's not near 1
+#define CL_HALF_LOGARITHM(name, native, exact)                                                     \
     CL_FUNCTION float name(float x) {                                                              \
         return native(x);                                                                          \
     }
 #else
-#define CL_HALF_PRECISION(name, native, exact)                                                     \
+#define CL_HALF_LOGARITHM(name, native, exact)                                                     \
     CL_FUNCTION float name(float x) {                                                              \
         return ::exact(x);                                                                         \
     }
 #endif
-CL_HALF_PRECISION(cl_half_exp, cl_native_exp, expf);
-CL_HALF_PRECISION(cl_half_exp2, cl_native_exp2, exp2f);
-CL_HALF_PRECISION(cl_half_exp10, cl_native_exp10, exp10f);
-CL_HALF_PRECISION(cl_half_log, cl_native_log, logf);
-CL_HALF_PRECISION(cl_half_log2, cl_native_log2, log2f);
-CL_HALF_PRECISION(cl_half_log10, cl_native_log10, log10f);
-CL_HALF_PRECISION(cl_half_rsqrt, cl_native_rsqrt, rsqrtf);
-CL_HALF_PRECISION(cl_half_sqrt, cl_native_sqrt, sqrtf);
+CL_HALF_LOGARITHM(cl_half_log, cl_native_log, logf);
+CL_HALF_LOGARITHM(cl_half_log2, cl_native_log2, log2f);
+CL_HALF_LOGARITHM(cl_half_log10, cl_native_log10, log10f);
 
 CL_FUNCTION float cl_half_divide(float x, float y) {
 #ifdef __AMDGCN__ // the reciprocal of a huge y would be flushed to zero

@@ -72,7 +72,7 @@ template <class V> CL_FUNCTION int cl_all(V x) {
 
 template <class T> CL_FUNCTION T cl_bitselect(T a, T b, T mask) {
     typedef cl_unsigned<T> U;
-    return cl_as<T>(U((cl_as<U>(a) & ~cl_as<U>(mask)) | (cl_as<U>(b) & cl_as<U>(mask))));
+    return cl_as<T>(U(cl_as<U>(a) ^ ((cl_as<U>(a) ^ cl_as<U>(b)) & cl_as<U>(mask))));
 }
 
 template <class T, class M> CL_FUNCTION T cl_select(T a, T b, M test) {
@@ -83,12 +83,22 @@ template <class T, class M> CL_FUNCTION T cl_select_lane(T a, T b, M test) {
     return cl_signbit(test) ? b : a;
 }
 
+// Among a few lanes, a choice for each bit of the index is quicker than an array in memory.
+template <int N, class T> CL_FUNCTION T cl_lane_at(const T *lanes, uint index) {
+    if constexpr (N == 1 || N > 4 || sizeof(T) == 1) {
+        return lanes[index % N];
+    } else {
+        const T low = cl_lane_at<N / 2>(lanes, index),
+                high = cl_lane_at<N / 2>(lanes + N / 2, index);
+        return index & N / 2 ? high : low;
+    }
+}
 template <class T, int N, class M, int K>
 CL_FUNCTION cl_vector<T, K> cl_permute(cl_vector<T, N> a, cl_vector<M, K> mask) {
     cl_vector<T, K> result;
 #pragma unroll
     for (int i = 0; i < K; i++)
-        result.s[i] = a.s[mask.s[i] % N];
+        result.s[i] = cl_lane_at<N>(a.s, mask.s[i]);
     return result;
 }
 template <class T, int N, class M, int K>
@@ -96,6 +106,6 @@ CL_FUNCTION cl_vector<T, K> cl_permute(cl_vector<T, N> a, cl_vector<T, N> b, cl_
     cl_vector<T, K> result;
 #pragma unroll
     for (int i = 0; i < K; i++)
-        result.s[i] = mask.s[i] & N ? b.s[mask.s[i] % N] : a.s[mask.s[i] % N];
+        result.s[i] = mask.s[i] & N ? cl_lane_at<N>(b.s, mask.s[i]) : cl_lane_at<N>(a.s, mask.s[i]);
     return result;
 }

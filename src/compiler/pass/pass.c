@@ -33,6 +33,7 @@ void clt_lower_for_cxx(clt_tree *tree) {
     clt_apply_everywhere(tree, clt_hoist_table);
     clt_link(tree);
     clt_mark_reached(tree);
+    clt_broadcast_tables(tree);
     clt_place_locals(tree);
     for (size_t i = 0; i < CLC_COUNT(rules); i++)
         clt_apply(tree, rules[i]);

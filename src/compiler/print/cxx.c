@@ -5,7 +5,7 @@
 
 static void put_variable(clt_printer *printer, const clt_variable *variable) {
     clt_start_line(printer, variable->entity.place);
-    clt_put(printer, "static __device__ ");
+    clt_put(printer, variable->is_broadcast ? "static CL_BROADCAST " : "static __device__ ");
     clt_put_declarator(printer, variable, clt_is_read_only(variable) ? " const" : "");
     clt_put(printer, " = ");
     clt_put_initializer(printer, variable->start);

@@ -72,6 +72,8 @@ def host_options(options: list[str], sanitizers: str, lanes: str) -> list[str]:
     result = ["-std=c++17", f"-ffp-contract={'fast' if fuses else 'off'}", *checks]
     flushes = "--ftz=true" in options or "--use_fast_math" in options
     result += [f"-DEXECUTOR_LANES={lanes}", f"-DEXECUTOR_FLUSHES={int(flushes)}"]
+    if "--use_fast_math" in options:
+        result.append("-D__USE_FAST_MATH__")
     for option in options:
         if architecture := re.fullmatch(r"-arch=[a-z]+_(\d+)\w?", option):
             result.append(f"-DEXECUTOR_ARCHITECTURE={architecture[1]}0")

@@ -33,6 +33,61 @@ TEST(halves) {
     SAME(vloada_half3(1, (half *)bits), (float3)(65504, -0.5f, 0x1p-24f));
 }
 
+// In each rounding mode, at a tie, at both ends of the range, and beyond them.
+TEST(saturation) {
+    const float4 near = (float4)(2.5f, -0.5f, NAN, 126.25f) * one;
+    const float4 far = (float4)(-INFINITY, -3e19f, 3e19f, INFINITY) * one;
+#define SATURATES(T, low, high)                                                                    \
+    SAME(convert_##T##4_sat(near), (T##4)(2, 0, 0, 126));                                          \
+    SAME(convert_##T##4_sat_rte(near + 1), (T##4)(4, 0, 0, 127));                                  \
+    SAME(convert_##T##4_sat_rtp(near), (T##4)(3, 0, 0, 127));                                      \
+    SAME(convert_##T##4_sat_rtn(near), (T##4)(2, low ? -1 : 0, 0, 126));                           \
+    SAME(convert_##T##4_sat_rte(far), (T##4)(low, low, high, high));                               \
+    SAME(convert_##T##2_sat((float2)(low - 0.75f, high + 0.75f) * one), (T##2)(low, high));        \
+    SAME(convert_##T##2_sat((long2)(LONG_MIN, -one)), (T##2)(low, low ? -1 : 0));                  \
+    SAME(convert_##T##2_sat((ulong2)(ULONG_MAX, one)), (T##2)(high, 1));                           \
+    SAME(convert_##T##2_sat((char2)(-128, 127 * one)), (T##2)(low ? -128 : 0, 127));               \
+    CHECK(convert_##T##_sat(UINT_MAX * one) == (high < UINT_MAX ? high : UINT_MAX))
+    SATURATES(char, -128, 127);
+    SATURATES(uchar, 0, 255);
+    SATURATES(short, -32768, 32767);
+    SATURATES(ushort, 0, 65535);
+    SATURATES(int, INT_MIN, INT_MAX);
+    SATURATES(uint, 0, UINT_MAX);
+    SATURATES(long, LONG_MIN, LONG_MAX);
+    SATURATES(ulong, 0, ULONG_MAX);
+}
+
+// Arrays in global memory that start at each distance from an aligned address.
+TEST(loose_vectors) {
+    global uchar *bytes = (global uchar *)(out + 16);
+    const uchar16 count = (uchar16)(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16);
+    for (int shift = 0; shift <= 16 * one; shift++) {
+        vstore16((uchar16)0, 2, bytes);
+        vstore16(count, 1, bytes + shift);
+        CHECK(bytes[16 + shift] == 1 && bytes[31 + shift] == 16 && bytes[32 + shift % 16] == shift / 16);
+        SAME(vload8(3, bytes + shift), count.hi);
+        SAME(vload2(9, bytes + shift), count.s23);
+    }
+    for (int shift = 0; shift <= 4 * one; shift++) {
+        vstore8(convert_int8(count.lo), 1, out + 32 + shift);
+        SAME(vload4(3, out + 32 + shift), (int4)(5, 6, 7, 8));
+        SAME(vload3(3, out + 32 + shift), (int3)(2, 3, 4));
+        vstore_half4((float4)(1, 2, 3, shift), 1, (global half *)bytes + shift);
+        SAME(vload_half2(3, (global half *)bytes + shift), (float2)(3, shift));
+    }
+}
+
+// CUDA keeps these in another memory, since every work-item has the same index.
+constant struct entry { char tag; float4 color; short row[2]; } entries[2] = {{1}, {2, (float4)(3, 4, 5, 6), {7, 8}}};
+constant int far_number = 9;
+constant int *constant addresses[2] = {0, &far_number};
+TEST(uniform_tables) {
+    const struct entry copy = entries[one];
+    CHECK(copy.tag == 2 && entries[one].color.z == 5 && entries[one].row[one] == 8);
+    CHECK(*addresses[one] == 9);
+}
+
 TEST(geometry) {
     const float3 a = (float3)(3, 0, 4) * one;
     CHECK(dot(a, a) == 25 && dot(2.0f, 3.0f * one) == 6);

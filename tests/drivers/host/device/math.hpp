@@ -76,10 +76,12 @@ inline float rsqrtf(float x) {
 #define __logf logf
 #define __log2f log2f
 #define __log10f log10f
-#define __powf powf
 #define __sinf sinf
 #define __tanf tanf
 
+inline float __powf(float x, float y) {
+    return exp2f(y * log2f(x));
+}
 inline float __fdividef(float x, float y) {
     return x / y;
 }

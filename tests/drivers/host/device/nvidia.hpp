@@ -3,6 +3,30 @@
 
 #include "ptx.hpp"
 #include "ptx_half.hpp"
+#include "rounding.hpp"
+
+// The host has one address space. This answer has the library take its paths for global memory.
+inline unsigned __isGlobal(const void * /*address*/) {
+    return 1;
+}
+
+#define EXECUTOR_DIRECTED(stem, To, From)                                                          \
+    inline To stem##_rz(From x) {                                                                  \
+        return executor::rounded_toward<To>(x, 0);                                                 \
+    }                                                                                              \
+    inline To stem##_ru(From x) {                                                                  \
+        return executor::rounded_toward<To>(x, __builtin_infl());                                  \
+    }                                                                                              \
+    inline To stem##_rd(From x) {                                                                  \
+        return executor::rounded_toward<To>(x, -__builtin_infl());                                 \
+    }
+EXECUTOR_DIRECTED(__double2float, float, double)
+EXECUTOR_DIRECTED(__int2float, float, int)
+EXECUTOR_DIRECTED(__uint2float, float, unsigned)
+EXECUTOR_DIRECTED(__ll2float, float, long long)
+EXECUTOR_DIRECTED(__ull2float, float, unsigned long long)
+EXECUTOR_DIRECTED(__ll2double, double, long long)
+EXECUTOR_DIRECTED(__ull2double, double, unsigned long long)
 
 inline unsigned __shfl_sync(unsigned mask, unsigned word, unsigned from) {
     return executor::shuffle(mask, word, from);

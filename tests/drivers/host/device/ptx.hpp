@@ -4,6 +4,7 @@
 
 #include "half.hpp"
 #include "lanes.hpp"
+#include "rounding.hpp"
 
 namespace executor::ptx {
 
@@ -21,6 +22,45 @@ inline unsigned vote_sync_ballot_b32(bool predicate, unsigned mask) {
 }
 inline float sqrt_approx_f32(float x) {
     return __builtin_sqrtf(x);
+}
+inline float sqrt_approx_ftz_f32(float x) {
+    return __builtin_sqrtf(x);
+}
+inline float rsqrt_approx_ftz_f32(float x) {
+    return 1 / __builtin_sqrtf(x);
+}
+inline float div_full_f32(float x, float y) {
+    return x / y;
+}
+inline unsigned shf_l_wrap_b32(unsigned low, unsigned high, unsigned by) {
+    return (static_cast<unsigned long long>(high) << 32 | low) << by % 32 >> 32;
+}
+inline unsigned cvt_rzi_s8_f32(float x) {
+    return truncated_within(x, -128, 127);
+}
+inline unsigned cvt_rzi_u8_f32(float x) {
+    return truncated_within(x, 0, 255);
+}
+inline unsigned cvt_rzi_s16_f32(float x) {
+    return truncated_within(x, -32768, 32767);
+}
+inline unsigned cvt_rzi_u16_f32(float x) {
+    return truncated_within(x, 0, 65535);
+}
+inline unsigned cvt_rzi_s32_f32(float x) {
+    return truncated_within(x, -2147483648LL, 2147483647);
+}
+inline unsigned cvt_rzi_u32_f32(float x) {
+    return truncated_within(x, 0, 4294967295LL);
+}
+inline unsigned short cvt_rz_f16_f32(float x) {
+    return half_toward(x, 0);
+}
+inline unsigned short cvt_rp_f16_f32(float x) {
+    return half_toward(x, __builtin_inff());
+}
+inline unsigned short cvt_rm_f16_f32(float x) {
+    return half_toward(x, -__builtin_inff());
 }
 inline float cvt_f32_f16(unsigned short bits) {
     return from_half(bits);
