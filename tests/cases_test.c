@@ -40,11 +40,56 @@ static const struct {
      3},
     {"a format that is chosen at run time",
      "int value(int one) { if (!one) printf(get_work_dim() > 1 ? \"a\" : \"b\"); return 1; }", 1},
+    {"an update of a compound literal", "int value(int one) { return ++(int){4}; }", 5},
+    {"copying a struct with volatile vectors and structs",
+     "struct shaky { volatile int4 v; volatile struct { int x; } in[2]; };\n"
+     "static struct shaky same(struct shaky s) { return s; }\n"
+     "int value(int one) { struct shaky a = {(int4)(one), {{2}, {3}}}, b; b = a; b.v.y += 10;\n"
+     "    return same(b).v.y + same(b).in[1].x; }",
+     14},
+    {"the address of a restrict or __constant parameter",
+     "constant int pair[] = {1, 20};\n"
+     "static void move_on(constant int **c, int **r) { ++*c, ++*r; }\n"
+     "static int seconds(constant int *c, int *restrict r, constant void *v) {\n"
+     "    move_on(&c, &r); v += 4; return *c + *r + *(constant int *)v; }\n"
+     "int value(int one) { return seconds(pair, (int[]){one, 3}, pair); }",
+     43},
+    {"an address in the array of a result",
+     "struct __attribute__((packed)) row { char c; int at[2]; };\n"
+     "static struct row row_of(int x) { return (struct row){0, {x, 7}}; }\n"
+     "int value(int one) { return *&row_of(one).at[one] + *row_of(one).at; }",
+     8},
+    {"floating literals out of range",
+     "int value(int one) { return isinf(1e39f * one) + (1e-50f * one == 0) + isinf(0x1p200f); }",
+     3},
+    {"a builtin's name in parentheses", "int value(int one) { return (max)(one, 6); }", 6},
+    {"the alignment of a variable",
+     "int value(int one) { int a __attribute__((aligned(64))); return __alignof__(a); }", 64},
+    {"a choice between a pointer to void and another",
+     "int value(int one) { int a[2]; void *p = a; return (char *)((one ? p : a) + 1) - (char *)a; "
+     "}",
+     1},
+    {"overloads that differ in qualifiers or in address space",
+     "#define KIND __attribute__((overloadable)) int kind\n"
+     "KIND(int *p); KIND(const int *p) { return 2; } KIND(const volatile int *p) { return 3; }\n"
+     "KIND(void *p) { return 4; } KIND(constant void *p) { return 5; }\n"
+     "KIND(read_only image2d_t i) { return 6; } KIND(write_only image2d_t i) { return 7; }\n"
+     "int value(int one) { const int c = 0; volatile int v; float f;\n"
+     "    return kind(&one) * 10000 + kind(&c) * 1000 + kind(&v) * 100 + kind(&f) * 10 + "
+     "kind(\"\"); }\n"
+     "KIND(int *p) { return 1; }",
+     12345},
+    {"a product of wide ushort lanes",
+     "int value(int one) { ushort2 v = (ushort2)(65535 * one); return (v * v).y; }", 1},
+    {"'?:' with no middle on a half",
+     "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
+     "int value(int one) { half h = 5 * one; return h ?: 9; }",
+     5},
 };
 
 /* One program for the cases in the range, since a build takes far longer than a run. */
 static clcuda_program *program_of(size_t first, size_t end) {
-    char text[8000] = "";
+    char text[16000] = "";
     char calls[64 * COUNT(cases)] = "";
     for (size_t i = first; i < end; i++) {
         const size_t used = strlen(text);

@@ -140,6 +140,12 @@ START_TEST(one_build_reports_each_error_and_none_that_follows_from_another) {
 }
 END_TEST
 
+START_TEST(a_variable_with_a_builtins_name_is_just_not_declared) {
+    CLCUDA_AUTO(program) program = clcuda_program_create(context, "int f(void) { return length; }");
+    ck_assert_ptr_nonnull(strstr(log_of_failure(program), "'length' is not declared\n"));
+}
+END_TEST
+
 START_TEST(what_only_the_compiler_sees_is_at_the_users_line_and_shows_no_translation) {
     CLCUDA_AUTO(program)
     program = clcuda_program_create(
@@ -246,6 +252,7 @@ void add_diagnostic_tests(Suite *suite) {
     if (takes_cxx()) {
         tcase_add_test(tests, what_opencl_drivers_treat_otherwise_builds_with_a_warning);
         tcase_add_loop_test(tests, a_refusal_names_its_cause_at_the_users_line, 0, COUNT(refusals));
+        tcase_add_test(tests, a_variable_with_a_builtins_name_is_just_not_declared);
         tcase_add_test(tests, an_error_shows_its_column_its_macros_and_its_includes);
         tcase_add_test(tests, one_build_reports_each_error_and_none_that_follows_from_another);
         tcase_add_test(tests,

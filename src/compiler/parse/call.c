@@ -3,23 +3,51 @@
 
 enum { MAX_SHOWN_ARGUMENTS = 7 };
 
-/* As clang ranks them for __attribute__((overloadable)): exact, promotion, conversion, widening to
- * a vector, and last a pointer to something else. */
+/* As clang ranks them for __attribute__((overloadable)). It would refuse a MISFIT. */
+enum {
+    EXACT,
+    MORE_QUALIFIED,
+    PROMOTION = 1 << 4,
+    CONVERSION = 1 << 8,
+    SPLAT = 1 << 12,
+    LESS_QUALIFIED = 1 << 16,
+    MISFIT = 1 << 20
+};
+
+static size_t pointer_distance(const clt_type *from, const clt_type *to) {
+    const bool changes_space = clt_space_of(from) != clt_space_of(to);
+    const bool becomes_generic =
+        clt_space_of(to) == CLT_GENERIC && clt_space_of(from) != CLT_CONSTANT;
+    const size_t space = !changes_space ? EXACT : becomes_generic ? PROMOTION : MISFIT;
+    return space + (clt_same_type(from->of, to->of) ? EXACT
+                    : to->of->kind == CLT_VOID      ? CONVERSION
+                                                    : MISFIT);
+}
+
 size_t clt_distance(const clt_node *argument, const clt_type *to) {
     const clt_type *from = argument->type;
     if (clt_same_type(from, to))
-        return 0;
+        return EXACT;
     if (!clt_converts(argument, to))
         return CLT_UNFIT;
+    if (from->kind == CLT_POINTER && to->kind == CLT_POINTER)
+        return pointer_distance(from, to);
     if ((from->kind < CLT_INT && to->kind == CLT_INT) ||
         (clt_is_floating(from->kind) && to->kind == from->kind + 1 && clt_is_floating(to->kind)))
-        return 1;
-    if (from->kind != CLT_POINTER || to->kind != CLT_POINTER || to->of->kind == CLT_VOID)
-        return to->kind == CLT_VECTOR ? 1 << 8 : 1 << 4;
-    const bool becomes_generic = clt_space_of(to) == CLT_GENERIC &&
-                                 clt_space_of(from) != CLT_CONSTANT &&
-                                 clt_same_type(from->of, to->of);
-    return becomes_generic ? 1 : 1 << 16;
+        return PROMOTION;
+    return to->kind == CLT_VECTOR ? SPLAT : CONVERSION;
+}
+
+/* Only among the program's own functions, since a builtin's prototype has no qualifiers. */
+static size_t qualifier_distance(const clt_type *from, const clt_type *to) {
+    if (from->kind != CLT_POINTER || to->kind != CLT_POINTER)
+        return (from->qualifiers ^ to->qualifiers) & CLT_ACCESS ? MISFIT : EXACT;
+    const unsigned had = clt_qualifiers(from->of) & (CLT_CONST | CLT_VOLATILE);
+    const unsigned gets = clt_qualifiers(to->of) & (CLT_CONST | CLT_VOLATILE);
+    const unsigned added = gets & ~had;
+    return had & ~gets
+               ? LESS_QUALIFIED
+               : MORE_QUALIFIED * (size_t)(!!(added & CLT_CONST) + !!(added & CLT_VOLATILE));
 }
 
 bool clt_beats_rival(const clt_request *request, const size_t *distances) {
@@ -43,7 +71,8 @@ static clt_function *best_overload(clt_function *latest, clt_nodes arguments, bo
         const clt_fields *parameters = &candidate->entity.type->parameters;
         size_t total = parameters->count == arguments.count ? 0 : CLT_UNFIT;
         for (size_t i = 0; i < arguments.count && total < CLT_UNFIT; i++)
-            total += clt_distance(arguments.items[i], parameters->items[i].type);
+            total += clt_distance(arguments.items[i], parameters->items[i].type) +
+                     qualifier_distance(arguments.items[i]->type, parameters->items[i].type);
         *is_tied = total < least ? false : *is_tied || total == least;
         best = total < least ? candidate : best;
         least = total < least ? total : least;

@@ -51,7 +51,10 @@ static clt_node *read_measure(clt_parser *parser) {
         if (clt_at(parser, "{"))
             type = read_after_type(parser, type)->type;
     } else {
-        type = read_operand(parser)->type;
+        const clt_node *operand = read_operand(parser);
+        type = operand->type;
+        if (operand->kind == CLT_VARIABLE && operand->variable->alignment)
+            type = clt_realign(tree, type, operand->variable->alignment);
     }
     if (clc_is(keyword, "vec_step"))
         return clt_integer(tree, CLT_INT, clt_lanes(type) == 3 ? 4 : clt_lanes(type));
@@ -123,7 +126,8 @@ static clt_node *keep_test(clt_parser *parser, clt_node **test) {
     clt_node *kept = clt_new_temporary(tree, (*test)->type)->node;
     if ((*test)->type->kind == CLT_VECTOR)
         CLT_FAIL(tree, "'?:' with no middle is not supported for vectors");
-    *test = clt_assign(tree, kept, clt_condition(parser, *test));
+    clt_condition(parser, *test);
+    *test = clt_assign(tree, kept, *test);
     return kept;
 }
 

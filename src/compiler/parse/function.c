@@ -6,10 +6,12 @@ static clt_function *find_or_add(clt_parser *parser, clt_field field,
                                  const clt_specifiers *specifiers) {
     clt_tree *tree = parser->tree;
     clt_name *name = clt_meaning(parser, field.name);
+    const bool overloads = specifiers->attributes.is_overloadable && !specifiers->is_kernel;
     for (clt_function *function = name->function; function; function = function->overload)
-        if (clt_same_type(function->entity.type, field.type))
+        if (clt_same_type(function->entity.type, field.type) &&
+            (!overloads || clt_qualified_alike(function->entity.type, field.type)))
             return function;
-    if (name->function && (!specifiers->attributes.is_overloadable || specifiers->is_kernel))
+    if (name->function && !overloads)
         CLT_FAIL_REDEFINED(tree, "'%s' is declared again with another type", field.name->text);
     clt_function *function = clt_new_function(tree, field.name->text, field.type);
     function->entity.linkage = CLT_EXTERNAL;

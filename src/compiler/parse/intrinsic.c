@@ -65,13 +65,7 @@ static clt_node *read_is_constant(clt_parser *parser) {
 
 /* With the qualifiers of what they point to, but not their own. */
 static bool are_alike(const clt_type *first, const clt_type *second) {
-    if (!clt_same_type(first, second))
-        return false;
-    for (; first->of; first = first->of, second = second->of)
-        if (first->kind == CLT_POINTER &&
-            ((clt_qualifiers(first->of) ^ clt_qualifiers(second->of)) & (CLT_CONST | CLT_VOLATILE)))
-            return false;
-    return true;
+    return clt_same_type(first, second) && clt_qualified_alike(first, second);
 }
 
 static clt_node *read_are_compatible(clt_parser *parser) {

@@ -2,6 +2,9 @@
 #include "compiler/source/literal.h"
 #include "compiler/parse/parser.h"
 
+#include <float.h>
+#include <math.h>
+
 /* Where the suffix starts; NULL if the literal is malformed. */
 static const char *end_of_digits(const char *text) {
     const bool hexadecimal = (text[1] | 0x20) == 'x';
@@ -33,8 +36,14 @@ static clt_node *floating_literal(clt_parser *parser, const char *text) {
         return clt_floating(tree, CLT_HALF, clt_read_digits(tree, digits, CLT_DOUBLE));
     }
     const bool is_single = (*end | 0x20) == 'f' || parser->job->has_float_constants;
-    clt_node *node =
-        clt_new_node(tree, CLT_DIGITS, clt_basic(is_single ? CLT_FLOAT : CLT_DOUBLE), NULL, 0);
+    const clt_kind kind = is_single ? CLT_FLOAT : CLT_DOUBLE;
+    /* NVRTC refuses digits that are out of range. Short ones with no exponent never are. */
+    if (end - text > FLT_MAX_10_EXP || strpbrk(digits, "eEpP")) {
+        const double value = clt_read_digits(tree, digits, kind);
+        if (isinf(value) || value == 0)
+            return clt_floating(tree, kind, value);
+    }
+    clt_node *node = clt_new_node(tree, CLT_DIGITS, clt_basic(kind), NULL, 0);
     node->bytes = digits;
     return node;
 }

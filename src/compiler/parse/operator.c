@@ -86,25 +86,29 @@ clt_node *clt_apply_binary(clt_parser *parser, clt_operator op, clt_node *left, 
 
 /* ---- ?: ---- */
 
-static const clt_type *common_pointer(clt_parser *parser, const clt_type *yes, const clt_type *no) {
-    clt_tree *tree = parser->tree;
-    /* NULL, a pointer to void, takes the other side's type. */
-    const clt_type *pointee = (yes->of->kind == CLT_VOID ? no : yes)->of;
+static bool is_null(const clt_node *pointer) {
+    return pointer->kind == CLT_CONVERT && pointer->type->of->kind == CLT_VOID &&
+           pointer->operands[0]->kind == CLT_INTEGER && !pointer->operands[0]->integer;
+}
+
+static const clt_type *common_pointer(clt_tree *tree, const clt_type *yes, const clt_type *no) {
+    const clt_type *pointee = (no->of->kind == CLT_VOID ? no : yes)->of;
     unsigned added =
         (clt_qualifiers(yes->of) | clt_qualifiers(no->of)) & (CLT_CONST | CLT_VOLATILE);
-    if (parser->tree->version >= 200 && clt_space_of(yes) != clt_space_of(no) &&
-        yes->of->kind != CLT_VOID && no->of->kind != CLT_VOID) {
+    if (tree->version >= 200 && clt_space_of(yes) != clt_space_of(no)) {
         pointee = clt_without(tree, pointee, CLT_SPACES | CLT_SAID_PRIVATE);
         added |= CLT_GENERIC;
     }
     return clt_pointer(tree, clt_qualify(tree, pointee, added));
 }
 
-static const clt_type *choice_type(clt_parser *parser, const clt_type *yes, const clt_type *no) {
+static const clt_type *choice_type(clt_tree *tree, const clt_node *first, const clt_node *second) {
+    const clt_type *yes = first->type;
+    const clt_type *no = second->type;
     if (clt_is_arithmetic(yes->kind) && clt_is_arithmetic(no->kind))
         return clt_basic(clt_common_kind(yes->kind, no->kind));
     if (yes->kind == CLT_POINTER && no->kind == CLT_POINTER)
-        return common_pointer(parser, yes, no);
+        return is_null(first) ? no : is_null(second) ? yes : common_pointer(tree, yes, no);
     return clt_is_arithmetic(yes->kind) || no->kind == CLT_VOID ? no : yes;
 }
 
@@ -113,7 +117,7 @@ clt_node *clt_apply_choice(clt_parser *parser, clt_node *test, clt_node *yes, cl
     test = clt_value_of(parser, test);
     yes = clt_value_of(parser, yes);
     no = clt_value_of(parser, no);
-    const clt_type *type = choice_type(parser, yes->type, no->type);
+    const clt_type *type = choice_type(tree, yes, no);
     if (test->type->kind != CLT_VECTOR) {
         test = clt_condition(parser, test);
     } else if (!clt_is_integer(clt_lane(test->type)) || !clt_is_arithmetic(clt_lane(type)) ||
@@ -160,8 +164,9 @@ clt_node *clt_apply_update(clt_parser *parser, clt_node_kind kind, clt_operator 
                            clt_node *target, clt_node *value) {
     clt_require_writable(parser, target);
     const clt_type *type = clt_unqualify(parser->tree, target->type);
-    /* The plain operation makes the checks, and converts the value. */
-    clt_node *trial = clt_apply_binary(parser, op, target, value);
+    /* The plain operation makes the checks, and converts the value. It must not be folded. */
+    clt_node *old = CLT_NODE(parser->tree, CLT_LOAD, clt_value_of(parser, target)->type, target);
+    clt_node *trial = clt_apply_binary(parser, op, old, value);
     if (!clt_converts(trial, type) ||
         (trial->type->kind == CLT_POINTER) != (type->kind == CLT_POINTER))
         refuse_operands(parser->tree, CLT_FORMAT(parser->tree, "%s=", clt_operator_text(op)),

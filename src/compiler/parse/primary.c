@@ -37,6 +37,14 @@ static clt_node *read_name(clt_parser *parser) {
     return clt_string(tree, tree->function->entity.name, strlen(tree->function->entity.name));
 }
 
+/* "(max)(a, b)" keeps a macro of that name from being expanded. After the "(". */
+static bool at_callee_in_parentheses(clt_parser *parser) {
+    const clc_token *name = parser->next;
+    const clt_symbol *symbol = clt_symbol_of(name->spelling);
+    return clt_is_name(name) && (!symbol || symbol->kind == CLT_IS_FUNCTION) &&
+           clc_is(name + 1, ")") && clc_is(name + 2, "(");
+}
+
 clt_node *clt_read_primary(clt_parser *parser) {
     clt_tree *tree = parser->tree;
     switch (clc_kind(parser->next)) {
@@ -50,6 +58,12 @@ clt_node *clt_read_primary(clt_parser *parser) {
     }
     if (!clt_accept(parser, "("))
         clt_expected(parser, "an expression");
+    if (at_callee_in_parentheses(parser)) {
+        const clc_token *name = clt_take(parser);
+        clt_expect(parser, ")");
+        clt_expect(parser, "(");
+        return clt_call(parser, name, clt_read_arguments(parser));
+    }
     clt_node *value = clt_accept(parser, "{") ? clt_read_statement_expression(parser)
                                               : clt_read_expression(parser);
     clt_expect(parser, ")");
@@ -87,9 +101,11 @@ clt_node *clt_read_member(clt_parser *parser, clt_node *value) {
             record && clt_alignment(tree, value->type) ? clt_find_member(record, name) : 0;
         if (!record || index == record->members.count)
             CLT_FAIL(tree, "%s has no member '%s'", clt_show(tree, value->type), name->text);
+        /* An array stands for its address, so the value needs a place. */
+        if (!value->is_lvalue && tree->function &&
+            clt_part_type(value->type, index)->kind == CLT_ARRAY)
+            value = clt_compound(tree, value->type, value);
         value = clt_member(tree, value, index);
-        if (!value->is_lvalue && !value->type->record && !clt_size(tree, value->type))
-            CLT_FAIL(tree, "an array of size 0 is only supported in an object that has an address");
         if (record->members.items[index].name)
             return value;
     }

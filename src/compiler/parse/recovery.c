@@ -1,6 +1,6 @@
 /* Going on after an error, so that one build reports several, and none that only follows from
  * another. */
-#include "compiler/parse/parser.h"
+#include "compiler/parse/call.h"
 #include "compiler/source/pasted.h"
 #include "compiler/source/position.h"
 
@@ -103,9 +103,10 @@ void clt_refuse_unknown(clt_parser *parser, const clc_token *name, const char *c
     if (clc_starts_with(text, "enqueue_") || clc_starts_with(text, "ndrange_") ||
         clc_has_word("queue_t clk_event_t get_default_queue create_user_event", text))
         CLT_FAIL(tree, "'%s' %s, and device-side enqueue is not supported", text, complaint);
-    const bool is_later = clc_starts_with(text, "atomic_") || clc_starts_with(text, "memory_") ||
-                          clc_has_word("generic to_global to_local to_private get_fence", text) ||
-                          parser->job->prototype_of(text, 0);
+    const bool is_later =
+        clc_starts_with(text, "atomic_") || clc_starts_with(text, "memory_") ||
+        clc_has_word("generic to_global to_local to_private get_fence", text) ||
+        (parser->job->prototype_of(text, 0) && !clt_prototypes_of(parser, name->spelling));
     CLT_FAIL(tree, "'%s' %s%s", text, complaint,
              is_later && parser->tree->version < 200 ? "; it may need -cl-std=CL2.0" : "");
 }

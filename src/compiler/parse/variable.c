@@ -128,12 +128,8 @@ clt_node *clt_declare_variable(clt_parser *parser, clt_field field,
 clt_node *clt_compound_literal(clt_parser *parser, const clt_type *type) {
     clt_tree *tree = parser->tree;
     clt_node *initializer = clt_read_initializer(parser, &type);
-    if (tree->function) {
-        clt_node *literal = CLT_NODE(tree, CLT_COMPOUND, type, initializer);
-        literal->variable = clt_new_temporary(tree, type);
-        literal->is_lvalue = true;
-        return literal;
-    }
+    if (tree->function)
+        return clt_compound(tree, type, initializer);
     if (!(clt_qualifiers(type) & CLT_SPACES))
         type = clt_qualify(tree, clt_without(tree, type, CLT_SAID_PRIVATE), CLT_CONST);
     clt_variable *variable = clt_new_variable(tree, "literal", type, CLT_IN_PROGRAM);

@@ -1,6 +1,7 @@
 /* Loads, stores and parts of objects that C++ would get wrong. It takes every pointer to be aligned
  * for its type, so a loose object (type.h) is only ever named to take its address, which goes to
- * the library. It will not copy a volatile struct, and it has no members of size 0. */
+ * the library. It will not copy a volatile struct, so no member is printed as one, and it has no
+ * members of size 0. */
 #include "base/size.h"
 #include "compiler/pass/passes.h"
 
@@ -9,9 +10,7 @@ static bool is_empty_record(const clt_type *type) {
 }
 
 static bool needs_library(clt_tree *tree, const clt_type *type) {
-    const bool is_struct =
-        type->kind == CLT_VECTOR || type->kind == CLT_RECORD || type->kind == CLT_HALF;
-    return clt_is_loose(tree, type) || (is_struct && (type->qualifiers & CLT_VOLATILE));
+    return clt_is_loose(tree, type) || clt_is_volatile_struct(type);
 }
 
 /* `node` is a LOAD or an ASSIGN. */
@@ -64,9 +63,10 @@ static clt_node *lower_member(clt_tree *tree, clt_node *node) {
     const bool is_absent = !clt_size(tree, type); /* from the C++ struct */
     if (!node->is_lvalue)
         return is_absent ? after(tree, record, nothing(tree, type)) : node;
+    const bool needs_cast = clt_is_loose(tree, type) || clt_is_loose(tree, record->type) ||
+                            clt_is_volatile_struct(clt_part_type(record->type, node->index));
     /* An address that goes through a cast could not initialise a constant. */
-    if (!is_absent &&
-        (!tree->function || !(clt_is_loose(tree, type) || clt_is_loose(tree, record->type))))
+    if (!is_absent && !(tree->function && needs_cast))
         return node;
     const size_t offset = record->type->record->places[node->index].offset;
     if (type->is_zero_length && clt_size(tree, type->of))

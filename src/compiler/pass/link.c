@@ -51,6 +51,11 @@ static bool is_overloadable(const clt_entity *entity) {
     return entity->type->kind == CLT_FUNCTION && ((const clt_function *)entity)->is_overloadable;
 }
 
+static bool are_one_overload(const clt_entity *first, const clt_entity *second) {
+    return are_compatible(first->type, second->type, false) &&
+           clt_qualified_alike(first->type, second->type);
+}
+
 static _Noreturn void refuse(clt_tree *tree, const clt_entity *entity, const clt_entity *other,
                              const char *complaint) {
     const clc_position position = clc_locate(tree->reader, other->place);
@@ -65,7 +70,7 @@ static void export(clt_tree *tree, clt_entity *entity) {
     for (size_t i = 0; i < known->count; i++) {
         clt_entity *other = known->items[i];
         if ((is_overloadable(entity) || is_overloadable(other)) &&
-            (entity->unit == other->unit || !are_compatible(entity->type, other->type, false)))
+            (entity->unit == other->unit || !are_one_overload(entity, other)))
             continue;
         if (entity->linkage == CLT_EXTERNAL && other->linkage == CLT_EXTERNAL)
             refuse(tree, entity, other, "is defined twice");
@@ -80,10 +85,14 @@ static void export(clt_tree *tree, clt_entity *entity) {
 static clt_entity *definition_of(clt_tree *tree, clt_entity *entity) {
     if (!entity->definition && entity->linkage != CLT_INTERNAL) {
         const entities *known = exported(tree, entity->name);
-        for (size_t i = 0; i < known->count && !entity->definition; i++)
-            if (!is_overloadable(entity) ||
-                are_compatible(entity->type, known->items[i]->type, false))
-                entity->definition = known->items[i];
+        /* A prototype may leave out a "const", unless that makes it another overload. */
+        for (size_t i = 0; i < known->count; i++) {
+            clt_entity *other = known->items[i];
+            if (entity->definition
+                    ? is_overloadable(entity) && are_one_overload(entity, other)
+                    : !is_overloadable(entity) || are_compatible(entity->type, other->type, false))
+                entity->definition = other;
+        }
     }
     const clt_entity *found = entity->definition;
     if (found && !are_compatible(entity->type, found->type, false))

@@ -12,6 +12,8 @@ typedef struct clt_cxx_printer {
 /* ---- cxx_type.c ---- */
 
 void clt_put_cxx_type(clt_printer *printer, const clt_type *type);
+/* Whether a parameter of the type is __restrict__, which C++ keeps in the type of its address. */
+bool clt_is_restricted(const clt_type *parameter);
 void clt_put_parameter_type(clt_printer *printer, const clt_type *type);
 bool clt_alike_in_cxx(const clt_type *first, const clt_type *second);
 /* "TYPE name", with `qualifier` between them and an alignment after. */

@@ -82,6 +82,11 @@ void clt_put_cxx_node(clt_printer *printer, const clt_node *node) {
         clt_put(printer, "(schar *)");
         clt_put_quoted(printer, node->operands[0]);
         break;
+    case CLT_ADDRESS:
+        if (clt_is_restricted(node->operands[0]->type))
+            clt_put_cast(printer, node->type);
+        clt_put_node(printer, node);
+        break;
     case CLT_LANE:
         clt_put_operand(printer, node->operands[0], CLT_AS_POSTFIX);
         clt_put(printer, ".s[");

@@ -45,10 +45,14 @@ void clt_put_cxx_type(clt_printer *printer, const clt_type *type) {
 }
 
 /* Nothing may write what a __constant pointer points to, so it is as good as restrict. */
+bool clt_is_restricted(const clt_type *parameter) {
+    return parameter->kind == CLT_POINTER &&
+           ((parameter->qualifiers & CLT_RESTRICT) || clt_space_of(parameter) == CLT_CONSTANT);
+}
+
 void clt_put_parameter_type(clt_printer *printer, const clt_type *type) {
     clt_put_type(printer, type);
-    if (type->kind == CLT_POINTER &&
-        ((type->qualifiers & CLT_RESTRICT) || clt_space_of(type) == CLT_CONSTANT))
+    if (clt_is_restricted(type))
         clt_put(printer, " __restrict__");
 }
 
@@ -77,6 +81,14 @@ void clt_put_declarator(clt_printer *printer, const clt_variable *variable, cons
 
 static size_t member_size(clt_tree *tree, const clt_record *record, size_t index) {
     return clt_size(tree, record->members.items[index].type);
+}
+
+/* pass/access.c keeps the accesses volatile. */
+static void put_member_type(clt_printer *printer, const clt_record *record, size_t index) {
+    const clt_type *type = record->members.items[index].type;
+    clt_put_type(printer, clt_is_volatile_struct(type)
+                              ? clt_without(printer->tree, type, CLT_VOLATILE)
+                              : type);
 }
 
 /* Where the next member could start. */
@@ -111,7 +123,7 @@ static void put_members(clt_printer *printer, const clt_record *record, bool has
             clc_text_format(printer->out, "char gap%zu[%zu]; ", i, place->offset - end);
         else if (!has_gaps && place->alignment > clt_natural_alignment(printer->tree, type))
             clc_text_format(printer->out, "alignas(%zu) ", place->alignment);
-        clt_put_type(printer, type);
+        put_member_type(printer, record, i);
         clt_put(printer, " ");
         clt_put_member(printer, record, i);
         clt_put(printer, ";\n");
@@ -128,11 +140,11 @@ static void put_constructors(clt_printer *printer, const clt_record *record) {
         if (!member_size(printer->tree, record, i))
             continue;
         clt_put(printer, "    cl_box<");
-        clt_put_type(printer, record->members.items[i].type);
+        put_member_type(printer, record, i);
         clc_text_format(printer->out, "> box%zu;\n    constexpr ", i);
         clt_put_record(printer, record);
         clc_text_format(printer->out, i ? "(cl_choice<%zu>, " : "(", i);
-        clt_put_type(printer, record->members.items[i].type);
+        put_member_type(printer, record, i);
         clc_text_format(printer->out, " const &value) : box%zu(cl_boxed(value)) {}\n", i);
     }
     clt_put(printer, "#endif\n");

@@ -195,6 +195,8 @@ clt_node *clt_in_one_lane(clt_tree *tree, const clt_node *operation, clt_node *c
 
 /* `length` is without the NUL that follows the bytes. */
 clt_node *clt_string(clt_tree *tree, const char *bytes, size_t length);
+/* An object with no name, in the current function. */
+clt_node *clt_compound(clt_tree *tree, const clt_type *type, clt_node *initializer);
 /* Reads an lvalue, turns an array into a pointer, and leaves a value as it is. */
 clt_node *clt_load(clt_tree *tree, clt_node *node);
 clt_node *clt_address(clt_tree *tree, clt_node *object);

@@ -13,6 +13,12 @@ clt_node *clt_string(clt_tree *tree, const char *bytes, size_t length) {
     return as_lvalue(node, true);
 }
 
+clt_node *clt_compound(clt_tree *tree, const clt_type *type, clt_node *initializer) {
+    clt_node *node = CLT_NODE(tree, CLT_COMPOUND, type, initializer);
+    node->variable = clt_new_temporary(tree, type);
+    return as_lvalue(node, true);
+}
+
 clt_node *clt_load(clt_tree *tree, clt_node *node) {
     const clt_type *type = node->type;
     if (type->kind == CLT_ARRAY)

@@ -174,6 +174,10 @@ static clt_node *lane_result(clt_tree *tree, const clt_node *operation, clt_node
     switch (operation->kind) {
     case CLT_UNARY: return clt_unary(tree, operation->op, operands[0]);
     case CLT_BINARY:
+        /* Lanes wrap, where a product of ints might overflow. */
+        if (operation->op == CLT_MULTIPLY && lane->kind == CLT_USHORT)
+            return clt_binary(tree, CLT_MULTIPLY,
+                              clt_convert(tree, operands[0], clt_basic(CLT_UINT)), operands[1]);
         return clt_binary(tree, operation->op, operands[0],
                           clt_is_shift(operation->op) ? wrap_count(tree, operands[1], lane->kind)
                                                       : operands[1]);

@@ -173,6 +173,18 @@ bool clt_same_type(const clt_type *a, const clt_type *b) {
     return !a->of || clt_same_type(a->of, b->of);
 }
 
+bool clt_qualified_alike(const clt_type *a, const clt_type *b) {
+    if ((a->qualifiers ^ b->qualifiers) & CLT_ACCESS)
+        return false;
+    if (a->kind == CLT_POINTER &&
+        ((clt_qualifiers(a->of) ^ clt_qualifiers(b->of)) & (CLT_CONST | CLT_VOLATILE)))
+        return false;
+    for (size_t i = 0; i < a->parameters.count; i++)
+        if (!clt_qualified_alike(a->parameters.items[i].type, b->parameters.items[i].type))
+            return false;
+    return !a->of || clt_qualified_alike(a->of, b->of);
+}
+
 size_t clt_size(clt_tree *tree, const clt_type *type) {
     size_t size = 0;
     if (type->kind < CLT_VECTOR)

@@ -116,6 +116,9 @@ const clt_type *clt_named_type(clt_tree *tree, const char *name, size_t length);
 
 /* Qualifiers aside, but for the address space and atomicity of pointees. */
 bool clt_same_type(const clt_type *a, const clt_type *b);
+/* For types of one shape: whether their pointees are const and volatile alike, and their images
+ * have the same access. */
+bool clt_qualified_alike(const clt_type *a, const clt_type *b);
 /* These fail if the type is incomplete. */
 size_t clt_size(clt_tree *tree, const clt_type *type);
 size_t clt_alignment(clt_tree *tree, const clt_type *type);
@@ -138,6 +141,14 @@ size_t clt_find_member(const clt_record *record, const clc_spelling *name);
 /* Of an array or a record. */
 static inline const clt_type *clt_part_type(const clt_type *type, size_t index) {
     return type->record ? type->record->members.items[index].type : type->of;
+}
+
+/* A record, a vector or a half, or an array of those, that is volatile. C++ cannot copy one. */
+static inline bool clt_is_volatile_struct(const clt_type *type) {
+    while (type->kind == CLT_ARRAY)
+        type = type->of;
+    return (type->qualifiers & CLT_VOLATILE) &&
+           (type->kind == CLT_RECORD || type->kind == CLT_VECTOR || type->kind == CLT_HALF);
 }
 
 static inline bool clt_is_union(const clt_type *type) {
