@@ -226,6 +226,7 @@ START_TEST(a_message_passes_from_release_to_acquire) {
             wanted[i] = wanted[i] * 5 + i + 1;
     CLCUDA_AUTO(program)
     program = built(clcuda_program_create(context, kernel_messages_cl), OPTIONS("-cl-std=CL3.0"));
+    unsigned wrong = 0;
     for (size_t i = 0; i < COUNT(kernels); i++) {
         CLCUDA_AUTO(kernel) kernel = clcuda_kernel_create(program, kernels[i]);
         CLCUDA_AUTO(buffer) state = zeros(2 * sizeof(uint32_t));
@@ -233,9 +234,47 @@ START_TEST(a_message_passes_from_release_to_acquire) {
         CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(turns, 1), state, message);
         uint32_t got[COUNT(wanted)];
         EXPECT_OK(clcuda_buffer_read(message, queue, 0, sizeof got, got));
-        ck_assert_msg(memcmp(got, wanted, sizeof got) == 0, "%s lost a turn", kernels[i]);
+        wrong |= (unsigned)(memcmp(got, wanted, sizeof got) != 0) << i;
     }
+    ck_assert_msg(!wrong, "the kernels of mask %#x lost a turn", wrong);
     ck_assert_int_eq(answer_of(program), 801); /* flags, and mixed types */
+}
+END_TEST
+
+/* Nothing but a GPU runs these instructions out of order, so their text is pinned. */
+START_TEST(each_order_costs_one_instruction_of_ptx) {
+    static const char source[] =
+        "kernel void k(global atomic_float *sum, global atomic_int *far, local atomic_int *near) "
+        "{\n"
+        "    int x = atomic_load_explicit(far, memory_order_acquire);\n"
+        "    x += atomic_exchange_explicit(near, x, memory_order_acq_rel);\n"
+        "    x += atomic_fetch_or_explicit(far, x, memory_order_relaxed, "
+        "memory_scope_all_devices);\n"
+        "    atomic_fetch_add_explicit(sum, x, memory_order_relaxed);\n"
+        "    atomic_store_explicit(far, x, memory_order_release, memory_scope_work_group);\n"
+        "    atomic_work_item_fence(CLK_LOCAL_MEM_FENCE, memory_order_seq_cst, "
+        "memory_scope_device);\n"
+        "}";
+    static const char *const steps[] = {
+        "ld.acquire.gpu.global", "atom.acq_rel.cta.shared.exch", "atom.relaxed.sys.global.or",
+        "global.add.f32",        "st.release.cta.global",        "fence.sc.cta"};
+    CLCUDA_AUTO(program)
+    program = built(clcuda_program_create(context, source), OPTIONS("-cl-std=CL3.0"));
+    size_t bytes = 0;
+    const char *code = clcuda_program_native_code(program, &bytes);
+    for (size_t i = 0; i < COUNT(steps); i++)
+        ck_assert_msg(memmem(code, bytes, steps[i], strlen(steps[i])), "no %s", steps[i]);
+    ck_assert_ptr_eq(memmem(code, bytes, "fence", 5), memmem(code, bytes, "fence.sc.cta", 12));
+}
+END_TEST
+
+/* Other compilers and architectures take other branches of the library. */
+START_TEST(the_atomics_compile) {
+    static const char *const options[][6] = {
+        {"-cl-std=CL2.0", "-DTYPE=double", "-DARITHMETIC", "-DCOMPARES", "-DLOGIC=0"},
+        {"-cl-std=CL3.0", "-DTYPE=half", "-DARITHMETIC", "-DCOMPARES=0", "-DLOGIC=0"}};
+    CLCUDA_AUTO(program) program = clcuda_program_create(context, kernel_atomics_cl);
+    EXPECT_OK(clcuda_program_build(program, options[_i]));
 }
 END_TEST
 
@@ -255,7 +294,19 @@ START_TEST(only_atomic_objects_of_the_right_type_are_taken) {
 }
 END_TEST
 
+static void add_target_tests(Suite *suite) {
+    TCase *tests = add_case(suite, "atomic");
+    tcase_add_loop_test(tests, the_atomics_compile, 0, 2);
+    tcase_add_test(tests, only_atomic_objects_of_the_right_type_are_taken);
+    if (strcmp(info->architecture, "sm_90") == 0)
+        tcase_add_test(tests, each_order_costs_one_instruction_of_ptx);
+}
+
 void add_atomic_tests(Suite *suite) {
+    if (!info->max_group_size) {
+        add_target_tests(suite);
+        return;
+    }
     if (!has_opencl_3("defined __opencl_c_atomic_order_seq_cst && "
                       "defined __opencl_c_atomic_scope_all_devices && "
                       "defined __opencl_c_generic_address_space"))
@@ -266,6 +317,4 @@ void add_atomic_tests(Suite *suite) {
     tcase_add_loop_test(tests, updates_under_contention_form_one_history, 0,
                         COUNT(types) - !has_halves);
     tcase_add_test(tests, a_message_passes_from_release_to_acquire);
-    if (takes_cxx())
-        tcase_add_test(tests, only_atomic_objects_of_the_right_type_are_taken);
 }

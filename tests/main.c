@@ -45,6 +45,7 @@ static int run_device_tests(const char *target, bool may_skip) {
     add_fixture_tests(suite);
     add_group_size_tests(suite);
     add_link_tests(suite);
+    add_atomic_tests(suite);
     if (!target) {
         add_device_tests(suite);
         add_queue_tests(suite);
@@ -54,7 +55,6 @@ static int run_device_tests(const char *target, bool may_skip) {
         add_launch_tests(suite);
         add_cxx_tests(suite);
         add_collectives_tests(suite);
-        add_atomic_tests(suite);
         add_space_tests(suite);
         add_image_tests(suite);
         add_math_tests(suite);

@@ -81,7 +81,7 @@ static const clt_type *fixed_type(clt_tree *tree, const clc_spelling *name) {
 }
 
 static clt_pattern read_pattern(reading *state) {
-    clt_pattern pattern = {CLT_FIXED};
+    clt_pattern pattern = {.role = CLT_FIXED};
     for (; clt_keyword_of(&state->next) == CLT_QUALIFIER_KEYWORD; take(state)) {
         pattern.is_atomic |= clc_is(&state->next, "__clcuda_atomic");
         pattern.is_read |= clc_is(&state->next, "read_only");

@@ -34,6 +34,11 @@ add_skippable_test(simulated:gfx1030:half CK_RUN_CASE=half
 add_skippable_test(simulated:gfx90a:link "CK_RUN_CASE=link C++"
   ${CMAKE_CURRENT_BINARY_DIR}/run gfx90a $<TARGET_FILE:unit_tests>)
 
+foreach(case atomic space)
+  add_skippable_test(simulated:gfx90a:${case} CK_RUN_CASE=${case}
+    ${CMAKE_CURRENT_BINARY_DIR}/run gfx90a $<TARGET_FILE:unit_tests>)
+endforeach()
+
 # With no path to ROCm 6's hiprtc, the system's older one compiles. Its math takes other branches.
 if(ROCM5_RUNTIME)
   add_skippable_test(simulated:rocm5:math CK_RUN_CASE=math
