@@ -55,6 +55,15 @@ struct cl_launch {
 template <class T, int N> struct alignas(sizeof(T) * (N == 3 ? 4 : N)) cl_vector {
     T s[N == 3 ? 4 : N];
 };
+#ifndef __HIPCC_RTC__
+// With words as its widest member, NVRTC keeps each pair of halves in one register.
+template <int N> struct alignas(2 * (N == 3 ? 4 : N)) cl_vector<half, N> {
+    union {
+        half s[N == 3 ? 4 : N];
+        uint pairs[(N + 1) / 2];
+    };
+};
+#endif
 
 template <class T> CL_FUNCTION T &cl_lane(T &scalar, int) {
     return scalar;
