@@ -10,7 +10,19 @@ static void check_arithmetic(global int *out, half one) {
     const half a = 1025 * one, b = 1.5h, least = 0x1p-24h;
     CHECK(a * b == 1538 && fma(a, b, -least) == 1537);
     SAME(fma((half2)a, (half2)b, (half2)(-least, least)), (half2)(1537, 1538));
-    CHECK(a * b - 1024 == 513.5h || a * b - 1024 == 514);
+
+    // A product and a sum round once, in whatever order they are written.
+    CHECK(a * b - 1024 == 513.5h && -1024 + a * b == 513.5h && 1024 - a * b == -513.5h);
+    SAME((half2)(a, -a) * b + (half2)(-1024, 1024), (half2)(513.5h, -513.5h));
+    volatile half2 sums[2] = {1024, -1024};
+    int next = 0;
+    SAME(sums[next++] -= (half2)a * b, (half2)-513.5h);
+    sums[next++].y += a * b;
+    sums[0].yx += (half2)(1, 2) * one;
+    CHECK(next == 2 && all((half4)(sums[0], sums[1]) == (half4)(-511.5h, -512.5h, -1024, 513.5h)));
+    int whole = 1;
+    whole += b * b;
+    CHECK(whole == 3 && 0.5f + a * b == 1538.5f);
     SAME(mad((half3)(1, 2, 3), (half3)(2 * one), (half3)1), (half3)(3, 5, 7));
 
     half16 many = (half16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15) * one;

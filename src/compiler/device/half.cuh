@@ -86,8 +86,8 @@ template <class Word> CL_FUNCTION Word cl_word_multiply(Word a, Word b) {
 #endif
 }
 
-// NVIDIA's assembler fuses a product with a sum unless it names its rounding. AMD's compiler has an
-// option for that.
+// NVIDIA's assembler may fuse a product with a sum unless it names its rounding. AMD's compiler has
+// an option for that.
 template <class Word> CL_FUNCTION Word cl_word_multiply_unfused(Word a, Word b) {
 #if CL_FP16_PTX
     if constexpr (sizeof a == 2)
@@ -116,6 +116,14 @@ template <class Word> CL_FUNCTION Word cl_word_fma(Word a, Word b, Word c) {
             cl_fp16_pair{__builtin_fmaf16(x.x, y.x, z.x), __builtin_fmaf16(x.y, y.y, z.y)});
 #else // A float would lose a small c that decides a tie.
     return cl_fp16_word(double(cl_from_half(a) * cl_from_half(b)) + cl_from_half(c));
+#endif
+}
+
+template <class Word> CL_FUNCTION Word cl_word_mad(Word a, Word b, Word c) {
+#if CL_FP16_PAIRS
+    return cl_word_fma(a, b, c);
+#else
+    return cl_fp16_word(cl_from_half(a) * cl_from_half(b) + cl_from_half(c));
 #endif
 }
 
@@ -228,6 +236,7 @@ CL_WORDWISE(cl_fp16_subtract, cl_word_subtract, CL_FP16_PAIRS);
 CL_WORDWISE(cl_fp16_multiply, cl_word_multiply, CL_FP16_PAIRS);
 CL_WORDWISE(cl_fp16_multiply_unfused, cl_word_multiply_unfused, CL_FP16_PAIRS);
 CL_WORDWISE(cl_fp16_fma, cl_word_fma, CL_FP16_PAIRS);
+CL_WORDWISE(cl_fp16_mad, cl_word_mad, CL_FP16_PAIRS);
 CL_WORDWISE(cl_fp16_min, cl_word_min, CL_FP16_MIN_PAIRS);
 CL_WORDWISE(cl_fp16_max, cl_word_max, CL_FP16_MIN_PAIRS);
 CL_WORDWISE(cl_fp16_divide, cl_word_divide, false);

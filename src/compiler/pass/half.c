@@ -2,6 +2,50 @@
  * library's. */
 #include "compiler/pass/passes.h"
 
+static bool is_product(const clt_node *node) {
+    return node->kind == CLT_BINARY && node->op == CLT_MULTIPLY && clt_lane(node->type) == CLT_HALF;
+}
+
+static clt_node *multiply_add(clt_tree *tree, clt_node *const *factors, clt_node *addend) {
+    clt_node *operands[] = {factors[0], factors[1], addend};
+    return clt_library_call(tree, (clt_builtin){.symbol = "cl_fp16_mad"}, addend->type, operands,
+                            3);
+}
+
+/* The parameters are the target's address and the factors. */
+static clt_node *make_accumulation(clt_tree *tree, const clt_node *update,
+                                   clt_node *const *parameters) {
+    (void)update;
+    clt_node *factors[] = {clt_load(tree, parameters[1]), clt_load(tree, parameters[2])};
+    clt_node *target = clt_dereference(tree, clt_load(tree, parameters[0]));
+    clt_node *sum = multiply_add(tree, factors, clt_load(tree, clt_copy(tree, target)));
+    return CLT_NODE(tree, CLT_RETURN, NULL, clt_assign(tree, target, sum));
+}
+
+/* NVIDIA's assembler would fuse only some of these, and not the steps of a polynomial. */
+clt_node *clt_fuse_halves(clt_tree *tree, clt_node *node) {
+    if ((node->kind != CLT_BINARY && node->kind != CLT_UPDATE) || tree->forbids_contraction ||
+        (node->op != CLT_ADD && node->op != CLT_SUBTRACT))
+        return node;
+    clt_node *left = node->operands[0];
+    clt_node *right = node->operands[1];
+    const bool subtracts = node->op == CLT_SUBTRACT;
+    if (is_product(left))
+        return multiply_add(tree, left->operands,
+                            subtracts ? clt_unary(tree, CLT_NEGATE, right) : right);
+    const bool is_update = node->kind == CLT_UPDATE;
+    if (!is_product(right) || clt_lane(left->type) != CLT_HALF ||
+        (is_update && left->kind == CLT_SWIZZLE))
+        return node;
+    if (subtracts)
+        right->operands[0] = clt_unary(tree, CLT_NEGATE, right->operands[0]);
+    if (!is_update)
+        return multiply_add(tree, right->operands, left);
+    clt_node *arguments[] = {clt_address(tree, left), right->operands[0], right->operands[1]};
+    return clt_call_helper(tree, (clt_helper){"accumulate", 0, make_accumulation}, node, arguments,
+                           3);
+}
+
 /* The library's function gives the type of its operands. */
 static clt_node *call(clt_tree *tree, const clt_node *node) {
     const bool is_unfused = node->op == CLT_MULTIPLY && tree->forbids_contraction;
