@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "compiler/capabilities.h"
 #include "compiler/parameters.h"
+#include "compiler/pass/fault_table.h"
 #include "compiler/signature.h"
 #include "compiler/source/options.h"
 #include "compiler/source/sources.h"
@@ -42,6 +43,11 @@ typedef struct clc_unit {
      * names of parameters and types. `likely` are those that the result will surely hold. */
     clc_kernel_list declared;
     clc_strings likely;
+    /* A checked unit's kernels are as fault_table.h says. Its text is ours, with the units linked.
+     */
+    bool is_checked;
+    clc_fault_table faults;
+    const char *why_unchecked; /* though checks were asked for; else NULL */
 } clc_unit;
 
 /* Diagnostics go to `log`. The unit points into `sources`, and its arena needs freeing even after a
@@ -51,5 +57,9 @@ clcuda_status clc_unit_prepare(clc_sources *sources, const clc_capabilities *dev
 
 /* One unit as its compiler sees it, from 0 for the main one to `further_count`. It borrows all. */
 clc_unit clc_unit_at(const clc_unit *unit, size_t number);
+
+/* Appends one line that starts with FILE:LINE, for a record that has a site. */
+void clc_explain_kernel_fault(const clc_fault_table *table, const clc_fault_record *record,
+                              const char *kernel, clc_text *out);
 
 #endif

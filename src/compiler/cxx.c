@@ -2,6 +2,7 @@
  * any encoding and any folder, and a saved binary holds all that a rebuild needs. */
 #include "compiler/cxx.h"
 
+#include "compiler/predefined.h"
 #include "compiler/source/finder.h"
 #include "compiler/source/lexer.h"
 #include "os/os.h"
@@ -172,6 +173,7 @@ static void allow_computed_includes(gatherer *g) {
 /* Sets the unit's `text` and `likely` to those of this file. */
 static void read_unit(gatherer *g, const clc_file *file) {
     clc_text_line_directive(&g->text, 1, "<options>");
+    clc_text_add(&g->text, CLC_UNCHECKED_ASSERT);
     clc_text_add(&g->text, g->unit->options.definitions);
     g->unit->text = rewrite(g, *file);
     g->unit->likely = (clc_strings){0};

@@ -5,6 +5,7 @@
 #include "compiler/predefined.h"
 #include "compiler/source/depth.h"
 #include "compiler/translation.h"
+#include "embedded.h"
 
 typedef struct {
     clc_reader *reader;
@@ -18,7 +19,7 @@ typedef struct {
 static void start_reading(void *state) {
     preparation *work = state;
     work->finder = clc_finder_start(work->reader, work->sources, &work->unit->options.folders);
-    work->inputs.count = 1 + work->sources->units.count;
+    work->inputs.count = work->unit->is_checked + 1 + work->sources->units.count;
     work->inputs.items = CLC_NEW_ARRAY(work->reader, clc_preprocessed, work->inputs.count);
 }
 
@@ -37,10 +38,15 @@ static clcuda_status start(preparation *work, const clc_capabilities *device, bo
 
 static clcuda_status preprocess(preparation *work, size_t index, clc_text *spliced) {
     clc_preprocessed *result = &work->inputs.items[index];
-    work->job.unit = index + 1;
-    work->job.main = index ? work->sources->units.items[index - 1] : work->sources->main;
-    work->job.spliced = spliced;
-    const clcuda_status status = clc_preprocess(work->reader, &work->job, result);
+    const size_t first = work->unit->is_checked; /* of the user's */
+    clc_preprocess_job job = work->job;
+    job.unit = index + 1;
+    job.main = index < first    ? (clc_file){CLC_BUILT_IN_FILE, clc_embedded_check_cl}
+               : index == first ? work->sources->main
+                                : work->sources->units.items[index - first - 1];
+    job.definitions = index < first ? "" : job.definitions;
+    job.spliced = spliced;
+    const clcuda_status status = clc_preprocess(work->reader, &job, result);
     work->unit->has_twins |= result->has_twins;
     return status;
 }
@@ -73,7 +79,7 @@ static clcuda_status splice(preparation *work, size_t index, bool *is_whole) {
         return CLC_NO_MEMORY();
     if (index)
         unit->further[unit->further_count++] =
-            (clc_further_unit){work->job.main.name, .text = text};
+            (clc_further_unit){work->sources->units.items[index - 1].name, .text = text};
     forget_errors(work->reader);
     *is_whole &= !status;
     unit->reads_more |= status || result->leaves_includes;
@@ -90,7 +96,7 @@ clcuda_status clc_prepare_for_driver(clc_reader *reader, clc_sources *sources,
     for (size_t i = 0; i < work.inputs.count; i++)
         CLC_TRY(splice(&work, i, &is_whole));
     const clcuda_status status =
-        is_whole ? clc_read_signatures(reader, work.inputs, unit) : CLCUDA_OK;
+        is_whole ? clc_translate(reader, work.inputs, NULL, unit) : CLCUDA_OK;
     unit->kernels_are_certain &= !status;
     if (status != CLCUDA_ERROR_BUILD)
         return status;
@@ -110,13 +116,14 @@ clcuda_status clc_prepare_translation(clc_reader *reader, clc_sources *sources,
             version / 100, version / 10 % 10, device->device_name);
     preparation work = {reader, sources, unit, .inputs = {0}};
     reader->is_quiet = options->flags & CLC_BUILD_NO_WARNINGS;
-    CLC_TRY(start(&work, device, false));
+    CLC_TRY(start(&work, device, device->language == CLCUDA_LANGUAGE_OPENCL_C));
     for (size_t i = 0; i < work.inputs.count; i++) {
         CLC_TRY(preprocess(&work, i, NULL));
         CLC_TRY(measure(&work, i, false));
     }
-    CLC_TRY(clc_translate_to_cxx(reader, work.inputs, unit));
-    unit->is_translated = unit->kernels_are_certain = true;
+    CLC_TRY(clc_translate(reader, work.inputs, device, unit));
+    unit->is_translated = device->language == CLCUDA_LANGUAGE_CUDA_CXX;
+    unit->kernels_are_certain = true;
     if (reader->has_warned && (options->flags & CLC_BUILD_WARNINGS_FAIL))
         return CLC_FAIL(CLCUDA_ERROR_BUILD, "error: -Werror makes these warnings errors");
     return CLCUDA_OK;

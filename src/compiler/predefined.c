@@ -4,6 +4,13 @@
 #include "compiler/parse/parse.h"
 #include "embedded.h"
 
+/* If a function that is handed a __local variable is not inlined, PoCL 3 may give it other memory.
+ */
+void clc_define_inline(const clc_capabilities *device, clc_text *text) {
+    clc_text_format(text, "#define __CLCUDA_INLINE__ static inline %s\n",
+                    device->cannot_inline_structs ? "" : "__attribute__((always_inline))");
+}
+
 clcuda_status clc_define_back_end(const clc_capabilities *device, clc_unit *unit) {
     clc_text text = {0};
     clc_text_format(&text, "#define __CLCUDA__ 1\n#define %s 1\n", device->family_macro);
@@ -13,10 +20,11 @@ clcuda_status clc_define_back_end(const clc_capabilities *device, clc_unit *unit
     if (device->sub_groups_since && version >= device->sub_groups_since)
         clc_text_format(&text, "#define __CLCUDA_DRIVER_SUB_GROUPS__ %u\n",
                         device->sub_groups_since);
-    /* For the library's own functions. If one that is handed a __local variable is not inlined,
-     * PoCL 3 may give it other memory. */
-    clc_text_format(&text, "#define __CLCUDA_INLINE__ static inline %s\n",
-                    device->cannot_inline_structs ? "" : "__attribute__((always_inline))");
+    clc_define_inline(device, &text);
+    clc_text_add(&text,
+                 unit->is_checked
+                     ? "#define clcuda_assert(condition) __clcuda_assert((condition), #condition)\n"
+                     : CLC_UNCHECKED_ASSERT);
     clc_text_add(&text, unit->options.definitions);
     unit->options.definitions = clc_text_finish(&text, &unit->arena);
     return unit->options.definitions ? CLCUDA_OK : CLC_NO_MEMORY();
@@ -44,7 +52,7 @@ const char *clc_predefine(const clc_capabilities *device, bool for_driver, clc_u
                     : version < 120 ? 120
                                     : version);
     /* Which version a driver takes by default is its own affair. */
-    if (options->language_version || !for_driver)
+    if (options->language_version || !for_driver || unit->is_checked)
         clc_text_format(&text, "#define __OPENCL_C_VERSION__ %u\n", version);
     if (device->has_images)
         clc_text_add(&text, "#define __IMAGE_SUPPORT__ 1\n");

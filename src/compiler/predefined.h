@@ -4,6 +4,10 @@
 
 #include "compiler/compiler.h"
 
+#define CLC_UNCHECKED_ASSERT "#define clcuda_assert(condition) ((void)sizeof(condition))\n"
+
+/* For the functions that we write. */
+void clc_define_inline(const clc_capabilities *device, clc_text *text);
 /* Adds what tells a kernel who compiles it to the unit's definitions, which an OpenCL driver gets
  * too. */
 clcuda_status clc_define_back_end(const clc_capabilities *device, clc_unit *unit);

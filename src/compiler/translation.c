@@ -4,16 +4,22 @@
 #include "compiler/device/library.h"
 #include "compiler/parse/parse.h"
 #include "compiler/pass/pass.h"
+#include "compiler/predefined.h"
 #include "compiler/print/print.h"
+#include "embedded.h"
 #include "os/stack.h"
 
 typedef struct {
     clt_tree tree;
     clc_inputs inputs;
     clc_unit *unit;
-    bool wants_only_signatures;
+    const clc_capabilities *device; /* NULL: only the signatures are wanted */
     clt_printed printed;
 } translation;
+
+static bool writes_cxx(const translation *job) {
+    return job->device && job->device->language == CLCUDA_LANGUAGE_CUDA_CXX;
+}
 
 static clcuda_parameter_kind kind_of(const clt_type *type) {
     switch (type->kind) {
@@ -54,8 +60,8 @@ static void describe_kernel(translation *job, const clt_function *kernel) {
         .signature = {.name = kernel->entity.name,
                       .parameters = parameters,
                       .parameter_count = fields->count},
-        .symbol = job->wants_only_signatures ? kernel->entity.name : clt_cxx_entry(tree, kernel),
-        .is_translated = !job->wants_only_signatures,
+        .symbol = writes_cxx(job) ? clt_cxx_entry(tree, kernel) : kernel->entity.name,
+        .is_translated = writes_cxx(job),
         .reserved_local = kernel->reserved_local,
     };
     memcpy(info.signature.required_local, kernel->required_local, sizeof kernel->required_local);
@@ -63,42 +69,65 @@ static void describe_kernel(translation *job, const clt_function *kernel) {
                      clc_kernel_list_add(&job->unit->arena, &job->unit->kernels, &info));
 }
 
-static void write_cxx(translation *job) {
-    clt_tree *tree = &job->tree;
+static void write_text(translation *job) {
     clc_unit *unit = job->unit;
-    clt_lower_for_cxx(tree);
-    clt_print_cxx(tree, &job->printed);
     const char *parts[CLT_PRINTED_PARTS];
     clc_text text = {0};
     for (size_t i = 0; i < CLT_PRINTED_PARTS; i++) {
         parts[i] = clc_text_string(&job->printed.parts[i]);
         text.failed |= job->printed.parts[i].failed;
     }
-    if (clc_options_allow_ragged_groups(&unit->options))
-        clc_text_add(&text, "#define CL_RAGGED\n");
-    clc_text_add(&text, "namespace clcuda {\n");
-    clt_library_extract(parts, CLC_COUNT(parts), &text);
+    if (writes_cxx(job)) {
+        clc_text_add(&text,
+                     clc_options_allow_ragged_groups(&unit->options) ? "#define CL_RAGGED\n" : "");
+        clc_text_add(&text, "namespace clcuda {\n");
+        clt_library_extract(parts, CLC_COUNT(parts), &text);
+    } else {
+        clc_define_inline(job->device, &text);
+        clc_text_add(&text, clc_embedded_printed_cl);
+    }
     for (size_t i = 0; i < CLC_COUNT(parts); i++)
         clc_text_add(&text, parts[i]);
-    clc_text_add(&text, "} // namespace clcuda\n");
-    unit->text = clc_reader_need(tree->reader, clc_text_finish(&text, &unit->arena));
+    clc_text_add(&text, writes_cxx(job) ? "} // namespace clcuda\n" : "");
+    unit->text = clc_reader_need(job->tree.reader, clc_text_finish(&text, &unit->arena));
+}
+
+static void lower_and_print(translation *job, const clt_check_job *checks) {
+    clt_tree *tree = &job->tree;
+    if (writes_cxx(job)) {
+        clt_lower_for_cxx(tree, checks);
+        clt_print_cxx(tree, &job->printed);
+    } else {
+        clt_lower_for_opencl_c(tree, checks);
+        clt_print_opencl_c(tree, &job->printed);
+    }
+    write_text(job);
     for (size_t i = 0; i < tree->variables.count; i++)
-        unit->has_variables |= !clt_is_read_only(tree->variables.items[i]);
+        job->unit->has_variables |= !clt_is_read_only(tree->variables.items[i]);
 }
 
 static void translate(void *state) {
     translation *job = state;
     clt_tree *tree = &job->tree;
-    clc_options *options = &job->unit->options;
-    tree->version = clc_options_version(options);
-    for (size_t i = 0; i < job->inputs.count; i++)
-        clt_parse(tree, &(clt_parse_job){&job->inputs.items[i],
-                                         (options->flags & CLC_BUILD_FLOAT_CONSTANTS) != 0,
-                                         job->wants_only_signatures, clt_library_prototype});
+    clc_unit *unit = job->unit;
+    const clc_capabilities *device = job->device;
+    clt_parse_job parse = {.has_float_constants =
+                               (unit->options.flags & CLC_BUILD_FLOAT_CONSTANTS) ||
+                               (device && !clc_has_word(device->extensions, "cl_khr_fp64")),
+                           .wants_only_signatures = !device,
+                           .is_for_driver = !writes_cxx(job),
+                           .prototype_of = clt_library_prototype};
+    clt_check_job checks = {.table = &unit->faults, .arena = &unit->arena};
+    tree->version = clc_options_version(&unit->options);
+    for (size_t i = 0; i < job->inputs.count; i++) {
+        parse.input = &job->inputs.items[i];
+        clt_parse(tree, &parse);
+        checks.last_number = i ? checks.last_number : tree->numbers_given;
+    }
     if (tree->forbids_contraction)
-        options->flags |= CLC_BUILD_NO_CONTRACTION;
-    if (!job->wants_only_signatures)
-        write_cxx(job);
+        unit->options.flags |= CLC_BUILD_NO_CONTRACTION;
+    if (device)
+        lower_and_print(job, unit->is_checked ? &checks : NULL);
     for (size_t i = 0; i < tree->functions.count; i++)
         if (tree->functions.items[i]->is_kernel && tree->functions.items[i]->entity.is_defined)
             describe_kernel(job, tree->functions.items[i]);
@@ -112,12 +141,8 @@ static clcuda_status run(void *state) {
     return status;
 }
 
-clcuda_status clc_read_signatures(clc_reader *reader, clc_inputs inputs, clc_unit *unit) {
-    translation job = {{.reader = reader}, inputs, unit, .wants_only_signatures = true};
-    return clc_call_with_stack(unit->stack_bytes, run, &job);
-}
-
-clcuda_status clc_translate_to_cxx(clc_reader *reader, clc_inputs inputs, clc_unit *unit) {
-    translation job = {{.reader = reader}, inputs, unit, .wants_only_signatures = false};
+clcuda_status clc_translate(clc_reader *reader, clc_inputs inputs, const clc_capabilities *device,
+                            clc_unit *unit) {
+    translation job = {{.reader = reader}, inputs, unit, .device = device};
     return clc_call_with_stack(unit->stack_bytes, run, &job);
 }

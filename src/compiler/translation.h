@@ -10,8 +10,10 @@ typedef struct clc_inputs {
     size_t count;
 } clc_inputs;
 
-/* Both fill in the unit's kernels, on a stack of the unit's `stack_bytes`. */
-clcuda_status clc_read_signatures(clc_reader *reader, clc_inputs inputs, clc_unit *unit);
-clcuda_status clc_translate_to_cxx(clc_reader *reader, clc_inputs inputs, clc_unit *unit);
+/* Fills in the unit's kernels, and its text in the language of the device, if there is one. For a
+ * checked unit, the first input is device/check.cl. Works on a stack of the unit's `stack_bytes`.
+ */
+clcuda_status clc_translate(clc_reader *reader, clc_inputs inputs, const clc_capabilities *device,
+                            clc_unit *unit);
 
 #endif

@@ -13,14 +13,19 @@ static clcuda_status prepare(clc_sources *sources, const clc_capabilities *devic
                         "'%s' is CUDA/HIP C++, which the OpenCL device '%s' cannot compile; write "
                         "it in OpenCL C, or call clcuda_program_set_language if it is that",
                         sources->main.name, device->device_name);
+    if (language == CLCUDA_LANGUAGE_CUDA_CXX && unit->is_checked) {
+        unit->is_checked = false;
+        unit->why_unchecked = "it is CUDA/HIP C++";
+    }
     if (language == CLCUDA_LANGUAGE_CUDA_CXX)
         return clc_prepare_cxx(reader, sources, unit);
     if (sources->instances.count)
         return CLC_FAIL(CLCUDA_ERROR_UNSUPPORTED,
                         "'%s' is OpenCL C, which has no templates, so it has no instance '%s'",
                         sources->main.name, sources->instances.items[0]);
-    return device->language == language ? clc_prepare_for_driver(reader, sources, device, unit)
-                                        : clc_prepare_translation(reader, sources, device, unit);
+    return device->language == language && !unit->is_checked
+               ? clc_prepare_for_driver(reader, sources, device, unit)
+               : clc_prepare_translation(reader, sources, device, unit);
 }
 
 static clcuda_status attempt(clc_sources *sources, const clc_capabilities *device, clc_unit *unit,
@@ -36,6 +41,9 @@ static clcuda_status attempt(clc_sources *sources, const clc_capabilities *devic
         unit->reads_more |=
             strstr(option, "include") || clc_starts_with(option, "-i") || *option != '-';
     }
+    unit->is_checked =
+        !unit->why_unchecked && sources->checking != CLC_CHECK_NEVER &&
+        (sources->checking == CLC_CHECK_ALWAYS || (unit->options.flags & CLC_BUILD_CHECKED));
     clc_reader reader = {0};
     const clcuda_status status = prepare(sources, device, unit, &reader);
     for (size_t i = 0; i < unit->kernels.count; i++)
@@ -49,21 +57,39 @@ static clcuda_status attempt(clc_sources *sources, const clc_capabilities *devic
     return status;
 }
 
-/* Two files with the same text and "#pragma once" are two files. But where reading both defines a
- * thing twice, they are copies of one, as when two libraries each bring the same header. */
+/* Forgets the attempt that has failed. */
+static void start_again(clc_unit *unit, clc_text *log, size_t earlier_log) {
+    clc_arena_free(&unit->arena);
+    *unit = (clc_unit){.merges_twins = unit->merges_twins};
+    log->length = earlier_log;
+    clc_text_add(log, "");
+}
+
 clcuda_status clc_unit_prepare(clc_sources *sources, const clc_capabilities *device, clc_unit *unit,
                                clc_text *log) {
     *unit = (clc_unit){0};
     const size_t earlier_log = log->length;
-    bool twins_clash = false;
-    const clcuda_status status = attempt(sources, device, unit, log, &twins_clash);
-    if (!twins_clash)
-        return status;
-    clc_arena_free(&unit->arena);
-    *unit = (clc_unit){.merges_twins = true};
-    log->length = earlier_log;
-    clc_text_add(log, "");
-    return attempt(sources, device, unit, log, &twins_clash);
+    for (;;) {
+        bool twins_clash = false;
+        const clcuda_status status = attempt(sources, device, unit, log, &twins_clash);
+        if (twins_clash && !unit->merges_twins) {
+            /* Two files with the same text and "#pragma once" are two files. But where reading both
+             * defines a thing twice, they are copies of one, as when two libraries each bring the
+             * same header. */
+            unit->merges_twins = true;
+            start_again(unit, log, earlier_log);
+        } else if (status && status != CLCUDA_ERROR_OUT_OF_HOST_MEMORY && unit->is_checked) {
+            /* An OpenCL driver may take what we cannot, and without checks the text is smaller. */
+            const char *message = clc_pending_fault()->message;
+            start_again(unit, log, earlier_log);
+            unit->why_unchecked =
+                clc_arena_format(&unit->arena, "%.*s", (int)strcspn(message, "\n"), message);
+            if (!unit->why_unchecked)
+                return CLC_NO_MEMORY();
+        } else {
+            return status;
+        }
+    }
 }
 
 clc_unit clc_unit_at(const clc_unit *unit, size_t number) {

@@ -24,7 +24,7 @@ static const char *const prototypes[] = {
     clc_embedded_integer_clh,    clc_embedded_bits_clh,       clc_embedded_geometric_clh,
     clc_embedded_image_clh,      clc_embedded_atomic_clh,     clc_embedded_atomic_object_clh,
     clc_embedded_work_clh,       clc_embedded_lanes_clh,      clc_embedded_sub_group_clh,
-    clc_embedded_work_group_clh, clc_embedded_clang_clh,
+    clc_embedded_work_group_clh, clc_embedded_clang_clh,      clc_embedded_check_clh,
 };
 
 enum { BUCKETS = 2048 };

@@ -30,7 +30,7 @@ void clt_parse(clt_tree *tree, const clt_parse_job *job) {
     clt_open_scope(&parser);
     read_declarations(&parser, tokens->items + tokens->count - 1);
     clt_obey_pragmas(&parser);
-    if (job->wants_only_signatures && parser.has_long_long)
+    if (job->is_for_driver && parser.has_long_long)
         CLT_FAIL(tree, "only the driver knows the size of long long");
     if (tree->reader->error_count > earlier_errors)
         clc_reader_leave(tree->reader, CLCUDA_ERROR_BUILD);

@@ -8,6 +8,7 @@
 typedef struct clt_parse_job {
     const clc_preprocessed *input;
     bool has_float_constants;
+    bool is_for_driver; /* an OpenCL driver's compiler comes next */
     /* Bodies are skipped, and the first error ends the work. */
     bool wants_only_signatures;
     /* The text of a builtin's prototype, to the end of its line; NULL after the last. */

@@ -23,18 +23,41 @@ void clt_apply(clt_tree *tree, clt_rule *rule) {
     apply(tree, rule, true);
 }
 
-void clt_lower_for_cxx(clt_tree *tree) {
+static void link_and_reach(clt_tree *tree, const clt_check_job *checks) {
+    clt_link(tree);
+    clt_mark_reached(tree, checks ? checks->last_number : 0);
+}
+
+void clt_lower_for_cxx(clt_tree *tree, const clt_check_job *checks) {
     /* Each may leave work for those after it, and none for those before. */
     static clt_rule *const rules[] = {
-        clt_lower_printf, clt_lower_initializer, clt_lower_case_ranges, clt_lower_jumps_out,
-        clt_fuse_halves,  clt_lower_update,      clt_pack_halves,       clt_lower_vector,
-        clt_lower_splat,  clt_lower_half,        clt_lower_stride,      clt_lower_access,
+        clt_lower_case_ranges, clt_lower_jumps_out, clt_fuse_halves, clt_lower_update,
+        clt_pack_halves,       clt_lower_vector,    clt_lower_splat, clt_lower_half,
+        clt_lower_stride,      clt_lower_access,
     };
     clt_apply_everywhere(tree, clt_hoist_table);
-    clt_link(tree);
-    clt_mark_reached(tree);
+    link_and_reach(tree, checks);
     clt_broadcast_tables(tree);
+    clt_apply(tree, clt_lower_printf);
+    clt_apply(tree, clt_lower_initializer);
+    if (checks)
+        clt_add_checks(tree, checks);
     clt_place_locals(tree);
     for (size_t i = 0; i < CLC_COUNT(rules); i++)
         clt_apply(tree, rules[i]);
+}
+
+/* OpenCL C has no assignment of a sampler. */
+static clt_node *lower_all_but_samplers(clt_tree *tree, clt_node *node) {
+    return node->kind == CLT_DECLARE && node->variable->entity.type->kind == CLT_SAMPLER
+               ? node
+               : clt_lower_initializer(tree, node);
+}
+
+void clt_lower_for_opencl_c(clt_tree *tree, const clt_check_job *checks) {
+    link_and_reach(tree, checks);
+    clt_apply(tree, lower_all_but_samplers);
+    if (checks)
+        clt_add_checks(tree, checks);
+    clt_apply(tree, clt_lower_case_ranges);
 }

@@ -2,10 +2,18 @@
 #ifndef CLT_PASS_H
 #define CLT_PASS_H
 
+#include "compiler/pass/fault_table.h"
 #include "compiler/tree/tree.h"
 
-/* Makes one program of the units, marks what its kernels reach, and rewrites that into what the C++
- * of NVRTC and hiprtc can say. */
-void clt_lower_for_cxx(clt_tree *tree);
+typedef struct clt_check_job {
+    unsigned last_number; /* of what the tree's first unit declares, which is device/check.cl */
+    clc_fault_table *table;
+    clc_arena *arena; /* for the table */
+} clt_check_job;
+
+/* Each makes one program of the units, marks what its kernels reach, adds checks unless `checks` is
+ * NULL, and rewrites the result into what the language can say. */
+void clt_lower_for_cxx(clt_tree *tree, const clt_check_job *checks);
+void clt_lower_for_opencl_c(clt_tree *tree, const clt_check_job *checks);
 
 #endif

@@ -63,14 +63,15 @@ static void check_use(clt_tree *tree, const clt_entity *user, use used) {
                           user->name, name);
 }
 
-void clt_mark_reached(clt_tree *tree) {
+void clt_mark_reached(clt_tree *tree, unsigned last_root) {
     visit *path = CLC_NEW_ARRAY(tree->reader, visit, tree->functions.count + tree->variables.count);
     tree->variables = (clt_variables){0};
     for (size_t i = 0; i < tree->functions.count; i++) {
-        clt_function *kernel = tree->functions.items[i];
-        if (!kernel->is_kernel || !kernel->body || kernel->entity.is_reached)
+        clt_function *root = tree->functions.items[i];
+        if ((!root->is_kernel && root->entity.number > last_root) || !root->body ||
+            root->entity.is_reached)
             continue;
-        path[0] = enter(tree, &kernel->entity);
+        path[0] = enter(tree, &root->entity);
         for (size_t length = 1; length;) {
             visit *top = &path[length - 1];
             if (top->next < top->uses.count) {

@@ -17,4 +17,7 @@ void clt_print_cxx(clt_tree *tree, clt_printed *result);
 /* The symbol that launches a kernel there. */
 const char *clt_cxx_entry(clt_tree *tree, const clt_function *kernel);
 
+/* To follow device/printed.cl. */
+void clt_print_opencl_c(clt_tree *tree, clt_printed *result);
+
 #endif

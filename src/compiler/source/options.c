@@ -106,6 +106,10 @@ static clcuda_status parse(clc_arena *arena, const clc_strings *given, bool were
         const char *option = given->items[i] + strspn(given->items[i], " \t");
         if (!*option)
             continue;
+        if (strcmp(option, "-clcuda-check") == 0) {
+            options->flags |= CLC_BUILD_CHECKED;
+            continue;
+        }
         if (option[0] != '-' || !option[1] || !strchr("DUI", option[1])) {
             CLC_TRY(check_single(option));
             CLC_TRY(add_flag(arena, option, options));

@@ -13,6 +13,8 @@ typedef struct clc_files {
     size_t count;
 } clc_files;
 
+typedef enum clc_checking { CLC_CHECK_BY_OPTION, CLC_CHECK_ALWAYS, CLC_CHECK_NEVER } clc_checking;
+
 typedef struct clc_sources {
     clc_arena arena;
     clc_file main;
@@ -23,8 +25,9 @@ typedef struct clc_sources {
      * link, and its text is the name of the same file's first entry. */
     clc_files included;
     clc_strings instances, options;
-    size_t stack_bytes; /* what the latest build found that a compiler needs, as in unit.h */
-    bool sealed;        /* from a binary: `included` stands in for the disk */
+    clc_checking checking; /* for the next build */
+    size_t stack_bytes;    /* what the latest build found that a compiler needs, as in unit.h */
+    bool sealed;           /* from a binary: `included` stands in for the disk */
 } clc_sources;
 
 /* Each copies and decodes its text. A header replaces an earlier one of the same name. */

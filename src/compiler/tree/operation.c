@@ -146,10 +146,9 @@ clt_node *clt_binary(clt_tree *tree, clt_operator op, clt_node *left, clt_node *
 }
 
 clt_node *clt_choose(clt_tree *tree, clt_node *test, clt_node *yes, clt_node *no) {
-    clt_node *chosen = test->kind != CLT_INTEGER ? NULL : test->integer ? yes : no;
-    return chosen && chosen->kind == CLT_INTEGER
-               ? chosen
-               : CLT_NODE(tree, CLT_CHOOSE, yes->type, test, yes, no);
+    if (test->kind == CLT_INTEGER && (test->integer ? yes : no)->kind == CLT_INTEGER)
+        return test->integer ? yes : no;
+    return CLT_NODE(tree, CLT_CHOOSE, yes->type, test, yes, no);
 }
 
 clt_node *clt_library_call(clt_tree *tree, clt_builtin builtin, const clt_type *result,

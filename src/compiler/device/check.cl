@@ -1,0 +1,148 @@
+// What a checked kernel calls. It is a unit of each checked program, and pass/check.h has the plan.
+//
+// Nothing that an access calls has a branch: GPUs' compilers fuse a product and a sum only within a
+// block, and a right kernel must give the same bits as without checks.
+#define UNKNOWN_OBJECT 1 // as in pass/fault_table.h
+#define READ_ONLY (1UL << 63)
+
+typedef struct { // as clc_fault_record
+    uint site, object, count, count_high;
+    ulong offset, size, item[3];
+} record;
+
+// A work-item's own. It holds the first fault.
+typedef struct {
+    uint site, object, count;
+    ulong offset, size;
+    global uchar *spare_global;
+    local uchar *spare_local;
+} state;
+
+static constant uchar spare_constant[128] __attribute__((aligned(128))) = {0};
+
+static void start(private state *own, global uchar *memory, local uchar *spare_local) {
+    own->site = own->object = own->count = 0;
+    own->offset = own->size = 0;
+    own->spare_global = memory + 128;
+    own->spare_local = spare_local;
+}
+
+static void finish(private state *own, global uchar *memory) {
+    global record *all = (global record *)memory;
+    if (!own->site)
+        return;
+    if (atomic_add(&all->count, own->count) + own->count < own->count)
+        atomic_inc(&all->count_high);
+    if (atomic_cmpxchg(&all->site, 0, own->site))
+        return;
+    all->object = own->object;
+    all->offset = own->offset;
+    all->size = own->size;
+    for (uint d = 0; d < 3; d++)
+        all->item[d] = get_global_id(d);
+}
+
+// For each argument that is memory, before finish.
+static void tell_size(private state *own, uint object, ulong size) {
+    own->size = own->object == object ? size : own->size;
+}
+
+static ulong size_of(ulong argument) {
+    return argument & ~READ_ONLY;
+}
+
+static ulong writable_of(ulong argument) {
+    return argument & READ_ONLY ? 0 : argument;
+}
+
+static global uchar *global_spare(private state *own) {
+    return own->spare_global;
+}
+
+static local uchar *local_spare(private state *own) {
+    return own->spare_local;
+}
+
+static constant uchar *constant_spare(private state *own) {
+    return spare_constant;
+}
+
+// ---- The checks. Each returns whether it holds. ----
+
+static int note(private state *own, int holds, uint site, uint object, ulong offset) {
+    const int is_first = !holds & !own->site;
+    own->object = is_first ? object : own->object;
+    own->offset = is_first ? offset : own->offset;
+    own->site = is_first ? site : own->site;
+    own->count += !holds;
+    return holds;
+}
+
+static int require(private state *own, bool holds, uint site) {
+    return note(own, holds, site, 0, 0);
+}
+
+static int indexes(private state *own, ulong index, ulong count, uint site) {
+    return note(own, index < count, site, 0, index);
+}
+
+// `limit` is the object's size, or 0 for a write to one that is read-only.
+static int fits(private state *own, ulong offset, ulong limit, uint object, ulong bytes,
+                ulong alignment, uint site) {
+    const ulong end = limit < bytes ? 0 : limit - bytes + 1;
+    const int holds = (offset < end) & !(offset & (alignment - 1));
+    return note(own, holds | (object == UNKNOWN_OBJECT), site, object, offset);
+}
+
+// Of `count` elements, each `stride` elements after the one before. A fault is at the first
+// element, or else at the last.
+static int all_fit(private state *own, ulong offset, ulong limit, uint object, ulong bytes,
+                   ulong alignment, uint site, ulong count, ulong stride) {
+    if (!count)
+        return 1;
+    const ulong most = limit / bytes + 1;
+    const ulong steps = stride && count - 1 > most / stride ? most : (count - 1) * stride;
+    return fits(own, offset, limit, object, bytes, alignment, site) &&
+           fits(own, offset + steps * bytes, limit, object, bytes, alignment, site);
+}
+
+// The object of a pixel's fault is its axis.
+static int is_in_image(private state *own, int coordinate, int extent, uint axis, uint site) {
+    const int holds = (uint)coordinate < (uint)extent;
+    own->size = !holds & !own->site ? extent : own->size;
+    return note(own, holds, site, axis, coordinate);
+}
+
+// ---- Pointers that know their object ----
+
+#define DEFINE_POINTER(space)                                                                      \
+    typedef struct {                                                                               \
+        space uchar *base;                                                                         \
+        ulong offset, size, writable;                                                              \
+        uint object;                                                                               \
+    } space##_pointer;                                                                             \
+    static space##_pointer space##_make(space uchar *base, ulong offset, ulong size,               \
+                                        ulong writable, uint object) {                             \
+        space##_pointer made;                                                                      \
+        made.base = base, made.offset = offset, made.size = size, made.writable = writable;        \
+        made.object = object;                                                                      \
+        return made;                                                                               \
+    }                                                                                              \
+    static space##_pointer space##_adopt(space uchar *address) {                                   \
+        return space##_make(address, 0, 0, 0, address ? UNKNOWN_OBJECT : 0);                       \
+    }                                                                                              \
+    static space##_pointer space##_move(space##_pointer from, ulong bytes) {                       \
+        from.offset += bytes;                                                                      \
+        return from;                                                                               \
+    }                                                                                              \
+    static space uchar *space##_address(space##_pointer of) {                                      \
+        return of.base + of.offset;                                                                \
+    }
+
+DEFINE_POINTER(private)
+DEFINE_POINTER(global)
+DEFINE_POINTER(local)
+DEFINE_POINTER(constant)
+#if __OPENCL_C_VERSION__ >= 200
+DEFINE_POINTER(generic)
+#endif

@@ -1,0 +1,40 @@
+// What printed OpenCL C starts with.
+#ifdef cl_khr_fp16
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+#endif
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+#ifdef cl_khr_byte_addressable_store
+#pragma OPENCL EXTENSION cl_khr_byte_addressable_store : enable
+#endif
+#ifdef cl_khr_3d_image_writes
+#pragma OPENCL EXTENSION cl_khr_3d_image_writes : enable
+#endif
+#ifdef cl_khr_global_int32_base_atomics
+#pragma OPENCL EXTENSION cl_khr_global_int32_base_atomics : enable
+#endif
+#ifdef cl_khr_global_int32_extended_atomics
+#pragma OPENCL EXTENSION cl_khr_global_int32_extended_atomics : enable
+#endif
+#ifdef cl_khr_local_int32_base_atomics
+#pragma OPENCL EXTENSION cl_khr_local_int32_base_atomics : enable
+#endif
+#ifdef cl_khr_local_int32_extended_atomics
+#pragma OPENCL EXTENSION cl_khr_local_int32_extended_atomics : enable
+#endif
+#ifdef cl_khr_int64_base_atomics
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#endif
+#ifdef cl_khr_int64_extended_atomics
+#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
+#endif
+#ifdef cl_khr_subgroups
+#pragma OPENCL EXTENSION cl_khr_subgroups : enable
+#endif
+
+__CLCUDA_INLINE__ void cl_clear_bytes(__private uchar *bytes, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        bytes[i] = 0;
+}
+#define cl_clear(object) cl_clear_bytes((__private uchar *)(object), sizeof *(object))

@@ -1,0 +1,143 @@
+/* Types as OpenCL C writes them, and the definitions of records. */
+#include "base/size.h"
+#include "compiler/print/opencl.h"
+
+static const char *space_name(unsigned qualifiers) {
+    switch (qualifiers & CLT_SPACES) {
+    case CLT_GLOBAL: return "__global ";
+    case CLT_LOCAL: return "__local ";
+    case CLT_CONSTANT: return "__constant ";
+    default: return "";
+    }
+}
+
+static void put_plain_name(clt_printer *printer, const clt_type *type) {
+    if (type->record)
+        clt_put_record(printer, type->record);
+    else
+        clt_put(printer, clt_show(printer->tree, type));
+}
+
+/* Only a typedef can lower an alignment. */
+static void put_loose_name(clt_printer *printer, const clt_type *type) {
+    clt_tree *tree = printer->tree;
+    const char *name =
+        type->record ? CLT_FORMAT(tree, "loose%zu_record%u", type->alignment, type->record->number)
+                     : CLT_FORMAT(tree, "loose%zu_%s", type->alignment, clt_show(tree, type));
+    clt_put(printer, name);
+    clc_spelling *known = clc_intern(tree->reader, CLC_TOKEN_STRING, name, strlen(name));
+    if (known->meaning)
+        return;
+    known->meaning = printer;
+    clc_text *out = printer->out;
+    printer->out = ((clt_opencl_printer *)printer)->type_names;
+    clt_put(printer, "typedef ");
+    put_plain_name(printer, type);
+    clc_text_format(printer->out, " %s __attribute__((aligned(%zu)));\n", name, type->alignment);
+    printer->out = out;
+}
+
+static void put_start(clt_printer *printer, const clt_type *type, bool is_pointee) {
+    const unsigned qualifiers = type->qualifiers;
+    if (type->kind == CLT_ARRAY) {
+        put_start(printer, type->of, is_pointee);
+        return;
+    }
+    if (type->kind == CLT_POINTER) {
+        put_start(printer, type->of, true);
+        clt_put(printer, type->of->kind == CLT_ARRAY ? "(*" : "*");
+        clt_put(printer, qualifiers & CLT_RESTRICT && !is_pointee ? "restrict " : "");
+    }
+    /* From OpenCL C 2.0 on, a pointer to no space in particular is generic. */
+    const bool is_private = is_pointee && !(qualifiers & CLT_SPACES);
+    clt_put(printer, is_private ? "__private " : space_name(qualifiers));
+    clt_put(printer, qualifiers & CLT_VOLATILE ? "volatile " : "");
+    if (type->kind == CLT_POINTER)
+        return;
+    clt_put(printer, qualifiers & CLT_WRITE_ONLY   ? "__write_only "
+                     : qualifiers & CLT_READ_WRITE ? "__read_write "
+                                                   : "");
+    if (is_pointee && type->alignment && clt_is_loose(printer->tree, type))
+        put_loose_name(printer, type);
+    else
+        put_plain_name(printer, type);
+    clt_put(printer, " ");
+}
+
+void clt_put_type_start(clt_printer *printer, const clt_type *type) {
+    put_start(printer, type, false);
+}
+
+void clt_put_type_end(clt_printer *printer, const clt_type *type) {
+    for (; type->kind == CLT_ARRAY || type->kind == CLT_POINTER; type = type->of) {
+        if (type->kind == CLT_ARRAY)
+            clc_text_format(printer->out, clt_is_open_array(type) ? "[]" : "[%zu]", type->count);
+        else if (type->of->kind == CLT_ARRAY)
+            clt_put(printer, ")");
+    }
+}
+
+void clt_put_opencl_type(clt_printer *printer, const clt_type *type) {
+    clt_put_type_start(printer, type);
+    clt_put_type_end(printer, type);
+}
+
+bool clt_alike_in_opencl(const clt_type *first, const clt_type *second) {
+    const unsigned printed = CLT_VOLATILE | CLT_SPACES | CLT_ATOMIC;
+    for (; first && second; first = first->of, second = second->of)
+        if (first->kind != second->kind || first->count != second->count ||
+            first->record != second->record || first->alignment != second->alignment ||
+            ((first->qualifiers ^ second->qualifiers) & printed))
+            return false;
+    return true;
+}
+
+void clt_put_opencl_declaration(clt_printer *printer, const clt_variable *variable) {
+    const clt_type *type = variable->entity.type;
+    clt_put_type_start(printer, type);
+    clt_put_variable(printer, variable);
+    clt_put_type_end(printer, type);
+    if (variable->alignment)
+        clc_text_format(
+            printer->out, " __attribute__((aligned(%zu)))",
+            clc_larger(variable->alignment, clt_natural_alignment(printer->tree, type)));
+}
+
+void clt_put_record_names(clt_printer *printer) {
+    const clt_tree *tree = printer->tree;
+    for (size_t i = 0; i < tree->records.count; i++) {
+        const clt_record *record = tree->records.items[i];
+        clt_put(printer, record->is_union ? "typedef union " : "typedef struct ");
+        clt_put_record(printer, record);
+        clt_put(printer, " ");
+        clt_put_record(printer, record);
+        clt_put(printer, ";\n");
+    }
+}
+
+static void put_definition(clt_printer *printer, const clt_record *record) {
+    clt_put(printer, record->is_union ? "union " : "struct ");
+    clt_put_record(printer, record);
+    clt_put(printer, " {\n");
+    for (size_t i = 0; i < record->members.count; i++) {
+        const clt_type *type = record->members.items[i].type;
+        const size_t alignment = record->places[i].alignment;
+        clt_put(printer, "    ");
+        clt_put_type_start(printer, type);
+        clt_put_member(printer, record, i);
+        clt_put_type_end(printer, type);
+        if (alignment != clt_natural_alignment(printer->tree, type))
+            clc_text_format(printer->out, " __attribute__((packed, aligned(%zu)))", alignment);
+        clt_put(printer, ";\n");
+    }
+    clc_text_format(printer->out, "} __attribute__((aligned(%zu)));\n", record->alignment);
+    /* A driver that lays it out otherwise, as one with narrower pointers does, must refuse it. */
+    clc_text_format(printer->out, "typedef char layout%u[sizeof(", record->number);
+    clt_put_record(printer, record);
+    clc_text_format(printer->out, ") == %zu ? 1 : -1];\n", record->size);
+}
+
+void clt_put_opencl_records(clt_printer *printer) {
+    for (size_t i = 0; i < printer->tree->defined_records.count; i++)
+        put_definition(printer, printer->tree->defined_records.items[i]);
+}
