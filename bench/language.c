@@ -63,6 +63,9 @@ static void race_all_kernels(void) {
     race_with_mean(ways, opencl ? 3 : 2, typical);
     ways[1].name = "CUB";
     race_with_mean(ways, 2, collectives);
+    const way standard[] = {{NULL, b.context, kernel_typical_cl, "-cl-std=CL2.0"},
+                            {"CUB (ours: OpenCL C 2.0's)", b.context, kernel_typical_cu, NULL}};
+    race_with_mean(standard, 2, collectives);
     race_extension("cl_khr_fp16", halves);
     race_extension("cl_ext_float_atomics", float_atomics);
     if (opencl)

@@ -56,6 +56,8 @@ static int run_device_tests(const char *target, bool may_skip) {
         add_cxx_tests(suite);
         add_collectives_tests(suite);
         add_space_tests(suite);
+        add_sub_group_tests(suite);
+        add_work_group_tests(suite);
         add_image_tests(suite);
         add_math_tests(suite);
         add_pool_tests(suite);

@@ -122,6 +122,8 @@ void add_diagnostic_tests(Suite *suite);
 void add_collectives_tests(Suite *suite);
 void add_atomic_tests(Suite *suite);
 void add_space_tests(Suite *suite);
+void add_sub_group_tests(Suite *suite);
+void add_work_group_tests(Suite *suite);
 void add_image_tests(Suite *suite);
 void add_math_tests(Suite *suite);
 void add_half_tests(Suite *suite);

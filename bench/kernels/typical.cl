@@ -72,6 +72,12 @@ kernel void histogram(global uint *out, global const float *in, int n) {
     atomic_add(&out[get_local_id(0)], bins[get_local_id(0)]);
 }
 
+#if __OPENCL_C_VERSION__ >= 200
+#define COLLECTIVE(name, x) name(x)
+#else
+#define COLLECTIVE(name, x) clcuda_##name(x, scratch)
+#endif
+
 // n dependent rounds of one collective. Only the first work-item keeps a reduction, as with CUB.
 #define ROUNDS(name, T, collective, keeps)                                                         \
     kernel __attribute__((reqd_work_group_size(256, 1, 1))) void name(                             \
@@ -79,17 +85,17 @@ kernel void histogram(global uint *out, global const float *in, int n) {
         local T scratch[CLCUDA_SCRATCH_SIZE(256)];                                                 \
         T x = (T)(in[get_global_id(0)] * 8);                                                       \
         for (int i = 0; i < n; i++) {                                                              \
-            const T result = collective(x, scratch);                                               \
+            const T result = COLLECTIVE(collective, x);                                            \
             if (keeps)                                                                             \
                 x = result / 512 + 1;                                                              \
         }                                                                                          \
         out[get_global_id(0)] = x;                                                                 \
     }
-ROUNDS(warp_reduce_float, float, clcuda_sub_group_reduce_add, get_local_id(0) % 32 == 0)
-ROUNDS(warp_reduce_uint, uint, clcuda_sub_group_reduce_add, get_local_id(0) % 32 == 0)
-ROUNDS(warp_scan_float, float, clcuda_sub_group_scan_inclusive_add, true)
-ROUNDS(warp_scan_uint, uint, clcuda_sub_group_scan_inclusive_add, true)
-ROUNDS(block_reduce_float, float, clcuda_work_group_reduce_add, get_local_id(0) == 0)
-ROUNDS(block_reduce_uint, uint, clcuda_work_group_reduce_add, get_local_id(0) == 0)
-ROUNDS(block_scan_float, float, clcuda_work_group_scan_inclusive_add, true)
-ROUNDS(block_scan_uint, uint, clcuda_work_group_scan_inclusive_add, true)
+ROUNDS(warp_reduce_float, float, sub_group_reduce_add, get_local_id(0) % 32 == 0)
+ROUNDS(warp_reduce_uint, uint, sub_group_reduce_add, get_local_id(0) % 32 == 0)
+ROUNDS(warp_scan_float, float, sub_group_scan_inclusive_add, true)
+ROUNDS(warp_scan_uint, uint, sub_group_scan_inclusive_add, true)
+ROUNDS(block_reduce_float, float, work_group_reduce_add, get_local_id(0) == 0)
+ROUNDS(block_reduce_uint, uint, work_group_reduce_add, get_local_id(0) == 0)
+ROUNDS(block_scan_float, float, work_group_scan_inclusive_add, true)
+ROUNDS(block_scan_uint, uint, work_group_scan_inclusive_add, true)

@@ -1,4 +1,5 @@
-// The hardware's exchanges between the lanes of a warp or wave, for <clcuda/collectives.h>.
+// The hardware's exchanges between the lanes of a warp or wave, for <clcuda/collectives.h> and
+// the sub-group functions. Every lane must reach one that is not told which lanes do.
 
 template <class T, class Move> CL_FUNCTION T cl_exchange(T x, Move move) {
     uint words[(sizeof(T) + 3) / 4] = {};
@@ -10,10 +11,15 @@ template <class T, class Move> CL_FUNCTION T cl_exchange(T x, Move move) {
     return x;
 }
 #ifdef __HIPCC_RTC__
-#define CL_SHUFFLE(kind, word, lane) __shfl##kind(word, lane)
+typedef ulong cl_lane_mask;
+#define CL_LANES uint(warpSize)
+#define CL_SHUFFLE_AMONG(lanes, kind, word, lane) __shfl##kind(word, lane)
 #else
-#define CL_SHUFFLE(kind, word, lane) __shfl##kind##_sync(~0U, word, lane)
+typedef uint cl_lane_mask;
+#define CL_LANES 32U
+#define CL_SHUFFLE_AMONG(lanes, kind, word, lane) __shfl##kind##_sync(lanes, word, lane)
 #endif
+#define CL_SHUFFLE(kind, word, lane) CL_SHUFFLE_AMONG(~0U, kind, word, lane)
 
 template <class T> CL_FUNCTION T cl___clcuda_shuffle(T x, uint lane) {
     return cl_exchange(x, [=](uint word) { return CL_SHUFFLE(, word, lane); });
@@ -79,21 +85,22 @@ CL_FUNCTION ulong cl___clcuda_ballot(int predicate) {
 #endif
 }
 
-template <class T, class Join> CL_FUNCTION T cl_butterfly(T x, Join join) {
+// Folds all lanes, or each `cluster` of them, a power of two.
+template <bool InClusters = false, class T, class Join>
+CL_FUNCTION T cl_butterfly(T x, Join join, int cluster = 0) {
+    const int width = InClusters ? cluster : CL_LANES;
 #ifdef __AMDGCN__ // across quads, rows, pairs of rows and the halves of a wave
-    x = join(x, cl_exchange(x, [](uint word) { return CL_DPP(word, CL_DPP_QUAD(1, 0, 3, 2)); }));
-    x = join(x, cl_exchange(x, [](uint word) { return CL_DPP(word, CL_DPP_QUAD(2, 3, 0, 1)); }));
-    x = join(x, cl_exchange(x, [](uint word) { return CL_DPP(word, CL_DPP_HALF_MIRROR); }));
-    x = join(x, cl_exchange(x, [](uint word) { return CL_DPP(word, CL_DPP_MIRROR); }));
-    x = join(x, cl_exchange(x, [](uint word) { return CL_SWIZZLE(word, 31, 0, 16); }));
-    if (warpSize == 64)
+#define CL_JOIN_ACROSS(by, moved)                                                                  \
+    if (by < width)                                                                                \
+    x = join(x, cl_exchange(x, [](uint word) { return moved; }))
+    CL_JOIN_ACROSS(1, CL_DPP(word, CL_DPP_QUAD(1, 0, 3, 2)));
+    CL_JOIN_ACROSS(2, CL_DPP(word, CL_DPP_QUAD(2, 3, 0, 1)));
+    CL_JOIN_ACROSS(4, CL_DPP(word, CL_DPP_HALF_MIRROR));
+    CL_JOIN_ACROSS(8, CL_DPP(word, CL_DPP_MIRROR));
+    CL_JOIN_ACROSS(16, CL_SWIZZLE(word, 31, 0, 16));
+    if (width == 64)
         x = join(cl___clcuda_broadcast(x, 0), cl___clcuda_broadcast(x, 32));
 #else
-#ifdef __HIPCC_RTC__
-    const int width = warpSize;
-#else
-    const int width = 32;
-#endif
 #pragma unroll
     for (int mask = width / 2; mask; mask /= 2)
         x = join(x, cl_exchange(x, [=](uint word) { return CL_SHUFFLE(_xor, word, mask); }));

@@ -33,6 +33,8 @@ add_skippable_test(simulated:gfx1030:half CK_RUN_CASE=half
 
 add_skippable_test(simulated:gfx90a:link "CK_RUN_CASE=link C++"
   ${CMAKE_CURRENT_BINARY_DIR}/run gfx90a $<TARGET_FILE:unit_tests>)
+add_skippable_test(simulated:gfx90a:sub_group CK_RUN_CASE=sub_group
+  ${CMAKE_CURRENT_BINARY_DIR}/run gfx90a $<TARGET_FILE:unit_tests>)
 
 foreach(case atomic space)
   add_skippable_test(simulated:gfx90a:${case} CK_RUN_CASE=${case}

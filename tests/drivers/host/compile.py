@@ -86,6 +86,13 @@ def host_options(options: list[str], sanitizers: str, lanes: str) -> list[str]:
     return result
 
 
+def optimisation(source: str) -> list[str]:
+    """device/branches.hpp needs code that is laid out as its source is."""
+    if "__activemask" in source:
+        return ["-O0", "-fno-omit-frame-pointer", "-DEXECUTOR_FOLLOWS_BRANCHES"]
+    return ["-O1"]
+
+
 def write_source(path: str, text: str) -> None:
     os.makedirs(os.path.dirname(path), exist_ok=True)
     with open(path, "wb") as file:
@@ -103,7 +110,8 @@ def main() -> int:
         write_source(f"{folder}/module.cpp", for_host(source) + exports(ptx))
         command = [
             compiler,
-            *("-O1", "-march=native", "-fno-strict-aliasing", "-fno-exceptions", "-fno-rtti"),
+            *optimisation(source),
+            *("-march=native", "-fno-strict-aliasing", "-fno-exceptions", "-fno-rtti"),
             *("-w", "-Wno-c++11-narrowing", "-fbracket-depth=4096", "-nostdinc"),
             *("-shared", "-fPIC", "-fvisibility=hidden", "-nostdlib++", "-fuse-ld=gold"),
             "-Wl,--sort-section=name",  # for device/memory.hpp

@@ -10,7 +10,7 @@
 #include <stdint.h>
 #include <string.h>
 
-typedef enum { READY, EXCHANGING, AT_BARRIER, ENDED } item_state;
+typedef enum { READY, EXCHANGING, MEETING, AT_BARRIER, ENDED } item_state;
 
 typedef struct {
     item_state state;
@@ -18,6 +18,7 @@ typedef struct {
     host_exchange_kind kind; /* these three while it is EXCHANGING */
     unsigned word;
     uint64_t mask;
+    const host_place *place; /* while it is MEETING */
 } item;
 
 static const group_job *job;
@@ -44,6 +45,12 @@ static const host_exchange *exchange(host_exchange_kind kind, unsigned long long
     running->word = word;
     stop_at(EXCHANGING);
     return &exchanged;
+}
+
+static unsigned long long meet(const host_place *place) {
+    running->place = place;
+    stop_at(MEETING);
+    return exchanged.present;
 }
 
 static void run_items_for_ever(void) {
@@ -88,7 +95,7 @@ __attribute__((constructor)) static void catch_faults(void) {
 /* ---- The scheduler ---- */
 
 static host_work_item work_item = {
-    .barrier = barrier, .exchange = exchange, .is_on_stack = fiber_holds};
+    .barrier = barrier, .exchange = exchange, .is_on_stack = fiber_holds, .meet = meet};
 
 const host_work_item *group_work_item(void) {
     return &work_item;
@@ -126,6 +133,30 @@ static bool complete_exchange(item *lanes, size_t count, const item *first) {
     return present != 0;
 }
 
+static int compare_places(const host_place *first, const host_place *second) {
+    size_t depth = 0;
+    while (first->calls[depth] && first->calls[depth] == second->calls[depth])
+        depth++;
+    return (first->calls[depth] > second->calls[depth]) -
+           (first->calls[depth] < second->calls[depth]);
+}
+
+/* Lets the lanes at the earliest place go on, so that they catch up with the others. */
+static bool complete_meeting(item *lanes, size_t count) {
+    uint64_t met = 0;
+    for (uint64_t left = lanes_where(lanes, count, MEETING); left; left &= left - 1) {
+        const int lane = __builtin_ctzll(left);
+        const int order =
+            met ? compare_places(lanes[lane].place, lanes[__builtin_ctzll(met)].place) : 0;
+        if (order <= 0)
+            met = (order ? 0 : met) | (uint64_t)1 << lane;
+    }
+    exchanged.present = met;
+    for (uint64_t left = met; left; left &= left - 1)
+        lanes[__builtin_ctzll(left)].state = READY;
+    return met != 0;
+}
+
 /* Until each lane is at a barrier or has ended. */
 static void run_sub_group(item *lanes, size_t count, bool backwards) {
     while (!failure) {
@@ -136,13 +167,15 @@ static void run_sub_group(item *lanes, size_t count, bool backwards) {
             if (running->state == READY)
                 fiber_resume((size_t)(running - items), run_items_for_ever);
         }
-        uint64_t waiting = lanes_where(lanes, count, EXCHANGING);
-        if (!waiting || failure)
-            return;
+        const uint64_t exchanging = lanes_where(lanes, count, EXCHANGING);
+        uint64_t waiting = failure ? 0 : exchanging;
         while (waiting && !complete_exchange(lanes, count, &lanes[__builtin_ctzll(waiting)]))
             waiting &= waiting - 1;
-        if (!waiting)
+        if (failure || waiting || complete_meeting(lanes, count))
+            continue;
+        if (exchanging)
             failure = "lanes wait in a shuffle or vote that others of their mask do not reach";
+        return;
     }
 }
 

@@ -3,7 +3,7 @@
 #ifndef MODULE_H
 #define MODULE_H
 
-enum { HOST_MAX_LANES = 64, HOST_DYNAMIC_LOCAL_BYTES = 227 << 10 };
+enum { HOST_MAX_LANES = 64, HOST_MAX_CALLS = 64, HOST_DYNAMIC_LOCAL_BYTES = 227 << 10 };
 
 typedef struct host_index {
     unsigned x, y, z;
@@ -22,6 +22,11 @@ typedef struct host_exchange {
     unsigned words[HOST_MAX_LANES];
 } host_exchange;
 
+/* Where a work-item is: the return addresses of its calls from the kernel down, and then zeros. */
+typedef struct host_place {
+    unsigned long long calls[HOST_MAX_CALLS];
+} host_place;
+
 /* The work-item that is running. */
 typedef struct host_work_item {
     host_index local_id, group_id, group_size, groups;
@@ -31,6 +36,8 @@ typedef struct host_work_item {
     const host_exchange *(*exchange)(host_exchange_kind kind, unsigned long long mask,
                                      unsigned word);
     int (*is_on_stack)(const void *address);
+    /* Waits until no lane can go on or waits at an earlier place, and gives those at this one. */
+    unsigned long long (*meet)(const host_place *place);
 } host_work_item;
 
 typedef struct host_kernel {

@@ -1,12 +1,20 @@
 // What only hiprtc has.
 #pragma once
 
+#include "branches.hpp"
 #include "half.hpp"
 #include "lanes.hpp"
 
 namespace executor {
 
-constexpr lane_mask all_lanes = ~0ULL;
+// The lanes that an exchange is among.
+inline lane_mask wave() {
+#ifdef EXECUTOR_FOLLOWS_BRANCHES
+    return active_lanes();
+#else
+    return ~0ULL;
+#endif
+}
 
 class half_number {
     unsigned short bits;
@@ -24,19 +32,22 @@ class half_number {
 #define _Float16 executor::half_number
 
 inline unsigned __shfl(unsigned word, unsigned from) {
-    return executor::shuffle(executor::all_lanes, word, from);
+    return executor::shuffle(executor::wave(), word, from);
 }
 inline unsigned __shfl_up(unsigned word, unsigned by) {
-    return executor::shuffle_up(executor::all_lanes, word, by);
+    return executor::shuffle_up(executor::wave(), word, by);
+}
+inline unsigned __shfl_down(unsigned word, unsigned by) {
+    return executor::shuffle_down(executor::wave(), word, by);
 }
 inline unsigned __shfl_xor(unsigned word, unsigned bits) {
-    return executor::shuffle_xor(executor::all_lanes, word, bits);
+    return executor::shuffle_xor(executor::wave(), word, bits);
 }
 inline unsigned long long __ballot(int predicate) {
-    return executor::ballot(executor::all_lanes, predicate);
+    return executor::ballot(executor::wave(), predicate);
 }
 inline void __builtin_amdgcn_wave_barrier() {
-    executor::synchronise(executor::all_lanes);
+    executor::synchronise(executor::wave());
 }
 inline void __builtin_amdgcn_fence(int /*order*/, const char * /*scope*/) {}
 

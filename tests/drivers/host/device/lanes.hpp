@@ -16,6 +16,10 @@ inline unsigned shuffle_up(lane_mask mask, unsigned word, unsigned by) {
     return shuffle(mask, word, by <= self->lane ? self->lane - by : self->lane);
 }
 
+inline unsigned shuffle_down(lane_mask mask, unsigned word, unsigned by) {
+    return shuffle(mask, word, by < EXECUTOR_LANES - self->lane ? self->lane + by : self->lane);
+}
+
 inline unsigned shuffle_xor(lane_mask mask, unsigned word, unsigned bits) {
     return shuffle(mask, word, self->lane ^ bits);
 }

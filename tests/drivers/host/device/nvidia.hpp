@@ -1,6 +1,7 @@
 // What only NVRTC has.
 #pragma once
 
+#include "branches.hpp"
 #include "ptx.hpp"
 #include "ptx_half.hpp"
 #include "rounding.hpp"
@@ -28,11 +29,20 @@ EXECUTOR_DIRECTED(__ull2float, float, unsigned long long)
 EXECUTOR_DIRECTED(__ll2double, double, long long)
 EXECUTOR_DIRECTED(__ull2double, double, unsigned long long)
 
+#ifdef EXECUTOR_FOLLOWS_BRANCHES
+inline unsigned __activemask() {
+    return executor::active_lanes();
+}
+#endif
+
 inline unsigned __shfl_sync(unsigned mask, unsigned word, unsigned from) {
     return executor::shuffle(mask, word, from);
 }
 inline unsigned __shfl_up_sync(unsigned mask, unsigned word, unsigned by) {
     return executor::shuffle_up(mask, word, by);
+}
+inline unsigned __shfl_down_sync(unsigned mask, unsigned word, unsigned by) {
+    return executor::shuffle_down(mask, word, by);
 }
 inline unsigned __shfl_xor_sync(unsigned mask, unsigned word, unsigned bits) {
     return executor::shuffle_xor(mask, word, bits);
@@ -52,4 +62,31 @@ template <class T> T __reduce_min_sync(unsigned mask, T x) {
 }
 template <class T> T __reduce_max_sync(unsigned mask, T x) {
     return executor::reduce(mask, x, [](T a, T b) { return a < b ? b : a; });
+}
+inline unsigned __reduce_and_sync(unsigned mask, unsigned x) {
+    return executor::reduce(mask, x, [](unsigned a, unsigned b) { return a & b; });
+}
+inline unsigned __reduce_or_sync(unsigned mask, unsigned x) {
+    return executor::reduce(mask, x, [](unsigned a, unsigned b) { return a | b; });
+}
+inline unsigned __reduce_xor_sync(unsigned mask, unsigned x) {
+    return executor::reduce(mask, x, [](unsigned a, unsigned b) { return a ^ b; });
+}
+
+inline int __syncthreads_or(int predicate) {
+    static bool any;
+    executor::self->barrier();
+    any = false;
+    executor::self->barrier();
+    any = any || predicate;
+    executor::self->barrier();
+    return any;
+}
+
+// These are never fused with a product.
+inline float __fadd_rn(volatile float a, volatile float b) {
+    return a + b;
+}
+inline double __dadd_rn(volatile double a, volatile double b) {
+    return a + b;
 }
