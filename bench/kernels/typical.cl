@@ -72,7 +72,7 @@ kernel void histogram(global uint *out, global const float *in, int n) {
     atomic_add(&out[get_local_id(0)], bins[get_local_id(0)]);
 }
 
-#if __OPENCL_C_VERSION__ >= 200
+#if !defined(__CLCUDA_OPENCL__) && __OPENCL_C_VERSION__ >= 200
 #define COLLECTIVE(name, x) name(x)
 #else
 #define COLLECTIVE(name, x) clcuda_##name(x, scratch)
