@@ -198,16 +198,18 @@ static void expect_flow(clcuda_program *program, const char *name) {
 
 START_TEST(active_lanes_follow_the_control_flow) {
     static const char *const kernels[] = {"twin_branches", "cases",        "after_branch",
-                                          "uneven_loop",   "after_return", "after_a_call",
-                                          "barriers",      "one_sum"};
+                                          "uneven_loop",   "after_return", "after_contention",
+                                          "after_a_call",  "barriers",     "one_sum"};
     CLCUDA_AUTO(program) program = clcuda_program_create(context, kernel_sub_group_flow_cl);
     built(program, OPTIONS(takes_cxx() ? "-cl-std=CL1.2" : "-cl-std=CL3.0"));
     for (size_t i = 0; i < COUNT(kernels); i++)
         expect_flow(program, kernels[i]);
-    if (is_host_executor())
+    if (is_host_executor()) {
         skip("a branch at the end of a loop's round", "the host executor does not follow it");
-    else
-        expect_flow(program, "one_key_at_a_time");
+        return;
+    }
+    expect_flow(program, "one_key_at_a_time");
+    expect_flow(program, "leaving_contention");
 }
 END_TEST
 

@@ -73,6 +73,47 @@ KERNEL(after_return) {
     VERDICT = count == popcount(ALIKE(1));
 }
 
+// After a loop that waits on memory, NVIDIA's lanes do not wait for each other unless told to.
+#define CONTEND                                                                                    \
+    for (int seen = 0, expected = -1; seen != expected;) {                                         \
+        expected = seen;                                                                           \
+        seen = atomic_cmpxchg(SPARE, expected, expected + 1);                                      \
+    }
+
+KERNEL(after_contention) {
+    ulong within = 0;
+    if (KEY & 1) {
+        CONTEND;
+        within = active();
+    }
+    const ulong after = active();
+    VERDICT = within == (KEY & 1 ? ALIKE(1) : 0) && after == ALL;
+}
+
+int take_a_number(global int *out) {
+    int expected;
+again:
+    expected = *(volatile global int *)SPARE;
+    if (atomic_cmpxchg(SPARE, expected, expected + 1) == expected)
+        return expected;
+    goto again;
+}
+
+KERNEL(leaving_contention) {
+    int is_right = 1;
+    for (uint round = 0; round < 3; round++) {
+        is_right &= active() == ALL;
+        switch (KEY >> round & 3) {
+        case 0: continue;
+        case 1: CONTEND; break;
+        default: is_right &= (KEY & 16 ? take_a_number(out) : 0) >= 0;
+        }
+        is_right &= active() == lanes_with(keys, 3 << round, 1, UINT_MAX);
+        CONTEND;
+    }
+    VERDICT = is_right;
+}
+
 __attribute__((noinline)) ulong active_if(uint condition) {
     return condition ? active() : 0;
 }

@@ -7,6 +7,7 @@
  *   __lanewise   the C++ takes scalars, and is applied to every lane
  *   __launched   the C++ takes the description of the launch first
  *   __spaced     the C++ takes first whether the first argument points to local memory
+ *   __masked     it works among the lanes that are active; see pass/rejoin.c
  * A call has one generic type, which the parameters called any_CLASS, scalar_CLASS or vector_CLASS
  * share; a scalar may stand in for a vector. parse/prototype.c has the classes. For a half, those
  * called float and number compute in float. Other types may follow from the generic one:

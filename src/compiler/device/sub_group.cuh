@@ -239,6 +239,19 @@ CL_FUNCTION cl_lane_mask cl_partners() {
 #endif
 }
 
+// Joins the lanes that are active here, however they leave the block. pass/rejoin.c places it.
+#if __CUDA_ARCH__ >= 700
+struct cl_rejoiner {
+    cl_lane_mask lanes;
+    __device__ __forceinline__ ~cl_rejoiner() {
+        __syncwarp(lanes);
+    }
+};
+#define CL_REJOIN_AT_END() const cl_rejoiner rejoiner = {cl_partners()}
+#else
+#define CL_REJOIN_AT_END()
+#endif
+
 CL_FUNCTION cl_lane_mask cl_votes_among(cl_lane_mask lanes, int predicate) {
 #ifdef __AMDGCN__ // hiprtc 5 would move a bare vote out of its branch, to merge it with a twin
     [[clang::nomerge]] {

@@ -111,6 +111,7 @@ static clt_prototype *read_prototype(clt_parser *parser, const char *text) {
     prototype->builtin.is_lanewise = accept(&state, "__lanewise");
     prototype->builtin.is_launched = accept(&state, "__launched");
     prototype->builtin.is_spaced = accept(&state, "__spaced");
+    prototype->builtin.is_masked = accept(&state, "__masked");
     prototype->result = read_pattern(&state);
     prototype->builtin.gives_truth = prototype->result.role == CLT_ITS_TRUTH;
     prototype->builtin.name = take(&state)->text;

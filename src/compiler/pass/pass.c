@@ -45,6 +45,7 @@ void clt_lower_for_cxx(clt_tree *tree, const clt_check_job *checks) {
     clt_place_locals(tree);
     for (size_t i = 0; i < CLC_COUNT(rules); i++)
         clt_apply(tree, rules[i]);
+    clt_rejoin_lanes(tree);
 }
 
 /* OpenCL C has no assignment of a sampler. */

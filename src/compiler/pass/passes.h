@@ -9,6 +9,7 @@ void clt_link(clt_tree *tree);
 void clt_mark_reached(clt_tree *tree, unsigned last_root);
 void clt_add_checks(clt_tree *tree, const clt_check_job *job);
 void clt_place_locals(clt_tree *tree);
+void clt_rejoin_lanes(clt_tree *tree);
 void clt_broadcast_tables(clt_tree *tree);
 clt_rule clt_hoist_table, clt_lower_initializer, clt_lower_case_ranges, clt_lower_jumps_out,
     clt_lower_printf, clt_fuse_halves, clt_lower_update, clt_pack_halves, clt_lower_vector,

@@ -99,6 +99,7 @@ typedef struct clt_builtin {
     bool is_spaced;   /* its first operand says whether the next points to local memory */
     bool is_lanewise; /* it takes scalars, and is applied to every lane */
     bool is_launched; /* it takes the description of the launch first */
+    bool is_masked;   /* it works among the lanes that are active */
 } clt_builtin;
 
 typedef struct clt_label {
