@@ -71,9 +71,10 @@ typedef enum clcuda_status {
     CLCUDA_ERROR_UNSUPPORTED = 15,     /* this device or back end cannot do it */
     CLCUDA_ERROR_OUT_OF_DEVICE_MEMORY = 16,
     CLCUDA_ERROR_OUT_OF_HOST_MEMORY = 17,
-    CLCUDA_ERROR_DEVICE_LOST = 18, /* a kernel faulted; only releases still work */
-    CLCUDA_ERROR_FORKED = 19,      /* used in a child forked after a driver was loaded */
-    CLCUDA_ERROR_DRIVER = 20,      /* any other driver failure; see native_code */
+    CLCUDA_ERROR_DEVICE_LOST = 18,  /* a kernel faulted; only releases still work */
+    CLCUDA_ERROR_FORKED = 19,       /* used in a child forked after a driver was loaded */
+    CLCUDA_ERROR_DRIVER = 20,       /* any other driver failure; see native_code */
+    CLCUDA_ERROR_KERNEL_FAULT = 21, /* checks caught a bug in a launch that this call waited for */
     CLCUDA_STATUS_FORCE_32 = 0x7fffffff
 } clcuda_status;
 

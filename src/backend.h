@@ -104,6 +104,8 @@ typedef struct clc_value {
     size_t bytes;
 } clc_value;
 
+enum { CLC_MAX_VALUES = 2 * CLC_MAX_PARAMETERS + 1 }; /* of a checked launch */
+
 /* Never empty. Unused dimensions have one group of one item. */
 typedef struct clc_launch {
     void *kernel;
@@ -115,6 +117,7 @@ typedef struct clc_launch {
     size_t shared_bytes;
     const clc_value *values;
     size_t value_count;
+    struct clc_checks *checks; /* the core's; if set, the values go on as fault_table.h says */
 } clc_launch;
 
 typedef enum clc_command_kind {
@@ -128,6 +131,7 @@ typedef enum clc_command_kind {
 
 typedef struct clc_command {
     clc_command_kind kind;
+    bool is_for_checks; /* a copy or a fill that the user has not asked for */
     union {
         clc_launch launch;
         clc_copy copy;

@@ -24,6 +24,14 @@ typedef struct clc_kernel_list {
 /* Appends a deep copy of `info`, and composes the signature's text. */
 clcuda_status clc_kernel_list_add(clc_arena *arena, clc_kernel_list *list,
                                   const clc_kernel_info *info);
+
+static inline clcuda_status clc_kernel_list_add_all(clc_arena *arena, clc_kernel_list *list,
+                                                    const clc_kernel_list *others) {
+    for (size_t i = 0; i < others->count; i++)
+        CLC_TRY(clc_kernel_list_add(arena, list, &others->items[i]));
+    return CLCUDA_OK;
+}
+
 void clc_kernel_list_sort(clc_kernel_list *list);
 /* White space in a name does not count, so "fill< int >" finds "fill<int>". */
 const clc_kernel_info *clc_kernel_list_find(const clc_kernel_list *list, const char *name);

@@ -1,5 +1,6 @@
 #include "core/batch.h"
 
+#include "core/checked_launch.h"
 #include "core/launch.h"
 
 #include <string.h>
@@ -67,6 +68,10 @@ clcuda_status clc_batch_launch(clc_batch *batch, clcuda_kernel *kernel, const cl
             return CLC_NO_MEMORY();
     }
     CLC_TRY(clc_batch_keep(batch, kernel));
+    if (kernel->checked_name) {
+        CLC_TRY(clc_add_checks(kernel, args, &batch->arena, &command.launch));
+        batch->has_checks = true;
+    }
     return clc_launch_is_empty(&command.launch) ? CLCUDA_OK : add(batch, &command);
 }
 
@@ -148,6 +153,7 @@ clcuda_status clc_batch_end(clc_batch *batch, clcuda_status status) {
         .kernels = batch->kernels,
         .kernel_count = batch->kernel_count,
         .event = batch->event,
+        .has_checks = batch->has_checks,
     };
     if (!status)
         status = clc_queue_submit(batch->queue, &work);

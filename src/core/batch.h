@@ -21,6 +21,7 @@ typedef struct clc_batch {
     clcuda_kernel **kernels;
     size_t command_count, buffer_count, kernel_count;
     size_t scratch_count;
+    bool has_checks;
     clc_workspace workspace;
     bool leaves_workspace;        /* to the queue; not if that records */
     max_align_t first_block[128]; /* of the arena; a short batch allocates nothing */

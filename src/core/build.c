@@ -194,6 +194,8 @@ static clcuda_status compile(clcuda_program *program, clc_unit *unit, bool *hit)
     const clcuda_context *context = program->context;
     const clc_capabilities *device = &context->device->spec.capabilities;
     CLC_TRY(clc_unit_prepare(&program->sources, device, unit, &program->log));
+    if (unit->is_checked && (program->checks = calloc(1, sizeof *program->checks)) == NULL)
+        return CLC_NO_MEMORY();
     program->group_bound = unit->group_bound = clc_choose_bound(program, unit);
     clc_digest key;
     const bool cached = !unit->reads_more && clc_cache_is_on() && make_key(program, unit, &key);
@@ -234,7 +236,13 @@ clcuda_status clc_program_compile(clcuda_program *program) {
     bool hit = false;
     const clcuda_status status = compile(program, &unit, &hit);
     trace_build(program, hit ? "cache hit" : "build", start);
-    clc_arena_free(&unit.arena);
+    if (status || !unit.is_checked) {
+        free(program->checks);
+        program->checks = NULL;
+        clc_arena_free(&unit.arena);
+    } else {
+        *program->checks = (clc_checks){1, unit.arena, unit.faults, unit.kernels};
+    }
     return status == CLCUDA_ERROR_BUILD ? quote_log(program) : status;
 }
 

@@ -65,6 +65,8 @@ clcuda_status clc_context_create(clcuda_device *device, const clc_foreign *forei
         return status;
     }
     context->is_traced = clc_trace_is_on();
+    context->is_checked = clc_switched_on("CLCUDA_CHECK");
+    clc_mutex_init(&context->fault_log.lock);
     atomic_init(&context->references, 1);
     clc_mutex_init(&context->timelines.lock);
     clc_mutex_init(&context->lock);
@@ -93,6 +95,7 @@ void clcuda_context_release(clcuda_context *context) {
         primitives->destroy(primitives);
     clc_close_upload_queues(context);
     clc_drain(context);
+    clc_fault_log_close(context);
     clc_pool_close(context);
     clc_staging_destroy(context);
     if (context->native)

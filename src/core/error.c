@@ -94,6 +94,7 @@ const char *clcuda_status_name(clcuda_status status) {
         NAME(CLCUDA_ERROR_DEVICE_LOST),
         NAME(CLCUDA_ERROR_FORKED),
         NAME(CLCUDA_ERROR_DRIVER),
+        NAME(CLCUDA_ERROR_KERNEL_FAULT),
     };
     return (size_t)status < CLC_COUNT(names) ? names[status] : "unknown status";
 }

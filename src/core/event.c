@@ -48,6 +48,11 @@ clcuda_status clc_event_poll(const clcuda_event *event, bool *complete) {
     return CLCUDA_OK;
 }
 
+static clcuda_status report_faults(const clcuda_event *event) {
+    const clc_mark mark = clc_event_mark(event);
+    return clc_fault_log_report(event->context, &mark, 1);
+}
+
 static clcuda_status poll_event(const clcuda_event *event, int *complete) {
     if (complete)
         *complete = 0;
@@ -56,7 +61,7 @@ static clcuda_status poll_event(const clcuda_event *event, int *complete) {
     bool done = false;
     CLC_TRY(clc_event_poll(event, &done));
     *complete = done;
-    return CLCUDA_OK;
+    return done ? report_faults(event) : CLCUDA_OK;
 }
 
 /* Of a wrapped event, only the driver knows. */
@@ -80,12 +85,15 @@ static clcuda_status measure(const clcuda_event *from, const clcuda_event *to, d
     CLC_TRY(wait_for(from));
     if (to != from)
         CLC_TRY(wait_for(to));
-    return clc_watch(
-        context, context->backend->event_interval(context->native, &from->native, &to->native, ms));
+    CLC_TRY(clc_watch(context, context->backend->event_interval(context->native, &from->native,
+                                                                &to->native, ms)));
+    const clc_mark marks[] = {clc_event_mark(from), clc_event_mark(to)};
+    return clc_fault_log_report(from->context, marks, CLC_COUNT(marks));
 }
 
 clcuda_status clcuda_event_wait(clcuda_event *event) {
-    return CLC_REPORT(wait_for(event));
+    CLC_TRY(CLC_REPORT(wait_for(event)));
+    return CLC_REPORT(report_faults(event));
 }
 
 clcuda_status clcuda_event_poll(clcuda_event *event, int *complete) {

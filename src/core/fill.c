@@ -52,8 +52,8 @@ static clcuda_status fill(clcuda_buffer *buffer, clcuda_queue *queue, size_t off
     clc_command pieces[MAX_FILL_PIECES];
     const clc_fill whole = {bytes ? buffer->block->memory : 0, start, bytes, period, rotated};
     const clcuda_arg filled = CLCUDA_ARG(buffer);
-    return clc_queue_submit(queue, &(clc_submission){pieces, split_fill(whole, pieces), &filled, 1,
-                                                     .event = event, .blocking = blocking});
+    return clc_queue_run(queue, &(clc_submission){pieces, split_fill(whole, pieces), &filled, 1,
+                                                  .event = event, .blocking = blocking});
 }
 
 clcuda_status clcuda_buffer_fill(clcuda_buffer *buffer, clcuda_queue *queue, size_t offset,

@@ -1,5 +1,6 @@
 /* Recording builds a list of checked commands, with copies of all they point to. A back end with
- * native graphs turns the finished list into one; otherwise a replay submits the list. */
+ * native graphs turns the finished list into one; otherwise a replay submits the list. So it
+ * does with checked launches, which need other records each time. */
 #include "core/launch.h"
 
 #include <stdlib.h>
@@ -27,6 +28,7 @@ struct clcuda_graph {
     size_t kept_count;
     clcuda_buffer **scratch; /* each is among the kept, or NULL */
     size_t scratch_count;
+    bool has_checks;
     void *native;
     clc_mutex lock;           /* guards last_queue */
     clcuda_queue *last_queue; /* of the latest replay */
@@ -154,6 +156,8 @@ clcuda_status clc_graph_record(clcuda_graph *graph, const clc_submission *work) 
     const clcuda_status status = append(graph, work);
     if (status)
         graph->command_count = before;
+    else
+        graph->has_checks |= work->has_checks;
     return status;
 }
 
@@ -236,7 +240,8 @@ static clcuda_status end(clcuda_queue *queue, clcuda_graph **graph) {
         *graph = atomic_exchange(&queue->recording, NULL);
     clc_unlock(&queue->lock);
     const clcuda_context *context = queue->context;
-    if (status || !context->backend->graph_create || !(*graph)->command_count)
+    if (status || !context->backend->graph_create || !(*graph)->command_count ||
+        (*graph)->has_checks)
         return status;
     return clc_watch(context,
                      context->backend->graph_create(context->native, (*graph)->commands,
@@ -287,10 +292,11 @@ static clcuda_status follow_last_replay(clcuda_graph *graph, clcuda_queue *queue
     if (graph->last_queue) {
         /* Straight to the back end, since that queue may be recording by now. */
         const clc_backend *backend = graph->context->backend;
-        void *earlier = graph->last_queue->timeline->native;
+        const clc_mark earlier = clc_mark_now(graph->last_queue->timeline);
         clc_native_event done;
-        CLC_TRY(clc_watch(graph->context, backend->submit(earlier, NULL, 0, &done)));
-        const clcuda_status status = clc_queue_follow(queue, &done);
+        CLC_TRY(
+            clc_watch(graph->context, backend->submit(earlier.timeline->native, NULL, 0, &done)));
+        const clcuda_status status = clc_queue_follow(queue, &done, earlier);
         backend->event_destroy(graph->context->native, &done);
         CLC_TRY(status);
     }
@@ -313,7 +319,7 @@ static clcuda_status replay(clcuda_graph *graph, clcuda_queue *queue, clcuda_eve
     const bool is_whole = graph->native && !queue->timeline->track; /* a trace times each command */
     const clc_submission work = {is_whole ? &native : graph->commands,
                                  is_whole ? 1 : graph->command_count, .event = event,
-                                 .is_replay = true};
+                                 .is_replay = true, .has_checks = graph->has_checks};
     clcuda_queue *left = NULL;
     clc_lock(&graph->lock);
     clcuda_status status = follow_last_replay(graph, queue, &left);

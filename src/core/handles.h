@@ -5,7 +5,7 @@
  *   1. a kernel's, then a program's, then that of its second build; a graph's
  *   2. a queue's
  *   3. the registry's, and after it those of a compiler, of a fingerprint and of a worker
- *   4. the primitives' library; a context's timelines
+ *   4. the primitives' library; a context's timelines; the list of fault logs, then one of them
  *   5. the trace's: its switch, then its list of tracks, then a track, then its report
  *   6. in the OpenCL back end: a kernel's lane, then the samplers; the queues that an exit awaits
  *   7. those under which no other is taken: a context's, a pool's, the list of contexts, the
@@ -18,6 +18,7 @@
 
 #include "backend.h"
 #include "core/error.h"
+#include "core/fault_log.h"
 #include "core/pool.h"
 
 typedef atomic_size_t clc_references;
@@ -67,9 +68,11 @@ struct clcuda_context {
     clc_pool pool;
     struct clc_staging *staging; /* NULL until needed; for whoever set staging_busy */
     atomic_bool staging_busy;
+    clc_fault_log fault_log;
     bool is_traced;
-    bool stages;    /* whether transfers may go through it */
-    clc_mutex lock; /* guards the two lists */
+    bool is_checked; /* by $CLCUDA_CHECK */
+    bool stages;     /* whether transfers may go through it */
+    clc_mutex lock;  /* guards the two lists */
     clc_list host_buffers;
     clc_list upload_queues; /* those that are not in use; they hold no reference to the context */
     _Atomic(clc_attachment *) primitives; /* NULL until needed */
@@ -159,12 +162,14 @@ struct clcuda_program {
     size_t group_bound; /* these three as in bound.h */
     clcuda_program *unbounded;
     bool is_second_build;
+    clc_checks *checks; /* NULL unless it is checked */
 };
 
 struct clcuda_kernel {
     clc_references references;
     clcuda_program *program;
     const clc_kernel_info *info;
+    const char *checked_name; /* in the program's checks; NULL if it has none */
     void *native;
     clc_kernel_limits limits;
     size_t group_bound; /* the largest group that `native` takes; see bound.h */
@@ -209,15 +214,18 @@ typedef struct clc_submission {
     size_t kernel_count;
     clcuda_event **event;
     bool blocking, is_replay;
+    bool has_checks;  /* some launch among them has */
     const void *host; /* the user's memory, if this is a transfer */
 } clc_submission;
 
 /* Enqueues the commands, or records them. */
 clcuda_status clc_queue_submit(clcuda_queue *queue, const clc_submission *work);
-/* The same for a caller that holds a lock, and work that is not blocking. It never waits, and must
- * be followed by clc_queue_recover once the lock is released. */
+/* The same for all the work of a user's call. If that blocks, it reports kernels' faults. */
+clcuda_status clc_queue_run(clcuda_queue *queue, const clc_submission *work);
+/* As clc_queue_submit, for a caller that holds a lock, and work that is not blocking. It never
+ * waits, and must be followed by clc_queue_recover once the lock is released. */
 clcuda_status clc_queue_offer(clcuda_queue *queue, const clc_submission *work, bool *may_repeat);
-/* Lets a trace catch up. With `to_repeat`, also makes room for a second offer. */
+/* Lets a trace and the fault log catch up. With `to_repeat`, also makes room for a second offer. */
 void clc_queue_recover(clcuda_queue *queue, bool to_repeat);
 /* Makes other threads' commands wait until clc_queue_unreserve, so that several submissions are as
  * one. False, and nothing is reserved, unless the queue is idle and records no graph. */
@@ -226,8 +234,9 @@ void clc_queue_unreserve(clcuda_queue *queue);
 /* Takes the queue's lock, once no other thread has reserved the queue. */
 void clc_queue_lock(clcuda_queue *queue);
 clcuda_status clc_queue_flush(const clcuda_queue *queue);
-/* Makes `queue` wait for an event of another native queue. */
-clcuda_status clc_queue_follow(clcuda_queue *queue, const clc_native_event *event);
+/* Makes `queue` wait for an event of another native queue. `mark` is where that stands, or has no
+ * timeline. */
+clcuda_status clc_queue_follow(clcuda_queue *queue, const clc_native_event *event, clc_mark mark);
 
 /* graph.c */
 
@@ -244,6 +253,10 @@ static inline clcuda_status clc_require_not_recording(const clcuda_queue *queue,
 }
 
 /* event.c */
+
+static inline clc_mark clc_event_mark(const clcuda_event *event) {
+    return (clc_mark){event->queue ? event->queue->timeline : NULL, event->serial};
+}
 
 clcuda_status clc_event_poll(const clcuda_event *event, bool *complete);
 

@@ -161,8 +161,8 @@ static clcuda_status transfer(clcuda_image *image, clcuda_queue *queue, const cl
     if (any)
         CLC_TRY(clc_require_pointer(host, "the host pointer"));
     const clcuda_arg used = CLCUDA_ARG(image);
-    return clc_queue_submit(queue, &(clc_submission){&command, any, &used, 1, .event = event,
-                                                     .blocking = blocking, .host = host});
+    return clc_queue_run(queue, &(clc_submission){&command, any, &used, 1, .event = event,
+                                                  .blocking = blocking, .host = host});
 }
 
 clcuda_status clcuda_image_write(clcuda_image *image, clcuda_queue *queue, const clcuda_box *box,

@@ -39,6 +39,9 @@ clcuda_status clc_kernel_create(clcuda_program *program, const char *name, clcud
     atomic_init(&kernel->references, 1);
     kernel->program = clcuda_program_retain(program);
     kernel->info = info;
+    if (program->checks)
+        kernel->checked_name =
+            clc_kernel_list_find(&program->checks->kernels, name)->signature.name;
     clc_admit_larger_groups(kernel);
     clc_mutex_init(&kernel->lock);
     *result = kernel;

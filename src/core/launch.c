@@ -1,8 +1,9 @@
 /* Launching, with arguments given at once or stored in the kernel. Nothing here allocates on the
- * way from clcuda_kernel_launch to the driver. */
+ * way from clcuda_kernel_launch to the driver, unless the kernel is checked. */
 #include "core/launch.h"
 
 #include "core/bound.h"
+#include "core/checked_launch.h"
 
 #include <inttypes.h>
 
@@ -47,6 +48,7 @@ clcuda_status clc_prepare_launch(clcuda_kernel *kernel, const clcuda_range *rang
     command->launch.name = signature->name;
     command->launch.values = values;
     command->launch.value_count = count;
+    command->launch.checks = NULL;
     CLC_TRY(clc_resolve_range(kernel, range, &command->launch));
     const clcuda_context *context = kernel->program->context;
     uint64_t local_bytes = range->shared_bytes; /* never beside local arguments */
@@ -64,7 +66,23 @@ clcuda_status clc_prepare_launch(clcuda_kernel *kernel, const clcuda_range *rang
     return clc_unbounded_kernel(kernel, &command->launch.kernel);
 }
 
-/* With `may_repeat` it only offers the launch; see clc_queue_offer. */
+/* With `may_repeat` it only offers the work; see clc_queue_offer. */
+static clcuda_status hand_over(clcuda_queue *queue, const clc_submission *work, bool *may_repeat) {
+    return may_repeat ? clc_queue_offer(queue, work, may_repeat) : clc_queue_submit(queue, work);
+}
+
+static clcuda_status hand_over_checked(clcuda_queue *queue, clc_submission work, bool *may_repeat) {
+    clc_command command = *work.commands;
+    clc_arena arena = {0};
+    work.commands = &command;
+    work.has_checks = true;
+    clcuda_status status = clc_add_checks(*work.kernels, work.args, &arena, &command.launch);
+    if (!status)
+        status = hand_over(queue, &work, may_repeat);
+    clc_arena_free(&arena);
+    return status;
+}
+
 static clcuda_status launch(clcuda_kernel *kernel, clcuda_queue *queue, const clcuda_range *range,
                             const clcuda_arg *args, size_t count, clcuda_event **event,
                             bool *may_repeat) {
@@ -73,7 +91,8 @@ static clcuda_status launch(clcuda_kernel *kernel, clcuda_queue *queue, const cl
     CLC_TRY(clc_prepare_launch(kernel, range, args, count, values, &command));
     const clc_submission work = {
         &command, !clc_launch_is_empty(&command.launch), args, count, &kernel, 1, .event = event};
-    return may_repeat ? clc_queue_offer(queue, &work, may_repeat) : clc_queue_submit(queue, &work);
+    return kernel->checked_name ? hand_over_checked(queue, work, may_repeat)
+                                : hand_over(queue, &work, may_repeat);
 }
 
 clcuda_status clcuda_kernel_launch(clcuda_kernel *kernel, clcuda_queue *queue,

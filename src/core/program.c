@@ -27,6 +27,7 @@ clcuda_status clc_program_create(clcuda_context *context, bool borrows_context,
     atomic_init(&program->references, 1);
     program->context = borrows_context ? context : clcuda_context_retain(context);
     program->borrows_context = borrows_context;
+    program->sources.checking = context->is_checked ? CLC_CHECK_ALWAYS : CLC_CHECK_BY_OPTION;
     clc_mutex_init(&program->lock);
     *result = program;
     return CLCUDA_OK;
@@ -74,6 +75,7 @@ void clcuda_program_release(clcuda_program *program) {
         clcuda_context_release(program->context);
     clc_arena_free(&program->sources.arena);
     clc_arena_free(&program->code.arena);
+    clc_checks_release(program->checks);
     clc_text_free(&program->log);
     clc_mutex_destroy(&program->lock);
     free(program);

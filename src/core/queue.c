@@ -1,4 +1,4 @@
-#include "core/handles.h"
+#include "core/checked_launch.h"
 
 #include <stdlib.h>
 
@@ -114,9 +114,9 @@ static clcuda_status enqueue(clcuda_queue *queue, const clc_submission *work, cl
     clc_timeline *timeline = queue->timeline;
     clc_native_event *span = event ? &event->native : NULL;
     const clcuda_status status =
-        timeline->track
-            ? clc_track_submit(timeline->track, commands, work->count, span)
-            : queue->context->backend->submit(timeline->native, commands, work->count, span);
+        work->has_checks
+            ? clc_submit_checked(queue, commands, work->count, span)
+            : clc_timeline_submit(queue->context->backend, timeline, commands, work->count, span);
     /* Counted after the driver has it, so that a fence never claims work that it does not follow;
      * and counted on failure too, when some commands may be in flight. */
     const uint64_t serial = atomic_load_explicit(&timeline->submitted, memory_order_relaxed) + 1;
@@ -137,7 +137,7 @@ static bool can_repeat(const clcuda_queue *queue, const clc_submission *work) {
     const bool is_apart = queue->context->backend->records_events_apart;
     const bool has_later_calls =
         queue->timeline->track ? work->event || is_apart : work->event && is_apart;
-    if (work->count != 1 || work->is_replay || has_later_calls)
+    if (work->count != 1 || work->is_replay || work->has_checks || has_later_calls)
         return false;
     return work->commands->kind != CLC_COMMAND_LAUNCH || !work->commands->launch.is_split;
 }
@@ -181,6 +181,8 @@ void clc_queue_recover(clcuda_queue *queue, bool to_repeat) {
         clc_pool_make_room(queue->context);
     if (queue->timeline->track)
         clc_track_catch_up(queue->timeline->track);
+    if (queue->timeline->checked_launches)
+        clc_fault_log_catch_up(queue->context, queue->timeline);
 }
 
 clcuda_status clc_queue_submit(clcuda_queue *queue, const clc_submission *work) {
@@ -202,6 +204,12 @@ clcuda_status clc_queue_submit(clcuda_queue *queue, const clc_submission *work) 
     return CLCUDA_OK;
 }
 
+clcuda_status clc_queue_run(clcuda_queue *queue, const clc_submission *work) {
+    const clc_mark earlier = clc_mark_now(queue->timeline);
+    CLC_TRY(clc_queue_submit(queue, work));
+    return work->blocking ? clc_fault_log_report(queue->context, &earlier, 1) : CLCUDA_OK;
+}
+
 bool clc_queue_reserve(clcuda_queue *queue) {
     clc_lock(&queue->lock);
     const bool is_free =
@@ -219,9 +227,10 @@ void clc_queue_unreserve(clcuda_queue *queue) {
     clc_unlock(&queue->lock);
 }
 
-clcuda_status clc_queue_follow(clcuda_queue *queue, const clc_native_event *event) {
+clcuda_status clc_queue_follow(clcuda_queue *queue, const clc_native_event *event, clc_mark mark) {
     const clc_command command = {CLC_COMMAND_WAIT, .wait = event};
-    return offer(queue, &(clc_submission){.commands = &command, .count = 1}, &(bool){false});
+    CLC_TRY(offer(queue, &(clc_submission){.commands = &command, .count = 1}, &(bool){false}));
+    return clc_fault_log_order(queue->context, mark, clc_mark_now(queue->timeline));
 }
 
 static clcuda_status wait_all(clcuda_queue *queue, clcuda_event *const *events, size_t count) {
@@ -236,7 +245,7 @@ static clcuda_status wait_all(clcuda_queue *queue, clcuda_event *const *events, 
     CLC_TRY(clc_require_not_recording(queue, "waiting for an event"));
     for (size_t i = 0; i < count; i++)
         if (events[i]->queue != queue)
-            CLC_TRY(clc_queue_follow(queue, &events[i]->native));
+            CLC_TRY(clc_queue_follow(queue, &events[i]->native, clc_event_mark(events[i])));
     return CLCUDA_OK;
 }
 
@@ -269,5 +278,5 @@ clcuda_status clcuda_queue_flush(clcuda_queue *queue) {
 
 clcuda_status clcuda_queue_finish(clcuda_queue *queue) {
     CLC_TRY(CLC_REPORT(clc_require_queue(queue, NULL)));
-    return CLC_REPORT(clc_queue_submit(queue, &(clc_submission){.blocking = true}));
+    return CLC_REPORT(clc_queue_run(queue, &(clc_submission){.blocking = true}));
 }

@@ -28,6 +28,7 @@ static void let_go(clcuda_context *context, clc_timeline *timeline) {
     if (!was_last)
         return;
     drop_fence(context, timeline);
+    clc_fault_log_forget(context, timeline);
     if (timeline->track)
         clc_track_close(timeline->track);
     context->backend->queue_destroy(timeline->native);
@@ -238,7 +239,8 @@ static void settle(const clcuda_context *context, clc_timeline *timeline) {
 }
 
 /* Spares the queue a finish, during which a driver may let no other thread enqueue. */
-static void settle_by_marker(const clcuda_context *context, clc_timeline *timeline) {
+void clc_timeline_await(const clcuda_context *context, clc_timeline *timeline) {
+    const uint64_t submitted = atomic_load(&timeline->submitted);
     const clc_backend *backend = context->backend;
     clc_native_event marker;
     bool has_passed = false;
@@ -246,7 +248,9 @@ static void settle_by_marker(const clcuda_context *context, clc_timeline *timeli
         has_passed = !clc_watch(context, backend->event_wait(context->native, &marker));
         backend->event_destroy(context->native, &marker);
     }
-    if (!has_passed)
+    if (has_passed)
+        clc_timeline_reach(timeline, submitted);
+    else
         settle(context, timeline);
 }
 
@@ -285,7 +289,7 @@ void clc_drain(clcuda_context *context) {
 }
 
 void clc_await(clcuda_context *context, const clc_resource *resource) {
-    wait_for_each(context, atomic_load(&resource->users), clc_timeline_is_busy, settle_by_marker);
+    wait_for_each(context, atomic_load(&resource->users), clc_timeline_is_busy, clc_timeline_await);
 }
 
 void clc_timeline_retire(clcuda_context *context, clc_timeline *timeline, bool at_once) {

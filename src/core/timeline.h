@@ -32,6 +32,7 @@ typedef struct clc_timeline {
     uint64_t bit;     /* shared beyond 64 queues, which only makes a resource wait longer */
     atomic_uint_least64_t submitted, completed;
     atomic_size_t waiters; /* threads that use `native` outside the lock, and have no queue */
+    atomic_size_t checked_launches; /* that the fault log takes to be under way */
 
     /* Under the lock of clc_timelines. */
     clc_link among_sharers, among_awaited;
@@ -57,6 +58,18 @@ clcuda_status clc_timeline_create(clcuda_context *context, const clc_foreign *fo
 void clc_timeline_retire(clcuda_context *context, clc_timeline *timeline, bool at_once);
 /* Notes that every submission up to `serial` has completed. */
 void clc_timeline_reach(clc_timeline *timeline, uint64_t serial);
+
+/* Waits for the submissions so far. */
+void clc_timeline_await(const clcuda_context *context, clc_timeline *timeline);
+
+/* Takes the place of the back end's `submit`. */
+static inline clcuda_status clc_timeline_submit(const clc_backend *backend,
+                                                const clc_timeline *timeline,
+                                                const clc_command *commands, size_t count,
+                                                clc_native_event *event) {
+    return timeline->track ? clc_track_submit(timeline->track, commands, count, event)
+                           : backend->submit(timeline->native, commands, count, event);
+}
 
 static inline bool clc_timeline_is_busy(const clc_timeline *timeline) {
     return atomic_load(&timeline->submitted) > atomic_load(&timeline->completed);

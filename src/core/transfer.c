@@ -92,15 +92,16 @@ static clcuda_status run(clcuda_queue *queue, const clcuda_rect *rect, transfer 
     CLC_TRY(clc_require_queue(queue, t.event));
     clc_command command = {.kind = CLC_COMMAND_COPY};
     CLC_TRY(resolve(&t, queue, rect, &command.copy));
+    const clc_mark earlier = clc_mark_now(queue->timeline);
     bool staged = false;
     if (t.blocking && t.direction != COPY)
         CLC_TRY(clc_staged_copy(queue, t.from ? t.from : t.to, &command.copy, &staged));
     if (staged)
-        return CLCUDA_OK;
+        return clc_fault_log_report(queue->context, &earlier, 1);
     const clcuda_arg buffers[] = {CLCUDA_ARG(t.from), CLCUDA_ARG(t.to)};
-    return clc_queue_submit(queue, &(clc_submission){&command, command.copy.width != 0, buffers, 2,
-                                                     .event = t.event, .blocking = t.blocking,
-                                                     .host = t.host});
+    return clc_queue_run(queue, &(clc_submission){&command, command.copy.width != 0, buffers, 2,
+                                                  .event = t.event, .blocking = t.blocking,
+                                                  .host = t.host});
 }
 
 static transfer writing(clcuda_buffer *buffer, const void *host, bool blocking,

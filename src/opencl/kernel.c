@@ -126,7 +126,7 @@ static clcuda_status set_and_enqueue(const kernel_set *set, lane *l, const clc_c
     if (!l->kernel)
         CLC_TRY(open_lane(set, l));
     const clcuda_signature *signature = &set->info->signature;
-    for (size_t i = 0; i < launch->value_count; i++) {
+    for (size_t i = 0; i < signature->parameter_count; i++) {
         const clc_value *value = &launch->values[i];
         const clcuda_status status =
             set_argument(queue, l, (cl_uint)i, signature->parameters[i].kind, *value);
@@ -137,6 +137,9 @@ static clcuda_status set_and_enqueue(const kernel_set *set, lane *l, const clc_c
                                    signature->parameters[i].type, value->bytes,
                                    clc_pending_fault()->message);
     }
+    for (size_t i = signature->parameter_count; i < launch->value_count; i++)
+        CLC_TRY(CLC_CL(SetKernelArg, l->kernel, (cl_uint)i, launch->values[i].bytes,
+                       launch->values[i].data));
     const size_t *local = launch->local;
     const bool shifted = launch->offset[0] | launch->offset[1] | launch->offset[2];
     const clcuda_status status =

@@ -63,4 +63,8 @@ const char *clc_environment(const char *name);
 /* Whether the variable says off, 0, no or false. */
 bool clc_switched_off(const char *name);
 
+static inline bool clc_switched_on(const char *name) {
+    return clc_environment(name) && !clc_switched_off(name);
+}
+
 #endif

@@ -127,9 +127,7 @@ static clcuda_status compile_translation(build *b, clc_code *code) {
         clc_text_add(b->log, clc_text_string(&log));
     clc_text_free(&log);
     CLC_TRY(status);
-    for (size_t i = 0; i < unit->kernels.count; i++)
-        CLC_TRY(clc_kernel_list_add(&code->arena, &code->kernels, &unit->kernels.items[i]));
-    return CLCUDA_OK;
+    return clc_kernel_list_add_all(&code->arena, &code->kernels, &unit->kernels);
 }
 
 static clcuda_status keep(clc_arena *arena, clc_bytes from, clc_bytes *to) {

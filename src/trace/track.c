@@ -246,10 +246,12 @@ static void describe(const clc_command *command, clc_slice *slice) {
 }
 
 static clcuda_status submit_one(clc_track *track, const clc_command *command) {
-    const bool takes_time = command->kind != CLC_COMMAND_WAIT && command->kind != CLC_COMMAND_GRAPH;
-    entry *next = takes_time ? malloc(sizeof *next) : NULL;
+    const bool is_shown = command->kind == CLC_COMMAND_LAUNCH ||
+                          (command->kind != CLC_COMMAND_WAIT &&
+                           command->kind != CLC_COMMAND_GRAPH && !command->is_for_checks);
+    entry *next = is_shown ? malloc(sizeof *next) : NULL;
     if (!next) {
-        lost_commands += takes_time;
+        lost_commands += is_shown;
         return track->backend->submit(track->queue, command, 1, NULL);
     }
     describe(command, &next->slice);
