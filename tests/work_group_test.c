@@ -43,6 +43,16 @@ START_TEST(work_group_functions_equal_the_host_at_any_shape) {
 }
 END_TEST
 
+START_TEST(a_required_size_serves_whole_groups_and_smaller_ones) {
+    static const clcuda_range ranges[] = {{2, 0, .global = {57, 11, 1}, .local = {24, 8, 1}},
+                                          {2, 0, .global = {48, 8, 1}, .local = {24, 8, 1}},
+                                          {0}};
+    call_list list = {.is_of_work_group = true, .turn = 3};
+    add_folds(&list, "work_group", FOLD_MIN, SPAN_EXCLUSIVE, false);
+    expect_calls(&list, ranges, "-DREQUIRED=24, 8, 1");
+}
+END_TEST
+
 static clcuda_program *work_group_program(void) {
     return built(clcuda_program_create(context, kernel_work_group_cl), OPTIONS("-cl-std=CL3.0"));
 }
@@ -104,5 +114,6 @@ void add_work_group_tests(Suite *suite) {
         return;
     TCase *tests = add_case(suite, "work_group");
     tcase_add_test(tests, work_group_functions_equal_the_host_at_any_shape);
+    tcase_add_test(tests, a_required_size_serves_whole_groups_and_smaller_ones);
     tcase_add_test(tests, work_group_functions_need_no_barrier_or_scratch_from_the_kernel);
 }

@@ -1,16 +1,20 @@
 // The sub-group functions. A sub-group is a warp or wave: work-items with consecutive linear ids.
 
-CL_FUNCTION uint cl_group_items(const cl_launch &launch) {
-    return uint(cl_get_local_size(launch, 0)) * uint(cl_get_local_size(launch, 1)) *
-           uint(cl_get_local_size(launch, 2));
-}
+// A work-item's linear id, and its group's size. Functions take the launch as this.
+struct cl_member {
+    uint item, items;
+    __device__ __forceinline__ cl_member(const cl_launch &launch)
+        : item(cl_get_local_linear_id(launch)),
+          items(uint(cl_get_local_size(launch, 0)) * uint(cl_get_local_size(launch, 1)) *
+                uint(cl_get_local_size(launch, 2))) {}
+};
 
 CL_FUNCTION uint cl_get_max_sub_group_size() {
     return CL_LANES;
 }
 
-CL_FUNCTION uint cl_get_num_sub_groups(const cl_launch &launch) {
-    return (cl_group_items(launch) + CL_LANES - 1) / CL_LANES;
+CL_FUNCTION uint cl_get_num_sub_groups(cl_member self) {
+    return (self.items + CL_LANES - 1) / CL_LANES;
 }
 
 CL_FUNCTION uint cl_get_enqueued_num_sub_groups(const cl_launch &launch) {
@@ -20,21 +24,21 @@ CL_FUNCTION uint cl_get_enqueued_num_sub_groups(const cl_launch &launch) {
     return (items + CL_LANES - 1) / CL_LANES;
 }
 
-CL_FUNCTION uint cl_get_sub_group_id(const cl_launch &launch) {
-    return uint(cl_get_local_linear_id(launch)) / CL_LANES;
+CL_FUNCTION uint cl_get_sub_group_id(cl_member self) {
+    return self.item / CL_LANES;
 }
 
-CL_FUNCTION uint cl_get_sub_group_local_id(const cl_launch &launch) {
-    return uint(cl_get_local_linear_id(launch)) % CL_LANES;
+CL_FUNCTION uint cl_get_sub_group_local_id(cl_member self) {
+    return self.item % CL_LANES;
 }
 
-CL_FUNCTION bool cl_sub_groups_are_full(const cl_launch &launch) {
-    return cl_group_items(launch) % CL_LANES == 0;
+CL_FUNCTION bool cl_sub_groups_are_full(cl_member self) {
+    return self.items % CL_LANES == 0;
 }
 
-CL_FUNCTION uint cl_get_sub_group_size(const cl_launch &launch) {
-    const uint from_here_on = cl_group_items(launch) - cl_get_sub_group_id(launch) * CL_LANES;
-    return cl_sub_groups_are_full(launch) ? CL_LANES : cl_min(from_here_on, CL_LANES);
+CL_FUNCTION uint cl_get_sub_group_size(cl_member self) {
+    const uint from_here_on = self.items - cl_get_sub_group_id(self) * CL_LANES;
+    return cl_sub_groups_are_full(self) ? CL_LANES : cl_min(from_here_on, CL_LANES);
 }
 
 // A barrier orders memory among those that meet in it. A wider scope takes this on both sides.
@@ -147,16 +151,16 @@ template <cl_fold Fold, class T> CL_FUNCTION T cl_without_own(T scanned, T x, ui
 }
 
 template <cl_fold Fold, cl_span Span, class T>
-CL_FUNCTION T cl_sub_group_fold(const cl_launch &launch, T x) {
+CL_FUNCTION T cl_sub_group_fold(cl_member self, T x) {
     if constexpr (Span == cl_span_all) {
         CL_REDUCE_AT_ONCE(Fold, ~0U, x);
-        if (cl_sub_groups_are_full(launch))
+        if (cl_sub_groups_are_full(self))
             return cl_reduce_full<Fold>(x);
     }
-    const uint lane = cl_get_sub_group_local_id(launch);
+    const uint lane = cl_get_sub_group_local_id(self);
     const T scanned = cl_scan<Fold>(x, lane);
     if constexpr (Span == cl_span_all)
-        return cl___clcuda_broadcast(scanned, cl_get_sub_group_size(launch) - 1);
+        return cl___clcuda_broadcast(scanned, cl_get_sub_group_size(self) - 1);
     else if constexpr (Span == cl_span_exclusive)
         return cl_without_own<Fold>(scanned, x, lane, cl_identity<Fold, T>());
     else
@@ -193,30 +197,30 @@ CL_FUNCTION cl_lane_mask cl_lanes_of(cl_vector<uint, 4> ballot) {
     return cl_lane_mask(ulong(ballot.s[1]) << 32 | ballot.s[0]) & cl_first_lanes(CL_LANES);
 }
 
-CL_FUNCTION cl_vector<uint, 4> cl_get_sub_group_eq_mask(const cl_launch &launch) {
-    return cl_ballot_of(cl_cluster_of(cl_get_sub_group_local_id(launch), 1));
+CL_FUNCTION cl_vector<uint, 4> cl_get_sub_group_eq_mask(cl_member self) {
+    return cl_ballot_of(cl_cluster_of(cl_get_sub_group_local_id(self), 1));
 }
 
-template <cl_span Span> CL_FUNCTION cl_vector<uint, 4> cl_mask_of(const cl_launch &launch) {
-    return cl_ballot_of(cl_lanes_in<Span>(cl_get_sub_group_local_id(launch)));
+template <cl_span Span> CL_FUNCTION cl_vector<uint, 4> cl_mask_of(cl_member self) {
+    return cl_ballot_of(cl_lanes_in<Span>(cl_get_sub_group_local_id(self)));
 }
 
-template <cl_span Span> CL_FUNCTION cl_vector<uint, 4> cl_mask_after(const cl_launch &launch) {
+template <cl_span Span> CL_FUNCTION cl_vector<uint, 4> cl_mask_after(cl_member self) {
     return cl_ballot_of(cl_first_lanes(CL_LANES) &
-                        ~cl_lanes_in<Span>(cl_get_sub_group_local_id(launch)));
+                        ~cl_lanes_in<Span>(cl_get_sub_group_local_id(self)));
 }
 
 CL_FUNCTION int cl_sub_group_ballot_bit_extract(cl_vector<uint, 4> ballot, uint lane) {
     return cl_lanes_of(ballot) >> lane % CL_LANES & 1;
 }
 
-CL_FUNCTION int cl_sub_group_inverse_ballot(const cl_launch &launch, cl_vector<uint, 4> ballot) {
-    return cl_sub_group_ballot_bit_extract(ballot, cl_get_sub_group_local_id(launch));
+CL_FUNCTION int cl_sub_group_inverse_ballot(cl_member self, cl_vector<uint, 4> ballot) {
+    return cl_sub_group_ballot_bit_extract(ballot, cl_get_sub_group_local_id(self));
 }
 
 template <cl_span Span>
-CL_FUNCTION uint cl_ballot_count(const cl_launch &launch, cl_vector<uint, 4> ballot) {
-    return cl_popcount(cl_lanes_of(ballot) & cl_lanes_in<Span>(cl_get_sub_group_local_id(launch)));
+CL_FUNCTION uint cl_ballot_count(cl_member self, cl_vector<uint, 4> ballot) {
+    return cl_popcount(cl_lanes_of(ballot) & cl_lanes_in<Span>(cl_get_sub_group_local_id(self)));
 }
 
 CL_FUNCTION uint cl_sub_group_ballot_find_lsb(cl_vector<uint, 4> ballot) {
@@ -279,8 +283,8 @@ CL_FUNCTION cl_vector<uint, 4> cl_sub_group_ballot(int predicate) {
     return cl_ballot_of(cl_votes_among(cl_partners(), predicate));
 }
 
-CL_FUNCTION int cl_sub_group_elect(const cl_launch &launch) {
-    return !(cl_active_lanes() & cl_first_lanes(cl_get_sub_group_local_id(launch)));
+CL_FUNCTION int cl_sub_group_elect(cl_member self) {
+    return !(cl_active_lanes() & cl_first_lanes(cl_get_sub_group_local_id(self)));
 }
 
 #define CL_SHUFFLE_FUNCTION(name, kind)                                                            \
@@ -293,8 +297,8 @@ CL_SHUFFLE_FUNCTION(cl_sub_group_shuffle_up, _up);
 CL_SHUFFLE_FUNCTION(cl_sub_group_shuffle_down, _down);
 
 template <class T>
-CL_FUNCTION T cl_sub_group_rotate(const cl_launch &launch, T x, int by, uint width = CL_LANES) {
-    const uint lane = cl_get_sub_group_local_id(launch);
+CL_FUNCTION T cl_sub_group_rotate(cl_member self, T x, int by, uint width = CL_LANES) {
+    const uint lane = cl_get_sub_group_local_id(self);
     return cl_sub_group_shuffle(x, (lane & -width) | ((lane + by) & (width - 1)));
 }
 
@@ -318,10 +322,10 @@ template <class T> CL_FUNCTION int cl_sub_group_non_uniform_all_equal(T x) {
 }
 
 template <cl_fold Fold, cl_span Span>
-CL_FUNCTION int cl_active_vote(const cl_launch &launch, int predicate, uint width = CL_LANES) {
+CL_FUNCTION int cl_active_vote(cl_member self, int predicate, uint width = CL_LANES) {
     const cl_lane_mask decisive =
         cl_votes_among(cl_partners(), Fold == cl_fold_and ? !predicate : predicate) &
-        cl_lanes_in<Span>(cl_get_sub_group_local_id(launch), width);
+        cl_lanes_in<Span>(cl_get_sub_group_local_id(self), width);
     return Fold == cl_fold_xor ? cl_popcount(decisive) & 1 : !decisive == (Fold == cl_fold_and);
 }
 
@@ -342,9 +346,9 @@ CL_FUNCTION T cl_fold_scattered(T x, uint lane, cl_lane_mask lanes, uint width) 
 }
 
 template <cl_fold Fold, cl_span Span, class T>
-CL_FUNCTION T cl_active_fold(const cl_launch &launch, T x, uint width = CL_LANES) {
+CL_FUNCTION T cl_active_fold(cl_member self, T x, uint width = CL_LANES) {
     const cl_lane_mask lanes = cl_active_lanes();
-    const uint lane = cl_get_sub_group_local_id(launch);
+    const uint lane = cl_get_sub_group_local_id(self);
     if (Span == cl_span_all && width == CL_LANES) {
         CL_REDUCE_AT_ONCE(Fold, lanes, x);
     }
@@ -352,7 +356,7 @@ CL_FUNCTION T cl_active_fold(const cl_launch &launch, T x, uint width = CL_LANES
         if constexpr (Span == cl_span_all)
             return cl_reduce_full<Fold>(x, width);
         else
-            return cl_sub_group_fold<Fold, Span>(launch, x);
+            return cl_sub_group_fold<Fold, Span>(self, x);
     }
     x = cl_fold_scattered<Fold, Span != cl_span_all>(x, lane, lanes, width);
     if constexpr (Span != cl_span_exclusive)
