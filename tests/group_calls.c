@@ -65,7 +65,7 @@ static int64_t random_value(const group_call *call, size_t item, uint64_t *state
     if (call->type->kind == FLOATING) {
         const int64_t both_words = call->type->bits == 64 ? 0x100000001 : 1;
         if (call->fold == FOLD_MUL)
-            return (bits & 1 ? 1 : -1) * (item % 8 == 3 ? 2 : 1);
+            return (int64_t)(bits & 1 ? 1 : -1) * (item % 8 == 3 ? 2 : 1);
         const int64_t most = call->fold == FOLD_ADD ? 2 : 1000;
         return ((int64_t)(bits % (uint64_t)(2 * most + 1)) - most) * both_words;
     }

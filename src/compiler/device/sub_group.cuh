@@ -134,7 +134,7 @@ template <cl_fold Fold, class T> CL_FUNCTION T cl_scan(T x, uint lane, uint coun
 #pragma unroll
     for (uint by = 1; by < CL_LANES; by *= 2) {
         if (by >= count)
-            break;
+            continue; // with a "break", hiprtc 5 warns that it cannot unroll
         const T before = cl___clcuda_scan_source(x, by);
         if (cl___clcuda_scan_takes(lane, by))
             x = cl_join<Fold>(before, x);
@@ -336,7 +336,7 @@ CL_FUNCTION T cl_fold_scattered(T x, uint lane, cl_lane_mask lanes, uint width) 
 #pragma unroll
     for (uint by = 1; by < CL_LANES; by *= 2) {
         if (by >= width)
-            break;
+            continue;
         const cl_lane_mask others = lanes & cl_cluster_of(lane ^ by, by);
         const T theirs = cl_sub_group_shuffle(x, cl_last_lane(others), lanes);
         if (others && (!IsScan || lane & by))

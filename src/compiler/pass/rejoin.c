@@ -27,13 +27,13 @@ static void learn(survey *state, const clt_function *function, unsigned facts) {
     *known |= facts;
 }
 
-static unsigned facts_of_builtin(const clt_node *call) {
-    const char *name = call->builtin->name ? call->builtin->name : call->builtin->symbol;
+static unsigned facts_of_builtin(const clt_builtin *builtin, const clt_type *result) {
+    const char *name = builtin->name ? builtin->name : builtin->symbol;
     if (clc_starts_with(name, "atom")) /* on floating types, the library may loop */
-        return clt_is_floating(call->type->kind) ? WATCHES_MEMORY | MAY_WAIT : WATCHES_MEMORY;
+        return result && clt_is_floating(result->kind) ? WATCHES_MEMORY | MAY_WAIT : WATCHES_MEMORY;
     if (strstr(name, "mem_fence") || strstr(name, "volatile"))
         return WATCHES_MEMORY;
-    return call->builtin->is_masked ? IS_MASKED : 0;
+    return builtin->is_masked ? IS_MASKED : 0;
 }
 
 static clt_node *guarded(clt_tree *tree, clt_node *statement) {
@@ -67,7 +67,7 @@ static unsigned visit(survey *state, clt_node *node) {
         facts |= inner;
     }
     switch (node->kind) {
-    case CLT_BUILTIN: return facts | facts_of_builtin(node);
+    case CLT_BUILTIN: return facts | facts_of_builtin(node->builtin, node->type);
     case CLT_ASSEMBLY: return facts | WATCHES_MEMORY;
     case CLT_CALL:
         learn(state, node->function, state->inherited);

@@ -15,16 +15,16 @@ namespace executor {
 struct frame {
     const frame *caller;
     const char *resumes_at;
-
-    bool returns_to_module() const {
-        return resumes_at >= __ehdr_start && resumes_at < __etext;
-    }
 };
+
+inline bool is_in_module(const char *code) {
+    return code >= __ehdr_start && code < __etext;
+}
 
 inline lane_mask active_lanes() {
     const auto *const own = static_cast<const frame *>(__builtin_frame_address(0));
     unsigned depth = 0;
-    for (const frame *call = own; call->returns_to_module(); call = call->caller)
+    for (const frame *call = own; is_in_module(call->resumes_at); call = call->caller)
         depth++;
     if (depth >= HOST_MAX_CALLS)
         __builtin_trap();
