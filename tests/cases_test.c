@@ -81,6 +81,18 @@ static const struct {
      12345},
     {"a product of wide ushort lanes",
      "int value(int one) { ushort2 v = (ushort2)(65535 * one); return (v * v).y; }", 1},
+    {"a bool for a builtin's scalar",
+     "int value(int one) { bool b = one; return mix((float2)(1), (float2)(5), b).y; }", 5},
+    {"a bool in a choice of vectors",
+     "int value(int one) { bool b = one; return ((int2)(-1) ? b : 7).y + (one ? b : (int2)(7)).y; "
+     "}",
+     2},
+    {"a vector's choice between narrow scalars",
+     "int value(int one) { char c = -3 * one; uchar u = 1; return ((char2)(-1) ? c : u).y; }", 253},
+    {"a vector's choice between bools",
+     "int value(int one) { int2 v = (int2)(-one, 0) ? true : false; return 2 * v.x + v.y; }", 2},
+    {"a comma in a constant", "constant int last = (1, 3);\nint value(int one) { return last; }",
+     3},
     {"'?:' with no middle on a half",
      "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
      "int value(int one) { half h = 5 * one; return h ?: 9; }",

@@ -49,6 +49,21 @@ START_TEST(variables_last_as_long_as_their_program_and_are_its_own) {
 }
 END_TEST
 
+START_TEST(a_compound_literal_outside_a_function_is_a_variable) {
+    CLCUDA_AUTO(program)
+    program = clcuda_program_create(context,
+                                    "int *counts = (int[]){1, 2};\n"
+                                    "constant struct one { int x; } first = (struct one){10};\n"
+                                    "kernel void report(global int *out) {\n"
+                                    "    *out = counts[1] += first.x;\n"
+                                    "}");
+    CLCUDA_AUTO(buffer) out = zeros(sizeof(int));
+    report(built(program, OPTIONS("-cl-std=CL3.0")), out);
+    report(program, out);
+    EXPECT_INTS(out, 22);
+}
+END_TEST
+
 START_TEST(linear_ids_count_from_the_offset) {
     enum { WIDTH = 6, HEIGHT = 6, DEPTH = 4, ITEMS = WIDTH * HEIGHT * DEPTH };
     CLCUDA_AUTO(program) program = spaces_program();
@@ -76,5 +91,7 @@ void add_space_tests(Suite *suite) {
     else
         tcase_add_test(tests, a_generic_pointer_tells_its_space);
     tcase_add_test(tests, variables_last_as_long_as_their_program_and_are_its_own);
+    if (takes_cxx())
+        tcase_add_test(tests, a_compound_literal_outside_a_function_is_a_variable);
     tcase_add_test(tests, linear_ids_count_from_the_offset);
 }

@@ -157,6 +157,11 @@ static void check_access(clt_tree *tree, const char *name, const clt_pattern *pa
                  pattern->is_written ? "write_only" : "read_only");
 }
 
+/* These have overloads with a scalar for a vector, so the scalar is not converted to one. */
+static bool takes_lanes(const char *name) {
+    return clc_has_word("min max clamp fmin fmax ldexp mix step smoothstep", name);
+}
+
 static clt_node *make_call(const clt_request *request, const clt_prototype *prototype,
                            const clt_type *generic, const clt_type *const *types) {
     clt_tree *tree = request->parser->tree;
@@ -171,6 +176,8 @@ static clt_node *make_call(const clt_request *request, const clt_prototype *prot
         const clt_pattern *pattern = &prototype->parameters[i];
         clt_node *argument = request->arguments.items[i];
         check_access(tree, name, pattern, argument->type);
+        if (takes_lanes(name))
+            argument = clt_as_number(tree, argument);
         argument = clt_coerce(request->parser, argument, types[i], name);
         operands[count++] =
             widens && is_generic_value(pattern) ? clt_convert(tree, argument, computed) : argument;

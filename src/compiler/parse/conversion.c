@@ -17,6 +17,10 @@ clt_node *clt_discard(clt_parser *parser, clt_node *node) {
     return is_read ? clt_load(parser->tree, node) : node;
 }
 
+clt_node *clt_as_number(clt_tree *tree, clt_node *value) {
+    return value->type->kind == CLT_BOOL ? clt_convert(tree, value, clt_basic(CLT_INT)) : value;
+}
+
 bool clt_converts(const clt_node *value, const clt_type *to) {
     const clt_kind from = value->type->kind;
     if (clt_is_arithmetic(from) && clt_is_arithmetic(clt_lane(to)))

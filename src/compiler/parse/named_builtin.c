@@ -60,9 +60,7 @@ static clt_node *only_number(const named_call *call) {
     if (call->count != 1 || !clt_is_arithmetic(clt_lane(call->arguments[0]->type)) ||
         !beats_rival(call))
         return NULL;
-    clt_node *value = call->arguments[0];
-    return value->type->kind == CLT_BOOL ? clt_convert(call->tree, value, clt_basic(CLT_INT))
-                                         : value;
+    return clt_as_number(call->tree, call->arguments[0]);
 }
 
 static clt_node *convert(named_call *call) {

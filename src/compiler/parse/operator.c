@@ -112,6 +112,21 @@ static const clt_type *choice_type(clt_tree *tree, const clt_node *first, const 
     return clt_is_arithmetic(yes->kind) || no->kind == CLT_VOID ? no : yes;
 }
 
+/* Scalars are not promoted if they fit the test's lanes as they are. No vector has bools. */
+static clt_kind chosen_lane(clt_kind test, clt_kind yes, clt_kind no) {
+    const clt_kind higher = yes > no ? yes : no;
+    if (higher == CLT_BOOL)
+        return test;
+    return yes == no || clt_scalar_size(higher) == clt_scalar_size(test) ? higher
+                                                                         : clt_common_kind(yes, no);
+}
+
+static clt_node *as_chosen(clt_parser *parser, clt_node *value, const clt_type *type) {
+    if (type->kind == CLT_VOID)
+        return clt_convert(parser->tree, value, type);
+    return clt_coerce(parser, clt_as_number(parser->tree, value), type, "'?:'");
+}
+
 clt_node *clt_apply_choice(clt_parser *parser, clt_node *test, clt_node *yes, clt_node *no) {
     clt_tree *tree = parser->tree;
     test = clt_value_of(parser, test);
@@ -123,14 +138,12 @@ clt_node *clt_apply_choice(clt_parser *parser, clt_node *test, clt_node *yes, cl
     } else if (!clt_is_integer(clt_lane(test->type)) || !clt_is_arithmetic(clt_lane(type)) ||
                (type->kind == CLT_VECTOR && type->count != test->type->count)) {
         refuse_operands(tree, "?:", test, yes);
-    } else {
-        type = clt_vector(tree, clt_lane(clt_same_type(yes->type, no->type) ? yes->type : type),
+    } else if (type->kind != CLT_VECTOR) {
+        type = clt_vector(tree, chosen_lane(clt_lane(test->type), yes->type->kind, no->type->kind),
                           test->type->count);
     }
-    if (type->kind == CLT_VOID)
-        return clt_choose(tree, test, clt_convert(tree, yes, type), clt_convert(tree, no, type));
-    yes = clt_coerce(parser, yes, type, "'?:'");
-    return clt_choose(tree, test, yes, clt_coerce(parser, no, type, "'?:'"));
+    yes = as_chosen(parser, yes, type);
+    return clt_choose(tree, test, yes, as_chosen(parser, no, type));
 }
 
 /* ---- Assignment ---- */

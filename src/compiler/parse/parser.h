@@ -235,6 +235,8 @@ clt_node *clt_within_depth(clt_tree *tree, clt_node *node);
 
 clt_node *clt_value_of(clt_parser *parser, clt_node *node);
 clt_node *clt_discard(clt_parser *parser, clt_node *node);
+/* Turns a bool into an int, which fills a vector with 1 and not with -1. */
+clt_node *clt_as_number(clt_tree *tree, clt_node *value);
 bool clt_converts(const clt_node *value, const clt_type *to);
 /* As by assignment. `purpose` completes "cannot convert A to B in ...". */
 clt_node *clt_coerce(clt_parser *parser, clt_node *value, const clt_type *to, const char *purpose);

@@ -130,10 +130,10 @@ clt_node *clt_compound_literal(clt_parser *parser, const clt_type *type) {
     clt_node *initializer = clt_read_initializer(parser, &type);
     if (tree->function)
         return clt_compound(tree, type, initializer);
+    type = lasting_type(parser, clt_without(tree, type, CLT_SAID_PRIVATE));
     if (!(clt_qualifiers(type) & CLT_SPACES))
-        type = clt_qualify(tree, clt_without(tree, type, CLT_SAID_PRIVATE), CLT_CONST);
-    clt_variable *variable = clt_new_variable(tree, "literal", type, CLT_IN_PROGRAM);
-    variable->entity.is_defined = true;
-    set_start(tree, variable, initializer);
-    return variable->node;
+        type = clt_qualify(tree, type, CLT_CONST);
+    clt_node *literal = clt_compound(tree, type, initializer);
+    set_start(tree, literal->variable, initializer);
+    return literal;
 }

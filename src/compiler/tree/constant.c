@@ -21,8 +21,8 @@ static clt_node *fold_operands(clt_tree *tree, const clt_node *node) {
 /* ---- Addresses ---- */
 
 static clt_node *fold_lvalue(clt_tree *tree, clt_node *node) {
-    if (node->kind == CLT_VARIABLE)
-        return node->variable->storage == CLT_IN_PROGRAM ? node : NULL;
+    if (node->kind == CLT_VARIABLE || node->kind == CLT_COMPOUND)
+        return node->variable->storage == CLT_IN_PROGRAM ? node->variable->node : NULL;
     return node->kind == CLT_STRING ? node
            : node->kind <= CLT_LANE ? fold_operands(tree, node)
                                     : NULL;
@@ -230,6 +230,10 @@ clt_node *clt_fold(clt_tree *tree, clt_node *node) {
     case CLT_CONVERT: return is_vector ? fold_lanes(tree, node) : fold_conversion(tree, node);
     case CLT_UNARY: return is_vector ? fold_lanes(tree, node) : fold_unary(tree, node);
     case CLT_BINARY: return is_vector ? fold_lanes(tree, node) : fold_binary(tree, node);
+    case CLT_COMMA: {
+        const clt_node *folded = fold_operands(tree, node);
+        return folded ? folded->operands[node->count - 1] : NULL;
+    }
     case CLT_CHOOSE:
         return node->operands[0]->type->kind == CLT_VECTOR ? fold_lanes(tree, node)
                                                            : fold_choice(tree, node);

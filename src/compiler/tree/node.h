@@ -18,7 +18,7 @@ typedef enum clt_node_kind {
     CLT_MEMBER,      /* record; `index` */
     CLT_LANE,        /* vector, integer */
     CLT_SWIZZLE,     /* vector; `lanes`. As an lvalue it is only ever a target. */
-    CLT_COMPOUND,    /* initialiser; `variable`, the temporary that it fills */
+    CLT_COMPOUND,    /* initialiser; `variable`, the one that it fills */
 
     /* ---- Values. An operation on vectors works lane by lane. ---- */
     CLT_INTEGER,     /* `integer`, extended to 64 bits by its sign */
@@ -196,7 +196,7 @@ clt_node *clt_in_one_lane(clt_tree *tree, const clt_node *operation, clt_node *c
 
 /* `length` is without the NUL that follows the bytes. */
 clt_node *clt_string(clt_tree *tree, const char *bytes, size_t length);
-/* An object with no name, in the current function. */
+/* An object with no name, in the current function or else in the program. */
 clt_node *clt_compound(clt_tree *tree, const clt_type *type, clt_node *initializer);
 /* Reads an lvalue, turns an array into a pointer, and leaves a value as it is. */
 clt_node *clt_load(clt_tree *tree, clt_node *node);

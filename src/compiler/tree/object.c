@@ -15,7 +15,9 @@ clt_node *clt_string(clt_tree *tree, const char *bytes, size_t length) {
 
 clt_node *clt_compound(clt_tree *tree, const clt_type *type, clt_node *initializer) {
     clt_node *node = CLT_NODE(tree, CLT_COMPOUND, type, initializer);
-    node->variable = clt_new_temporary(tree, type);
+    node->variable = tree->function ? clt_new_temporary(tree, type)
+                                    : clt_new_variable(tree, "literal", type, CLT_IN_PROGRAM);
+    node->variable->entity.is_defined = true;
     return as_lvalue(node, true);
 }
 
