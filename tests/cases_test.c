@@ -93,6 +93,14 @@ static const struct {
      "int value(int one) { int2 v = (int2)(-one, 0) ? true : false; return 2 * v.x + v.y; }", 2},
     {"a comma in a constant", "constant int last = (1, 3);\nint value(int one) { return last; }",
      3},
+    {"an enum with a type of its own",
+     "enum shade : uchar { DARK = 254, LIGHT };\n"
+     "int value(int one) { return sizeof(enum shade) + sizeof DARK + LIGHT; }",
+     257},
+    {"an enum that is named before it is defined",
+     "typedef enum side side;\nenum side { LEFT, RIGHT };\n"
+     "int value(int one) { side s = RIGHT; return s + sizeof s; }",
+     5},
     {"'?:' with no middle on a half",
      "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
      "int value(int one) { half h = 5 * one; return h ?: 9; }",

@@ -98,10 +98,15 @@ static clt_node *call_function(clt_parser *parser, clt_function *function, clt_n
     if (arguments.count != parameters->count)
         CLT_FAIL(tree, "'%s' takes %zu arguments, not %zu", callee->name, parameters->count,
                  arguments.count);
-    const char *purpose = CLT_FORMAT(tree, "an argument of '%s'", callee->name);
-    for (size_t i = 0; i < arguments.count; i++)
-        arguments.items[i] =
-            clt_coerce(parser, arguments.items[i], parameters->items[i].type, purpose);
+    for (size_t i = 0; i < arguments.count; i++) {
+        const clt_field *parameter = &parameters->items[i];
+        const char *purpose =
+            clt_converts(arguments.items[i], parameter->type) ? "a call"
+            : parameter->name
+                ? CLT_FORMAT(tree, "the argument '%s' of '%s'", parameter->name->text, callee->name)
+                : CLT_FORMAT(tree, "an argument of '%s'", callee->name);
+        arguments.items[i] = clt_coerce(parser, arguments.items[i], parameter->type, purpose);
+    }
     if (callee->type->of->record)
         clt_size(tree, callee->type->of);
     clt_node *call =

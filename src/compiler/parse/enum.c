@@ -17,7 +17,7 @@ typedef struct {
     size_t count;
 } enumerators;
 
-static enumerators read_enumerators(clt_parser *parser) {
+static enumerators read_enumerators(clt_parser *parser, const clt_type *fixed) {
     clt_tree *tree = parser->tree;
     enumerators list = {0};
     clt_node *value = clt_integer(tree, CLT_INT, UINT64_MAX);
@@ -33,7 +33,8 @@ static enumerators read_enumerators(clt_parser *parser) {
                                 value->integer + 1);
             kind = holds(kind, value) ? kind : value->type->kind;
         }
-        value = clt_integer(tree, holds(CLT_INT, value) ? CLT_INT : kind, value->integer);
+        kind = fixed ? fixed->kind : holds(CLT_INT, value) ? CLT_INT : kind;
+        value = clt_integer(tree, kind, value->integer);
         clt_symbol *symbol = clt_bind_value(parser, name, value);
         CLC_PUSH(tree->reader, list, symbol);
         if (!clt_at(parser, "}"))
@@ -54,23 +55,57 @@ static clt_kind enum_kind(enumerators list, bool is_packed) {
     return kind;
 }
 
-const clt_type *clt_read_enum(clt_parser *parser) {
-    clt_attributes attributes = {0};
-    clt_read_attributes(parser, &attributes);
-    clt_name *tag = clt_at(parser, "{") ? NULL : clt_meaning(parser, clt_expect_name(parser));
-    if (tag && !clt_at(parser, "{")) {
-        if (!tag->tag || tag->tag->type->record)
-            clt_refuse_unknown(parser, parser->last, "is not defined as an enum");
-        return tag->tag->type;
-    }
+/* Of one that is named before it is defined, as clang allows. */
+static const clt_type *presumed_type(void) {
+    return clt_basic(CLT_UINT);
+}
+
+/* As in "enum colour : uchar"; NULL if none is given. */
+static const clt_type *read_fixed_type(clt_parser *parser) {
+    if (!clt_at(parser, ":") || !clt_starts_type(parser, parser->next + 1))
+        return NULL;
     clt_take(parser);
-    const enumerators list = read_enumerators(parser);
+    const clt_type *type = clt_read_specifiers(parser).type;
+    if (!clt_is_integer(type->kind))
+        CLT_FAIL(parser->tree, "an enum is an integer, not %s", clt_show(parser->tree, type));
+    return clt_basic(type->kind);
+}
+
+/* After the "{". */
+static const clt_type *read_definition(clt_parser *parser, const clt_type *fixed,
+                                       clt_attributes attributes) {
+    const enumerators list = read_enumerators(parser, fixed);
     clt_read_attributes(parser, &attributes);
+    if (fixed)
+        return fixed;
     const clt_type *type = clt_basic(enum_kind(list, attributes.packing.is_packed));
     for (size_t i = 0; i < list.count; i++)
         if (list.items[i]->value->type->kind != CLT_INT)
             list.items[i]->value = clt_convert(parser->tree, list.items[i]->value, type);
-    if (tag)
+    return type;
+}
+
+const clt_type *clt_read_enum(clt_parser *parser) {
+    clt_attributes attributes = {0};
+    clt_read_attributes(parser, &attributes);
+    const clc_token *name = parser->next;
+    clt_name *tag = clt_at(parser, "{") || clt_at(parser, ":")
+                        ? NULL
+                        : clt_meaning(parser, clt_expect_name(parser));
+    const clt_type *type = read_fixed_type(parser);
+    const clt_symbol *known = tag ? tag->tag : NULL;
+    if (!tag || clt_at(parser, "{")) {
+        clt_expect(parser, "{");
+        type = read_definition(parser, type, attributes);
+        known = known && known->scope == parser->scope ? known : NULL;
+    } else if (!type) {
+        type = known && !known->type->record ? known->type : presumed_type();
+    }
+    if (known && known->type != type)
+        CLT_FAIL(clt_blame(parser, name), "'enum %s' is %s here, and was taken for %s before",
+                 clc_spelled(name), clt_show(parser->tree, type),
+                 clt_show(parser->tree, known->type));
+    if (tag && !known)
         clt_bind(parser, &tag->tag, CLT_IS_TYPE)->type = type;
     return type;
 }

@@ -84,7 +84,8 @@ void clt_define_function(clt_parser *parser, clt_function *function, clt_field f
     clt_tree *tree = parser->tree;
     clt_entity *entity = &function->entity;
     if (tree->function)
-        CLT_FAIL(tree, "'%s' is defined inside another function", entity->name);
+        CLT_FAIL(tree, "'%s' is defined inside another function; a '}' may be missing",
+                 entity->name);
     if (entity->is_defined)
         CLT_FAIL_REDEFINED(tree, "'%s' is defined twice", entity->name);
     entity->type = field.type;

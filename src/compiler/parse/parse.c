@@ -6,10 +6,15 @@ static void declare_truth(clt_parser *parser, const char *name, bool value) {
                    clt_integer(tree, CLT_BOOL, value));
 }
 
+static clt_node *read_outer_declaration(clt_parser *parser) {
+    clt_refuse_stray_statement(parser);
+    return clt_read_declaration(parser);
+}
+
 static void read_declarations(clt_parser *parser, const clc_token *end) {
     while (parser->next < end)
         if (!clt_accept(parser, ";"))
-            clt_attempt(parser, clt_read_declaration);
+            clt_attempt(parser, read_outer_declaration);
 }
 
 void clt_parse(clt_tree *tree, const clt_parse_job *job) {

@@ -126,6 +126,8 @@ static inline void clt_ascend(clt_parser *parser) {
     clc_reader_ascend(parser->tree->reader);
 }
 
+/* Where there is an error anyway: fails if the token is a word that C would take for a name. */
+void clt_refuse_keyword_as_name(clt_parser *parser, const clc_token *token);
 _Noreturn void clt_expected(clt_parser *parser, const char *what);
 void clt_expect(clt_parser *parser, const char *text);
 clc_spelling *clt_expect_name(clt_parser *parser);
@@ -152,6 +154,8 @@ clt_symbol *clt_bind_value(clt_parser *parser, clc_spelling *name, clt_node *val
 
 /* Reads a statement or a declaration. After an error it skips the rest, and returns NULL. */
 clt_node *clt_attempt(clt_parser *parser, clt_node *(*read)(clt_parser *parser));
+/* Fails if what comes next, outside a function, can only start a statement. */
+void clt_refuse_stray_statement(clt_parser *parser);
 /* For a name that means nothing. `complaint` follows it in the message. */
 _Noreturn void clt_refuse_unknown(clt_parser *parser, const clc_token *name, const char *complaint);
 

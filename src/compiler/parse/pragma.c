@@ -86,7 +86,9 @@ size_t clt_obey_pragmas(clt_parser *parser) {
 }
 
 void clt_require_half(clt_parser *parser) {
-    if (!parser->has_half)
-        CLT_FAIL(parser->tree, "computing with half needs '#pragma OPENCL EXTENSION cl_khr_fp16 : "
-                               "enable'; without it, use vload_half and vstore_half");
+    if (parser->has_half)
+        return;
+    parser->has_half = true; /* one error is enough */
+    CLT_FAIL(parser->tree, "computing with half needs '#pragma OPENCL EXTENSION cl_khr_fp16 : "
+                           "enable'; without it, use vload_half and vstore_half");
 }

@@ -100,7 +100,8 @@ clt_node *clt_read_member(clt_parser *parser, clt_node *value) {
         const size_t index =
             record && clt_alignment(tree, value->type) ? clt_find_member(record, name) : 0;
         if (!record || index == record->members.count)
-            CLT_FAIL(tree, "%s has no member '%s'", clt_show(tree, value->type), name->text);
+            CLT_FAIL(tree, "%s has no member '%s'%s", clt_show(tree, value->type), name->text,
+                     value->type->kind == CLT_POINTER ? "; use '->'" : "");
         /* An array stands for its address, so the value needs a place. */
         if (!value->is_lvalue && tree->function &&
             clt_part_type(value->type, index)->kind == CLT_ARRAY)
@@ -111,6 +112,14 @@ clt_node *clt_read_member(clt_parser *parser, clt_node *value) {
     }
 }
 
+static clt_node *read_arrow(clt_parser *parser, clt_node *pointer) {
+    const clt_type *type = pointer->type;
+    if (type->kind != CLT_POINTER && type->kind != CLT_ARRAY)
+        CLT_FAIL(parser->tree, "'->' does not apply to %s%s", clt_show(parser->tree, type),
+                 type->record || type->kind == CLT_VECTOR ? "; use '.'" : "");
+    return clt_read_member(parser, clt_apply_prefix(parser, '*', pointer));
+}
+
 clt_node *clt_read_postfix(clt_parser *parser, clt_node *value) {
     for (;; value = clt_within_depth(parser->tree, value)) {
         if (clt_accept(parser, "["))
@@ -118,7 +127,7 @@ clt_node *clt_read_postfix(clt_parser *parser, clt_node *value) {
         else if (clt_accept(parser, "."))
             value = clt_read_member(parser, value);
         else if (clt_accept(parser, "->"))
-            value = clt_read_member(parser, clt_apply_prefix(parser, '*', value));
+            value = read_arrow(parser, value);
         else if (clt_accept(parser, "++") || clt_accept(parser, "--"))
             value = clt_apply_step(parser, CLT_POST_UPDATE, parser->last, value);
         else if (clt_accept(parser, "("))

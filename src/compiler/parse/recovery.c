@@ -93,11 +93,42 @@ clt_node *clt_attempt(clt_parser *parser, clt_node *(*read)(clt_parser *parser))
     return NULL;
 }
 
+static bool at_statement(clt_parser *parser) {
+    const clc_token *next = parser->next;
+    if (!clt_is_name(next))
+        return clc_has_word("} if else for while do switch case break continue return goto",
+                            clc_spelled(next));
+    const clt_symbol *symbol = clt_symbol_of(next->spelling);
+    const bool calls = symbol && symbol->kind == CLT_IS_FUNCTION && clc_is(next + 1, "(") &&
+                       !clt_starts_type(parser, next + 2);
+    return calls || clc_has_word("= [ . -> ++ -- += -=", clc_spelled(next + 1));
+}
+
+void clt_refuse_stray_statement(clt_parser *parser) {
+    if (!at_statement(parser))
+        return;
+    const clc_token *start = parser->next;
+    /* All up to the '}' that was to end the function is a part of the mistake. */
+    size_t braces = 1;
+    const clc_token *at = start;
+    for (; braces && clc_kind(at) != CLC_TOKEN_END; at++) {
+        braces += clc_is(at, "{");
+        braces -= clc_is(at, "}");
+    }
+    if (!braces)
+        parser->next = at;
+    CLT_FAIL(clt_blame(parser, start), "'%s' is outside any function%s", clc_spelled(start),
+             braces ? "" : "; there is a '}' too many");
+}
+
 void clt_refuse_unknown(clt_parser *parser, const clc_token *name, const char *complaint) {
     clt_tree *tree = clt_blame(parser, name);
     const char *text = clc_spelled(name);
     if (clt_meaning(parser, name->spelling)->is_suspect)
         clc_reader_leave(tree->reader, CLCUDA_ERROR_BUILD);
+    const clt_symbol *tag = clt_meaning(parser, name->spelling)->tag;
+    if (tag && tag->type->record)
+        CLT_FAIL(tree, "'%s' %s; write '%s'", text, complaint, tag->type->record->shown);
     if (strstr(text, "_pipe") || clc_has_word("pipe reserve_id_t", text))
         CLT_FAIL(tree, "'%s' %s, and pipes are not supported", text, complaint);
     if (clc_starts_with(text, "enqueue_") || clc_starts_with(text, "ndrange_") ||

@@ -25,8 +25,10 @@ static bool has_type(const type_words *words) {
 }
 
 static void name_type(clt_parser *parser, type_words *words, const clt_type *type) {
-    if (words->named)
+    if (words->named) {
+        clt_refuse_keyword_as_name(parser, parser->last);
         CLT_FAIL(parser->tree, "two types in one declaration; a ';' may be missing");
+    }
     words->named = type;
 }
 
@@ -57,8 +59,10 @@ static const clt_type *combine(clt_parser *parser, const type_words *words) {
     const bool sized = words->is_short || words->is_long || words->is_int;
     const bool has_sign = words->is_signed || words->is_unsigned;
     if ((words->named && (sized || (has_sign && words->named != clt_basic(CLT_CHAR)))) ||
-        (words->is_short && words->is_long) || (words->is_signed && words->is_unsigned))
+        (words->is_short && words->is_long) || (words->is_signed && words->is_unsigned)) {
+        clt_refuse_keyword_as_name(parser, parser->last);
         CLT_FAIL(parser->tree, "these words do not make a type of OpenCL C");
+    }
     if (words->named && !has_sign)
         return words->named;
     const clt_kind kind = words->named      ? CLT_CHAR
@@ -109,7 +113,7 @@ unsigned clt_read_qualifiers(clt_parser *parser, clt_attributes *attributes) {
 /* C89 lets "int" be left out. An unknown name that a declarator follows is a misspelt type. */
 static bool omits_int(clt_parser *parser, bool has_specifiers) {
     const clc_token *next = parser->next;
-    if (clc_kind(next) != CLC_TOKEN_NAME)
+    if (!clt_is_name(next))
         return has_specifiers && clc_is(next, "*");
     if (has_specifiers)
         return clc_has_word("= ; , ( ) [", clc_spelled(next + 1));

@@ -10,7 +10,9 @@ static clt_node *gather(clt_tree *tree, clt_node_kind kind, clt_nodes statements
 static bool at_declaration(clt_parser *parser) {
     const clc_token *start = parser->next;
     clt_accept(parser, "__extension__");
-    clt_read_attributes(parser, &(clt_attributes){0});
+    while (clt_keyword_of(parser->next) == CLT_ATTRIBUTE_KEYWORD && clt_take(parser) &&
+           clt_accept(parser, "("))
+        clt_skip_bracketed(parser);
     const bool found = !clt_at_label(parser) &&
                        (clt_starts_type(parser, parser->next) || clt_at(parser, "_Static_assert"));
     parser->next = start;

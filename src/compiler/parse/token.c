@@ -66,8 +66,20 @@ unsigned clt_qualifier_of(const clc_token *token) {
     return keywords[token->spelling->keyword].qualifier;
 }
 
+void clt_refuse_keyword_as_name(clt_parser *parser, const clc_token *token) {
+    if (token->spelling->keyword &&
+        clc_has_word("kernel global local constant private generic half pipe",
+                     clc_spelled(token)) &&
+        clc_has_word("= , ; ) [", clc_spelled(token + 1)))
+        CLT_FAIL(clt_blame(parser, token), "'%s' is a keyword of OpenCL C, and cannot be a name",
+                 clc_spelled(token));
+}
+
 void clt_expected(clt_parser *parser, const char *what) {
     clt_tree *tree = clt_blame(parser, parser->next);
+    clt_refuse_keyword_as_name(parser, parser->next);
+    if (parser->last + 1 == parser->next)
+        clt_refuse_keyword_as_name(parser, parser->last);
     if (clt_at(parser, "^"))
         CLT_FAIL(tree, "blocks are not supported");
     if (clc_kind(parser->next) == CLC_TOKEN_END)
@@ -78,6 +90,7 @@ void clt_expected(clt_parser *parser, const char *what) {
 void clt_expect(clt_parser *parser, const char *text) {
     if (clt_accept(parser, text))
         return;
+    clt_refuse_keyword_as_name(parser, parser->next);
     if (*text == ';') /* it is missing from the line before */
         CLT_FAIL(clt_blame(parser, parser->last), "expected ';' after '%s'",
                  clc_spelled(parser->last));
