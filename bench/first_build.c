@@ -7,11 +7,18 @@
 
 enum { MOST_OPTIONS = 32 };
 
+typedef struct {
+    clcuda_context *context;
+    const char *path;
+    const char *const *options;
+} build;
+
 /* Up to the point where each kernel could be launched. */
-static double time_build(clcuda_context *context, const char *path, const char *const *options) {
+static double time_build(void *state) {
+    const build *job = state;
     const double start = bench_now();
-    CLCUDA_AUTO(program) program = clcuda_program_create_from_file(context, path);
-    clcuda_program_build(program, options);
+    CLCUDA_AUTO(program) program = clcuda_program_create_from_file(job->context, job->path);
+    clcuda_program_build(program, job->options);
     for (size_t i = 0; i < clcuda_program_kernel_count(program); i++)
         clcuda_kernel_release(
             clcuda_kernel_create(program, clcuda_program_kernel_signature(program, i)->name));
@@ -26,7 +33,7 @@ int main(int argc, char **argv) {
         first++;
     bench b = bench_start(1000, 1, first, argv,
                           "Then: -- [BUILD_OPTION...] FILE...\n"
-                          "Times one build of each OpenCL C file beside NVIDIA's OpenCL.",
+                          "Times the build of each OpenCL C file beside NVIDIA's OpenCL.",
                           "the most files to build");
     CLCUDA_AUTO(context) opencl = bench_nvidia_opencl(&b);
     if (!opencl) {
@@ -46,8 +53,11 @@ int main(int argc, char **argv) {
     clcuda_kernel_release(bench_saxpy(&baseline, saxpy_opencl_c));
     double totals[2] = {0};
     for (int i = first; i < argc && (size_t)(i - first) < b.size; i++) {
-        const double ours = time_build(b.context, argv[i], options);
-        const double theirs = time_build(opencl, argv[i], options);
+        build jobs[] = {{b.context, argv[i], options}, {opencl, argv[i], options}};
+        contender compilers[] = {{time_build, &jobs[0], 0}, {time_build, &jobs[1], 0}};
+        bench_race_cold(&b, compilers, 2);
+        const double ours = compilers[0].seconds;
+        const double theirs = compilers[1].seconds;
         const char *slash = strrchr(argv[i], '/');
         bench_report(&b, slash ? slash + 1 : argv[i], "s", ours, "NVIDIA's OpenCL", theirs);
         totals[0] += ours;

@@ -136,11 +136,15 @@ static int compare(const void *a, const void *b) {
 }
 
 void bench_race(const bench *b, contender *contenders, size_t count) {
+    for (size_t c = 0; c < count; c++)
+        contenders[c].run(contenders[c].state);
+    bench_race_cold(b, contenders, count);
+}
+
+void bench_race_cold(const bench *b, contender *contenders, size_t count) {
     double *times = calloc(count * b->trials, sizeof *times);
     if (!times)
         bench_fail("out of memory");
-    for (size_t c = 0; c < count; c++)
-        contenders[c].run(contenders[c].state);
     for (size_t trial = 0; trial < b->trials; trial++) {
         for (size_t turn = 0; turn < count; turn++) {
             const size_t c = (trial + turn) % count;

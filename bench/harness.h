@@ -46,6 +46,7 @@ typedef struct contender {
 
 /* After a warm-up the contenders take turns, in rotating order, so that drift hits all alike. */
 void bench_race(const bench *b, contender *contenders, size_t count);
+void bench_race_cold(const bench *b, contender *contenders, size_t count); /* with no warm-up */
 /* One row of the report: our figure beside the baseline's, and ours divided by that. */
 void bench_report(const bench *b, const char *work, const char *unit, double ours,
                   const char *baseline, double theirs);

@@ -1,5 +1,7 @@
 #include "cuda/nvidia.h"
 
+#include "base/size.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -132,6 +134,20 @@ static clcuda_status add_target(const clc_nvrtc_facts *facts, clc_arena *arena,
     return clc_strings_add(arena, &request->options, option);
 }
 
+/* Options that shorten the build of a translation. */
+static clcuda_status hasten_translation(clc_arena *arena, const clc_unit *unit,
+                                        clc_strings *options) {
+    enum { MOST_THREADS = 16 };
+    /* This leaves out CUDA's runtime and its texture functions. */
+    if (!has_option(unit, "-minimal", "--minimal"))
+        CLC_TRY(clc_add_options(arena, options, "--minimal", NULL));
+    /* NVRTC's threads have ordinary stacks, which a deeply nested source may overflow. */
+    const size_t threads = unit->stack_bytes ? 1 : clc_smaller(unit->kernels.count, MOST_THREADS);
+    if (threads < 2 || has_option(unit, "-split-compile", "--split-compile"))
+        return CLCUDA_OK;
+    return clc_strings_add(arena, options, clc_arena_format(arena, "--split-compile=%zu", threads));
+}
+
 clcuda_status clc_nvrtc_configure(const clc_nvrtc_facts *facts, bool can_assemble, clc_arena *arena,
                                   const clc_unit *unit, clc_rtc_request *request) {
     clc_strings *options = &request->options;
@@ -154,11 +170,8 @@ clcuda_status clc_nvrtc_configure(const clc_nvrtc_facts *facts, bool can_assembl
     /* From 12.9 NVRTC keeps a cache of its own, and starts the driver to do so. */
     if (facts->major * 100 + facts->minor >= 1209)
         CLC_TRY(clc_add_options(arena, options, "--no-cache", NULL));
-    /* Kernels are then optimised and assembled side by side. On 16 cores, more threads gain little.
-     * Theirs are ordinary stacks, which a deeply nested source may overflow. */
-    if (facts->major * 100 + facts->minor >= 1209 && unit->is_translated && !unit->stack_bytes &&
-        !has_option(unit, "-split-compile", "--split-compile"))
-        CLC_TRY(clc_add_options(arena, options, "--split-compile=8", NULL));
+    if (facts->major * 100 + facts->minor >= 1209 && unit->is_translated)
+        CLC_TRY(hasten_translation(arena, unit, options));
     if (flags & CLC_BUILD_FAST_MATH)
         CLC_TRY(clc_add_options(arena, options, "--use_fast_math", NULL));
     else if (flags & CLC_BUILD_FLUSH_DENORMALS)

@@ -62,9 +62,9 @@ template <int D> CL_FUNCTION bool cl_has_format(const cl_image<D> &image, int or
 
 template <class Stored, class T, class Decode>
 CL_FUNCTION cl_vector<T, 4> cl_load_channels(const char *pixel, int order, Decode decode) {
-    if (order == CL_RGBA || order == CL_BGRA) {
+    const bool swap = sizeof(Stored) == 1 && order == CL_BGRA; // which only bytes can have
+    if (order == CL_RGBA || swap) {
         const cl_vector<Stored, 4> c = *(const cl_vector<Stored, 4> *)pixel;
-        const bool swap = order == CL_BGRA;
         return {{decode(swap ? c.s[2] : c.s[0]), decode(c.s[1]), decode(swap ? c.s[0] : c.s[2]),
                  decode(c.s[3])}};
     }
@@ -175,7 +175,7 @@ CL_FUNCTION cl_vector<T, 4> cl_sample(const cl_image<D> &image, uint sampler,
 
 template <class Stored, class T, class Encode>
 CL_FUNCTION void cl_store_channels(char *pixel, int order, cl_vector<T, 4> c, Encode encode) {
-    const bool swap = order == CL_BGRA;
+    const bool swap = sizeof(Stored) == 1 && order == CL_BGRA;
     if (order == CL_RGBA || swap) {
         *(cl_vector<Stored, 4> *)pixel = {{encode(swap ? c.s[2] : c.s[0]), encode(c.s[1]),
                                            encode(swap ? c.s[0] : c.s[2]), encode(c.s[3])}};
