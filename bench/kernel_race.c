@@ -1,7 +1,9 @@
 #include "kernel_race.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { COMPARED = 1 << 18, REPEATS = 4 };
 
@@ -33,7 +35,8 @@ static void open_runner(runner *r, const way *how) {
     r->context = how->context;
     r->queue = clcuda_queue_create(r->context, 0);
     r->program = clcuda_program_create(r->context, how->source);
-    clcuda_program_build(r->program, (const char *[]){how->option, NULL});
+    clcuda_program_build(
+        r->program, (const char *[]){how->is_checked ? "-clcuda-check" : "", how->option, NULL});
     r->in = clcuda_buffer_create_from_host(r->context, FLOATS * sizeof(float), 0, random_floats());
     r->out = clcuda_buffer_create(r->context, FLOATS * sizeof(float), 0);
 }
@@ -126,6 +129,9 @@ void race_kernels(const bench *b, const way *ways, size_t way_count, const work 
         for (size_t i = 1; i < way_count; i++) {
             if (!results_agree(runners, &runners[i]))
                 bench_disagree(label, ways[i].name);
+            if (ways->is_checked &&
+                memcmp(runners->result.bytes, runners[i].result.bytes, sizeof runners->result) != 0)
+                fprintf(stderr, "Not the same bits with checks: %s\n", label);
             bench_report(b, label, "runs/s", 1 / c[0].seconds, ways[i].name, 1 / c[i].seconds);
         }
     }

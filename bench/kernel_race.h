@@ -19,12 +19,16 @@ typedef struct work {
     const char *label; /* for the report, if not the name */
 } work;
 
+#define TYPICAL(kernel, count, width, height)                                                      \
+    { .name = #kernel, .n = (count), .x = (width), .y = (height), .tolerance = 1e-4 }
+
 /* One way to build the kernels. The first of a race is ours, and the others are baselines. */
 typedef struct way {
     const char *name;
     clcuda_context *context;
     const char *source;
     const char *option; /* or NULL */
+    bool is_checked;
 } way;
 
 /* Gathers speeds for a geometric mean. */
@@ -39,7 +43,9 @@ void race_kernels(const bench *b, const way *ways, size_t way_count, const work 
 void report_mean(const bench *b, const char *label, const way *ways, size_t way_count,
                  const tally *sum);
 
-/* Races kernels that probe the builtins against the same on `opencl`, and reports their mean. */
-void race_probes(const bench *b, clcuda_context *opencl);
+/* Those of kernels/typical.cl. */
+extern const work typical_works[];
+/* Races the kernels that probe the builtins, in two ways that have no source or option. */
+void race_probes(const bench *b, const way *two_ways, tally *sum);
 
 #endif

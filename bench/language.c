@@ -7,19 +7,7 @@
 
 static bench b;
 
-#define TYPICAL(kernel, count, width, height)                                                      \
-    { .name = #kernel, .n = (count), .x = (width), .y = (height), .tolerance = 1e-4 }
 #define COLLECTIVE(kernel) TYPICAL(kernel, 256, 1 << 20, 0)
-
-static const work typical[] = {
-    TYPICAL(saxpy, FLOATS, FLOATS, 0),
-    TYPICAL(matrix_product, 2048, 2048, 2048),
-    TYPICAL(stencil, SIDE, SIDE, SIDE),
-    TYPICAL(n_body, 1 << 16, 1 << 16, 0),
-    TYPICAL(reduction, FLOATS, 1 << 20, 0),
-    TYPICAL(histogram, FLOATS, 1 << 20, 0),
-    {0},
-};
 
 static const work collectives[] = {
     COLLECTIVE(warp_reduce_float), COLLECTIVE(warp_reduce_uint),   COLLECTIVE(warp_scan_float),
@@ -44,8 +32,8 @@ static void race_extension(const char *extension, const work *works) {
         fprintf(stderr, "Not run: the kernels for %s, which the device lacks.\n", extension);
         return;
     }
-    const way ways[] = {{NULL, b.context, kernel_extensions_cl, "-cl-std=CL3.0"},
-                        {"CUDA C++", b.context, kernel_extensions_cu, NULL}};
+    const way ways[] = {{NULL, b.context, kernel_extensions_cl, .option = "-cl-std=CL3.0"},
+                        {"CUDA C++", b.context, kernel_extensions_cu, .option = NULL}};
     race_kernels(&b, ways, 2, works, &(tally){0});
 }
 
@@ -57,19 +45,24 @@ static void race_with_mean(const way *ways, size_t way_count, const work *works)
 
 static void race_all_kernels(void) {
     CLCUDA_AUTO(context) opencl = bench_nvidia_opencl(&b);
-    way ways[] = {{NULL, b.context, kernel_typical_cl, NULL},
-                  {"CUDA C++", b.context, kernel_typical_cu, NULL},
-                  {"NVIDIA's OpenCL", opencl, kernel_typical_cl, NULL}};
-    race_with_mean(ways, opencl ? 3 : 2, typical);
+    way ways[] = {{NULL, b.context, kernel_typical_cl, .option = NULL},
+                  {"CUDA C++", b.context, kernel_typical_cu, .option = NULL},
+                  {"NVIDIA's OpenCL", opencl, kernel_typical_cl, .option = NULL}};
+    race_with_mean(ways, opencl ? 3 : 2, typical_works);
     ways[1].name = "CUB";
     race_with_mean(ways, 2, collectives);
-    const way standard[] = {{NULL, b.context, kernel_typical_cl, "-cl-std=CL2.0"},
-                            {"CUB (ours: OpenCL C 2.0's)", b.context, kernel_typical_cu, NULL}};
+    const way standard[] = {
+        {NULL, b.context, kernel_typical_cl, .option = "-cl-std=CL2.0"},
+        {"CUB (ours: OpenCL C 2.0's)", b.context, kernel_typical_cu, .option = NULL}};
     race_with_mean(standard, 2, collectives);
     race_extension("cl_khr_fp16", halves);
     race_extension("cl_ext_float_atomics", float_atomics);
-    if (opencl)
-        race_probes(&b, opencl);
+    if (!opencl)
+        return;
+    const way peers[] = {{.context = b.context}, {.name = "NVIDIA's OpenCL", .context = opencl}};
+    tally sum = {0};
+    race_probes(&b, peers, &sum);
+    report_mean(&b, "geometric mean of the probes", peers, 2, &sum);
 }
 
 static double time_build(void *source) {

@@ -109,7 +109,17 @@ static const work images[] = {
     {0},
 };
 
-void race_probes(const bench *b, clcuda_context *opencl) {
+const work typical_works[] = {
+    TYPICAL(saxpy, FLOATS, FLOATS, 0),
+    TYPICAL(matrix_product, 2048, 2048, 2048),
+    TYPICAL(stencil, SIDE, SIDE, SIDE),
+    TYPICAL(n_body, 1 << 16, 1 << 16, 0),
+    TYPICAL(reduction, FLOATS, 1 << 20, 0),
+    TYPICAL(histogram, FLOATS, 1 << 20, 0),
+    {0},
+};
+
+void race_probes(const bench *b, const way *two_ways, tally *sum) {
     const struct {
         const char *source, *option;
         const work *works;
@@ -120,12 +130,10 @@ void race_probes(const bench *b, clcuda_context *opencl) {
         {kernel_memory_cl, NULL, memory},
         {kernel_images_cl, NULL, images},
     };
-    way ways[] = {{.context = b->context}, {.name = "NVIDIA's OpenCL", .context = opencl}};
-    tally sum = {0};
+    way ways[] = {two_ways[0], two_ways[1]};
     for (size_t i = 0; i < sizeof suites / sizeof *suites; i++) {
         ways[0].source = ways[1].source = suites[i].source;
         ways[0].option = ways[1].option = suites[i].option;
-        race_kernels(b, ways, 2, suites[i].works, &sum);
+        race_kernels(b, ways, 2, suites[i].works, sum);
     }
-    report_mean(b, "geometric mean of the probes", ways, 2, &sum);
 }

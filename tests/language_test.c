@@ -4,8 +4,9 @@
 #include <clcuda/primitives.h>
 
 static const char *const self_checking[] = {
-    kernel_preprocessor_cl, kernel_c99_cl,     kernel_vectors_cl, kernel_builtins_cl,
-    kernel_layout_cl,       kernel_dialect_cl, kernel_gnu_cl,     kernel_extensions_cl};
+    kernel_preprocessor_cl, kernel_c99_cl,      kernel_vectors_cl,
+    kernel_builtins_cl,     kernel_layout_cl,   kernel_dialect_cl,
+    kernel_gnu_cl,          kernel_pointers_cl, kernel_extensions_cl};
 
 /* The last is for our own compiler alone. */
 static int self_checking_count(void) {
@@ -21,18 +22,18 @@ static bool is_nvidias_opencl(void) {
     return info->vendor == CLCUDA_VENDOR_NVIDIA && !takes_cxx();
 }
 
-static clcuda_program *self_checking_program(int index) {
+static clcuda_program *self_checking_program(int index, bool is_checked) {
     clcuda_program *program = clcuda_program_create(context, self_checking[index]);
     clcuda_program_add_header(program, "check.cl", kernel_check_cl);
     const char *driver = is_intels_runtime()                 ? "-DON_INTELS_RUNTIME"
                          : is_nvidias_opencl()               ? "-DON_NVIDIAS_OPENCL"
                          : info->vendor == CLCUDA_VENDOR_AMD ? "-DON_AMD"
                                                              : NULL;
-    return built(program, OPTIONS("-w", driver));
+    return built(program, OPTIONS("-w", is_checked ? "-clcuda-check" : "", driver));
 }
 
-START_TEST(self_checking_kernels_pass) {
-    CLCUDA_AUTO(program) program = self_checking_program(_i);
+static void run_self_checking(int index, bool is_checked) {
+    CLCUDA_AUTO(program) program = self_checking_program(index, is_checked);
     char failures[1000] = "";
     size_t tests_run = 0;
     for (size_t k = 0; k < clcuda_program_kernel_count(program); k++) {
@@ -50,11 +51,24 @@ START_TEST(self_checking_kernels_pass) {
             snprintf(strchr(failures, '\0'), 60, " %s, line %d;", signature->name, result[0]);
     }
     size_t tests_written = 0;
-    for (const char *at = self_checking[_i]; (at = strstr(at, "\nTEST(")) != NULL; at++)
+    for (const char *at = self_checking[index]; (at = strstr(at, "\nTEST(")) != NULL; at++)
         tests_written++;
     ck_assert_uint_gt(tests_run, 0);
     ck_assert_uint_eq(tests_run, tests_written);
     ck_assert_msg(!*failures, "failed:%s", failures);
+}
+
+START_TEST(self_checking_kernels_pass) {
+    run_self_checking(_i, false);
+}
+END_TEST
+
+/* scripts/checked.sh runs them all that way. */
+START_TEST(right_uses_of_pointers_pass_with_checks) {
+    int index = 0;
+    while (self_checking[index] != kernel_pointers_cl)
+        index++;
+    run_self_checking(index, true);
 }
 END_TEST
 
@@ -62,7 +76,7 @@ START_TEST(every_test_kernel_compiles) {
     const char *const others[] = {kernel_opencl_only_cl, kernel_collectives_cl, kernel_images_cl};
     CLCUDA_AUTO(program)
     program = _i < 3 ? built(clcuda_program_create(context, others[_i]), NULL)
-                     : self_checking_program(_i - 3);
+                     : self_checking_program(_i - 3, false);
     ck_assert_uint_gt(clcuda_program_kernel_count(program), 0);
 }
 END_TEST
@@ -204,6 +218,7 @@ void add_language_tests(Suite *suite) {
     }
     tcase_add_test(tests, a_snippets_macros_and_overloads_leave_the_primitive_alone);
     tcase_add_test(tests, local_variables_may_fill_the_devices_local_memory);
+    tcase_add_test(tests, right_uses_of_pointers_pass_with_checks);
     tcase_add_loop_test(tests, self_checking_kernels_pass, 0, self_checking_count());
     if (is_nvidias_opencl()) {
         skip("printf", "NVIDIA's OpenCL misprints vectors");

@@ -148,19 +148,13 @@ END_TEST
 
 /* ---- Mistakes ---- */
 
-static bool is_nvidia_opencl(void) {
-    return !takes_cxx() && info->vendor == CLCUDA_VENDOR_NVIDIA;
-}
-
-/* NVIDIA's OpenCL keeps no log of a link that fails. */
-static const char *complaint_of(const char *symbol) {
-    return is_nvidia_opencl() ? "CL_LINK_PROGRAM_FAILURE" : symbol;
-}
-
 START_TEST(a_missing_definition_is_named_and_may_be_added) {
     CLCUDA_AUTO(program)
     program = PROGRAM_OF(_i, caller, WORDS "__device__ int other(int x) { return x + 1; }");
-    EXPECT_FAILURE(clcuda_program_build(program, NULL), BUILD, complaint_of("helper"));
+    /* NVIDIA's OpenCL keeps no log of a link that fails. */
+    const bool is_mute = !takes_cxx() && info->vendor == CLCUDA_VENDOR_NVIDIA;
+    EXPECT_FAILURE(clcuda_program_build(program, NULL), BUILD,
+                   is_mute ? "CL_LINK_PROGRAM_FAILURE" : "helper");
     EXPECT_OK(clcuda_program_add_unit(program, "late", helper));
     expect_answer(program, 42);
     EXPECT_FAILURE(clcuda_program_add_unit(program, "too late", ""), INVALID_STATE,
@@ -170,16 +164,16 @@ END_TEST
 
 START_TEST(a_function_or_kernel_defined_twice_is_named) {
     CLCUDA_AUTO(program) functions = PROGRAM_OF(_i, caller, helper, helper);
-    EXPECT_FAILURE(clcuda_program_build(functions, NULL), BUILD, complaint_of("helper"));
+    EXPECT_FAILURE(clcuda_program_build(functions, NULL), BUILD, "helper");
     CLCUDA_AUTO(program) kernels = PROGRAM_OF(_i, caller, helper, caller);
-    EXPECT_FAILURE(clcuda_program_build(kernels, NULL), BUILD, complaint_of("answer"));
+    EXPECT_FAILURE(clcuda_program_build(kernels, NULL), BUILD, "answer");
 }
 END_TEST
 
 START_TEST(a_definition_with_other_parameters_is_refused) {
     CLCUDA_AUTO(program)
     program = PROGRAM_OF(_i, caller, WORDS "__device__ int helper(int x, int y) { return x + y; }");
-    EXPECT_FAILURE(clcuda_program_build(program, NULL), BUILD, complaint_of("helper"));
+    EXPECT_FAILURE(clcuda_program_build(program, NULL), BUILD, "helper");
 }
 END_TEST
 
@@ -285,17 +279,13 @@ static void add_language(TCase *tests, int language) {
         the_cache_misses_when_a_further_unit_or_its_header_changes,
         a_missing_definition_is_named_and_may_be_added,
         a_function_or_kernel_defined_twice_is_named,
+        a_definition_with_other_parameters_is_refused,
         errors_name_their_own_unit,
     };
     for (size_t i = 0; i < COUNT(shared); i++)
         tcase_add_loop_test(tests, shared[i], language, language + 1);
     if (elsewhere() && (language != CLCUDA_LANGUAGE_CUDA_CXX || links_cxx(elsewhere())))
         tcase_add_loop_test(tests, a_binary_from_elsewhere_is_linked_again, language, language + 1);
-    if (strstr(info->version, "PoCL") || is_nvidia_opencl())
-        skip("linking other parameters", "this driver's linker does not compare types");
-    else
-        tcase_add_loop_test(tests, a_definition_with_other_parameters_is_refused, language,
-                            language + 1);
 }
 
 /* Finding out whether C++ links takes a build, which the runs of other tests are spared. */

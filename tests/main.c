@@ -58,6 +58,7 @@ static int run_device_tests(const char *target, bool may_skip) {
         add_space_tests(suite);
         add_sub_group_tests(suite);
         add_work_group_tests(suite);
+        add_check_tests(suite);
         add_image_tests(suite);
         add_math_tests(suite);
         add_pool_tests(suite);

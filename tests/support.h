@@ -124,6 +124,7 @@ void add_atomic_tests(Suite *suite);
 void add_space_tests(Suite *suite);
 void add_sub_group_tests(Suite *suite);
 void add_work_group_tests(Suite *suite);
+void add_check_tests(Suite *suite);
 void add_image_tests(Suite *suite);
 void add_math_tests(Suite *suite);
 void add_half_tests(Suite *suite);

@@ -27,11 +27,12 @@ static clcuda_status start(preparation *work, const clc_capabilities *device, bo
     clc_unit *unit = work->unit;
     CLC_TRY(clt_library_open());
     CLC_TRY(clc_define_back_end(device, unit));
-    work->job = (clc_preprocess_job){.finder = &work->finder,
-                                     .predefined = clc_predefine(device, for_driver, unit),
-                                     .definitions = unit->options.definitions,
-                                     .value_of = for_driver ? NULL : clc_undefined_value,
-                                     .merges_twins = unit->merges_twins};
+    work->job = (clc_preprocess_job){
+        .finder = &work->finder,
+        .predefined = clc_predefine(device, for_driver, unit),
+        .definitions = unit->options.definitions,
+        .value_of = for_driver && !unit->is_checked ? NULL : clc_undefined_value,
+        .merges_twins = unit->merges_twins};
     return work->job.predefined ? clc_reader_run(work->reader, start_reading, work)
                                 : CLC_NO_MEMORY();
 }
@@ -98,7 +99,7 @@ clcuda_status clc_prepare_for_driver(clc_reader *reader, clc_sources *sources,
     const clcuda_status status =
         is_whole ? clc_translate(reader, work.inputs, NULL, unit) : CLCUDA_OK;
     unit->kernels_are_certain &= !status;
-    if (status != CLCUDA_ERROR_BUILD)
+    if (status != CLCUDA_ERROR_BUILD || unit->is_parsed)
         return status;
     /* What our front end cannot read may be a vendor's extension. */
     forget_errors(reader);

@@ -69,6 +69,19 @@ static void describe_kernel(translation *job, const clt_function *kernel) {
                      clc_kernel_list_add(&job->unit->arena, &job->unit->kernels, &info));
 }
 
+/* We have chosen the lines that the driver gets, so it must agree with the choice. */
+static void add_assumptions(clc_inputs inputs, clc_text *text) {
+    for (size_t i = 0; i < inputs.count; i++) {
+        const clc_strings *names = &inputs.items[i].taken_for_undefined;
+        for (size_t k = 0; k < names->count; k++)
+            if (!clc_starts_with(names->items[k], "__has_"))
+                clc_text_format(
+                    text,
+                    "#ifdef %s\n#error the source tests %s, which only the driver knows\n#endif\n",
+                    names->items[k], names->items[k]);
+    }
+}
+
 static void write_text(translation *job) {
     clc_unit *unit = job->unit;
     const char *parts[CLT_PRINTED_PARTS];
@@ -83,6 +96,7 @@ static void write_text(translation *job) {
         clc_text_add(&text, "namespace clcuda {\n");
         clt_library_extract(parts, CLC_COUNT(parts), &text);
     } else {
+        add_assumptions(job->inputs, &text);
         clc_define_inline(job->device, &text);
         clc_text_add(&text, clc_embedded_printed_cl);
     }
@@ -126,8 +140,11 @@ static void translate(void *state) {
     }
     if (tree->forbids_contraction)
         unit->options.flags |= CLC_BUILD_NO_CONTRACTION;
+    unit->is_parsed = true;
     if (device)
         lower_and_print(job, unit->is_checked ? &checks : NULL);
+    else if (job->inputs.count > 1 && unit->kernels_are_certain)
+        clt_check_linkage(tree);
     for (size_t i = 0; i < tree->functions.count; i++)
         if (tree->functions.items[i]->is_kernel && tree->functions.items[i]->entity.is_defined)
             describe_kernel(job, tree->functions.items[i]);

@@ -6,6 +6,30 @@
 
 /* What vectors of 16 doubles need. Allocations themselves are aligned to 256. */
 enum { BUFFER_ALIGNMENT = 128 };
+
+/* What our compiler provides of OpenCL C. */
+#define EXTENSIONS                                                                                 \
+    "cl_khr_fp16 cl_khr_fp64 cl_khr_extended_bit_ops cl_khr_integer_dot_product "                  \
+    "cl_khr_byte_addressable_store cl_khr_3d_image_writes "                                        \
+    "cl_khr_global_int32_base_atomics cl_khr_global_int32_extended_atomics "                       \
+    "cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics "                         \
+    "cl_khr_int64_base_atomics cl_khr_int64_extended_atomics"
+#define EXTENSIONS_OF_2_0 "cl_ext_float_atomics"
+static const char features[] = EXTENSIONS_OF_2_0
+    " "
+    "__opencl_c_3d_image_writes __opencl_c_fp64 __opencl_c_generic_address_space "
+    "__opencl_c_images __opencl_c_int64 __opencl_c_program_scope_global_variables "
+    "__opencl_c_read_write_images __opencl_c_integer_dot_product_input_4x8bit "
+    "__opencl_c_integer_dot_product_input_4x8bit_packed __opencl_c_atomic_order_acq_rel "
+    "__opencl_c_atomic_order_seq_cst __opencl_c_atomic_scope_device "
+    "__opencl_c_atomic_scope_all_devices __opencl_c_ext_fp16_global_atomic_load_store "
+    "__opencl_c_ext_fp16_local_atomic_load_store __opencl_c_ext_fp16_global_atomic_add "
+    "__opencl_c_ext_fp16_global_atomic_min_max __opencl_c_ext_fp16_local_atomic_add "
+    "__opencl_c_ext_fp16_local_atomic_min_max __opencl_c_ext_fp32_global_atomic_add "
+    "__opencl_c_ext_fp32_global_atomic_min_max __opencl_c_ext_fp32_local_atomic_add "
+    "__opencl_c_ext_fp32_local_atomic_min_max __opencl_c_ext_fp64_global_atomic_add "
+    "__opencl_c_ext_fp64_global_atomic_min_max __opencl_c_ext_fp64_local_atomic_add "
+    "__opencl_c_ext_fp64_local_atomic_min_max";
 /* Images are plain memory, but a float coordinate must tell every half pixel apart. */
 enum { MAX_IMAGE_SIZE = 1 << 22 };
 
@@ -21,12 +45,7 @@ static void describe_family(const char *family_macro, clcuda_vendor vendor, clc_
     const char *name = info->architecture;
     const unsigned long number = strtoul(name + strcspn(name, "0123456789"), NULL, 10);
     info->has_fp16 = vendor == CLCUDA_VENDOR_AMD ? name[3] != '6' && name[3] != '7' : number >= 53;
-    info->extensions = /* those of OpenCL C that our compiler provides */
-        "cl_khr_fp16 cl_khr_fp64 cl_khr_extended_bit_ops cl_khr_integer_dot_product "
-        "cl_khr_byte_addressable_store cl_khr_3d_image_writes "
-        "cl_khr_global_int32_base_atomics cl_khr_global_int32_extended_atomics "
-        "cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics "
-        "cl_khr_int64_base_atomics cl_khr_int64_extended_atomics";
+    info->extensions = EXTENSIONS " " EXTENSIONS_OF_2_0;
     for (int d = 0; d < 3; d++)
         info->max_image_2d[d % 2] = info->max_image_3d[d] = MAX_IMAGE_SIZE;
     spec->groups_can_wait = true;
@@ -34,11 +53,8 @@ static void describe_family(const char *family_macro, clcuda_vendor vendor, clc_
         .language = CLCUDA_LANGUAGE_CUDA_CXX,
         .device_name = info->name,
         .family_macro = family_macro,
-        .extensions = info->extensions,
-        .features = "__opencl_c_3d_image_writes __opencl_c_fp64 __opencl_c_generic_address_space "
-                    "__opencl_c_images __opencl_c_int64 __opencl_c_program_scope_global_variables "
-                    "__opencl_c_read_write_images __opencl_c_integer_dot_product_input_4x8bit "
-                    "__opencl_c_integer_dot_product_input_4x8bit_packed",
+        .extensions = EXTENSIONS,
+        .features = features,
         .has_images = true,
         .has_ragged_groups = true,
         .shuffle_lanes = info->sub_group_size,

@@ -100,8 +100,8 @@ static int all_fit(private state *own, ulong offset, ulong limit, uint object, u
                    ulong alignment, uint site, ulong count, ulong stride) {
     if (!count)
         return 1;
-    const ulong most = limit / bytes + 1;
-    const ulong steps = stride && count - 1 > most / stride ? most : (count - 1) * stride;
+    const ulong far = 1UL << 52; // beyond any object, and too little to overflow
+    const ulong steps = mul_hi(count - 1, stride) ? far : min((count - 1) * stride, far);
     return fits(own, offset, limit, object, bytes, alignment, site) &&
            fits(own, offset + steps * bytes, limit, object, bytes, alignment, site);
 }

@@ -65,6 +65,7 @@ static void check_function(clt_checker *checker, clt_function *function) {
     }
     finish_body(checker, function, steps);
     function->parameters = parameters;
+    function->is_helper = false; /* it calls functions that take the launch */
     clt_type *type = CLC_NEW(tree->reader, clt_type);
     *type = *function->entity.type;
     type->of = clt_retype(checker, type->of, true);

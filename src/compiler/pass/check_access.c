@@ -8,11 +8,10 @@ clt_node *clt_check_index(clt_checker *checker, clt_guard *guard, const clt_node
     const clc_place place = tree->place;
     const clt_type *type = whole->type;
     clt_node *kept = clt_keep(checker, guard, clt_checked(checker, index));
-    /* A struct may end with an array that is longer than it says. */
+    /* An array of length 0 stands for what follows it, and so may one of 1 that ends a struct. */
     const bool may_go_on =
-        clt_is_open_array(type) ||
-        (whole->kind == CLT_MEMBER && type->count <= 1 &&
-         whole->index + 1 == whole->operands[0]->type->record->members.count && guard->has_pointer);
+        !type->count || (type->count == 1 && guard->has_pointer && whole->kind == CLT_MEMBER &&
+                         whole->index + 1 == whole->operands[0]->type->record->members.count);
     if (!may_go_on && (kept->kind != CLT_INTEGER || kept->integer >= type->count)) {
         tree->place = place;
         const clc_check_site site = {CLC_SITE_INDEX, clt_describe(checker, whole), guard->is_write,
@@ -65,7 +64,8 @@ clt_node *clt_check_target(clt_checker *checker, clt_guard *guard, const clt_typ
 
 static bool is_part_of_variable(const clt_node *object) {
     while (object->kind == CLT_MEMBER ||
-           (object->kind == CLT_INDEX && object->operands[0]->kind == CLT_DECAY))
+           (object->kind == CLT_INDEX && object->operands[0]->kind == CLT_DECAY &&
+            object->operands[0]->operands[0]->type->count))
         object =
             object->kind == CLT_MEMBER ? object->operands[0] : object->operands[0]->operands[0];
     return object->kind == CLT_VARIABLE;

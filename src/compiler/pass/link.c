@@ -144,10 +144,24 @@ static clt_node *link_use(clt_tree *tree, clt_node *node) {
     return result;
 }
 
-void clt_link(clt_tree *tree) {
+static void export_all(clt_tree *tree) {
     for (size_t i = 0; i < tree->functions.count; i++)
         export(tree, &tree->functions.items[i]->entity);
     for (size_t i = 0; i < tree->variables.count; i++)
         export(tree, &tree->variables.items[i]->entity);
+}
+
+void clt_link(clt_tree *tree) {
+    export_all(tree);
     clt_apply_everywhere(tree, link_use);
+}
+
+void clt_check_linkage(clt_tree *tree) {
+    export_all(tree);
+    for (size_t i = 0; i < tree->functions.count; i++)
+        if (!tree->functions.items[i]->entity.is_defined)
+            (void)definition_of(tree, &tree->functions.items[i]->entity);
+    for (size_t i = 0; i < tree->variables.count; i++)
+        if (!tree->variables.items[i]->entity.is_defined)
+            (void)definition_of(tree, &tree->variables.items[i]->entity);
 }

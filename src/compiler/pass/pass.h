@@ -16,4 +16,8 @@ typedef struct clt_check_job {
 void clt_lower_for_cxx(clt_tree *tree, const clt_check_job *checks);
 void clt_lower_for_opencl_c(clt_tree *tree, const clt_check_job *checks);
 
+/* For units that a driver will link: refuses what is defined twice, or declared with another type.
+ * It needs no bodies. */
+void clt_check_linkage(clt_tree *tree);
+
 #endif

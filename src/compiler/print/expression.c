@@ -1,7 +1,6 @@
 /* Expressions. Parentheses come from precedence alone. */
 #include "compiler/print/printer.h"
 
-#include <math.h>
 #include <stdio.h>
 
 static const clt_precedence binary_precedence[] = {
@@ -70,9 +69,10 @@ static void put_integer(clt_printer *printer, const clt_node *node) {
 
 void clt_put_floating(clt_printer *printer, double value, clt_kind kind, const char *infinity,
                       const char *nan) {
-    if (!isfinite(value)) {
+    if (!__builtin_isfinite(value)) {
         clc_text_format(printer->out, "%s%s%s", kind == CLT_DOUBLE ? "(double)" : "",
-                        signbit(value) ? "-" : "", isnan(value) ? nan : infinity);
+                        __builtin_signbit(value) ? "-" : "",
+                        __builtin_isnan(value) ? nan : infinity);
         return;
     }
     char digits[64];

@@ -11,6 +11,7 @@ static bool is_defined(clc_preprocessor *p, const clc_token *name) {
         !clc_has_word("__cplusplus __CUDACC__ __CUDA_ARCH__ __HIPCC__", text)) {
         spelling->assumed_undefined = true;
         p->assumptions++;
+        CLC_PUSH(p->reader, p->result->taken_for_undefined, text);
     }
     return spelling->macro != NULL;
 }

@@ -19,8 +19,9 @@ typedef struct clc_preprocessed {
     /* A conditional tested a reserved name that an OpenCL driver may define, so the driver may
      * compile other lines than these. */
     bool driver_may_differ;
-    bool leaves_includes; /* it may also obey an #include that is not spliced in */
-    bool has_twins;       /* two files with the same text say "#pragma once" */
+    clc_strings taken_for_undefined; /* those names, and include guards like them */
+    bool leaves_includes;            /* it may also obey an #include that is not spliced in */
+    bool has_twins;                  /* two files with the same text say "#pragma once" */
 } clc_preprocessed;
 
 typedef struct clc_preprocess_job {

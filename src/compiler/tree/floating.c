@@ -13,7 +13,7 @@ uint16_t clt_half_bits(double value) {
     const unsigned sign = (unsigned)(bits >> 48) & 0x8000;
     const int exponent = (int)(bits >> FRACTION_BITS & 0x7ff) - 1023;
     if (exponent > 15)
-        return (uint16_t)(sign | HALF_INFINITY | (isnan(value) ? 0x3ff : 0));
+        return (uint16_t)(sign | HALF_INFINITY | (__builtin_isnan(value) ? 0x3ff : 0));
     if (exponent < -25)
         return (uint16_t)sign;
     const uint64_t one = (uint64_t)1 << FRACTION_BITS;

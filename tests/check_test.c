@@ -1,0 +1,200 @@
+/* Checked kernels: what they report, and what they leave alone. */
+#include "support.h"
+
+enum { ITEMS = 16, BYTES = ITEMS * sizeof(int) };
+
+static clcuda_program *checked(const char *source) {
+    clcuda_program *program =
+        built(clcuda_program_create(context, source), OPTIONS("-clcuda-check", "-w"));
+    const char *log = clcuda_program_build_log(program);
+    ck_assert_msg(!strstr(log, "unchecked"), "%s", log);
+    return program;
+}
+
+/* A view with other memory on both sides, which must stay as it is. */
+typedef struct {
+    clcuda_buffer *whole, *view;
+    size_t margin;
+} fenced;
+
+static fenced fenced_buffer(void) {
+    fenced made = {.margin = info->buffer_alignment};
+    made.whole = zeros(2 * made.margin + BYTES);
+    made.view = clcuda_buffer_create_view(made.whole, made.margin, BYTES);
+    return made;
+}
+
+static void release_unharmed(fenced buffer, const char *kernel) {
+    const size_t bytes = 2 * buffer.margin + BYTES;
+    char *contents = malloc(bytes);
+    EXPECT_OK(clcuda_buffer_read(buffer.whole, queue, 0, bytes, contents));
+    for (size_t i = 0; i < bytes; i++)
+        ck_assert_msg(!contents[i] || i - buffer.margin < BYTES, "%s wrote byte %zu", kernel, i);
+    free(contents);
+    clcuda_buffer_release(buffer.view);
+    clcuda_buffer_release(buffer.whole);
+}
+
+static void expect_report(const char *kernel, const char *words, int line) {
+    char place[40];
+    snprintf(place, sizeof place, "source:%d: ", line);
+    ck_assert_msg(clcuda_queue_finish(queue) == CLCUDA_ERROR_KERNEL_FAULT, "%s has no fault",
+                  kernel);
+    EXPECT_ERROR(KERNEL_FAULT, place, kernel, words);
+}
+
+static int line_of(const char *text, const char *at) {
+    int line = 1;
+    for (; text < at; text++)
+        line += *text == '\n';
+    return line;
+}
+
+START_TEST(each_seeded_bug_is_reported_at_its_line_and_the_next_launch_works) {
+    CLCUDA_AUTO(program) program = checked(kernel_bugs_cl);
+    CLCUDA_AUTO(program) second = checked("kernel void answer(global int *out) { *out = 42; }");
+    CLCUDA_AUTO(buffer) table = zeros(BYTES);
+    size_t count = 0;
+    /* The marks are in the order of their kernels. */
+    const char *mark = strstr(kernel_bugs_cl, "\nBUG(") - 1;
+    for (const char *at = mark; (at = strstr(at + 1, "\nBUG(")) != NULL; count++) {
+        char name[60];
+        char words[200];
+        mark = strstr(mark + 1, "//! ");
+        ck_assert(sscanf(at, " BUG(%59[^)]", name) == 1 &&
+                  sscanf(mark, "//! %199[^\n]", words) == 1);
+        CLCUDA_AUTO(kernel) kernel = clcuda_kernel_create(program, name);
+        const fenced out = fenced_buffer();
+        const fenced in = fenced_buffer();
+        CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(ITEMS, ITEMS), out.view, in.view, table,
+                      clcuda_arg_local(BYTES), (int)ITEMS);
+        expect_report(name, words, line_of(kernel_bugs_cl, mark));
+        EXPECT_BYTES(in.view, (int[ITEMS]){0}, BYTES);
+        release_unharmed(out, name);
+        release_unharmed(in, name);
+        ck_assert_int_eq(answer_of(second), 42);
+    }
+    ck_assert_uint_eq(count + 1, clcuda_program_kernel_count(program));
+}
+END_TEST
+
+START_TEST(a_bad_read_gives_zero_and_a_bad_write_is_dropped) {
+    CLCUDA_AUTO(kernel)
+    kernel =
+        kernel_of(checked("typedef struct { int a, b; } pair;\n"
+                          "kernel void k(global int *out, int far) {\n"
+                          "    int list[2] = {5, 6};\n"
+                          "    out[far] = list[far] = 9;\n"
+                          "    ((global pair *)out)[far] = (pair){9, 9};\n"
+                          "    out[0] = out[far] + 1, out[1] = list[far] + list[0] + list[1];\n"
+                          "    out[2] = ((global pair *)out)[far].b + vload2(far, out).y + 2;\n"
+                          "    out[3] = atomic_add(out + far, 9) + out[far]++ + 3;\n"
+                          "}"),
+                  "k");
+    CLCUDA_AUTO(buffer) out = zeros(4 * sizeof(int));
+    CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(1, 1), out, 4);
+    expect_report(
+        "k", "element 4 of 'list', which has 2 (offset 16 of 8 bytes); the launch had 8 more", 4);
+    EXPECT_INTS(out, 1, 11, 2, 3);
+}
+END_TEST
+
+START_TEST(a_pixel_outside_its_image_is_reported) {
+    CLCUDA_AUTO(program)
+    program =
+        checked("kernel void paint(write_only image2d_t canvas) {\n"
+                "    write_imagef(canvas, (int2)(1, get_global_id(0)), (float4)(1));\n"
+                "}\n"
+                "constant sampler_t clamped = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;\n"
+                "kernel void look(read_only image2d_t canvas, global int *out, int x) {\n"
+                "    out[0] = read_imagef(canvas, clamped, (int2)(1, 99)).x;\n"
+                "    out[1] = read_imagef(canvas, (int2)(x, 0)).x;\n"
+                "}");
+    CLCUDA_AUTO(kernel) paint = clcuda_kernel_create(program, "paint");
+    CLCUDA_AUTO(kernel) look = clcuda_kernel_create(program, "look");
+    CLCUDA_AUTO(image)
+    canvas = clcuda_image_create_2d(context, CLCUDA_CHANNELS_RGBA, CLCUDA_CHANNEL_FLOAT, 2, 3, 0);
+    CLCUDA_AUTO(buffer) out = zeros(2 * sizeof(int));
+    CLCUDA_LAUNCH(paint, queue, clcuda_range_1d(4, 4), canvas);
+    expect_report("paint", "(3, 0, 0) writes at y = 3 of the image 'canvas', whose height is 3", 2);
+    CLCUDA_LAUNCH(look, queue, clcuda_range_1d(1, 1), canvas, out, -1);
+    expect_report("look", "reads at x = -1 of the image 'canvas', whose width is 2", 7);
+    EXPECT_INTS(out, 1, 0);
+}
+END_TEST
+
+START_TEST(a_generic_pointer_keeps_its_object) {
+    CLCUDA_AUTO(program)
+    program = built(clcuda_program_create(
+                        context, "static void bump(int *at) { ++*at; }\n"
+                                 "kernel void k(global int *out, int one) {\n"
+                                 "    int own[2] = {0}, *either = one ? out : own;\n"
+                                 "    bump(own + one), bump(to_global(either)), out[1] = own[1];\n"
+                                 "    bump(to_private(either) ? own : either + 2);\n"
+                                 "}"),
+                    OPTIONS("-clcuda-check", "-cl-std=CL3.0"));
+    CLCUDA_AUTO(kernel) kernel = clcuda_kernel_create(program, "k");
+    CLCUDA_AUTO(buffer) out = zeros(2 * sizeof(int));
+    CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(1, 1), out, 1);
+    expect_report("k", "writes 4 bytes at offset 8 of the argument 'out'", 1);
+    EXPECT_INTS(out, 1, 1);
+}
+END_TEST
+
+/* Compilers fuse products with sums as they see fit, so this is where checks could show. */
+START_TEST(a_right_kernel_gives_the_same_bits) {
+    static const char source[] =
+        "kernel void k(global float *out, global const float *in, float a) {\n"
+        "    const size_t i = get_global_id(0);\n"
+        "    local float tile[64];\n"
+        "    tile[i] = in[i];\n"
+        "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+        "    const float left = a * in[i], right = 0.3f * in[i + 1];\n"
+        "    float sum = 0;\n"
+        "    for (int j = 0; j < 8; j++) sum += in[i + j] * tile[j];\n"
+        "    out[i] = a * in[i + 2] + in[i + 3] * tile[63 - i] + in[i + 4];\n"
+        "    out[64 + i] = left + right, out[128 + i] = sum;\n"
+        "    out[192 + i] += in[i + 5] * in[i + 6];\n"
+        "}";
+    enum { FLOATS = 256 };
+    float results[2][FLOATS];
+    uint64_t state = 1;
+    for (size_t i = 0; i < FLOATS; i++)
+        results[0][i] = results[1][i] = (float)(split_mix(&state) % 1000003) / 1000003 - 0.5F;
+    CLCUDA_AUTO(buffer) in = clcuda_buffer_create_from_host(context, sizeof *results, 0, results);
+    for (int way = 0; way < 2; way++) {
+        CLCUDA_AUTO(kernel)
+        kernel = kernel_of(
+            way ? checked(source) : built(clcuda_program_create(context, source), NULL), "k");
+        CLCUDA_AUTO(buffer)
+        out = clcuda_buffer_create_from_host(context, sizeof *results, 0, results[way]);
+        CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(64, 64), out, in, 0.7F);
+        EXPECT_OK(clcuda_buffer_read(out, queue, 0, sizeof *results, results[way]));
+    }
+    ck_assert_mem_eq(results[0], results[1], sizeof *results);
+}
+END_TEST
+
+START_TEST(an_assertion_is_not_evaluated_without_checks) {
+    CLCUDA_AUTO(program)
+    program =
+        built(clcuda_program_create(
+                  context,
+                  "kernel void answer(global int *out) { clcuda_assert(++*out > 5); *out += 42; }"),
+              NULL);
+    ck_assert_int_eq(answer_of(program), 42);
+}
+END_TEST
+
+void add_check_tests(Suite *suite) {
+    TCase *tests = add_case(suite, "checked kernels");
+    tcase_add_test(tests, each_seeded_bug_is_reported_at_its_line_and_the_next_launch_works);
+    tcase_add_test(tests, a_bad_read_gives_zero_and_a_bad_write_is_dropped);
+    tcase_add_test(tests, a_right_kernel_gives_the_same_bits);
+    if (!getenv("CLCUDA_CHECK"))
+        tcase_add_test(tests, an_assertion_is_not_evaluated_without_checks);
+    if (info->max_image_2d[0])
+        tcase_add_test(tests, a_pixel_outside_its_image_is_reported);
+    if (has_opencl_3("defined __opencl_c_generic_address_space"))
+        tcase_add_test(tests, a_generic_pointer_keeps_its_object);
+}
