@@ -142,6 +142,8 @@ void bench_race(const bench *b, contender *contenders, size_t count) {
 }
 
 void bench_race_cold(const bench *b, contender *contenders, size_t count) {
+    if (!count)
+        return;
     double *times = calloc(count * b->trials, sizeof *times);
     if (!times)
         bench_fail("out of memory");

@@ -15,27 +15,13 @@ static const work collectives[] = {
     COLLECTIVE(block_scan_float),  COLLECTIVE(block_scan_uint),    {0},
 };
 
-static const work halves[] = {
+static const work extensions[] = {
     {.name = "half_pairs", .n = 256, .x = 1 << 22, .tolerance = 1e-3},
     {.name = "half_stream", .n = 3, .x = FLOATS / 4},
-    {0},
-};
-
-static const work float_atomics[] = {
     TYPICAL(float_atomics, 4, 1 << 22, 0),
     TYPICAL(local_float_atomics, 32, 1 << 22, 0),
     {0},
 };
-
-static void race_extension(const char *extension, const work *works) {
-    if (!clcuda_device_has_extension(b.device, extension)) {
-        fprintf(stderr, "Not run: the kernels for %s, which the device lacks.\n", extension);
-        return;
-    }
-    const way ways[] = {{NULL, b.context, kernel_extensions_cl, .option = "-cl-std=CL3.0"},
-                        {"CUDA C++", b.context, kernel_extensions_cu, .option = NULL}};
-    race_kernels(&b, ways, 2, works, &(tally){0});
-}
 
 static void race_with_mean(const way *ways, size_t way_count, const work *works) {
     tally sum = {0};
@@ -55,8 +41,10 @@ static void race_all_kernels(void) {
         {NULL, b.context, kernel_typical_cl, .option = "-cl-std=CL2.0"},
         {"CUB (ours: OpenCL C 2.0's)", b.context, kernel_typical_cu, .option = NULL}};
     race_with_mean(standard, 2, collectives);
-    race_extension("cl_khr_fp16", halves);
-    race_extension("cl_ext_float_atomics", float_atomics);
+    const way twins[] = {{NULL, b.context, kernel_extensions_cl, .option = "-cl-std=CL3.0"},
+                         {"CUDA C++", b.context, kernel_extensions_cu, .option = NULL}};
+    if (b.info->has_fp16)
+        race_kernels(&b, twins, 2, extensions, &(tally){0});
     if (!opencl)
         return;
     const way peers[] = {{.context = b.context}, {.name = "NVIDIA's OpenCL", .context = opencl}};

@@ -1,8 +1,8 @@
 // Kernels on optional types and atomics, of which extensions.cu has the twins. All take
 // (out, in, n), in groups of 256.
 
-#ifdef cl_khr_fp16
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
+
 // A recurrence that stays between 0 and 4, with a rectifier as in a neural network.
 kernel void half_pairs(global float2 *out, global const float2 *in, int n) {
     const half2 x = convert_half2(in[get_global_id(0)] * 0.5f);
@@ -18,9 +18,7 @@ kernel void half_stream(global half8 *out, global const ushort8 *in, int n) {
     const half8 x = as_half8(in[get_global_id(0)] & (ushort)0x3fff); // any in [0, 2)
     out[get_global_id(0)] = x * (half)n;
 }
-#endif
 
-#ifdef cl_ext_float_atomics
 #define ADD(address, value, scope)                                                                 \
     atomic_fetch_add_explicit(address, value, memory_order_relaxed, memory_scope_##scope)
 
@@ -48,4 +46,3 @@ kernel void local_float_atomics(global float *out, global const float *in, int n
     out[get_global_id(0)] = atomic_load_explicit(&cells[get_local_id(0)], memory_order_relaxed,
                                                  memory_scope_work_group);
 }
-#endif
