@@ -121,6 +121,13 @@ if(CLCUDA_HAS_OPENCL AND OCLGRIND_DRIVER)
   set_tests_properties(oclgrind:sees-a-race PROPERTIES PASS_REGULAR_EXPRESSION ${complaint})
 endif()
 
+# Its command must win over the other drivers, and over the pool, which would hide this.
+find_program(OCLGRIND_COMMAND oclgrind)
+if(CLCUDA_HAS_OPENCL AND OCLGRIND_COMMAND AND NOT CLCUDA_SANITIZE)
+  add_skippable_test(oclgrind:command CLCUDA_DEVICE= ${OCLGRIND_COMMAND} $<TARGET_FILE:unit_tests> --scenario overrun)
+  set_tests_properties(oclgrind:command PROPERTIES PASS_REGULAR_EXPRESSION "Invalid write of size 4")
+endif()
+
 add_subdirectory(corpus)
 add_subdirectory(drivers)
 add_subdirectory(generator)

@@ -198,6 +198,15 @@ int play_scenario(const char *name) {
         CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(2, 1), buffer, 0L);
         return (int)clcuda_queue_finish(queue);
     }
+    if (strcmp(name, "overrun") == 0) { /* for a tool to find */
+        poke(1);
+        return (int)clcuda_queue_finish(queue);
+    }
+    if (strcmp(name, "unawaited-fault") == 0) {
+        setenv("CLCUDA_CHECK", "1", 1);
+        poke(1);
+        return clcuda_last_error() ? EXIT_FAILURE : 42;
+    }
     if (strcmp(name, "live-handles") == 0) {
         poke(0);
         return clcuda_queue_finish(queue) ? EXIT_FAILURE : 42;

@@ -105,7 +105,11 @@ clcuda_status clc_batch_scratch(clc_batch *batch, size_t bytes, clc_place *place
                 : clc_buffer_create_scratch(queue->context, bytes, queue->timeline, &place->root));
     const clcuda_status status = keep_buffer(batch, place->root);
     clcuda_buffer_release(place->root);
-    return status;
+    if (status || !queue->context->is_checked || !bytes)
+        return status;
+    /* In the queue's order, since earlier work there may still have this memory. */
+    const clc_command poison = clc_poison_command(place->root);
+    return add(batch, &poison);
 }
 
 static void discard(clc_workspace *workspace) {

@@ -22,25 +22,9 @@ void clc_admit_larger_groups(clcuda_kernel *kernel) {
     limits->refuse_above = limits->max_group_size;
 }
 
-static clcuda_status build_again(clcuda_program *program) {
-    clcuda_program *second = NULL;
-    CLC_TRY(clc_program_create(program->context, true, &second));
-    second->is_second_build = true;
-    /* It borrows the text that the first build read, whatever is on the disk by now. */
-    second->sources = program->sources;
-    second->sources.arena = (clc_arena){0};
-    second->sources.sealed = true;
-    const clcuda_status status = clc_program_compile(second);
-    if (status)
-        clcuda_program_release(second);
-    else
-        program->unbounded = second;
-    return status;
-}
-
 clcuda_status clc_unbounded_program(clcuda_program *program, clcuda_program **result) {
     if (program->group_bound && !program->unbounded)
-        CLC_TRY(build_again(program));
+        CLC_TRY(clc_program_build_again(program, program->checks, &program->unbounded));
     *result = program->group_bound ? program->unbounded : program;
     return CLCUDA_OK;
 }

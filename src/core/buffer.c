@@ -77,8 +77,12 @@ clcuda_status clc_buffer_create_scratch(clcuda_context *context, size_t bytes,
 
 clcuda_buffer *clcuda_buffer_create(clcuda_context *context, size_t bytes, unsigned flags) {
     clcuda_buffer *buffer = NULL;
-    CLC_REPORT(clc_buffer_create(context, bytes, flags, NULL, &buffer));
-    return buffer;
+    if (CLC_REPORT(clc_buffer_create(context, bytes, flags, NULL, &buffer)))
+        return NULL;
+    if (!context->is_checked || !bytes || !CLC_REPORT(clc_buffer_poison(buffer)))
+        return buffer;
+    clcuda_buffer_release(buffer);
+    return NULL;
 }
 
 clcuda_buffer *clcuda_buffer_create_from_host(clcuda_context *context, size_t bytes, unsigned flags,

@@ -2,6 +2,7 @@
 
 #include "core/bound.h"
 #include "core/cache.h"
+#include "core/checked_build.h"
 #include "core/container.h"
 #include "os/stack.h"
 
@@ -41,12 +42,17 @@ static void forget_code(clcuda_program *program) {
     program->compiled_source = NULL;
 }
 
+const char *clc_first_error(const char *log) {
+    const char *error = strstr(log, "error");
+    while (error && error > log && error[-1] != '\n')
+        error--;
+    return error;
+}
+
 /* A message has limited room, so a long log is quoted from its first error. */
 static clcuda_status quote_log(const clcuda_program *program) {
     const char *log = clc_text_string(&program->log);
-    const char *error = program->log.length > CLC_MESSAGE_BYTES / 2 ? strstr(log, "error") : NULL;
-    while (error && error > log && error[-1] != '\n')
-        error--;
+    const char *error = program->log.length > CLC_MESSAGE_BYTES / 2 ? clc_first_error(log) : NULL;
     const char *quoted = error ? error : log;
     size_t length = strnlen(quoted, CLC_MESSAGE_BYTES);
     while (length && quoted[length - 1] == '\n')
@@ -213,21 +219,26 @@ static clcuda_status compile(clcuda_program *program, clc_unit *unit, bool *hit)
     return CLCUDA_OK;
 }
 
-/* Most programs are strings with no name, so their kernels tell them apart. */
+void clc_name_program(const clcuda_program *program, clc_text *name) {
+    const clc_kernel_list *kernels = &program->code.kernels;
+    clc_text_add(name, program->sources.main.text ? program->sources.main.name : "binary");
+    for (size_t i = 0; i < kernels->count; i++)
+        clc_text_format(name, "%s%s", i ? ", " : ": ", kernels->items[i].signature.name);
+}
+
 static void trace_build(const clcuda_program *program, const char *category, double start) {
     if (!program->context->is_traced)
         return;
-    const clc_kernel_list *kernels = &program->code.kernels;
     clc_text name = {0};
-    clc_text_add(&name, program->sources.main.text ? program->sources.main.name : "binary");
-    for (size_t i = 0; i < kernels->count; i++)
-        clc_text_format(&name, "%s%s", i ? ", " : ": ", kernels->items[i].signature.name);
+    clc_name_program(program, &name);
     clc_text_add(&name, program->state == CLC_BUILT ? "" : " (failed)");
     clc_trace_host(category, clc_text_string(&name), start, 0);
     clc_text_free(&name);
 }
 
-clcuda_status clc_program_compile(clcuda_program *program) {
+/* If checks are asked for and cannot be had, `why_unchecked` is told. `*is_refused` says that it
+ * was the device's compiler that would not have them. */
+static clcuda_status attempt(clcuda_program *program, clc_text *why_unchecked, bool *is_refused) {
     clc_unit unit = {0};
     forget_code(program);
     clc_text_free(&program->log);
@@ -236,26 +247,111 @@ clcuda_status clc_program_compile(clcuda_program *program) {
     bool hit = false;
     const clcuda_status status = compile(program, &unit, &hit);
     trace_build(program, hit ? "cache hit" : "build", start);
-    if (status || !unit.is_checked) {
-        free(program->checks);
-        program->checks = NULL;
-        clc_arena_free(&unit.arena);
-    } else {
+    *is_refused = status == CLCUDA_ERROR_BUILD && program->checks;
+    if (*is_refused)
+        clc_explain_refusal(program, "the device's compiler refuses it with them", why_unchecked);
+    else if (unit.why_unchecked)
+        clc_text_add(why_unchecked, unit.why_unchecked);
+    if (!status && program->checks) {
         *program->checks = (clc_checks){1, unit.arena, unit.faults, unit.kernels};
+        return CLCUDA_OK;
     }
+    free(program->checks);
+    program->checks = NULL;
+    clc_arena_free(&unit.arena);
+    return status;
+}
+
+clcuda_status clc_program_compile(clcuda_program *program) {
+    const clc_checking asked = program->sources.checking;
+    clc_text why = {0};
+    bool is_refused = false;
+    clcuda_status status = attempt(program, &why, &is_refused);
+    if (is_refused && !program->is_second_build) {
+        program->sources.checking = CLC_CHECK_NEVER;
+        status = attempt(program, &why, &is_refused);
+        program->sources.checking = asked;
+    }
+    if (!status && (why.length || why.failed))
+        clc_warn_of_no_checks(program, clc_text_string(&why));
+    clc_text_free(&why);
     return status == CLCUDA_ERROR_BUILD ? quote_log(program) : status;
+}
+
+clcuda_status clc_program_build_again(const clcuda_program *program, bool with_checks,
+                                      clcuda_program **result) {
+    clcuda_program *second = NULL;
+    CLC_TRY(clc_program_create(program->context, true, &second));
+    second->is_second_build = true;
+    /* It borrows the text that the first build read, whatever is on the disk by now. */
+    second->sources = program->sources;
+    second->sources.arena = (clc_arena){0};
+    second->sources.sealed = true;
+    second->sources.checking = with_checks ? CLC_CHECK_ALWAYS : CLC_CHECK_NEVER;
+    clcuda_status status = clc_program_compile(second);
+    if (!status && with_checks && !second->checks) /* its launches would pass other parameters */
+        status = CLC_FAIL(CLCUDA_ERROR_BUILD, "'%s' does not build with checks a second time",
+                          program->sources.main.name);
+    if (status)
+        clcuda_program_release(second);
+    else
+        *result = second;
+    return status;
+}
+
+static bool is_final(clcuda_status status) {
+    return !status || status == CLCUDA_ERROR_DEVICE_LOST ||
+           status == CLCUDA_ERROR_OUT_OF_HOST_MEMORY;
+}
+
+/* For a program that holds a binary's code. Unless the status is final, it still does. */
+static clcuda_status rebuild_with_checks(clcuda_program *program, clc_text *why_not) {
+    if (!program->sources.main.text) {
+        clc_text_add(why_not, "it was saved without its source");
+        return CLCUDA_ERROR_INVALID_BINARY;
+    }
+    clc_code saved = program->code;
+    program->code = (clc_code){0};
+    const clcuda_status status = clc_program_compile(program);
+    if (is_final(status)) {
+        clc_arena_free(&saved.arena);
+        return status;
+    }
+    clc_explain_refusal(program, "its source does not build here", why_not);
+    clc_text_free(&program->log);
+    forget_code(program);
+    program->code = saved;
+    return status;
+}
+
+static clcuda_status load(clcuda_program *program, const clc_origin *origin, double start) {
+    CLC_TRY(check_origin(origin, program->context));
+    CLC_TRY(install(program, NULL));
+    trace_build(program, "load", start);
+    return CLCUDA_OK;
+}
+
+static clcuda_status load_for_checks(clcuda_program *program, const clc_origin *origin) {
+    clc_text why = {0};
+    clcuda_status status = rebuild_with_checks(program, &why);
+    if (!is_final(status)) {
+        status = load(program, origin, clc_seconds());
+        if (!status)
+            clc_warn_of_no_checks(program, clc_text_string(&why));
+    }
+    clc_text_free(&why);
+    return status;
 }
 
 clcuda_status clc_program_restore(clcuda_program *program, const void *binary, size_t bytes) {
     clc_origin origin = {0};
     const double start = clc_seconds();
+    bool wants_checks = false;
     CLC_TRY(clc_container_read(binary, bytes, &origin, &program->code, &program->sources));
-    clcuda_status status = check_origin(&origin, program->context);
-    if (!status)
-        status = install(program, NULL);
-    if (!status)
-        trace_build(program, "load", start);
-    if (!status || status == CLCUDA_ERROR_DEVICE_LOST || status == CLCUDA_ERROR_OUT_OF_HOST_MEMORY)
+    CLC_TRY(clc_asks_for_checks(&program->sources, &wants_checks));
+    const clcuda_status status =
+        wants_checks ? load_for_checks(program, &origin) : load(program, &origin, start);
+    if (is_final(status))
         return status;
     if (program->sources.main.text)
         return clc_program_compile(program);
@@ -279,11 +375,22 @@ clcuda_status clc_program_fetch_image(clcuda_program *program) {
                      clc_call_with_stack(program->sources.stack_bytes, ask_for_image, program));
 }
 
-clcuda_status clc_program_save(clcuda_program *program, bool with_sources, clc_bytes *binary) {
+static clcuda_status save(clcuda_program *program, bool with_sources, clc_arena *arena,
+                          clc_bytes *binary) {
     CLC_TRY(clc_unbounded_program(program, &program));
     CLC_TRY(clc_program_fetch_image(program));
     const clc_origin origin = origin_here(program->context);
     const clc_sources *sources =
         with_sources && program->sources.main.text ? &program->sources : NULL;
-    return clc_container_write(&program->code.arena, &origin, &program->code, sources, binary);
+    return clc_container_write(arena, &origin, &program->code, sources, binary);
+}
+
+clcuda_status clc_program_save(clcuda_program *program, bool with_sources, clc_bytes *binary) {
+    clcuda_program *unchecked = NULL;
+    if (program->checks)
+        CLC_TRY(clc_program_build_again(program, false, &unchecked));
+    const clcuda_status status =
+        save(unchecked ? unchecked : program, with_sources, &program->code.arena, binary);
+    clcuda_program_release(unchecked);
+    return status;
 }

@@ -6,9 +6,18 @@
 #include "core/handles.h"
 
 clcuda_status clc_program_compile(clcuda_program *program);
+/* Builds a built program's sources once more, for groups of any size, and with checks or without.
+ * The result borrows from it. */
+clcuda_status clc_program_build_again(const clcuda_program *program, bool with_checks,
+                                      clcuda_program **result);
 clcuda_status clc_program_restore(clcuda_program *program, const void *binary, size_t bytes);
 /* Makes sure that program->code.image is there. */
 clcuda_status clc_program_fetch_image(clcuda_program *program);
 clcuda_status clc_program_save(clcuda_program *program, bool with_sources, clc_bytes *binary);
+
+/* Most programs are strings with no name, so this has their kernels too. */
+void clc_name_program(const clcuda_program *program, clc_text *name);
+/* The start of the log's first line that tells of one, or NULL. */
+const char *clc_first_error(const char *log);
 
 #endif

@@ -56,6 +56,13 @@ static clcuda_status fill(clcuda_buffer *buffer, clcuda_queue *queue, size_t off
                                                   .event = event, .blocking = blocking});
 }
 
+clc_command clc_poison_command(const clcuda_buffer *root) {
+    static const unsigned char poison[] = {0xff, 0xff, 0xff, 0xff};
+    const size_t unit = root->bytes % sizeof poison ? 1 : sizeof poison;
+    return (clc_command){CLC_COMMAND_FILL, .is_for_checks = true,
+                         .fill = {root->block->memory, 0, root->bytes, unit, poison}};
+}
+
 clcuda_status clcuda_buffer_fill(clcuda_buffer *buffer, clcuda_queue *queue, size_t offset,
                                  size_t bytes, const void *pattern, size_t pattern_bytes) {
     return CLC_REPORT(fill(buffer, queue, offset, bytes, pattern, pattern_bytes, true, NULL));

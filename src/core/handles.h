@@ -267,9 +267,16 @@ clcuda_host_buffer *clc_host_buffer_find(clcuda_context *context, const void *st
 bool clc_is_in_host_buffer(clcuda_context *context, const void *address);
 void *clc_host_buffer_handle(const clcuda_host_buffer *buffer);
 
+/* fill.c */
+
+/* Fills a root that is not empty with bytes that read as NaN and as -1. */
+clc_command clc_poison_command(const clcuda_buffer *root);
+
 /* transfer.c */
 
 clcuda_status clc_buffer_upload(clcuda_buffer *buffer, const void *host);
+/* Complete on return, like an upload, so that it comes before the first use on any queue. */
+clcuda_status clc_buffer_poison(clcuda_buffer *buffer);
 void clc_close_upload_queues(clcuda_context *context);
 
 /* buffer.c */

@@ -1,4 +1,5 @@
 #include "core/handles.h"
+#include "os/library.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -230,7 +231,10 @@ clc_block *clc_block_reclaim(clcuda_context *context, size_t bytes, clc_timeline
 
 void clc_pool_open(clcuda_context *context) {
     clc_mutex_init(&context->pool.lock);
-    if (!clc_switched_off("CLCUDA_POOL"))
+    /* These tools hold an access against the size that the driver was asked for. */
+    const bool is_watched =
+        clc_library_is_loaded(CLC_SANITIZER_FILE) || clc_library_is_loaded(CLC_OCLGRIND_FILE);
+    if (!clc_switched_off("CLCUDA_POOL") && !is_watched)
         context->pool.stats.limit_bytes = clc_info(context)->global_memory / DEFAULT_SHARE;
     clc_lock(&contexts_lock);
     clc_list_append(&contexts, &context->pool.among_contexts);

@@ -1,5 +1,6 @@
 /* From a selector such as "opencl:nvidia" to a device. */
 #include "core/registry.h"
+#include "os/library.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -194,6 +195,8 @@ static clcuda_status select_device(const char *selector, clcuda_device **device)
     if (selector && *selector && !by_rank)
         return select_named(selector, false, device);
     const char *variable = clc_environment("CLCUDA_DEVICE");
+    if (!variable && clc_library_is_loaded(CLC_OCLGRIND_FILE))
+        return select_named("opencl", by_rank, device);
     if (!variable || is_only_rank(variable)) {
         CLC_TRY(select_best(device));
         return by_rank || variable ? share_out("", device) : CLCUDA_OK;

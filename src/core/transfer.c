@@ -195,19 +195,38 @@ static clcuda_queue *take_upload_queue(clcuda_context *context) {
     return CLC_MEMBER(spare, clcuda_queue, among_upload_queues);
 }
 
-clcuda_status clc_buffer_upload(clcuda_buffer *buffer, const void *host) {
-    clcuda_context *context = buffer->context;
-    clcuda_queue *queue = take_upload_queue(context);
-    if (!queue) {
-        CLC_TRY(clc_queue_create(context, NULL, CLCUDA_QUEUE_NO_TIMING, &queue));
+static clcuda_status borrow_upload_queue(clcuda_context *context, clcuda_queue **queue) {
+    *queue = take_upload_queue(context);
+    if (!*queue) {
+        CLC_TRY(clc_queue_create(context, NULL, CLCUDA_QUEUE_NO_TIMING, queue));
         clcuda_context_release(context);
     }
-    const clcuda_status status =
-        run(queue, ROW(buffer->bytes, 0, 0), writing(buffer, host, true, NULL));
+    return CLCUDA_OK;
+}
+
+static clcuda_status return_upload_queue(clcuda_queue *queue, clcuda_status status) {
+    clcuda_context *context = queue->context;
     clc_lock(&context->lock);
     clc_list_append(&context->upload_queues, &queue->among_upload_queues);
     clc_unlock(&context->lock);
     return status;
+}
+
+clcuda_status clc_buffer_upload(clcuda_buffer *buffer, const void *host) {
+    clcuda_queue *queue = NULL;
+    CLC_TRY(borrow_upload_queue(buffer->context, &queue));
+    return return_upload_queue(
+        queue, run(queue, ROW(buffer->bytes, 0, 0), writing(buffer, host, true, NULL)));
+}
+
+clcuda_status clc_buffer_poison(clcuda_buffer *buffer) {
+    clcuda_queue *queue = NULL;
+    CLC_TRY(borrow_upload_queue(buffer->context, &queue));
+    const clc_command command = clc_poison_command(buffer);
+    const clcuda_arg filled = CLCUDA_ARG(buffer);
+    return return_upload_queue(
+        queue,
+        clc_queue_submit(queue, &(clc_submission){&command, 1, &filled, 1, .blocking = true}));
 }
 
 void clc_close_upload_queues(clcuda_context *context) {

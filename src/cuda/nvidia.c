@@ -178,6 +178,8 @@ clcuda_status clc_nvrtc_configure(const clc_nvrtc_facts *facts, bool can_assembl
         CLC_TRY(clc_add_options(arena, options, "--ftz=true", NULL));
     if (flags & CLC_BUILD_NO_CONTRACTION)
         CLC_TRY(clc_add_options(arena, options, "--fmad=false", NULL));
+    if (flags & CLC_BUILD_LINE_INFO)
+        CLC_TRY(clc_add_options(arena, options, "-lineinfo", NULL));
     if (unit->is_translated || (flags & CLC_BUILD_NO_WARNINGS))
         CLC_TRY(clc_add_options(arena, options, "-w", NULL));
     return CLCUDA_OK;

@@ -44,6 +44,7 @@ static clcuda_status configure(clc_arena *scratch, const clc_unit *unit, clc_rtc
         {CLC_BUILD_NO_CONTRACTION, "-ffp-contract=off"},
         {CLC_BUILD_NO_WARNINGS, "-w"},
         {CLC_BUILD_WARNINGS_FAIL, "-Werror"},
+        {CLC_BUILD_LINE_INFO, "-g"},
     };
     CLC_TRY(require_architecture(request->device->target));
     for (size_t i = 0; i < unit->options.other.count; i++) {

@@ -9,7 +9,11 @@ clcuda_status clc_cl_load(void) {
     static const char *const names[] = {CLC_OPENCL_FILES, NULL};
 #define SYMBOL(name) {"cl" #name, offsetof(clc_opencl_calls, name)},
     static const clc_symbol symbols[] = {CLC_OPENCL_CALLS(SYMBOL)};
-    void *library = clc_library_find(&(clc_library_search){.names = names});
+    /* Oclgrind's command counts on a program's calls finding its library before the loader. */
+    clc_arena arena = {0};
+    const char *const first[] = {clc_library_loaded(&arena, CLC_OCLGRIND_FILE), NULL};
+    void *library = clc_library_find(&(clc_library_search){.names = names, .first = first});
+    clc_arena_free(&arena);
     if (!library || !clc_library_bind(library, names[0], symbols, CLC_COUNT(symbols), &clc_cl))
         return CLCUDA_ERROR_NO_DEVICE;
     return CLCUDA_OK;

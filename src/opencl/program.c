@@ -1,20 +1,28 @@
 /* Building and loading programs on OpenCL. A module is a cl_program. */
 #include "opencl/opencl.h"
 
+#include "base/size.h"
+
 #include <string.h>
 
-/* NVIDIA's driver has only uniform groups, and refuses the option that promises them. */
-static bool is_needless(const clc_cl_context *context, const char *option) {
+/* The warnings of a checked unit are our front end's. NVIDIA's driver has only uniform groups, and
+ * refuses the option that promises them. */
+static bool is_needless(const clc_cl_context *context, const clc_unit *unit, const char *option) {
+    if (unit->is_checked && strcmp(option, "-Werror") == 0)
+        return true;
     return !context->spec->info.has_non_uniform_groups &&
            strcmp(option, "-cl-uniform-work-group-size") == 0;
 }
 
 static const char *join_options(const clc_cl_context *context, clc_arena *arena,
-                                const clc_options *options, bool ask_driver) {
+                                const clc_unit *unit, bool ask_driver) {
+    const clc_options *options = &unit->options;
     clc_text text = {0};
     clc_text_add(&text, ask_driver ? CLC_CL_ASK_PARAMETERS : "");
+    clc_text_add(&text, unit->is_checked ? " -w" : "");
+    clc_text_add(&text, options->flags & CLC_BUILD_LINE_INFO ? " -g" : "");
     for (size_t i = 0; i < options->standard.count; i++)
-        if (!is_needless(context, options->standard.items[i]))
+        if (!is_needless(context, unit, options->standard.items[i]))
             clc_text_format(&text, " %s", options->standard.items[i]);
     for (size_t i = 0; i < options->other.count; i++)
         clc_text_format(&text, " %s", options->other.items[i]);
@@ -24,8 +32,7 @@ static const char *join_options(const clc_cl_context *context, clc_arena *arena,
 static clcuda_status keep_input(const clc_cl_context *context, const clc_unit *unit,
                                 bool ask_driver, clc_code *code) {
     clc_arena *arena = &code->arena;
-    code->input =
-        (clc_build_input){.options = join_options(context, arena, &unit->options, ask_driver)};
+    code->input = (clc_build_input){.options = join_options(context, arena, unit, ask_driver)};
     for (size_t i = 0; i <= unit->further_count; i++)
         CLC_TRY(clc_strings_add(arena, &code->input.texts,
                                 clc_arena_string(arena, clc_unit_at(unit, i).text)));
@@ -54,9 +61,8 @@ static clcuda_status compile(const clc_cl_context *context, const clc_unit *unit
     return status;
 }
 
-clcuda_status clc_cl_compile(void *context, const clc_device_spec *device, const clc_unit *unit,
-                             clc_code *code, clc_text *log, void **module) {
-    (void)device;
+static clcuda_status compile_either_way(const clc_cl_context *context, const clc_unit *unit,
+                                        clc_code *code, clc_text *log, void **module) {
     const bool ask_driver = !unit->kernels_are_certain;
     const clcuda_status status = compile(context, unit, ask_driver, code, log, module);
     /* Asked for signatures, NVIDIA's compiler writes bad PTX for a kernel with no parameters. */
@@ -68,6 +74,28 @@ clcuda_status clc_cl_compile(void *context, const clc_device_spec *device, const
     clc_text_free(log);
     code->kernels = (clc_kernel_list){0};
     return compile(context, unit, !ask_driver, code, log, module);
+}
+
+static void cut_log(clc_text *log, size_t length) {
+    log->length = clc_smaller(log->length, length);
+    clc_text_add(log, "");
+}
+
+clcuda_status clc_cl_compile(void *context, const clc_device_spec *device, const clc_unit *unit,
+                             clc_code *code, clc_text *log, void **module) {
+    (void)device;
+    const size_t earlier_log = log->length;
+    clcuda_status status = compile_either_way(context, unit, code, log, module);
+    /* Some drivers do not know -g, and they fail on it as on an error in the source. */
+    if (status == CLCUDA_ERROR_BUILD && (unit->options.flags & CLC_BUILD_LINE_INFO)) {
+        clc_unit plain = *unit;
+        plain.options.flags &= ~(unsigned)CLC_BUILD_LINE_INFO;
+        cut_log(log, earlier_log);
+        status = compile_either_way(context, &plain, code, log, module);
+    }
+    if (!status && unit->is_checked) /* Oclgrind warns in spite of -w */
+        cut_log(log, earlier_log);
+    return status;
 }
 
 static clcuda_status load(const clc_cl_context *context, const clc_code *code, void **module) {

@@ -64,6 +64,14 @@ void *clc_library_find(const clc_library_search *search) {
     return clc_library_choose(search, NULL, NULL);
 }
 
+bool clc_library_is_loaded(const char *name) {
+    max_align_t room[CLC_PATH_BYTES / sizeof(max_align_t)]; /* so that the answer needs no memory */
+    clc_arena arena = {NULL, (char *)room, sizeof room};
+    const bool is_loaded = clc_library_loaded(&arena, name);
+    clc_arena_free(&arena);
+    return is_loaded;
+}
+
 void *clc_library_beside(void *library, const char *symbol, const char *const *names) {
     clc_arena arena = {0};
     const char *path = clc_library_path(&arena, library, symbol);

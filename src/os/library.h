@@ -25,6 +25,7 @@ void *clc_library_choose(const clc_library_search *search,
                          bool (*accept)(void *library, void *state), void *state);
 /* The file of a library that the process holds already, or NULL. The name may have one '*'. */
 const char *clc_library_loaded(clc_arena *arena, const char *name);
+bool clc_library_is_loaded(const char *name); /* likewise */
 /* Appends the libraries that OpenCL's loader is told of, where that is known. */
 clcuda_status clc_list_opencl_drivers(clc_arena *arena, clc_strings *libraries);
 

@@ -3,8 +3,8 @@
 #include <clcuda/interop.h>
 #include <dlpack/dlpack.h>
 
-static clcuda_kernel *mix_in_of(clcuda_program *program) {
-    clcuda_program_build(program, NULL);
+static clcuda_kernel *mix_in_of(clcuda_program *program, const char *option) {
+    clcuda_program_build(program, OPTIONS(option));
     clcuda_kernel *kernel = clcuda_kernel_create(program, "mix_in");
     clcuda_program_release(program);
     return kernel;
@@ -13,7 +13,7 @@ static clcuda_kernel *mix_in_of(clcuda_program *program) {
 fixture open_fixture(clcuda_device *on) {
     fixture f = {.context = clcuda_context_create(on)};
     f.queue = clcuda_queue_create(f.context, 0);
-    f.mix_in = mix_in_of(clcuda_program_create(f.context, kernel_mix_cl));
+    f.mix_in = mix_in_of(clcuda_program_create(f.context, kernel_mix_cl), NULL);
     f.ones = clcuda_buffer_create(f.context, FIXTURE_BYTES, 0);
     clcuda_buffer_fill(f.ones, f.queue, 0, FIXTURE_BYTES, "\1", 1);
     return f;
@@ -72,7 +72,7 @@ static bool save_and_restore(const fixture *f) {
     size_t bytes = 0;
     const void *binary = clcuda_program_binary(clcuda_kernel_program(f->mix_in), &bytes);
     CLCUDA_AUTO(kernel)
-    kernel = mix_in_of(clcuda_program_create_from_binary(f->context, binary, bytes));
+    kernel = mix_in_of(clcuda_program_create_from_binary(f->context, binary, bytes), NULL);
     return mixes(f, kernel);
 }
 
@@ -175,6 +175,17 @@ static bool use_a_graph(const fixture *f) {
     return !clcuda_queue_finish(f->queue) && !clcuda_last_error() && data[0] == 17 && data[1] == 17;
 }
 
+static bool use_checks(const fixture *f) {
+    CLCUDA_AUTO(queue) other = clcuda_queue_create(f->context, 0);
+    CLCUDA_AUTO(event) done = NULL;
+    CLCUDA_AUTO(buffer) out = clcuda_buffer_create_from_host(f->context, 2, 0, "\1\2");
+    clcuda_program *program = clcuda_program_create(f->context, kernel_mix_cl);
+    CLCUDA_AUTO(kernel) kernel = mix_in_of(program, "-clcuda-check");
+    CLCUDA_LAUNCH_EVENT(kernel, other, &done, clcuda_range_1d(32, 32), out, f->ones, 2, 'a' - 4);
+    clcuda_queue_wait(f->queue, done);
+    return starts_with(f, out, "ad");
+}
+
 static bool use_primitives(const fixture *f) {
     CLCUDA_AUTO(buffer) sums = clcuda_buffer_create(f->context, FIXTURE_BYTES, 0);
     CLCUDA_AUTO(event) done = NULL;
@@ -212,6 +223,6 @@ const step workload[] = {
     {"opening", open_again},        {"compiling", compile},  {"compiling C++", compile_cxx},
     {"a binary", save_and_restore}, {"transfers", transfer}, {"large transfers", transfer_much},
     {"events", use_events},         {"images", use_images},  {"a graph", use_a_graph},
-    {"primitives", use_primitives}, {"wrapping", borrow},
+    {"primitives", use_primitives}, {"wrapping", borrow},    {"checks", use_checks},
 };
 const size_t workload_steps = COUNT(workload);

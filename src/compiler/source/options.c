@@ -91,6 +91,10 @@ static clcuda_status add_flag(clc_arena *arena, const char *option, clc_options 
         options->language_version = (unsigned)((version[0] - '0') * 100 + (version[2] - '0') * 10);
         return clc_strings_add(arena, &options->standard, option);
     }
+    if (strcmp(option, "-g") == 0 || strcmp(option, "-lineinfo") == 0) {
+        options->flags |= CLC_BUILD_LINE_INFO;
+        return CLCUDA_OK;
+    }
     for (size_t i = 0; i < CLC_COUNT(standard_options); i++) {
         if (strcmp(option, standard_options[i].name) == 0) {
             options->flags |= standard_options[i].flags;

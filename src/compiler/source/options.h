@@ -13,6 +13,7 @@ typedef enum clc_build_flag {
     CLC_BUILD_WARNINGS_FAIL = 1 << 5,
     CLC_BUILD_UNIFORM_GROUPS = 1 << 6,
     CLC_BUILD_CHECKED = 1 << 7,
+    CLC_BUILD_LINE_INFO = 1 << 8,
 } clc_build_flag;
 
 typedef struct clc_options {

@@ -4,6 +4,8 @@
 
 #define CLC_LIBRARY_FOLDERS "lib64", "lib" /* under a root */
 #define CLC_OPENCL_FILES "libOpenCL.so.1", "libOpenCL.so"
+#define CLC_OCLGRIND_FILE "liboclgrind-rt.so*" /* which its command puts into the process */
+#define CLC_SANITIZER_FILE "libsanitizer-collection.so*" /* likewise, compute-sanitizer's */
 #define CLC_CUDA_FILES "libcuda.so.1" /* the unversioned name is often missing, as under WSL */
 /* The first three are for CUDA 13, 12 and 11. */
 #define CLC_NVRTC_FILES "libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2", "libnvrtc.so"

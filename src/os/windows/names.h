@@ -5,6 +5,8 @@
 /* Under a root. The last is conda's. */
 #define CLC_LIBRARY_FOLDERS "bin/x64", "bin", "Library/bin"
 #define CLC_OPENCL_FILES "OpenCL.dll"
+#define CLC_OCLGRIND_FILE "oclgrind-rt.dll"
+#define CLC_SANITIZER_FILE "sanitizer-collection.dll"
 #define CLC_CUDA_FILES "nvcuda.dll"
 /* The first three are for CUDA 13, 12 and 11. */
 #define CLC_NVRTC_FILES "nvrtc64_130_0.dll", "nvrtc64_120_0.dll", "nvrtc64_112_0.dll"
