@@ -65,7 +65,7 @@ run_check() {
         # Tests provoke driver errors, and a kernel fault in a child process, on purpose.
         local sanitizer=(compute-sanitizer --error-exitcode 1 --leak-check full --report-api-errors no
             --target-processes application-only "$2/unit_tests")
-        CLCUDA_TEST_STEPS=3000 CK_EXCLUDE_TAGS=primitives "${sanitizer[@]}" &&
+        CLCUDA_POOL=on CLCUDA_TEST_STEPS=3000 CK_EXCLUDE_TAGS=primitives "${sanitizer[@]}" &&
             CLCUDA_POOL=off CK_RUN_CASE='primitive calls' "${sanitizer[@]}"
         ;;
     *) "$2/bench/$1" ;;

@@ -4,18 +4,10 @@
 #include <unistd.h>
 
 void check_everything(bool is_on) {
-    const char *outer = getenv("CLCUDA_CHECK");
-    char *before = outer ? strdup(outer) : NULL;
     clcuda_queue_release(queue);
     clcuda_context_release(context);
-    setenv("CLCUDA_CHECK", is_on ? "1" : "0", 1);
-    context = clcuda_context_create(device);
+    context = context_with("CLCUDA_CHECK", is_on ? "1" : "0");
     queue = clcuda_queue_create(context, 0);
-    if (before)
-        setenv("CLCUDA_CHECK", before, 1);
-    else
-        unsetenv("CLCUDA_CHECK");
-    free(before);
 }
 
 static FILE *capture;

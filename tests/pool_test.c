@@ -40,9 +40,7 @@ START_TEST(the_pool_is_bounded_and_can_be_trimmed_or_switched_off) {
     clcuda_context_set_pool_limit(context, 0);
     clcuda_buffer_release(clcuda_buffer_create(context, 100, 0));
     ck_assert_uint_eq(stats().idle_bytes, 0);
-    setenv("CLCUDA_POOL", "OFF", 1);
-    CLCUDA_AUTO(context) plain = clcuda_context_create(device);
-    unsetenv("CLCUDA_POOL");
+    CLCUDA_AUTO(context) plain = context_with("CLCUDA_POOL", "OFF");
     ck_assert_uint_eq(clcuda_context_pool_stats(plain).limit_bytes, 0);
 }
 END_TEST

@@ -164,6 +164,19 @@ clcuda_device *elsewhere(void) {
     return NULL;
 }
 
+clcuda_context *context_with(const char *variable, const char *value) {
+    const char *outer = getenv(variable);
+    char *before = outer ? strdup(outer) : NULL;
+    setenv(variable, value, 1);
+    clcuda_context *made = clcuda_context_create(device);
+    if (before)
+        setenv(variable, before, 1);
+    else
+        unsetenv(variable);
+    free(before);
+    return made;
+}
+
 clcuda_program *built(clcuda_program *program, const char *const *options) {
     EXPECT_OK(clcuda_program_build(program, options));
     return program;

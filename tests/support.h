@@ -67,6 +67,8 @@ bool links_opencl_c(void);
 bool links_cxx(clcuda_device *on); /* `device` or elsewhere() */
 /* Somewhere else that builds what this device can: another device, or another architecture. */
 clcuda_device *elsewhere(void);
+/* A new one on the device, made while the variable has that value. */
+clcuda_context *context_with(const char *variable, const char *value);
 clcuda_program *built(clcuda_program *program, const char *const *options);
 /* Takes over the reference to `program`. */
 clcuda_kernel *kernel_of(clcuda_program *program, const char *name);

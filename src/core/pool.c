@@ -234,7 +234,7 @@ void clc_pool_open(clcuda_context *context) {
     /* These tools hold an access against the size that the driver was asked for. */
     const bool is_watched =
         clc_library_is_loaded(CLC_SANITIZER_FILE) || clc_library_is_loaded(CLC_OCLGRIND_FILE);
-    if (!clc_switched_off("CLCUDA_POOL") && !is_watched)
+    if (clc_environment("CLCUDA_POOL") ? clc_switched_on("CLCUDA_POOL") : !is_watched)
         context->pool.stats.limit_bytes = clc_info(context)->global_memory / DEFAULT_SHARE;
     clc_lock(&contexts_lock);
     clc_list_append(&contexts, &context->pool.among_contexts);
