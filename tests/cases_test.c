@@ -52,7 +52,7 @@ static const struct {
      "static void move_on(constant int **c, int **r) { ++*c, ++*r; }\n"
      "static int seconds(constant int *c, int *restrict r, constant void *v) {\n"
      "    move_on(&c, &r); v += 4; return *c + *r + *(constant int *)v; }\n"
-     "int value(int one) { return seconds(pair, (int[]){one, 3}, pair); }",
+     "int value(int one) { int own[] = {one, 3}; return seconds(pair, own, pair); }",
      43},
     {"an address in the array of a result",
      "struct __attribute__((packed)) row { char c; int at[2]; };\n"
@@ -101,6 +101,20 @@ static const struct {
      "typedef enum side side;\nenum side { LEFT, RIGHT };\n"
      "int value(int one) { side s = RIGHT; return s + sizeof s; }",
      5},
+    {"a float beside a narrow integer in a builtin",
+     "int value(int one) { uchar pixel = 250 * one; return add_sat(pixel, 9.5f); }", 255},
+    {"a pointer to void for a builtin",
+     "int value(int one) { float f; void *p = &f; modf(6.5f * one, p); return f; }", 6},
+    {"private beside another address space",
+     "constant int nine = 9;\n"
+     "int value(int one) { private constant int *p = &nine; return *p; }",
+     9},
+    {"addresses that go on from each other",
+     "constant int steps[40] = {[36] = 8};\n"
+     "#define ON + 1 + 1 + 1 + 1 + 1 + 1 + 1 + 1 + 1 + 1 + 1 + 1\n"
+     "constant int *constant far = steps ON ON ON + 1, *constant back = far - 1;\n"
+     "int value(int one) { return (&back)[one - 1][0]; }",
+     8},
     {"'?:' with no middle on a half",
      "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
      "int value(int one) { half h = 5 * one; return h ?: 9; }",

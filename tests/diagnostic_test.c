@@ -240,15 +240,7 @@ static void *build_program(void *program) {
     return clcuda_program_build(program, NULL) ? strdup(clcuda_last_error()->message) : NULL;
 }
 
-START_TEST(source_within_the_limits_builds_on_a_small_stack) {
-    char *opened =
-        repeated("kernel void k(global int *p) { int x = *p; *p = x", " + min(x, x", 160, "");
-    char *closed = repeated(opened, ")", 160, "; *p += x");
-    char *text = repeated(closed, "+x", takes_cxx() ? 1000 : 5000, "; }");
-    CLCUDA_AUTO(program) program = clcuda_program_create(context, text);
-    free(opened);
-    free(closed);
-    free(text);
+static void build_on_a_small_stack(clcuda_program *program) {
     pthread_attr_t small;
     pthread_t thread;
     void *message = NULL;
@@ -259,6 +251,33 @@ START_TEST(source_within_the_limits_builds_on_a_small_stack) {
     pthread_join(thread, &message);
     ck_assert_msg(!message, "%.1500s", (char *)message);
 }
+
+START_TEST(source_within_the_limits_builds_on_a_small_stack) {
+    char *opened =
+        repeated("kernel void k(global int *p) { int x = *p; *p = x", " + min(x, x", 160, "");
+    char *closed = repeated(opened, ")", 160, "; *p += x");
+    char *text = repeated(closed, "+x", takes_cxx() ? 1000 : 5000, "; }");
+    CLCUDA_AUTO(program) program = clcuda_program_create(context, text);
+    free(opened);
+    free(closed);
+    free(text);
+    build_on_a_small_stack(program);
+}
+END_TEST
+
+/* No one declaration is deep. */
+START_TEST(a_long_chain_of_constant_addresses_builds_on_a_small_stack) {
+    enum { LINKS = 300 };
+    char text[40 * LINKS] = "#define TEN +1+1+1+1+1+1+1+1+1+1\n"
+                            "#define LINK(a, b) constant char *constant b = a TEN TEN TEN;\n"
+                            "constant char p0[10000] = {1};\n";
+    for (int i = 0; i < LINKS; i++)
+        snprintf(strchr(text, '\0'), sizeof text - strlen(text), "LINK(p%d, p%d)\n", i, i + 1);
+    snprintf(strchr(text, '\0'), sizeof text - strlen(text),
+             "kernel void k(global int *out) { *out = *p%d; }", LINKS);
+    CLCUDA_AUTO(program) program = clcuda_program_create(context, text);
+    build_on_a_small_stack(program);
+}
 END_TEST
 
 void add_diagnostic_tests(Suite *suite) {
@@ -266,6 +285,7 @@ void add_diagnostic_tests(Suite *suite) {
     tcase_add_loop_test(tests, source_past_a_limit_is_refused, 0, COUNT(excesses));
     tcase_add_test(tests, source_within_the_limits_builds_on_a_small_stack);
     if (takes_cxx()) {
+        tcase_add_test(tests, a_long_chain_of_constant_addresses_builds_on_a_small_stack);
         tcase_add_test(tests, what_opencl_drivers_treat_otherwise_builds_with_a_warning);
         tcase_add_loop_test(tests, a_refusal_names_its_cause_at_the_users_line, 0, COUNT(refusals));
         tcase_add_test(tests, a_variable_with_a_builtins_name_is_just_not_declared);

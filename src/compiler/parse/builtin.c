@@ -9,13 +9,16 @@ static bool is_generic_value(const clt_pattern *pattern) {
     return pattern->role == CLT_ITSELF && !pattern->is_pointer;
 }
 
-/* Where an argument is too wide for every overload, as a size_t for mad24, the others decide. */
+/* Where an argument suits no overload, as a size_t for mad24, the others decide. */
 static const clt_type *deduce_from_fitting(const clt_prototype *prototype, clt_nodes arguments) {
     clt_kind common = CLT_VOID;
     for (size_t i = 0; i < prototype->count; i++) {
         const clt_kind kind = arguments.items[i]->type->kind;
-        if (is_generic_value(&prototype->parameters[i]) && clt_is_integer(kind) &&
-            allows(prototype, clt_common_kind(kind, kind)))
+        if (!is_generic_value(&prototype->parameters[i]) || !clt_is_integer(kind))
+            continue;
+        if (allows(prototype, kind) && (!common || common == kind))
+            common = kind;
+        else if (allows(prototype, clt_common_kind(kind, kind)))
             common = clt_common_kind(common, kind);
     }
     return common ? clt_basic(common) : NULL;
@@ -27,7 +30,8 @@ static const clt_type *deduce(clt_tree *tree, const clt_prototype *prototype, cl
     for (size_t i = 0; i < prototype->count; i++) {
         const clt_pattern *pattern = &prototype->parameters[i];
         const clt_type *type = arguments.items[i]->type;
-        if (pattern->role == CLT_ITSELF && pattern->is_pointer && type->kind == CLT_POINTER)
+        if (pattern->role == CLT_ITSELF && pattern->is_pointer && type->kind == CLT_POINTER &&
+            type->of->kind != CLT_VOID)
             return clt_unqualify(tree, type->of);
         if (!is_generic_value(pattern) || (generic && generic->kind == CLT_VECTOR))
             continue;
@@ -73,7 +77,8 @@ static const clt_type *fit(clt_tree *tree, const clt_pattern *pattern, const clt
     if (pattern->is_pointer) {
         const bool fits = given->kind == CLT_POINTER &&
                           (!pattern->is_atomic || (given->of->qualifiers & CLT_ATOMIC)) &&
-                          (wanted->kind == CLT_VOID || clt_same_type(given->of, wanted));
+                          (wanted->kind == CLT_VOID || given->of->kind == CLT_VOID ||
+                           clt_same_type(given->of, wanted));
         const unsigned kept = fits ? given->of->qualifiers & (CLT_SPACES | CLT_ATOMIC) : 0;
         return fits ? clt_pointer(tree, clt_qualify(tree, wanted, kept)) : NULL;
     }
@@ -86,7 +91,7 @@ static const clt_type *fit(clt_tree *tree, const clt_pattern *pattern, const clt
     }
     /* Scalars are widened to colours, but a float must not pass for an int2 or a char4. */
     if (pattern->fixed && wanted->kind == CLT_VECTOR && given->kind != CLT_VECTOR &&
-        (wanted->count != 4 || clt_lane(wanted) < CLT_INT))
+        (wanted->count != 4 || clt_scalar_size(clt_lane(wanted)) < 4))
         return NULL;
     return clt_converts(argument, wanted) ? wanted : NULL;
 }

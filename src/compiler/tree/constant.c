@@ -52,6 +52,26 @@ static address address_of(clt_tree *tree, const clt_node *node) {
     return result;
 }
 
+/* Constants may each go on from the address in the one before, which must not make it ever deeper.
+ */
+static clt_node *shorten_address(clt_tree *tree, clt_node *folded) {
+    enum { MAX_STEPS = 32 };
+    if (!folded || folded->type->kind != CLT_POINTER)
+        return folded;
+    clt_node *base = folded;
+    size_t steps = 0;
+    for (; base->count; steps++)
+        base = base->operands[0];
+    if (steps <= MAX_STEPS)
+        return folded;
+    const address at = address_of(tree, folded);
+    clt_node *start = at.base ? clt_address(tree, base) : clt_integer(tree, CLT_INT, 0);
+    clt_node *bytes = clt_convert(tree, start, clt_pointer(tree, clt_basic(CLT_CHAR)));
+    return clt_convert(tree,
+                       clt_binary(tree, CLT_ADD, bytes, clt_integer(tree, CLT_LONG, at.offset)),
+                       folded->type);
+}
+
 /* A scalar as 0 or 1. */
 static clt_node *fold_truth(clt_tree *tree, clt_node *node) {
     const clt_node *folded = clt_fold(tree, node);
@@ -114,6 +134,10 @@ static clt_node *contents_of(clt_tree *tree, clt_node *node) {
                    : NULL;
     default: return node->is_lvalue ? NULL : clt_fold(tree, node);
     }
+}
+
+static clt_node *copy_of_contents(clt_tree *tree, clt_node *object) {
+    return clt_copy(tree, shorten_address(tree, contents_of(tree, object)));
 }
 
 /* `start` is folded, and NULL for zeros. */
@@ -217,9 +241,9 @@ clt_node *clt_fold(clt_tree *tree, clt_node *node) {
     case CLT_INTEGER:
     case CLT_DIGITS:
     case CLT_FLOATING: return node;
-    case CLT_LOAD: return clt_copy(tree, contents_of(tree, node->operands[0]));
+    case CLT_LOAD: return copy_of_contents(tree, node->operands[0]);
     case CLT_MEMBER:
-    case CLT_LANE: return clt_copy(tree, contents_of(tree, node));
+    case CLT_LANE: return copy_of_contents(tree, node);
     case CLT_DECAY:
     case CLT_ADDRESS: return node->operands[0]->is_lvalue ? fold_operands(tree, node) : NULL;
     case CLT_LIST: return fold_operands(tree, node);

@@ -113,7 +113,9 @@ const clt_type *clt_qualify(clt_tree *tree, const clt_type *type, unsigned quali
         copy->of = clt_qualify(tree, type->of, qualifiers);
     else
         copy->qualifiers |= qualifiers;
-    const unsigned spaces = copy->qualifiers & (CLT_SPACES | CLT_SAID_PRIVATE);
+    const unsigned spaces = copy->qualifiers & CLT_SPACES;
+    if (spaces) /* "private" beside another space says nothing */
+        copy->qualifiers &= ~(unsigned)CLT_SAID_PRIVATE;
     if (spaces & (spaces - 1))
         CLT_FAIL(tree, "a type has only one address space");
     return copy;
