@@ -109,6 +109,16 @@ static const struct {
      "constant int nine = 9;\n"
      "int value(int one) { private constant int *p = &nine; return *p; }",
      9},
+    {"constant addresses that step on from a cast",
+     "constant struct tally { int n, at[2]; } tallies[2] = {{1, {2, 3}}, {4, {5, 6}}};\n"
+     "extern constant int later[];\n"
+     "constant int *constant marks[] = {(constant int *)((constant char *)tallies + 8) + 1,\n"
+     "    &((constant struct tally *)&tallies[0].at[0])->at[1], later + 1, &tallies[1].at[1]};\n"
+     "constant uchar *constant letter = (constant uchar *)\"abc\" + 2;\n"
+     "constant int later[] = {7, 8};\n"
+     "int value(int one) { return *marks[one - 1] * 1000 + *marks[one] * 100 +\n"
+     "    *marks[2 * one] * 10 + *marks[3 * one] + (*(&letter)[one - 1] - 'c'); }",
+     4486},
     {"addresses that go on from each other",
      "constant int steps[40] = {[36] = 8};\n"
      "#define ON + 1 + 1 + 1 + 1 + 1 + 1 + 1 + 1 + 1 + 1 + 1 + 1\n"

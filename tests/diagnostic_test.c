@@ -72,6 +72,7 @@ static const char *const refusals[][2] = {
     {"} p[0] = 1;", "'p' is outside any function; there is a '}' too many"},
     {"void f(void) {}", "a '}' may be missing"},
     {"enum e *q; enum e { A = -1 };", "'enum e' is int here, and was taken for uint before"},
+    {"constant void *constant ring[1] = {ring}; *p = !ring[*p];", "an address in itself"},
     {"#frobnicate", "unknown directive"},
     {"#if 1 / 0", "division by zero"},
     {"/* open", "never ends"},

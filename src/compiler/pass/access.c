@@ -65,8 +65,7 @@ static clt_node *lower_member(clt_tree *tree, clt_node *node) {
         return is_absent ? after(tree, record, nothing(tree, type)) : node;
     const bool needs_cast = clt_is_loose(tree, type) || clt_is_loose(tree, record->type) ||
                             clt_is_volatile_struct(clt_part_type(record->type, node->index));
-    /* An address that goes through a cast could not initialise a constant. */
-    if (!is_absent && !(tree->function && needs_cast))
+    if (!is_absent && !needs_cast)
         return node;
     const size_t offset = record->type->record->places[node->index].offset;
     if (type->is_zero_length && clt_size(tree, type->of))
@@ -76,7 +75,7 @@ static clt_node *lower_member(clt_tree *tree, clt_node *node) {
 
 static clt_node *lower_lane(clt_tree *tree, clt_node *node) {
     clt_node *vector = node->operands[0];
-    if (!node->is_lvalue || !tree->function || !clt_is_loose(tree, vector->type))
+    if (!node->is_lvalue || !clt_is_loose(tree, vector->type))
         return node;
     clt_node *size = clt_integer(tree, CLT_LONG, clt_size(tree, node->type));
     return at_offset(tree, vector, node->type,

@@ -50,17 +50,19 @@ static void check_use(clt_tree *tree, const clt_entity *user, use used) {
         CLT_FAIL(tree, "'%s' is declared extern and never defined", name);
     if (!used.entity->is_on_path)
         return;
-    if (!is_function(user) && used.entity != user)
+    /* PTX cannot say these, and NVRTC 11 ends the process on them. */
+    if (!is_function(user) && used.entity == user)
+        CLT_FAIL(tree, "'%s' starts with an address in itself, which is not supported", name);
+    if (!is_function(user))
         CLT_FAIL(tree, "'%s' and '%s' start with each other's addresses, which is not supported",
                  user->name, name);
-    if (is_function(user) && used.entity == user)
+    if (used.entity == user)
         CLT_FAIL(tree, "'%s' calls itself, and OpenCL C has no recursion", name);
     /* It runs on CUDA and HIP while their small stack lasts, and programs rely on that. */
-    if (is_function(user))
-        clc_reader_remark(tree->reader, used.place, CLC_ADVICE,
-                          "'%s' calls '%s', which leads back to it; OpenCL C has no recursion, so "
-                          "this may overflow the stack, and OpenCL drivers may refuse it",
-                          user->name, name);
+    clc_reader_remark(tree->reader, used.place, CLC_ADVICE,
+                      "'%s' calls '%s', which leads back to it; OpenCL C has no recursion, so "
+                      "this may overflow the stack, and OpenCL drivers may refuse it",
+                      user->name, name);
 }
 
 void clt_mark_reached(clt_tree *tree, unsigned last_root) {

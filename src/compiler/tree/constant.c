@@ -29,7 +29,7 @@ static clt_node *fold_lvalue(clt_tree *tree, clt_node *node) {
 }
 
 typedef struct {
-    const clt_node *base; /* a variable or a string; NULL for a mere number */
+    clt_node *base; /* a variable or a string; NULL for a mere number */
     uint64_t offset;
 } address;
 
@@ -38,10 +38,10 @@ static size_t stride_of(clt_tree *tree, const clt_type *pointer_or_vector) {
 }
 
 /* Of a folded pointer or lvalue. */
-static address address_of(clt_tree *tree, const clt_node *node) {
+static address address_of(clt_tree *tree, clt_node *node) {
     if (!node->count)
         return node->kind == CLT_INTEGER ? (address){NULL, node->integer} : (address){node, 0};
-    const clt_node *whole = node->operands[0];
+    clt_node *whole = node->operands[0];
     address result = address_of(tree, whole);
     if (node->kind == CLT_MEMBER) {
         result.offset += whole->type->record->places[node->index].offset;
@@ -52,29 +52,31 @@ static address address_of(clt_tree *tree, const clt_node *node) {
     return result;
 }
 
-/* Constants may each go on from the address in the one before, which must not make it ever deeper.
- */
+clt_node *clt_flatten_address(clt_tree *tree, clt_node *folded) {
+    const address at = address_of(tree, folded);
+    clt_node *offset = clt_integer(tree, CLT_LONG, at.offset);
+    if (!at.base)
+        return clt_convert(tree, offset, folded->type);
+    clt_node *start = (at.base->kind == CLT_STRING ? clt_load : clt_address)(tree, at.base);
+    const clt_type *any = clt_qualify(tree, clt_basic(CLT_VOID), clt_space_of(start->type));
+    start = clt_convert(tree, start, clt_pointer(tree, any));
+    return clt_convert(tree, clt_binary(tree, CLT_ADD, start, offset), folded->type);
+}
+
+/* A constant may go on from the address in another, and a chain of those must not grow deep. */
 static clt_node *shorten_address(clt_tree *tree, clt_node *folded) {
     enum { MAX_STEPS = 32 };
     if (!folded || folded->type->kind != CLT_POINTER)
         return folded;
-    clt_node *base = folded;
     size_t steps = 0;
-    for (; base->count; steps++)
-        base = base->operands[0];
-    if (steps <= MAX_STEPS)
-        return folded;
-    const address at = address_of(tree, folded);
-    clt_node *start = at.base ? clt_address(tree, base) : clt_integer(tree, CLT_INT, 0);
-    clt_node *bytes = clt_convert(tree, start, clt_pointer(tree, clt_basic(CLT_CHAR)));
-    return clt_convert(tree,
-                       clt_binary(tree, CLT_ADD, bytes, clt_integer(tree, CLT_LONG, at.offset)),
-                       folded->type);
+    for (const clt_node *step = folded; step->count; step = step->operands[0])
+        steps++;
+    return steps > MAX_STEPS ? clt_flatten_address(tree, folded) : folded;
 }
 
 /* A scalar as 0 or 1. */
 static clt_node *fold_truth(clt_tree *tree, clt_node *node) {
-    const clt_node *folded = clt_fold(tree, node);
+    clt_node *folded = clt_fold(tree, node);
     if (!folded || folded->type->kind != CLT_POINTER)
         return folded ? clt_integer(tree, CLT_INT, clt_is_nonzero(tree, folded)) : NULL;
     const address at = address_of(tree, folded);

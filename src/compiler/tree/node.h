@@ -227,6 +227,8 @@ uint16_t clt_half_bits(double value);
  * result is made of literals, JOINs of scalars, LISTs and addresses of what lasts, and shares only
  * leaves with `node`. */
 clt_node *clt_fold(clt_tree *tree, clt_node *node);
+/* A folded pointer as the start of its object, and a step in bytes from there. */
+clt_node *clt_flatten_address(clt_tree *tree, clt_node *folded);
 /* The bytes that a pointer points to, if they are a string that cannot change; else NULL. */
 const char *clt_fixed_string(clt_tree *tree, clt_node *pointer);
 
