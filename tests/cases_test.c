@@ -119,6 +119,14 @@ static const struct {
      "int value(int one) { return *marks[one - 1] * 1000 + *marks[one] * 100 +\n"
      "    *marks[2 * one] * 10 + *marks[3 * one] + (*(&letter)[one - 1] - 'c'); }",
      4486},
+    {"an address in a constant union's later member",
+     "constant int five = 5;\n"
+     "constant union { long l; constant int *p; } either[] = {{1}, {.p = &five}};\n"
+     "int value(int one) { return *either[one].p; }",
+     5},
+    {"a table of addresses that are mere numbers",
+     "int value(int one) { global int *const t[] = {0, (global int *)16}; return (size_t)t[one]; }",
+     16},
     {"addresses that go on from each other",
      "constant int steps[40] = {[36] = 8};\n"
      "#define ON + 1 + 1 + 1 + 1 + 1 + 1 + 1 + 1 + 1 + 1 + 1 + 1\n"

@@ -31,9 +31,9 @@ static void link_and_reach(clt_tree *tree, const clt_check_job *checks) {
 void clt_lower_for_cxx(clt_tree *tree, const clt_check_job *checks) {
     /* Each may leave work for those after it, and none for those before. */
     static clt_rule *const rules[] = {
-        clt_lower_case_ranges, clt_lower_jumps_out, clt_fuse_halves,  clt_lower_update,
-        clt_pack_halves,       clt_lower_vector,    clt_lower_splat,  clt_lower_half,
-        clt_lower_address,     clt_lower_stride,    clt_lower_access,
+        clt_lower_case_ranges, clt_lower_jumps_out, clt_fuse_halves,   clt_lower_update,
+        clt_pack_halves,       clt_lower_vector,    clt_lower_splat,   clt_lower_half,
+        clt_lower_stride,      clt_lower_access,    clt_lower_address,
     };
     clt_apply_everywhere(tree, clt_hoist_table);
     link_and_reach(tree, checks);
