@@ -1,9 +1,26 @@
 #include "compiler/pass/passes.h"
 
+/* No rule changes these, and a table of them can be most of a program. */
+static bool is_lists_of_numbers(const clt_node *node) {
+    if (!node)
+        return true;
+    if (node->kind != CLT_LIST)
+        return (node->kind == CLT_INTEGER || node->kind == CLT_DIGITS ||
+                node->kind == CLT_FLOATING) &&
+               node->type->kind != CLT_HALF;
+    for (size_t i = 0; i < node->count; i++)
+        if (!is_lists_of_numbers(node->operands[i]))
+            return false;
+    return true;
+}
+
 static void apply(clt_tree *tree, clt_rule *rule, bool only_reached) {
     for (size_t i = 0; i < tree->variables.count; i++) {
         clt_variable *variable = tree->variables.items[i];
-        if (variable->start && (variable->entity.is_reached || !only_reached))
+        if (!variable->start || (only_reached && !variable->entity.is_reached))
+            continue;
+        variable->needs_no_rule = variable->needs_no_rule || is_lists_of_numbers(variable->start);
+        if (!variable->needs_no_rule)
             variable->start = clt_rewrite(tree, variable->start, rule);
     }
     /* A rule may add functions, which then have their turn. */

@@ -38,6 +38,7 @@ typedef struct clt_variable {
     clt_node *start;
     clt_node *node;     /* the leaf that names it */
     clt_node *moved_to; /* by a pass; or NULL */
+    bool needs_no_rule; /* its start is known to be only numbers */
     bool is_broadcast;  /* a table of which work-items read the same element together */
 } clt_variable;
 
