@@ -13,6 +13,9 @@
  *  - Sizes and offsets are bytes, and zero bytes is legal everywhere.
  *  - `clcuda_event **event` may be NULL. Otherwise it receives a reference to an event that spans
  *    the whole command, or NULL on failure.
+ *  - A call that waits for commands, or finds them complete, fails with CLCUDA_ERROR_KERNEL_FAULT
+ *    if checks caught a bug in one of them, or in work that they waited for, and no call has said
+ *    so yet. It has still done its work. See clcuda_program_build.
  */
 #ifndef CLCUDA_H
 #define CLCUDA_H
@@ -206,7 +209,8 @@ CLCUDA_API int clcuda_device_local_memory_valid(clcuda_device *device, uint64_t 
 
 /* ---- Contexts, queues and events ----------------------------------------------------------- */
 
-/* On CUDA this is the device's primary context, and no call changes the thread's current one. */
+/* On CUDA this is the device's primary context, and no call changes the thread's current one. With
+ * CLCUDA_CHECK=1 in the environment, all its programs are built with checks. */
 CLCUDA_API clcuda_context *clcuda_context_create(clcuda_device *device);
 CLCUDA_API clcuda_context *clcuda_context_retain(clcuda_context *context);
 /* Dropping the last reference, a child's included, waits for the context's unfinished work. */
@@ -225,7 +229,7 @@ typedef struct clcuda_pool_stats {
 
 CLCUDA_API clcuda_pool_stats clcuda_context_pool_stats(clcuda_context *context);
 /* The default is a sixteenth of the device's memory. 0 switches the pool off, as CLCUDA_POOL=off in
- * the environment does. */
+ * the environment does. Under compute-sanitizer and oclgrind the default is 0. */
 CLCUDA_API clcuda_status clcuda_context_set_pool_limit(clcuda_context *context, uint64_t bytes);
 /* Gives all released memory back to the driver, waiting for work that still uses it. */
 CLCUDA_API clcuda_status clcuda_context_trim_pool(clcuda_context *context);
@@ -265,7 +269,7 @@ CLCUDA_API clcuda_status clcuda_event_between_ms(clcuda_event *from, clcuda_even
 #define CLCUDA_BUFFER_READ_ONLY 1U
 #define CLCUDA_BUFFER_WRITE_ONLY 2U
 
-/* New contents are undefined. */
+/* New contents are undefined. Under CLCUDA_CHECK=1 each byte is 0xff. */
 CLCUDA_API clcuda_buffer *clcuda_buffer_create(clcuda_context *context, size_t bytes,
                                                unsigned flags);
 /* The copy is complete on return. */
@@ -468,7 +472,7 @@ CLCUDA_API clcuda_program *clcuda_program_create(clcuda_context *context, const 
 CLCUDA_API clcuda_program *clcuda_program_create_from_file(clcuda_context *context,
                                                            const char *path);
 /* Opens what clcuda_program_binary gave, and returns it built. Code that does not suit this device
- * is rebuilt from the source saved with it. */
+ * is rebuilt from the source saved with it, and so is code that is to have checks. */
 CLCUDA_API clcuda_program *clcuda_program_create_from_binary(clcuda_context *context,
                                                              const void *binary, size_t bytes);
 CLCUDA_API clcuda_program *clcuda_program_retain(clcuda_program *program);
@@ -492,9 +496,11 @@ CLCUDA_API clcuda_status clcuda_program_add_unit(clcuda_program *program, const 
 /* The same for a file, which is read now and named by its path. */
 CLCUDA_API clcuda_status clcuda_program_add_unit_from_file(clcuda_program *program,
                                                            const char *path);
-/* `options` is NULL or NULL-terminated, one option a string: "-DN=4", "-Isome dir". -D, -U, -I and
- * OpenCL's -cl-* work everywhere; the rest go to the compiler. A failed build may be tried again.
- * On a built program, no options or the same ones do nothing. */
+/* `options` is NULL or NULL-terminated, one option a string: "-DN=4", "-Isome dir". -D, -U, -I, -g,
+ * -lineinfo and OpenCL's -cl-* work everywhere; the rest go to the compiler. A failed build may be
+ * tried again. On a built program, no options or the same ones do nothing.
+ * With -clcuda-check the kernels check their own accesses. A program that cannot have checks is
+ * built without, with a warning in its log and on standard error. */
 CLCUDA_API clcuda_status clcuda_program_build(clcuda_program *program, const char *const *options);
 /* The latest build's warnings and errors, or "". Valid until the next build. */
 CLCUDA_API const char *clcuda_program_build_log(clcuda_program *program);
@@ -505,12 +511,13 @@ CLCUDA_API const char *clcuda_program_build_log(clcuda_program *program);
 CLCUDA_API const char *clcuda_program_compiled_source(clcuda_program *program);
 
 /* The next three lend bytes that last as long as the program, or give NULL on failure.
- * A binary holds the code, the signatures, and the source with its units, headers and options. */
+ * A binary holds the code, the signatures, and the source with its units, headers and options. Its
+ * code never has checks. */
 CLCUDA_API const void *clcuda_program_binary(clcuda_program *program, size_t *bytes);
 /* Without the source: it opens only where its code runs. */
 CLCUDA_API const void *clcuda_program_stripped_binary(clcuda_program *program, size_t *bytes);
 /* PTX on NVIDIA, a code object on AMD, the driver's binary on OpenCL. Linked C++ units give a cubin
- * in place of PTX. A NUL follows the bytes. */
+ * in place of PTX. It is the code that runs, with any checks. A NUL follows the bytes. */
 CLCUDA_API const void *clcuda_program_native_code(clcuda_program *program, size_t *bytes);
 
 /* The kernels of a built program, sorted by name. */

@@ -10,6 +10,7 @@ import unittest
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 BUILD = Path(sys.argv[1]).resolve()
 TRACED = ("unit_tests", "--scenario", "traced")
@@ -82,6 +83,15 @@ class Trace(unittest.TestCase):
             self.assertTrue(least <= mean <= most, row)
         self.assertEqual(sum(row[0] == "clcuda" for row in rows), 1)
         self.assertFalse((self.folder / "summary").exists())
+
+    def test_checks_add_no_commands(self) -> None:
+        def commands(check: str) -> list[str]:
+            with mock.patch.dict(os.environ, CLCUDA_CHECK=check):
+                self.trace("t.json", 42, *TRACED)
+            events = json.loads((self.folder / "t.json").read_bytes())
+            return sorted(e["name"] for e in slices(events, "kernel") + slices(events, "transfer"))
+
+        self.assertEqual(commands("1"), commands("0"))
 
     def test_a_long_run_is_written_as_it_goes_and_survives_a_kill(self) -> None:
         self.trace("t-%p.json", -signal.SIGKILL, "unit_tests", "--scenario", "long-run")

@@ -42,9 +42,11 @@ CLCUDA_API void *clcuda_host_buffer_native(clcuda_host_buffer *buffer);
 CLCUDA_API void *clcuda_image_native(clcuda_image *image);
 CLCUDA_API void *clcuda_program_native(clcuda_program *program);
 /* On OpenCL our launches may set its arguments. On CUDA and HIP, a kernel from OpenCL C has a
- * hidden parameter: ask about it, but launch only those from C++. */
+ * hidden parameter: ask about it, but launch only those from C++. A checked kernel has hidden
+ * parameters on every back end. */
 CLCUDA_API void *clcuda_kernel_native(clcuda_kernel *kernel);
-CLCUDA_API void *clcuda_graph_native(clcuda_graph *graph); /* NULL if the graph is empty */
+/* NULL if the graph is empty, or has a checked launch. */
+CLCUDA_API void *clcuda_graph_native(clcuda_graph *graph);
 
 /* ---- Wrapping other code's objects --------------------------------------------------------- */
 
