@@ -71,7 +71,10 @@ static clcuda_status hand_over(clcuda_queue *queue, const clc_submission *work, 
     return may_repeat ? clc_queue_offer(queue, work, may_repeat) : clc_queue_submit(queue, work);
 }
 
-static clcuda_status hand_over_checked(clcuda_queue *queue, clc_submission work, bool *may_repeat) {
+/* It is kept apart, so that other launches do not pay for its variables. */
+__attribute__((noinline)) static clcuda_status
+hand_over_checked(clcuda_queue *queue, const clc_submission *plain, bool *may_repeat) {
+    clc_submission work = *plain;
     clc_command command = *work.commands;
     clc_arena arena = {0};
     work.commands = &command;
@@ -91,7 +94,7 @@ static clcuda_status launch(clcuda_kernel *kernel, clcuda_queue *queue, const cl
     CLC_TRY(clc_prepare_launch(kernel, range, args, count, values, &command));
     const clc_submission work = {
         &command, !clc_launch_is_empty(&command.launch), args, count, &kernel, 1, .event = event};
-    return kernel->checked_name ? hand_over_checked(queue, work, may_repeat)
+    return kernel->checked_name ? hand_over_checked(queue, &work, may_repeat)
                                 : hand_over(queue, &work, may_repeat);
 }
 
