@@ -127,6 +127,10 @@ static const struct {
     {"a table of addresses that are mere numbers",
      "int value(int one) { global int *const t[] = {0, (global int *)16}; return (size_t)t[one]; }",
      16},
+    {"a string in parentheses, and a letter of one, for an array",
+     "int value(int one) { char s[] = (\"abc\"), t[] = {\"abc\"[1], 2};\n"
+     "    return sizeof s * 10 + sizeof t + (s[one] - t[0]); }",
+     42},
     {"addresses that go on from each other",
      "constant int steps[40] = {[36] = 8};\n"
      "#define ON + 1 + 1 + 1 + 1 + 1 + 1 + 1 + 1 + 1 + 1 + 1 + 1\n"

@@ -30,8 +30,8 @@ static const clt_type *deduce(clt_tree *tree, const clt_prototype *prototype, cl
     for (size_t i = 0; i < prototype->count; i++) {
         const clt_pattern *pattern = &prototype->parameters[i];
         const clt_type *type = arguments.items[i]->type;
-        if (pattern->role == CLT_ITSELF && pattern->is_pointer && type->kind == CLT_POINTER &&
-            type->of->kind != CLT_VOID)
+        const bool has_pointee = type->kind == CLT_POINTER && type->of->kind != CLT_VOID;
+        if (pattern->role == CLT_ITSELF && pattern->is_pointer && has_pointee)
             return clt_unqualify(tree, type->of);
         if (!is_generic_value(pattern) || (generic && generic->kind == CLT_VECTOR))
             continue;

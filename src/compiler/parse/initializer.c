@@ -106,6 +106,18 @@ static bool takes_string(const clt_type *type) {
     return type->kind == CLT_ARRAY && (type->of->kind == CLT_CHAR || type->of->kind == CLT_UCHAR);
 }
 
+/* One that is the whole initialiser, maybe in parentheses, and not the start of "abc"[1]. */
+static bool at_string(const clt_parser *parser) {
+    const clc_token *at = parser->next;
+    while (clc_is(at, "("))
+        at++;
+    if (clc_kind(at) != CLC_TOKEN_STRING)
+        return false;
+    while (clc_kind(at) == CLC_TOKEN_STRING || clc_is(at, ")"))
+        at++;
+    return !clc_is(at, "[");
+}
+
 static _Noreturn void refuse_for_no_room(clt_tree *tree) {
     CLT_FAIL(tree, "an array of length 0 takes only {} as its initialiser");
 }
@@ -145,7 +157,7 @@ static void read_braced(reading *state, draft *object, const clt_type *type) {
     *object = (draft){.is_whole = true};
     if (type->kind == CLT_VECTOR) {
         object->value = read_lanes(parser, type);
-    } else if (!has_parts || (takes_string(type) && clc_kind(parser->next) == CLC_TOKEN_STRING)) {
+    } else if (!has_parts || (takes_string(type) && at_string(parser))) {
         read_into(state, object, type);
         clt_accept(parser, ",");
         drop_surplus(state, type);
@@ -212,8 +224,7 @@ clt_node *clt_read_initializer(clt_parser *parser, const clt_type **type) {
     clt_tree *tree = parser->tree;
     if ((*type)->kind != CLT_ARRAY)
         clt_size(tree, *type);
-    if (!clt_at(parser, "{") &&
-        !(takes_string(*type) && clc_kind(parser->next) == CLC_TOKEN_STRING))
+    if (!clt_at(parser, "{") && !(takes_string(*type) && at_string(parser)))
         return clt_coerce(parser, clt_read_assignment(parser), *type, "an initialiser");
     draft root = {0};
     read_into(&(reading){parser, NULL}, &root, *type);
