@@ -8,10 +8,13 @@ source "$(dirname "$0")/common.sh"
 
 export CLCUDA_CHECK=1
 (($#)) || set -- piglit samples language image collectives primitives
+excused=$(mktemp)
+trap 'rm "$excused"' EXIT
+cat "$root"/tests/piglit/{excused,faulty}.txt >"$excused"
 failed=()
 for part in "$@"; do
     case $part in
-    piglit) "$root/scripts/piglit.sh" ;;
+    piglit) "$root/scripts/piglit.sh" --excused "$excused" ;;
     samples) "$root/tests/samples_test.sh" "$build" ;;
     primitives) CK_INCLUDE_TAGS=primitives "$build/unit_tests" ;;
     *) CK_RUN_CASE=$part "$build/unit_tests" ;;

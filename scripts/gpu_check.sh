@@ -7,7 +7,7 @@ set -uo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 logs=${1:-$root/build-gpu/logs}
 read -ra devices <<<"${DEVICES:-cuda opencl:nvidia hip}"
-read -ra checks <<<"${CHECKS:-suite primitives samples mpi trace interop sanitizer piglit launch language runtime cache peers}"
+read -ra checks <<<"${CHECKS:-suite primitives samples mpi trace interop sanitizer piglit checked launch language checks runtime cache peers}"
 [[ -x $root/build-gpu/default/unit_tests ]] || {
     echo "Run scripts/gpu_prepare.sh first." >&2
     exit 2
@@ -59,6 +59,10 @@ run_check() {
     piglit)
         [[ $CLCUDA_DEVICE != opencl* ]] || return 77
         PIGLIT_DIR=$root/build-gpu/piglit CLCUDA_BUILD_DIR=$2 "$root/scripts/piglit.sh"
+        ;;
+    checked)
+        PIGLIT_DIR=$root/build-gpu/piglit CLCUDA_BUILD_DIR=$2 "$root/scripts/checked.sh" piglit samples language image collectives &&
+            CLCUDA_CHECK=1 side_by_side "$2" ''
         ;;
     sanitizer)
         [[ $CLCUDA_DEVICE == cuda ]] || return 77
