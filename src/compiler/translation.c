@@ -133,6 +133,10 @@ static void translate(void *state) {
                            .prototype_of = clt_library_prototype};
     clt_check_job checks = {.table = &unit->faults, .arena = &unit->arena};
     tree->version = clc_options_version(&unit->options);
+    tree->has_generic_space =
+        tree->version == 200 ||
+        (tree->version > 200 &&
+         (!device || clc_has_word(device->features, "__opencl_c_generic_address_space")));
     for (size_t i = 0; i < job->inputs.count; i++) {
         parse.input = &job->inputs.items[i];
         clt_parse(tree, &parse);

@@ -9,6 +9,7 @@
 enum {
     DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT = 0x1065,
     DEVICE_UUID = 0x106a,
+    DEVICE_OPENCL_C_FEATURES = 0x106f,
     DEVICE_PCI_BUS_INFO = 0x410f,
 };
 
@@ -137,14 +138,30 @@ static unsigned sub_groups_since(const clcuda_device_info *info) {
     return clc_has_word(info->extensions, "cl_khr_subgroups") ? 200 : 0;
 }
 
-static clc_capabilities capabilities_of(const clcuda_device_info *info) {
+/* With spaces between them. Only OpenCL 3 knows the question. */
+static const char *features_of(inquiry *q, const clcuda_device_info *info) {
+    struct {
+        cl_uint version;
+        char name[64];
+    } features[128] = {0};
+    if (info->version_major < 3 || !query(q, DEVICE_OPENCL_C_FEATURES, sizeof features, features))
+        return "";
+    clc_text text = {0};
+    for (size_t i = 0; i < CLC_COUNT(features) && *features[i].name; i++)
+        clc_text_format(&text, "%.64s ", features[i].name);
+    const char *words = clc_text_finish(&text, q->arena);
+    q->status = words ? CLCUDA_OK : CLC_NO_MEMORY();
+    return words ? words : "";
+}
+
+static clc_capabilities capabilities_of(const clcuda_device_info *info, const char *features) {
     return (clc_capabilities){
         .language = CLCUDA_LANGUAGE_OPENCL_C,
         .device_name = info->name,
         .family_macro = "__CLCUDA_OPENCL__",
         .opencl_version = info->version_major * 100 + info->version_minor * 10,
         .extensions = info->extensions,
-        .features = "",
+        .features = features,
         .has_images = info->max_image_2d[0] != 0,
         .has_ragged_groups = info->has_non_uniform_groups,
         .sub_groups_since = sub_groups_since(info),
@@ -172,9 +189,10 @@ static clcuda_status describe_device(clc_arena *arena, const clc_platform_spec *
     info->has_non_uniform_groups = info->version_major >= 3
                                        ? device_uint(q, DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT) != 0
                                        : info->version_major == 2;
+    const char *features = features_of(q, info);
     CLC_TRY(q->status);
     describe_extensions(arena, id, info);
-    device->capabilities = capabilities_of(info);
+    device->capabilities = capabilities_of(info, features);
     /* OpenCL 2.0 deprecates the question, so a driver may refuse it. */
     device->is_integrated = device_uint(q, CL_DEVICE_HOST_UNIFIED_MEMORY);
     /* Drivers crash on each other's binaries, and sometimes on their own older ones. */

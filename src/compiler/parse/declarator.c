@@ -1,10 +1,9 @@
 /* What stands around a declared name: pointers, arrays and parameters. */
 #include "compiler/parse/parser.h"
 
-/* Since OpenCL C 2.0, a pointer that names no address space is generic. */
 static const clt_type *pointer_to(clt_parser *parser, const clt_type *type) {
     clt_tree *tree = parser->tree;
-    if (parser->tree->version >= 200 && type->kind != CLT_FUNCTION &&
+    if (parser->tree->has_generic_space && type->kind != CLT_FUNCTION &&
         !(clt_qualifiers(type) & (CLT_SPACES | CLT_SAID_PRIVATE)))
         type = clt_qualify(tree, type, CLT_GENERIC);
     return clt_pointer(tree, type);

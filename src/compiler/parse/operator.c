@@ -95,7 +95,7 @@ static const clt_type *common_pointer(clt_tree *tree, const clt_type *yes, const
     const clt_type *pointee = (no->of->kind == CLT_VOID ? no : yes)->of;
     unsigned added =
         (clt_qualifiers(yes->of) | clt_qualifiers(no->of)) & (CLT_CONST | CLT_VOLATILE);
-    if (tree->version >= 200 && clt_space_of(yes) != clt_space_of(no)) {
+    if (tree->has_generic_space && clt_space_of(yes) != clt_space_of(no)) {
         pointee = clt_without(tree, pointee, CLT_SPACES | CLT_SAID_PRIVATE);
         added |= CLT_GENERIC;
     }

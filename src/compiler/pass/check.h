@@ -34,7 +34,7 @@ typedef struct clt_checker {
 typedef struct clt_guard {
     clt_nodes steps;
     clt_node *holds; /* a temporary; NULL if there is nothing to check */
-    bool is_write, is_atomic;
+    bool is_write;
     bool has_pointer; /* the access goes through one, whose object bounds it too */
 } clt_guard;
 

@@ -28,9 +28,9 @@ clt_node *clt_check_index(clt_checker *checker, clt_guard *guard, const clt_node
 static clt_node *redirect(clt_checker *checker, const clt_guard *guard, clt_node *address,
                           const clt_type *spare) {
     clt_tree *tree = checker->tree;
-    unsigned space = clt_space_of(address->type);
-    if (space == CLT_GENERIC) /* atomics cannot reach private memory */
-        space = guard->is_atomic ? CLT_GLOBAL : 0;
+    /* NVRTC 13 loses accesses through a choice between a generic pointer and a private one. */
+    const unsigned space =
+        clt_space_of(address->type) == CLT_GENERIC ? CLT_GLOBAL : clt_space_of(address->type);
     if (space == CLT_LOCAL)
         checker->spare_local_bytes = clc_larger(checker->spare_local_bytes, clt_size(tree, spare));
     clt_node *other =

@@ -123,7 +123,6 @@ static clt_node *check_objects(clt_checker *checker, const clt_node *old) {
         if (!clt_is_tracked(pointer))
             continue;
         const size_t bytes = clt_size(tree, pointer->of);
-        guard.is_atomic = i == 0;
         call->operands[i] = clt_check_target(checker, &guard, pointer, call->operands[i],
                                              pointer->of, bytes, bytes);
     }

@@ -6,11 +6,13 @@
 
 typedef struct clt_opencl_printer {
     clt_printer base;
-    clc_text *type_names; /* gets a typedef for each loose type, as it is first printed */
+    clc_text *shared_names; /* defines loose types and samplers, ahead of all their uses */
 } clt_opencl_printer;
 
 /* ---- opencl_type.c ---- */
 
+/* Returns where to define it the first time, and later NULL. */
+clc_text *clt_put_shared_name(clt_printer *printer, const char *name);
 /* A declared name stands between these. */
 void clt_put_type_start(clt_printer *printer, const clt_type *type);
 void clt_put_type_end(clt_printer *printer, const clt_type *type);

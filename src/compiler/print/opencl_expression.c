@@ -28,7 +28,7 @@ static void put_arguments(clt_printer *printer, const clt_node *node, size_t fir
     clt_put(printer, ")");
 }
 
-/* Each driver has its own numbers for these names. */
+/* Each driver has its own numbers for these names, and some take only a constant with a name. */
 static void put_sampler(clt_printer *printer, const clt_node *value) {
     if (value->kind != CLT_INTEGER)
         CLC_SYNTAX_ERROR(printer->tree->reader, value, "a sampler is made from a constant");
@@ -38,9 +38,14 @@ static void put_sampler(clt_printer *printer, const clt_node *value) {
                           : bits & CLCUDA_SAMPLER_REPEAT          ? "REPEAT"
                           : bits & CLCUDA_SAMPLER_MIRRORED_REPEAT ? "MIRRORED_REPEAT"
                                                                   : "NONE";
-    clc_text_format(printer->out, "(CLK_NORMALIZED_COORDS_%s | CLK_ADDRESS_%s | CLK_FILTER_%s)",
-                    bits & CLCUDA_SAMPLER_NORMALIZED ? "TRUE" : "FALSE", address,
-                    bits & CLCUDA_SAMPLER_LINEAR ? "LINEAR" : "NEAREST");
+    const char *name = CLT_FORMAT(printer->tree, "sampler%u", (unsigned)bits);
+    clc_text *definition = clt_put_shared_name(printer, name);
+    if (definition)
+        clc_text_format(definition,
+                        "__constant sampler_t %s = CLK_NORMALIZED_COORDS_%s | CLK_ADDRESS_%s | "
+                        "CLK_FILTER_%s;\n",
+                        name, bits & CLCUDA_SAMPLER_NORMALIZED ? "TRUE" : "FALSE", address,
+                        bits & CLCUDA_SAMPLER_LINEAR ? "LINEAR" : "NEAREST");
 }
 
 static void put_conversion(clt_printer *printer, const clt_node *node) {
@@ -101,8 +106,8 @@ void clt_put_opencl_node(clt_printer *printer, const clt_node *node) {
         if (node->type->kind == CLT_HALF)
             clt_put_cast(printer, node->type);
         clt_put_floating(printer, node->floating,
-                         node->type->kind == CLT_DOUBLE ? CLT_DOUBLE : CLT_FLOAT, "INFINITY",
-                         "NAN");
+                         node->type->kind == CLT_DOUBLE ? CLT_DOUBLE : CLT_FLOAT,
+                         "__builtin_inff()", "__builtin_nanf(\"\")");
         break;
     case CLT_STRING: clt_put_quoted(printer, node); break;
     case CLT_DECAY: clt_put_quoted(printer, node->operands[0]); break;

@@ -18,19 +18,25 @@ static void put_plain_name(clt_printer *printer, const clt_type *type) {
         clt_put(printer, clt_show(printer->tree, type));
 }
 
+clc_text *clt_put_shared_name(clt_printer *printer, const char *name) {
+    clc_spelling *known = clc_intern(printer->tree->reader, CLC_TOKEN_STRING, name, strlen(name));
+    const bool is_new = !known->meaning;
+    known->meaning = printer;
+    clt_put(printer, name);
+    return is_new ? ((clt_opencl_printer *)printer)->shared_names : NULL;
+}
+
 /* Only a typedef can lower an alignment. */
 static void put_loose_name(clt_printer *printer, const clt_type *type) {
     clt_tree *tree = printer->tree;
     const char *name =
         type->record ? CLT_FORMAT(tree, "loose%zu_record%u", type->alignment, type->record->number)
                      : CLT_FORMAT(tree, "loose%zu_%s", type->alignment, clt_show(tree, type));
-    clt_put(printer, name);
-    clc_spelling *known = clc_intern(tree->reader, CLC_TOKEN_STRING, name, strlen(name));
-    if (known->meaning)
+    clc_text *definition = clt_put_shared_name(printer, name);
+    if (!definition)
         return;
-    known->meaning = printer;
     clc_text *out = printer->out;
-    printer->out = ((clt_opencl_printer *)printer)->type_names;
+    printer->out = definition;
     clt_put(printer, "typedef ");
     put_plain_name(printer, type);
     clc_text_format(printer->out, " %s __attribute__((aligned(%zu)));\n", name, type->alignment);

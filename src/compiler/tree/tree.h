@@ -77,6 +77,7 @@ struct clt_tree {
     } functions;
     clt_variables variables; /* those in the program */
 
+    bool has_generic_space; /* a pointer that names no address space is generic, and not private */
     bool forbids_contraction;
     bool asks_for_spaces; /* some pointer is asked where it points */
 };

@@ -150,7 +150,7 @@ typedef struct { int count; float4 color; char name[4]; } style;
 constant style plain = {2, (float4)(3, 2.5f, 2, 1.5f), "ab"};
 constant int primes[] = {2, 3, 5, 7};
 constant int *constant third = &primes[3] - 1;
-constant float fractions[] = {1 / 3.0f, -0.0f, 16777217, 0x1.8p-140f * 2, -INFINITY, 1e-1};
+constant float fractions[] = {1 / 3.0f, -0.0f, 16777217, 0x1.8p-140f * 2, -__builtin_inff(), 1e-1};
 constant long numbers[] = {-2.9f, 1.5 > 1, (uchar)300, &primes[3] - primes, LONG_MIN, !0.0f, INT_MIN};
 
 TEST(constants) {
