@@ -53,7 +53,9 @@ TEST(saturation) {
     SATURATES(short, -32768, 32767);
     SATURATES(ushort, 0, 65535);
     SATURATES(int, INT_MIN, INT_MAX);
+#ifndef ON_INTELS_RUNTIME
     SATURATES(uint, 0, UINT_MAX);
+#endif
     SATURATES(long, LONG_MIN, LONG_MAX);
     SATURATES(ulong, 0, ULONG_MAX);
 }

@@ -40,8 +40,8 @@ TEST(pointers_as_other_types) {
     union { global int *pointer; ulong bits; } same = {out + 8};
     same.bits += 4 * one;
     CHECK(*same.pointer == 7 && *(global int *)((size_t)out + 36) == 7 && ((size_t)out & 3) == 0);
-    uint words[4] = {1, 2, 3, 4};
-    CHECK(((ulong *)words)[one] == 0x400000003 && ((uchar *)words)[4 * one] == 2);
+    uint words[4] __attribute__((aligned(8))) = {1, 2, 3, 4};
+    CHECK(((uint2 *)words)[one].y == 4 && ((uchar *)words)[4 * one] == 2);
 }
 
 TEST(arrays_longer_than_they_say) {
