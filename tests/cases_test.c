@@ -42,6 +42,7 @@ static const struct {
      "int value(int one) { if (!one) printf(get_work_dim() > 1 ? \"a\" : \"b\"); return 1; }", 1},
     {"an update of a compound literal", "int value(int one) { return ++(int){4}; }", 5},
     {"copying a struct with volatile vectors and structs",
+     "#ifdef __CLCUDA_OPENCL__\n#error PoCL 7.1 crashes on this\n#endif\n"
      "struct shaky { volatile int4 v; volatile struct { int x; } in[2]; };\n"
      "static struct shaky same(struct shaky s) { return s; }\n"
      "int value(int one) { struct shaky a = {(int4)(one), {{2}, {3}}}, b; b = a; b.v.y += 10;\n"

@@ -213,6 +213,7 @@ void add_language_tests(Suite *suite) {
     }
     if (is_intels_runtime()) {
         skip("normalize of a zero vector", "Intel's CPU runtime gives NaN");
+        skip("saturation to uint", "Intel's CPU runtime gets some of its ends wrong");
         skip("the result of printf", "Intel's CPU runtime gives the length");
         skip("arrays of length 0", "Intel's CPU runtime refuses them");
     }

@@ -1,4 +1,5 @@
-// What printed OpenCL C starts with.
+// What printed OpenCL C starts with. The front end has done the warning.
+#pragma clang diagnostic ignored "-Weverything"
 #ifdef cl_khr_fp16
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 #endif
