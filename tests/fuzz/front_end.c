@@ -23,6 +23,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const clc_capabilities device =
         fuzzed_device(size % 4 ? CLCUDA_LANGUAGE_CUDA_CXX : CLCUDA_LANGUAGE_OPENCL_C);
     clc_sources sources = {.main.name = "fuzz", .sealed = true}; /* so that no file is read */
+    sources.checking = size % 5 < 2 ? CLC_CHECK_ALWAYS : CLC_CHECK_NEVER;
     clc_unit unit = {0};
     clc_text log = {0};
     if (!clc_decode_source(&sources.arena, "fuzz", data, size, &sources.main.text) &&
