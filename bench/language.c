@@ -1,4 +1,4 @@
-/* OpenCL C through the translator, beside hand-written CUDA C++ and NVIDIA's own OpenCL. */
+/* OpenCL C through our compiler, beside hand-written CUDA C++ and NVIDIA's own OpenCL. */
 #include "embedded.h"
 #include "kernel_race.h"
 

@@ -3,7 +3,6 @@
 #include "compiler/parse/parser.h"
 
 #include <float.h>
-#include <math.h>
 
 /* Where the suffix starts; NULL if the literal is malformed. */
 static const char *end_of_digits(const char *text) {
@@ -40,7 +39,7 @@ static clt_node *floating_literal(clt_parser *parser, const char *text) {
     /* NVRTC refuses digits that are out of range. Short ones with no exponent never are. */
     if (end - text > FLT_MAX_10_EXP || strpbrk(digits, "eEpP")) {
         const double value = clt_read_digits(tree, digits, kind);
-        if (isinf(value) || value == 0)
+        if (__builtin_isinf(value) || value == 0)
             return clt_floating(tree, kind, value);
     }
     clt_node *node = clt_new_node(tree, CLT_DIGITS, clt_basic(kind), NULL, 0);

@@ -59,7 +59,12 @@ TEST(the_programs_own_names_come_first) {
 
 // The host executor has no assembler for AMD.
 #if defined(__CLCUDA_HIP__) && defined(ON_AMD)
-#define SUBTRACT(to, a, b) __asm__ __volatile__("v_sub_u32 %[result], %[left], %2" : [result] "=v"(to) : [left] "v"(a), "v"(b))
+#if __CLCUDA_SHUFFLE_WIDTH__ == 32
+#define V_SUB "v_sub_nc_u32"
+#else
+#define V_SUB "v_sub_u32"
+#endif
+#define SUBTRACT(to, a, b) __asm__ __volatile__(V_SUB " %[result], %[left], %2" : [result] "=v"(to) : [left] "v"(a), "v"(b))
 #elif __CLCUDA_SHUFFLE_WIDTH__ == 32 && !defined(ON_AMD)
 #define SUBTRACT(to, a, b) asm volatile("sub.u32 " "%[result], %[left], %2;" : [result] "=r"(to) : [left] "r"(a), "r"(b) : "memory")
 #else
