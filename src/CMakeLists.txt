@@ -50,7 +50,7 @@ foreach(folder base os core trace compiler compiler/source compiler/tree compile
     compiler/print compiler/device primitives interop)
   clcuda_add_folder(${folder})
 endforeach()
-file(GLOB device_files CONFIGURE_DEPENDS */device/*.cuh */device/*.cl */device/*.clh)
+file(GLOB device_files CONFIGURE_DEPENDS */device/*.cu */device/*.cuh */device/*.cl */device/*.clh)
 clcuda_embed(clcuda clc_embedded ${device_files})
 
 if(CLCUDA_HAS_OPENCL)

@@ -1,4 +1,4 @@
-/* What OpenCL C's source starts with, on one device. */
+/* What a source starts with, on one device. */
 #ifndef CLC_PREDEFINED_H
 #define CLC_PREDEFINED_H
 
@@ -13,6 +13,8 @@ void clc_define_inline(const clc_capabilities *device, clc_text *text);
 clcuda_status clc_define_back_end(const clc_capabilities *device, clc_unit *unit);
 /* What the specification has every compiler define and declare. NULL: out of memory. */
 const char *clc_predefine(const clc_capabilities *device, bool for_driver, clc_unit *unit);
+/* Likewise for CUDA C: what NVRTC has with no #include. */
+const char *clc_predefine_cuda(const clc_capabilities *device, clc_unit *unit);
 /* The `value_of` of preprocess.h, for a translation. */
 unsigned clc_undefined_value(const char *name);
 
