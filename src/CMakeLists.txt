@@ -50,7 +50,8 @@ foreach(folder base os core trace compiler compiler/source compiler/tree compile
     compiler/print compiler/device primitives interop)
   clcuda_add_folder(${folder})
 endforeach()
-file(GLOB device_files CONFIGURE_DEPENDS */device/*.cu */device/*.cuh */device/*.cl */device/*.clh)
+file(GLOB device_files CONFIGURE_DEPENDS */device/*.cu */device/*.cuh */device/*.cl */device/*.clh
+  compiler/device/standard/*.h)
 clcuda_embed(clcuda clc_embedded ${device_files})
 
 if(CLCUDA_HAS_OPENCL)

@@ -1,0 +1,15 @@
+/* The headers that CUDA C includes and no run-time compiler has. The files in standard/ are plain C
+ * that tests only macros, so they serve the vendors' compilers and ours alike. A #define in them
+ * takes one line. */
+#ifndef CLC_STANDARD_H
+#define CLC_STANDARD_H
+
+#include "base/text.h"
+
+/* The file behind a name such as "cmath", as it is written. It is "" for a header whose contents
+ * are all built in, and NULL for a name that is not ours. */
+const char *clc_standard_header(const char *name);
+/* Appends such a file so that each of its macros gives way to one that is defined already. */
+void clc_add_yielding_macros(clc_text *out, const char *file);
+
+#endif
