@@ -15,7 +15,8 @@ static void put_plain_name(clt_printer *printer, const clt_type *type) {
     if (type->record)
         clt_put_record(printer, type->record);
     else
-        clt_put(printer, clt_show(printer->tree, type));
+        clc_text_format(printer->out, "%s%s", type->qualifiers & CLT_ATOMIC ? "atomic_" : "",
+                        clt_plain_name(type));
 }
 
 clc_text *clt_put_shared_name(clt_printer *printer, const char *name) {
@@ -31,7 +32,7 @@ static void put_loose_name(clt_printer *printer, const clt_type *type) {
     clt_tree *tree = printer->tree;
     const char *name =
         type->record ? CLT_FORMAT(tree, "loose%zu_record%u", type->alignment, type->record->number)
-                     : CLT_FORMAT(tree, "loose%zu_%s", type->alignment, clt_show(tree, type));
+                     : CLT_FORMAT(tree, "loose%zu_%s", type->alignment, clt_plain_name(type));
     clc_text *definition = clt_put_shared_name(printer, name);
     if (!definition)
         return;

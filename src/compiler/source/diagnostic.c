@@ -88,6 +88,8 @@ CLC_PRINTF(1, 0) static message compose(const char *format, va_list args) {
 
 void clc_reader_fail(clc_reader *reader, clc_place place, clcuda_status status, const char *format,
                      ...) {
+    if (reader->is_probing && status == CLCUDA_ERROR_BUILD)
+        clc_reader_leave(reader, status);
     va_list args;
     va_start(args, format);
     const message error = compose(format, args);
@@ -103,7 +105,8 @@ void clc_reader_fail(clc_reader *reader, clc_place place, clcuda_status status, 
 
 void clc_reader_remark(clc_reader *reader, clc_place place, clc_remark kind, const char *format,
                        ...) {
-    if (kind != CLC_NOTE && (reader->is_quiet || ++reader->warning_count > MAX_WARNINGS))
+    if (reader->is_probing ||
+        (kind != CLC_NOTE && (reader->is_quiet || ++reader->warning_count > MAX_WARNINGS)))
         return;
     reader->has_warned |= kind == CLC_WARNING;
     va_list args;

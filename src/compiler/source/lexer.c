@@ -187,7 +187,7 @@ static clc_spelling *spell(const clc_lexer *lexer, clc_token_kind kind) {
 }
 
 clc_lexer clc_lexer_at(clc_reader *reader, const char *text, clc_place place) {
-    return (clc_lexer){.reader = reader, .at = text, .token_start = text, .place = place};
+    return (clc_lexer){reader, text, text, .place = place, .cxx = reader->lexes_cxx};
 }
 
 clc_lexer clc_lexer_include(clc_reader *reader, const char *name, const char *text,

@@ -68,12 +68,14 @@ typedef struct clc_reader {
     clc_text scratch; /* for one spelling at a time */
     size_t tokens_made, spelled_bytes;
     unsigned nesting;
+    bool lexes_cxx; /* the default of each new lexer */
     jmp_buf *escape;
     clcuda_status status;
 
     clc_text log;
     unsigned error_count, warning_count;
     bool is_quiet;         /* warnings are dropped */
+    bool is_probing;       /* so are errors in the source, though they still leave the stage */
     bool has_warned;       /* with CLC_WARNING */
     bool met_redefinition; /* that was an error */
 } clc_reader;              /* starts as all zeros */

@@ -235,7 +235,7 @@ static clt_node *fold_choice(clt_tree *tree, const clt_node *node) {
     return test ? clt_fold(tree, node->operands[test->integer ? 1 : 2]) : NULL;
 }
 
-clt_node *clt_fold(clt_tree *tree, clt_node *node) {
+static clt_node *fold_node(clt_tree *tree, clt_node *node) {
     if (node->is_lvalue)
         return fold_lvalue(tree, node);
     const bool is_vector = node->type->kind == CLT_VECTOR;
@@ -265,6 +265,14 @@ clt_node *clt_fold(clt_tree *tree, clt_node *node) {
                                                            : fold_choice(tree, node);
     default: return NULL;
     }
+}
+
+clt_node *clt_fold(clt_tree *tree, clt_node *node) {
+    clt_node *folded = fold_node(tree, node);
+    /* Truth is worked out as an int. */
+    return folded && !node->is_lvalue && node->type->kind == CLT_BOOL
+               ? clt_convert(tree, folded, node->type)
+               : folded;
 }
 
 const char *clt_fixed_string(clt_tree *tree, clt_node *pointer) {

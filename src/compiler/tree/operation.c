@@ -71,10 +71,15 @@ static clt_node *promote(clt_tree *tree, clt_node *value) {
     return value->type->kind < CLT_INT ? clt_convert(tree, value, clt_basic(CLT_INT)) : value;
 }
 
+static const clt_type *truth_of(clt_tree *tree, const clt_type *type) {
+    return tree->is_cuda && type->kind != CLT_VECTOR ? clt_basic(CLT_BOOL)
+                                                     : clt_truth_type(tree, type);
+}
+
 clt_node *clt_unary(clt_tree *tree, clt_operator op, clt_node *value) {
     if (op != CLT_NOT)
         value = promote(tree, value);
-    const clt_type *type = op == CLT_NOT ? clt_truth_type(tree, value->type) : value->type;
+    const clt_type *type = op == CLT_NOT ? truth_of(tree, value->type) : value->type;
     if (value->kind != CLT_INTEGER)
         return with_operator(CLT_NODE(tree, CLT_UNARY, type, value), op);
     const uint64_t number = value->integer;
@@ -85,7 +90,7 @@ clt_node *clt_unary(clt_tree *tree, clt_operator op, clt_node *value) {
 }
 
 static clt_node *join(clt_tree *tree, clt_operator op, clt_node *left, clt_node *right) {
-    const clt_type *type = clt_gives_truth(op) ? clt_truth_type(tree, left->type) : left->type;
+    const clt_type *type = clt_gives_truth(op) ? truth_of(tree, left->type) : left->type;
     uint64_t number = 0;
     if (left->kind == CLT_INTEGER && right->kind == CLT_INTEGER &&
         clc_calculate(clt_operator_text(op), left->integer, right->integer,
@@ -133,7 +138,7 @@ clt_node *clt_binary(clt_tree *tree, clt_operator op, clt_node *left, clt_node *
     }
     if (op == CLT_AND || op == CLT_OR)
         return left->kind == CLT_INTEGER && (left->integer != 0) == (op == CLT_OR)
-                   ? clt_integer(tree, CLT_INT, op == CLT_OR)
+                   ? clt_integer(tree, truth_of(tree, left->type)->kind, op == CLT_OR)
                    : join(tree, op, left, right);
     if (left_kind == CLT_POINTER || right_kind == CLT_POINTER)
         return pointer_binary(tree, op, left, right);
@@ -164,7 +169,7 @@ clt_node *clt_reinterpret(clt_tree *tree, clt_node *value, const clt_type *to) {
     const bool has_name =
         clt_is_arithmetic(clt_lane(to)) && clt_is_arithmetic(clt_lane(value->type));
     const clt_builtin builtin = {
-        "cl_as", to, .name = has_name ? CLT_FORMAT(tree, "as_%s", clt_show(tree, to)) : NULL};
+        "cl_as", to, .name = has_name ? CLT_FORMAT(tree, "as_%s", clt_plain_name(to)) : NULL};
     return clt_library_call(tree, builtin, to, &value, 1);
 }
 

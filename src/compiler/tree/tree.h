@@ -40,6 +40,7 @@ typedef struct clt_variable {
     clt_node *moved_to; /* by a pass; or NULL */
     bool needs_no_rule; /* its start is known to be only numbers */
     bool is_broadcast;  /* a table of which work-items read the same element together */
+    bool is_dynamic;    /* extern __shared__ */
 } clt_variable;
 
 typedef struct clt_variables {
@@ -53,8 +54,14 @@ typedef struct clt_function {
     clt_node *body;
     struct clt_function *overload; /* an earlier function of the same name in its unit */
     bool is_kernel, is_overloadable, is_never_inlined;
-    bool is_helper; /* a pass made it, and it knows nothing of the launch */
+    bool is_helper;              /* a pass made it, and it knows nothing of the launch */
+    bool is_library;             /* the prelude of CUDA C has it */
+    struct clt_routine *routine; /* what the parser of CUDA C knows of it */
+    /* Of a kernel in CUDA C: its name in what is printed, and those by which the host opens it. */
+    const char *symbol;
+    clc_strings host_names;
     size_t required_local[3], resident_groups;
+    size_t most_work_items;              /* from __launch_bounds__, or 0 */
     size_t static_local, reserved_local; /* bytes of __local variables, by where they are put */
 } clt_function;
 
@@ -77,6 +84,11 @@ struct clt_tree {
     } functions;
     clt_variables variables; /* those in the program */
 
+    /* While CUDA C is read: makes an instance of a class template, when its size is first needed.
+     */
+    void (*complete_class)(const clt_type *type);
+
+    bool is_cuda;           /* the source is CUDA C, and not OpenCL C */
     bool has_generic_space; /* a pointer that names no address space is generic, and not private */
     bool forbids_contraction;
     bool asks_for_spaces; /* some pointer is asked where it points */
@@ -84,6 +96,8 @@ struct clt_tree {
 
 #define CLT_FAIL(tree, ...)                                                                        \
     clc_reader_fail((tree)->reader, (tree)->place, CLCUDA_ERROR_BUILD, __VA_ARGS__)
+/* Follows "X is" in a message. */
+#define CLT_OUTSIDE_SUBSET "outside the subset of CUDA C that runs on OpenCL and with checks"
 #define CLT_FORMAT(tree, ...) CLC_FORMAT((tree)->reader, __VA_ARGS__)
 
 /* Those that are in the program join the tree's list, as all functions do. */

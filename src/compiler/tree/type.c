@@ -59,7 +59,8 @@ clt_type *clt_derive(clt_tree *tree, clt_kind kind, const clt_type *of) {
         clc_reader_fail(tree->reader, tree->place, CLCUDA_ERROR_LIMIT,
                         "types nest deeper than the limit of %d", CLC_MAX_NESTING);
     if (of->kind == CLT_FUNCTION)
-        CLT_FAIL(tree, "OpenCL C has no function pointers");
+        CLT_FAIL(tree, tree->is_cuda ? "a function pointer is " CLT_OUTSIDE_SUBSET
+                                     : "OpenCL C has no function pointers");
     return type;
 }
 
@@ -136,7 +137,7 @@ const clt_type *clt_unqualify(clt_tree *tree, const clt_type *type) {
     const unsigned kept = type->qualifiers & CLT_ACCESS;
     if (type->qualifiers == kept)
         return type;
-    if (type->kind <= CLT_VECTOR && !kept)
+    if (type->kind <= CLT_VECTOR && !kept && !type->distinct)
         return clt_vector(tree, clt_lane(type), clt_lanes(type));
     clt_type *copy = CLC_NEW(tree->reader, clt_type);
     *copy = *type;
@@ -189,6 +190,8 @@ bool clt_qualified_alike(const clt_type *a, const clt_type *b) {
 
 size_t clt_size(clt_tree *tree, const clt_type *type) {
     size_t size = 0;
+    if (type->record && !type->record->is_open && tree->complete_class)
+        tree->complete_class(type);
     if (type->kind < CLT_VECTOR)
         size = basics[type->kind].size;
     else if (type->kind == CLT_VECTOR)
@@ -257,29 +260,6 @@ bool clt_is_loose(clt_tree *tree, const clt_type *type) {
     return type->alignment && type->alignment < clt_natural_alignment(tree, type);
 }
 
-static const char *show_space(unsigned space) {
-    switch (space) {
-    case CLT_GLOBAL: return "__global ";
-    case CLT_LOCAL: return "__local ";
-    case CLT_CONSTANT: return "__constant ";
-    case CLT_GENERIC: return "__generic ";
-    default: return "";
-    }
-}
-
-const char *clt_show(clt_tree *tree, const clt_type *type) {
-    switch (type->kind) {
-    case CLT_VECTOR: return type->name;
-    case CLT_POINTER:
-        return CLT_FORMAT(tree, "%s%s%s *", show_space(clt_space_of(type)),
-                          clt_qualifiers(type->of) & CLT_CONST ? "const " : "",
-                          clt_show(tree, type->of));
-    case CLT_ARRAY: return CLT_FORMAT(tree, "%s[%.0zu]", clt_show(tree, type->of), type->count);
-    case CLT_RECORD: return type->record->shown;
-    case CLT_FUNCTION: return "function";
-    default:
-        return type->qualifiers & CLT_ATOMIC
-                   ? CLT_FORMAT(tree, "atomic_%s", basics[type->kind].name)
-                   : basics[type->kind].name;
-    }
+const char *clt_plain_name(const clt_type *type) {
+    return type->kind == CLT_VECTOR ? type->name : basics[type->kind].name;
 }

@@ -1,4 +1,5 @@
-/* The types of OpenCL C. */
+/* The types of OpenCL C, and those of CUDA C, whose classes are records and whose references are
+ * pointers. */
 #ifndef CLT_TYPE_H
 #define CLT_TYPE_H
 
@@ -54,6 +55,7 @@ typedef struct clt_field {
     clc_spelling *name; /* NULL if it has none */
     const struct clt_type *type;
     clc_place place;
+    const clc_token *fallback; /* C++: where its default value starts, or NULL */
 } clt_field;
 
 typedef struct clt_fields {
@@ -84,6 +86,18 @@ typedef struct clt_packing {
     size_t most_alignment; /* of a record's members */
 } clt_packing;
 
+typedef enum clt_reference {
+    CLT_NO_REFERENCE,
+    CLT_LVALUE_REFERENCE,
+    CLT_RVALUE_REFERENCE
+} clt_reference;
+
+/* C++ tells apart types that are one to a device, such as long and long long, or an enum and an
+ * int. The parser keeps more behind this. Passes need not care. */
+typedef struct clt_distinct {
+    const char *name;
+} clt_distinct;
+
 /* An array's qualifiers are those of its elements. */
 typedef struct clt_type {
     clt_kind kind;
@@ -97,6 +111,8 @@ typedef struct clt_type {
     const char *name;    /* of a vector */
     clt_record *record;
     clt_fields parameters;
+    clt_reference reference; /* of a pointer */
+    const clt_distinct *distinct;
 } clt_type;
 
 const clt_type *clt_basic(clt_kind kind);
@@ -131,7 +147,10 @@ const clt_type *clt_as_declared(clt_tree *tree, const clt_type *type);
 /* Whether an object of the type may lie off its natural alignment. */
 bool clt_is_loose(clt_tree *tree, const clt_type *type);
 
-const char *clt_show(clt_tree *tree, const clt_type *type); /* as OpenCL C spells it */
+/* OpenCL C's name for a scalar, a vector or an opaque type. */
+const char *clt_plain_name(const clt_type *type);
+/* As the source's language spells it, without the qualifiers of the type itself. */
+const char *clt_show(clt_tree *tree, const clt_type *type);
 
 /* Completes the record. `each` is for each member. */
 void clt_lay_out(clt_tree *tree, clt_record *record, clt_packing whole, const clt_packing *each);
