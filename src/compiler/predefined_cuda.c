@@ -6,6 +6,7 @@
 const char *clc_predefine_cuda(const clc_capabilities *device, clc_unit *unit) {
     static const char *const parts[] = {
         clc_embedded_cuda_base_cu,
+        clc_embedded_cuda_warp_cu,
     };
     clc_text text = {0};
     if (clc_has_word(device->extensions, "cl_khr_fp64"))
