@@ -7,7 +7,7 @@ set -uo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 logs=${1:-$root/build-gpu/logs}
 read -ra devices <<<"${DEVICES:-cuda opencl:nvidia hip}"
-read -ra checks <<<"${CHECKS:-suite primitives samples mpi trace interop sanitizer piglit checked launch language checks runtime cache peers}"
+read -ra checks <<<"${CHECKS:-suite primitives samples mpi trace interop sanitizer piglit checked launch language cuda_c checks runtime cache peers}"
 [[ -x $root/build-gpu/default/unit_tests ]] || {
     echo "Run scripts/gpu_prepare.sh first." >&2
     exit 2
@@ -38,6 +38,10 @@ run_check() {
         local tunings=('')
         [[ $CLCUDA_DEVICE == cuda ]] && tunings+=('amd,wide')
         side_by_side "$2" "${tunings[@]}" && CK_RUN_CASE=huge "$2/unit_tests"
+        ;;
+    cuda_c)
+        [[ $CLCUDA_DEVICE == cuda ]] || return 77
+        "$2/bench/cuda_c"
         ;;
     peers) "$2/bench/primitives" --json ;;
     samples) "$root/tests/samples_test.sh" "$2" || return 1 ;;

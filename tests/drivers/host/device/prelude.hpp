@@ -20,3 +20,7 @@
 #include "math.hpp"
 #include "memory.hpp"
 #include "work.hpp"
+
+#ifndef EXECUTOR_IS_TRANSLATION
+#include "cuda_api.hpp"
+#endif

@@ -1,0 +1,148 @@
+// What NVRTC has built in and only hand-written CUDA C++ uses: a translation brings its own.
+#pragma once
+
+#include "bits.hpp"
+#include "lanes.hpp"
+#include "math.hpp"
+#include "work.hpp"
+
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#ifndef NULL
+#define NULL 0
+#endif
+
+// ---- Vectors ----
+
+// clang-format off
+#define EXECUTOR_VECTORS(name, T)                                                                  \
+    struct name##1 { T x; };                                                                       \
+    struct __align__(2 * sizeof(T)) name##2 { T x, y; };                                           \
+    struct name##3 { T x, y, z; };                                                                 \
+    struct __align__(sizeof(T) < 4 ? 4 * sizeof(T) : 16) name##4 { T x, y, z, w; };                \
+    inline name##1 make_##name##1(T x) { return {x}; }                                             \
+    inline name##2 make_##name##2(T x, T y) { return {x, y}; }                                     \
+    inline name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; }                             \
+    inline name##4 make_##name##4(T x, T y, T z, T w) { return {x, y, z, w}; }
+// clang-format on
+EXECUTOR_VECTORS(char, signed char)
+EXECUTOR_VECTORS(uchar, unsigned char)
+EXECUTOR_VECTORS(short, short)
+EXECUTOR_VECTORS(ushort, unsigned short)
+EXECUTOR_VECTORS(int, int)
+EXECUTOR_VECTORS(uint, unsigned)
+EXECUTOR_VECTORS(long, long)
+EXECUTOR_VECTORS(ulong, unsigned long)
+EXECUTOR_VECTORS(longlong, long long)
+EXECUTOR_VECTORS(ulonglong, unsigned long long)
+EXECUTOR_VECTORS(float, float)
+EXECUTOR_VECTORS(double, double)
+
+struct dim3 {
+    unsigned x, y, z;
+    constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {}
+};
+
+// ---- Numbers ----
+
+template <class A, class B> auto min(A a, B b) -> decltype(a + b) {
+    return b < a || a != a ? b : a;
+}
+template <class A, class B> auto max(A a, B b) -> decltype(a + b) {
+    return b > a || a != a ? b : a;
+}
+template <class T> T abs(T x) {
+    return x < 0 ? -x : x + 0;
+}
+
+#define EXECUTOR_FLOAT_OVERLOAD(name)                                                              \
+    inline float name(float x) {                                                                   \
+        return name##f(x);                                                                         \
+    }
+EXECUTOR_FLOAT_OVERLOAD(cos)
+EXECUTOR_FLOAT_OVERLOAD(exp)
+EXECUTOR_FLOAT_OVERLOAD(fabs)
+EXECUTOR_FLOAT_OVERLOAD(floor)
+EXECUTOR_FLOAT_OVERLOAD(log)
+EXECUTOR_FLOAT_OVERLOAD(sin)
+EXECUTOR_FLOAT_OVERLOAD(sqrt)
+
+#define __sincosf sincosf
+
+inline float __saturatef(float x) {
+    return fminf(fmaxf(x, 0), 1);
+}
+inline int __float2int_rd(float x) {
+    return int(floorf(x));
+}
+inline int __ffs(int x) {
+    return __builtin_ffs(x);
+}
+inline unsigned __umul24(unsigned x, unsigned y) {
+    return (x & 0xffffff) * (y & 0xffffff);
+}
+inline int __mul24(int x, int y) {
+    return int(unsigned(int(unsigned(x) << 8) >> 8) * unsigned(int(unsigned(y) << 8) >> 8));
+}
+
+#define EXECUTOR_SAME_BITS(name, To, From)                                                         \
+    inline To name(From x) {                                                                       \
+        return __builtin_bit_cast(To, x);                                                          \
+    }
+EXECUTOR_SAME_BITS(__int_as_float, float, int)
+EXECUTOR_SAME_BITS(__uint_as_float, float, unsigned)
+EXECUTOR_SAME_BITS(__float_as_int, int, float)
+EXECUTOR_SAME_BITS(__float_as_uint, unsigned, float)
+EXECUTOR_SAME_BITS(__longlong_as_double, double, long long)
+EXECUTOR_SAME_BITS(__double_as_longlong, long long, double)
+
+// ---- Memory, warps and blocks ----
+
+template <class T> T __ldg(const T *address) {
+    return *address;
+}
+EXECUTOR_ATOMIC(atomicSub, old - value)
+EXECUTOR_ATOMIC(atomicInc, old >= value ? 0 : old + 1)
+EXECUTOR_ATOMIC(atomicDec, old == 0 || old > value ? value : old - 1)
+
+namespace executor {
+// From the lane with that index in the caller's segment. Outside it, a lane keeps its own value.
+template <class T> T shuffle_in_segment(unsigned mask, T value, int index, int width) {
+    const unsigned from =
+        index >= 0 && index < width ? self->lane / width * width + index : self->lane;
+    unsigned words[(sizeof value + 3) / 4] = {};
+    memcpy(words, &value, sizeof value);
+    for (unsigned &word : words)
+        word = shuffle(mask, word, from);
+    memcpy(&value, words, sizeof value);
+    return value;
+}
+inline int index_in_segment(int width) {
+    return int(self->lane) % width;
+}
+} // namespace executor
+
+#define EXECUTOR_SHUFFLE(name, index)                                                              \
+    template <class T> T name(unsigned mask, T value, int operand, int width = warpSize) {         \
+        return executor::shuffle_in_segment(mask, value, index, width);                            \
+    }
+EXECUTOR_SHUFFLE(__shfl_sync, operand &(width - 1))
+EXECUTOR_SHUFFLE(__shfl_up_sync, executor::index_in_segment(width) - operand)
+EXECUTOR_SHUFFLE(__shfl_down_sync, executor::index_in_segment(width) + operand)
+EXECUTOR_SHUFFLE(__shfl_xor_sync, executor::index_in_segment(width) ^ operand)
+
+inline int __any_sync(unsigned mask, int predicate) {
+    return executor::ballot(mask, predicate) != 0;
+}
+inline int __all_sync(unsigned mask, int predicate) {
+    return executor::ballot(mask, !predicate) == 0;
+}
+
+inline int __syncthreads_count(int predicate) {
+    static int count;
+    __syncthreads();
+    count = 0;
+    __syncthreads();
+    count += predicate != 0;
+    __syncthreads();
+    return count;
+}
