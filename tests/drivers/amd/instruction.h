@@ -71,7 +71,16 @@ typedef enum modifier {
 
 /* How the first source is taken from another lane. A row is 16 lanes, and a bank 4 of a row's. */
 typedef struct lane_pattern {
-    enum { QUAD_PERMUTE, ROW_SHIFT_LEFT, ROW_SHIFT_RIGHT, ROW_MIRROR, ROW_HALF_MIRROR } kind;
+    enum {
+        QUAD_PERMUTE,
+        ROW_SHIFT_LEFT,
+        ROW_SHIFT_RIGHT,
+        ROW_MIRROR,
+        ROW_HALF_MIRROR,
+        ROW_BROADCAST,
+        ROW_SHARE,
+        WAVE_SHIFT_LEFT
+    } kind;
     unsigned amount;      /* or two bits for each lane of a quad */
     unsigned rows, banks; /* masks of those that are written */
     bool missing_is_zero; /* or else a lane without an active source is not written */

@@ -15,6 +15,10 @@ static unsigned source_lane(const lane_pattern *pattern, unsigned lane) {
     case ROW_SHIFT_RIGHT: return lane % ROW >= pattern->amount ? lane - pattern->amount : NO_LANE;
     case ROW_MIRROR: return lane ^ (ROW - 1);
     case ROW_HALF_MIRROR: return lane ^ (ROW / 2 - 1);
+    case ROW_BROADCAST: /* the last lane of each 16 or 32 goes to all of the next */
+        return lane > pattern->amount ? (lane & ~pattern->amount) - 1 : NO_LANE;
+    case ROW_SHARE: return lane - lane % ROW + pattern->amount;
+    case WAVE_SHIFT_LEFT: return lane + 1;
     }
     return NO_LANE;
 }
@@ -33,6 +37,27 @@ uint64_t take_from_other_lanes(const wave *w, const lane_pattern *pattern, lane_
     }
     return written & active;
 }
+
+/* Each lane reads the other row of its 32, at a place that four bits of two scalars choose. The
+ * bits of op_sel say that inactive lanes are read too, or else that they give zero. */
+static void permute_across_rows(wave *w, const instruction *in) {
+    const uint64_t choices =
+        read_scalar(w, &in->operands[2], U32) | read_scalar(w, &in->operands[3], U32) << 32;
+    const unsigned flags = in->modifiers.takes_high_half[0];
+    const uint32_t *data = vector_of(w, &in->operands[1], 0);
+    const uint64_t active = active_lanes(w);
+    uint64_t written = 0;
+    lane_values values;
+    for (unsigned lane = 0; lane < w->lanes; lane++) {
+        const unsigned from = ((lane - lane % ROW) ^ ROW) + (choices >> lane % ROW * 4 & (ROW - 1));
+        const bool is_there = flags & 1 || has_lane(active, from);
+        values.bits[lane] = is_there ? data[from] : 0;
+        written |= (uint64_t)(is_there || flags & 2) << lane;
+    }
+    write_lane_bits(w, &in->operands[0], U32, &values, written & active);
+}
+
+OPCODE(v_permlanex16_b32, .execute = permute_across_rows, .operand_count = 4, .modifiers = HALVES);
 
 /* ---- Through the local memory's switch. An inactive lane gives zero. ---- */
 

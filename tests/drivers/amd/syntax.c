@@ -202,6 +202,12 @@ static bool parse_lane_pattern(modifiers *all, const char *text) {
         pattern->kind = ROW_MIRROR;
     else if (skip(&text, "row_half_mirror"))
         pattern->kind = ROW_HALF_MIRROR;
+    else if (skip(&text, "row_bcast:"))
+        *pattern = (lane_pattern){ROW_BROADCAST, .amount = take_unsigned(&text)};
+    else if (skip(&text, "row_share:"))
+        *pattern = (lane_pattern){ROW_SHARE, .amount = take_unsigned(&text)};
+    else if (skip(&text, "wave_shl:1"))
+        pattern->kind = WAVE_SHIFT_LEFT;
     else if (skip(&text, "row_mask:"))
         pattern->rows = take_unsigned(&text);
     else if (skip(&text, "bank_mask:"))
