@@ -18,7 +18,7 @@ static unsigned source_lane(const lane_pattern *pattern, unsigned lane) {
     case ROW_BROADCAST: /* the last lane of each 16 or 32 goes to all of the next */
         return lane > pattern->amount ? (lane & ~pattern->amount) - 1 : NO_LANE;
     case ROW_SHARE: return lane - lane % ROW + pattern->amount;
-    case WAVE_SHIFT_LEFT: return lane + 1;
+    case WAVE_SHIFT_LEFT: return lane + 1 < MOST_LANES ? lane + 1 : NO_LANE;
     }
     return NO_LANE;
 }
@@ -29,7 +29,7 @@ uint64_t take_from_other_lanes(const wave *w, const lane_pattern *pattern, lane_
     uint64_t written = 0;
     for (unsigned lane = 0; lane < w->lanes; lane++) {
         const unsigned from = source_lane(pattern, lane);
-        const bool is_there = from != NO_LANE && has_lane(active, from);
+        const bool is_there = from < NO_LANE && has_lane(active, from);
         const bool is_chosen =
             pattern->rows >> lane / ROW & pattern->banks >> lane % ROW / QUAD & 1;
         values->bits[lane] = is_there ? own.bits[from] : 0;

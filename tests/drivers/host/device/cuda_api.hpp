@@ -38,17 +38,17 @@ EXECUTOR_VECTORS(float, float)
 EXECUTOR_VECTORS(double, double)
 
 struct dim3 {
-    unsigned x, y, z;
+    unsigned x, y, z; // NOLINT(misc-non-private-member-variables-in-classes): as in CUDA
     constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {}
 };
 
 // ---- Numbers ----
 
 template <class A, class B> auto min(A a, B b) -> decltype(a + b) {
-    return b < a || a != a ? b : a;
+    return b < a || __builtin_isnan(double(a)) ? b : a;
 }
 template <class A, class B> auto max(A a, B b) -> decltype(a + b) {
-    return b > a || a != a ? b : a;
+    return b > a || __builtin_isnan(double(a)) ? b : a;
 }
 template <class T> T abs(T x) {
     return x < 0 ? -x : x + 0;
