@@ -5,8 +5,9 @@
 #include "compiler/pass/pass.h"
 
 void clt_link(clt_tree *tree);
-/* From the kernels, and from the functions with numbers up to `last_root`. */
-void clt_mark_reached(clt_tree *tree, unsigned last_root);
+/* From the kernels, and from the functions with numbers up to `last_root`. Returns the functions,
+ * each after those that it calls. A pass that has changed calls may mark again. */
+clt_functions clt_mark_reached(clt_tree *tree, unsigned last_root);
 void clt_add_checks(clt_tree *tree, const clt_check_job *job);
 void clt_place_locals(clt_tree *tree);
 void clt_rejoin_lanes(clt_tree *tree);
@@ -22,6 +23,14 @@ void clt_apply(clt_tree *tree, clt_rule *rule);
 static inline clt_node *clt_sequence(clt_tree *tree, clt_nodes statements) {
     return clt_new_node(tree, CLT_SEQUENCE, NULL, statements.items, statements.count);
 }
+
+/* ---- copy.c: copies count against the source's limits, at `tree->place` ---- */
+
+/* With its own parameters, temporaries, declared variables and labels, and no kernel. It shares no
+ * node with the original but the leaves of other variables. */
+clt_function *clt_copy_function(clt_tree *tree, const clt_function *function);
+clt_variable *clt_copy_variable(clt_tree *tree, const clt_variable *variable);
+void clt_charge_copy(clt_tree *tree, size_t bytes);
 
 /* ---- helper.c ---- */
 

@@ -56,6 +56,12 @@ static void check_use(clt_tree *tree, const clt_entity *user, use used) {
     if (!is_function(user))
         CLT_FAIL(tree, "'%s' and '%s' start with each other's addresses, which is not supported",
                  user->name, name);
+    if (tree->is_cuda && used.entity == user)
+        CLT_FAIL(tree, "'%s' calls itself, and recursion is " CLT_OUTSIDE_SUBSET, name);
+    if (tree->is_cuda)
+        CLT_FAIL(tree,
+                 "'%s' calls '%s', which leads back to it, and recursion is " CLT_OUTSIDE_SUBSET,
+                 user->name, name);
     if (used.entity == user)
         CLT_FAIL(tree, "'%s' calls itself, and OpenCL C has no recursion", name);
     /* It runs on CUDA and HIP while their small stack lasts, and programs rely on that. */
@@ -65,9 +71,18 @@ static void check_use(clt_tree *tree, const clt_entity *user, use used) {
                       user->name, name);
 }
 
-void clt_mark_reached(clt_tree *tree, unsigned last_root) {
-    visit *path = CLC_NEW_ARRAY(tree->reader, visit, tree->functions.count + tree->variables.count);
+static void forget_marks(clt_tree *tree) {
+    for (size_t i = 0; i < tree->functions.count; i++)
+        tree->functions.items[i]->entity.is_reached = false;
+    for (size_t i = 0; i < tree->variables.count; i++)
+        tree->variables.items[i]->entity.is_reached = false;
     tree->variables = (clt_variables){0};
+}
+
+clt_functions clt_mark_reached(clt_tree *tree, unsigned last_root) {
+    visit *path = CLC_NEW_ARRAY(tree->reader, visit, tree->functions.count + tree->variables.count);
+    clt_functions callees_first = {0};
+    forget_marks(tree);
     for (size_t i = 0; i < tree->functions.count; i++) {
         clt_function *root = tree->functions.items[i];
         if ((!root->is_kernel && root->entity.number > last_root) || !root->body ||
@@ -84,9 +99,12 @@ void clt_mark_reached(clt_tree *tree, unsigned last_root) {
                 continue;
             }
             top->user->is_on_path = false;
-            if (!is_function(top->user))
+            if (is_function(top->user))
+                CLC_PUSH(tree->reader, callees_first, (clt_function *)top->user);
+            else
                 CLC_PUSH(tree->reader, tree->variables, (clt_variable *)top->user);
             length--;
         }
     }
+    return callees_first;
 }

@@ -17,6 +17,7 @@ void clt_lay_out(clt_tree *tree, clt_record *record, clt_packing whole, const cl
         place->offset = record->is_union ? 0 : clc_round_up(record->size, place->alignment);
         record->size = clc_larger(record->size, place->offset + clt_size(tree, type));
         record->alignment = clc_larger(record->alignment, place->alignment);
+        record->holds_pointers |= clt_holds_pointers(type);
     }
     record->size = clc_round_up(record->size, record->alignment);
     record->is_complete = true;

@@ -105,6 +105,9 @@ typedef struct clt_builtin {
 typedef struct clt_label {
     const char *name;
     clc_place defined_at, used_at; /* 0: it is not */
+    /* In the latest copy of its function. */
+    struct clt_label *copy;
+    const struct clt_function *copied_for;
 } clt_label;
 
 typedef struct clt_assembly {

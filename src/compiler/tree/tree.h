@@ -36,11 +36,12 @@ typedef struct clt_variable {
     size_t alignment; /* from attributes, or 0 */
     /* What it starts with, folded: if it is in the program or never changes. Else NULL. */
     clt_node *start;
-    clt_node *node;     /* the leaf that names it */
-    clt_node *moved_to; /* by a pass; or NULL */
-    bool needs_no_rule; /* its start is known to be only numbers */
-    bool is_broadcast;  /* a table of which work-items read the same element together */
-    bool is_dynamic;    /* extern __shared__ */
+    clt_node *node;            /* the leaf that names it */
+    clt_node *moved_to;        /* by a pass; or NULL */
+    struct clt_variable *copy; /* in the latest copy of its function; or NULL */
+    bool needs_no_rule;        /* its start is known to be only numbers */
+    bool is_broadcast;         /* a table of which work-items read the same element together */
+    bool is_dynamic;           /* extern __shared__ */
 } clt_variable;
 
 typedef struct clt_variables {
@@ -65,6 +66,11 @@ typedef struct clt_function {
     size_t static_local, reserved_local; /* bytes of __local variables, by where they are put */
 } clt_function;
 
+typedef struct clt_functions {
+    clt_function **items;
+    size_t count;
+} clt_functions;
+
 struct clt_tree {
     clc_reader *reader;
     unsigned version;       /* of the language: 120 for 1.2 */
@@ -78,10 +84,7 @@ struct clt_tree {
         const clt_record **items;
         size_t count;
     } records, defined_records; /* as they are declared, and as their definitions end */
-    struct {
-        clt_function **items;
-        size_t count;
-    } functions;
+    clt_functions functions;
     clt_variables variables; /* those in the program */
 
     /* While CUDA C is read: makes an instance of a class template, when its size is first needed.

@@ -73,6 +73,7 @@ typedef struct clt_record {
     unsigned number;   /* unique in the tree */
     bool is_union, is_unnamed;
     bool is_open, is_complete; /* its definition has begun, and ended */
+    bool holds_pointers;
     clt_fields members;
     clt_placement *places; /* of each member */
     size_t size, alignment;
@@ -168,6 +169,13 @@ static inline bool clt_is_volatile_struct(const clt_type *type) {
         type = type->of;
     return (type->qualifiers & CLT_VOLATILE) &&
            (type->kind == CLT_RECORD || type->kind == CLT_VECTOR || type->kind == CLT_HALF);
+}
+
+/* Whether it is a pointer, or has one among its parts. */
+static inline bool clt_holds_pointers(const clt_type *type) {
+    while (type->kind == CLT_ARRAY)
+        type = type->of;
+    return type->record ? type->record->holds_pointers : type->kind == CLT_POINTER;
 }
 
 static inline bool clt_is_union(const clt_type *type) {
