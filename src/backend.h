@@ -104,7 +104,7 @@ typedef struct clc_value {
     size_t bytes;
 } clc_value;
 
-enum { CLC_MAX_VALUES = 2 * CLC_MAX_PARAMETERS + 1 }; /* of a checked launch */
+enum { CLC_MAX_VALUES = 2 * CLC_MAX_ARGUMENTS + 1 }; /* of a checked launch */
 
 /* Never empty. Unused dimensions have one group of one item. */
 typedef struct clc_launch {
@@ -159,6 +159,7 @@ typedef struct clc_code {
     clc_bytes image;   /* what the driver loads; a back end may leave it to module_image */
     clc_bytes listing; /* PTX, where the image is machine code made from it */
     clc_kernel_list kernels;
+    clc_variable_block variables;
     clc_build_input input; /* for a module_image that builds again; never saved */
     const char *log;       /* kept with the code only in the cache; may be NULL */
 } clc_code;

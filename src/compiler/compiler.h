@@ -34,6 +34,8 @@ typedef struct clc_unit {
      * may see other lines; then they are not certain. */
     clc_kernel_list kernels;
     bool kernels_are_certain, is_translated;
+    bool is_printed; /* the text is ours, with the units linked; if it is C++, `is_translated` */
+    clc_variable_block variables;
     bool is_parsed;     /* so a later error is ours to report, even for a driver */
     bool has_variables; /* that kernels can change, so a second build would not share them */
     bool reads_more;    /* the compiler may read files of the user's that are not in here */

@@ -6,15 +6,29 @@
 
 /* OpenCL promises 1024 bytes of parameters, so portable kernels stay below this. */
 enum { CLC_MAX_PARAMETERS = 256 };
+/* With the two hidden ones of CUDA C. */
+enum { CLC_MAX_ARGUMENTS = CLC_MAX_PARAMETERS + 2 };
 
 typedef struct clc_kernel_info {
     clcuda_signature signature;
     const char *symbol;    /* the driver's name for it */
-    bool is_translated;    /* from OpenCL C, so it takes the hidden parameter */
+    bool is_translated;    /* our C++, so it takes the hidden parameter */
     size_t reserved_local; /* dynamic shared memory that its own variables take */
     /* Its local size need not divide the global size, on a device with `has_ragged_groups`. */
     bool takes_ragged_range;
+    /* Of CUDA C that went through our compiler. After those of its source, such a kernel may take
+     * local memory of the range's `shared_bytes`, and then the buffer of the program's variables.
+     */
+    bool is_cuda_c, takes_shared, takes_variables;
+    size_t most_work_items; /* in a group; 0 leaves that to the driver */
 } clc_kernel_info;
+
+/* The buffer that stands for a program's variables, where the device's language has none. */
+typedef struct clc_variable_block {
+    size_t bytes;
+    const void *start; /* what it holds at first; zeros follow */
+    size_t start_bytes;
+} clc_variable_block;
 
 typedef struct clc_kernel_list {
     clc_kernel_info *items;

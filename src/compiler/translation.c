@@ -1,7 +1,7 @@
 #include "compiler/translation.h"
 
-#include "base/size.h"
 #include "compiler/device/library.h"
+#include "compiler/kernel_info.h"
 #include "compiler/parse/parse.h"
 #include "compiler/pass/pass.h"
 #include "compiler/predefined.h"
@@ -19,54 +19,6 @@ typedef struct {
 
 static bool writes_cxx(const translation *job) {
     return job->device && job->device->language == CLCUDA_LANGUAGE_CUDA_CXX;
-}
-
-static clcuda_parameter_kind kind_of(const clt_type *type) {
-    switch (type->kind) {
-    case CLT_POINTER:
-        return clt_space_of(type) == CLT_LOCAL ? CLCUDA_PARAMETER_LOCAL : CLCUDA_PARAMETER_BUFFER;
-    case CLT_IMAGE_2D: return CLCUDA_PARAMETER_IMAGE_2D;
-    case CLT_IMAGE_3D: return CLCUDA_PARAMETER_IMAGE_3D;
-    case CLT_SAMPLER: return CLCUDA_PARAMETER_SAMPLER;
-    case CLT_VECTOR:
-    case CLT_RECORD: return CLCUDA_PARAMETER_AGGREGATE;
-    default:
-        return clt_is_floating(type->kind) ? CLCUDA_PARAMETER_FLOATING : CLCUDA_PARAMETER_INTEGER;
-    }
-}
-
-static clcuda_parameter describe_parameter(clt_tree *tree, clt_field field) {
-    const clt_type *type = field.type;
-    clcuda_parameter parameter = {.name = field.name ? field.name->text : "",
-                                  .type = clt_show(tree, type),
-                                  .kind = kind_of(type)};
-    if (type->kind == CLT_POINTER)
-        parameter.is_const = (clt_qualifiers(type->of) & (CLT_CONST | CLT_CONSTANT)) != 0;
-    else if (clt_is_image(type))
-        parameter.is_const = !(type->qualifiers & CLT_ACCESS);
-    else if (type->kind != CLT_SAMPLER) /* no launch can pass 0 bytes */
-        parameter.bytes =
-            (uint32_t)clc_larger(clt_size(tree, type), clt_natural_alignment(tree, type));
-    return parameter;
-}
-
-static void describe_kernel(translation *job, const clt_function *kernel) {
-    clt_tree *tree = &job->tree;
-    const clt_fields *fields = &kernel->entity.type->parameters;
-    clcuda_parameter *parameters = CLC_NEW_ARRAY(tree->reader, clcuda_parameter, fields->count);
-    for (size_t i = 0; i < fields->count; i++)
-        parameters[i] = describe_parameter(tree, fields->items[i]);
-    clc_kernel_info info = {
-        .signature = {.name = kernel->entity.name,
-                      .parameters = parameters,
-                      .parameter_count = fields->count},
-        .symbol = writes_cxx(job) ? clt_cxx_entry(tree, kernel) : kernel->entity.name,
-        .is_translated = writes_cxx(job),
-        .reserved_local = kernel->reserved_local,
-    };
-    memcpy(info.signature.required_local, kernel->required_local, sizeof kernel->required_local);
-    clc_reader_check(tree->reader,
-                     clc_kernel_list_add(&job->unit->arena, &job->unit->kernels, &info));
 }
 
 /* We have chosen the lines that the driver gets, so it must agree with the choice. */
@@ -112,10 +64,11 @@ static void lower_and_print(translation *job, const clt_check_job *checks) {
         clt_lower_for_cxx(tree, checks);
         clt_print_cxx(tree, &job->printed);
     } else {
-        clt_lower_for_opencl_c(tree, checks);
+        clt_lower_for_opencl_c(tree, checks, &job->unit->arena, &job->unit->variables);
         clt_print_opencl_c(tree, &job->printed);
     }
     write_text(job);
+    job->unit->is_printed = true;
     for (size_t i = 0; i < tree->variables.count; i++)
         job->unit->has_variables |= !clt_is_read_only(tree->variables.items[i]);
 }
@@ -149,9 +102,7 @@ static void translate(void *state) {
         lower_and_print(job, unit->is_checked ? &checks : NULL);
     else if (job->inputs.count > 1 && unit->kernels_are_certain)
         clt_check_linkage(tree);
-    for (size_t i = 0; i < tree->functions.count; i++)
-        if (tree->functions.items[i]->is_kernel && tree->functions.items[i]->entity.is_defined)
-            describe_kernel(job, tree->functions.items[i]);
+    clc_describe_kernels(tree, writes_cxx(job), unit);
 }
 
 static clcuda_status run(void *state) {

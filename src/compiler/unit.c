@@ -46,8 +46,6 @@ static clcuda_status attempt(clc_sources *sources, const clc_capabilities *devic
         (sources->checking == CLC_CHECK_ALWAYS || (unit->options.flags & CLC_BUILD_CHECKED));
     clc_reader reader = {0};
     const clcuda_status status = prepare(sources, device, unit, &reader);
-    for (size_t i = 0; i < unit->kernels.count; i++)
-        unit->kernels.items[i].takes_ragged_range = clc_options_allow_ragged_groups(&unit->options);
     clc_text_add(log, clc_text_string(&reader.log));
     if ((status == CLCUDA_ERROR_BUILD || status == CLCUDA_ERROR_LIMIT) && !reader.error_count)
         clc_text_format(log, "%s\n", clc_pending_fault()->message);

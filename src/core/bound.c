@@ -6,7 +6,8 @@ size_t clc_choose_bound(const clcuda_program *program, const clc_unit *unit) {
     if (program->is_second_build || !unit->is_translated || unit->has_variables)
         return 0;
     for (size_t i = 0; i < unit->kernels.count; i++)
-        if (!unit->kernels.items[i].signature.required_local[0])
+        if (!unit->kernels.items[i].signature.required_local[0] &&
+            !unit->kernels.items[i].most_work_items)
             return program->context->device->spec.group_bound;
     return 0;
 }

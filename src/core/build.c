@@ -107,11 +107,17 @@ static bool make_key(const clcuda_program *program, const clc_unit *unit, clc_di
                                                            unit->headers.items[i].text},
                                           2});
     for (size_t i = 0; i < unit->kernels.count; i++) { /* the translation drops const and access */
-        const clcuda_signature *signature = &unit->kernels.items[i].signature;
-        clc_text_add(&key, signature->text);
+        const clc_kernel_info *kernel = &unit->kernels.items[i];
+        const clcuda_signature *signature = &kernel->signature;
+        clc_text_format(&key, "%s %s %d %d %d %zu ", signature->text, kernel->symbol,
+                        kernel->is_cuda_c, kernel->takes_shared, kernel->takes_variables,
+                        kernel->most_work_items);
         for (size_t p = 0; p < signature->parameter_count; p++)
             clc_text_add(&key, signature->parameters[p].is_const ? "r" : "w");
     }
+    clc_text_format(&key, "\n%zu\n", unit->variables.bytes);
+    if (unit->variables.start_bytes)
+        clc_text_append(&key, unit->variables.start, unit->variables.start_bytes);
     const bool complete = !key.failed;
     *digest = clc_hash_wide(key.data, key.length);
     clc_text_free(&key);
@@ -196,6 +202,14 @@ static const char *join_texts(clc_arena *arena, const clc_unit *unit) {
     return clc_text_finish(&text, arena);
 }
 
+static clcuda_status keep_variables(clc_code *code, const clc_variable_block *block) {
+    if (!block->bytes)
+        return CLCUDA_OK;
+    code->variables = *block;
+    code->variables.start = clc_arena_copy(&code->arena, block->start, block->start_bytes);
+    return code->variables.start ? CLCUDA_OK : CLC_NO_MEMORY();
+}
+
 static clcuda_status compile(clcuda_program *program, clc_unit *unit, bool *hit) {
     const clcuda_context *context = program->context;
     const clc_capabilities *device = &context->device->spec.capabilities;
@@ -212,6 +226,7 @@ static clcuda_status compile(clcuda_program *program, clc_unit *unit, bool *hit)
         return CLCUDA_OK;
     const size_t own_log = program->log.length;
     void *module = NULL;
+    CLC_TRY(keep_variables(&program->code, &unit->variables));
     CLC_TRY(run_compiler(context, unit, &program->code, &program->log, &module));
     CLC_TRY(install(program, module));
     if (cached)

@@ -22,14 +22,17 @@ static clc_value *extend_values(clc_arena *arena, clc_launch *launch, size_t mor
 
 clcuda_status clc_add_checks(const clcuda_kernel *kernel, const clcuda_arg *args, clc_arena *arena,
                              clc_launch *launch) {
-    const size_t count = launch->value_count;
-    clc_value *values = extend_values(arena, launch, count);
-    uint64_t *sizes = clc_arena_alloc(arena, count * sizeof *sizes);
+    const size_t count = kernel->info->signature.parameter_count;
+    clc_value *values = extend_values(arena, launch, count + 1);
+    uint64_t *sizes = clc_arena_alloc(arena, (count + 1) * sizeof *sizes);
     if (!values || !sizes)
         return CLC_NO_MEMORY();
     for (size_t i = 0; i < count; i++)
         if (size_of(&args[i], &sizes[i]))
             values[launch->value_count++] = (clc_value){&sizes[i], sizeof sizes[i]};
+    sizes[count] = launch->shared_bytes;
+    if (kernel->info->takes_shared)
+        values[launch->value_count++] = (clc_value){&sizes[count], sizeof sizes[count]};
     launch->checks = kernel->program->checks;
     launch->name = kernel->checked_name;
     return CLCUDA_OK;

@@ -8,8 +8,23 @@
 /* As in PNG's, the odd bytes show up a transfer in text mode. */
 static const char magic[8] = {'\x89', 'C', 'L', 'C', 'U', '\r', '\n', '\x1a'};
 
-/* Format 2 adds a kernel's `takes_ragged_range` and the sources' units. */
+/* Format 2 adds a kernel's traits, what those call for, and the sources' units. */
 enum { FORMAT_VERSION = 2, NUMBER_BYTES = 8, SIZE_AT = 16, HEADER_BYTES = 24 };
+
+enum {
+    TAKES_RAGGED_RANGE = 1 << 0,
+    IS_CUDA_C = 1 << 1,
+    TAKES_SHARED = 1 << 2,
+    TAKES_VARIABLES = 1 << 3,
+    ALL_TRAITS = (1 << 4) - 1
+};
+
+static bool has_variables(const clc_kernel_list *kernels) {
+    for (size_t i = 0; i < kernels->count; i++)
+        if (kernels->items[i].takes_variables)
+            return true;
+    return false;
+}
 
 static void store(char *at, uint64_t value) {
     for (int i = 0; i < NUMBER_BYTES; i++)
@@ -62,7 +77,12 @@ static void put_kernel(clc_text *out, const clc_kernel_info *kernel) {
     put_string(out, signature->name);
     put_string(out, kernel->symbol);
     put_number(out, kernel->is_translated);
-    put_number(out, kernel->takes_ragged_range);
+    put_number(out, (kernel->takes_ragged_range ? TAKES_RAGGED_RANGE : 0) |
+                        (kernel->is_cuda_c ? IS_CUDA_C : 0) |
+                        (kernel->takes_shared ? TAKES_SHARED : 0) |
+                        (kernel->takes_variables ? TAKES_VARIABLES : 0));
+    if (kernel->is_cuda_c)
+        put_number(out, kernel->most_work_items);
     put_number(out, kernel->reserved_local);
     for (int d = 0; d < 3; d++)
         put_number(out, signature->required_local[d]);
@@ -89,6 +109,10 @@ clcuda_status clc_container_write(clc_arena *arena, const clc_origin *origin, co
     put_number(&out, code->kernels.count);
     for (size_t i = 0; i < code->kernels.count; i++)
         put_kernel(&out, &code->kernels.items[i]);
+    if (has_variables(&code->kernels)) {
+        put_number(&out, code->variables.bytes);
+        put_bytes(&out, (clc_bytes){code->variables.start, code->variables.start_bytes});
+    }
     put_bytes(&out, code->image);
     put_bytes(&out, code->listing);
     put_string(&out, code->log ? code->log : "");
@@ -178,7 +202,12 @@ static void get_kernel(cursor *in, clc_kernel_list *kernels) {
     kernel.signature.name = get_string(in);
     kernel.symbol = get_string(in);
     kernel.is_translated = get_number(in, 1);
-    kernel.takes_ragged_range = in->format >= 2 && get_number(in, 1);
+    const uint64_t traits = in->format >= 2 ? get_number(in, ALL_TRAITS) : 0;
+    kernel.takes_ragged_range = traits & TAKES_RAGGED_RANGE;
+    kernel.is_cuda_c = traits & IS_CUDA_C;
+    kernel.takes_shared = traits & TAKES_SHARED;
+    kernel.takes_variables = traits & TAKES_VARIABLES;
+    kernel.most_work_items = kernel.is_cuda_c ? get_number(in, UINT32_MAX) : 0;
     kernel.reserved_local = get_number(in, INT64_MAX);
     for (int d = 0; d < 3; d++)
         kernel.signature.required_local[d] = get_number(in, UINT32_MAX);
@@ -192,6 +221,14 @@ static void get_kernel(cursor *in, clc_kernel_list *kernels) {
     }
     if (!in->status)
         in->status = clc_kernel_list_add(in->arena, kernels, &kernel);
+}
+
+static clc_variable_block get_variables(cursor *in) {
+    const size_t bytes = get_number(in, INT64_MAX);
+    const clc_bytes start = get_bytes(in);
+    if (!bytes || start.size > bytes)
+        refuse(in);
+    return (clc_variable_block){bytes, start.data, start.size};
 }
 
 static clcuda_status check_frame(const unsigned char *data, size_t size) {
@@ -228,6 +265,8 @@ clcuda_status clc_container_read(const void *data, size_t size, clc_origin *orig
     origin->target = get_string(&in);
     for (uint64_t left = get_number(&in, UINT32_MAX); left && !in.status; left--)
         get_kernel(&in, &code->kernels);
+    if (has_variables(&code->kernels))
+        code->variables = get_variables(&in);
     code->image = get_bytes(&in);
     code->listing = get_bytes(&in);
     code->log = get_string(&in);

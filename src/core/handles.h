@@ -162,7 +162,8 @@ struct clcuda_program {
     size_t group_bound; /* these three as in bound.h */
     clcuda_program *unbounded;
     bool is_second_build;
-    clc_checks *checks; /* NULL unless it is checked */
+    clc_checks *checks;                 /* NULL unless it is checked */
+    _Atomic(clcuda_buffer *) variables; /* see variables.h; not under the lock */
 };
 
 struct clcuda_kernel {
@@ -171,6 +172,7 @@ struct clcuda_kernel {
     const clc_kernel_info *info;
     const char *checked_name; /* in the program's checks; NULL if it has none */
     void *native;
+    const clcuda_buffer *variables; /* the program's, if the kernel takes them */
     clc_kernel_limits limits;
     size_t group_bound; /* the largest group that `native` takes; see bound.h */
     _Atomic(clcuda_kernel *) unbounded;

@@ -1,5 +1,7 @@
+#include "base/size.h"
 #include "core/bound.h"
 #include "core/launch.h"
+#include "core/variables.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,6 +20,11 @@ static clcuda_status no_such_kernel(const clcuda_program *program, const char *n
     return CLCUDA_ERROR_NO_KERNEL;
 }
 
+static void limit_groups(clc_kernel_limits *limits, size_t most) {
+    limits->max_group_size = clc_smaller(limits->max_group_size, most);
+    limits->refuse_above = clc_smaller(limits->refuse_above, most);
+}
+
 clcuda_status clc_kernel_create(clcuda_program *program, const char *name, clcuda_kernel **result) {
     CLC_TRY(clc_require_built(program));
     CLC_TRY(clc_require_pointer(name, "the kernel's name"));
@@ -26,6 +33,9 @@ clcuda_status clc_kernel_create(clcuda_program *program, const char *name, clcud
     if (!info)
         return no_such_kernel(program, name);
     CLC_TRY(clc_require_device(context));
+    clcuda_buffer *variables = NULL;
+    if (info->takes_variables)
+        CLC_TRY(clc_open_variables(program, &variables));
     clcuda_kernel *kernel =
         calloc(1, sizeof *kernel + info->signature.parameter_count * sizeof *kernel->stored);
     if (!kernel)
@@ -39,10 +49,13 @@ clcuda_status clc_kernel_create(clcuda_program *program, const char *name, clcud
     atomic_init(&kernel->references, 1);
     kernel->program = clcuda_program_retain(program);
     kernel->info = info;
+    kernel->variables = variables;
     if (program->checks)
         kernel->checked_name =
             clc_kernel_list_find(&program->checks->kernels, name)->signature.name;
     clc_admit_larger_groups(kernel);
+    if (info->most_work_items)
+        limit_groups(&kernel->limits, info->most_work_items);
     clc_mutex_init(&kernel->lock);
     *result = kernel;
     return CLCUDA_OK;

@@ -33,6 +33,16 @@ static clcuda_status check_local_memory(const clcuda_kernel *kernel, uint64_t as
                     info->local_memory);
 }
 
+/* Returns how many values there are now. */
+static size_t add_hidden_values(const clcuda_kernel *kernel, size_t shared_bytes, clc_value *values,
+                                size_t count) {
+    if (kernel->info->takes_shared) /* OpenCL refuses a size of zero */
+        values[count++] = (clc_value){NULL, shared_bytes ? shared_bytes : 1};
+    if (kernel->variables)
+        values[count++] = (clc_value){&kernel->variables->argument, sizeof(clc_memory)};
+    return count;
+}
+
 clcuda_status clc_prepare_launch(clcuda_kernel *kernel, const clcuda_range *range,
                                  const clcuda_arg *args, size_t count, clc_value *values,
                                  clc_command *command) {
@@ -47,7 +57,6 @@ clcuda_status clc_prepare_launch(clcuda_kernel *kernel, const clcuda_range *rang
     command->launch.kernel = kernel->native;
     command->launch.name = signature->name;
     command->launch.values = values;
-    command->launch.value_count = count;
     command->launch.checks = NULL;
     CLC_TRY(clc_resolve_range(kernel, range, &command->launch));
     const clcuda_context *context = kernel->program->context;
@@ -60,6 +69,7 @@ clcuda_status clc_prepare_launch(clcuda_kernel *kernel, const clcuda_range *rang
                 add_saturating(clc_place_local(local_bytes, values[i].bytes), values[i].bytes);
     }
     CLC_TRY(check_local_memory(kernel, local_bytes));
+    command->launch.value_count = add_hidden_values(kernel, range->shared_bytes, values, count);
     const size_t *local = command->launch.local;
     if (local[0] * local[1] * local[2] <= kernel->group_bound)
         return CLCUDA_OK;
@@ -89,7 +99,7 @@ hand_over_checked(clcuda_queue *queue, const clc_submission *plain, bool *may_re
 static clcuda_status launch(clcuda_kernel *kernel, clcuda_queue *queue, const clcuda_range *range,
                             const clcuda_arg *args, size_t count, clcuda_event **event,
                             bool *may_repeat) {
-    clc_value values[CLC_MAX_PARAMETERS];
+    clc_value values[CLC_MAX_ARGUMENTS];
     clc_command command;
     CLC_TRY(clc_prepare_launch(kernel, range, args, count, values, &command));
     const clc_submission work = {

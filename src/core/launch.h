@@ -34,7 +34,13 @@ static inline bool clc_resolve_usual(const clcuda_context *context,
 clcuda_status clc_resolve_argument(const clcuda_kernel *kernel, size_t index, const clcuda_arg *arg,
                                    clc_value *value);
 
-/* All the checks. `values` has room for each argument, and points into `args`. */
+/* The kernel's parameters, and the hidden ones of CUDA C. */
+static inline size_t clc_value_count(const clcuda_kernel *kernel) {
+    const clc_kernel_info *info = kernel->info;
+    return info->signature.parameter_count + info->takes_shared + info->takes_variables;
+}
+
+/* All the checks. `values` has room for clc_value_count, and points into `args`. */
 clcuda_status clc_prepare_launch(clcuda_kernel *kernel, const clcuda_range *range,
                                  const clcuda_arg *args, size_t count, clc_value *values,
                                  clc_command *command);

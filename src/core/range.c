@@ -134,7 +134,7 @@ static clcuda_status count_groups(const clcuda_kernel *kernel, const clcuda_rang
         return CLC_FAIL(CLCUDA_ERROR_INVALID_RANGE,
                         "kernel '%s': the global size %zu at offset %zu overflows in dimension %u",
                         name, global, range->offset[d], d);
-    const bool splits = kernel->info->is_translated;
+    const bool splits = kernel->info->is_translated && !kernel->info->is_cuda_c;
     launch->global[d] = is_ragged ? global : items;
     launch->is_split |= is_ragged && splits;
     const clc_device_spec *device = &kernel->program->context->device->spec;
@@ -169,7 +169,8 @@ static clcuda_status check_form(const clcuda_kernel *kernel, const clcuda_range 
                             "kernel '%s': the range has %u dimensions, but sizes in dimension %u",
                             name, range->dimensions, d);
     const clc_capabilities *device = &kernel->program->context->device->spec.capabilities;
-    const bool cxx = device->language == CLCUDA_LANGUAGE_CUDA_CXX && !kernel->info->is_translated;
+    const bool cxx = kernel->info->is_cuda_c ||
+                     (device->language == CLCUDA_LANGUAGE_CUDA_CXX && !kernel->info->is_translated);
     if (cxx && (range->offset[0] | range->offset[1] | range->offset[2]))
         return CLC_FAIL(CLCUDA_ERROR_UNSUPPORTED,
                         "kernel '%s' is C++, which has no global offset; pass it as an argument",

@@ -5,10 +5,10 @@
 
 #include <string.h>
 
-/* The warnings of a checked unit are our front end's. NVIDIA's driver has only uniform groups, and
+/* The warnings of a printed unit are our front end's. NVIDIA's driver has only uniform groups, and
  * refuses the option that promises them. */
 static bool is_needless(const clc_cl_context *context, const clc_unit *unit, const char *option) {
-    if (unit->is_checked && strcmp(option, "-Werror") == 0)
+    if (unit->is_printed && strcmp(option, "-Werror") == 0)
         return true;
     return !context->spec->info.has_non_uniform_groups &&
            strcmp(option, "-cl-uniform-work-group-size") == 0;
@@ -19,7 +19,7 @@ static const char *join_options(const clc_cl_context *context, clc_arena *arena,
     const clc_options *options = &unit->options;
     clc_text text = {0};
     clc_text_add(&text, ask_driver ? CLC_CL_ASK_PARAMETERS : "");
-    clc_text_add(&text, unit->is_checked ? " -w" : "");
+    clc_text_add(&text, unit->is_printed ? " -w" : "");
     clc_text_add(&text, options->flags & CLC_BUILD_LINE_INFO ? " -g" : "");
     for (size_t i = 0; i < options->standard.count; i++)
         if (!is_needless(context, unit, options->standard.items[i]))
@@ -93,7 +93,7 @@ clcuda_status clc_cl_compile(void *context, const clc_device_spec *device, const
         cut_log(log, earlier_log);
         status = compile_either_way(context, &plain, code, log, module);
     }
-    if (!status && unit->is_checked) /* Oclgrind warns in spite of -w */
+    if (!status && unit->is_printed) /* Oclgrind warns in spite of -w */
         cut_log(log, earlier_log);
     return status;
 }

@@ -140,7 +140,7 @@ static clcuda_status list(const clc_cl_context *context, clc_arena *scratch, cl_
 
 clcuda_status clc_cl_list_kernels(const clc_cl_context *context, cl_program program,
                                   const clc_unit *unit, bool ask_driver, clc_code *code) {
-    if (unit->is_checked) /* the driver would count the hidden parameters */
+    if (unit->is_printed) /* the driver would count the hidden parameters */
         return clc_kernel_list_add_all(&code->arena, &code->kernels, &unit->kernels);
     clc_arena scratch = {0};
     const clcuda_status status = list(context, &scratch, program, unit, ask_driver, code);

@@ -94,8 +94,8 @@ static int launch_in_pieces(const clc_stream_queue *queue, const clc_launch *lau
 int clc_stream_launch(const clc_stream_queue *queue, const clc_launch *launch) {
     const clc_kernel_info *info = ((const kernel *)launch->kernel)->info;
     void *parameters[CLC_MAX_VALUES + 1];
-    uint32_t offsets[CLC_MAX_PARAMETERS];
-    size_t shared_bytes = launch->shared_bytes + info->reserved_local;
+    uint32_t offsets[CLC_MAX_ARGUMENTS];
+    size_t shared_bytes = (info->takes_shared ? 0 : launch->shared_bytes) + info->reserved_local;
     for (size_t i = 0; i < launch->value_count; i++) {
         const clc_value *value = &launch->values[i];
         parameters[i] = value->data ? (void *)value->data : &offsets[i];

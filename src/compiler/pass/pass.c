@@ -58,6 +58,8 @@ void clt_lower_for_cxx(clt_tree *tree, const clt_check_job *checks) {
     clt_broadcast_tables(tree);
     clt_apply(tree, clt_lower_printf);
     clt_apply(tree, clt_lower_initializer);
+    if (tree->is_cuda)
+        clt_place_shared(tree);
     if (checks)
         clt_add_checks(tree, checks);
     clt_place_locals(tree);
@@ -73,10 +75,26 @@ static clt_node *lower_all_but_samplers(clt_tree *tree, clt_node *node) {
                : clt_lower_initializer(tree, node);
 }
 
-void clt_lower_for_opencl_c(clt_tree *tree, const clt_check_job *checks) {
+/* If a function that is handed a __local variable is not inlined, PoCL 3 may give it other memory.
+ */
+static void allow_inlining(const clt_tree *tree) {
+    for (size_t i = 0; i < tree->functions.count; i++)
+        tree->functions.items[i]->is_never_inlined = false;
+}
+
+void clt_lower_for_opencl_c(clt_tree *tree, const clt_check_job *checks, clc_arena *arena,
+                            clc_variable_block *variables) {
     link_and_reach(tree, checks);
+    if (tree->is_cuda)
+        clt_move_large_tables(tree);
     clt_apply(tree, lower_all_but_samplers);
+    if (tree->is_cuda && clt_place_shared(tree))
+        allow_inlining(tree);
     if (checks)
         clt_add_checks(tree, checks);
+    if (tree->is_cuda) { /* after the checks, which know each variable by its own name and size */
+        clt_place_variables(tree, arena, variables);
+        clt_disguise_parameters(tree);
+    }
     clt_apply(tree, clt_lower_case_ranges);
 }

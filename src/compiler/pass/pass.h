@@ -3,6 +3,7 @@
 #define CLT_PASS_H
 
 #include "compiler/pass/fault_table.h"
+#include "compiler/signature.h"
 #include "compiler/tree/tree.h"
 
 typedef struct clt_check_job {
@@ -14,7 +15,9 @@ typedef struct clt_check_job {
 /* Each makes one program of the units, marks what its kernels reach, adds checks unless `checks` is
  * NULL, and rewrites the result into what the language can say. */
 void clt_lower_for_cxx(clt_tree *tree, const clt_check_job *checks);
-void clt_lower_for_opencl_c(clt_tree *tree, const clt_check_job *checks);
+/* What `variables` starts with lies in the arena. */
+void clt_lower_for_opencl_c(clt_tree *tree, const clt_check_job *checks, clc_arena *arena,
+                            clc_variable_block *variables);
 
 /* For units that a driver will link: refuses what is defined twice, or declared with another type.
  * It needs no bodies. */

@@ -10,6 +10,10 @@ void clt_link(clt_tree *tree);
 clt_functions clt_mark_reached(clt_tree *tree, unsigned last_root);
 void clt_add_checks(clt_tree *tree, const clt_check_job *job);
 void clt_place_locals(clt_tree *tree);
+bool clt_place_shared(clt_tree *tree); /* returns whether there is any */
+void clt_move_large_tables(clt_tree *tree);
+void clt_place_variables(clt_tree *tree, clc_arena *arena, clc_variable_block *block);
+void clt_disguise_parameters(clt_tree *tree);
 void clt_rejoin_lanes(clt_tree *tree);
 void clt_broadcast_tables(clt_tree *tree);
 clt_rule clt_hoist_table, clt_lower_initializer, clt_lower_case_ranges, clt_lower_jumps_out,
@@ -31,6 +35,29 @@ static inline clt_node *clt_sequence(clt_tree *tree, clt_nodes statements) {
 clt_function *clt_copy_function(clt_tree *tree, const clt_function *function);
 clt_variable *clt_copy_variable(clt_tree *tree, const clt_variable *variable);
 void clt_charge_copy(clt_tree *tree, size_t bytes);
+
+static inline clt_node *clt_declaration(clt_tree *tree, clt_variable *variable) {
+    clt_node *declaration = CLT_NODE(tree, CLT_DECLARE, NULL, NULL);
+    declaration->variable = variable;
+    return declaration;
+}
+
+/* ---- hand_down.c ---- */
+
+typedef struct clt_supplier {
+    bool (*has)(const clt_variable *variable);
+    /* An lvalue with no effects that stands for the variable in the current function, a kernel. It
+     * may add statements to the kernel's `start`. */
+    clt_node *(*place)(clt_tree *tree, clt_variable *variable, clt_nodes *start);
+} clt_supplier;
+
+/* Returns whether any of the supplier's variables is reached. */
+bool clt_hand_down(clt_tree *tree, const clt_supplier *supplier);
+/* For a supplier: a last parameter of the kernel, and of its type. */
+clt_variable *clt_add_parameter(clt_tree *tree, const char *name, const clt_type *type);
+/* What a pointer of any type points to, as this one. */
+clt_node *clt_object_at(clt_tree *tree, clt_node *pointer, const clt_type *type);
+void clt_prepend(clt_tree *tree, clt_function *function, clt_nodes statements);
 
 /* ---- helper.c ---- */
 

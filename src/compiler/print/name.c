@@ -40,8 +40,8 @@ void clt_put_variable(clt_printer *printer, const clt_variable *variable) {
     const clt_entity *entity = &variable->entity;
     if (variable->storage == CLT_IN_PROGRAM)
         clt_put_name(printer, "global", entity->number, entity->name);
-    else if (*entity->name)
-        clt_put_name(printer, "u", 0, entity->name);
+    else if (*entity->name) /* CUDA C's passes bring those of several scopes into one */
+        clt_put_name(printer, "u", printer->tree->is_cuda ? entity->number : 0, entity->name);
     else
         clt_put_name(printer, "value", entity->number, "");
 }
@@ -64,7 +64,7 @@ void clt_put_member(clt_printer *printer, const clt_record *record, size_t index
 }
 
 const char *clt_cxx_entry(clt_tree *tree, const clt_function *kernel) {
-    const char *name = kernel->entity.name;
+    const char *name = clt_kernel_symbol(kernel);
     if (is_ascii(name))
         return CLT_FORMAT(tree, "%s_cl", name);
     clc_text text = {0};

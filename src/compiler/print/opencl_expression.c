@@ -17,7 +17,7 @@ clt_precedence clt_precedence_in_opencl(const clt_node *node) {
 
 void clt_put_opencl_function_name(clt_printer *printer, const clt_function *function) {
     if (function->is_kernel)
-        clt_put(printer, function->entity.name);
+        clt_put(printer, clt_kernel_symbol(function));
     else
         clt_put_function(printer, function);
 }

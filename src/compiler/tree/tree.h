@@ -42,6 +42,7 @@ typedef struct clt_variable {
     bool needs_no_rule;        /* its start is known to be only numbers */
     bool is_broadcast;         /* a table of which work-items read the same element together */
     bool is_dynamic;           /* extern __shared__ */
+    size_t offset;             /* in the block that stands for the program's variables */
 } clt_variable;
 
 typedef struct clt_variables {
@@ -61,6 +62,7 @@ typedef struct clt_function {
     /* Of a kernel in CUDA C: its name in what is printed, and those by which the host opens it. */
     const char *symbol;
     clc_strings host_names;
+    bool takes_shared, takes_variables; /* as its last parameters; see signature.h */
     size_t required_local[3], resident_groups;
     size_t most_work_items;              /* from __launch_bounds__, or 0 */
     size_t static_local, reserved_local; /* bytes of __local variables, by where they are put */
@@ -109,6 +111,17 @@ clt_variable *clt_new_variable(clt_tree *tree, const char *name, const clt_type 
 clt_function *clt_new_function(clt_tree *tree, const char *name, const clt_type *type);
 /* A variable that lasts as long as the current function. */
 clt_variable *clt_new_temporary(clt_tree *tree, const clt_type *type);
+
+static inline const char *clt_kernel_symbol(const clt_function *kernel) {
+    return kernel->symbol ? kernel->symbol : kernel->entity.name;
+}
+
+/* In a group of a kernel in CUDA C, which may count on CUDA's own limit. */
+static inline size_t clt_most_work_items(const clt_function *kernel) {
+    enum { MOST_IN_BLOCK = 1024 };
+    const size_t bound = kernel->most_work_items;
+    return bound && bound < MOST_IN_BLOCK ? bound : MOST_IN_BLOCK;
+}
 
 static inline bool clt_is_read_only(const clt_variable *variable) {
     const unsigned qualifiers = clt_qualifiers(variable->entity.type);
