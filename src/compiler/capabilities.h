@@ -20,6 +20,12 @@ typedef struct clc_capabilities {
     /* The first version of OpenCL C in which the device's own compiler has sub-groups; or 0. */
     unsigned sub_groups_since;
     bool cannot_inline_structs; /* an inlined function that returns one does not run */
+    /* For CUDA C. What the device's own compiler defines, if it takes that language: words such as
+     * A=1, parted by spaces. */
+    char cxx_macros[320];
+    bool takes_ptx;          /* inline, in OpenCL C */
+    bool has_close_natives;  /* its native_ functions are as accurate as CUDA's intrinsics */
+    bool can_divide_exactly; /* it takes -cl-fp32-correctly-rounded-divide-sqrt */
 } clc_capabilities;
 
 #endif

@@ -30,9 +30,12 @@ clcuda_status clc_define_back_end(const clc_capabilities *device, clc_unit *unit
     return unit->options.definitions ? CLCUDA_OK : CLC_NO_MEMORY();
 }
 
-static void define_words(clc_text *text, const char *words) {
-    for (const char *at = words; *(at += strspn(at, " ")); at += strcspn(at, " "))
-        clc_text_format(text, "#define %.*s 1\n", (int)strcspn(at, " "), at);
+void clc_define_words(clc_text *text, const char *words) {
+    for (const char *at = words; *(at += strspn(at, " ")); at += strcspn(at, " ")) {
+        const int name = (int)strcspn(at, "= "), rest = (int)strcspn(at, " ") - name;
+        clc_text_format(text, "#define %.*s %.*s\n", name, at, rest ? rest - 1 : 1,
+                        rest ? at + name + 1 : "1");
+    }
 }
 
 const char *clc_predefine(const clc_capabilities *device, bool for_driver, clc_unit *unit) {
@@ -41,10 +44,10 @@ const char *clc_predefine(const clc_capabilities *device, bool for_driver, clc_u
     clc_text text = {0};
     clc_text_add(&text, clc_embedded_predefined_cl);
     clc_text_add(&text, clc_embedded_predefined_half_cl);
-    define_words(&text, device->extensions);
+    clc_define_words(&text, device->extensions);
     if (version >= 200) {
         clc_text_add(&text, clc_embedded_predefined_2_0_cl);
-        define_words(&text, device->features);
+        clc_define_words(&text, device->features);
     }
     /* Programs take the device's version for the language's, so a translation makes them one. */
     clc_text_format(&text, "#define __OPENCL_VERSION__ %u\n",

@@ -6,6 +6,8 @@
 
 #define CLC_UNCHECKED_ASSERT "#define clcuda_assert(condition) ((void)sizeof(condition))\n"
 
+/* Each word, parted by spaces, is NAME=VALUE, or a NAME that stands for 1. */
+void clc_define_words(clc_text *text, const char *words);
 /* For the functions that we write. */
 void clc_define_inline(const clc_capabilities *device, clc_text *text);
 /* Adds what tells a kernel who compiles it to the unit's definitions, which an OpenCL driver gets

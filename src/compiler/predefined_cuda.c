@@ -1,16 +1,58 @@
 /* Puts together the prelude of CUDA C, from device/cuda_*.cu. */
 #include "compiler/predefined.h"
 
+#include "compiler/cuda_options.h"
 #include "embedded.h"
 
-const char *clc_predefine_cuda(const clc_capabilities *device, clc_unit *unit) {
-    static const char *const parts[] = {
-        clc_embedded_cuda_base_cu,
-        clc_embedded_cuda_warp_cu,
+/* Each may use what those before it declare. */
+static const char *const parts[] = {
+    clc_embedded_cuda_base_cu,     clc_embedded_cuda_special_cu, clc_embedded_cuda_math_cu,
+    clc_embedded_cuda_rounding_cu, clc_embedded_cuda_integer_cu, clc_embedded_cuda_memory_cu,
+    clc_embedded_cuda_atomic_cu,   clc_embedded_cuda_warp_cu,
+};
+
+/* cuda_base.cu says what these mean. */
+static void define_facts(const clc_capabilities *device, const clc_unit *unit,
+                         const clc_cuda_settings *settings, clc_text *text) {
+    const bool is_for_driver = device->language == CLCUDA_LANGUAGE_OPENCL_C;
+    const struct {
+        const char *name;
+        bool holds;
+    } facts[] = {
+        {"VENDOR", !is_for_driver},
+        {"CHECKED", unit->is_checked},
+        {"PTX", device->takes_ptx},
+        {"FP64", clc_has_word(device->extensions, "cl_khr_fp64")},
+        {"ATOMIC64", clc_has_word(device->extensions, "cl_khr_int64_base_atomics")},
+        {"NATIVE_MATH", device->has_close_natives},
+        {"EXACT_DIVIDE", settings->divides_exactly},
+        {"FAST_MATH", settings->is_fast},
     };
+    for (size_t i = 0; i < CLC_COUNT(facts); i++)
+        if (facts[i].holds)
+            clc_text_format(text, "#define __CLCUDA_%s__ 1\n", facts[i].name);
+    if (is_for_driver && !settings->contracts)
+        clc_text_add(text, "#pragma OPENCL FP_CONTRACT OFF\n");
+}
+
+static void define_compiler_macros(const clc_capabilities *device,
+                                   const clc_cuda_settings *settings, clc_text *text) {
+    clc_define_words(text, device->cxx_macros);
+    clc_text_format(text, "#define __cplusplus %luL\n", settings->standard);
+    if (settings->architecture)
+        clc_text_format(
+            text,
+            "#ifdef __CUDA_ARCH__\n#undef __CUDA_ARCH__\n#define __CUDA_ARCH__ %lu0\n#endif\n",
+            settings->architecture);
+}
+
+const char *clc_predefine_cuda(const clc_capabilities *device, clc_unit *unit) {
+    clc_cuda_settings settings;
+    if (clc_take_cuda_options(device, unit, &settings))
+        return NULL;
     clc_text text = {0};
-    if (clc_has_word(device->extensions, "cl_khr_fp64"))
-        clc_text_add(&text, "#define __CLCUDA_FP64__ 1\n");
+    define_facts(device, unit, &settings, &text);
+    define_compiler_macros(device, &settings, &text);
     for (size_t i = 0; i < CLC_COUNT(parts); i++)
         clc_text_add(&text, parts[i]);
     return clc_text_finish(&text, &unit->arena);

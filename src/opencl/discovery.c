@@ -166,6 +166,7 @@ static clc_capabilities capabilities_of(const clcuda_device_info *info, const ch
         .has_ragged_groups = info->has_non_uniform_groups,
         .sub_groups_since = sub_groups_since(info),
         .cannot_inline_structs = strstr(info->name, "Oclgrind") != NULL, /* version 21 */
+        .has_close_natives = info->type == CLCUDA_DEVICE_GPU,
     };
 }
 
@@ -190,9 +191,12 @@ static clcuda_status describe_device(clc_arena *arena, const clc_platform_spec *
                                        ? device_uint(q, DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT) != 0
                                        : info->version_major == 2;
     const char *features = features_of(q, info);
+    const cl_device_fp_config floats = device_ulong(q, CL_DEVICE_SINGLE_FP_CONFIG);
     CLC_TRY(q->status);
     describe_extensions(arena, id, info);
     device->capabilities = capabilities_of(info, features);
+    device->capabilities.takes_ptx = strcmp(platform->name, "NVIDIA CUDA") == 0;
+    device->capabilities.can_divide_exactly = floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
     /* OpenCL 2.0 deprecates the question, so a driver may refuse it. */
     device->is_integrated = device_uint(q, CL_DEVICE_HOST_UNIFIED_MEMORY);
     /* Drivers crash on each other's binaries, and sometimes on their own older ones. */

@@ -37,6 +37,24 @@ static const char features[] = EXTENSIONS_OF_2_0
 /* Images are plain memory, but a float coordinate must tell every half pixel apart. */
 enum { MAX_IMAGE_SIZE = 1 << 22 };
 
+/* `model` is the architecture without its family's letters: "90" or "90a". */
+static void name_compiler_macros(clcuda_vendor vendor, const char *model,
+                                 clc_capabilities *capabilities) {
+    char *out = capabilities->cxx_macros;
+    const int length = (int)strcspn(model, ":");
+    if (vendor == CLCUDA_VENDOR_AMD)
+        (void)snprintf(out, sizeof capabilities->cxx_macros,
+                       "__HIPCC__=1 __HIPCC_RTC__=1 __HIP__=1 __HIP_DEVICE_COMPILE__=1 "
+                       "__HIP_PLATFORM_AMD__=1 __AMDGCN__=1 __AMDGPU__=1 __AMD__=1 __clang__=1 "
+                       "__GNUC__=4 __gfx%.*s__=1 __GFX%.*s__=1 __AMDGCN_WAVEFRONT_SIZE=%u "
+                       "__AMDGCN_WAVEFRONT_SIZE__=%u",
+                       length, model, length - 2, model, capabilities->shuffle_lanes,
+                       capabilities->shuffle_lanes);
+    else
+        (void)snprintf(out, sizeof capabilities->cxx_macros, "__CUDA_ARCH__=%lu0",
+                       strtoul(model, NULL, 10));
+}
+
 static void describe_family(const char *family_macro, clcuda_vendor vendor, clc_device_spec *spec) {
     clcuda_device_info *info = &spec->info;
     info->vendor = vendor;
@@ -63,6 +81,7 @@ static void describe_family(const char *family_macro, clcuda_vendor vendor, clc_
         .has_ragged_groups = true,
         .shuffle_lanes = info->sub_group_size,
     };
+    name_compiler_macros(vendor, name + strcspn(name, "0123456789"), &spec->capabilities);
 }
 
 void clc_stream_describe_target(const char *family_macro, const char *architecture,

@@ -52,6 +52,8 @@ void clt_lower_for_cxx(clt_tree *tree, const clt_check_job *checks) {
         clt_pack_halves,       clt_lower_vector,    clt_lower_splat,   clt_lower_half,
         clt_lower_stride,      clt_lower_access,    clt_lower_address,
     };
+    if (tree->is_cuda)
+        clt_apply_everywhere(tree, clt_call_vendor);
     if (!checks) /* which take a private pointer to point to private memory */
         clt_apply_everywhere(tree, clt_hoist_table);
     link_and_reach(tree, checks);

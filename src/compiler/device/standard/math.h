@@ -1,5 +1,5 @@
 // <math.h>. Its functions are built in.
-#ifdef __CUDACC_RTC__
+#if defined(__CUDACC_RTC__) && !defined(__CLCUDA_PARSER__)
 #define INFINITY __int_as_float(0x7f800000)
 #define NAN __int_as_float(0x7fc00000)
 #else
