@@ -136,7 +136,7 @@ static int is_in_image(private state *own, int coordinate, int extent, uint axis
         return from;                                                                               \
     }                                                                                              \
     static space uchar *space##_address(space##_pointer of) {                                      \
-        return of.base + of.offset;                                                                \
+        return of.base + (long)of.offset;                                                          \
     }
 
 DEFINE_POINTER(private)
