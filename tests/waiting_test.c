@@ -214,6 +214,8 @@ static void (*const ways_to_wait[])(void) = {
 
 START_TEST(a_thread_that_waits_for_the_device_holds_up_no_other) {
     start_spying();
+    /* A checked launch is never tried again, since its failure may be that of the copy after it. */
+    context->is_checked &= ways_to_wait[_i] != run_out_of_memory_in_a_launch;
     shared = zeros(BYTES);
     counts = zeros(4);
     add = kernel_of(
