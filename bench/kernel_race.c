@@ -109,6 +109,10 @@ static bool results_agree(const runner *ours, const runner *other) {
     return size > 0 && error <= w->tolerance * size;
 }
 
+static size_t first_baseline(size_t way_count) {
+    return way_count > 1 ? 1 : 0;
+}
+
 void race_kernels(const bench *b, const way *ways, size_t way_count, const work *works,
                   tally *sum) {
     static runner runners[MOST_WAYS];
@@ -120,13 +124,16 @@ void race_kernels(const bench *b, const way *ways, size_t way_count, const work 
             start_work(&runners[i], w);
             c[i] = (contender){time_kernel, &runners[i], 0};
         }
-        bench_race(b, c, way_count);
+        if (way_count > 1)
+            bench_race(b, c, way_count);
+        else /* under a slow tool, the launch that is not timed is warming enough */
+            bench_race_cold(b, c, way_count);
         for (size_t i = 0; i < way_count; i++) {
             finish_work(&runners[i]);
             sum->log_speeds[i] -= log(c[i].seconds);
         }
         const char *label = w->label ? w->label : w->name;
-        for (size_t i = 1; i < way_count; i++) {
+        for (size_t i = first_baseline(way_count); i < way_count; i++) {
             if (!results_agree(runners, &runners[i]))
                 bench_disagree(label, ways[i].name);
             if (ways->is_checked &&
@@ -141,7 +148,7 @@ void race_kernels(const bench *b, const way *ways, size_t way_count, const work 
 
 void report_mean(const bench *b, const char *label, const way *ways, size_t way_count,
                  const tally *sum) {
-    for (size_t i = 1; i < way_count; i++)
+    for (size_t i = first_baseline(way_count); i < way_count; i++)
         bench_report(b, label, "runs/s", exp(sum->log_speeds[0] / (double)sum->count), ways[i].name,
                      exp(sum->log_speeds[i] / (double)sum->count));
 }

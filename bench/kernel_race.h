@@ -38,14 +38,14 @@ typedef struct tally {
 } tally;
 
 /* Reports each work against each baseline, and adds it to `sum`. Results that differ fail the
- * run. */
+ * run. A way that is alone is its own baseline. */
 void race_kernels(const bench *b, const way *ways, size_t way_count, const work *works, tally *sum);
 void report_mean(const bench *b, const char *label, const way *ways, size_t way_count,
                  const tally *sum);
 
 /* Those of kernels/typical.cl. */
 extern const work typical_works[];
-/* Races the kernels that probe the builtins, in two ways that have no source or option. */
-void race_probes(const bench *b, const way *two_ways, tally *sum);
+/* Races the kernels that probe the builtins, in ways that have no source or option. */
+void race_probes(const bench *b, const way *bare_ways, size_t way_count, tally *sum);
 
 #endif

@@ -49,7 +49,7 @@ static void race_all_kernels(void) {
         return;
     const way peers[] = {{.context = b.context}, {.name = "NVIDIA's OpenCL", .context = opencl}};
     tally sum = {0};
-    race_probes(&b, peers, &sum);
+    race_probes(&b, peers, 2, &sum);
     report_mean(&b, "geometric mean of the probes", peers, 2, &sum);
 }
 

@@ -119,7 +119,7 @@ const work typical_works[] = {
     {0},
 };
 
-void race_probes(const bench *b, const way *two_ways, tally *sum) {
+void race_probes(const bench *b, const way *bare_ways, size_t way_count, tally *sum) {
     const struct {
         const char *source, *option;
         const work *works;
@@ -130,10 +130,13 @@ void race_probes(const bench *b, const way *two_ways, tally *sum) {
         {kernel_memory_cl, NULL, memory},
         {kernel_images_cl, NULL, images},
     };
-    way ways[] = {two_ways[0], two_ways[1]};
     for (size_t i = 0; i < sizeof suites / sizeof *suites; i++) {
-        ways[0].source = ways[1].source = suites[i].source;
-        ways[0].option = ways[1].option = suites[i].option;
-        race_kernels(b, ways, 2, suites[i].works, sum);
+        way ways[MOST_WAYS];
+        for (size_t k = 0; k < way_count; k++) {
+            ways[k] = bare_ways[k];
+            ways[k].source = suites[i].source;
+            ways[k].option = suites[i].option;
+        }
+        race_kernels(b, ways, way_count, suites[i].works, sum);
     }
 }

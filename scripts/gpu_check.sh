@@ -1,106 +1,168 @@
 #!/usr/bin/env bash
 # On a host with an NVIDIA GPU: runs the suite, the samples and the benchmarks on CUDA, OpenCL and
-# HIP from the builds of gpu_prepare.sh, and prints one table.
+# HIP from the builds of gpu_prepare.sh, and prints one table. Most tests wait for the compiler, so
+# they run side by side. The others and the benchmarks then have the GPU to themselves.
 # usage: gpu_check.sh [FOLDER_FOR_LOGS]
-# It needs Open MPI, PyTorch and compute-sanitizer. $CHECKS picks the rows, and $DEVICES the columns.
+# It needs Open MPI, PyTorch and compute-sanitizer. $CHECKS picks the rows, where piglit@cuda is a
+# single cell, and $DEVICES the columns. What has not ended after $LIMIT seconds is stopped, and fails.
 set -uo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
+together='piglit checked suite primitives samples mpi trace interop'
+# The first two fill the GPU's memory.
+alone='pool huge sanitizer launch language cuda_c checks memcheck runtime cache peers'
+primitives=(fold runs sort select histogram 'primitive calls')
+not_run=77 stopped=137
+export PIGLIT_DIR=$root/build-gpu/piglit JOBS=$((($(nproc) + 2) / 3))
+# Containers often have NVIDIA's OpenCL driver without its registration.
+grep -qs nvidia /etc/OpenCL/vendors/*.icd || export OCL_ICD_FILENAMES=libnvidia-opencl.so.1
+
+use_device() {
+    build=$root/build-gpu/default
+    [[ $1 == hip* ]] && build=$root/build-gpu/hip-nvidia
+    export CLCUDA_DEVICE=$1 CLCUDA_BUILD_DIR=$build
+}
+
+# parts_of CHECK: a line for each part that is a process of its own.
+parts_of() {
+    case $1 in
+    suite)
+        "$build/unit_tests" --groups | sed -n 's/^GROUP //p' | sort -u |
+            grep -vxFf <(printf '%s\n' "${primitives[@]}" pool huge)
+        ;;
+    primitives)
+        printf '%s\n' "${primitives[@]}"
+        # Under cuda also AMD's shapes, which have no other GPU to run on.
+        [[ $CLCUDA_DEVICE != cuda ]] || printf '%s:amd,wide\n' "${primitives[@]}"
+        ;;
+    checked) printf '%s\n' piglit "${primitives[@]}" samples language image collectives ;;
+    *) echo all ;;
+    esac
+}
+
+# run_part CHECK PART LOGS: exits with $not_run where the check does not apply.
+run_part() {
+    [[ $CLCUDA_DEVICE == cuda || ! $1 =~ ^(interop|sanitizer|memcheck|cuda_c)$ ]] || return $not_run
+    case $1 in
+    suite) CK_RUN_CASE=$2 "$build/unit_tests" ;;
+    primitives)
+        local group tuning
+        IFS=: read -r group tuning <<<"$2"
+        CLCUDA_TUNING=$tuning CK_RUN_CASE=$group "$build/unit_tests"
+        ;;
+    pool | huge) CK_RUN_CASE=$1 "$build/unit_tests" ;;
+    samples) "$root/tests/samples_test.sh" "$build" || return 1 ;;
+    mpi) "$root/tests/mpi_test.sh" "$build" $(($(nvidia-smi -L | wc -l) > 1 ? 2 : 1)) || return 1 ;;
+    trace)
+        python3 "$root/tests/trace_test.py" "$build" &&
+            CLCUDA_TRACE=$3/${CLCUDA_DEVICE%%:*}.json "$build/samples/cg" || return 1
+        ;;
+    interop)
+        # The second time, a tensor spans several of the driver's allocations.
+        local sort=(python3 "$root/samples/torch_sort.py" "$build/libclcuda.so")
+        "$build/samples/cublas" && "${sort[@]}" && PYTORCH_ALLOC_CONF=expandable_segments:True "${sort[@]}"
+        ;;
+    piglit)
+        [[ $CLCUDA_DEVICE != opencl* ]] || return $not_run
+        "$root/scripts/piglit.sh"
+        ;;
+    checked) "$root/scripts/checked.sh" "$2" ;;
+    sanitizer)
+        # Tests provoke driver errors, and a kernel fault in a child process, on purpose.
+        local sanitizer=(compute-sanitizer --error-exitcode 1 --leak-check full --report-api-errors no
+            --target-processes application-only "$build/unit_tests")
+        CLCUDA_POOL=on CLCUDA_TEST_STEPS=3000 CK_EXCLUDE_TAGS=primitives "${sanitizer[@]}" &&
+            CLCUDA_POOL=off CK_RUN_CASE='primitive calls' "${sanitizer[@]}"
+        ;;
+    memcheck) compute-sanitizer --report-api-errors no "$build/bench/checks" --trials 1 --unchecked ;;
+    peers) "$build/bench/primitives" --json ;;
+    *) "$build/bench/$1" ;;
+    esac
+}
+
+# `timeout` needs a process, so each part is this script again.
+if [[ ${1-} == --part ]]; then
+    use_device "$2"
+    run_part "${@:3}"
+    exit
+fi
+
 logs=${1:-$root/build-gpu/logs}
 read -ra devices <<<"${DEVICES:-cuda opencl:nvidia hip}"
-read -ra checks <<<"${CHECKS:-suite primitives samples mpi trace interop sanitizer piglit checked launch language cuda_c checks runtime cache peers}"
+read -ra rows <<<"${CHECKS:-$together $alone}"
 [[ -x $root/build-gpu/default/unit_tests ]] || {
     echo "Run scripts/gpu_prepare.sh first." >&2
     exit 2
 }
 mkdir -p "$logs"
-# Containers often have NVIDIA's OpenCL driver without its registration.
-grep -qs nvidia /etc/OpenCL/vendors/*.icd || export OCL_ICD_FILENAMES=libnvidia-opencl.so.1
+scratch=$(mktemp -d)
+trap 'rm -r "$scratch"' EXIT
 
-# side_by_side BUILD_FOLDER TUNING...: the primitives' tests mostly wait for the compiler.
-side_by_side() {
-    local tuning tests job jobs=() status=0
-    for tuning in "${@:2}"; do
-        for tests in fold runs sort select histogram 'primitive calls'; do
-            CLCUDA_TUNING=$tuning CK_RUN_CASE=$tests "$1/unit_tests" &
-            jobs+=($!)
+# attempt ROW DEVICE PART: adds its output to the device's log, and its status to the cell's file.
+attempt() {
+    local start=$SECONDS left=$((${LIMIT:-86400} - SECONDS)) status=$stopped output=$scratch/$BASHPID.part
+    : >"$output"
+    if ((left > 0)); then
+        { timeout -s KILL $left "$0" --part "$2" "${1%@*}" "$3" "$logs"; } >"$output" 2>&1
+        status=$?
+    fi
+    echo $status >>"$scratch/$1 $2"
+    local heading="== $1 on $2, $3: status $status, from $start s to $SECONDS s"
+    {
+        flock 1
+        echo "$heading" && cat "$output"
+    } >>"$logs/${2%%:*}.log"
+    if ((status != 0 && status != not_run)) || [[ $3 == all || $3 == piglit ]]; then
+        printf '%s\n%s\n' "$heading" "$(tail -n 8 "$output" | cut -c 1-300)"
+    fi
+}
+
+# attempt_row ROW MOST: starts each part when fewer than MOST are running.
+attempt_row() {
+    local columns=("${devices[@]}") device parts part
+    [[ $1 != *@* ]] || columns=("${1#*@}")
+    for device in "${columns[@]}"; do
+        use_device "$device"
+        mapfile -t parts < <(parts_of "${1%@*}")
+        ((${#parts[@]})) || echo 1 >>"$scratch/$1 $device"
+        for part in "${parts[@]}"; do
+            while (($(jobs -pr | wc -l) >= $2)); do wait -n; done
+            attempt "$1" "$device" "$part" &
         done
     done
-    for job in "${jobs[@]}"; do wait "$job" || status=1; done
-    return $status
 }
 
-# run_check CHECK BUILD_FOLDER: exits with 77 where the check does not apply.
-run_check() {
-    case $1 in
-    suite) CK_EXCLUDE_TAGS=primitives "$2/unit_tests" ;;
-    primitives)
-        # Under cuda also AMD's shapes, which have no other GPU to run on.
-        local tunings=('')
-        [[ $CLCUDA_DEVICE == cuda ]] && tunings+=('amd,wide')
-        side_by_side "$2" "${tunings[@]}" && CK_RUN_CASE=huge "$2/unit_tests"
-        ;;
-    cuda_c)
-        [[ $CLCUDA_DEVICE == cuda ]] || return 77
-        "$2/bench/cuda_c"
-        ;;
-    peers) "$2/bench/primitives" --json ;;
-    samples) "$root/tests/samples_test.sh" "$2" || return 1 ;;
-    mpi)
-        local gpus
-        gpus=$(nvidia-smi -L | wc -l)
-        "$root/tests/mpi_test.sh" "$2" $((gpus > 1 ? 2 : 1)) || return 1
-        ;;
-    trace)
-        python3 "$root/tests/trace_test.py" "$2" &&
-            CLCUDA_TRACE=$logs/${CLCUDA_DEVICE%%:*}.json "$2/samples/cg" || return 1
-        ;;
-    interop)
-        [[ $CLCUDA_DEVICE == cuda ]] || return 77
-        # The second time, a tensor spans several of the driver's allocations.
-        local sort=(python3 "$root/samples/torch_sort.py" "$2/libclcuda.so")
-        "$2/samples/cublas" && "${sort[@]}" && PYTORCH_ALLOC_CONF=expandable_segments:True "${sort[@]}"
-        ;;
-    piglit)
-        [[ $CLCUDA_DEVICE != opencl* ]] || return 77
-        PIGLIT_DIR=$root/build-gpu/piglit CLCUDA_BUILD_DIR=$2 "$root/scripts/piglit.sh"
-        ;;
-    checked)
-        PIGLIT_DIR=$root/build-gpu/piglit CLCUDA_BUILD_DIR=$2 "$root/scripts/checked.sh" piglit samples language image collectives &&
-            CLCUDA_CHECK=1 side_by_side "$2" ''
-        ;;
-    sanitizer)
-        [[ $CLCUDA_DEVICE == cuda ]] || return 77
-        # Tests provoke driver errors, and a kernel fault in a child process, on purpose.
-        local sanitizer=(compute-sanitizer --error-exitcode 1 --leak-check full --report-api-errors no
-            --target-processes application-only "$2/unit_tests")
-        CLCUDA_POOL=on CLCUDA_TEST_STEPS=3000 CK_EXCLUDE_TAGS=primitives "${sanitizer[@]}" &&
-            CLCUDA_POOL=off CK_RUN_CASE='primitive calls' "${sanitizer[@]}"
-        ;;
-    *) "$2/bench/$1" ;;
-    esac
-}
-
-failed=0
-table=$(printf '%-12s' check && printf '%-16s' "${devices[@]}")
-for check in "${checks[@]}"; do
-    table+=$(printf '\n%-12s' "$check")
-    for device in "${devices[@]}"; do
-        folder=$root/build-gpu/default
-        [[ $device == hip* ]] && folder=$root/build-gpu/hip-nvidia
-        log=$logs/${device%%:*}.log
-        echo "== $check on $device (at $SECONDS s)" | tee -a "$log"
-        CLCUDA_DEVICE=$device run_check "$check" "$folder" >"$log.part" 2>&1
-        case $? in
-        0) result=pass ;;
-        77) result='not run' ;;
-        *) result=FAIL failed=1 ;;
-        esac
-        [[ $result == FAIL || $check != samples ]] && tail -n 40 "$log.part"
-        cat "$log.part" >>"$log" && rm "$log.part"
-        table+=$(printf '%-16s' "$result")
-    done
+for row in "${rows[@]}"; do
+    [[ " $together " != *" ${row%@*} "* ]] || attempt_row "$row" "$(nproc)"
 done
+for row in "${rows[@]}"; do
+    [[ " $together " == *" ${row%@*} "* ]] || attempt_row "$row" 1
+done
+wait
+
+# result_of ROW DEVICE
+result_of() {
+    local statuses=$scratch/"$1 $2"
+    if [[ ! -e $statuses ]] || ! grep -qvx $not_run "$statuses"; then
+        echo 'not run'
+    elif grep -qvxE "0|$not_run|$stopped" "$statuses"; then
+        echo FAIL
+    elif grep -qx $stopped "$statuses"; then
+        echo "STOPPED $(grep -cx $stopped "$statuses")/$(wc -l <"$statuses")"
+    else
+        echo pass
+    fi
+}
+
+table=$(
+    printf '%-24s' check && printf '%-16s' "${devices[@]}"
+    for row in "${rows[@]}"; do
+        printf '\n%-24s' "$row"
+        for device in "${devices[@]}"; do
+            printf '%-16s' "$(result_of "$row" "$device")"
+        done
+    done
+)
 echo
 nvidia-smi --query-gpu=name,driver_version --format=csv,noheader
 echo "$table"
-exit $failed
+[[ $table != *FAIL* && $table != *STOPPED* ]]

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Runs piglit's OpenCL program tests on $CLCUDA_DEVICE. They are fetched from Debian's package into
-# the build folder on first use. $EVERY=10 takes only each tenth file.
+# the build folder on first use. $EVERY=10 takes only each tenth file, $ONLY the files that it names,
+# one a line, and $JOBS is the number of processes.
 # usage: piglit.sh [--fetch | OPTIONS OF piglit_runner]
 set -euo pipefail
 # shellcheck source=scripts/common.sh
@@ -11,5 +12,6 @@ debian_files piglit "$tests" 5 '*/tests/cl/program/execute' '*/generated_tests/c
 [[ ${1-} == --fetch ]] && exit
 
 mapfile -t files < <(find "$tests" -name '*.cl' -o -name '*.program_test' | LC_ALL=C sort |
-    awk -v every="${EVERY:-1}" 'NR % every == 0')
-CLCUDA_CACHE=off "$build/tests/piglit_runner" --excused "$root/tests/piglit/excused.txt" "$@" "${files[@]}"
+    grep -F "${ONLY-}" | awk -v every="${EVERY:-1}" 'NR % every == 0')
+CLCUDA_CACHE=off "$build/tests/piglit_runner" --jobs "${JOBS:-$(nproc)}" \
+    --excused "$root/tests/piglit/excused.txt" "$@" "${files[@]}"

@@ -1,13 +1,13 @@
 #include "primitives/trial.h"
 
 static const char usage[] =
-    "usage: unit_tests [--skip-if-absent] [--host | --target cuda:sm_90]\n"
+    "usage: unit_tests [--skip-if-absent] [--groups] [--host | --target cuda:sm_90]\n"
     "Tests the device that $CLCUDA_DEVICE names, or else the default one, and exits with 77 if "
     "there\n"
     "is none. A device that is named and absent is a failure, unless --skip-if-absent is given.\n"
     "--host runs only the tests that need no device, and --target those that need only a "
     "compiler.\n"
-    "CK_RUN_CASE=buffer picks one group of tests.\n";
+    "CK_RUN_CASE=buffer picks one group of tests, and --groups lists them.\n";
 
 static int run_host_tests(void) {
     Suite *suite = suite_create("host");
@@ -95,6 +95,8 @@ int main(int argc, char **argv) {
             may_skip = true;
         else if (strcmp(argv[i], "--host") == 0)
             host_only = true;
+        else if (strcmp(argv[i], "--groups") == 0)
+            only_lists_groups = true;
         else
             return fputs(usage, stdout) < 0 || strcmp(argv[i], "--help") != 0;
     }

@@ -34,7 +34,11 @@ static void tear_down(void) {
     EXPECT_OK(CLCUDA_OK);
 }
 
+bool only_lists_groups;
+
 TCase *add_case(Suite *suite, const char *name) {
+    if (only_lists_groups)
+        printf("GROUP %s\n", name);
     TCase *tests = tcase_create(name);
     tcase_add_checked_fixture(tests, set_up, tear_down);
     suite_add_tcase(suite, tests);
@@ -44,10 +48,11 @@ TCase *add_case(Suite *suite, const char *name) {
 int run_suite(Suite *suite) {
     SRunner *runner = srunner_create(suite);
     srunner_set_fork_status(runner, CK_NOFORK);
-    srunner_run_all(runner, CK_ENV);
-    const int status = srunner_ntests_failed(runner) ? EXIT_FAILURE
-                       : srunner_ntests_run(runner)  ? EXIT_SUCCESS
-                                                     : EXIT_SKIPPED;
+    if (!only_lists_groups)
+        srunner_run_all(runner, CK_ENV);
+    const int status = srunner_ntests_failed(runner)                     ? EXIT_FAILURE
+                       : srunner_ntests_run(runner) || only_lists_groups ? EXIT_SUCCESS
+                                                                         : EXIT_SKIPPED;
     srunner_free(runner);
     return status;
 }

@@ -24,6 +24,8 @@ extern _Atomic int errors_reported;
 
 /* A test fails if it leaves an error recorded. */
 TCase *add_case(Suite *suite, const char *name);
+/* While this is set, add_case prints each name, and run_suite runs nothing. */
+extern bool only_lists_groups;
 /* Runs in this process, because a child forked from a driver's user hangs. Gives an exit status. */
 int run_suite(Suite *suite);
 enum { EXIT_SKIPPED = 77 };
