@@ -106,13 +106,14 @@ attempt() {
         status=$?
     fi
     echo $status >>"$scratch/$1 $2"
-    local heading="== $1 on $2, $3: status $status, from $start s to $SECONDS s"
+    local heading="== ${1%@*} on $2, $3: status $status, from $start s to $SECONDS s"
     {
         flock 1
         echo "$heading" && cat "$output"
     } >>"$logs/${2%%:*}.log"
-    if ((status != 0 && status != not_run)) || [[ $3 == all || $3 == piglit ]]; then
-        printf '%s\n%s\n' "$heading" "$(tail -n 8 "$output" | cut -c 1-300)"
+    ((left > 0 && status != not_run)) || return 0
+    if ((status != 0)) || [[ $3 == all || $3 == piglit ]]; then
+        printf '%s\n%s\n' "$heading" "$(grep -v ^SKIP "$output" | tail -n 6 | cut -c 1-300)"
     fi
 }
 
