@@ -90,6 +90,8 @@ void clt_lower_for_opencl_c(clt_tree *tree, const clt_check_job *checks, clc_are
     if (tree->is_cuda)
         clt_move_large_tables(tree);
     clt_apply(tree, lower_all_but_samplers);
+    if (tree->is_cuda)
+        clt_infer_spaces(tree, checks ? checks->last_number : 0);
     if (tree->is_cuda && clt_place_shared(tree))
         allow_inlining(tree);
     if (checks)

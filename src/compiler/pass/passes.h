@@ -8,6 +8,7 @@ void clt_link(clt_tree *tree);
 /* From the kernels, and from the functions with numbers up to `last_root`. Returns the functions,
  * each after those that it calls. A pass that has changed calls may mark again. */
 clt_functions clt_mark_reached(clt_tree *tree, unsigned last_root);
+void clt_infer_spaces(clt_tree *tree, unsigned last_root);
 void clt_add_checks(clt_tree *tree, const clt_check_job *job);
 void clt_place_locals(clt_tree *tree);
 bool clt_place_shared(clt_tree *tree); /* returns whether there is any */
