@@ -13,12 +13,23 @@ double __hiloint2double(int high, int low)
 
 // ---- Conversions ----
 
-// Of a whole number. It saturates; a NaN gives zero between types of 32 bits, and else the top bit.
-#define __CLCUDA_SATURATED(To, to, x)                                                              \
-    (sizeof(To) + sizeof(x) > 8 && x != x ? (To)(1ULL << (8 * sizeof(To) - 1))                     \
-                                          : (To)__opencl_convert_##to##_sat(x))
+// It saturates; a NaN gives zero between types of 32 bits, and else the top bit. Intel's CPU
+// runtime gets some ends of its own conversions wrong.
+template <class To, class From> To __clcuda_truncate(From x) {
+    const To top_bit = (To)(1ULL << (8 * sizeof(To) - 1)), least = (To)-1 < 0 ? top_bit : 0;
+    if (x != x)
+        return sizeof(To) + sizeof(From) > 8 ? top_bit : 0;
+    return x <= (From)least ? least : x >= (From)~least ? ~least : (To)x;
+}
+#ifdef __CLCUDA_PTX__ // where that is one instruction
+#define __CLCUDA_SATURATED(To, From, to)                                                           \
+    (sizeof(To) + sizeof(From) == 8 ? (To)__opencl_convert_##to##_sat(x)                           \
+                                    : __clcuda_truncate<To, From>(x))
+#else
+#define __CLCUDA_SATURATED(To, From, to) __clcuda_truncate<To, From>(x)
+#endif
 #define __CLCUDA_TO_INTEGER(name, From, To, to)                                                    \
-    To name##_rz(From x) __CLCUDA_OWN(__CLCUDA_SATURATED(To, to, x));                              \
+    To name##_rz(From x) __CLCUDA_OWN(__CLCUDA_SATURATED(To, From, to));                           \
     To name##_rn(From x) __CLCUDA_OWN(name##_rz(__opencl_rint(x)));                                \
     To name##_ru(From x) __CLCUDA_OWN(name##_rz(__opencl_ceil(x)));                                \
     To name##_rd(From x) __CLCUDA_OWN(name##_rz(__opencl_floor(x)))

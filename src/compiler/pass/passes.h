@@ -17,7 +17,7 @@ void clt_place_variables(clt_tree *tree, clc_arena *arena, clc_variable_block *b
 void clt_disguise_parameters(clt_tree *tree);
 void clt_rejoin_lanes(clt_tree *tree);
 void clt_broadcast_tables(clt_tree *tree);
-clt_rule clt_call_vendor;
+clt_rule clt_call_vendor, clt_lower_printf_for_driver;
 clt_rule clt_hoist_table, clt_lower_initializer, clt_lower_case_ranges, clt_lower_jumps_out,
     clt_lower_printf, clt_fuse_halves, clt_lower_update, clt_pack_halves, clt_lower_vector,
     clt_lower_splat, clt_lower_half, clt_lower_address, clt_lower_stride, clt_lower_access;

@@ -1,16 +1,31 @@
-/* OpenCL's printf, as calls of CUDA's and HIP's, which know no vectors. What is left of it has a
- * STRING as its format, and scalars of just the types that the format names. */
+/* printf, as calls of the target's own: CUDA's and HIP's know no vectors, and an OpenCL driver's
+ * lacks some of C's formats. What is left has a STRING as its format, and scalars of just the types
+ * that the format names. */
 #include "compiler/pass/passes.h"
+
+#include <stdlib.h>
 
 /* CUDA's printf takes no more values than this. */
 enum { MAX_VALUES = 32 };
 
 typedef struct {
     clt_tree *tree;
+    bool is_for_driver;
+    clt_node *const *given, *const *parameters; /* each argument, and what holds it */
+    size_t count, used;
     clt_nodes calls; /* those that are finished */
     clc_text *format;
     clt_nodes values; /* after room for the format */
 } printer;
+
+/* One "%" of a format. */
+typedef struct {
+    const char *start, *length; /* the length is such as "ll", and ends at the letter */
+    int bytes;                  /* of it all */
+    const char *flags;          /* all between the "%" and the lanes or the length */
+    size_t lanes;
+    char letter;
+} conversion;
 
 static void start_call(printer *state) {
     state->format->length = 0;
@@ -23,6 +38,8 @@ static void finish_call(printer *state) {
     clt_tree *tree = state->tree;
     clc_text *format = state->format;
     clc_reader_need(tree->reader, format->failed ? NULL : format);
+    if (!format->length)
+        return;
     state->values.items[0] =
         clt_string(tree, CLT_FORMAT(tree, "%s", clc_text_string(format)), format->length);
     clt_node *call = clt_new_node(tree, CLT_PRINTF, clt_basic(CLT_INT), state->values.items,
@@ -32,70 +49,172 @@ static void finish_call(printer *state) {
 }
 
 /* As the type that a conversion prints. */
-static clt_node *printed(clt_tree *tree, clt_node *value, char letter, const char *length) {
-    const bool is_unsigned = !strchr("dic", letter);
+static clt_node *printed(const printer *state, clt_node *value, const conversion *wanted) {
+    clt_tree *tree = state->tree;
+    const char letter = wanted->letter;
+    const char *length = wanted->length;
+    if (letter == 'p' && state->is_for_driver)
+        return clt_convert(tree, value, clt_basic(CLT_ULONG));
+    if (letter == 's' && state->is_for_driver)
+        return value;
     if (letter == 's' || letter == 'p')
         return clt_convert(tree, value,
                            clt_pointer(tree, clt_basic(letter == 's' ? CLT_CHAR : CLT_VOID)));
-    if (strchr("fFeEgGaA", letter))
-        return clt_convert(tree, value, clt_basic(CLT_DOUBLE));
+    if (strchr("fFeEgGaA", letter)) { /* a driver widens it, if the device has doubles */
+        const bool is_narrow = state->is_for_driver && value->type->kind != CLT_DOUBLE;
+        return clt_convert(tree, value, clt_basic(is_narrow ? CLT_FLOAT : CLT_DOUBLE));
+    }
     const clt_kind named = clc_starts_with(length, "hh")        ? CLT_CHAR
                            : *length == 'h' && length[1] != 'l' ? CLT_SHORT
-                           : *length == 'l' || *length == 'z'   ? CLT_LONG
+                           : strchr("lzjt", *length)            ? CLT_LONG
                                                                 : CLT_INT;
-    value = clt_convert(tree, value, clt_basic(clt_integer_like(named, is_unsigned)));
+    value = clt_convert(tree, value, clt_basic(clt_integer_like(named, !strchr("dic", letter))));
     return named < CLT_INT ? clt_convert(tree, value, clt_basic(CLT_INT)) : value;
 }
 
-/* `start` is at a "%". Returns what follows its conversion. */
-static const char *add_conversion(printer *state, const char *start, clt_node *argument) {
-    clt_tree *tree = state->tree;
-    const int flags = (int)strspn(start + 1, "-+ #0123456789.") + 1;
-    const char *length = start + flags;
-    size_t lanes = *length != 'v';
+/* `start` is at a "%". */
+static conversion read_conversion(clt_tree *tree, const char *start) {
+    const int flags =
+        (int)strspn(start + 1, tree->is_cuda ? "-+ #0123456789.*" : "-+ #0123456789.");
+    const char *length = start + 1 + flags;
+    size_t lanes = tree->is_cuda || *length != 'v';
     if (!lanes)
         for (length++; clc_is_digit(*length) && lanes < CLT_MAX_LANES; length++)
             lanes = lanes * 10 + (size_t)(*length - '0');
-    const char *letter = length + strspn(length, "hlz");
-    const int shown = (int)(letter - start) + (*letter != '\0');
+    const char *letter = length + strspn(length, tree->is_cuda ? "hlzjt" : "hlz");
+    const int bytes = (int)(letter - start) + (*letter != '\0');
     if (!*letter || !strchr("diouxXfFeEgGaAcsp", *letter))
-        CLT_FAIL(tree, "printf has no conversion '%.*s'", shown, start);
-    if (!argument)
-        CLT_FAIL(tree, "printf has no argument for '%.*s'", shown, start);
+        CLT_FAIL(tree, "printf has no conversion '%.*s'", bytes, start);
+    return (conversion){start, length, bytes, CLT_FORMAT(tree, "%.*s", flags, start + 1),
+                        lanes, *letter};
+}
+
+static clt_node *take_argument(printer *state, const conversion *wanted, char letter) {
+    clt_tree *tree = state->tree;
+    if (state->used == state->count)
+        CLT_FAIL(tree, "printf has no argument for '%.*s'", wanted->bytes, wanted->start);
+    clt_node *argument = state->parameters[state->used++];
     const clt_kind kind = clt_lane(argument->type);
-    if (lanes != clt_lanes(argument->type) ||
-        (strchr("sp", *letter) ? kind != CLT_POINTER : !clt_is_arithmetic(kind)))
-        CLT_FAIL(tree, "printf's '%.*s' does not print %s", shown, start,
+    /* CUDA's compilers let a pointer pass for an integer, and NULL is one. */
+    const bool is_loose =
+        tree->is_cuda && strchr("diouxXp", letter) && (kind == CLT_POINTER || clt_is_integer(kind));
+    if (wanted->lanes != clt_lanes(argument->type) ||
+        (!is_loose && (strchr("sp", letter) ? kind != CLT_POINTER : !clt_is_arithmetic(kind))))
+        CLT_FAIL(tree, "printf's '%.*s' does not print %s", wanted->bytes, wanted->start,
                  clt_show(tree, argument->type));
-    for (size_t lane = 0; lane < lanes; lane++) {
+    return argument;
+}
+
+/* A driver takes no "*", so there it becomes the number. */
+static void take_stars(printer *state, conversion *wanted) {
+    clt_tree *tree = state->tree;
+    size_t stars = 0;
+    for (const char *at = wanted->flags; (at = strchr(at, '*')) != NULL; at++)
+        stars++;
+    if (stars > 2)
+        CLT_FAIL(tree, "printf has no conversion '%.*s'", wanted->bytes, wanted->start);
+    if (stars && state->values.count + stars > MAX_VALUES)
+        finish_call(state);
+    for (; stars; stars--) {
+        clt_node *value = clt_load(tree, take_argument(state, wanted, 'c'));
+        if (!state->is_for_driver) {
+            CLC_PUSH(tree->reader, state->values, clt_convert(tree, value, clt_basic(CLT_INT)));
+            continue;
+        }
+        const clt_node *number = clt_fold(tree, state->given[state->used - 1]);
+        if (!number || number->kind != CLT_INTEGER)
+            CLT_FAIL(tree, "on OpenCL, the '*' of printf's '%.*s' must be given a constant",
+                     wanted->bytes, wanted->start);
+        const int before = (int)strcspn(wanted->flags, "*");
+        const bool is_void = before && wanted->flags[before - 1] == '.' && (int)number->integer < 0;
+        wanted->flags = is_void ? CLT_FORMAT(tree, "%.*s", before - 1, wanted->flags)
+                                : CLT_FORMAT(tree, "%.*s%d%s", before, wanted->flags,
+                                             (int)number->integer, wanted->flags + before + 1);
+    }
+}
+
+/* Prints the characters at `pointer`, an lvalue, one at a time. */
+static void add_characters(printer *state, clt_node *pointer, size_t most) {
+    clt_tree *tree = state->tree;
+    finish_call(state);
+    clt_node *index = clt_new_temporary(tree, clt_basic(CLT_ULONG))->node;
+    const clt_type *text =
+        clt_pointer(tree, clt_qualify(tree, clt_basic(CLT_CHAR), clt_space_of(pointer->type)));
+    clt_node *start = clt_convert(tree, clt_load(tree, pointer), text);
+    clt_node *letter = clt_convert(
+        tree, clt_load(tree, clt_index(tree, start, clt_load(tree, index))), clt_basic(CLT_INT));
+    clt_node *goes_on = clt_binary(
+        tree, CLT_AND,
+        clt_binary(tree, CLT_LESS, clt_load(tree, index), clt_integer(tree, CLT_ULONG, most)),
+        clt_copy(tree, letter));
+    clt_node *call =
+        CLT_NODE(tree, CLT_PRINTF, clt_basic(CLT_INT), clt_string(tree, "%c", 2), letter);
+    clt_node *step = clt_assign(
+        tree, index,
+        clt_binary(tree, CLT_ADD, clt_load(tree, index), clt_integer(tree, CLT_ULONG, 1)));
+    CLC_PUSH(tree->reader, state->calls, clt_assign(tree, index, clt_integer(tree, CLT_ULONG, 0)));
+    CLC_PUSH(tree->reader, state->calls, CLT_NODE(tree, CLT_LOOP, NULL, goes_on, call, step));
+}
+
+/* A driver is only sure to print a literal, so one becomes part of the format. Returns false for
+ * other constant text, which is left to the driver. */
+static bool add_string(printer *state, const conversion *wanted, clt_node *argument) {
+    clt_tree *tree = state->tree;
+    const char *text = clt_fixed_string(tree, state->given[state->used - 1]);
+    const char *point = strchr(wanted->flags, '.');
+    const bool has_width = strcspn(wanted->flags, "123456789") < strcspn(wanted->flags, ".");
+    size_t most = point ? strtoul(point + 1, NULL, 10) : SIZE_MAX;
+    if (text && !has_width) {
+        for (; *text && most; text++, most--)
+            clc_text_format(state->format, *text == '%' ? "%c%%" : "%c", *text);
+        return true;
+    }
+    if (clt_space_of(argument->type) == CLT_CONSTANT)
+        return false;
+    if (has_width)
+        CLT_FAIL(tree, "on OpenCL, printf's '%.*s' pads only constant text", wanted->bytes,
+                 wanted->start);
+    add_characters(state, argument, most);
+    return true;
+}
+
+static void add_conversion(printer *state, conversion wanted) {
+    clt_tree *tree = state->tree;
+    take_stars(state, &wanted);
+    clt_node *argument = take_argument(state, &wanted, wanted.letter);
+    if (state->is_for_driver && wanted.letter == 's' && add_string(state, &wanted, argument))
+        return;
+    const bool is_address = state->is_for_driver && wanted.letter == 'p';
+    for (size_t lane = 0; lane < wanted.lanes; lane++) {
         if (state->values.count > MAX_VALUES)
             finish_call(state);
         clt_node *value =
-            clt_load(tree, lanes > 1 ? clt_swizzle(tree, argument, lane, 1) : argument);
-        value = printed(tree, value, *letter, length);
+            clt_load(tree, wanted.lanes > 1 ? clt_swizzle(tree, argument, lane, 1) : argument);
+        value = printed(state, value, &wanted);
         const bool is_long = value->type->kind == CLT_LONG || value->type->kind == CLT_ULONG;
-        clc_text_format(state->format, "%s%.*s%s%c", lane ? "," : "", flags, start,
-                        is_long ? "ll" : "", *letter);
+        const char *length = !is_long ? "" : state->is_for_driver ? "l" : "ll";
+        clc_text_format(state->format, "%s%%%s%s%s%c", lane ? "," : "", is_address ? "#" : "",
+                        wanted.flags, length, is_address ? 'x' : wanted.letter);
         CLC_PUSH(tree->reader, state->values, value);
     }
-    return letter + 1;
 }
 
-static clt_node *print(clt_tree *tree, const char *format, clt_node *const *arguments,
-                       size_t count) {
-    printer state = {tree, .format = &tree->reader->scratch};
+static clt_node *print(printer state, const char *format) {
     start_call(&state);
-    for (size_t used = 0; *format;) {
+    while (*format) {
         size_t plain = strcspn(format, "%");
         while (format[plain] && format[plain + 1] == '%')
             plain += 2 + strcspn(format + plain + 2, "%");
         clc_text_append(state.format, format, plain);
         format += plain;
-        if (*format)
-            format = add_conversion(&state, format, used < count ? arguments[used++] : NULL);
+        if (!*format)
+            break;
+        const conversion wanted = read_conversion(state.tree, format);
+        add_conversion(&state, wanted);
+        format += wanted.bytes;
     }
     finish_call(&state);
-    return clt_new_node(tree, CLT_BLOCK, NULL, state.calls.items, state.calls.count);
+    return clt_new_node(state.tree, CLT_BLOCK, NULL, state.calls.items, state.calls.count);
 }
 
 static clt_node *as_choice(clt_node *format) {
@@ -121,7 +240,10 @@ static clt_node *number_formats(clt_tree *tree, clt_node *format, clc_strings *f
 }
 
 /* The first parameter says which format to use. */
-static clt_node *make_body(clt_tree *tree, const clt_node *node, clt_node *const *parameters) {
+static clt_node *make_body(clt_tree *tree, const clt_node *node, clt_node *const *parameters,
+                           bool is_for_driver) {
+    const printer state = {tree,           is_for_driver,   node->operands + 1,
+                           parameters + 1, node->count - 1, .format = &tree->reader->scratch};
     clc_strings formats = {0};
     number_formats(tree, node->operands[0], &formats);
     clt_node *choice = clt_new_node(tree, CLT_IF, NULL, NULL, 2 * formats.count - 1);
@@ -130,19 +252,37 @@ static clt_node *make_body(clt_tree *tree, const clt_node *node, clt_node *const
         if (i + 1 < formats.count)
             *next++ = clt_binary(tree, CLT_EQUAL, clt_load(tree, parameters[0]),
                                  clt_integer(tree, CLT_INT, i));
-        *next++ = print(tree, formats.items[i], parameters + 1, node->count - 1);
+        *next++ = print(state, formats.items[i]);
     }
+    const size_t result = tree->is_cuda ? state.count : 0;
     return CLT_NODE(tree, CLT_SEQUENCE, NULL, formats.count > 1 ? choice : choice->operands[0],
-                    CLT_NODE(tree, CLT_RETURN, NULL, clt_integer(tree, CLT_INT, 0)));
+                    CLT_NODE(tree, CLT_RETURN, NULL, clt_integer(tree, CLT_INT, result)));
 }
 
-clt_node *clt_lower_printf(clt_tree *tree, clt_node *node) {
+static clt_node *make_cxx_body(clt_tree *tree, const clt_node *node, clt_node *const *parameters) {
+    return make_body(tree, node, parameters, false);
+}
+
+static clt_node *make_driver_body(clt_tree *tree, const clt_node *node,
+                                  clt_node *const *parameters) {
+    return make_body(tree, node, parameters, true);
+}
+
+static clt_node *lower(clt_tree *tree, clt_node *node, clt_helper helper) {
     if (node->kind != CLT_PRINTF || tree->function->is_helper)
         return node;
     clt_node *call = clt_remake(tree, node, node->operands);
     call->operands[0] = number_formats(tree, node->operands[0], &(clc_strings){0});
     for (size_t i = 1; i < node->count; i++)
         clt_size(tree, node->operands[i]->type);
-    return clt_call_helper(tree, (clt_helper){"printf", ++tree->numbers_given, make_body}, node,
-                           call->operands, call->count);
+    helper.detail = ++tree->numbers_given;
+    return clt_call_helper(tree, helper, node, call->operands, call->count);
+}
+
+clt_node *clt_lower_printf(clt_tree *tree, clt_node *node) {
+    return lower(tree, node, (clt_helper){"printf", .make_body = make_cxx_body});
+}
+
+clt_node *clt_lower_printf_for_driver(clt_tree *tree, clt_node *node) {
+    return lower(tree, node, (clt_helper){"printf", .make_body = make_driver_body});
 }

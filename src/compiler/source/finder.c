@@ -84,7 +84,7 @@ clc_finder clc_finder_start(clc_reader *reader, clc_sources *sources, const clc_
         *slot(reader, ON_DISK, file.name) =
             (*first)->contents == header->contents ? *first : header;
     }
-    return (clc_finder){reader, sources, folders, 0};
+    return (clc_finder){reader, sources, folders, 0, NULL};
 }
 
 static const char *path_of(clc_reader *reader, const char *folder, const clc_include *include) {
@@ -144,6 +144,24 @@ static clc_header *find_on_disk(clc_finder *finder, const char *folder,
     return *exact;
 }
 
+static clc_header *find_own(clc_finder *finder, const char *name) {
+    clc_reader *reader = finder->reader;
+    clc_header **known = slot(reader, BUILT_IN, name);
+    if (*known)
+        return *known;
+    const char *text = strcmp(name, collectives.name) == 0 ? collectives.text
+                       : finder->own                       ? finder->own->text_of(reader, name)
+                                                           : NULL;
+    if (!text)
+        return NULL;
+    /* Several names may stand for one file. */
+    clc_header *header = *known =
+        new_header(reader, (clc_file){CLC_FORMAT(reader, "%s", name), text});
+    clc_header **first = &key_of(reader, BUILT_IN, &header->contents, sizeof(void *), "")->header;
+    header->same = *first = *first ? *first : header;
+    return header;
+}
+
 static clc_header *search(clc_finder *finder, const clc_include *include) {
     clc_reader *reader = finder->reader;
     const char *beside =
@@ -153,12 +171,11 @@ static clc_header *search(clc_finder *finder, const clc_include *include) {
         found = find_in_memory(reader, "", include);
     if (!found && include->quoted)
         found = find_on_disk(finder, beside, include);
+    if (!found && finder->own && finder->own->comes_before_folders(include->name))
+        found = find_own(finder, include->name);
     for (size_t i = 0; !found && i < finder->folders->count; i++)
         found = find_on_disk(finder, finder->folders->items[i], include);
-    if (found || strcmp(include->name, collectives.name) != 0)
-        return found;
-    clc_header **own = slot(reader, BUILT_IN, collectives.name);
-    return *own = *own ? *own : new_header(reader, collectives);
+    return found ? found : find_own(finder, include->name);
 }
 
 clc_header *clc_find_header(clc_finder *finder, const clc_include *include) {

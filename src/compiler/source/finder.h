@@ -23,11 +23,19 @@ typedef struct clc_header {
     size_t number;             /* 1 + its place among those that the compiler gets */
 } clc_header;
 
+/* The headers that a language brings. */
+typedef struct clc_own_headers {
+    const char *(*text_of)(clc_reader *reader, const char *name); /* NULL if it is none of them */
+    bool (*comes_before_folders)(const char *name);
+    const char *(*why_missing)(const char *name); /* NULL unless it is known and left out */
+} clc_own_headers;
+
 typedef struct clc_finder {
     clc_reader *reader;
     clc_sources *sources;
     const clc_strings *folders;
     size_t bytes_read;
+    const clc_own_headers *own; /* or NULL */
 } clc_finder;
 
 typedef struct clc_include {

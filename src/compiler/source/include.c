@@ -163,6 +163,11 @@ static bool adds_nothing(clc_preprocessor *p, const clc_header *header,
 }
 
 static _Noreturn void refuse_missing(clc_preprocessor *p, const clc_include *include) {
+    const clc_own_headers *own = p->job->finder->own;
+    const char *reason = own ? own->why_missing(include->name) : NULL;
+    if (reason)
+        CLC_SYNTAX_ERROR(p->reader, &include->where, "cannot include '%s': %s", include->name,
+                         reason);
     CLC_SYNTAX_ERROR(p->reader, &include->where, "cannot find the header '%s'; %s", include->name,
                      !CLC_HAS_DOS_PATHS && strchr(include->name, '\\')
                          ? "a backslash parts folders only on Windows, so write '/'"
