@@ -78,7 +78,9 @@ static clt_functions reached_after(clt_tree *tree, unsigned last_root) {
 }
 
 void clt_infer_spaces(clt_tree *tree, unsigned last_root) {
+    clt_move_uses_into_choices(tree, reached_after(tree, last_root));
     const clt_functions functions = reached_after(tree, last_root);
+    clt_split_reused_pointers(tree, functions);
     clt_summary **summaries = clt_summarize(tree, functions);
     const instances all = make_instances(tree, functions, summaries);
     clt_settle_records(tree);

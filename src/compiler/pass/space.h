@@ -4,6 +4,17 @@
 
 #include "compiler/pass/passes.h"
 
+/* The space among these qualifiers, with CLT_SAID_PRIVATE for none. */
+static inline unsigned clt_space_bit(unsigned qualifiers) {
+    return qualifiers & CLT_SPACES ? qualifiers & CLT_SPACES : CLT_SAID_PRIVATE;
+}
+
+/* to_global and its kin. */
+static inline bool clt_asks_for_space(const clt_node *node) {
+    return node->kind == CLT_BUILTIN && node->type->kind == CLT_POINTER && node->builtin->name &&
+           clc_starts_with(node->builtin->name, "to_");
+}
+
 /* ---- space_graph.c: unknowns, and what is learnt by making two of them one ---- */
 
 /* What has been seen of the pointers into a space. */
@@ -25,7 +36,7 @@ typedef struct clt_mention {
 
 typedef struct clt_space {
     struct clt_space *same;
-    unsigned known;  /* a qualifier, with CLT_SAID_PRIVATE for private; or 0 */
+    unsigned known;  /* as from clt_space_bit; or 0 */
     unsigned chosen; /* likewise, for the copy of its function that is being worked on */
     unsigned number; /* in its scheme, from 1; or 0 */
     bool is_given;   /* by the caller */
@@ -79,6 +90,7 @@ typedef struct clt_solver {
     bool is_binding;     /* arguments to parameters, which come first in each pair */
     clt_spaces punned;
     struct clt_pair *pending; /* contents that are still to be made one */
+    struct clt_cast *casts;   /* of integers to pointers */
 } clt_solver;
 
 /* All that a function's callers can tell of its unknowns. */
@@ -90,6 +102,7 @@ typedef struct clt_scheme {
 clt_space *clt_new_space(clt_solver *solver);
 clt_space *clt_known_space(clt_solver *solver, unsigned qualifiers, clt_mention origin);
 clt_contents *clt_new_contents(clt_solver *solver);
+clt_referent clt_new_referent(clt_solver *solver);
 clt_contents *clt_outside_contents(clt_solver *solver, clt_mention origin);
 clt_space *clt_find_space(clt_space *space);
 clt_contents *clt_find_contents(clt_contents *contents);
@@ -108,6 +121,34 @@ clt_scheme clt_generalize(clt_solver *solver, clt_contents_list roots);
 /* New unknowns, item for item. What was seen of them is put down to `blame`, unless that is NULL.
  */
 clt_scheme clt_instantiate(clt_solver *solver, const clt_scheme *scheme, const clt_mention *blame);
+
+/* ---- space_object.c ---- */
+
+/* Makes all the unknowns that decide the type, so that whoever else has the object agrees. */
+void clt_expand(clt_solver *solver, const clt_type *type, clt_contents *contents);
+/* A value is what it points to if it is a pointer, and otherwise has only contents. */
+clt_referent clt_load_from(clt_solver *solver, const clt_type *type, clt_contents *from);
+void clt_store_in(clt_solver *solver, const clt_type *type, clt_contents *to, clt_referent value);
+/* Through another type, the pointers in an object can change unseen. */
+void clt_recast(clt_solver *solver, const clt_type *from, const clt_type *to,
+                clt_contents *contents);
+/* The pointers whose spaces are still unknown become global. */
+void clt_leave_to_host(clt_solver *solver, const clt_type *type, clt_contents *contents,
+                       clt_mention origin);
+
+/* ---- space_integer.c ---- */
+
+/* Of an integer: the pointer that it was made from. NULL for any other number. */
+typedef struct clt_provenance clt_provenance;
+
+clt_provenance *clt_provenance_of(clt_solver *solver, clt_referent referent);
+/* A variable, whose own starts as NULL, is given a value. */
+void clt_hold_provenance(clt_solver *solver, clt_provenance **held, clt_provenance *value);
+clt_provenance *clt_combine_provenance(const clt_node *operation, clt_provenance *left,
+                                       clt_provenance *right);
+clt_referent clt_cast_to_pointer(clt_solver *solver, const clt_provenance *address);
+/* At the end of a function, when all that its variables are given is known. */
+void clt_settle_casts(clt_solver *solver);
 
 /* ---- space_fault.c ---- */
 
@@ -167,7 +208,7 @@ void clt_type_variable(clt_tree *tree, clt_variable *variable, const clt_summary
 
 /* ---- space_choice.c, space_reuse.c: rewrites that keep spaces apart ---- */
 
-void clt_read_through_choices(clt_tree *tree, clt_functions callees_first);
+void clt_move_uses_into_choices(clt_tree *tree, clt_functions callees_first);
 void clt_split_reused_pointers(clt_tree *tree, clt_functions functions);
 
 #endif

@@ -8,13 +8,17 @@ clt_space *clt_new_space(clt_solver *solver) {
 
 clt_space *clt_known_space(clt_solver *solver, unsigned qualifiers, clt_mention origin) {
     clt_space *space = clt_new_space(solver);
-    space->known = qualifiers & CLT_SPACES ? qualifiers & CLT_SPACES : CLT_SAID_PRIVATE;
+    space->known = clt_space_bit(qualifiers);
     space->seen[CLT_ORIGIN] = origin;
     return space;
 }
 
 clt_contents *clt_new_contents(clt_solver *solver) {
     return CLC_NEW(solver->tree->reader, clt_contents);
+}
+
+clt_referent clt_new_referent(clt_solver *solver) {
+    return (clt_referent){clt_new_space(solver), clt_new_contents(solver)};
 }
 
 clt_contents *clt_outside_contents(clt_solver *solver, clt_mention origin) {

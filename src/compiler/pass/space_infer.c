@@ -4,23 +4,10 @@
 
 enum { RESULT, SHARED_VARIABLES, FIRST_PARAMETER }; /* the roots of a scheme */
 
-/* Of an integer: the pointer that it was made from. A variable passes it on, so long as it is given
- * nothing else. */
-typedef struct {
-    clt_referent referent; /* none for a variable that holds some other number */
-    bool is_spoiled;
-} provenance;
-
 typedef struct {
     clt_referent referent;
-    provenance *address;
+    clt_provenance *address;
 } meaning;
-
-/* From an integer to a pointer. */
-typedef struct {
-    meaning value;
-    clt_mention mention;
-} cast;
 
 typedef struct {
     clt_solver solver;
@@ -28,17 +15,9 @@ typedef struct {
     meaning *variables;      /* those on the stack */
     clt_summary *summary;
     clt_contents_list roots;
-    struct {
-        cast *items;
-        size_t count;
-    } casts;
 } inference;
 
 static meaning walk(inference *work, const clt_node *node);
-
-static clt_referent new_referent(clt_solver *solver) {
-    return (clt_referent){clt_new_space(solver), clt_new_contents(solver)};
-}
 
 /* Of the variable or member that a pointer is read from, or that an lvalue is reached through. */
 static const char *name_of(const clt_node *node) {
@@ -51,63 +30,6 @@ static const char *name_of(const clt_node *node) {
             return node->operands[0]->type->record->members.items[node->index].name->text;
     }
     return node ? node->variable->entity.name : "";
-}
-
-/* ---- Objects, by their types ---- */
-
-typedef void pointer_action(clt_solver *solver, clt_contents *first, clt_contents *second);
-
-/* Acts on each pointer in two objects of the type. */
-static void for_each_pointer(clt_solver *solver, const clt_type *type, clt_contents *first,
-                             clt_contents *second, pointer_action *action) {
-    while (type->kind == CLT_ARRAY)
-        type = type->of;
-    const clt_record *record = type->record;
-    if (type->kind == CLT_POINTER)
-        action(solver, first, second);
-    if (!record || !record->holds_pointers ||
-        (clt_find_contents(first)->is_outside && clt_find_contents(second)->is_outside))
-        return;
-    clt_charge_copy(solver->tree, record->members.count * sizeof(clt_field));
-    for (size_t i = 0; i < record->members.count; i++) {
-        const size_t offset = record->places[i].offset;
-        if (clt_holds_pointers(record->members.items[i].type))
-            for_each_pointer(solver, record->members.items[i].type,
-                             clt_part_at(solver, first, offset),
-                             clt_part_at(solver, second, offset), action);
-    }
-}
-
-static void share_targets(clt_solver *solver, clt_contents *first, clt_contents *second) {
-    const clt_referent target = clt_target_of(solver, first);
-    clt_unify(solver, target, clt_target_of(solver, second));
-}
-
-static void mark_punned(clt_solver *solver, clt_contents *contents, clt_contents *same) {
-    (void)same;
-    clt_mention_space(solver, clt_target_of(solver, contents).where, CLT_PUNNED, "");
-}
-
-/* Makes all the unknowns that decide the type, so that whoever else has the object agrees. */
-static void expand(clt_solver *solver, const clt_type *type, clt_contents *contents) {
-    for (; clt_holds_pointers(type) && !type->record; type = type->of)
-        if (type->kind == CLT_POINTER)
-            contents = clt_target_of(solver, contents).what;
-    if (!clt_holds_pointers(type) || clt_find_contents(contents)->expanded_as == type->record)
-        return;
-    for_each_pointer(solver, type, contents, contents, share_targets);
-    clt_find_contents(contents)->expanded_as = type->record;
-}
-
-static clt_referent load(clt_solver *solver, const clt_type *type, clt_contents *from) {
-    return type->kind == CLT_POINTER ? clt_target_of(solver, from) : (clt_referent){NULL, from};
-}
-
-static void store(clt_solver *solver, const clt_type *type, clt_contents *to, clt_referent value) {
-    if (type->kind == CLT_POINTER)
-        clt_unify(solver, clt_target_of(solver, to), value);
-    else if (clt_holds_pointers(type))
-        for_each_pointer(solver, type, to, value.what, share_targets);
 }
 
 /* ---- Variables ---- */
@@ -143,54 +65,15 @@ static meaning walk_variable(inference *work, const clt_variable *variable) {
     return found;
 }
 
-/* ---- Addresses in integers ---- */
-
 static bool is_address_sized(const clt_type *type) {
     return type->kind == CLT_LONG || type->kind == CLT_ULONG;
 }
 
-static bool is_address(const provenance *address) {
-    return address && address->referent.where;
-}
-
-static provenance *new_provenance(inference *work, clt_referent referent) {
-    provenance *address = CLC_NEW(work->solver.tree->reader, provenance);
-    address->referent = referent;
-    return address;
-}
-
-static void store_integer(inference *work, const clt_node *target, provenance *value) {
-    if (target->kind != CLT_VARIABLE || target->variable->storage != CLT_ON_STACK ||
-        !is_address_sized(target->type))
-        return;
-    provenance **held = &work->variables[target->variable->entity.number].address;
-    if (!*held)
-        *held = value ? value : new_provenance(work, (clt_referent){0});
-    else if (!is_address(*held) || !is_address(value) || value->is_spoiled ||
-             clt_find_space((*held)->referent.where) != clt_find_space(value->referent.where))
-        (*held)->is_spoiled = true;
-}
-
-/* A remainder, a few low bits and a difference are not addresses. */
-static provenance *combine(clt_operator op, provenance *left, provenance *right,
-                           const clt_node *right_node) {
-    const bool keeps_low_bits =
-        op == CLT_BIT_AND && right_node->kind == CLT_INTEGER && right_node->integer <= UINT32_MAX;
-    if (op == CLT_REMAINDER || op >= CLT_LESS || keeps_low_bits ||
-        is_address(left) == is_address(right))
-        return NULL;
-    return is_address(left) ? left : op == CLT_SUBTRACT ? NULL : right;
-}
-
-static void settle_casts(inference *work) {
-    clt_solver *solver = &work->solver;
-    for (size_t i = 0; i < work->casts.count; i++) {
-        const cast *made = &work->casts.items[i];
-        const provenance *address = made->value.address;
-        solver->tree->place = made->mention.place;
-        if (!is_address(address) || address->is_spoiled)
-            clt_mention_space(solver, made->value.referent.where, CLT_MADE_UP, made->mention.name);
-    }
+static void store_integer(inference *work, const clt_node *target, clt_provenance *value) {
+    if (target->kind == CLT_VARIABLE && target->variable->storage == CLT_ON_STACK &&
+        is_address_sized(target->type))
+        clt_hold_provenance(&work->solver,
+                            &work->variables[target->variable->entity.number].address, value);
 }
 
 /* ---- Expressions ---- */
@@ -201,30 +84,19 @@ static bool is_literal(const clt_node *node) {
     return node->kind == CLT_INTEGER;
 }
 
-/* Through another type, the pointers in an object can change unseen. */
-static void recast(clt_solver *solver, const clt_type *from, const clt_type *to,
-                   clt_contents *contents) {
-    if (from->kind == to->kind && from->record == to->record)
-        return;
-    for_each_pointer(solver, from, contents, contents, mark_punned);
-    for_each_pointer(solver, to, contents, contents, mark_punned);
-}
-
 static meaning walk_conversion(inference *work, const clt_node *node) {
     clt_solver *solver = &work->solver;
     const clt_type *from = node->operands[0]->type;
     meaning value = walk(work, node->operands[0]);
     if (node->type->kind != CLT_POINTER) {
         if (from->kind == CLT_POINTER)
-            value.address = new_provenance(work, value.referent);
+            value.address = clt_provenance_of(solver, value.referent);
         value.address = is_address_sized(node->type) ? value.address : NULL;
     } else if (from->kind == CLT_POINTER) {
-        recast(solver, from->of, node->type->of, value.referent.what);
+        clt_recast(solver, from->of, node->type->of, value.referent.what);
     } else {
-        value.referent = is_address(value.address) ? value.address->referent : new_referent(solver);
-        if (!is_literal(node))
-            CLC_PUSH(solver->tree->reader, work->casts,
-                     ((cast){value, {solver->subject, node->place}}));
+        value.referent = is_literal(node) ? clt_new_referent(solver)
+                                          : clt_cast_to_pointer(solver, value.address);
         value.address = NULL;
     }
     return value;
@@ -248,13 +120,13 @@ static meaning walk_assignment(inference *work, const clt_node *node) {
     meaning value = walk(work, node->operands[1]);
     clt_mention_space(solver, object.referent.where, CLT_WRITTEN, solver->subject);
     if (node->kind == CLT_ASSIGN)
-        store(solver, node->type, object.referent.what, value.referent);
+        clt_store_in(solver, node->type, object.referent.what, value.referent);
     else
-        value.address = combine(node->op, object.address, value.address, node->operands[1]);
+        value.address = clt_combine_provenance(node, object.address, value.address);
     if (node->kind != CLT_ASSIGN || !is_literal(node->operands[1]))
         store_integer(work, target, value.address);
     solver->subject = outer;
-    return (meaning){load(solver, node->type, object.referent.what), value.address};
+    return (meaning){clt_load_from(solver, node->type, object.referent.what), value.address};
 }
 
 static meaning walk_binary(inference *work, const clt_node *node) {
@@ -268,7 +140,7 @@ static meaning walk_binary(inference *work, const clt_node *node) {
         (node->op == CLT_SUBTRACT || is_literal(node->operands[0]) ||
          is_literal(node->operands[1])))
         clt_unify_spaces(&work->solver, left.referent.where, right.referent.where);
-    return (meaning){.address = combine(node->op, left.address, right.address, node->operands[1])};
+    return (meaning){.address = clt_combine_provenance(node, left.address, right.address)};
 }
 
 static meaning walk_choice(inference *work, const clt_node *node) {
@@ -278,7 +150,7 @@ static meaning walk_choice(inference *work, const clt_node *node) {
     if (node->type->kind == CLT_POINTER)
         clt_unify(&work->solver, yes.referent, no.referent);
     else
-        store(&work->solver, node->type, yes.referent.what, no.referent);
+        clt_store_in(&work->solver, node->type, yes.referent.what, no.referent);
     return (meaning){.referent = yes.referent};
 }
 
@@ -293,7 +165,7 @@ static meaning walk_member(inference *work, const clt_node *node) {
     part.referent.what = is_apart ? clt_new_contents(&work->solver)
                                   : clt_part_at(&work->solver, part.referent.what, offset);
     if (!node->is_lvalue)
-        part.referent = load(&work->solver, node->type, part.referent.what);
+        part.referent = clt_load_from(&work->solver, node->type, part.referent.what);
     return part;
 }
 
@@ -337,11 +209,12 @@ static meaning walk_call(inference *work, const clt_node *node) {
     for (size_t i = 0; i < node->count; i++) {
         const clt_entity *parameter = &callee->parameters.items[i]->entity;
         solver->subject = callee->is_library ? blame.name : parameter->name;
-        store(solver, parameter->type, scheme.roots.items[FIRST_PARAMETER + i], arguments[i]);
+        clt_store_in(solver, parameter->type, scheme.roots.items[FIRST_PARAMETER + i],
+                     arguments[i]);
     }
     solver->is_binding = false;
     solver->subject = outer;
-    return (meaning){.referent = load(solver, node->type, scheme.roots.items[RESULT])};
+    return (meaning){.referent = clt_load_from(solver, node->type, scheme.roots.items[RESULT])};
 }
 
 /* A builtin writes through its first pointer, unless it is one that only reads. */
@@ -351,6 +224,12 @@ static meaning walk_builtin(inference *work, const clt_node *node) {
     const bool only_reads =
         clc_starts_with(name, "vload") || clc_has_word("prefetch __clcuda_assert", name);
     clt_referent first = {0};
+    if (clt_asks_for_space(node)) {
+        first = walk(work, node->operands[0]).referent;
+        first.where =
+            clt_known_space(solver, clt_space_of(node->type), (clt_mention){name, node->place});
+        return (meaning){.referent = first};
+    }
     for (size_t i = 0; i < node->count; i++) {
         const clt_referent pointer = walk_for(work, node->operands[i], name).referent;
         if (node->operands[i]->type->kind != CLT_POINTER)
@@ -377,7 +256,7 @@ static void walk_return(inference *work, const clt_node *value) {
     const char *outer = solver->subject;
     solver->subject = solver->tree->function->entity.name;
     const meaning result = walk(work, value);
-    store(solver, value->type, work->roots.items[RESULT], result.referent);
+    clt_store_in(solver, value->type, work->roots.items[RESULT], result.referent);
     solver->subject = outer;
 }
 
@@ -402,7 +281,7 @@ static meaning walk_by_kind(inference *work, const clt_node *node) {
         return found;
     case CLT_LOAD:
         found = walk(work, node->operands[0]);
-        return (meaning){load(solver, node->type, found.referent.what), found.address};
+        return (meaning){clt_load_from(solver, node->type, found.referent.what), found.address};
     case CLT_ADDRESS:
         found.referent = walk(work, node->operands[0]).referent;
         store_integer(work, node->operands[0], NULL);
@@ -436,7 +315,7 @@ static meaning walk(inference *work, const clt_node *node) {
     const meaning found = walk_by_kind(work, node);
     if (clt_has_finding(node)) {
         const bool is_pointer = !node->is_lvalue && node->type->kind == CLT_POINTER;
-        expand(&work->solver, is_pointer ? node->type->of : node->type, found.referent.what);
+        clt_expand(&work->solver, is_pointer ? node->type->of : node->type, found.referent.what);
         CLC_PUSH(tree->reader, work->summary->findings,
                  ((clt_finding){node->type, found.referent}));
     }
@@ -456,13 +335,12 @@ static void start(inference *work, const clt_entity *entity) {
     work->solver = (clt_solver){tree, .subject = ""};
     work->summary = CLC_NEW(tree->reader, clt_summary);
     work->roots = (clt_contents_list){0};
-    work->casts.count = 0;
     add_root(work, clt_new_contents(&work->solver));
     add_root(work, clt_new_contents(&work->solver));
 }
 
 static void finish(inference *work, const clt_entity *entity) {
-    settle_casts(work);
+    clt_settle_casts(&work->solver);
     work->summary->scheme = clt_generalize(&work->solver, work->roots);
     work->summaries[entity->number] = work->summary;
 }
@@ -471,7 +349,7 @@ static void summarize_function(inference *work, clt_function *function) {
     clt_solver *solver = &work->solver;
     start(work, &function->entity);
     solver->tree->function = function;
-    expand(solver, function->entity.type->of, work->roots.items[RESULT]);
+    clt_expand(solver, function->entity.type->of, work->roots.items[RESULT]);
     for (size_t i = 0; i < function->parameters.count; i++) {
         const clt_variable *parameter = function->parameters.items[i];
         clt_contents *contents = walk_variable(work, parameter).referent.what;
@@ -494,15 +372,10 @@ static void walk_start(inference *work, const clt_node *start, clt_contents *con
         return;
     const clt_record *record = start->type->record;
     if (start->kind != CLT_LIST)
-        store(&work->solver, start->type, contents, walk(work, start).referent);
+        clt_store_in(&work->solver, start->type, contents, walk(work, start).referent);
     for (size_t i = 0; start->kind == CLT_LIST && i < start->count; i++)
         walk_start(work, start->operands[i],
                    clt_part_at(&work->solver, contents, record ? record->places[i].offset : 0));
-}
-
-static void leave_to_host(clt_solver *solver, clt_contents *contents, clt_contents *outside) {
-    if (!clt_find_space(clt_target_of(solver, contents).where)->known)
-        share_targets(solver, contents, outside);
 }
 
 static void summarize_variable(inference *work, const clt_variable *variable) {
@@ -511,9 +384,8 @@ static void summarize_variable(inference *work, const clt_variable *variable) {
     solver->subject = variable->entity.name;
     clt_contents *contents = work->roots.items[RESULT];
     walk_start(work, variable->start, contents);
-    for_each_pointer(solver, variable->entity.type, contents,
-                     clt_outside_contents(solver, mention_of(variable)), leave_to_host);
-    expand(solver, variable->entity.type, contents);
+    clt_leave_to_host(solver, variable->entity.type, contents, mention_of(variable));
+    clt_expand(solver, variable->entity.type, contents);
     finish(work, &variable->entity);
 }
 

@@ -208,6 +208,14 @@ static bool compares_across_spaces(const clt_node *node) {
            clt_space_of(node->operands[0]->type) != clt_space_of(node->operands[1]->type);
 }
 
+static clt_node *answer_for_space(clt_tree *tree, const clt_node *question) {
+    clt_node *pointer = question->operands[0];
+    if (clt_space_of(pointer->type) == clt_space_of(question->type))
+        return cast(tree, pointer, question->type);
+    return CLT_NODE(tree, CLT_COMMA, question->type, pointer,
+                    clt_convert(tree, clt_integer(tree, CLT_INT, 0), question->type));
+}
+
 static clt_node *type_node(typing *work, clt_node *node) {
     clt_tree *tree = work->solver.tree;
     if (node->kind == CLT_VARIABLE)
@@ -227,6 +235,8 @@ static clt_node *type_node(typing *work, clt_node *node) {
     const clt_type *type = node->type = next_type(work, node->is_lvalue);
     if (!clt_holds_pointers(type))
         return node;
+    if (clt_asks_for_space(node))
+        return answer_for_space(tree, node);
     switch (node->kind) {
     case CLT_MEMBER: node = clt_member(tree, node->operands[0], node->index); break;
     case CLT_DECAY:
