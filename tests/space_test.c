@@ -51,12 +51,12 @@ END_TEST
 
 START_TEST(a_compound_literal_outside_a_function_is_a_variable) {
     CLCUDA_AUTO(program)
-    program = clcuda_program_create(context,
-                                    "int *counts = (int[]){1, 2};\n"
-                                    "constant struct one { int x; } first = (struct one){10};\n"
-                                    "kernel void report(global int *out) {\n"
-                                    "    *out = counts[1] += first.x;\n"
-                                    "}");
+    program =
+        clcuda_program_create(context, "int *counts = (int[]){1, 2};\n"
+                                       "constant struct one { int x; } first = (struct one){10};\n"
+                                       "kernel void report(global int *out) {\n"
+                                       "    *out = counts[1] += first.x;\n"
+                                       "}");
     CLCUDA_AUTO(buffer) out = zeros(sizeof(int));
     report(built(program, OPTIONS("-cl-std=CL3.0")), out);
     report(program, out);

@@ -13,7 +13,8 @@ float ulps_off(float got, double wanted) {
 
 kernel void sweep(global uint *worst, uint stride) {
     float own[9] = {0};
-    for (ulong bits = get_global_id(0) * stride; bits <= UINT_MAX; bits += get_global_size(0) * stride) {
+    for (ulong bits = get_global_id(0) * stride; bits <= UINT_MAX;
+         bits += get_global_size(0) * stride) {
         const uint mixed = bits * 0x9e3779b1;
         const float x = as_float((uint)bits), y = as_float((uint)bits ^ mixed >> 6);
         const int n = (int)mixed >> (mixed & 1 ? 28 : mixed & 31) | 1;
