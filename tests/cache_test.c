@@ -187,13 +187,21 @@ START_TEST(one_of_several_processes_fills_pocls_cold_cache) {
     else
         unsetenv("POCL_CACHE_DIR");
     free(usual);
-    int writers = 0;
+    size_t writers = 0;
     for (size_t i = 0; i < COUNT(children); i++) {
         const int status = finish_scenario(children[i]);
         ck_assert_int_le(status, SCENARIO_HIT);
         writers += status == SCENARIO_MISSED;
     }
-    ck_assert_int_eq(writers, 1);
+    char pattern[sizeof folder + 20];
+    snprintf(pattern, sizeof pattern, "%s/*/*/program.bc", folder);
+    glob_t programs = {0};
+    glob(pattern, 0, NULL, &programs);
+    const size_t written = programs.gl_pathc;
+    globfree(&programs);
+    /* Checked text has a #line for each statement, and PoCL may then tell the spellings apart. */
+    ck_assert(written == 1 || (written == 2 && getenv("CLCUDA_CHECK")));
+    ck_assert_uint_eq(writers, written);
 }
 END_TEST
 

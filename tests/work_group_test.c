@@ -79,8 +79,12 @@ static void expect_barriers(clcuda_program *program) {
     CLCUDA_AUTO(buffer) out = zeros(sizeof mirrored);
     EXPECT_OK(CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(COUNT(mirrored), COUNT(mirrored)), out));
     EXPECT_BYTES(out, mirrored, sizeof mirrored);
-    if (takes_cxx())
-        ck_assert_uint_eq(clcuda_kernel_local_memory(kernel), 128 * sizeof(int));
+    if (!takes_cxx())
+        return;
+    /* Checks take local memory of their own, where a bad access goes. */
+    const size_t most_for_checks = getenv("CLCUDA_CHECK") ? 128 : 0;
+    ck_assert_uint_ge(clcuda_kernel_local_memory(kernel), 128 * sizeof(int));
+    ck_assert_uint_le(clcuda_kernel_local_memory(kernel), 128 * sizeof(int) + most_for_checks);
 }
 
 /* The scratch counts as the kernel's, and an argument may have all the rest. */
