@@ -1,4 +1,4 @@
-/* The cost of one checked launch with four arguments, beside the driver's own. */
+/* The cost of one launch with four validated arguments, beside the driver's own. */
 #include "raw.h"
 
 #include <pthread.h>
@@ -185,7 +185,7 @@ static void report(const char *work, const char *unit, const double *figures, si
 }
 
 int main(int argc, char **argv) {
-    b = bench_start(1000, 61, argc, argv, "Times a checked launch beside the driver's own.",
+    b = bench_start(1000, 61, argc, argv, "Times a launch beside the driver's own.",
                     "launches in a trial");
     raw = raw_open(b.info);
     const bool opencl = raw->has_profiling_queues;

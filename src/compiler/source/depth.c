@@ -9,7 +9,7 @@
 enum { STATEMENT, COMMA, ASSIGNMENT, UNARY = ASSIGNMENT + 11, LEVELS };
 
 enum {
-    SHALLOW = 64,                       /* the translator takes up to 4 KiB a level */
+    SHALLOW = 64,                       /* our compiler takes up to 4 KiB a level */
     LEAST_STACK = 8 << 20,              /* what compilers expect of a thread */
     STACK_PER_LEVEL = 16 << 10,         /* enough for every kind of chain in PoCL 3.1 */
     MOST_BRACKETS = 3 * CLC_MAX_NESTING /* clang has that limit for each kind of bracket */
