@@ -154,6 +154,21 @@ typedef enum clcuda_device_type {
     CLCUDA_DEVICE_TYPE_FORCE_32 = 0x7fffffff
 } clcuda_device_type;
 
+/* What only some devices can do. A call that needs one that is missing fails with
+ * CLCUDA_ERROR_UNSUPPORTED, and names it. */
+typedef enum clcuda_feature {
+    CLCUDA_FEATURE_FP64 = 0,
+    CLCUDA_FEATURE_FP16 = 1,
+    CLCUDA_FEATURE_INT64_ATOMICS = 2,
+    CLCUDA_FEATURE_IMAGES = 3,
+    CLCUDA_FEATURE_NON_UNIFORM_GROUPS = 4, /* see clcuda_range */
+    CLCUDA_FEATURE_NATIVE_GRAPHS = 5,      /* the driver takes a replay as one command */
+    CLCUDA_FEATURE_FORCE_32 = 0x7fffffff
+} clcuda_feature;
+
+/* "fp64", "native_graphs". NULL past the last one, so a loop from 0 lists them all. */
+CLCUDA_API const char *clcuda_feature_name(clcuda_feature feature);
+
 /* What the back end cannot know is 0 or "", never NULL. Later versions only append fields. */
 typedef struct clcuda_device_info {
     const char *name;
@@ -183,6 +198,14 @@ typedef struct clcuda_device_info {
     uint64_t max_allocation;
     size_t max_image_2d[2], max_image_3d[3]; /* in pixels; 0 if the device has no images */
     uint32_t has_non_uniform_groups;         /* see clcuda_range */
+    uint32_t has_unified_memory;    /* it works in the host's memory, with no bus between */
+    uint64_t features;              /* bit N is set if it has clcuda_feature N */
+    uint64_t cache_bytes;           /* for global memory: L2 on CUDA and HIP */
+    uint64_t constant_memory;       /* the largest constant buffer or variable */
+    uint64_t local_memory_per_unit; /* shared by the groups on one compute unit */
+    uint32_t cache_line_bytes;
+    uint32_t registers_per_group, registers_per_unit; /* of 32 bits */
+    uint32_t max_items_per_unit;                      /* that one compute unit holds at once */
 } clcuda_device_info;
 
 /* A selector is BACKEND[:WHICH], in any letter case. WHICH is an index among that back end's
@@ -202,6 +225,8 @@ CLCUDA_API clcuda_platform *clcuda_device_platform(clcuda_device *device);
 /* Never NULL: on failure every field reads as unknown. */
 CLCUDA_API const clcuda_device_info *clcuda_device_get_info(clcuda_device *device);
 CLCUDA_API const char *clcuda_device_name(clcuda_device *device);
+/* 0 for a feature that this version of the library does not know. */
+CLCUDA_API int clcuda_device_has_feature(clcuda_device *device, clcuda_feature feature);
 CLCUDA_API int clcuda_device_has_extension(clcuda_device *device, const char *extension);
 CLCUDA_API int clcuda_device_local_size_valid(clcuda_device *device, const size_t *local,
                                               uint32_t dimensions);

@@ -19,8 +19,11 @@ typedef struct clc_device_spec {
     bool keeps_own_cache;
     bool completes_blocking_writes; /* though OpenCL does not promise it */
     bool groups_can_wait;           /* for each other, and those that they wait for still run */
-    bool is_integrated;             /* it works in the host's memory */
 } clc_device_spec;
+
+static inline void clc_offer_feature(clcuda_device_info *info, clcuda_feature feature, bool has) {
+    info->features |= (uint64_t)has << feature;
+}
 
 /* A limit of 0 would later be blamed on the user's sizes. */
 static inline clcuda_status clc_require_limits(const clc_device_spec *device) {

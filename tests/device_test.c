@@ -35,11 +35,27 @@ START_TEST(a_device_meets_what_every_back_end_promises) {
     ck_assert_uint_ge(info->compute_units, 1);
     ck_assert_uint_ge(info->local_memory, 16384);
     ck_assert_uint_ge(info->max_allocation, 1 << 20);
+    ck_assert_uint_ge(info->constant_memory, 1024);
     ck_assert_uint_ge(info->global_memory, info->max_allocation);
     ck_assert_uint_eq(info->buffer_alignment & (info->buffer_alignment - 1), 0);
     ck_assert_int_eq(clcuda_device_has_extension(device, "cl_khr_fp64"), info->has_fp64);
     ck_assert(!clcuda_device_has_extension(device, "cl_khr_fp"));
     ck_assert(!clcuda_device_has_extension(device, ""));
+}
+END_TEST
+
+START_TEST(the_record_of_features_agrees_with_the_rest) {
+    int count = 0;
+    for (; clcuda_feature_name(count); count++)
+        ck_assert_int_eq(clcuda_device_has_feature(device, count), info->features >> count & 1);
+    ck_assert_uint_eq(info->features >> count, 0);
+    ck_assert(!clcuda_device_has_feature(device, 64) && !clcuda_device_has_feature(device, -1));
+    ck_assert_str_eq(clcuda_feature_name(CLCUDA_FEATURE_FP64), "fp64");
+    ck_assert_int_eq(clcuda_device_has_feature(device, CLCUDA_FEATURE_FP64), info->has_fp64);
+    ck_assert_int_eq(clcuda_device_has_feature(device, CLCUDA_FEATURE_IMAGES),
+                     info->max_image_2d[0] > 0);
+    ck_assert_int_eq(clcuda_device_has_feature(device, CLCUDA_FEATURE_NATIVE_GRAPHS),
+                     info->backend != CLCUDA_BACKEND_OPENCL);
 }
 END_TEST
 
@@ -51,6 +67,13 @@ START_TEST(an_nvidia_gpu_describes_its_hardware) {
     ck_assert_uint_eq(strlen(info->uuid), 36);
     ck_assert_uint_eq(strlen(info->pci_address), strlen("0000:00:00.0"));
     ck_assert_uint_gt(info->core_clock_mhz, 100);
+    ck_assert_uint_ge(info->cache_bytes, 1 << 16);
+    ck_assert_uint_ge(info->registers_per_group, 1 << 15);
+    if (info->backend != CLCUDA_BACKEND_OPENCL) {
+        ck_assert_uint_ge(info->registers_per_unit, info->registers_per_group);
+        ck_assert_uint_ge(info->max_items_per_unit, info->max_group_size);
+        ck_assert_uint_ge(info->local_memory_per_unit, info->local_memory);
+    }
     ck_assert_int_eq(info->memory_bus_bits > 0, info->backend != CLCUDA_BACKEND_OPENCL);
 }
 END_TEST
@@ -72,6 +95,7 @@ void add_device_tests(Suite *suite) {
     TCase *tests = add_case(suite, "device");
     tcase_add_test(tests, a_device_is_found_in_every_way_that_names_it);
     tcase_add_test(tests, a_device_meets_what_every_back_end_promises);
+    tcase_add_test(tests, the_record_of_features_agrees_with_the_rest);
     tcase_add_test(tests, local_sizes_and_memory_are_judged_at_their_limits);
     if (info->vendor == CLCUDA_VENDOR_NVIDIA)
         tcase_add_test(tests, an_nvidia_gpu_describes_its_hardware);

@@ -102,6 +102,7 @@ static void ask_of_each(const handles *h) {
     FAILS(clcuda_device_get_info(h->device));
     FAILS(clcuda_device_name(h->device));
     FAILS(clcuda_device_has_extension(h->device, "x"));
+    FAILS(clcuda_device_has_feature(h->device, CLCUDA_FEATURE_FP64));
     FAILS(clcuda_device_local_size_valid(h->device, (size_t[]){1}, 1));
     FAILS(clcuda_device_local_memory_valid(h->device, 1));
     FAILS(clcuda_context_device(h->context));

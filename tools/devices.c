@@ -23,6 +23,14 @@ static void print_text_field(const char *key, const char *value) {
     printf(", ");
 }
 
+static void print_features(clcuda_device *device) {
+    printf("\"features\": {");
+    for (int feature = 0; clcuda_feature_name(feature); feature++)
+        printf("%s\"%s\": %s", feature ? ", " : "", clcuda_feature_name(feature),
+               clcuda_device_has_feature(device, feature) ? "true" : "false");
+    printf("}, ");
+}
+
 static void print_object(clcuda_device *device, bool is_default) {
     const clcuda_device_info *info = clcuda_device_get_info(device);
 #define TEXT(field) print_text_field(#field, info->field)
@@ -52,6 +60,15 @@ static void print_object(clcuda_device *device, bool is_default) {
     NUMBER(local_memory);
     NUMBER(global_memory);
     NUMBER(max_allocation);
+    NUMBER(constant_memory);
+    NUMBER(cache_bytes);
+    NUMBER(cache_line_bytes);
+    NUMBER(local_memory_per_unit);
+    NUMBER(registers_per_group);
+    NUMBER(registers_per_unit);
+    NUMBER(max_items_per_unit);
+    printf("\"has_unified_memory\": %s, ", info->has_unified_memory ? "true" : "false");
+    print_features(device);
     printf(
         "\"max_local_size\": [%zu, %zu, %zu], \"has_fp64\": %s, \"has_fp16\": %s, \"default\": %s}",
         info->max_local_size[0], info->max_local_size[1], info->max_local_size[2],

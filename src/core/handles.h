@@ -184,6 +184,18 @@ static inline const clcuda_device_info *clc_info(const clcuda_context *context) 
     return &context->device->spec.info;
 }
 
+/* feature.c */
+
+static inline bool clc_has_feature(const clcuda_context *context, clcuda_feature feature) {
+    return clc_info(context)->features >> feature & 1;
+}
+
+/* Adds those that follow from the rest of the description. */
+void clc_infer_features(const clc_backend *backend, clcuda_device_info *info);
+/* `what` is the thing that needs it: "a cooperative launch". */
+clcuda_status clc_require_feature(const clcuda_context *context, clcuda_feature feature,
+                                  const char *what);
+
 /* context.c */
 
 /* Here and for a queue, `foreign` is NULL or what to wrap. */

@@ -76,6 +76,7 @@ static clcuda_status adopt_device(clcuda_device *device, clcuda_platform *platfo
     info->selector = selector;
     info->backend = platform->backend->id;
     info->execution_units = execution_units(info);
+    clc_infer_features(platform->backend, info);
     return selector ? CLCUDA_OK : CLC_NO_MEMORY();
 }
 

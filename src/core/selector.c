@@ -94,7 +94,7 @@ static unsigned merit_of(const clc_driver *driver, const clcuda_device *device) 
     const unsigned usable = !has_several_targets(driver) || has_compiler(device) ? IS_USABLE : 0;
     if (device->spec.info.type != CLCUDA_DEVICE_GPU)
         return usable;
-    return usable | IS_GPU | (device->spec.is_integrated ? 0 : IS_DISCRETE);
+    return usable | IS_GPU | (device->spec.info.has_unified_memory ? 0 : IS_DISCRETE);
 }
 
 static clcuda_device *best_of(const clc_driver *driver) {

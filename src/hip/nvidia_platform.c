@@ -71,6 +71,10 @@ static clcuda_status describe(clc_arena *arena, int ordinal, int device, clc_dev
     if (!cuDeviceGetAttribute(&shared, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN,
                               device))
         spec->info.local_memory = (uint64_t)shared;
+    int registers = 0; /* HIP's headers do not pass this question on */
+    if (!cuDeviceGetAttribute(&registers, CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR,
+                              device))
+        spec->info.registers_per_unit = (uint32_t)registers;
     return clc_nvidia_describe(arena, ordinal, device, spec);
 }
 

@@ -46,7 +46,7 @@ static clcuda_status describe(clc_arena *arena, int ordinal, int device, clc_dev
     if (!clc_starts_with(name, "gfx"))
         return CLC_FAIL(CLCUDA_ERROR_DRIVER, "HIP names no architecture for device %d", ordinal);
     spec->info.architecture = clc_arena_copy(arena, name, strcspn(name, ":"));
-    spec->is_integrated |= is_apu(spec->info.architecture);
+    spec->info.has_unified_memory |= is_apu(spec->info.architecture);
     spec->info.vendor = CLCUDA_VENDOR_AMD;
     spec->group_bound = GROUP_BOUND;
     for (int d = 0; d < 3; d++)

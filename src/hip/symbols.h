@@ -79,13 +79,19 @@ typedef struct clc_hip_calls {
     X(hipDeviceAttributeMaxGridDimZ, 31)                                                           \
     X(hipDeviceAttributeMaxSharedMemoryPerBlock, 74)                                               \
     X(hipDeviceAttributeWarpSize, 87)                                                              \
-    X(hipDeviceAttributeClockRate, 5)                                                              \
-    X(hipDeviceAttributeMemoryClockRate, 60)                                                       \
-    X(hipDeviceAttributeMemoryBusWidth, 59)                                                        \
     X(hipDeviceAttributeMultiprocessorCount, 63)                                                   \
     X(hipDeviceAttributeComputeCapabilityMajor, 23)                                                \
     X(hipDeviceAttributeComputeCapabilityMinor, 61)                                                \
-    X(hipDeviceAttributeIntegrated, 16)
+    X(hipDeviceAttributeIntegrated, 16)                                                            \
+    X(hipDeviceAttributeClockRate, 5)                                                              \
+    X(hipDeviceAttributeMemoryClockRate, 60)                                                       \
+    X(hipDeviceAttributeMemoryBusWidth, 59)                                                        \
+    X(hipDeviceAttributeL2CacheSize, 19)                                                           \
+    X(hipDeviceAttributeTotalConstantMemory, 83)                                                   \
+    X(hipDeviceAttributeMaxRegistersPerBlock, 71)                                                  \
+    X(hipDeviceAttributeMaxRegistersPerMultiprocessor, 72)                                         \
+    X(hipDeviceAttributeMaxThreadsPerMultiProcessor, 57)                                           \
+    X(hipDeviceAttributeMaxSharedMemoryPerMultiprocessor, 10002)
 
 enum {
     CLC_HIP_HOST_TO_DEVICE = 1,

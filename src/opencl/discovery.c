@@ -86,6 +86,7 @@ static void describe_extensions(clc_arena *arena, cl_device_id id, clcuda_device
             arena, "sm_%u%u", device_uint(q, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV),
             device_uint(q, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV));
         info->sub_group_size = device_uint(q, CL_DEVICE_WARP_SIZE_NV);
+        info->registers_per_group = device_uint(q, CL_DEVICE_REGISTERS_PER_BLOCK_NV);
         info->board_name = info->name;
     }
     if (clc_has_word(extensions, "cl_amd_device_attribute_query")) {
@@ -119,6 +120,9 @@ static void describe_limits(inquiry *q, clc_device_spec *device) {
     info->local_memory = device_ulong(q, CL_DEVICE_LOCAL_MEM_SIZE);
     info->global_memory = device_ulong(q, CL_DEVICE_GLOBAL_MEM_SIZE);
     info->max_allocation = device_ulong(q, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    info->constant_memory = device_ulong(q, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);
+    info->cache_bytes = device_ulong(q, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
+    info->cache_line_bytes = device_uint(q, CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE);
     const cl_uint alignment_bits = device_uint(q, CL_DEVICE_MEM_BASE_ADDR_ALIGN);
     info->buffer_alignment = alignment_bits >= 8 ? alignment_bits / 8 : 128;
     info->compute_units = device_uint(q, CL_DEVICE_MAX_COMPUTE_UNITS);
@@ -198,7 +202,7 @@ static clcuda_status describe_device(clc_arena *arena, const clc_platform_spec *
     device->capabilities.takes_ptx = strcmp(platform->name, "NVIDIA CUDA") == 0;
     device->capabilities.can_divide_exactly = floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
     /* OpenCL 2.0 deprecates the question, so a driver may refuse it. */
-    device->is_integrated = device_uint(q, CL_DEVICE_HOST_UNIFIED_MEMORY);
+    info->has_unified_memory = device_uint(q, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
     /* Drivers crash on each other's binaries, and sometimes on their own older ones. */
     device->target = clc_arena_format(arena, "%s, %s %s, driver %s", info->name, platform->name,
                                       platform->version, info->driver_version);

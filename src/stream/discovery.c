@@ -92,7 +92,6 @@ void clc_stream_describe_target(const char *family_macro, const char *architectu
     describe_family(family_macro, vendor, spec);
 }
 
-/* The clocks and the bus are only for people to read, and some drivers do not know them. */
 static clcuda_status read_attributes(const clc_stream_driver *driver, int device,
                                      clc_device_spec *spec) {
     uint32_t values[CLC_ATTRIBUTE_COUNT];
@@ -100,7 +99,7 @@ static clcuda_status read_attributes(const clc_stream_driver *driver, int device
         int value = 0;
         const int code = driver->calls.device_attribute(&value, driver->attributes[i], device);
         const clcuda_status status = clc_stream_check(driver, code, "asking for a device's limits");
-        if (status && i != CLC_CLOCK_KHZ && i != CLC_MEMORY_CLOCK_KHZ && i != CLC_BUS_BITS)
+        if (status && i < CLC_CLOCK_KHZ)
             return status;
         values[i] = code ? 0 : (uint32_t)value;
     }
@@ -119,7 +118,13 @@ static clcuda_status read_attributes(const clc_stream_driver *driver, int device
     info->compute_units = values[CLC_MULTIPROCESSORS];
     info->version_major = values[CLC_CAPABILITY_MAJOR];
     info->version_minor = values[CLC_CAPABILITY_MINOR];
-    spec->is_integrated = values[CLC_INTEGRATED] == 1;
+    info->has_unified_memory = values[CLC_INTEGRATED] == 1;
+    info->cache_bytes = values[CLC_CACHE_BYTES];
+    info->constant_memory = values[CLC_CONSTANT_MEMORY];
+    info->registers_per_group = values[CLC_GROUP_REGISTERS];
+    info->registers_per_unit = values[CLC_UNIT_REGISTERS];
+    info->max_items_per_unit = values[CLC_UNIT_THREADS];
+    info->local_memory_per_unit = values[CLC_UNIT_SHARED_MEMORY];
     return CLCUDA_OK;
 }
 

@@ -16,13 +16,19 @@ typedef enum clc_attribute {
     CLC_MAX_GRID_X = CLC_MAX_BLOCK_X + 3,
     CLC_SHARED_MEMORY = CLC_MAX_GRID_X + 3,
     CLC_WARP_SIZE,
-    CLC_CLOCK_KHZ,
-    CLC_MEMORY_CLOCK_KHZ,
-    CLC_BUS_BITS,
     CLC_MULTIPROCESSORS,
     CLC_CAPABILITY_MAJOR,
     CLC_CAPABILITY_MINOR,
     CLC_INTEGRATED,
+    CLC_CLOCK_KHZ, /* from here on a driver need not know the answer, which is then 0 */
+    CLC_MEMORY_CLOCK_KHZ,
+    CLC_BUS_BITS,
+    CLC_CACHE_BYTES,
+    CLC_CONSTANT_MEMORY,
+    CLC_GROUP_REGISTERS,
+    CLC_UNIT_REGISTERS,
+    CLC_UNIT_THREADS,
+    CLC_UNIT_SHARED_MEMORY,
     CLC_ATTRIBUTE_COUNT
 } clc_attribute;
 

@@ -57,6 +57,12 @@ static int attribute_of(CUdevice_attribute attribute, int device) {
     case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT: return 104 + device;
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: return architecture_of(device) / 10;
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR: return architecture_of(device) % 10;
+    case CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE: return 8 << 20;
+    case CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY: return 64 << 10;
+    case CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK: return 1 << 16;
+    case CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR: return 1 << 17;
+    case CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR: return 2048;
+    case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR: return MOST_SHARED_BYTES;
     case CU_DEVICE_ATTRIBUTE_INTEGRATED:
         return device == stand_in_number("STAND_IN_INTEGRATED", -1);
     default: stand_in_breach("an unknown attribute is asked for");

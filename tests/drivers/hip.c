@@ -40,6 +40,12 @@ static int attribute_of(hipDeviceAttribute_t attribute, int device) {
     case hipDeviceAttributeMultiprocessorCount: return 104 + device;
     case hipDeviceAttributeComputeCapabilityMajor: return 9;
     case hipDeviceAttributeComputeCapabilityMinor: return 0;
+    case hipDeviceAttributeL2CacheSize: return 8 << 20;
+    case hipDeviceAttributeTotalConstantMemory: return 64 << 10;
+    case hipDeviceAttributeMaxRegistersPerBlock: return 1 << 16;
+    case hipDeviceAttributeMaxRegistersPerMultiprocessor: return 1 << 17;
+    case hipDeviceAttributeMaxThreadsPerMultiProcessor: return 2048;
+    case hipDeviceAttributeMaxSharedMemoryPerMultiprocessor: return LOCAL_BYTES;
     case hipDeviceAttributeIntegrated: return device == stand_in_number("STAND_IN_INTEGRATED", -1);
     default: stand_in_breach("an unknown attribute is asked for");
     }

@@ -18,6 +18,10 @@ START_TEST(a_device_is_described_from_this_versions_layout) {
     ck_assert(info->memory_bus_bits == 4096 && info->compute_units == 105);
     ck_assert_uint_eq(info->local_memory, is_amd ? 65536 : 232448);
     ck_assert_uint_eq(info->global_memory, 2U << 30);
+    ck_assert(info->cache_bytes == 8 << 20 && info->constant_memory == 64 << 10);
+    ck_assert(info->registers_per_group == 1 << 16 && info->registers_per_unit == 1 << 17);
+    ck_assert(info->max_items_per_unit == 2048 && !info->has_unified_memory);
+    ck_assert_uint_eq(info->local_memory_per_unit, info->local_memory);
 }
 END_TEST
 
