@@ -44,6 +44,11 @@ clt_node *clt_unary_number(clt_tree *tree, clt_operator op, clt_node *number) {
                          : clt_floating(tree, number->type->kind, -value_of(tree, number));
 }
 
+/* The NaN that this host makes of numbers may be negative, and compilers' is not. */
+static clt_node *result_of(clt_tree *tree, clt_kind kind, double value, bool had_nan) {
+    return clt_floating(tree, kind, __builtin_isnan(value) && !had_nan ? __builtin_nan("") : value);
+}
+
 /* A double has enough bits that rounding its result again gives the right float or half. */
 clt_node *clt_binary_numbers(clt_tree *tree, clt_operator op, clt_node *left, clt_node *right) {
     if (left->kind == CLT_INTEGER) {
@@ -53,11 +58,12 @@ clt_node *clt_binary_numbers(clt_tree *tree, clt_operator op, clt_node *left, cl
     const clt_kind kind = left->type->kind;
     const double first = value_of(tree, left);
     const double second = value_of(tree, right);
+    const bool has_nan = __builtin_isunordered(first, second);
     switch (op) {
-    case CLT_MULTIPLY: return clt_floating(tree, kind, first * second);
-    case CLT_DIVIDE: return clt_floating(tree, kind, first / second);
-    case CLT_ADD: return clt_floating(tree, kind, first + second);
-    case CLT_SUBTRACT: return clt_floating(tree, kind, first - second);
+    case CLT_MULTIPLY: return result_of(tree, kind, first * second, has_nan);
+    case CLT_DIVIDE: return result_of(tree, kind, first / second, has_nan);
+    case CLT_ADD: return result_of(tree, kind, first + second, has_nan);
+    case CLT_SUBTRACT: return result_of(tree, kind, first - second, has_nan);
     case CLT_LESS: return clt_integer(tree, CLT_INT, first < second);
     case CLT_GREATER: return clt_integer(tree, CLT_INT, first > second);
     case CLT_AT_MOST: return clt_integer(tree, CLT_INT, first <= second);
