@@ -59,6 +59,8 @@ const char *clc_predefine(const clc_capabilities *device, bool for_driver, clc_u
         clc_text_format(&text, "#define __OPENCL_C_VERSION__ %u\n", version);
     if (for_driver && unit->is_checked && version < 200) /* as drivers' compilers do */
         clc_text_add(&text, "#define CL_VERSION_2_0 200\n#define CL_VERSION_3_0 300\n");
+    if (for_driver && unit->is_checked)
+        clc_text_add(&text, "#undef NAN\n#define NAN __clcuda_drivers_nan()\n");
     if (device->has_images)
         clc_text_add(&text, "#define __IMAGE_SUPPORT__ 1\n");
     if (options->flags & CLC_BUILD_FAST_MATH)

@@ -5,10 +5,16 @@
 
 #include <string.h>
 
-/* The warnings of a printed unit are our front end's. NVIDIA's driver has only uniform groups, and
- * refuses the option that promises them. */
+/* Our front end has seen to these for a printed unit. Its text has doubles that must stay so, and
+ * needs OpenCL C 1.2. */
+static bool is_applied(const clc_options *options, const char *option) {
+    return strcmp(option, "-Werror") == 0 || strcmp(option, "-cl-single-precision-constant") == 0 ||
+           (clc_starts_with(option, "-cl-std=") && clc_options_version(options) < 120);
+}
+
+/* NVIDIA's driver has only uniform groups, and refuses the option that promises them. */
 static bool is_needless(const clc_cl_context *context, const clc_unit *unit, const char *option) {
-    if (unit->is_printed && strcmp(option, "-Werror") == 0)
+    if (unit->is_printed && is_applied(&unit->options, option))
         return true;
     return !context->spec->info.has_non_uniform_groups &&
            strcmp(option, "-cl-uniform-work-group-size") == 0;

@@ -33,6 +33,9 @@ static void read_arguments(clt_parser *parser, const char *name, clt_attributes 
         attributes->resident_groups = positive_constant(parser, "a number of groups", 64);
     } else if (strcmp(name, "opencl_unroll_hint") == 0) {
         attributes->unroll = positive_constant(parser, "an unroll count", INT32_MAX);
+    } else if (strcmp(name, "intel_reqd_sub_group_size") == 0 && parser->job->is_for_driver &&
+               !parser->job->wants_only_signatures) {
+        attributes->required_sub_group = positive_constant(parser, "a sub-group size", 1 << 20);
     } else if (strcmp(name, "reqd_work_group_size") == 0) {
         for (int d = 0; d < 3; d++) {
             if (d)

@@ -163,6 +163,10 @@ static clt_node *read_float_nan(clt_parser *parser) {
     return clt_floating(parser->tree, CLT_FLOAT, read_nan(parser)->floating);
 }
 
+static clt_node *read_drivers_nan(clt_parser *parser) {
+    return clt_drivers_nan(parser->tree);
+}
+
 static const struct {
     const char *names;
     clt_node *(*read)(clt_parser *parser);
@@ -182,6 +186,7 @@ static const struct {
     {"__builtin_inff __builtin_huge_valf", read_float_infinity},
     {"__builtin_nan", read_nan},
     {"__builtin_nanf", read_float_nan},
+    {"__clcuda_drivers_nan", read_drivers_nan},
 };
 
 static size_t find_intrinsic(const char *name) {

@@ -170,7 +170,7 @@ void clt_require_half(clt_parser *parser);
 typedef struct clt_attributes {
     clt_packing packing;
     bool is_overloadable, is_never_inlined;
-    size_t lanes, required_local[3], resident_groups, unroll;
+    size_t lanes, required_local[3], required_sub_group, resident_groups, unroll;
 } clt_attributes;
 
 typedef struct clt_specifiers {

@@ -19,6 +19,9 @@ static void put_head(clt_printer *printer, const clt_function *function) {
     if (function->is_kernel && required[0])
         clc_text_format(printer->out, "__attribute__((reqd_work_group_size(%zu, %zu, %zu))) ",
                         required[0], required[1], required[2]);
+    if (function->is_kernel && function->required_sub_group)
+        clc_text_format(printer->out, "__attribute__((intel_reqd_sub_group_size(%zu))) ",
+                        function->required_sub_group);
     clt_put_type_start(printer, function->entity.type->of);
     clt_put_opencl_function_name(printer, function);
     clt_put(printer, function->parameters.count ? "(" : "(void");

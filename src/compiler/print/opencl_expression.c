@@ -38,7 +38,7 @@ static void put_sampler(clt_printer *printer, const clt_node *value) {
                           : bits & CLCUDA_SAMPLER_REPEAT          ? "REPEAT"
                           : bits & CLCUDA_SAMPLER_MIRRORED_REPEAT ? "MIRRORED_REPEAT"
                                                                   : "NONE";
-    const char *name = CLT_FORMAT(printer->tree, "sampler%u", (unsigned)bits);
+    const char *name = CLT_FORMAT(printer->tree, "__sampler%u", (unsigned)bits);
     clc_text *definition = clt_put_shared_name(printer, name);
     if (definition)
         clc_text_format(definition,
@@ -105,9 +105,9 @@ void clt_put_opencl_node(clt_printer *printer, const clt_node *node) {
     case CLT_FLOATING:
         if (node->type->kind == CLT_HALF)
             clt_put_cast(printer, node->type);
-        clt_put_floating(printer, node->floating,
-                         node->type->kind == CLT_DOUBLE ? CLT_DOUBLE : CLT_FLOAT,
-                         "__builtin_inff()", "__builtin_nanf(\"\")");
+        clt_put_floating(
+            printer, node->floating, node->type->kind == CLT_DOUBLE ? CLT_DOUBLE : CLT_FLOAT,
+            "__builtin_inff()", clt_is_drivers_nan(node) ? "NAN" : "__builtin_nanf(\"\")");
         break;
     case CLT_STRING: clt_put_quoted(printer, node); break;
     case CLT_DECAY: clt_put_quoted(printer, node->operands[0]); break;

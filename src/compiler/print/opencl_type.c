@@ -11,9 +11,15 @@ static const char *space_name(unsigned qualifiers) {
     }
 }
 
+/* A tag cannot clash with a kernel's name, as a typedef might. */
+static void put_tag(clt_printer *printer, const clt_record *record) {
+    clt_put(printer, record->is_union ? "union " : "struct ");
+    clt_put_record(printer, record);
+}
+
 static void put_plain_name(clt_printer *printer, const clt_type *type) {
     if (type->record)
-        clt_put_record(printer, type->record);
+        put_tag(printer, type->record);
     else
         clc_text_format(printer->out, "%s%s", type->qualifiers & CLT_ATOMIC ? "atomic_" : "",
                         clt_plain_name(type));
@@ -31,8 +37,9 @@ clc_text *clt_put_shared_name(clt_printer *printer, const char *name) {
 static void put_loose_name(clt_printer *printer, const clt_type *type) {
     clt_tree *tree = printer->tree;
     const char *name =
-        type->record ? CLT_FORMAT(tree, "loose%zu_record%u", type->alignment, type->record->number)
-                     : CLT_FORMAT(tree, "loose%zu_%s", type->alignment, clt_plain_name(type));
+        type->record
+            ? CLT_FORMAT(tree, "__loose%zu_record%u", type->alignment, type->record->number)
+            : CLT_FORMAT(tree, "__loose%zu_%s", type->alignment, clt_plain_name(type));
     clc_text *definition = clt_put_shared_name(printer, name);
     if (!definition)
         return;
@@ -113,18 +120,13 @@ void clt_put_opencl_declaration(clt_printer *printer, const clt_variable *variab
 void clt_put_record_names(clt_printer *printer) {
     const clt_tree *tree = printer->tree;
     for (size_t i = 0; i < tree->records.count; i++) {
-        const clt_record *record = tree->records.items[i];
-        clt_put(printer, record->is_union ? "typedef union " : "typedef struct ");
-        clt_put_record(printer, record);
-        clt_put(printer, " ");
-        clt_put_record(printer, record);
+        put_tag(printer, tree->records.items[i]);
         clt_put(printer, ";\n");
     }
 }
 
 static void put_definition(clt_printer *printer, const clt_record *record) {
-    clt_put(printer, record->is_union ? "union " : "struct ");
-    clt_put_record(printer, record);
+    put_tag(printer, record);
     clt_put(printer, " {\n");
     for (size_t i = 0; i < record->members.count; i++) {
         const clt_type *type = record->members.items[i].type;
@@ -139,8 +141,8 @@ static void put_definition(clt_printer *printer, const clt_record *record) {
     }
     clc_text_format(printer->out, "} __attribute__((aligned(%zu)));\n", record->alignment);
     /* A driver that lays it out otherwise, as one with narrower pointers does, must refuse it. */
-    clc_text_format(printer->out, "typedef char layout%u[sizeof(", record->number);
-    clt_put_record(printer, record);
+    clc_text_format(printer->out, "typedef char __layout%u[sizeof(", record->number);
+    put_tag(printer, record);
     clc_text_format(printer->out, ") == %zu ? 1 : -1];\n", record->size);
 }
 

@@ -42,6 +42,21 @@ clt_node *clt_floating(clt_tree *tree, clt_kind kind, double value) {
     return node;
 }
 
+/* The last bit of a float's fraction marks it, and lasts through folding. */
+static const uint64_t drivers_nan = 0x7ff8000020000000;
+
+clt_node *clt_drivers_nan(clt_tree *tree) {
+    clt_node *node = clt_floating(tree, CLT_FLOAT, 0);
+    memcpy(&node->floating, &drivers_nan, sizeof drivers_nan);
+    return node;
+}
+
+bool clt_is_drivers_nan(const clt_node *floating) {
+    uint64_t bits = 0;
+    memcpy(&bits, &floating->floating, sizeof bits);
+    return (bits & drivers_nan) == drivers_nan;
+}
+
 /* strtod wants the locale's decimal point, so it gets the number without one. */
 double clt_read_digits(clt_tree *tree, const char *digits, clt_kind kind) {
     const bool is_hexadecimal = (digits[1] | 0x20) == 'x';

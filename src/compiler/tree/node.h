@@ -222,6 +222,9 @@ static inline unsigned clt_lane_number(uint64_t lanes, size_t index) {
 clt_node *clt_floating(clt_tree *tree, clt_kind kind, double value);
 /* The nearest float, or else double, to a literal with no suffix. */
 double clt_read_digits(clt_tree *tree, const char *digits, clt_kind kind);
+/* The float NAN of an OpenCL driver, whose bits are its own. */
+clt_node *clt_drivers_nan(clt_tree *tree);
+bool clt_is_drivers_nan(const clt_node *floating);
 uint16_t clt_half_bits(double value);
 
 /* ---- constant.c ---- */
