@@ -41,6 +41,8 @@ void clt_apply(clt_tree *tree, clt_rule *rule) {
 }
 
 static void link_and_reach(clt_tree *tree, const clt_check_job *checks) {
+    if (checks && !tree->is_cuda && tree->unit > 2) /* the first unit is the checks' own */
+        clt_merge_records(tree, checks->last_number);
     clt_link(tree);
     clt_mark_reached(tree, checks ? checks->last_number : 0);
 }

@@ -4,6 +4,8 @@
 
 #include "compiler/pass/pass.h"
 
+/* Leaves alone those with numbers up to `last_kept`. */
+void clt_merge_records(clt_tree *tree, unsigned last_kept);
 void clt_link(clt_tree *tree);
 /* From the kernels, and from the functions with numbers up to `last_root`. Returns the functions,
  * each after those that it calls. A pass that has changed calls may mark again. */
