@@ -3,12 +3,16 @@
 
 enum { ITEMS = 16, BYTES = ITEMS * sizeof(int) };
 
-static clcuda_program *checked(const char *source) {
-    clcuda_program *program =
-        built(clcuda_program_create(context, source), OPTIONS("-clcuda-check", "-w"));
-    const char *log = clcuda_program_build_log(program);
-    ck_assert_msg(!strstr(log, "unchecked"), "%s", log);
+/* `option` may be NULL. */
+static clcuda_program *built_with_checks(clcuda_program *program, const char *option) {
+    const char *log =
+        clcuda_program_build_log(built(program, OPTIONS("-clcuda-check", "-w", option)));
+    ck_assert_msg(!strstr(log, "without checks"), "%s", log);
     return program;
+}
+
+static clcuda_program *checked(const char *source) {
+    return built_with_checks(clcuda_program_create(context, source), NULL);
 }
 
 /* A view with other memory on both sides, which must stay as it is. */
@@ -125,14 +129,15 @@ END_TEST
 
 START_TEST(a_generic_pointer_keeps_its_object) {
     CLCUDA_AUTO(program)
-    program = built(clcuda_program_create(
-                        context, "static void bump(int *at) { ++*at; }\n"
-                                 "kernel void k(global int *out, int one) {\n"
-                                 "    int own[2] = {0}, *either = one ? out : own;\n"
-                                 "    bump(own + one), bump(to_global(either)), out[1] = own[1];\n"
-                                 "    bump(either + 2);\n"
-                                 "}"),
-                    OPTIONS("-clcuda-check", "-cl-std=CL3.0"));
+    program = built_with_checks(
+        clcuda_program_create(context,
+                              "static void bump(int *at) { ++*at; }\n"
+                              "kernel void k(global int *out, int one) {\n"
+                              "    int own[2] = {0}, *either = one ? out : own;\n"
+                              "    bump(own + one), bump(to_global(either)), out[1] = own[1];\n"
+                              "    bump(either + 2);\n"
+                              "}"),
+        "-cl-std=CL3.0");
     CLCUDA_AUTO(kernel) kernel = clcuda_kernel_create(program, "k");
     CLCUDA_AUTO(buffer) out = zeros(2 * sizeof(int));
     CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(1, 1), out, 1);
@@ -141,37 +146,136 @@ START_TEST(a_generic_pointer_keeps_its_object) {
 }
 END_TEST
 
-/* Compilers fuse products with sums as they see fit, so this is where checks could show. */
-START_TEST(a_right_kernel_gives_the_same_bits) {
+START_TEST(a_bad_atomic_lets_a_loop_around_it_end) {
     static const char source[] =
-        "kernel void k(global float *out, global const float *in, float a) {\n"
-        "    const size_t i = get_global_id(0);\n"
-        "    local float tile[64];\n"
-        "    tile[i] = in[i];\n"
-        "    barrier(CLK_LOCAL_MEM_FENCE);\n"
-        "    const float left = a * in[i], right = 0.3f * in[i + 1];\n"
-        "    float sum = 0;\n"
-        "    for (int j = 0; j < 8; j++) sum += in[i + j] * tile[j];\n"
-        "    out[i] = a * in[i + 2] + in[i + 3] * tile[63 - i] + in[i + 4];\n"
-        "    out[64 + i] = left + right, out[128 + i] = sum;\n"
-        "    out[192 + i] += in[i + 5] * in[i + 6];\n"
+        "kernel void k(global int *out, int far) {\n"
+        "    int expected = 5;\n"
+        "    out[far] = 9;\n"
+        "    out[0] = atomic_flag_test_and_set((global atomic_flag *)out + far);\n"
+        "    out[1] = atomic_compare_exchange_strong((global atomic_int *)out + far, &expected, "
+        "1);\n"
         "}";
-    enum { FLOATS = 256 };
-    float results[2][FLOATS];
+    CLCUDA_AUTO(kernel)
+    kernel =
+        kernel_of(built_with_checks(clcuda_program_create(context, source), "-cl-std=CL3.0"), "k");
+    CLCUDA_AUTO(buffer) out = zeros(2 * sizeof(int));
+    CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(1, 1), out, 2);
+    expect_report("k", "the launch had 2 more", 3);
+    EXPECT_INTS(out, 0, 1);
+}
+END_TEST
+
+/* The two "other" differ, and so must the two "holder" that lead to them. */
+START_TEST(a_pointer_in_a_struct_keeps_its_object_between_units) {
+#define SHARED_HEADER                                                                              \
+    "typedef struct link { struct link *next; global int *cells; } link;"                          \
+    "struct holder { struct other *other; }; link shifted(link from); int last(link *list);"
+    clcuda_program *units = clcuda_program_create(
+        context, SHARED_HEADER "struct other { char narrow; };\n"
+                               "kernel void k(global int *out) {\n"
+                               "    struct other three = {3};\n"
+                               "    link end = shifted((link){0, out}), list = {&end, 0};\n"
+                               "    out[0] = last(&list) + (struct holder){&three}.other->narrow;\n"
+                               "}");
+    clcuda_program_add_unit(units, "second/source",
+                            SHARED_HEADER "struct other { long wide; };\n"
+                                          "link shifted(link from) {\n"
+                                          "    struct other one = {1};\n"
+                                          "    from.cells += (struct holder){&one}.other->wide;\n"
+                                          "    return from;\n"
+                                          "}\n"
+                                          "int last(link *list) { return *list->next->cells; }");
+    CLCUDA_AUTO(kernel) kernel = kernel_of(built_with_checks(units, NULL), "k");
+    CLCUDA_AUTO(buffer) out = zeros(sizeof(int));
+    CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(1, 1), out);
+    expect_report("k", "reads 4 bytes at offset 4 of the argument 'out'", 7);
+    EXPECT_INTS(out, 3);
+}
+END_TEST
+
+START_TEST(neither_an_old_version_nor_a_kernels_name_costs_the_checks) {
+    char source[1000] = "constant sampler_t plain = CLK_ADDRESS_NONE;\n"
+                        "kernel void k(global int *out) { *out = 1; }\n";
+    for (int number = 1; number < 6; number++)
+        snprintf(strchr(source, '\0'), 100,
+                 "kernel void sampler%d() {} kernel void layout%d() {}\n", number - 1, number);
+    CLCUDA_AUTO(program)
+    program = built_with_checks(clcuda_program_create(context, source), "-cl-std=CL1.1");
+    ck_assert_uint_eq(clcuda_program_kernel_count(program), 11);
+}
+END_TEST
+
+enum { RESULTS = 1024, GROUP = 64 };
+
+/* Of "k(global float *out, global const float *in, float a)", with checks and without. */
+static void expect_same_bits(const char *source, const char *option) {
+    float numbers[RESULTS];
+    uint32_t results[2][RESULTS];
     uint64_t state = 1;
-    for (size_t i = 0; i < FLOATS; i++)
-        results[0][i] = results[1][i] = (float)(split_mix(&state) % 1000003) / 1000003 - 0.5F;
-    CLCUDA_AUTO(buffer) in = clcuda_buffer_create_from_host(context, sizeof *results, 0, results);
+    for (size_t i = 0; i < RESULTS; i++)
+        numbers[i] = (float)(split_mix(&state) % 1000003) / 1000003 - 0.5F;
+    CLCUDA_AUTO(buffer) in = clcuda_buffer_create_from_host(context, sizeof numbers, 0, numbers);
     for (int way = 0; way < 2; way++) {
+        clcuda_program *program = clcuda_program_create(context, source);
         CLCUDA_AUTO(kernel)
         kernel = kernel_of(
-            way ? checked(source) : built(clcuda_program_create(context, source), NULL), "k");
+            way ? built_with_checks(program, option) : built(program, OPTIONS(option)), "k");
         CLCUDA_AUTO(buffer)
-        out = clcuda_buffer_create_from_host(context, sizeof *results, 0, results[way]);
-        CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(64, 64), out, in, 0.7F);
+        out = clcuda_buffer_create_from_host(context, sizeof numbers, 0, numbers);
+        CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(GROUP, GROUP), out, in, 0.7F);
         EXPECT_OK(clcuda_buffer_read(out, queue, 0, sizeof *results, results[way]));
     }
-    ck_assert_mem_eq(results[0], results[1], sizeof *results);
+    for (size_t i = 0; i < RESULTS; i++)
+        ck_assert_msg(results[0][i] == results[1][i], "row %zu has %x, and with checks %x",
+                      i / GROUP, results[0][i], results[1][i]);
+}
+
+/* Compilers fuse products with sums as they see fit, so this is where checks could show. */
+START_TEST(a_right_kernel_gives_the_same_bits) {
+    expect_same_bits("#define ROW(y) out[64 * y + i]\n"
+                     "typedef struct { float mass, speed; } body;\n"
+                     "kernel void k(global float *out, global const float *in, float a) {\n"
+                     "    const size_t i = get_global_id(0);\n"
+                     "    local float tile[64];\n"
+                     "    tile[i] = in[i];\n"
+                     "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+                     "    const float left = a * in[i], right = 0.3f * in[i + 1];\n"
+                     "    float sum = 0;\n"
+                     "    for (int j = 0; j < 8; j++) sum += in[i + j] * tile[j];\n"
+                     "    ROW(0) = a * in[i + 2] + in[i + 3] * tile[63 - i] + in[i + 4];\n"
+                     "    ROW(1) = left + right, ROW(2) = sum;\n"
+                     "    ROW(3) += in[i + 5] * in[i + 6];\n"
+                     "    ROW(4) -= -(in[i + 10] * a);\n"
+                     "    ROW(5) = 0.3f * in[i + 11] + a;\n"
+                     "    ROW(6) = tile[i ^ 1] * 1.3f + a;\n"
+                     "    ROW(7) = ((global const uchar *)in)[4 * i] * 0.1f + a;\n"
+                     "    const float before = a * in[i + 12];\n"
+                     "    const body one = ((global const body *)in)[i + 64];\n"
+                     "    ROW(8) = before + one.speed, ROW(9) = one.mass * 0.3f + a;\n"
+                     "    const float folded = 0.0f / 0.0f;\n"
+                     "    ROW(10) = NAN, ROW(11) = -NAN, ROW(12) = folded;\n"
+                     "}",
+                     NULL);
+}
+END_TEST
+
+START_TEST(doubles_stay_so_where_constants_are_floats) {
+    expect_same_bits(
+        "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"
+        "constant double thirds[] = {(double)1 / 3, (double)2 / 3};\n"
+        "kernel void k(global float *out, global const float *in, float a) {\n"
+        "    ((global double *)out)[get_global_id(0)] = thirds[get_global_id(0) % 2];\n"
+        "}",
+        "-cl-single-precision-constant");
+}
+END_TEST
+
+START_TEST(a_required_sub_group_size_is_kept) {
+    expect_same_bits("__attribute__((intel_reqd_sub_group_size(4)))\n"
+                     "kernel void k(global float *out, global const float *in, float a) {\n"
+                     "    out[get_global_id(0)] = get_max_sub_group_size();\n"
+                     "}",
+                     "-cl-std=CL3.0");
 }
 END_TEST
 
@@ -195,6 +299,16 @@ void add_check_tests(Suite *suite) {
     tcase_add_test(tests, each_seeded_bug_is_reported_at_its_line_and_the_next_launch_works);
     tcase_add_test(tests, a_bad_read_gives_zero_and_a_bad_write_is_dropped);
     tcase_add_test(tests, a_right_kernel_gives_the_same_bits);
+    tcase_add_test(tests, a_pointer_in_a_struct_keeps_its_object_between_units);
+    tcase_add_test(tests, neither_an_old_version_nor_a_kernels_name_costs_the_checks);
+    if (strstr(info->extensions, "cl_khr_fp64"))
+        tcase_add_test(tests, doubles_stay_so_where_constants_are_floats);
+    if (info->type == CLCUDA_DEVICE_CPU &&
+        strstr(info->extensions, "cl_intel_required_subgroup_size"))
+        tcase_add_test(tests, a_required_sub_group_size_is_kept);
+    if (has_opencl_3(
+            "defined __opencl_c_atomic_order_seq_cst && defined __opencl_c_atomic_scope_device"))
+        tcase_add_test(tests, a_bad_atomic_lets_a_loop_around_it_end);
     if (!getenv("CLCUDA_CHECK"))
         tcase_add_test(tests, an_assertion_is_not_evaluated_without_checks);
     if (info->max_image_2d[0])

@@ -34,6 +34,7 @@ static clcuda_program *self_checking_program(int index, bool is_checked) {
 
 static void run_self_checking(int index, bool is_checked) {
     CLCUDA_AUTO(program) program = self_checking_program(index, is_checked);
+    ck_assert(!is_checked || !strstr(clcuda_program_build_log(program), "without checks"));
     char failures[1000] = "";
     size_t tests_run = 0;
     for (size_t k = 0; k < clcuda_program_kernel_count(program); k++) {

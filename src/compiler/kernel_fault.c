@@ -3,6 +3,8 @@
 
 #include <inttypes.h>
 
+static const char is_read_only[] = " and is const or read-only";
+
 static const char *verb_of(const clc_check_site *site) {
     return site->is_write ? "writes" : "reads";
 }
@@ -11,16 +13,35 @@ static void add_object(clc_text *out, const clc_checked_object *object) {
     clc_text_format(out, *object->name ? "the %s '%s'" : "a %s%s", object->noun, object->name);
 }
 
+static void add_bytes(clc_text *out, const clc_check_site *site, int64_t offset) {
+    clc_text_format(out, "%s %" PRIu64 " byte%s at offset %" PRId64 " of ", verb_of(site),
+                    site->bytes, site->bytes == 1 ? "" : "s", offset);
+}
+
+static void add_element(clc_text *out, const clc_check_site *site, const clc_checked_object *object,
+                        int64_t offset) {
+    const int64_t bytes = (int64_t)object->grown_element;
+    clc_text_format(out, "%s element %" PRId64 " of ", verb_of(site),
+                    offset / bytes - (offset % bytes < 0));
+    add_object(out, object);
+    clc_text_format(out, ", which has %" PRIu64 "%s", object->bytes / object->grown_element,
+                    (uint64_t)offset < object->bytes ? is_read_only : "");
+}
+
 static void add_access(clc_text *out, const clc_fault_table *table, const clc_check_site *site,
                        const clc_fault_record *record) {
     const int64_t offset = (int64_t)record->offset;
-    clc_text_format(out, "%s %" PRIu64 " byte%s at offset %" PRId64 " of ", verb_of(site),
-                    site->bytes, site->bytes == 1 ? "" : "s", offset);
     if (record->object - (uint64_t)CLC_FIRST_OBJECT >= table->objects.count) {
+        add_bytes(out, site, offset);
         clc_text_add(out, "a null pointer");
         return;
     }
     const clc_checked_object *object = &table->objects.items[record->object - CLC_FIRST_OBJECT];
+    if (object->grown_element) {
+        add_element(out, site, object, offset);
+        return;
+    }
+    add_bytes(out, site, offset);
     const uint64_t size = object->is_argument ? record->size : object->bytes;
     add_object(out, object);
     clc_text_format(out, ", which has %" PRIu64 " byte%s", size, size == 1 ? "" : "s");
@@ -32,7 +53,7 @@ static void add_access(clc_text *out, const clc_fault_table *table, const clc_ch
         clc_text_format(out, ": misaligned, as that offset is no multiple of %" PRIu64,
                         site->alignment);
     } else {
-        clc_text_add(out, " and is const or read-only");
+        clc_text_add(out, is_read_only);
     }
 }
 

@@ -1,7 +1,9 @@
 // What a checked kernel calls. It is a unit of each checked program, and pass/check.h has the plan.
 //
-// Nothing that an access calls has a branch: GPUs' compilers fuse a product and a sum only within a
-// block, and a right kernel must give the same bits as without checks.
+// A right kernel must give the same bits as without checks, so GPUs' compilers must fuse the same
+// products and sums. They do that only within a block, so nothing that an access calls has a branch.
+// And they would move a product with a constant into the choice between a value and a literal 0,
+// so a bad read gives a zero that they cannot foresee.
 #define UNKNOWN_OBJECT 1 // as in pass/fault_table.h
 #define READ_ONLY (1UL << 63)
 
@@ -12,7 +14,7 @@ typedef struct { // as clc_fault_record
 
 // A work-item's own. It holds the first fault.
 typedef struct {
-    uint site, object, count;
+    uint site, object, count, zero;
     ulong offset, size;
     global uchar *spare_global;
     local uchar *spare_local;
@@ -23,6 +25,7 @@ static constant uchar spare_constant[128] __attribute__((aligned(128))) = {0};
 static void start(private state *own, global uchar *memory, local uchar *spare_local) {
     own->site = own->object = own->count = 0;
     own->offset = own->size = 0;
+    own->zero = (size_t)memory & 1;
     own->spare_global = memory + 128;
     own->spare_local = spare_local;
 }
@@ -55,6 +58,10 @@ static ulong writable_of(ulong argument) {
     return argument & READ_ONLY ? 0 : argument;
 }
 
+static uint zero(private state *own) {
+    return own->zero;
+}
+
 static global uchar *global_spare(private state *own) {
     return own->spare_global;
 }
@@ -67,50 +74,54 @@ static constant uchar *constant_spare(private state *own) {
     return spare_constant;
 }
 
-// ---- The checks. Each returns whether it holds. ----
+// ---- The checks ----
+//
+// `so_far` says whether the access has passed its earlier checks, so that it counts as one fault at
+// most. Each returns whether it has passed this one too.
 
-static int note(private state *own, int holds, uint site, uint object, ulong offset) {
-    const int is_first = !holds & !own->site;
+static int note(private state *own, int so_far, int holds, uint site, uint object, ulong offset) {
+    const int is_fault = so_far & !holds, is_first = is_fault & !own->site;
     own->object = is_first ? object : own->object;
     own->offset = is_first ? offset : own->offset;
     own->site = is_first ? site : own->site;
-    own->count += !holds;
-    return holds;
+    own->count += is_fault;
+    return so_far & holds;
 }
 
-static int require(private state *own, bool holds, uint site) {
-    return note(own, holds, site, 0, 0);
+static int require(private state *own, int so_far, bool holds, uint site) {
+    return note(own, so_far, holds, site, 0, 0);
 }
 
-static int indexes(private state *own, ulong index, ulong count, uint site) {
-    return note(own, index < count, site, 0, index);
+static int indexes(private state *own, int so_far, ulong index, ulong count, uint site) {
+    return note(own, so_far, index < count, site, 0, index);
 }
 
 // `limit` is the object's size, or 0 for a write to one that is read-only.
-static int fits(private state *own, ulong offset, ulong limit, uint object, ulong bytes,
+static int fits(private state *own, int so_far, ulong offset, ulong limit, uint object, ulong bytes,
                 ulong alignment, uint site) {
     const ulong end = limit < bytes ? 0 : limit - bytes + 1;
     const int holds = (offset < end) & !(offset & (alignment - 1));
-    return note(own, holds | (object == UNKNOWN_OBJECT), site, object, offset);
+    return note(own, so_far, holds | (object == UNKNOWN_OBJECT), site, object, offset);
 }
 
 // Of `count` elements, each `stride` elements after the one before. A fault is at the first
 // element, or else at the last.
-static int all_fit(private state *own, ulong offset, ulong limit, uint object, ulong bytes,
-                   ulong alignment, uint site, ulong count, ulong stride) {
+static int all_fit(private state *own, int so_far, ulong offset, ulong limit, uint object,
+                   ulong bytes, uint site, ulong count, ulong stride) {
     if (!count)
-        return 1;
+        return so_far;
     const ulong far = 1UL << 52; // beyond any object, and too little to overflow
     const ulong steps = mul_hi(count - 1, stride) ? far : min((count - 1) * stride, far);
-    return fits(own, offset, limit, object, bytes, alignment, site) &&
-           fits(own, offset + steps * bytes, limit, object, bytes, alignment, site);
+    so_far = fits(own, so_far, offset, limit, object, bytes, bytes, site);
+    return fits(own, so_far, offset + steps * bytes, limit, object, bytes, bytes, site);
 }
 
 // The object of a pixel's fault is its axis.
-static int is_in_image(private state *own, int coordinate, int extent, uint axis, uint site) {
+static int is_in_image(private state *own, int so_far, int coordinate, int extent, uint axis,
+                       uint site) {
     const int holds = (uint)coordinate < (uint)extent;
     own->size = !holds & !own->site ? extent : own->size;
-    return note(own, holds, site, axis, coordinate);
+    return note(own, so_far, holds, site, axis, coordinate);
 }
 
 // ---- Pointers that know their object ----

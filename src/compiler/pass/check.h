@@ -16,16 +16,18 @@
 typedef struct clt_checked_entity {
     bool is_exposed; /* a record or variable whose pointers stay thin */
     bool is_retyped;
-    uint32_t object;    /* a variable's number in the table, or 0 */
-    clt_function *twin; /* of a kernel that is called: the same as a plain function */
+    uint32_t object;       /* a variable's number in the table, or 0 */
+    size_t declared_bytes; /* of a record that may have grown, or 0 */
+    clt_function *twin;    /* of a kernel that is called: the same as a plain function */
 } clt_checked_entity;
 
 typedef struct clt_checker {
     clt_tree *tree;
     clt_check_job job;
     clt_checked_entity *entities; /* by number */
-    bool are_pointees_thin;       /* pointers that are reached through pointers */
-    size_t cast_alignment;        /* the most that any cast of a pointer asks for */
+    /* Of pointers that are reached through pointers, by their targets' space and kind. */
+    bool are_thin[CLT_SPACES / CLT_GLOBAL + 1][CLT_FUNCTION + 1];
+    size_t cast_alignment; /* the most that any cast of a pointer asks for */
     size_t spare_local_bytes;
     clt_node *state; /* a variable of the current function, or of a pointer to it */
 } clt_checker;
@@ -49,7 +51,11 @@ void clt_find_exposed(clt_checker *checker);
 /* Samplers and events are not memory of a size that we know, so nothing is done for them. */
 bool clt_is_opaque(const clt_type *type);
 /* For an lvalue that is a pointer, or an array of them. */
-bool clt_holds_fat(const clt_checker *checker, const clt_node *slot);
+bool clt_holds_fat(clt_checker *checker, const clt_node *slot);
+/* Likewise for one of this type that is reached through a pointer. */
+bool clt_is_fat_pointee(clt_checker *checker, const clt_type *type);
+/* What sizeof gives in the source, where no pointer is fat. */
+size_t clt_declared_size(const clt_checker *checker, const clt_type *type);
 
 static inline bool clt_is_tracked(const clt_type *type) {
     return type->kind == CLT_POINTER && !clt_is_opaque(type);
@@ -69,12 +75,20 @@ clt_node *clt_state(clt_checker *checker);
 /* These add to the table, and give the number. A site is at the tree's place. */
 clt_node *clt_new_site(clt_checker *checker, clc_check_site site);
 clt_node *clt_new_object(clt_checker *checker, clc_checked_object object);
+/* Adds a variable or a temporary, whose type is new. */
+clt_node *clt_new_own_object(clt_checker *checker, const char *name, const char *noun,
+                             const clt_type *type);
 /* How the source names an lvalue, roughly. */
 const char *clt_describe(clt_checker *checker, const clt_node *node);
 
 /* Evaluates the value among the steps, and returns a leaf that has it. */
 clt_node *clt_keep(clt_checker *checker, clt_guard *guard, clt_node *value);
-void clt_require(clt_checker *checker, clt_guard *guard, clt_node *check);
+/* Adds one of check.cl's checks to the steps. `arguments` are those after its first two. */
+void clt_require(clt_checker *checker, clt_guard *guard, const char *name,
+                 clt_node *const *arguments, size_t count);
+#define CLT_REQUIRE(checker, guard, name, ...)                                                     \
+    clt_require(checker, guard, name, (clt_node *const[]){__VA_ARGS__},                            \
+                sizeof((clt_node *const[]){__VA_ARGS__}) / sizeof(clt_node *))
 clt_node *clt_zero(clt_checker *checker, const clt_type *type);
 /* `value` if the checks hold, and else zero. */
 clt_node *clt_or_zero(clt_checker *checker, clt_guard *guard, clt_node *value);
@@ -103,9 +117,8 @@ clt_node *clt_rebase(clt_checker *checker, const clt_type *to, clt_node *kept, c
 
 /* ---- check_access.c ---- */
 
-/* Of an array or a vector. Returns the new index. */
-clt_node *clt_check_index(clt_checker *checker, clt_guard *guard, const clt_node *whole,
-                          clt_node *index);
+/* For an old element of an array, or lane of a vector. Returns the new index. */
+clt_node *clt_check_index(clt_checker *checker, clt_guard *guard, const clt_node *element);
 /* Checks an access of `bytes` there. Returns the pointer that it should use, of type `pointer`. */
 clt_node *clt_check_target(clt_checker *checker, clt_guard *guard, const clt_type *pointer,
                            clt_node *fat, const clt_type *spare, size_t bytes, size_t alignment);

@@ -2,24 +2,22 @@
 #include "base/size.h"
 #include "compiler/pass/check.h"
 
-clt_node *clt_check_index(clt_checker *checker, clt_guard *guard, const clt_node *whole,
-                          clt_node *index) {
+clt_node *clt_check_index(clt_checker *checker, clt_guard *guard, const clt_node *element) {
     clt_tree *tree = checker->tree;
-    const clc_place place = tree->place;
+    const clt_node *whole =
+        element->kind == CLT_LANE ? element->operands[0] : element->operands[0]->operands[0];
     const clt_type *type = whole->type;
-    clt_node *kept = clt_keep(checker, guard, clt_checked(checker, index));
+    clt_node *kept = clt_keep(checker, guard, clt_checked(checker, element->operands[1]));
     /* An array of length 0 stands for what follows it, and so may one of 1 that ends a struct. */
     const bool may_go_on =
         !type->count || (type->count == 1 && guard->has_pointer && whole->kind == CLT_MEMBER &&
                          whole->index + 1 == whole->operands[0]->type->record->members.count);
     if (!may_go_on && (kept->kind != CLT_INTEGER || kept->integer >= type->count)) {
-        tree->place = place;
+        tree->place = element->place;
         const clc_check_site site = {CLC_SITE_INDEX, clt_describe(checker, whole), guard->is_write,
-                                     clt_size(tree, type->of), .count = type->count};
-        clt_require(checker, guard,
-                    CLT_SUPPORT(checker, "indexes", clt_state(checker), kept,
-                                clt_integer(tree, CLT_ULONG, type->count),
-                                clt_new_site(checker, site)));
+                                     clt_declared_size(checker, type->of), .count = type->count};
+        CLT_REQUIRE(checker, guard, "indexes", kept, clt_integer(tree, CLT_ULONG, type->count),
+                    clt_new_site(checker, site));
     }
     return clt_load(tree, kept);
 }
@@ -31,8 +29,8 @@ static clt_node *redirect(clt_checker *checker, const clt_guard *guard, clt_node
     /* NVRTC 13 loses accesses through a choice between a generic pointer and a private one. */
     const unsigned space =
         clt_space_of(address->type) == CLT_GENERIC ? CLT_GLOBAL : clt_space_of(address->type);
-    if (space == CLT_LOCAL)
-        checker->spare_local_bytes = clc_larger(checker->spare_local_bytes, clt_size(tree, spare));
+    while (space == CLT_LOCAL && checker->spare_local_bytes < clt_size(tree, spare))
+        checker->spare_local_bytes = clc_larger(2 * checker->spare_local_bytes, 1);
     clt_node *other =
         space ? CLT_SUPPORT(checker, clt_name_in_space(checker, space, "spare"), clt_state(checker))
               : clt_address(tree, clt_new_temporary(tree, clt_unqualify(tree, spare))->node);
@@ -47,12 +45,10 @@ static clt_node *check_range(clt_checker *checker, clt_guard *guard, const clt_t
     clt_node *kept = clt_keep(checker, guard, fat);
     const clc_check_site site = {CLC_SITE_POINTER, NULL, guard->is_write, bytes,
                                  .alignment = alignment};
-    clt_require(
-        checker, guard,
-        CLT_SUPPORT(checker, "fits", clt_state(checker), clt_fat_part_of(checker, kept, CLT_OFFSET),
-                    clt_fat_part_of(checker, kept, guard->is_write ? CLT_WRITABLE : CLT_SIZE),
-                    clt_fat_part_of(checker, kept, CLT_OBJECT), clt_integer(tree, CLT_ULONG, bytes),
-                    clt_integer(tree, CLT_ULONG, alignment), clt_new_site(checker, site)));
+    CLT_REQUIRE(checker, guard, "fits", clt_fat_part_of(checker, kept, CLT_OFFSET),
+                clt_fat_part_of(checker, kept, guard->is_write ? CLT_WRITABLE : CLT_SIZE),
+                clt_fat_part_of(checker, kept, CLT_OBJECT), clt_integer(tree, CLT_ULONG, bytes),
+                clt_integer(tree, CLT_ULONG, alignment), clt_new_site(checker, site));
     return clt_thin_of(checker, pointer, kept);
 }
 
@@ -81,13 +77,12 @@ static clt_node *part_of_variable(clt_checker *checker, clt_guard *guard, clt_no
                           object->index);
     clt_node *array = object->operands[0]->operands[0];
     clt_node *start = clt_load(tree, part_of_variable(checker, guard, array));
-    return clt_index(tree, start, clt_check_index(checker, guard, array, object->operands[1]));
+    return clt_index(tree, start, clt_check_index(checker, guard, object));
 }
 
 /* A new lvalue with no effects, which is only safe to use if the checks hold. */
 static clt_node *bare_place(clt_checker *checker, clt_guard *guard, clt_node *object) {
     clt_tree *tree = checker->tree;
-    const clc_place place = tree->place;
     if (is_part_of_variable(object))
         return part_of_variable(checker, guard, object);
     guard->has_pointer = true;
@@ -95,23 +90,29 @@ static clt_node *bare_place(clt_checker *checker, clt_guard *guard, clt_node *ob
     const unsigned space = clt_qualifiers(object->type) & CLT_SPACES;
     const clt_type *type =
         clt_qualify(tree, clt_retype(checker, object->type, clt_holds_fat(checker, object)), space);
-    tree->place = place;
+    tree->place = object->place;
     const size_t alignment =
         clc_smaller(clt_alignment(tree, type), clt_natural_alignment(tree, type));
     return clt_dereference(tree, check_range(checker, guard, clt_pointer(tree, type), fat,
                                              clt_size(tree, type), alignment));
 }
 
-/* A record may be too large for spare memory, so its accesses go under a condition. */
+/* Whether an access goes under a condition, and not to spare memory: it is to a record that is too
+ * large for that, or to a private one, which could else not live in registers. */
+static bool is_conditional(clt_checker *checker, const clt_guard *guard, const clt_node *place) {
+    const clt_type *type = place->type;
+    return guard->holds && type->record &&
+           (!(clt_qualifiers(type) & CLT_SPACES & ~(unsigned)CLT_GENERIC) ||
+            clt_size(checker->tree, type) - 1 >= CLC_SPARE_BYTES);
+}
+
 clt_node *clt_safe_place(clt_checker *checker, clt_guard *guard, clt_node *object) {
     clt_tree *tree = checker->tree;
     const bool has_lanes = object->kind == CLT_LANE || object->kind == CLT_SWIZZLE;
     clt_node *whole = has_lanes ? object->operands[0] : object;
     clt_node *place = bare_place(checker, guard, whole);
-    clt_node *lane = object->kind == CLT_LANE
-                         ? clt_check_index(checker, guard, whole, object->operands[1])
-                         : NULL;
-    if (guard->holds && !place->type->record)
+    clt_node *lane = object->kind == CLT_LANE ? clt_check_index(checker, guard, object) : NULL;
+    if (guard->holds && !is_conditional(checker, guard, place))
         place =
             clt_dereference(tree, redirect(checker, guard, clt_address(tree, place), place->type));
     if (lane && lane->kind != CLT_INTEGER)
@@ -128,9 +129,10 @@ static clt_node *load_from(clt_checker *checker, clt_guard *guard, const clt_nod
                            clt_node *place) {
     clt_tree *tree = checker->tree;
     clt_node *value = clt_load(tree, place);
-    value = guard->holds && value->type->record ? clt_choose(tree, clt_load(tree, guard->holds),
-                                                             value, clt_zero(checker, value->type))
-                                                : clt_or_zero(checker, guard, value);
+    value =
+        is_conditional(checker, guard, place)
+            ? clt_choose(tree, clt_load(tree, guard->holds), value, clt_zero(checker, value->type))
+            : clt_or_zero(checker, guard, value);
     return value->type->kind == CLT_POINTER ? clt_adopt(checker, object->type, value) : value;
 }
 
@@ -143,7 +145,7 @@ static clt_node *store_to(clt_checker *checker, clt_guard *guard, const clt_node
         return CLT_NODE(tree, CLT_COMMA, value->type, store, clt_load(tree, value));
     }
     clt_node *store = clt_assign(tree, place, clt_load(tree, value));
-    return guard->holds && place->type->record
+    return is_conditional(checker, guard, place)
                ? clt_choose(tree, clt_load(tree, guard->holds), store, clt_load(tree, value))
                : store;
 }
@@ -190,8 +192,12 @@ static clt_node *update_pointer(clt_checker *checker, clt_guard *guard, const cl
                : CLT_NODE(tree, CLT_COMMA, old->type, store, clt_load(tree, old));
 }
 
-/* A product stays with the update, as compilers fuse the two. */
+/* A product, negated or not, stays with the update, as compilers fuse the two. */
 static clt_node *keep_factors(clt_checker *checker, clt_guard *guard, clt_node *value) {
+    if (value->kind == CLT_UNARY && value->op == CLT_NEGATE) {
+        value->operands[0] = keep_factors(checker, guard, value->operands[0]);
+        return value;
+    }
     if (value->kind != CLT_BINARY || value->op != CLT_MULTIPLY)
         return clt_load(checker->tree, clt_keep(checker, guard, value));
     for (size_t i = 0; i < value->count; i++)

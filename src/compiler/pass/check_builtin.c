@@ -10,10 +10,9 @@ static clt_node *check_assertion(clt_checker *checker, const clt_node *call) {
     const clc_check_site site = {CLC_SITE_ASSERTION,
                                  .name = clt_fixed_string(tree, call->operands[1])};
     clt_node *number = clt_new_site(checker, site);
-    return clt_convert(tree,
-                       CLT_SUPPORT(checker, "require", clt_state(checker),
-                                   clt_checked(checker, call->operands[0]), number),
-                       call->type);
+    clt_guard guard = {0};
+    CLT_REQUIRE(checker, &guard, "require", clt_checked(checker, call->operands[0]), number);
+    return clt_after_steps(checker, &guard, clt_zero(checker, call->type));
 }
 
 /* A write, or a read with no sampler to say what lies outside. */
@@ -29,20 +28,18 @@ static clt_node *check_pixel(clt_checker *checker, const clt_node *old) {
     call->operands[1] = clt_load(tree, at);
     if (site.is_write)
         call->operands[2] = clt_load(tree, clt_keep(checker, &guard, call->operands[2]));
-    clt_node *holds = clt_integer(tree, CLT_INT, 1);
     for (size_t axis = 0; axis < (call->operands[0]->type->kind == CLT_IMAGE_3D ? 3U : 2U);
          axis++) {
         clt_node *image = clt_copy(tree, call->operands[0]);
         const clt_builtin extent = {CLT_FORMAT(tree, "cl_%s", extents[axis]),
                                     .name = extents[axis]};
-        holds = clt_binary(
-            tree, CLT_AND, holds,
-            CLT_SUPPORT(checker, "is_in_image", clt_state(checker), clt_swizzle(tree, at, axis, 1),
-                        clt_library_call(tree, extent, clt_basic(CLT_INT), &image, 1),
-                        clt_integer(tree, CLT_UINT, axis), number));
+        CLT_REQUIRE(checker, &guard, "is_in_image", clt_swizzle(tree, at, axis, 1),
+                    clt_library_call(tree, extent, clt_basic(CLT_INT), &image, 1),
+                    clt_integer(tree, CLT_UINT, axis), number);
     }
-    return clt_after_steps(checker, &guard,
-                           clt_choose(tree, holds, call, clt_zero(checker, call->type)));
+    return clt_after_steps(
+        checker, &guard,
+        clt_choose(tree, clt_load(tree, guard.holds), call, clt_zero(checker, call->type)));
 }
 
 /* vloadN(offset, p), vstoreN(data, offset, p) and their forms for half. */
@@ -84,15 +81,13 @@ static clt_node *check_copy(clt_checker *checker, const clt_node *old) {
         const clt_type *pointer = old->operands[first + i]->type;
         const size_t bytes = clt_stride(checker, pointer);
         const clc_check_site site = {CLC_SITE_POINTER, NULL, i == 0, bytes, .alignment = bytes};
-        clt_node *size = clt_integer(tree, CLT_ULONG, bytes);
         clt_node *stride =
             first && clt_space_of(pointer) != CLT_LOCAL ? kept[3] : clt_integer(tree, CLT_ULONG, 1);
-        clt_require(checker, &guard,
-                    CLT_SUPPORT(checker, "all_fit", clt_state(checker),
-                                clt_fat_part_of(checker, kept[i], CLT_OFFSET),
-                                clt_fat_part_of(checker, kept[i], i ? CLT_SIZE : CLT_WRITABLE),
-                                clt_fat_part_of(checker, kept[i], CLT_OBJECT), size, size,
-                                clt_new_site(checker, site), kept[2], stride));
+        CLT_REQUIRE(checker, &guard, "all_fit", clt_fat_part_of(checker, kept[i], CLT_OFFSET),
+                    clt_fat_part_of(checker, kept[i], i ? CLT_SIZE : CLT_WRITABLE),
+                    clt_fat_part_of(checker, kept[i], CLT_OBJECT),
+                    clt_integer(tree, CLT_ULONG, bytes), clt_new_site(checker, site), kept[2],
+                    stride);
         call->operands[first + i] = clt_thin_of(checker, pointer, kept[i]);
     }
     call->operands[first + 2] = clt_or_zero(checker, &guard, call->operands[first + 2]);
@@ -113,22 +108,41 @@ static clt_node *check_question(clt_checker *checker, const clt_node *old) {
         clt_choose(tree, clt_load(tree, base), clt_rebase(checker, old->type, kept, base), null));
 }
 
+/* The builtin reaches just that object, so in "&tile[y][x]" each index has its own bounds. */
+static clt_node *check_object(clt_checker *checker, clt_guard *guard, clt_node *pointer) {
+    clt_tree *tree = checker->tree;
+    const clc_place place = tree->place;
+    const clt_type *type = pointer->type;
+    const size_t bytes = clt_size(tree, type->of);
+    while (pointer->kind == CLT_CONVERT && pointer->operands[0]->type->kind == CLT_POINTER &&
+           clt_same_type(pointer->operands[0]->type->of, type->of))
+        pointer = pointer->operands[0];
+    clt_node *fat = pointer->kind == CLT_ADDRESS ? clt_locate(checker, pointer->operands[0], guard)
+                                                 : clt_checked(checker, pointer);
+    tree->place = place;
+    return clt_convert(
+        tree, clt_check_target(checker, guard, pointer->type, fat, type->of, bytes, bytes), type);
+}
+
 /* Each pointer is to one object that the builtin writes, or for atomic_load reads. */
 static clt_node *check_objects(clt_checker *checker, const clt_node *old) {
     clt_tree *tree = checker->tree;
-    clt_guard guard = {.is_write = !is_named(old, "atomic_load")};
-    clt_node *call = clt_check_operands(checker, old);
+    clt_guard guard = {.is_write = !is_named(old, "atomic_load"), .has_pointer = true};
+    clt_node *call = clt_remake(tree, old, NULL);
     for (size_t i = 0; i < old->count; i++) {
-        const clt_type *pointer = old->operands[i]->type;
-        if (!clt_is_tracked(pointer))
-            continue;
-        const size_t bytes = clt_size(tree, pointer->of);
-        call->operands[i] = clt_check_target(checker, &guard, pointer, call->operands[i],
-                                             pointer->of, bytes, bytes);
+        clt_node *operand = old->operands[i];
+        call->operands[i] = clt_is_tracked(operand->type) ? check_object(checker, &guard, operand)
+                                                          : clt_checked(checker, operand);
+        tree->place = old->place;
     }
-    /* A loop around an exchange that always fails would never end. */
-    const bool is_read = is_named(old, "atom") && call->type->kind > CLT_BOOL;
-    return clt_after_steps(checker, &guard, is_read ? clt_or_zero(checker, &guard, call) : call);
+    if (is_named(old, "atomic_compare_exchange")) {
+        /* A loop around one that always failed would never end. */
+        clt_node *is_bad = clt_unary(tree, CLT_NOT, clt_load(tree, guard.holds));
+        call = clt_convert(tree, clt_binary(tree, CLT_BIT_OR, call, is_bad), old->type);
+    } else if (is_named(old, "atom") && call->type->kind != CLT_VOID) {
+        call = clt_or_zero(checker, &guard, call);
+    }
+    return clt_after_steps(checker, &guard, call);
 }
 
 clt_node *clt_check_builtin(clt_checker *checker, clt_node *call) {

@@ -3,7 +3,7 @@
 #include "base/size.h"
 #include "compiler/pass/check.h"
 
-enum { MAX_ALIGNMENT = 128 };
+enum { MAX_ALIGNMENT = 128 }; /* that a cast gets of a variable: that of the widest vector */
 
 static const clt_type *element_of(const clt_type *type) {
     while (type->kind == CLT_ARRAY)
@@ -28,9 +28,26 @@ static bool *exposure_of(const clt_checker *checker, const clt_node *slot) {
                : NULL;
 }
 
-bool clt_holds_fat(const clt_checker *checker, const clt_node *slot) {
+/* The flag for all pointers like `pointer` that are reached through pointers. */
+static bool *thinness_of(clt_checker *checker, const clt_type *pointer) {
+    return &checker->are_thin[clt_space_of(pointer) / CLT_GLOBAL][pointer->of->kind];
+}
+
+bool clt_is_fat_pointee(clt_checker *checker, const clt_type *type) {
+    type = element_of(type);
+    return type->kind == CLT_POINTER && !*thinness_of(checker, type);
+}
+
+bool clt_holds_fat(clt_checker *checker, const clt_node *slot) {
     const bool *is_exposed = exposure_of(checker, slot);
-    return !(is_exposed ? *is_exposed : checker->are_pointees_thin);
+    return is_exposed ? !*is_exposed : clt_is_fat_pointee(checker, slot->type);
+}
+
+size_t clt_declared_size(const clt_checker *checker, const clt_type *type) {
+    if (type->kind == CLT_ARRAY)
+        return type->count * clt_declared_size(checker, type->of);
+    const size_t bytes = type->record ? checker->entities[type->record->number].declared_bytes : 0;
+    return bytes ? bytes : clt_size(checker->tree, type);
 }
 
 typedef struct {
@@ -53,28 +70,42 @@ static void expose_records(search *state, const clt_type *type) {
 }
 
 static void expose_pointee(search *state, const clt_type *type) {
-    if (type->kind != CLT_POINTER)
-        return;
-    expose_records(state, type->of);
-    if (element_of(type->of)->kind == CLT_POINTER)
-        raise(state, &state->checker->are_pointees_thin);
+    for (; type->kind == CLT_POINTER; type = element_of(type->of)) {
+        expose_records(state, type->of);
+        if (element_of(type->of)->kind == CLT_POINTER)
+            raise(state, thinness_of(state->checker, element_of(type->of)));
+    }
 }
 
-static bool is_null(const clt_node *node) {
+/* The records that an lvalue is a part of. */
+static void expose_wholes(search *state, const clt_node *part) {
+    for (; part->kind == CLT_MEMBER || part->kind == CLT_INDEX || part->kind == CLT_DECAY;
+         part = part->operands[0])
+        if (part->kind == CLT_MEMBER)
+            expose_records(state, part->operands[0]->type);
+}
+
+static const clt_node *unconverted(const clt_node *node) {
     while (node->kind == CLT_CONVERT)
         node = node->operands[0];
-    return node->kind == CLT_INTEGER && !node->integer;
+    return node;
 }
 
 static void note_conversion(search *state, const clt_node *node) {
     clt_checker *checker = state->checker;
     const clt_type *from = node->operands[0]->type;
     const clt_type *to = node->type;
-    if (to->kind <= CLT_BOOL || is_null(node) ||
+    const clt_node *source = unconverted(node);
+    if (to->kind <= CLT_BOOL || (source->kind == CLT_INTEGER && !source->integer) ||
         (from->kind == CLT_POINTER && to->kind == CLT_POINTER && clt_same_type(from->of, to->of)))
         return;
     expose_pointee(state, from);
     expose_pointee(state, to);
+    /* It may be to tell a member's offset. An array is mostly cast to reach it in other steps. */
+    if (source->kind == CLT_ADDRESS
+            ? source->operands[0]->kind == CLT_MEMBER || to->kind != CLT_POINTER
+            : source->kind == CLT_DECAY && to->kind != CLT_POINTER)
+        expose_wholes(state, source->operands[0]);
     const clt_type *element = to->kind == CLT_POINTER ? element_of(to->of) : NULL;
     if (element && element->kind != CLT_VOID && (!element->record || element->record->is_complete))
         checker->cast_alignment =
@@ -87,19 +118,18 @@ static void note_address(search *state, const clt_node *slot) {
     bool *is_exposed = exposure_of(state->checker, slot);
     if (!is_exposed || element_of(slot->type)->kind != CLT_POINTER)
         return;
-    if (*is_exposed)
-        raise(state, &state->checker->are_pointees_thin);
-    if (state->checker->are_pointees_thin && slot->kind != CLT_VARIABLE)
-        for (const clt_node *part = slot; part->count; part = part->operands[0])
-            expose_records(state, part->kind == CLT_MEMBER ? part->operands[0]->type : slot->type);
-    if (state->checker->are_pointees_thin)
-        raise(state, is_exposed);
+    bool *are_thin = thinness_of(state->checker, element_of(slot->type));
+    if (!*is_exposed && !*are_thin)
+        return;
+    raise(state, are_thin);
+    expose_wholes(state, slot);
+    raise(state, is_exposed);
 }
 
 /* Operands whose conversion, or whose address, shows no bytes to anyone. */
 static bool looks_through(const clt_node *node, const clt_node *operand) {
     if (node->kind == CLT_BINARY && clt_gives_truth(node->op))
-        return operand->kind == CLT_CONVERT;
+        return operand->kind == CLT_CONVERT && operand->type->kind == CLT_POINTER;
     if (node->kind == CLT_BUILTIN && !node->builtin->name)
         return operand->kind == CLT_ADDRESS;
     return node->kind == CLT_INDEX && operand->kind == CLT_DECAY;
@@ -126,7 +156,7 @@ static void scan(search *state, const clt_node *node) {
             expose_records(state, operand->type);
         if (operand && node->kind == CLT_ASSEMBLY && operand->is_lvalue &&
             operand->type->kind == CLT_POINTER) {
-            raise(state, &state->checker->are_pointees_thin);
+            raise(state, thinness_of(state->checker, operand->type));
             note_address(state, operand);
         }
         if (operand)
@@ -152,6 +182,7 @@ static void fatten(clt_checker *checker, clt_record *record) {
         members[i] = record->members.items[i];
         members[i].type = clt_retype(checker, members[i].type, true);
     }
+    checker->entities[record->number].declared_bytes = record->size;
     record->members.items = members;
     record->size = 0;
     clt_lay_out(tree, record, (clt_packing){.least_alignment = record->alignment}, each);
@@ -181,8 +212,11 @@ void clt_find_exposed(clt_checker *checker) {
     tree->defined_records.items = NULL;
     tree->defined_records.count = 0;
     for (size_t i = 0; i < count; i++) {
-        if (records[i]->number <= checker->job.last_number ||
-            checker->entities[records[i]->number].is_exposed)
+        clt_checked_entity *known = &checker->entities[records[i]->number];
+        const bool is_ours = records[i]->number <= checker->job.last_number;
+        if (is_ours) /* of which only the fat pointers come into a user's objects */
+            known->declared_bytes = clt_size(tree, clt_pointer(tree, clt_basic(CLT_VOID)));
+        if (is_ours || known->is_exposed)
             CLC_PUSH(tree->reader, tree->defined_records, records[i]);
         else
             fatten(checker, (clt_record *)records[i]);

@@ -26,9 +26,8 @@ clt_node *clt_check_divisor(clt_checker *checker, clt_operator op, clt_node *div
             clt_load(tree, type->kind == CLT_VECTOR ? clt_swizzle(tree, kept, lane, 1) : kept);
         holds = clt_binary(tree, CLT_BIT_AND, holds, clt_convert(tree, value, clt_basic(CLT_BOOL)));
     }
-    clt_require(checker, &guard,
-                CLT_SUPPORT(checker, "require", clt_state(checker), holds,
-                            clt_new_site(checker, (clc_check_site){.kind = CLC_SITE_DIVISION})));
+    CLT_REQUIRE(checker, &guard, "require", holds,
+                clt_new_site(checker, (clc_check_site){.kind = CLC_SITE_DIVISION}));
     clt_node *is_zero = clt_convert(tree, clt_unary(tree, CLT_NOT, clt_load(tree, kept)), type);
     return clt_after_steps(checker, &guard,
                            clt_binary(tree, type->kind == CLT_VECTOR ? CLT_SUBTRACT : CLT_ADD,
@@ -127,9 +126,7 @@ static clt_node *check_part(clt_checker *checker, const clt_node *node) {
         return clt_is_tracked(member->type) ? clt_adopt(checker, node->type, member) : member;
     }
     clt_guard guard = {0};
-    tree->place = node->place;
-    clt_node *lane = clt_or_zero(
-        checker, &guard, clt_check_index(checker, &guard, node->operands[0], node->operands[1]));
+    clt_node *lane = clt_or_zero(checker, &guard, clt_check_index(checker, &guard, node));
     return clt_after_steps(checker, &guard,
                            clt_or_zero(checker, &guard, clt_lane_at(tree, whole, lane)));
 }
@@ -167,7 +164,8 @@ clt_node *clt_checked(clt_checker *checker, clt_node *node) {
     case CLT_LOOP:
     case CLT_DO: return check_with_tests(checker, node);
     case CLT_CONVERT:
-        return node->type->kind == CLT_POINTER || node->operands[0]->type->kind == CLT_POINTER
+        return node->type->kind == CLT_POINTER || (node->operands[0]->type->kind == CLT_POINTER &&
+                                                   node->type->kind != CLT_VOID)
                    ? clt_check_pointer_conversion(checker, node)
                    : clt_check_operands(checker, node);
     case CLT_DECLARE: clt_retyped_variable(checker, node->variable); break;

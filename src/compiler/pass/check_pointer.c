@@ -32,8 +32,8 @@ clt_node *clt_retyped_variable(clt_checker *checker, clt_variable *variable) {
 size_t clt_stride(clt_checker *checker, const clt_type *pointer) {
     return pointer->of->kind == CLT_VOID
                ? 1
-               : clt_size(checker->tree,
-                          clt_retype(checker, pointer->of, !checker->are_pointees_thin));
+               : clt_size(checker->tree, clt_retype(checker, pointer->of,
+                                                    clt_is_fat_pointee(checker, pointer->of)));
 }
 
 clt_node *clt_fat_part_of(clt_checker *checker, clt_node *kept, clt_fat_part part) {
@@ -129,10 +129,7 @@ static clt_node *locate_variable(clt_checker *checker, const clt_type *pointer,
         const char *noun = !*name                            ? "compound literal"
                            : object->type->kind == CLT_ARRAY ? "array"
                                                              : "variable";
-        known->object =
-            (uint32_t)clt_new_object(
-                checker, (clc_checked_object){name, noun, .bytes = clt_size(tree, object->type)})
-                ->integer;
+        known->object = (uint32_t)clt_new_own_object(checker, name, noun, object->type)->integer;
         /* So that an offset alone tells whether an access is aligned. */
         if (checker->cast_alignment > clt_alignment(tree, object->type))
             variable->alignment = clc_larger(variable->alignment, checker->cast_alignment);
@@ -144,9 +141,8 @@ static clt_node *locate_variable(clt_checker *checker, const clt_type *pointer,
 static clt_node *locate_value(clt_checker *checker, const clt_type *pointer, clt_node *value) {
     clt_guard guard = {0};
     clt_node *kept = clt_keep(checker, &guard, clt_checked(checker, value));
-    const clc_checked_object object = {"", "value", .bytes = clt_size(checker->tree, kept->type)};
-    return clt_after_steps(checker, &guard,
-                           point_to(checker, pointer, kept, clt_new_object(checker, object)));
+    clt_node *number = clt_new_own_object(checker, "", "value", kept->type);
+    return clt_after_steps(checker, &guard, point_to(checker, pointer, kept, number));
 }
 
 static clt_node *locate_element(clt_checker *checker, clt_node *element, clt_guard *guard) {
@@ -162,7 +158,7 @@ static clt_node *locate_element(clt_checker *checker, clt_node *element, clt_gua
     fat = guard ? clt_keep(checker, guard, fat) : fat;
     const size_t bytes = clt_size(
         checker->tree, clt_retype(checker, element->type, clt_holds_fat(checker, element)));
-    clt_node *index = guard ? clt_check_index(checker, guard, array, element->operands[1])
+    clt_node *index = guard ? clt_check_index(checker, guard, element)
                             : clt_checked(checker, element->operands[1]);
     return clt_move(checker, from->type, fat, index, bytes);
 }
@@ -175,8 +171,7 @@ clt_node *clt_locate(clt_checker *checker, clt_node *object, clt_guard *guard) {
     case CLT_VARIABLE: return locate_variable(checker, pointer, object->variable);
     case CLT_STRING:
         return point_to(checker, pointer, object,
-                        clt_new_object(checker, (clc_checked_object){
-                                                    "", "string", .bytes = object->type->count}));
+                        clt_new_own_object(checker, "", "string", object->type));
     case CLT_DEREFERENCE: return clt_checked(checker, whole);
     case CLT_INDEX: return locate_element(checker, object, guard);
     case CLT_MEMBER:

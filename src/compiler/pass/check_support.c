@@ -70,12 +70,28 @@ clt_node *clt_new_object(clt_checker *checker, clc_checked_object object) {
     return clt_integer(checker->tree, CLT_UINT, CLC_FIRST_OBJECT + table->objects.count++);
 }
 
+clt_node *clt_new_own_object(clt_checker *checker, const char *name, const char *noun,
+                             const clt_type *type) {
+    clc_checked_object object = {name, noun, .bytes = clt_size(checker->tree, type)};
+    if (object.bytes != clt_declared_size(checker, type))
+        object.grown_element = clt_size(checker->tree, type->kind == CLT_ARRAY ? type->of : type);
+    return clt_new_object(checker, object);
+}
+
 static const char *describe(clt_tree *tree, const clt_node *node, unsigned room) {
     if (node->kind == CLT_VARIABLE)
-        return node->variable->entity.name;
-    if (!node->count || !room || node->kind > CLT_CONVERT)
+        return *node->variable->entity.name ? node->variable->entity.name : "{...}";
+    if (node->kind == CLT_STRING)
+        return "\"...\"";
+    if (node->kind == CLT_CALL)
+        return CLT_FORMAT(tree, "%s()", node->function->entity.name);
+    if (!node->count || !room ||
+        (node->kind > CLT_CONVERT && node->kind != CLT_COMMA && node->kind != CLT_BINARY))
         return "...";
-    const char *whole = describe(tree, node->operands[0], room - 1);
+    const char *whole =
+        describe(tree, node->operands[node->kind == CLT_COMMA ? node->count - 1 : 0], room - 1);
+    if (node->kind == CLT_BINARY)
+        return CLT_FORMAT(tree, "(%s %s ...)", whole, clt_operator_text(node->op));
     const clc_spelling *member =
         node->kind == CLT_MEMBER ? node->operands[0]->type->record->members.items[node->index].name
                                  : NULL;
@@ -100,22 +116,49 @@ clt_node *clt_keep(clt_checker *checker, clt_guard *guard, clt_node *value) {
     return kept;
 }
 
-void clt_require(clt_checker *checker, clt_guard *guard, clt_node *check) {
+void clt_require(clt_checker *checker, clt_guard *guard, const char *name,
+                 clt_node *const *arguments, size_t count) {
+    clt_node **all = CLC_NEW_ARRAY(checker->tree->reader, clt_node *, count + 2);
+    all[0] = clt_state(checker);
+    all[1] = guard->holds ? guard->holds : clt_integer(checker->tree, CLT_INT, 1);
+    for (size_t i = 0; i < count; i++)
+        all[i + 2] = arguments[i];
+    guard->holds = clt_keep(checker, guard, clt_call_support(checker, name, all, count + 2));
+}
+
+/* Each number in it becomes check.cl's zero, and the rest is left as it is. */
+static void hide_zeros(clt_checker *checker, clt_node *object, clt_nodes *steps) {
     clt_tree *tree = checker->tree;
-    if (guard->holds)
-        check = clt_binary(tree, CLT_BIT_AND, clt_load(tree, guard->holds), check);
-    guard->holds = clt_keep(checker, guard, check);
+    const clt_type *type = object->type;
+    if (clt_is_arithmetic(clt_lane(type))) {
+        clt_node *step = clt_assign(tree, object, clt_zero(checker, type));
+        CLC_PUSH(tree->reader, *steps, step);
+    }
+    for (size_t i = 0; type->record && i < type->record->members.count; i++)
+        if (clt_size(tree, clt_part_type(type, i)) && (!i || !type->record->is_union))
+            hide_zeros(checker, clt_member(tree, clt_copy(tree, object), i), steps);
+    for (size_t i = 0; type->kind == CLT_ARRAY && i < type->count; i++)
+        hide_zeros(
+            checker,
+            clt_index(tree, clt_load(tree, clt_copy(tree, object)), clt_integer(tree, CLT_INT, i)),
+            steps);
 }
 
 clt_node *clt_zero(clt_checker *checker, const clt_type *type) {
     clt_tree *tree = checker->tree;
+    if (clt_is_arithmetic(clt_lane(type)))
+        return clt_convert(tree, CLT_SUPPORT(checker, "zero", clt_state(checker)), type);
     if (!type->record)
         return clt_convert(tree, clt_integer(tree, CLT_INT, 0), type);
     clt_node *blank = clt_new_temporary(tree, type)->node;
     clt_node *address = clt_address(tree, blank);
     clt_node *clear = clt_library_call(tree, (clt_builtin){.symbol = "cl_clear"},
                                        clt_basic(CLT_VOID), &address, 1);
-    return CLT_NODE(tree, CLT_COMMA, type, clear, clt_load(tree, blank));
+    clt_guard guard = {0};
+    CLC_PUSH(tree->reader, guard.steps, clear);
+    if (type->record->number > checker->job.last_number && clt_size(tree, type) <= CLC_SPARE_BYTES)
+        hide_zeros(checker, blank, &guard.steps);
+    return clt_after_steps(checker, &guard, clt_load(tree, blank));
 }
 
 clt_node *clt_or_zero(clt_checker *checker, clt_guard *guard, clt_node *value) {

@@ -14,7 +14,7 @@
 #define CLC_CHECK_READ_ONLY ((uint64_t)1 << 63)
 
 /* The second half takes the accesses that are not allowed. */
-enum { CLC_CHECK_BYTES = 256 };
+enum { CLC_SPARE_BYTES = 128, CLC_CHECK_BYTES = 2 * CLC_SPARE_BYTES };
 
 /* Of the first work-item to finish with a fault, its first. */
 typedef struct clc_fault_record {
@@ -52,6 +52,9 @@ typedef struct clc_checked_object {
     const char *noun; /* "argument", "array" and so on */
     bool is_argument; /* then its size is in the record */
     uint64_t bytes;
+    /* If it holds pointers that the checks have made larger, its offsets are not the source's. This
+     * is then the size of an element, and else 0. */
+    uint64_t grown_element;
 } clc_checked_object;
 
 typedef struct clc_fault_table {

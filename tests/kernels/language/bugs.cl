@@ -28,6 +28,10 @@ BUG(local_argument) {
 BUG(update) {
     if (ID == 0) out[n] += in[0] * 2; //! writes 4 bytes at offset 64 of the argument 'out', which has 64 bytes (element 16 of 16); the launch had 0 more faults
 }
+BUG(read_on_a_later_line) {
+    out[ID] = in[0] +
+              in[n]; //! reads 4 bytes at offset 64 of the argument 'in'
+}
 BUG(walking_pointer) {
     int sum = 0;
     for (global const int *at = in; at <= in + n; at++)
@@ -67,11 +71,23 @@ BUG(through_structs) {
     if (ID <= 12) set_cell(&whole, n > 0, ID % 4, ID / 4);
 }
 
+// Its cast costs only pointers of another type their objects.
+static int untyped(int *at) { void *any = &at; return **(int **)any; }
 static void advance(global int **cursor) { *cursor += 8; }
 BUG(through_a_pointer_to_a_pointer) {
     global int *rows[2] = {out, out + 8};
-    advance(&rows[ID == 2]);
+    advance(&rows[untyped(&n) && ID == 2]);
     *rows[1] = 1; //! (2, 0, 0) writes 4 bytes at offset 64 of the argument 'out'
+}
+
+// With checks a grid is larger than the source says, which must not show.
+BUG(index_of_structs_with_pointers) {
+    const grid both[2] = {{4, out}, {4, out}};
+    out[ID] = both[n / 8].width; //! reads element 2 of 'both', which has 2 (offset 32 of 32 bytes)
+}
+BUG(pointer_to_structs_with_pointers) {
+    const grid both[2] = {{4, out}, {4, out}}, *at = both;
+    out[ID] = at[n / 8].width; //! reads element 2 of the array 'both', which has 2;
 }
 
 typedef struct { int key, values[4]; } entry;
@@ -81,6 +97,10 @@ BUG(whole_struct) {
 }
 BUG(member_array) {
     ((global entry *)out)->values[n / 4] = 1; //! writes element 4 of 'out->values', which has 4
+}
+
+BUG(outside_its_array_and_its_buffer) {
+    if (ID == 0) ((global entry *)out + 1)->values[n] = 1; //! element 16 of '(out + ...)->values', which has 4 (offset 64 of 16 bytes); the launch had 0 more faults
 }
 
 // ---- Variables ----
@@ -135,6 +155,10 @@ BUG(global_atomic) {
 }
 BUG(local_atomic) {
     atomic_inc(&scratch[ID - 1]); //! writes 4 bytes at offset -4 of the argument 'scratch'
+}
+BUG(atomic_in_a_row) {
+    local int bins[2][4];
+    atomic_xchg(&bins[0][n / 4], 1); //! writes element 4 of 'bins[]', which has 4
 }
 BUG(result_of_a_builtin) {
     scratch[ID] = frexp((float)n, out + ID + 1); //! writes 4 bytes at offset 64 of the argument 'out'

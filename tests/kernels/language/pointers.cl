@@ -40,8 +40,19 @@ TEST(pointers_as_other_types) {
     union { global int *pointer; ulong bits; } same = {out + 8};
     same.bits += 4 * one;
     CHECK(*same.pointer == 7 && *(global int *)((size_t)out + 36) == 7 && ((size_t)out & 3) == 0);
+    global int *shown = out;
+    const void *bytes = &shown;
+    (void)shown, (void)bytes;
     uint words[4] __attribute__((aligned(8))) = {1, 2, 3, 4};
     CHECK(((uint2 *)words)[one].y == 4 && ((uchar *)words)[4 * one] == 2);
+}
+
+typedef struct { global int *first; int after; } by_hand;
+typedef struct { int before; global int *middle; int after; } by_distance;
+TEST(offsets_of_members_after_pointers) {
+    by_distance whole = {1, out, 2};
+    CHECK((size_t)&((by_hand *)0)->after == 8);
+    CHECK((char *)&whole.after - (char *)&whole.before == 16);
 }
 
 TEST(arrays_longer_than_they_say) {
