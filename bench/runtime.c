@@ -1,10 +1,10 @@
-/* Pooled buffers, transfers and graphs, each beside the raw API, and memory over a long run. */
+/* Pooled buffers and transfers, each beside the raw API, and memory over a long run. */
 #include "raw.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { KIB = 1 << 10, MIB = 1 << 20, GRAPH_LAUNCHES = 100 };
+enum { KIB = 1 << 10, MIB = 1 << 20 };
 
 static bench b;
 static const raw_api *raw;
@@ -169,41 +169,6 @@ static void race_transfers(void) {
     free(kinds[0].host[1]);
 }
 
-/* ---- Graphs ---- */
-
-enum { REPLAYS = 20 };
-
-static double our_replays(void *graph) {
-    raw->detach();
-    const double start = bench_now();
-    for (int i = 0; i < REPLAYS; i++)
-        clcuda_graph_launch(graph, b.queue, NULL);
-    clcuda_queue_finish(b.queue);
-    return (bench_now() - start) / REPLAYS;
-}
-
-static double raw_loops(void *state) {
-    (void)state;
-    raw->attach();
-    const double start = bench_now();
-    raw->launch(raw_queue, &saxpy, (size_t)REPLAYS * GRAPH_LAUNCHES);
-    raw->finish(raw_queue);
-    return (bench_now() - start) / REPLAYS;
-}
-
-static void race_graph(void) {
-    float sums[SAXPY_ITEMS] = {0};
-    CLCUDA_AUTO(buffer) y = clcuda_buffer_create_from_host(b.context, sizeof sums, 0, sums);
-    clcuda_queue_begin_recording(b.queue);
-    for (int i = 0; i < GRAPH_LAUNCHES; i++)
-        launch_saxpy(y);
-    CLCUDA_AUTO(graph) graph = clcuda_queue_end_recording(b.queue);
-    race("replay 100 launches", "k/s", 1e-3, our_replays, raw_loops, graph, raw->launch_call);
-    clcuda_buffer_read(y, b.queue, 0, sizeof sums, sums);
-    if ((size_t)sums[SAXPY_ITEMS - 1] != (b.trials + 1) * REPLAYS * GRAPH_LAUNCHES)
-        bench_fail("a replay lost a launch");
-}
-
 /* ---- Memory over a long run ---- */
 
 static void soak(void) {
@@ -239,7 +204,7 @@ static void soak(void) {
 
 int main(int argc, char **argv) {
     b = bench_start(256 << 20, 15, argc, argv,
-                    "Times pooled buffers, transfers and graphs beside the raw API.",
+                    "Times pooled buffers and transfers beside the raw API.",
                     "the largest transfer in bytes");
     raw = raw_open(b.info);
     kernel = bench_saxpy(&b, saxpy_opencl_c);
@@ -255,7 +220,6 @@ int main(int argc, char **argv) {
     raw->write(raw_queue, saxpy.y, values, sizeof values);
     race_buffers();
     race_transfers();
-    race_graph();
     raw->detach();
     soak();
     clcuda_buffer_release(ones);

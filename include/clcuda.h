@@ -648,9 +648,19 @@ CLCUDA_API clcuda_graph *clcuda_queue_end_recording(clcuda_queue *queue);
 /* A graph keeps its kernels, buffers, images and host buffers alive. */
 CLCUDA_API clcuda_graph *clcuda_graph_retain(clcuda_graph *graph);
 CLCUDA_API void clcuda_graph_release(clcuda_graph *graph);
-/* Replays the commands on any queue of the context. Replays run one after another. */
+/* Replays the commands on any queue of the context. Replays run one after another: this one waits
+ * for the last, and for nothing that followed it on another queue. */
 CLCUDA_API clcuda_status clcuda_graph_launch(clcuda_graph *graph, clcuda_queue *queue,
                                              clcuda_event **event);
+/* The caller's own launches are numbered from 0 as they were recorded. Empty ranges count, and
+ * copies, fills and primitives do not. */
+CLCUDA_API size_t clcuda_graph_launch_count(clcuda_graph *graph);
+CLCUDA_API clcuda_kernel *clcuda_graph_kernel(clcuda_graph *graph, size_t launch);
+/* Replaces one argument of that launch in later replays; those already enqueued keep the old one.
+ * It is checked as in a launch, and a failure changes nothing. The graph keeps a new buffer or
+ * image alive, and gives up the old. */
+CLCUDA_API clcuda_status clcuda_graph_set_arg(clcuda_graph *graph, size_t launch, size_t index,
+                                              clcuda_arg arg);
 
 #ifdef __cplusplus
 }

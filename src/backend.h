@@ -65,7 +65,7 @@ typedef struct clc_located {
     unsigned flags; /* the CLCUDA_BUFFER_* bits that the driver holds it to */
 } clc_located;
 
-typedef enum clc_object { CLC_CONTEXT, CLC_QUEUE, CLC_KERNEL } clc_object;
+typedef enum clc_object { CLC_CONTEXT, CLC_QUEUE, CLC_KERNEL, CLC_GRAPH } clc_object;
 
 /* One end of a copy: host memory if `host` is set, else device memory. */
 typedef struct clc_copy_side {
@@ -192,8 +192,7 @@ typedef struct clc_backend {
     /* Appends what tells this compiler from any other, without loading it. NULL likewise. */
     void (*identify_compiler)(clc_text *identity);
 
-    /* The driver's handle behind one of these. Pinned memory, modules and graphs are the driver's
-     * own. */
+    /* The driver's handle behind one of these. Pinned memory and modules are the driver's own. */
     void *(*handle_of)(clc_object kind, void *object);
 
     /* Here and for a queue, `foreign` is NULL or what to use in place of a new one. */
@@ -239,6 +238,10 @@ typedef struct clc_backend {
     /* NULL where there are no native graphs. The commands outlive the graph. */
     clcuda_status (*graph_create)(void *context, const clc_command *commands, size_t count,
                                   void **graph);
+    /* Gives the launch at that position other values, in later replays. After a failure the graph
+     * is only destroyed. */
+    clcuda_status (*graph_change)(void *context, void *graph, size_t position,
+                                  const clc_command *launch);
     void (*graph_destroy)(void *context, void *graph);
 
     /* Fills in `code` and appends to `log`. `context` is NULL for a compile-only target. A back end

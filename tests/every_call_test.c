@@ -124,6 +124,9 @@ static void ask_of_each(const handles *h) {
     FAILS(clcuda_program_native_code(h->program, NULL));
     FAILS(clcuda_program_kernel_count(h->program));
     FAILS(clcuda_program_kernel_signature(h->program, 0));
+    FAILS(clcuda_graph_launch_count(h->graph));
+    FAILS(clcuda_graph_kernel(h->graph, 0));
+    FAILS(clcuda_graph_set_arg(h->graph, 0, 0, CLCUDA_ARG(1)));
     FAILS(clcuda_kernel_program(h->kernel));
     FAILS(clcuda_kernel_name(h->kernel));
     FAILS(clcuda_kernel_signature(h->kernel));

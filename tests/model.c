@@ -217,6 +217,27 @@ static void replay(model *m, size_t on) {
         clcuda_graph_launch(r->graph, m->queues[on], NULL);
 }
 
+/* Gives a recorded launch another scalar, and perhaps another source. */
+static void change(model *m, size_t on) {
+    (void)on;
+    recording *r = &m->recordings[below(m, GRAPHS)];
+    size_t launch = 0;
+    for (command *c = r->commands; c < r->commands + r->count; launch += c++->kind == MIX_IN) {
+        if (c->kind != MIX_IN || !below(m, 3))
+            continue;
+        c->pattern[0] = (unsigned char)below(m, 256);
+        clcuda_graph_set_arg(r->graph, launch, 3, CLCUDA_ARG((uint32_t)c->pattern[0]));
+        const window *from = &m->windows[below(m, BUFFERS)];
+        if (from->offset % info->buffer_alignment || from->memory == c->to.memory ||
+            from->bytes < c->to.bytes)
+            continue;
+        memory *earlier = c->from.memory;
+        c->from = (window){from->buffer, hold(from->memory), from->offset, c->to.bytes};
+        let_go(earlier);
+        clcuda_graph_set_arg(r->graph, launch, 1, CLCUDA_ARG(from->buffer));
+    }
+}
+
 /* Takes over the new window's references. The old buffer may still be at work. */
 static void replace(window *old, window fresh) {
     clcuda_buffer_release(old->buffer);
@@ -305,7 +326,7 @@ void *run_play(void *given) {
     static void (*const steps[])(model *, size_t) = {
         run_command, run_command, run_command, run_command, run_command, run_command, run_command,
         run_command, create,      create,      create,      view,        write_some,  read_one,
-        read_one,    record,      replay,      replay,      overstep,    renew_queue};
+        read_one,    record,      replay,      replay,      overstep,    renew_queue, change};
     play *p = given;
     model m = {p, p->seed, .queues = {clcuda_queue_retain(p->shared)}};
     for (size_t i = 1; i < QUEUES; i++)

@@ -1,7 +1,7 @@
 /* Recording builds a list of checked commands, with copies of all they point to. A back end with
  * native graphs turns the finished list into one; otherwise a replay submits the list. So it
  * does with checked launches, which need other records each time. */
-#include "core/launch.h"
+#include "core/graph.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,43 +9,18 @@
 /* A command mostly names what the last few did, so only those are searched for a duplicate. */
 enum { RECENT = 32 };
 
-typedef enum { KEPT_BUFFER, KEPT_HOST_BUFFER, KEPT_KERNEL } kept_kind;
-
-typedef struct {
-    kept_kind kind;
-    void *handle;
-} kept;
-
-struct clcuda_graph {
-    clc_resource resource;
-    clc_references references;
-    clcuda_context *context;
-    uintptr_t recorder; /* a thread */
-    clc_arena arena;
-    clc_command *commands;
-    size_t command_count;
-    kept *kept;
-    size_t kept_count;
-    clcuda_buffer **scratch; /* each is among the kept, or NULL */
-    size_t scratch_count;
-    bool has_checks;
-    void *native;
-    clc_mutex lock;           /* guards last_queue */
-    clcuda_queue *last_queue; /* of the latest replay */
-};
-
-static clcuda_status keep(clcuda_graph *graph, kept_kind kind, void *handle) {
+static clcuda_status keep(clcuda_graph *graph, clc_kept_kind kind, void *handle) {
     for (size_t i = graph->kept_count; i-- > 0 && graph->kept_count - i <= RECENT;)
         if (graph->kept[i].handle == handle)
             return CLCUDA_OK;
-    kept *items = clc_arena_grow(&graph->arena, graph->kept, graph->kept_count, sizeof *items);
+    clc_kept *items = clc_arena_grow(&graph->arena, graph->kept, graph->kept_count, sizeof *items);
     if (!items)
         return CLC_NO_MEMORY();
     graph->kept = items;
-    items[graph->kept_count++] = (kept){kind, handle};
-    if (kind == KEPT_BUFFER)
+    items[graph->kept_count++] = (clc_kept){kind, handle};
+    if (kind == CLC_KEPT_BUFFER)
         clcuda_buffer_retain(handle);
-    else if (kind == KEPT_HOST_BUFFER)
+    else if (kind == CLC_KEPT_HOST_BUFFER)
         clcuda_host_buffer_retain(handle);
     else
         clcuda_kernel_retain(handle);
@@ -60,27 +35,13 @@ static clcuda_status keep_host(clcuda_graph *graph, const char *start, size_t by
                         "a transfer can be recorded only if its %zu bytes of host memory lie in a "
                         "clcuda_host_buffer of this context",
                         bytes);
-    return keep(graph, KEPT_HOST_BUFFER, owner);
+    return keep(graph, CLC_KEPT_HOST_BUFFER, owner);
 }
 
-/* Replaces `*data` with a copy. NULL stays NULL. */
+/* Replaces `*data` with a copy. */
 static clcuda_status copy_bytes(clcuda_graph *graph, const void **data, size_t bytes) {
-    if (!*data)
-        return CLCUDA_OK;
     *data = clc_arena_copy(&graph->arena, *data, bytes);
     return *data ? CLCUDA_OK : CLC_NO_MEMORY();
-}
-
-static clcuda_status own_launch(clcuda_graph *graph, clc_launch *launch) {
-    clc_value *values = clc_arena_alloc(&graph->arena, launch->value_count * sizeof *values);
-    if (!values)
-        return CLC_NO_MEMORY();
-    for (size_t i = 0; i < launch->value_count; i++) {
-        values[i] = launch->values[i];
-        CLC_TRY(copy_bytes(graph, &values[i].data, values[i].bytes));
-    }
-    launch->values = values;
-    return CLCUDA_OK;
 }
 
 static clcuda_status own_image_copy(clcuda_graph *graph, clc_image_copy *copy) {
@@ -95,7 +56,7 @@ static clcuda_status own_image_copy(clcuda_graph *graph, clc_image_copy *copy) {
 
 static clcuda_status own(clcuda_graph *graph, clc_command *command) {
     switch (command->kind) {
-    case CLC_COMMAND_LAUNCH: return own_launch(graph, &command->launch);
+    case CLC_COMMAND_LAUNCH: return clc_launch_own_values(&command->launch);
     case CLC_COMMAND_IMAGE_COPY: return own_image_copy(graph, &command->image_copy);
     case CLC_COMMAND_FILL: {
         const void *pattern = command->fill.pattern;
@@ -116,10 +77,10 @@ static clcuda_status own(clcuda_graph *graph, clc_command *command) {
 
 static clcuda_status append(clcuda_graph *graph, const clc_submission *work) {
     for (size_t i = 0; i < work->kernel_count; i++)
-        CLC_TRY(keep(graph, KEPT_KERNEL, work->kernels[i]));
-    for (size_t i = 0; i < work->arg_count; i++)
+        CLC_TRY(keep(graph, CLC_KEPT_KERNEL, work->kernels[i]));
+    for (size_t i = 0; !work->range && i < work->arg_count; i++)
         if (clc_argument_buffer(&work->args[i]))
-            CLC_TRY(keep(graph, KEPT_BUFFER, clc_argument_buffer(&work->args[i])));
+            CLC_TRY(keep(graph, CLC_KEPT_BUFFER, clc_argument_buffer(&work->args[i])));
     for (size_t i = 0; i < work->count; i++) {
         clc_command *commands =
             clc_arena_grow(&graph->arena, graph->commands, graph->command_count, sizeof *commands);
@@ -127,9 +88,18 @@ static clcuda_status append(clcuda_graph *graph, const clc_submission *work) {
             return CLC_NO_MEMORY();
         graph->commands = commands;
         commands[graph->command_count] = work->commands[i];
-        CLC_TRY(own(graph, &commands[graph->command_count++]));
+        CLC_TRY(own(graph, &commands[graph->command_count]));
+        graph->command_count++;
     }
-    return CLCUDA_OK;
+    return work->range ? clc_graph_note_launch(graph, work) : CLCUDA_OK;
+}
+
+static void cut_commands(clcuda_graph *graph, size_t count) {
+    while (graph->command_count > count) {
+        const clc_command *last = &graph->commands[--graph->command_count];
+        if (last->kind == CLC_COMMAND_LAUNCH)
+            free((void *)last->launch.values);
+    }
 }
 
 static clcuda_status require_recorder(const clcuda_graph *graph) {
@@ -148,14 +118,14 @@ clcuda_status clc_cannot_record(const char *what) {
 
 clcuda_status clc_graph_record(clcuda_graph *graph, const clc_submission *work) {
     CLC_TRY(require_recorder(graph));
-    if (work->event || work->blocking || work->is_replay)
-        return clc_cannot_record(work->is_replay ? "a graph's launch"
-                                 : work->event   ? "asking for an event"
-                                                 : "a blocking call");
+    if (work->event || work->blocking || work->replay)
+        return clc_cannot_record(work->replay  ? "a graph's launch"
+                                 : work->event ? "asking for an event"
+                                               : "a blocking call");
     const size_t before = graph->command_count;
     const clcuda_status status = append(graph, work);
     if (status)
-        graph->command_count = before;
+        cut_commands(graph, before);
     else
         graph->has_checks |= work->has_checks;
     return status;
@@ -168,7 +138,7 @@ static clcuda_status grow_scratch(clcuda_graph *graph, clcuda_buffer **scratch, 
     CLCUDA_AUTO(buffer) made = NULL;
     if (ample <= bytes || clc_buffer_create_scratch(context, ample, NULL, &made))
         CLC_TRY(clc_buffer_create_scratch(context, bytes, NULL, &made));
-    CLC_TRY(keep(graph, KEPT_BUFFER, made));
+    CLC_TRY(keep(graph, CLC_KEPT_BUFFER, made));
     *scratch = made;
     return CLCUDA_OK;
 }
@@ -200,6 +170,7 @@ static void dispose(clcuda_context *context, clc_resource *resource) {
     clcuda_graph *graph = (clcuda_graph *)resource;
     if (graph->native)
         context->backend->graph_destroy(context->native, graph->native);
+    cut_commands(graph, 0);
     clc_arena_free(&graph->arena);
     clc_mutex_destroy(&graph->lock);
     free(graph);
@@ -265,72 +236,24 @@ clcuda_graph *clcuda_graph_retain(clcuda_graph *graph) {
 void clcuda_graph_release(clcuda_graph *graph) {
     if (!graph || !clc_drop(&graph->references))
         return;
-    for (const kept *k = graph->kept; k && k < graph->kept + graph->kept_count; k++) {
-        if (k->kind == KEPT_BUFFER)
+    clc_graph_drop_arguments(graph);
+    for (const clc_kept *k = graph->kept; k && k < graph->kept + graph->kept_count; k++) {
+        if (k->kind == CLC_KEPT_BUFFER)
             clcuda_buffer_release(k->handle);
-        else if (k->kind == KEPT_HOST_BUFFER)
+        else if (k->kind == CLC_KEPT_HOST_BUFFER)
             clcuda_host_buffer_release(k->handle);
         else
             clcuda_kernel_release(k->handle);
     }
-    clcuda_queue_release(graph->last_queue);
+    clc_graph_leave_queue(graph);
     clcuda_context *context = graph->context;
     clc_retire(context, &graph->resource);
     clcuda_context_release(context);
 }
 
-void *clc_graph_handle(const clcuda_graph *graph) {
-    return graph->native;
-}
-
-/* Replays run one after another. On one queue they do anyway. Releasing a queue may wait, so the
- * one that is `left` is for the caller to release. */
-static clcuda_status follow_last_replay(clcuda_graph *graph, clcuda_queue *queue,
-                                        clcuda_queue **left) {
-    if (graph->last_queue == queue)
-        return CLCUDA_OK;
-    if (graph->last_queue) {
-        /* Straight to the back end, since that queue may be recording by now. */
-        const clc_backend *backend = graph->context->backend;
-        const clc_mark earlier = clc_mark_now(graph->last_queue->timeline);
-        clc_native_event done;
-        CLC_TRY(
-            clc_watch(graph->context, backend->submit(earlier.timeline->native, NULL, 0, &done)));
-        const clcuda_status status = clc_queue_follow(queue, &done, earlier);
-        backend->event_destroy(graph->context->native, &done);
-        CLC_TRY(status);
-    }
-    *left = graph->last_queue;
-    graph->last_queue = clcuda_queue_retain(queue);
-    clc_resource_use(&graph->resource, queue->timeline);
-    for (size_t i = 0; i < graph->kept_count; i++)
-        if (graph->kept[i].kind == KEPT_BUFFER)
-            clc_buffer_use(graph->kept[i].handle, queue);
-    return CLCUDA_OK;
-}
-
-static clcuda_status replay(clcuda_graph *graph, clcuda_queue *queue, clcuda_event **event) {
-    CLC_TRY(clc_require_queue(queue, event));
-    CLC_TRY(clc_require(graph, "graph"));
-    if (graph->context != queue->context)
-        return clc_wrong_context(graph->context, "graph", queue->context);
-    CLC_TRY(clc_require_not_recording(queue, "a graph's launch"));
-    const clc_command native = {CLC_COMMAND_GRAPH, .graph = graph->native};
-    const bool is_whole = graph->native && !queue->timeline->track; /* a trace times each command */
-    const clc_submission work = {is_whole ? &native : graph->commands,
-                                 is_whole ? 1 : graph->command_count, .event = event,
-                                 .is_replay = true, .has_checks = graph->has_checks};
-    clcuda_queue *left = NULL;
+void *clc_graph_handle(clcuda_graph *graph) {
     clc_lock(&graph->lock);
-    clcuda_status status = follow_last_replay(graph, queue, &left);
-    if (!status)
-        status = clc_queue_offer(queue, &work, &(bool){false});
+    const bool is_native = graph->native && !graph->is_outdated;
     clc_unlock(&graph->lock);
-    clc_queue_recover(queue, false);
-    clcuda_queue_release(left);
-    return status;
-}
-
-clcuda_status clcuda_graph_launch(clcuda_graph *graph, clcuda_queue *queue, clcuda_event **event) {
-    return CLC_REPORT(replay(graph, queue, event));
+    return is_native ? graph->context->backend->handle_of(CLC_GRAPH, graph->native) : NULL;
 }

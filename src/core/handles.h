@@ -2,7 +2,7 @@
  *
  * The order of the locks. A thread that holds one takes only those that come later:
  *
- *   1. a kernel's, then a program's, then that of its second build; a graph's
+ *   1. a kernel's or a graph's, then a program's, then that of its second build
  *   2. a queue's
  *   3. the registry's, and after it those of a compiler, of a fingerprint and of a worker
  *   4. the primitives' library; a context's timelines; the list of fault logs, then one of them
@@ -98,7 +98,8 @@ struct clcuda_queue {
     _Atomic(clcuda_graph *) recording; /* may be read without the lock */
     uintptr_t reserved_for;            /* a thread, or 0; see clc_queue_reserve */
     clc_condition reservation_ended;
-    clc_workspace workspace; /* empty while a batch has it */
+    struct clc_replay_end *open_replay; /* the latest submission's, if it has no marker yet */
+    clc_workspace workspace;            /* empty while a batch has it */
 };
 
 struct clcuda_event {
@@ -227,7 +228,9 @@ typedef struct clc_submission {
     clcuda_kernel *const *kernels;
     size_t kernel_count;
     clcuda_event **event;
-    bool blocking, is_replay;
+    const clcuda_range *range;     /* of a user's own launch; else NULL */
+    struct clc_replay_end *replay; /* of a graph's replay; else NULL */
+    bool blocking;
     bool has_checks;  /* some launch among them has */
     const void *host; /* the user's memory, if this is a transfer */
 } clc_submission;
@@ -260,7 +263,10 @@ clcuda_status clc_cannot_record(const char *what);
  * A graph's commands run one after another, so all its batches share these. */
 clcuda_status clc_graph_scratch(clcuda_queue *queue, size_t index, size_t bytes,
                                 clcuda_buffer **result);
-void *clc_graph_handle(const clcuda_graph *graph);
+void *clc_graph_handle(clcuda_graph *graph);
+/* Under the queue's lock: before anything else follows a replay, and after a replay. */
+void clc_queue_close_replay(clcuda_queue *queue);
+void clc_queue_open_replay(clcuda_queue *queue, struct clc_replay_end *end);
 
 static inline clcuda_status clc_require_not_recording(const clcuda_queue *queue, const char *what) {
     return queue->recording ? clc_cannot_record(what) : CLCUDA_OK;

@@ -102,8 +102,10 @@ static clcuda_status launch(clcuda_kernel *kernel, clcuda_queue *queue, const cl
     clc_value values[CLC_MAX_ARGUMENTS];
     clc_command command;
     CLC_TRY(clc_prepare_launch(kernel, range, args, count, values, &command));
-    const clc_submission work = {
-        &command, !clc_launch_is_empty(&command.launch), args, count, &kernel, 1, .event = event};
+    const clc_submission work = {&command,       !clc_launch_is_empty(&command.launch),
+                                 args,           count,
+                                 &kernel,        1,
+                                 .event = event, .range = range};
     return kernel->checked_name ? hand_over_checked(queue, &work, may_repeat)
                                 : hand_over(queue, &work, may_repeat);
 }
@@ -115,16 +117,20 @@ clcuda_status clcuda_kernel_launch(clcuda_kernel *kernel, clcuda_queue *queue,
     return CLC_REPORT(launch(kernel, queue, range, args, count, event, NULL));
 }
 
-static clcuda_status store(clcuda_kernel *kernel, size_t index, clcuda_arg arg) {
-    CLC_TRY(clc_require(kernel, "kernel"));
+clcuda_status clc_take_argument(const clcuda_kernel *kernel, size_t index, clcuda_arg *arg) {
     const clcuda_signature *signature = &kernel->info->signature;
     if (index >= signature->parameter_count)
         return CLC_FAIL(CLCUDA_ERROR_INVALID_ARGUMENT,
                         "kernel %s has no parameter %zu: the count is %zu", signature->text, index,
                         signature->parameter_count);
     clc_value checked;
-    CLC_TRY(clc_resolve_argument(kernel, index, &arg, &checked));
-    CLC_TRY(clc_argument_keep(&arg));
+    CLC_TRY(clc_resolve_argument(kernel, index, arg, &checked));
+    return clc_argument_keep(arg);
+}
+
+static clcuda_status store(clcuda_kernel *kernel, size_t index, clcuda_arg arg) {
+    CLC_TRY(clc_require(kernel, "kernel"));
+    CLC_TRY(clc_take_argument(kernel, index, &arg));
     clc_lock(&kernel->lock);
     const clcuda_arg replaced = kernel->stored[index];
     kernel->stored[index] = arg;

@@ -52,5 +52,7 @@ static inline bool clc_launch_is_empty(const clc_launch *launch) {
 /* Makes a checked argument own what it names, and gives that up again. */
 clcuda_status clc_argument_keep(clcuda_arg *arg);
 void clc_argument_drop(const clcuda_arg *arg);
+/* Checks one argument by itself, and then keeps it. */
+clcuda_status clc_take_argument(const clcuda_kernel *kernel, size_t index, clcuda_arg *arg);
 
 #endif

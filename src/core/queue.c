@@ -101,6 +101,8 @@ static clcuda_status enqueue(clcuda_queue *queue, const clc_submission *work, cl
                              bool *is_complete) {
     if (!work->count && !event)
         return CLCUDA_OK;
+    if (queue->open_replay != work->replay)
+        clc_queue_close_replay(queue);
     for (size_t i = 0; i < work->arg_count; i++)
         if (clc_argument_buffer(&work->args[i]))
             clc_buffer_use(clc_argument_buffer(&work->args[i]), queue);
@@ -123,6 +125,8 @@ static clcuda_status enqueue(clcuda_queue *queue, const clc_submission *work, cl
     atomic_store_explicit(&timeline->submitted, serial, memory_order_release);
     if (event)
         event->serial = serial;
+    if (work->replay)
+        clc_queue_open_replay(queue, work->replay);
     *is_complete =
         !status && commands == &blocking &&
         (blocking.copy.to.host || queue->context->device->spec.completes_blocking_writes);
@@ -137,7 +141,7 @@ static bool can_repeat(const clcuda_queue *queue, const clc_submission *work) {
     const bool is_apart = queue->context->backend->records_events_apart;
     const bool has_later_calls =
         queue->timeline->track ? work->event || is_apart : work->event && is_apart;
-    if (work->count != 1 || work->is_replay || work->has_checks || has_later_calls)
+    if (work->count != 1 || work->replay || work->has_checks || has_later_calls)
         return false;
     return work->commands->kind != CLC_COMMAND_LAUNCH || !work->commands->launch.is_split;
 }

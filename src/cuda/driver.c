@@ -165,7 +165,7 @@ static clcuda_status discover(clc_arena *arena, clc_platform_spec **platforms, s
         !clc_library_bind(library, names[0], shared, CLC_COUNT(shared), &driver.calls) ||
         !clc_library_bind(library, names[0], own, CLC_COUNT(own), &cuda))
         return CLCUDA_ERROR_NO_DEVICE;
-    (void)clc_library_bind(library, names[0], optional, CLC_COUNT(optional), &driver.calls);
+    clc_library_bind_optional(library, optional, CLC_COUNT(optional), &driver.calls);
     has_linker = clc_library_bind(library, names[0], linking, CLC_COUNT(linking), &linker);
     int version = 0;
     int code = driver.calls.init(0);

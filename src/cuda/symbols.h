@@ -49,7 +49,10 @@
     X(function_attribute, cuFuncGetAttribute)                                                      \
     X(launch, cuLaunchKernel)
 
-#define CLC_CUDA_OPTIONAL_CALLS(X) X(stream_query, cuStreamQuery)
+#define CLC_CUDA_OPTIONAL_CALLS(X)                                                                 \
+    X(capture_info, cuStreamGetCaptureInfo_v2)                                                     \
+    X(set_kernel_node, cuGraphExecKernelNodeSetParams)                                             \
+    X(stream_query, cuStreamQuery)
 
 /* One end of a CUDA_MEMCPY2D. */
 typedef struct clc_cuda_side {

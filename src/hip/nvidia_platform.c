@@ -6,6 +6,7 @@
 #define __HIP_PLATFORM_NVIDIA__ /* NOLINT(bugprone-reserved-identifier): HIP's own switch */
 #include <hip/hip_runtime_api.h>
 #include <hip/hiprtc.h>
+#include <string.h>
 
 /* HIP's headers hide their graph calls from every compiler but nvcc. */
 #ifndef __CUDACC__
@@ -32,6 +33,22 @@ static hipError_t hipGraphLaunch(cudaGraphExec_t executable, hipStream_t stream)
 
 static hipError_t hipGraphExecDestroy(cudaGraphExec_t executable) {
     return hipCUDAErrorTohipError(cudaGraphExecDestroy(executable));
+}
+
+static hipError_t hipStreamGetCaptureInfo_v2(hipStream_t stream,
+                                             enum cudaStreamCaptureStatus *state,
+                                             unsigned long long *id, cudaGraph_t *graph,
+                                             const cudaGraphNode_t **last, size_t *count) {
+    return hipCUDAErrorTohipError(
+        cudaStreamGetCaptureInfo_v2(stream, state, id, graph, last, count));
+}
+
+/* The runtime's call takes no function from a module, so the driver is asked. */
+static hipError_t hipGraphExecKernelNodeSetParams(CUgraphExec executable, CUgraphNode node,
+                                                  const clc_grid *grid) {
+    CUDA_KERNEL_NODE_PARAMS launch = {0};
+    memcpy(&launch, grid, sizeof *grid); /* later versions only append */
+    return hipCUResultTohipError(cuGraphExecKernelNodeSetParams(executable, node, &launch));
 }
 #endif
 

@@ -10,6 +10,7 @@ enum { VERSION_5_2 = 50200000 };
 /* hiprtc plans for 1024 work-items unless it is told less, and then spills registers on gfx9. */
 enum { GROUP_BOUND = 256 };
 
+static const clc_stream_calls *shared_calls;
 static const clc_hip_calls *hip;
 static clc_hip_property_calls properties;
 static clc_hip_error_calls errors;
@@ -65,6 +66,15 @@ static void leave(const clc_activation *activation) {
         hip->set_device(activation->previous);
 }
 
+static int change_node(void *executable, void *node, const clc_grid *grid) {
+    clc_hip_kernel_node launch = {.function = grid->function,
+                                  .parameters = grid->parameters,
+                                  .shared_bytes = grid->shared_bytes};
+    memcpy(launch.groups, grid->groups, sizeof launch.groups);
+    memcpy(launch.local, grid->local, sizeof launch.local);
+    return shared_calls->set_kernel_node(executable, node, &launch);
+}
+
 /* ROCm has no contexts: a device is always open. */
 static int open_device(clc_stream_context *context) {
     (void)context;
@@ -87,7 +97,7 @@ static bool bind(clc_stream_driver *driver, clc_hip_calls *calls) {
     static const clc_symbol last_error = {"hipGetLastError",
                                           offsetof(clc_hip_error_calls, take_last)};
     (void)clc_library_bind(library, "libamdhip64", &last_error, 1, &errors); /* a courtesy */
-    (void)clc_library_bind(library, "libamdhip64", optional, CLC_COUNT(optional), &driver->calls);
+    clc_library_bind_optional(library, optional, CLC_COUNT(optional), &driver->calls);
     const clc_symbol layout =
         clc_library_symbol(library, CLC_HIP_SYMBOL_OF_6)
             ? (clc_symbol){CLC_HIP_SYMBOL_OF_6, offsetof(clc_hip_property_calls, layout_6)}
@@ -102,6 +112,8 @@ clcuda_status clc_hip_platform_start(clc_arena *arena, clc_stream_driver *driver
     if (!bind(driver, calls))
         return CLCUDA_ERROR_NO_DEVICE;
     hip = calls;
+    shared_calls = &driver->calls;
+    driver->change_node = change_node;
     driver->describe = describe;
     driver->fail = fail;
     driver->open = open_device;

@@ -50,7 +50,20 @@
     X(function_attribute, hipFuncGetAttribute)                                                     \
     X(launch, hipModuleLaunchKernel)
 
-#define CLC_HIP_OPTIONAL_CALLS(X) X(stream_query, hipStreamQuery)
+#define CLC_HIP_OPTIONAL_CALLS(X)                                                                  \
+    X(capture_info, hipStreamGetCaptureInfo_v2)                                                    \
+    X(set_kernel_node, hipGraphExecKernelNodeSetParams)                                            \
+    X(stream_query, hipStreamQuery)
+
+/* hipKernelNodeParams */
+typedef struct clc_hip_kernel_node {
+    unsigned local[3];
+    void **extra;
+    void *function; /* a module's will do, though early versions refuse it */
+    unsigned groups[3];
+    void **parameters;
+    unsigned shared_bytes;
+} clc_hip_kernel_node;
 
 typedef struct clc_hip_calls {
     const char *(*error_name)(int code);

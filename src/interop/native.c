@@ -20,7 +20,11 @@ void *clcuda_queue_native(clcuda_queue *queue) {
     if (!CLC_PRESENT(queue) ||
         CLC_REPORT(clc_require_not_recording(queue, "other code's work on the native queue")))
         return NULL;
-    queue->is_shared = true;
+    if (!atomic_exchange(&queue->is_shared, true)) {
+        clc_lock(&queue->lock);
+        clc_queue_close_replay(queue);
+        clc_unlock(&queue->lock);
+    }
     return queue->context->backend->handle_of(CLC_QUEUE, queue->timeline->native);
 }
 

@@ -103,6 +103,12 @@ bool clc_library_bind(void *library, const char *title, const clc_symbol *symbol
     return true;
 }
 
+void clc_library_bind_optional(void *library, const clc_symbol *symbols, size_t count,
+                               void *table) {
+    for (size_t i = 0; i < count; i++)
+        (void)clc_library_bind(library, "the library", &symbols[i], 1, table);
+}
+
 void clc_library_fingerprint(const clc_library_search *search, clc_fingerprint *once,
                              clc_text *out) {
     clc_lock(&once->lock);

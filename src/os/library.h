@@ -63,5 +63,7 @@ typedef struct clc_symbol {
 /* False, with the pending fault naming the symbol, if one is missing. */
 bool clc_library_bind(void *library, const char *title, const clc_symbol *symbols, size_t count,
                       void *table);
+/* Leaves the entry of each one that is missing as it is. */
+void clc_library_bind_optional(void *library, const clc_symbol *symbols, size_t count, void *table);
 
 #endif

@@ -60,7 +60,8 @@ static clcuda_status queue_create(void *native_context, const clc_foreign *forei
         return CLC_NO_MEMORY();
     *queue = (clc_stream_queue){context, foreign ? foreign->handle : NULL, *timing,
                                 foreign &&
-                                    (!foreign->is_owned || clc_is_default_stream(foreign->handle))};
+                                    (!foreign->is_owned || clc_is_default_stream(foreign->handle)),
+                                .diversion = NULL};
     int code = 0;
     if (!foreign)
         CLC_IN_CONTEXT(
@@ -168,17 +169,13 @@ static void module_destroy(void *native, void *module) {
     DESTROY(context, module_unload(module));
 }
 
-static void graph_destroy(void *native, void *graph) {
-    const clc_stream_context *context = native;
-    DESTROY(context, executable_destroy(graph));
-}
-
 static void *handle_of(clc_object kind, void *object) {
     const clc_stream_context *context = object;
     switch (kind) {
     case CLC_CONTEXT: return context->driver->adopt ? context->handle : NULL;
     case CLC_QUEUE: return ((clc_stream_queue *)object)->stream;
     case CLC_KERNEL: return clc_stream_kernel_handle(object);
+    case CLC_GRAPH: return clc_stream_graph_handle(object);
     }
     return NULL;
 }
@@ -208,7 +205,8 @@ void clc_stream_fill_backend(clc_backend *backend) {
     backend->pinned_create = pinned_create;
     backend->pinned_destroy = pinned_destroy;
     backend->graph_create = clc_stream_graph_create;
-    backend->graph_destroy = graph_destroy;
+    backend->graph_change = clc_stream_graph_change;
+    backend->graph_destroy = clc_stream_graph_destroy;
     backend->module_load = module_load;
     backend->module_destroy = module_destroy;
     backend->kernel_create = clc_stream_kernel_create;

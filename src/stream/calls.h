@@ -26,6 +26,13 @@ enum {
     CLC_FUNCTION_SHARED_BYTES = 1,
 };
 
+/* One native launch, laid out as the first version of CUDA_KERNEL_NODE_PARAMS. */
+typedef struct clc_grid {
+    void *function;
+    unsigned groups[3], local[3], shared_bytes;
+    void **parameters, **extra;
+} clc_grid;
+
 typedef struct clc_stream_calls {
     int (*init)(unsigned flags);
     int (*driver_version)(int *version);
@@ -68,6 +75,10 @@ typedef struct clc_stream_calls {
     int (*graph_instantiate)(void **executable, void *graph, unsigned long long flags);
     int (*graph_launch)(void *executable, void *stream);
     int (*executable_destroy)(void *executable);
+    /* These two may be NULL. The second takes the vendor's own description of a launch. */
+    int (*capture_info)(void *stream, int *state, unsigned long long *id, void **graph,
+                        void *const **last_nodes, size_t *last_count);
+    int (*set_kernel_node)(void *executable, void *node, const void *launch);
 
     int (*module_load)(void **module, const void *image);
     int (*module_unload)(void *module);

@@ -75,14 +75,15 @@ static int enqueue_fill(const clc_stream_queue *queue, const clc_fill *fill) {
     return code;
 }
 
-static int enqueue(const clc_stream_queue *queue, const clc_command *command) {
+int clc_stream_enqueue(const clc_stream_queue *queue, const clc_command *command) {
     switch (command->kind) {
     case CLC_COMMAND_LAUNCH: return clc_stream_launch(queue, &command->launch);
     case CLC_COMMAND_COPY: return enqueue_copy(queue, &command->copy);
     case CLC_COMMAND_FILL: return enqueue_fill(queue, &command->fill);
     case CLC_COMMAND_IMAGE_COPY: return enqueue_image_copy(queue, &command->image_copy);
     case CLC_COMMAND_GRAPH:
-        return queue->context->driver->calls.graph_launch(command->graph, queue->stream);
+        return queue->context->driver->calls.graph_launch(clc_stream_graph_handle(command->graph),
+                                                          queue->stream);
     case CLC_COMMAND_WAIT:
         return queue->context->driver->calls.stream_wait(queue->stream, command->wait->end, 0);
     }
@@ -98,7 +99,7 @@ static int destroy_events(const clc_stream_calls *calls, const clc_native_event 
 static int enqueue_all(const clc_stream_queue *queue, const clc_command *commands, size_t count) {
     int code = 0;
     for (size_t i = 0; !code && i < count; i++)
-        code = enqueue(queue, &commands[i]);
+        code = clc_stream_enqueue(queue, &commands[i]);
     return code;
 }
 
@@ -146,36 +147,4 @@ clcuda_status clc_stream_submit(void *native, const clc_command *commands, size_
 void clc_stream_event_destroy(void *native, const clc_native_event *event) {
     const clc_stream_context *context = native;
     CLC_DESTROY_IN_CONTEXT(context, destroy_events(&context->driver->calls, event));
-}
-
-/* Plays the commands into a stream of their own that captures them. Relaxed capture leaves other
- * threads, and other libraries, free to go on. */
-static int capture(const clc_stream_context *context, const clc_command *commands, size_t count,
-                   void **executable) {
-    const clc_stream_calls *calls = &context->driver->calls;
-    clc_stream_queue queue = {.context = context};
-    void *graph = NULL;
-    int code = calls->stream_create(&queue.stream, CLC_STREAM_NON_BLOCKING);
-    if (code)
-        return code;
-    code = calls->capture_begin(queue.stream, CLC_CAPTURE_RELAXED);
-    if (!code) {
-        code = enqueue_all(&queue, commands, count);
-        const int ended = calls->capture_end(queue.stream, &graph);
-        code = code ? code : ended;
-    }
-    if (!code)
-        code = calls->graph_instantiate(executable, graph, 0);
-    if (graph)
-        calls->graph_destroy(graph);
-    calls->stream_destroy(queue.stream);
-    return code;
-}
-
-clcuda_status clc_stream_graph_create(void *native, const clc_command *commands, size_t count,
-                                      void **graph) {
-    const clc_stream_context *context = native;
-    int code = 0;
-    CLC_IN_CONTEXT(context, code, capture(context, commands, count, graph));
-    return clc_stream_check(context->driver, code, "making a graph");
 }

@@ -75,6 +75,8 @@ typedef struct clc_stream_driver {
     int (*copy_2d)(const clc_copy *copy, void *stream);
     /* Lets a function use that much dynamic shared memory. NULL where none needs to ask. */
     int (*allow_shared)(void *function, int bytes);
+    /* Calls set_kernel_node. NULL where that takes a clc_grid as it is. */
+    int (*change_node)(void *executable, void *node, const clc_grid *grid);
 
     /* Loads the device's run-time compiler on first use. It may be one that refuses the device. */
     clcuda_status (*compiler)(const clc_device_spec *device, const struct clc_compiler **compiler);

@@ -54,14 +54,23 @@ void *clc_stream_kernel_handle(const void *native) {
     return ((const kernel *)native)->function;
 }
 
+int clc_stream_launch_grid(const clc_stream_queue *queue, const clc_grid *grid) {
+    return queue->context->driver->calls.launch(
+        grid->function, grid->groups[0], grid->groups[1], grid->groups[2], grid->local[0],
+        grid->local[1], grid->local[2], grid->shared_bytes, queue->stream, grid->parameters, NULL);
+}
+
 static int launch_grid(const clc_stream_queue *queue, const clc_launch *launch,
                        const size_t *groups, const size_t *local, size_t shared_bytes,
                        void **parameters) {
-    const kernel *k = launch->kernel;
-    return queue->context->driver->calls.launch(
-        k->function, (unsigned)groups[0], (unsigned)groups[1], (unsigned)groups[2],
-        (unsigned)local[0], (unsigned)local[1], (unsigned)local[2], (unsigned)shared_bytes,
-        queue->stream, parameters, NULL);
+    const clc_grid grid = {((const kernel *)launch->kernel)->function,
+                           {(unsigned)groups[0], (unsigned)groups[1], (unsigned)groups[2]},
+                           {(unsigned)local[0], (unsigned)local[1], (unsigned)local[2]},
+                           (unsigned)shared_bytes,
+                           parameters,
+                           NULL};
+    return queue->diversion ? queue->diversion->take(queue, &grid)
+                            : clc_stream_launch_grid(queue, &grid);
 }
 
 /* Covers a range that is ragged, or too large for one grid, with several: see

@@ -4,10 +4,19 @@
 
 #include "stream/driver.h"
 
+struct clc_stream_queue;
+
+/* Takes each native launch in the driver's place, and returns the driver's code. */
+typedef struct clc_diversion {
+    int (*take)(const struct clc_stream_queue *queue, const clc_grid *grid);
+    void *state;
+} clc_diversion;
+
 typedef struct clc_stream_queue {
     const clc_stream_context *context;
     void *stream;
     bool timing, is_borrowed;
+    const clc_diversion *diversion; /* NULL, unless it stands for a graph */
 } clc_stream_queue;
 
 /* Such a handle means the stream of whichever context is current. */
@@ -48,8 +57,8 @@ static inline clcuda_status clc_stream_check(const clc_stream_driver *driver, in
 /* command.c */
 clcuda_status clc_stream_submit(void *native, const clc_command *commands, size_t count,
                                 clc_native_event *event);
-clcuda_status clc_stream_graph_create(void *native, const clc_command *commands, size_t count,
-                                      void **graph);
+/* Needs the context current, and returns the driver's code. */
+int clc_stream_enqueue(const clc_stream_queue *queue, const clc_command *command);
 void clc_stream_event_destroy(void *native, const clc_native_event *event);
 
 /* foreign.c */
@@ -58,12 +67,21 @@ clcuda_status clc_stream_admit_queue(const clc_stream_context *context, void *st
 clcuda_status clc_stream_locate(void *native, const clc_foreign *foreign, size_t bytes,
                                 clc_located *located);
 
+/* graph.c */
+clcuda_status clc_stream_graph_create(void *native, const clc_command *commands, size_t count,
+                                      void **result);
+clcuda_status clc_stream_graph_change(void *native, void *handle, size_t position,
+                                      const clc_command *command);
+void clc_stream_graph_destroy(void *native, void *handle);
+void *clc_stream_graph_handle(const void *graph);
+
 /* kernel.c */
 clcuda_status clc_stream_kernel_create(void *native, void *module, const clc_kernel_info *info,
                                        void **result, clc_kernel_limits *limits);
 void clc_stream_kernel_destroy(void *native);
 void *clc_stream_kernel_handle(const void *native);
-/* Needs the context current, and returns the driver's code. */
+/* These need the context current, and return the driver's code. */
 int clc_stream_launch(const clc_stream_queue *queue, const clc_launch *launch);
+int clc_stream_launch_grid(const clc_stream_queue *queue, const clc_grid *grid);
 
 #endif

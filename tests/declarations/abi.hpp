@@ -51,5 +51,7 @@ static_assert(!same_call<int (*)(int), int (*)(int, int)>::value);
 #define CHECK_CALL(table, field, name)                                                             \
     static_assert(same_call<decltype(table::field), decltype(&(name))>::value, #name);
 #define CHECK_VALUE(name, value) static_assert(int(name) == int(value), #name);
+#define CHECK_PLACE(theirs, their_field, ours, our_field)                                          \
+    CHECK_VALUE(offsetof(theirs, their_field), offsetof(ours, our_field))
 
 #endif

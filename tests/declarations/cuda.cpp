@@ -9,9 +9,14 @@
 #include <string_view>
 
 // cuda.h renames calls by macro. We bind the name as we spell it, so none of ours may be renamed,
-// but for this one, whose first version every driver keeps.
+// but for these, whose earlier versions every driver keeps.
 #undef cuEventElapsedTime
 extern "C" std::remove_pointer_t<PFN_cuEventElapsedTime_v2000> cuEventElapsedTime;
+#undef cuGraphExecKernelNodeSetParams
+extern "C" std::remove_pointer_t<PFN_cuGraphExecKernelNodeSetParams_v10010>
+    cuGraphExecKernelNodeSetParams;
+#undef cuStreamGetCaptureInfo_v2
+extern "C" std::remove_pointer_t<PFN_cuStreamGetCaptureInfo_v11030> cuStreamGetCaptureInfo_v2;
 
 #define EXPANDED(name) SPELLED(name)
 #define SPELLED(name) #name
@@ -77,3 +82,9 @@ CHECK_FIELD(dstDevice, to.device)
 CHECK_FIELD(dstPitch, to.pitch)
 CHECK_FIELD(WidthInBytes, width)
 CHECK_FIELD(Height, height)
+
+CHECK_VALUE(sizeof(CUDA_KERNEL_NODE_PARAMS_v1), sizeof(clc_grid))
+CHECK_PLACE(CUDA_KERNEL_NODE_PARAMS_v1, gridDimX, clc_grid, groups)
+CHECK_PLACE(CUDA_KERNEL_NODE_PARAMS_v1, blockDimX, clc_grid, local)
+CHECK_PLACE(CUDA_KERNEL_NODE_PARAMS_v1, sharedMemBytes, clc_grid, shared_bytes)
+CHECK_PLACE(CUDA_KERNEL_NODE_PARAMS_v1, kernelParams, clc_grid, parameters)

@@ -47,6 +47,13 @@ CHECK_VALUE(hipMemcpyDeviceToHost, CLC_HIP_DEVICE_TO_HOST)
 CHECK_VALUE(hipMemcpyDeviceToDevice, CLC_HIP_DEVICE_TO_DEVICE)
 CHECK_VALUE(sizeof(hipUUID), 16)
 
+CHECK_VALUE(sizeof(hipKernelNodeParams), sizeof(clc_hip_kernel_node))
+CHECK_PLACE(hipKernelNodeParams, blockDim, clc_hip_kernel_node, local)
+CHECK_PLACE(hipKernelNodeParams, func, clc_hip_kernel_node, function)
+CHECK_PLACE(hipKernelNodeParams, gridDim, clc_hip_kernel_node, groups)
+CHECK_PLACE(hipKernelNodeParams, kernelParams, clc_hip_kernel_node, parameters)
+CHECK_PLACE(hipKernelNodeParams, sharedMemBytes, clc_hip_kernel_node, shared_bytes)
+
 #ifndef WITHOUT_HIPRTC
 #include <amd_comgr.h>
 #include <hip/hiprtc.h>

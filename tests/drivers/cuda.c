@@ -2,6 +2,7 @@
 #include "machine.h"
 
 #include <cuda.h>
+#include <cudaTypedefs.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -247,6 +248,23 @@ CUresult cuGraphExecDestroy(CUgraphExec executable) {
 }
 CUresult cuGraphLaunch(CUgraphExec executable, CUstream stream) {
     CALL(machine_launch_graph(executable, stream));
+}
+#undef cuStreamGetCaptureInfo_v2 /* every driver keeps these earlier versions */
+#undef cuGraphExecKernelNodeSetParams
+__typeof__(*(PFN_cuStreamGetCaptureInfo_v11030)NULL) cuStreamGetCaptureInfo_v2;
+__typeof__(*(PFN_cuGraphExecKernelNodeSetParams_v10010)NULL) cuGraphExecKernelNodeSetParams;
+CUresult cuStreamGetCaptureInfo_v2(CUstream stream, CUstreamCaptureStatus *state, cuuint64_t *id,
+                                   CUgraph *graph, const CUgraphNode **last, size_t *count) {
+    CALL(*state = CU_STREAM_CAPTURE_STATUS_ACTIVE; *id = 1; *graph = NULL;
+         *last = (const CUgraphNode *)machine_last_node(stream); *count = 1);
+}
+CUresult cuGraphExecKernelNodeSetParams(CUgraphExec executable, CUgraphNode node,
+                                        const CUDA_KERNEL_NODE_PARAMS_v1 *launch) {
+    const launch_shape shape = {{launch->gridDimX, launch->gridDimY, launch->gridDimZ},
+                                {launch->blockDimX, launch->blockDimY, launch->blockDimZ},
+                                launch->sharedMemBytes};
+    CALL(REQUIRE(!launch->extra, "the parameters are given twice");
+         machine_change_node(executable, node, launch->func, shape, launch->kernelParams));
 }
 
 CUresult cuModuleLoadData(CUmodule *module, const void *image) {

@@ -199,6 +199,20 @@ hipError_t hipGraphExecDestroy(hipGraphExec_t executable) {
 hipError_t hipGraphLaunch(hipGraphExec_t executable, hipStream_t stream) {
     CALL(machine_launch_graph(executable, stream));
 }
+hipError_t hipStreamGetCaptureInfo_v2(hipStream_t stream, hipStreamCaptureStatus *state,
+                                      unsigned long long *id, hipGraph_t *graph,
+                                      const hipGraphNode_t **last, size_t *count) {
+    CALL(*state = hipStreamCaptureStatusActive; *id = 1; *graph = NULL;
+         *last = (const hipGraphNode_t *)machine_last_node(stream); *count = 1);
+}
+hipError_t hipGraphExecKernelNodeSetParams(hipGraphExec_t executable, hipGraphNode_t node,
+                                           const hipKernelNodeParams *launch) {
+    const launch_shape shape = {{launch->gridDim.x, launch->gridDim.y, launch->gridDim.z},
+                                {launch->blockDim.x, launch->blockDim.y, launch->blockDim.z},
+                                launch->sharedMemBytes};
+    CALL(REQUIRE(!launch->extra, "the parameters are given twice");
+         machine_change_node(executable, node, launch->func, shape, launch->kernelParams));
+}
 
 hipError_t hipModuleLoadData(hipModule_t *module, const void *image) {
     CALL(code = machine_module((void **)module, image));

@@ -28,6 +28,7 @@ typedef struct command {
     const loaded_kernel *kernel;
     launch_shape shape;
     void *arguments; /* an enqueued command owns them */
+    size_t node;     /* of a launch that was captured; else 0 */
 } command;
 
 /* A graph is a stream that is never run. */
@@ -339,6 +340,13 @@ float machine_elapsed(void *from, void *to) {
 
 /* ---- Graphs ---- */
 
+static void *pack(const loaded_kernel *kernel, const launch_shape *shape, void **parameters) {
+    const size_t bytes = processor_needs(kernel).argument_bytes;
+    void *arguments = memset(allocate_aligned(bytes), 0, bytes);
+    processor_pack(kernel, shape, parameters, arguments);
+    return arguments;
+}
+
 static void *append_all(stream *to, const stream *from) {
     for (const command *c = from->first; c; c = c->next) {
         command copy = *c;
@@ -376,13 +384,40 @@ void machine_launch_graph(void *executable, void *on) {
     append_all(use_stream(on), machine_use(executable, "executable"));
 }
 
+void *const *machine_last_node(void *handle) {
+    static size_t nodes;
+    stream *s = use_stream(handle);
+    REQUIRE(s->captures && s->last, "nothing has been captured");
+    s->last->node = ++nodes;
+    return (void *const *)&s->last->node;
+}
+
+static command *find_node(const stream *graph, const void *node) {
+    command *c = graph->first;
+    while (c && c->node != (size_t)node)
+        c = c->next;
+    return c;
+}
+
+void machine_change_node(void *executable, void *node, void *function, launch_shape shape,
+                         void **parameters) {
+    bool is_alive = false;
+    for (const record *r = stand_in_records(); r && !is_alive; r = r->next)
+        is_alive = strcmp(r->kind, "graph") == 0 && find_node(r->handle, node);
+    REQUIRE(is_alive, "the node's graph is gone");
+    command *c = find_node(machine_use(executable, "executable"), node);
+    REQUIRE(c && c->kind == LAUNCH, "the node is none of this graph's launches");
+    c->kernel = machine_kernel_of(function);
+    c->shape = shape;
+    free(c->arguments);
+    c->arguments = pack(c->kernel, &shape, parameters);
+}
+
 /* ---- Launches ---- */
 
 void machine_enqueue_launch(void *on, const loaded_kernel *kernel, launch_shape shape,
                             void **parameters) {
-    const size_t bytes = processor_needs(kernel).argument_bytes;
-    void *arguments = memset(allocate_aligned(bytes), 0, bytes);
-    processor_pack(kernel, &shape, parameters, arguments);
+    void *arguments = pack(kernel, &shape, parameters);
     enqueue(on ? on : use_stream(NULL),
             (command){.kind = LAUNCH, .kernel = kernel, .shape = shape, .arguments = arguments});
 }

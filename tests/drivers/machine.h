@@ -69,6 +69,9 @@ void *machine_end_capture(void *handle);
 void *machine_instantiate(void *graph);
 void machine_destroy_graph(void *graph, bool is_executable);
 void machine_launch_graph(void *executable, void *on);
+void *const *machine_last_node(void *handle); /* that the stream has captured */
+void machine_change_node(void *executable, void *node, void *function, launch_shape shape,
+                         void **parameters);
 
 int machine_module(void **handle, const void *image);
 void machine_destroy_module(void *handle);

@@ -53,10 +53,13 @@ int machine_function(void **handle, void *in, const char *name) {
     return 0;
 }
 
+const loaded_kernel *machine_kernel_of(void *handle) {
+    return ((function *)machine_use(handle, "function"))->kernel;
+}
+
 /* The numbers are those of both vendors. */
 int machine_function_attribute(void *handle, int attribute) {
-    const kernel_needs needs =
-        processor_needs(((function *)machine_use(handle, "function"))->kernel);
+    const kernel_needs needs = processor_needs(machine_kernel_of(handle));
     switch (attribute) {
     case 0: return needs.max_group_size;
     case 1: return needs.static_local_bytes;

@@ -39,6 +39,41 @@ START_TEST(work_is_put_off_until_something_waits_for_it) {
 }
 END_TEST
 
+START_TEST(a_replay_waits_for_the_last_one_and_not_for_what_followed_it) {
+    CLCUDA_AUTO(buffer) counts = zeros(8);
+    CLCUDA_AUTO(buffer) unrelated = zeros(4);
+    CLCUDA_AUTO(queue) other = clcuda_queue_create(context, 0);
+    clcuda_queue_begin_recording(queue);
+    clcuda_buffer_copy_async(counts, queue, 0, 4, counts, 4, NULL);
+    clcuda_buffer_fill_async(counts, queue, 0, 4, &(int){5}, 4, NULL);
+    CLCUDA_AUTO(graph) graph = clcuda_queue_end_recording(queue);
+    if (_i == 1)
+        clcuda_queue_native(other);
+    clcuda_graph_launch(graph, other, NULL);
+    clcuda_buffer_fill_async(unrelated, other, 0, 4, &(int){7}, 4, NULL);
+    clcuda_graph_launch(graph, queue, NULL);
+    EXPECT_INTS(counts, 5, 5);
+    EXPECT_INTS(unrelated, 0);
+}
+END_TEST
+
+START_TEST(a_change_that_the_driver_refuses_still_takes_effect) {
+    CLCUDA_AUTO(kernel) mix = kernel_of(clcuda_program_create(context, kernel_mix_cl), "mix_in");
+    CLCUDA_AUTO(buffer) out = zeros(4);
+    CLCUDA_AUTO(buffer) in = zeros(4);
+    clcuda_queue_begin_recording(queue);
+    CLCUDA_LAUNCH(mix, queue, clcuda_range_1d(1, 1), out, in, 1, 1);
+    CLCUDA_AUTO(graph) graph = clcuda_queue_end_recording(queue);
+    stand_in_fail(3, SOME_ERROR); /* the first two make the device current */
+    EXPECT_OK(clcuda_graph_set_arg(graph, 0, 3, CLCUDA_ARG(9)));
+    ck_assert_ptr_nonnull(strstr(stand_in_failed_call(), "GraphExecKernelNodeSetParams"));
+    stand_in_fail(0, NO_FAULT);
+    ck_assert_ptr_null(clcuda_graph_native(graph));
+    clcuda_graph_launch(graph, queue, NULL);
+    EXPECT_INTS(out, 9);
+}
+END_TEST
+
 /* Windows starts a stream's work when something asks about it. */
 START_TEST(flushing_asks_about_the_stream) {
     CLCUDA_AUTO(buffer) buffer = zeros(4);
@@ -102,6 +137,9 @@ int main(int argc, char **argv) {
         TCase *tests = add_case(suite, "stand-in");
         tcase_add_test(tests, a_device_is_described_from_this_versions_layout);
         tcase_add_test(tests, work_is_put_off_until_something_waits_for_it);
+        tcase_add_loop_test(tests, a_replay_waits_for_the_last_one_and_not_for_what_followed_it, 0,
+                            2);
+        tcase_add_test(tests, a_change_that_the_driver_refuses_still_takes_effect);
         tcase_add_test(tests, flushing_asks_about_the_stream);
         tcase_add_test(tests, a_range_too_large_for_one_grid_takes_several);
         if (info->backend == CLCUDA_BACKEND_CUDA)

@@ -1,5 +1,5 @@
 /* Fails each driver call and each host allocation of the workload in turn, on a stand-in.
- * usage: sweep BACKEND */
+ * usage: sweep BACKEND [STEP] */
 #include "allocation.h"
 #include "stand_in.h"
 #include "workload.h"
@@ -13,6 +13,7 @@ enum { NO_HOST_MEMORY = DEVICE_LOST + 1 };
 static const char *const kinds[] = {"no fault", "an error", "no device memory", "a lost device",
                                     "no host memory"};
 static char selector[64];
+static const char *only_step;
 
 typedef struct {
     const char *doing;
@@ -119,6 +120,8 @@ static bool survive_in_child(attempt *a, const step *s) {
 
 static void sweep(bool (*survives)(attempt *, const step *), const step *s, int kind) {
     attempt a = {s ? s->name : "starting", kind, 1};
+    if (only_step && strcmp(a.doing, only_step) != 0)
+        return;
     clcuda_set_error_handler(count_error, &a);
     size_t faults = 0;
     for (;; a.nth++) {
@@ -148,7 +151,8 @@ static void warm_up(void) {
 
 int main(int argc, char **argv) {
     setvbuf(stdout, NULL, _IOLBF, 0);
-    snprintf(selector, sizeof selector, "%s", argc == 2 ? argv[1] : "none");
+    snprintf(selector, sizeof selector, "%s", argc >= 2 ? argv[1] : "none");
+    only_step = argc >= 3 ? argv[2] : NULL;
     setenv("CLCUDA_CACHE_DIR", scratch_folder(), 1);
     unsetenv("CLCUDA_CACHE");
     /* Taken for another driver, PoCL is asked for binaries, which load in a thirtieth of the time

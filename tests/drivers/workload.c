@@ -164,15 +164,19 @@ static bool use_a_graph(const fixture *f) {
     CLCUDA_AUTO(buffer) out = clcuda_buffer_create_from_host(f->context, 2, 0, "\1\2");
     CLCUDA_AUTO(host_buffer) pinned = clcuda_host_buffer_create(f->context, 2);
     char *data = clcuda_host_buffer_data(pinned);
+    CLCUDA_AUTO(event) later = NULL;
     if (clcuda_queue_begin_recording(f->queue))
         return false;
     clcuda_buffer_fill_async(out, f->queue, 1, 1, "\5", 1, NULL);
-    CLCUDA_LAUNCH(f->mix_in, f->queue, clcuda_range_1d(32, 32), out, f->ones, 2, 1);
+    CLCUDA_LAUNCH(f->mix_in, f->queue, clcuda_range_1d(32, 32), out, f->ones, 2,
+                  clcuda_arg_bytes(&(int){1}, sizeof(int)));
     clcuda_buffer_read_async(out, f->queue, 0, 2, data, NULL);
     CLCUDA_AUTO(graph) graph = clcuda_queue_end_recording(f->queue);
     clcuda_graph_launch(graph, other, NULL);
+    clcuda_queue_marker(other, &later);
+    clcuda_graph_set_arg(graph, 0, 3, clcuda_arg_bytes(&(int){2}, sizeof(int)));
     clcuda_graph_launch(graph, f->queue, NULL);
-    return !clcuda_queue_finish(f->queue) && !clcuda_last_error() && data[0] == 17 && data[1] == 17;
+    return !clcuda_queue_finish(f->queue) && !clcuda_last_error() && data[0] == 18 && data[1] == 18;
 }
 
 static bool use_checks(const fixture *f) {

@@ -1,0 +1,67 @@
+/* A graph: graph.c records it, graph_change.c alters its launches, and graph_replay.c runs it. */
+#ifndef CLC_GRAPH_H
+#define CLC_GRAPH_H
+
+#include "core/launch.h"
+
+typedef enum clc_kept_kind { CLC_KEPT_BUFFER, CLC_KEPT_HOST_BUFFER, CLC_KEPT_KERNEL } clc_kept_kind;
+
+typedef struct clc_kept {
+    clc_kept_kind kind;
+    void *handle;
+} clc_kept;
+
+/* One of the user's own launches, with what it takes to check it again. */
+typedef struct clc_recorded_launch {
+    clcuda_kernel *kernel; /* among the kept */
+    clcuda_range range;
+    clcuda_arg *args; /* they own what they name */
+    size_t position;  /* among the commands, unless the range is empty */
+    bool is_empty;
+} clc_recorded_launch;
+
+/* Where the latest replay ends on its queue. Another queue's replay waits for that, and not for
+ * what came after it. A marker costs as much as a launch, so it is enqueued only once something
+ * else is about to follow. All is under that queue's lock. */
+typedef struct clc_replay_end {
+    uint64_t serial;
+    bool is_marked;
+    clc_native_event marker;
+} clc_replay_end;
+
+struct clcuda_graph {
+    clc_resource resource;
+    clc_references references;
+    clcuda_context *context;
+    uintptr_t recorder; /* a thread */
+    clc_arena arena;
+    clc_command *commands; /* each launch owns its values: see clc_launch_own_values */
+    size_t command_count;
+    clc_recorded_launch *launches;
+    size_t launch_count;
+    clc_kept *kept; /* all but the arguments of `launches` */
+    size_t kept_count;
+    clcuda_buffer **scratch; /* each is among the kept, or NULL */
+    size_t scratch_count;
+    bool has_checks;
+    void *native;
+    clc_mutex lock;           /* guards the next two, and the launches once they are recorded */
+    bool is_outdated;         /* the driver has refused a change, so `native` must not run */
+    clcuda_queue *last_queue; /* of the latest replay */
+    clc_replay_end end;
+};
+
+/* graph_change.c */
+
+/* Gives the launch a copy of its values and their bytes, in one block for free(). */
+clcuda_status clc_launch_own_values(clc_launch *launch);
+/* Notes the launch that `work` is, whose command, if it has one, is the graph's last. */
+clcuda_status clc_graph_note_launch(clcuda_graph *graph, const clc_submission *work);
+void clc_graph_drop_arguments(const clcuda_graph *graph);
+
+/* graph_replay.c */
+
+/* For the graph's last release. */
+void clc_graph_leave_queue(clcuda_graph *graph);
+
+#endif
