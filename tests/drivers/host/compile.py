@@ -71,6 +71,8 @@ def host_options(options: list[str], sanitizers: str, lanes: str) -> list[str]:
         checks += [f"-fsanitize={sanitizers}", "-fno-sanitize-recover=all", "-gline-tables-only"]
     result = ["-std=c++17", f"-ffp-contract={'fast' if fuses else 'off'}", *checks]
     flushes = "--ftz=true" in options or "--use_fast_math" in options
+    if "-default-device" not in options:  # only a translation has branches for 64 lanes
+        lanes = "32"
     result += [f"-DEXECUTOR_LANES={lanes}", f"-DEXECUTOR_FLUSHES={int(flushes)}"]
     if "--use_fast_math" in options:
         result.append("-D__USE_FAST_MATH__")

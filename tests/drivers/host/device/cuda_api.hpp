@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bits.hpp"
+#include "c_library.hpp"
 #include "lanes.hpp"
 #include "math.hpp"
 #include "work.hpp"
@@ -10,6 +11,8 @@
 #ifndef NULL
 #define NULL 0
 #endif
+
+using cudaTextureObject_t = unsigned long long;
 
 // ---- Vectors ----
 
@@ -71,9 +74,24 @@ EXECUTOR_FLOAT_OVERLOAD(sqrt)
 inline float __saturatef(float x) {
     return fminf(fmaxf(x, 0), 1);
 }
-inline int __float2int_rd(float x) {
-    return int(floorf(x));
-}
+#define EXECUTOR_ROUNDING(mode, to_whole)                                                          \
+    inline int __float2int_##mode(float x) {                                                       \
+        return int(to_whole(x));                                                                   \
+    }                                                                                              \
+    inline unsigned __float2uint_##mode(float x) {                                                 \
+        return unsigned(to_whole(x));                                                              \
+    }                                                                                              \
+    inline long long __float2ll_##mode(float x) {                                                  \
+        return (long long)to_whole(x);                                                             \
+    }                                                                                              \
+    inline unsigned long long __float2ull_##mode(float x) {                                        \
+        return (unsigned long long)to_whole(x);                                                    \
+    }
+EXECUTOR_ROUNDING(rn, rintf)
+EXECUTOR_ROUNDING(rz, truncf)
+EXECUTOR_ROUNDING(rd, floorf)
+EXECUTOR_ROUNDING(ru, ceilf)
+
 inline int __ffs(int x) {
     return __builtin_ffs(x);
 }
@@ -135,6 +153,20 @@ inline int __any_sync(unsigned mask, int predicate) {
 }
 inline int __all_sync(unsigned mask, int predicate) {
     return executor::ballot(mask, !predicate) == 0;
+}
+inline int __uni_sync(unsigned mask, int predicate) {
+    return __all_sync(mask, predicate) | !__any_sync(mask, predicate);
+}
+inline unsigned __match_any_sync(unsigned mask, unsigned word) {
+    unsigned peers = 0;
+    for (unsigned lane = 0; lane < 32; lane++)
+        if (mask >> lane & 1)
+            peers |= unsigned(executor::shuffle(mask, word, lane) == word) << lane;
+    return peers;
+}
+inline unsigned __match_all_sync(unsigned mask, unsigned word, int *all_match) {
+    *all_match = __match_any_sync(mask, word) == mask;
+    return *all_match ? mask : 0;
 }
 
 inline int __syncthreads_count(int predicate) {
