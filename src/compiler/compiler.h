@@ -5,6 +5,8 @@
 
 #include "base/text.h"
 #include "compiler/capabilities.h"
+#include "compiler/device/standard.h"
+#include "compiler/outline.h"
 #include "compiler/parameters.h"
 #include "compiler/pass/fault_table.h"
 #include "compiler/signature.h"
@@ -46,6 +48,7 @@ typedef struct clc_unit {
      * names of parameters and types. `likely` are those that the result will surely hold. */
     clc_kernel_list declared;
     clc_strings likely;
+    clc_outline outline; /* of C++ */
     /* A checked unit's kernels are as fault_table.h says. Its text is ours, with the units linked.
      */
     bool is_checked;

@@ -1,13 +1,20 @@
 /* Finds `__global__` declarations in C++ that has not been preprocessed. The compiler alone knows
  * which kernels exist and what their types mean, so a miss here costs only time and names. */
 #include "compiler/cxx.h"
-#include "compiler/source/lexer.h"
+
+typedef struct scope {
+    const struct scope *outer;
+    const char *space; /* the full name of the namespace, or "" */
+    bool is_global;    /* at most extern "C" is around it */
+    bool is_c;
+} scope;
 
 typedef struct {
     clc_lexer lexer;
     clc_unit *unit;
     int conditionals; /* open #if directives */
     bool at_line_start;
+    const scope *scope;
 } scanner;
 
 /* The next token outside directives. */
@@ -85,9 +92,39 @@ static void declare(scanner *s, const char *name, const clc_tokens *list) {
     clc_reader_check(reader, clc_kernel_list_add(&s->unit->arena, &s->unit->declared, &info));
 }
 
+static void keep(scanner *s, clc_strings *list, const char *name) {
+    clc_arena *arena = &s->unit->arena;
+    clc_reader_check(s->lexer.reader, clc_strings_add(arena, list, clc_arena_string(arena, name)));
+}
+
+static const char *name_inside(scanner *s, const char *space, const char *name) {
+    return *space ? CLC_FORMAT(s->lexer.reader, "%s::%s", space, name) : name;
+}
+
+static void enter(scanner *s, const char *space, bool is_linkage, bool is_c) {
+    scope *inner = CLC_NEW(s->lexer.reader, scope);
+    *inner = (scope){s->scope, space, is_linkage && s->scope->is_global, is_c || s->scope->is_c};
+    s->scope = inner;
+}
+
+/* Called after "namespace", which may also start an alias or be part of a using directive. */
+static void read_namespace(scanner *s) {
+    enum { LONGEST_NAME = 1024 };
+    const char *space = s->scope->space;
+    clc_token token = next(s);
+    for (; clc_kind(&token) == CLC_TOKEN_NAME || clc_is(&token, "::"); token = next(s))
+        if (clc_kind(&token) == CLC_TOKEN_NAME && strlen(space) < LONGEST_NAME)
+            space = name_inside(s, space, clc_spelled(&token));
+    if (!clc_is(&token, "{"))
+        return;
+    if (space != s->scope->space)
+        keep(s, &s->unit->outline.namespaces, space);
+    enter(s, space, false, false);
+}
+
 /* Called after "__global__". The name is what precedes the last parentheses before the body;
- * earlier ones belong to attributes. Returns whether a body follows. */
-static bool read_declaration(scanner *s, bool likely) {
+ * earlier ones belong to attributes. */
+static void read_declaration(scanner *s, bool likely, bool is_c) {
     const char *name = NULL;
     const char *previous = "";
     clc_tokens parameters = {0};
@@ -103,33 +140,37 @@ static bool read_declaration(scanner *s, bool likely) {
         }
         previous = clc_kind(&token) == CLC_TOKEN_NAME ? clc_spelled(&token) : "";
     }
-    const bool has_body = clc_is(&token, "{");
-    if (!name || !has_body)
-        return has_body;
-    declare(s, name, &parameters);
-    if (likely)
-        clc_reader_check(s->lexer.reader, clc_strings_add(&s->unit->arena, &s->unit->likely,
-                                                          clc_arena_string(&s->unit->arena, name)));
-    return true;
+    if (!clc_is(&token, "{"))
+        return;
+    if (name)
+        declare(s, name, &parameters);
+    if (name && likely)
+        keep(s, &s->unit->likely, name);
+    if (name && is_c && *s->scope->space)
+        keep(s, &s->unit->outline.c_kernels, name_inside(s, s->scope->space, name));
+    enter(s, s->scope->space, false, false);
 }
 
 void clc_scan_cxx_kernels(clc_reader *reader, const clc_file *file, bool is_main, clc_unit *unit) {
-    scanner s = {clc_lexer_start(reader, file->name, file->text), unit, 0, true};
-    s.lexer.cxx = true;
-    size_t scopes = 0; /* open braces, but for those of extern "C" */
+    static const scope global = {.space = "", .is_global = true};
+    scanner s = {clc_start_cxx_lexer(reader, file), unit, 0, true, &global};
     bool is_template = false;
+    bool is_c = false; /* this declaration says so */
     bool after_string = false;
     for (clc_token token = next(&s); clc_kind(&token) != CLC_TOKEN_END; token = next(&s)) {
-        if (clc_is(&token, "__global__")) {
-            scopes += read_declaration(&s, is_main && !is_template && !scopes && !s.conditionals);
-            is_template = false;
-        } else if (clc_is(&token, "{")) {
-            scopes += !after_string;
-        } else if (clc_is(&token, "}") || clc_is(&token, ";")) {
-            scopes -= scopes && clc_is(&token, "}");
-            is_template = false;
-        }
-        is_template |= clc_is(&token, "template");
+        const bool is_kernel = clc_is(&token, "__global__");
+        if (is_kernel)
+            read_declaration(&s, is_main && !is_template && s.scope->is_global && !s.conditionals,
+                             is_c || s.scope->is_c);
+        else if (clc_is(&token, "namespace"))
+            read_namespace(&s);
+        else if (clc_is(&token, "{"))
+            enter(&s, s.scope->space, after_string, is_c);
+        else if (clc_is(&token, "}") && s.scope->outer)
+            s.scope = s.scope->outer;
+        const bool ends = is_kernel || clc_is(&token, "}") || clc_is(&token, ";");
+        is_template = !ends && (is_template || clc_is(&token, "template"));
+        is_c = !ends && (is_c || clc_is(&token, "\"C\""));
         after_string = clc_kind(&token) == CLC_TOKEN_STRING;
     }
 }

@@ -1,6 +1,7 @@
 #include "cuda/nvidia.h"
 
 #include "base/size.h"
+#include "embedded.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,6 +11,25 @@ const clc_library_search clc_nvrtc_search = {
     .variables = (const char *const[]){"CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX", NULL},
     .roots = (const char *const[]){"/usr/local/cuda", "/opt/cuda", "/usr/local/cuda-12",
                                    "/usr/local/cuda-11", NULL},
+};
+
+static const clc_stand_in stand_ins[] = {
+    {"cuda_fp16.h hip/hip_fp16.h",
+     {clc_embedded_nvrtc_half_cuh, clc_embedded_halves_cuh},
+     .installed = "cuda_fp16.h"},
+    {"cuda_runtime.h", .installed = "cuda_runtime.h"},
+    {"cuda_runtime_api.h", .installed = "cuda_runtime_api.h"},
+    {"math_constants.h", .installed = "math_constants.h"},
+    {"float.h cfloat", .installed = "cuda/std/cfloat", .only_beside_foreign = true},
+    {"limits.h climits", .installed = "cuda/std/climits", .only_beside_foreign = true},
+    {"stdint.h cstdint inttypes.h cinttypes", .installed = "stdint.h", .only_beside_foreign = true},
+};
+
+static const clc_dialect dialect = {
+    .names = clc_embedded_nvrtc_names_cuh,
+    .warps = clc_embedded_nvrtc_warps_cuh,
+    .stand_ins = stand_ins,
+    .stand_in_count = CLC_COUNT(stand_ins),
 };
 
 void clc_nvrtc_identify(clc_text *identity) {
@@ -153,6 +173,7 @@ clcuda_status clc_nvrtc_configure(const clc_nvrtc_facts *facts, bool can_assembl
     clc_strings *options = &request->options;
     const unsigned flags = unit->options.flags;
     request->machine_code = can_assemble;
+    request->dialect = &dialect;
     if (!has_option(unit, "-arch", "--gpu-architecture"))
         CLC_TRY(add_target(facts, arena, request->device, request));
     if (request->is_relocatable)

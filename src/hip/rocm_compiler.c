@@ -5,6 +5,7 @@
  * loaded it may call. */
 #include "hip/hip.h"
 
+#include "embedded.h"
 #include "os/worker.h"
 
 #include <string.h>
@@ -18,6 +19,18 @@ static clc_strings architectures;
 static clc_worker worker = CLC_WORKER_INIT;
 static void *private_copy;
 static bool loaded;
+
+static const clc_stand_in stand_ins[] = {
+    {"cuda_fp16.h hip/hip_fp16.h", .texts = {clc_embedded_halves_cuh}},
+};
+
+static const clc_dialect dialect = {
+    .names = clc_embedded_hiprtc_names_cuh,
+    .warps = clc_embedded_hiprtc_warps_cuh,
+    .narrow_warps = clc_embedded_hiprtc_narrow_warps_cuh,
+    .stand_ins = stand_ins,
+    .stand_in_count = CLC_COUNT(stand_ins),
+};
 
 /* An architecture that hiprtc does not know kills the process, so it never sees one. */
 static clcuda_status require_architecture(const char *target) {
@@ -55,6 +68,7 @@ static clcuda_status configure(clc_arena *scratch, const clc_unit *unit, clc_rtc
                             "use clcuda_device_open_target",
                             option);
     }
+    request->dialect = &dialect;
     clc_strings *options = &request->options;
     CLC_TRY(clc_strings_add(
         scratch, options, clc_arena_format(scratch, "--offload-arch=%s", request->device->target)));

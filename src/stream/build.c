@@ -2,7 +2,8 @@
  *
  * Only the compiler's output says which kernels exist, but a probe must name its kernel in the
  * input. So the first run probes those that a scan of the source expects, and a second run is
- * needed only when the output holds others. Several units of C++ are each compiled so, and then
+ * needed only when the output holds others. supplement.h has another reason to run again.
+ * Several units of C++ are each compiled so, and then
  * linked. */
 #include "stream/compiler.h"
 #include "stream/object.h"
@@ -16,8 +17,9 @@ typedef struct {
     clc_rtc_request request;
     clc_text *log;
     clc_rtc_result result;
-    clc_strings probed;
-    size_t first_probe;         /* probes are symbols, so each unit's have their own numbers */
+    clc_attempt attempt;
+    bool is_narrow; /* some unit has been built with narrow warps, so all must be */
+    clc_probes probes;
     clc_strings names, symbols; /* the kernels in the result */
 } build;
 
@@ -66,39 +68,80 @@ static clcuda_status list_kernels(build *b) {
 
 static clcuda_status run(build *b, const clc_strings *first, const clc_strings *second) {
     const clc_strings *lists[] = {first, second};
-    b->probed = (clc_strings){0};
+    b->probes.names = (clc_strings){0};
     for (size_t l = 0; l < CLC_COUNT(lists); l++)
         for (size_t i = 0; lists[l] && i < lists[l]->count; i++)
-            CLC_TRY(clc_strings_add(&b->arena, &b->probed, lists[l]->items[i]));
-    const char *text = clc_probe_text(&b->arena, b->unit, &b->probed, b->first_probe);
+            CLC_TRY(clc_strings_add(&b->arena, &b->probes.names, lists[l]->items[i]));
+    const char *text = clc_probe_text(&b->arena, b->attempt.prelude, b->unit, &b->probes);
     if (!text)
         return CLC_NO_MEMORY();
     clc_text_free(b->log);
-    CLC_TRY(clc_rtc_run(&b->request, b->unit, text, &b->arena, b->log, &b->result));
+    clc_unit unit = *b->unit;
+    unit.headers = b->attempt.headers;
+    CLC_TRY(clc_rtc_run(&b->request, &unit, text, &b->arena, b->log, &b->result));
     return list_kernels(b);
 }
 
 static bool all_probed(const build *b) {
     for (size_t i = 0; i < b->names.count; i++)
-        if (index_of(&b->probed, b->names.items[i], 0) == b->probed.count)
+        if (index_of(&b->probes.names, b->names.items[i], 0) == b->probes.names.count)
             return false;
     return true;
 }
 
+static clcuda_status run_attempt(build *b) {
+    const clcuda_status status = run(b, &b->unit->instances, &b->unit->likely);
+    /* The scan may have been wrong, and the user's errors read better without its echoes. */
+    if (status == CLCUDA_ERROR_BUILD &&
+        clc_probe_is_blamed(clc_text_string(b->log), &b->probes.names))
+        return run(b, NULL, NULL);
+    return status;
+}
+
+/* If none compiles, the shortest log has the fewest errors that are not the user's. */
+static clcuda_status find_attempt(build *b) {
+    clc_attempts attempts;
+    CLC_TRY(clc_plan_attempts(&b->arena, b->request.dialect, b->unit, b->is_narrow, &attempts));
+    const char *shortest = NULL;
+    clc_fault fault = {0};
+    for (size_t i = 0; i < attempts.count; i++) {
+        b->attempt = attempts.items[i];
+        const clcuda_status status = run_attempt(b);
+        if (status != CLCUDA_ERROR_BUILD)
+            return status;
+        if (b->attempt.is_bare || (shortest && strlen(shortest) <= b->log->length))
+            continue;
+        fault = *clc_pending_fault();
+        shortest = clc_arena_string(&b->arena, clc_text_string(b->log));
+        if (!shortest)
+            return CLC_NO_MEMORY();
+    }
+    clc_text_free(b->log);
+    clc_text_add(b->log, shortest ? shortest : "");
+    *clc_pending_fault() = fault;
+    return CLCUDA_ERROR_BUILD;
+}
+
+static clcuda_status probe_all(build *b) {
+    const clc_strings names = b->names;
+    clcuda_status status = run(b, &names, NULL);
+    if (status == CLCUDA_ERROR_BUILD && b->unit->outline.namespaces.count) {
+        b->probes.search_namespaces = true;
+        status = run(b, &names, NULL);
+        b->probes.search_namespaces = false;
+    }
+    return status;
+}
+
 static clcuda_status compile_cxx(build *b, clc_code *code) {
     const clc_unit *unit = b->unit;
-    clcuda_status status = run(b, &unit->instances, &unit->likely);
-    /* The scan may have been wrong, and the user's errors read better without its echoes. */
-    if (status == CLCUDA_ERROR_BUILD && b->probed.count)
-        status = run(b, NULL, NULL);
-    CLC_TRY(status);
-    if (!all_probed(b)) {
-        const clc_strings names = b->names;
-        CLC_TRY(run(b, &names, NULL));
-    }
+    CLC_TRY(find_attempt(b));
+    b->is_narrow |= b->attempt.is_narrow;
+    if (!all_probed(b))
+        CLC_TRY(probe_all(b));
     for (size_t i = 0; i < b->names.count; i++)
         CLC_TRY(clc_probe_read(b->result.code,
-                               b->first_probe + index_of(&b->probed, b->names.items[i], 0),
+                               b->probes.first + index_of(&b->probes.names, b->names.items[i], 0),
                                b->names.items[i], b->symbols.items[i], unit, code));
     return CLCUDA_OK;
 }
@@ -167,7 +210,7 @@ static clcuda_status compile_object(build *b, const clc_unit *unit, clc_code *co
     clcuda_status status = configure(b);
     if (!status)
         status = compile_cxx(b, code);
-    b->first_probe += b->probed.count;
+    b->probes.first += b->probes.names.count;
     *object = (clc_link_object){unit->name, b->result.code, b->result.machine_code};
     b->log = whole_log;
     clc_text_add(whole_log, clc_text_string(&log));
@@ -193,23 +236,38 @@ static void drop_namesakes(clc_kernel_list *kernels, clc_text *log) {
     kernels->count = kept;
 }
 
-/* It goes on past a unit with errors, so that the log has those of all. */
-static clcuda_status compile_and_link(build *b, clc_code *code) {
+/* It goes on past a unit with errors, so that the log has those of all. `agree` says whether all
+ * have warps of one size. */
+static clcuda_status compile_objects(build *b, clc_code *code, clc_link_object *objects,
+                                     bool *agree) {
     const clc_unit *main_unit = b->unit;
     const size_t count = 1 + main_unit->further_count;
-    clc_link_object *objects = clc_arena_alloc(&b->arena, count * sizeof *objects);
-    if (!objects)
-        return CLC_NO_MEMORY();
-    b->request.is_relocatable = true;
+    bool first_is_narrow = false;
     clcuda_status status = CLCUDA_OK;
     for (size_t i = 0; i < count && (!status || status == CLCUDA_ERROR_BUILD); i++) {
         b->request.unit_number = i;
         const clc_unit unit = clc_unit_at(main_unit, i);
         const clcuda_status own = compile_object(b, &unit, code, &objects[i]);
         status = own ? own : status;
+        first_is_narrow |= !i && b->is_narrow;
     }
     b->unit = main_unit;
-    CLC_TRY(status);
+    *agree = first_is_narrow == b->is_narrow;
+    return status;
+}
+
+static clcuda_status compile_and_link(build *b, clc_code *code) {
+    const size_t count = 1 + b->unit->further_count;
+    clc_link_object *objects = clc_arena_alloc(&b->arena, count * sizeof *objects);
+    if (!objects)
+        return CLC_NO_MEMORY();
+    b->request.is_relocatable = true;
+    const size_t earlier_log = b->log->length;
+    for (bool agree = false; !agree;) {
+        code->kernels.count = 0;
+        b->log->length = earlier_log;
+        CLC_TRY(compile_objects(b, code, objects, &agree));
+    }
     clc_link_job job = {&b->request, objects, count, .arena = &b->arena, .log = b->log};
     CLC_TRY(b->request.compiler->link(&job));
     drop_namesakes(&code->kernels, b->log);

@@ -1,15 +1,5 @@
 #include "stream/compiler.h"
 
-#include "embedded.h"
-
-#include <string.h>
-
-/* Headers that people include out of habit, and that the run-time compilers lack or choke on. */
-static const clc_file stand_ins[] = {
-    {"stdint.h", clc_embedded_stdint_cuh},
-    {"hip/hip_runtime.h", "\n"},
-};
-
 /* A fault belongs to its thread, and the compiler may run on another, so this carries results. */
 typedef struct {
     const clc_rtc_request *request;
@@ -89,22 +79,14 @@ static void work(void *state) {
     j->reason = j->code ? calls->error_string(j->code) : NULL;
 }
 
-static clcuda_status add_header(job *j, const clc_file *header) {
-    for (size_t i = 0; i < j->header_names.count; i++)
-        if (strcmp(j->header_names.items[i], header->name) == 0)
-            return CLCUDA_OK;
-    CLC_TRY(clc_strings_add(j->arena, &j->header_names, header->name));
-    return clc_strings_add(j->arena, &j->header_texts, header->text);
-}
-
 clcuda_status clc_rtc_run(const clc_rtc_request *request, const clc_unit *unit, const char *text,
                           clc_arena *arena, clc_text *log, clc_rtc_result *result) {
     *result = (clc_rtc_result){0};
     job j = {request, unit, text, .arena = arena, .log = log, .result = result};
-    for (size_t i = 0; i < unit->headers.count; i++)
-        CLC_TRY(add_header(&j, &unit->headers.items[i]));
-    for (size_t i = 0; i < CLC_COUNT(stand_ins); i++)
-        CLC_TRY(add_header(&j, &stand_ins[i]));
+    for (size_t i = 0; i < unit->headers.count; i++) {
+        CLC_TRY(clc_strings_add(arena, &j.header_names, unit->headers.items[i].name));
+        CLC_TRY(clc_strings_add(arena, &j.header_texts, unit->headers.items[i].text));
+    }
     if (request->compiler->run)
         request->compiler->run(work, &j);
     else

@@ -3,6 +3,7 @@
 #define CLC_STREAM_COMPILER_H
 
 #include "stream/driver.h"
+#include "stream/supplement.h"
 
 /* What one run of the compiler is asked for. */
 typedef struct clc_rtc_request {
@@ -10,6 +11,7 @@ typedef struct clc_rtc_request {
     const clc_device_spec *device;
     const clc_stream_context *context; /* NULL for a compile-only target */
     clc_strings options;
+    const clc_dialect *dialect;
     bool is_relocatable; /* the code will be linked with that of other units */
     size_t unit_number;  /* as for clc_unit_at */
     bool machine_code;   /* fetch that too, and make it the image */
@@ -36,8 +38,8 @@ typedef struct clc_compiler {
     int (*machine_code_size)(void *program, size_t *bytes);
     int (*machine_code)(void *program, char *code);
 
-    /* Turns the target and the portable options into this compiler's. Fails for a target that it
-     * does not know, and for relocatable code if it makes none. */
+    /* Turns the target and the portable options into this compiler's, and sets the dialect. Fails
+     * for a target that it does not know, and for relocatable code if it makes none. */
     clcuda_status (*configure)(clc_arena *arena, const clc_unit *unit, clc_rtc_request *request);
     clcuda_status (*link)(clc_link_job *job);
     /* Makes what object.h can read of one object's machine code. NULL where the compiler gives that

@@ -28,21 +28,63 @@ static const char *const type_names[] = {NULL,
                                          "float",
                                          "double"};
 
+/* Each is declared first, since the source may have it only in lines that are skipped. */
+static void open_namespaces(const clc_strings *names, clc_text *text) {
+    clc_text_line_directive(text, 1, "<clcuda>");
+    for (size_t i = 0; i < names->count; i++) {
+        size_t depth = 0;
+        for (const char *part = names->items[i]; *part; part += strspn(part, ":"), depth++) {
+            const size_t length = strcspn(part, ":");
+            clc_text_format(text, "namespace %.*s { ", (int)length, part);
+            part += length;
+        }
+        while (depth--)
+            clc_text_add(text, "} ");
+        clc_text_format(text, "using namespace %s;\n", names->items[i]);
+    }
+}
+
+static const char *full_name(const clc_unit *unit, const char *name) {
+    const clc_strings *kernels = &unit->outline.c_kernels;
+    for (size_t i = 0; i < kernels->count; i++)
+        if (strcmp(strrchr(kernels->items[i], ':') + 1, name) == 0)
+            return kernels->items[i];
+    return name;
+}
+
 /* The templates come first, where the user's macros cannot reach them. */
-const char *clc_probe_text(clc_arena *arena, const clc_unit *unit, const clc_strings *names,
-                           size_t first) {
+const char *clc_probe_text(clc_arena *arena, const char *prelude, const clc_unit *unit,
+                           const clc_probes *probes) {
     clc_text text = {0};
     clc_text_add(&text, clc_embedded_probe_cuh);
+    clc_text_line_directive(&text, 1, "<clcuda>");
+    clc_text_add(&text, prelude);
     clc_text_add(&text, unit->text);
     clc_text_add(&text, "\n");
-    for (size_t i = 0; i < names->count; i++) {
-        clc_text_line_directive(&text, 1, names->items[i]);
+    if (probes->search_namespaces)
+        open_namespaces(&unit->outline.namespaces, &text);
+    for (size_t i = 0; i < probes->names.count; i++) {
+        const char *name = probes->names.items[i];
+        /* After "::", a name at the top hides those that using directives bring. */
+        const char *root = probes->search_namespaces && *name != ':' ? "::" : "";
+        clc_text_line_directive(&text, 1, name);
         clc_text_format(&text,
-                        "extern \"C\" { __device__ decltype(clcuda_probe::of(%s)) "
+                        "extern \"C\" { __device__ decltype(clcuda_probe::of(%s%s)) "
                         "clcuda_signature_%zu{}; }\n",
-                        names->items[i], first + i);
+                        root, probes->search_namespaces ? name : full_name(unit, name),
+                        probes->first + i);
     }
     return clc_text_finish(&text, arena);
+}
+
+bool clc_probe_is_blamed(const char *log, const clc_strings *names) {
+    for (size_t i = 0; i < names->count; i++)
+        for (const char *at = log; (at = strstr(at, names->items[i])) != NULL;) {
+            at += strlen(names->items[i]);
+            if (clc_starts_with(at, "(1)") || clc_starts_with(at, ":1:"))
+                return true;
+        }
+    return false;
 }
 
 static const clcuda_signature *find_declaration(const clc_unit *unit, const char *name,

@@ -1,7 +1,7 @@
 // <math.h>. Its functions are built in.
-#if defined(__CUDACC_RTC__) && !defined(__CLCUDA_PARSER__)
-#define INFINITY __int_as_float(0x7f800000)
-#define NAN __int_as_float(0x7fc00000)
+#ifdef __EDG__ // NVRTC
+#define INFINITY __INFINITY__
+#define NAN __NAN__
 #else
 #define INFINITY __builtin_inff()
 #define NAN __builtin_nanf("")
