@@ -66,6 +66,37 @@ START_TEST(an_edited_header_or_another_option_misses) {
 }
 END_TEST
 
+/* Macros name the header, which names another in the same way. Both of them are in a folder. */
+static int build_computed(const char *option, bool *hit) {
+    const uint64_t hits = cache().hits;
+    const char *path = write_text("computed/main.cu", "#define QUOTE(name) #name\n"
+                                                      "#define PATH(name) QUOTE(parts/name.h)\n"
+                                                      "#ifndef PART\n#define PART usual\n#endif\n"
+                                                      "#include PATH(PART)\n"
+                                                      "__global__ void answer(int *out) {\n"
+                                                      "*out = VALUE + CHAR_BIT; }");
+    write_text("computed/parts/usual.h", "#define INNER \"inner.h\"\n#include INNER\n"
+                                         "#define LIMITS <limits.h>\n#include LIMITS");
+    CLCUDA_AUTO(program) program = clcuda_program_create_from_file(context, path);
+    const int answer = answer_of(built(program, OPTIONS(option)));
+    *hit = cache().hits > hits;
+    return answer - 8;
+}
+
+START_TEST(a_header_that_a_macro_names_is_part_of_the_key) {
+    bool hit = false;
+    write_text("computed/parts/inner.h", "#define VALUE 1");
+    ck_assert(build_computed(NULL, &hit) == 1 && !hit);
+    ck_assert(build_computed(NULL, &hit) == 1 && hit);
+    write_text("computed/parts/inner.h", "#define VALUE 2");
+    ck_assert(build_computed(NULL, &hit) == 2 && !hit);
+    /* Only the compiler knows this name. */
+    write_text("computed/parts/6.h", "#define VALUE 3");
+    ck_assert(build_computed("-DPART=__LINE__", &hit) == 3 && !hit);
+    ck_assert_uint_eq(cache().entries, 2);
+}
+END_TEST
+
 static void first_entry(char *path, size_t room) {
     char pattern[600];
     glob_t found;
@@ -216,6 +247,8 @@ void add_cache_tests(Suite *suite) {
     TCase *tests = add_case(suite, "cache");
     tcase_add_checked_fixture(tests, use_own_folder, restore_settings);
     tcase_add_loop_test(tests, an_edited_header_or_another_option_misses, 0, 1 + takes_cxx());
+    if (info->backend != CLCUDA_BACKEND_OPENCL)
+        tcase_add_test(tests, a_header_that_a_macro_names_is_part_of_the_key);
     tcase_add_test(tests, processes_share_a_cold_cache_and_mend_a_damaged_entry);
     tcase_add_test(tests, a_full_disk_or_a_killed_writer_leaves_no_entry);
     tcase_add_test(tests, a_cache_that_cannot_be_used_fails_no_build);

@@ -46,6 +46,7 @@ static int run_device_tests(const char *target, bool may_skip) {
     add_group_size_tests(suite);
     add_link_tests(suite);
     add_atomic_tests(suite);
+    add_portable_tests(suite);
     if (!target) {
         add_device_tests(suite);
         add_queue_tests(suite);

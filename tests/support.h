@@ -120,6 +120,7 @@ void add_link_tests(Suite *suite);
 void add_launch_tests(Suite *suite);
 void add_group_size_tests(Suite *suite);
 void add_cxx_tests(Suite *suite);
+void add_portable_tests(Suite *suite);
 void add_cuda_kernels_tests(Suite *suite);
 void add_lifetime_tests(Suite *suite);
 void add_language_tests(Suite *suite);

@@ -36,15 +36,17 @@ add_skippable_test(simulated:gfx90a:link "CK_RUN_CASE=link C++"
 add_skippable_test(simulated:gfx90a:sub_group CK_RUN_CASE=sub_group
   ${CMAKE_CURRENT_BINARY_DIR}/run gfx90a $<TARGET_FILE:unit_tests>)
 
-foreach(case atomic space)
+foreach(case atomic space portable)
   add_skippable_test(simulated:gfx90a:${case} CK_RUN_CASE=${case}
     ${CMAKE_CURRENT_BINARY_DIR}/run gfx90a $<TARGET_FILE:unit_tests>)
 endforeach()
 
 # With no path to ROCm 6's hiprtc, the system's older one compiles. Its math takes other branches.
 if(ROCM5_RUNTIME)
-  add_skippable_test(simulated:rocm5:math CK_RUN_CASE=math
-    ${CMAKE_CURRENT_BINARY_DIR}/run gfx90a env -u HIP_PATH $<TARGET_FILE:unit_tests>)
+  foreach(case math portable)
+    add_skippable_test(simulated:rocm5:${case} CK_RUN_CASE=${case}
+      ${CMAKE_CURRENT_BINARY_DIR}/run gfx90a env -u HIP_PATH $<TARGET_FILE:unit_tests>)
+  endforeach()
 endif()
 
 function(expect_fault kernel reason)
