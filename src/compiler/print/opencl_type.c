@@ -134,7 +134,11 @@ static void put_definition(clt_printer *printer, const clt_record *record) {
         clt_put(printer, "    ");
         clt_put_type_start(printer, type);
         clt_put_member(printer, record, i);
-        clt_put_type_end(printer, type);
+        /* Intel's compiler takes a flexible array, and none of length 0. */
+        const bool is_flexible = type->kind == CLT_ARRAY && !type->count && !record->is_union &&
+                                 i && i + 1 == record->members.count;
+        clt_put(printer, is_flexible ? "[]" : "");
+        clt_put_type_end(printer, is_flexible ? type->of : type);
         if (alignment != clt_natural_alignment(printer->tree, type))
             clc_text_format(printer->out, " __attribute__((packed, aligned(%zu)))", alignment);
         clt_put(printer, ";\n");

@@ -4,6 +4,7 @@
 typedef struct { int length; global int *cells; } span;
 typedef struct link { int value; struct link *next; } link;
 typedef struct { int count, items[1]; } open_ended;
+typedef struct { int count, items[]; } flexible;
 
 static span tail(span whole) { whole.cells++, whole.length--; return whole; }
 static void swap(int **a, int **b) { int *kept = *a; *a = *b; *b = kept; }
@@ -58,7 +59,7 @@ TEST(offsets_of_members_after_pointers) {
 TEST(arrays_longer_than_they_say) {
     global open_ended *list = (global open_ended *)(out + 8);
     list->items[2 * one] = 5;
-    CHECK(out[11] == 5);
+    CHECK(out[11] == 5 && ((global flexible *)list)->items[2 * one] == 5);
     local int tile[2][3];
     local int *flat = &tile[0][0];
     flat[4 * one] = 6;
