@@ -235,10 +235,12 @@ static clcuda_status compile(clcuda_program *program, clc_unit *unit, bool *hit)
 }
 
 void clc_name_program(const clcuda_program *program, clc_text *name) {
+    enum { MOST_NAMED = 8 };
     const clc_kernel_list *kernels = &program->code.kernels;
     clc_text_add(name, program->sources.main.text ? program->sources.main.name : "binary");
-    for (size_t i = 0; i < kernels->count; i++)
+    for (size_t i = 0; i < kernels->count && i < MOST_NAMED; i++)
         clc_text_format(name, "%s%s", i ? ", " : ": ", kernels->items[i].signature.name);
+    clc_text_add(name, kernels->count > MOST_NAMED ? ", ..." : "");
 }
 
 static void trace_build(const clcuda_program *program, const char *category, double start) {
