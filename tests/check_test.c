@@ -103,6 +103,22 @@ START_TEST(a_bad_read_gives_zero_and_a_bad_write_is_dropped) {
 }
 END_TEST
 
+START_TEST(many_faults_end_no_loop_that_counts_or_has_a_barrier) {
+    CLCUDA_AUTO(kernel)
+    kernel = kernel_of(checked("static void meet(void) { barrier(CLK_LOCAL_MEM_FENCE); }\n"
+                               "kernel void k(global int *out, int n) {\n"
+                               "    const int id = get_local_id(0);\n"
+                               "    for (int i = 0; i < n; i++) out[id] += 1 + (id ? out[2] : 0);\n"
+                               "    while (out[id] % 5 != 3) out[id]++, meet();\n"
+                               "}"),
+                       "k");
+    CLCUDA_AUTO(buffer) out = zeros(2 * sizeof(int));
+    CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(2, 2), out, 20000);
+    expect_report("k", "the launch had 19999 more", 4);
+    EXPECT_INTS(out, 20003, 20003);
+}
+END_TEST
+
 START_TEST(a_pixel_outside_its_image_is_reported) {
     CLCUDA_AUTO(program)
     program =
@@ -252,6 +268,11 @@ START_TEST(a_right_kernel_gives_the_same_bits) {
                      "    const float before = a * in[i + 12];\n"
                      "    const body one = ((global const body *)in)[i + 64];\n"
                      "    ROW(8) = before + one.speed, ROW(9) = one.mass * 0.3f + a;\n"
+                     "    float late = 0, total = 0;\n"
+                     "    int j = 0;\n"
+                     "    while (j < 8) total += late, late = tile[j++ + i / 2] * a;\n"
+                     "    while (j--) total += late, late = tile[j + i / 3] * a;\n"
+                     "    ROW(13) = total;\n"
                      "    const float folded = 0.0f / 0.0f;\n"
                      "    ROW(10) = NAN, ROW(11) = -NAN, ROW(12) = folded;\n"
                      "}",
@@ -298,6 +319,7 @@ void add_check_tests(Suite *suite) {
     }
     tcase_add_test(tests, each_seeded_bug_is_reported_at_its_line_and_the_next_launch_works);
     tcase_add_test(tests, a_bad_read_gives_zero_and_a_bad_write_is_dropped);
+    tcase_add_test(tests, many_faults_end_no_loop_that_counts_or_has_a_barrier);
     tcase_add_test(tests, a_right_kernel_gives_the_same_bits);
     tcase_add_test(tests, a_pointer_in_a_struct_keeps_its_object_between_units);
     tcase_add_test(tests, neither_an_old_version_nor_a_kernels_name_costs_the_checks);

@@ -6,6 +6,7 @@
 // so a bad read gives a zero that they cannot foresee.
 #define UNKNOWN_OBJECT 1 // as in pass/fault_table.h
 #define READ_ONLY (1UL << 63)
+#define FAULTS_THAT_END_LOOPS 10000
 
 typedef struct { // as clc_fault_record
     uint site, object, count, count_high;
@@ -56,6 +57,10 @@ static ulong size_of(ulong argument) {
 
 static ulong writable_of(ulong argument) {
     return argument & READ_ONLY ? 0 : argument;
+}
+
+static int has_few_faults(private state *own) {
+    return own->count < FAULTS_THAT_END_LOOPS;
 }
 
 static uint zero(private state *own) {

@@ -41,9 +41,16 @@ static const clt_type *declared_type(const clt_function *function, size_t index)
 
 static void finish_body(clt_checker *checker, clt_function *function, clt_nodes steps) {
     clt_tree *tree = checker->tree;
+    const clt_type *result = clt_retype(checker, function->entity.type->of, true);
+    checker->has_limited_loop = false;
     const clt_node *body = clt_checked(checker, function->body);
     for (size_t i = 0; i < body->count; i++)
         CLC_PUSH(tree->reader, steps, body->operands[i]);
+    if (checker->has_limited_loop && result->kind != CLT_VOID && !clt_is_opaque(result) &&
+        body->operands[body->count - 1]->kind != CLT_RETURN) { /* its end can now be reached */
+        clt_node *last = CLT_NODE(tree, CLT_RETURN, NULL, clt_zero(checker, result));
+        CLC_PUSH(tree->reader, steps, last);
+    }
     function->body = clt_new_node(tree, CLT_BLOCK, NULL, steps.items, steps.count);
 }
 
@@ -183,6 +190,7 @@ void clt_add_checks(clt_tree *tree, const clt_check_job *job) {
         tree, *job,
         .entities = CLC_NEW_ARRAY(tree->reader, clt_checked_entity, tree->numbers_given + 1)};
     clt_find_exposed(&checker);
+    clt_find_meetings(&checker);
     for (size_t i = 0, count = tree->functions.count; i < count; i++)
         if (clt_is_checked(&checker, tree->functions.items[i]))
             make_twins(&checker, tree->functions.items[i]->body);

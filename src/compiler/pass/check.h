@@ -16,6 +16,7 @@
 typedef struct clt_checked_entity {
     bool is_exposed; /* a record or variable whose pointers stay thin */
     bool is_retyped;
+    bool meets_others;     /* a function with a barrier, or the like */
     uint32_t object;       /* a variable's number in the table, or 0 */
     size_t declared_bytes; /* of a record that may have grown, or 0 */
     clt_function *twin;    /* of a kernel that is called: the same as a plain function */
@@ -29,7 +30,8 @@ typedef struct clt_checker {
     bool are_thin[CLT_SPACES / CLT_GLOBAL + 1][CLT_FUNCTION + 1];
     size_t cast_alignment; /* the most that any cast of a pointer asks for */
     size_t spare_local_bytes;
-    clt_node *state; /* a variable of the current function, or of a pointer to it */
+    clt_node *state;       /* a variable of the current function, or of a pointer to it */
+    bool has_limited_loop; /* the current function does */
 } clt_checker;
 
 /* What comes before an access, and whether its checks hold. */
@@ -127,6 +129,13 @@ clt_node *clt_safe_place(clt_checker *checker, clt_guard *guard, clt_node *objec
 clt_node *clt_check_load(clt_checker *checker, clt_node *node);
 clt_node *clt_check_assignment(clt_checker *checker, clt_node *node);
 clt_node *clt_check_update(clt_checker *checker, clt_node *node);
+
+/* ---- check_loop.c ---- */
+
+/* Before any function is changed. */
+void clt_find_meetings(clt_checker *checker);
+/* Returns the test for an old loop, from its checked one. Either test may be NULL. */
+clt_node *clt_limit_test(clt_checker *checker, const clt_node *loop, clt_node *test);
 
 /* ---- check_builtin.c, check_node.c ---- */
 

@@ -142,7 +142,7 @@ static void scan(search *state, const clt_node *node) {
     if (node->kind == CLT_VARIABLE && node->variable->storage != CLT_ON_STACK) {
         raise(state, exposure_of(state->checker, node));
         expose_records(state, node->variable->entity.type);
-    } else if (node->kind == CLT_CONVERT) {
+    } else if (type && node->kind == CLT_CONVERT) {
         note_conversion(state, node);
     } else if (node->kind == CLT_ADDRESS || node->kind == CLT_DECAY) {
         note_address(state, node->operands[0]);

@@ -79,6 +79,13 @@ static clt_node *check_with_tests(clt_checker *checker, const clt_node *node) {
     return made;
 }
 
+static clt_node *check_loop(clt_checker *checker, const clt_node *node) {
+    clt_node *made = check_with_tests(checker, node);
+    clt_node **test = &made->operands[node->kind == CLT_DO];
+    *test = clt_limit_test(checker, node, *test);
+    return made;
+}
+
 static clt_node *check_call(clt_checker *checker, const clt_node *node) {
     clt_tree *tree = checker->tree;
     clt_function *twin = checker->entities[node->function->entity.number].twin;
@@ -160,9 +167,9 @@ clt_node *clt_checked(clt_checker *checker, clt_node *node) {
     case CLT_BUILTIN: return clt_check_builtin(checker, node);
     case CLT_ASSEMBLY: return check_assembly(checker, node);
     case CLT_CHOOSE:
-    case CLT_IF:
+    case CLT_IF: return check_with_tests(checker, node);
     case CLT_LOOP:
-    case CLT_DO: return check_with_tests(checker, node);
+    case CLT_DO: return check_loop(checker, node);
     case CLT_CONVERT:
         return node->type->kind == CLT_POINTER || (node->operands[0]->type->kind == CLT_POINTER &&
                                                    node->type->kind != CLT_VOID)

@@ -45,6 +45,8 @@ static void link_and_reach(clt_tree *tree, const clt_check_job *checks) {
         clt_merge_records(tree, checks->last_number);
     clt_link(tree);
     clt_mark_reached(tree, checks ? checks->last_number : 0);
+    if (checks)
+        clt_apply(tree, clt_clear_unset_pointers);
 }
 
 void clt_lower_for_cxx(clt_tree *tree, const clt_check_job *checks) {

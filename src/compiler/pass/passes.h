@@ -20,6 +20,8 @@ void clt_disguise_parameters(clt_tree *tree);
 void clt_rejoin_lanes(clt_tree *tree);
 void clt_broadcast_tables(clt_tree *tree);
 clt_rule clt_call_vendor, clt_lower_printf_for_driver;
+/* In arrays and structs, so that the checks find null there, and no bounds of chance. */
+clt_rule clt_clear_unset_pointers;
 clt_rule clt_hoist_table, clt_lower_initializer, clt_lower_case_ranges, clt_lower_jumps_out,
     clt_lower_printf, clt_fuse_halves, clt_lower_update, clt_pack_halves, clt_lower_vector,
     clt_lower_splat, clt_lower_half, clt_lower_address, clt_lower_stride, clt_lower_access;

@@ -103,7 +103,36 @@ BUG(outside_its_array_and_its_buffer) {
     if (ID == 0) ((global entry *)out + 1)->values[n] = 1; //! element 16 of '(out + ...)->values', which has 4 (offset 64 of 16 bytes); the launch had 0 more faults
 }
 
+// ---- Loops that would never end, or end the process ----
+
+BUG(search_with_no_end) {
+    int i = 0;
+    while (in[i] != 7) i++; //! reads 4 bytes at offset 64 of the argument 'in'
+    out[ID] = i;
+}
+BUG(unsigned_count_down) {
+    for (uint i = n - 1; i >= 0; i--)
+        scratch[i] = 1; //! writes 4 bytes at offset 17179869180 of the argument 'scratch'
+}
+BUG(stepping_over_the_end) {
+    for (global int *at = out; at != out + n; at += 3)
+        *at = 1; //! at offset 72 of the argument 'out', which has 64 bytes (element 18 of 16); the launch had 159999 more faults
+}
+static global const int *find_seven(global const int *at) {
+    for (;; at++)
+        if (*at == 7) return at; //! reads 4 bytes at offset 64 of the argument 'in'
+}
+BUG(endless_function) {
+    out[ID] = *find_seven(in);
+}
+
 // ---- Variables ----
+
+BUG(unset_pointer_in_a_struct) {
+    grid both[2];
+    both[0].cells = out;
+    both[n / 16].cells[1] = 1; //! writes 4 bytes at offset 4 of a null pointer
+}
 
 BUG(private_array) {
     int counts[4] = {0};
