@@ -280,6 +280,20 @@ START_TEST(a_right_kernel_gives_the_same_bits) {
 }
 END_TEST
 
+START_TEST(work_items_choose_between_reads_by_themselves) {
+    expect_same_bits(
+        "kernel void k(global float *out, global const float *in, float a) {\n"
+        "    local float tile[64];\n"
+        "    local float *row = tile;\n"
+        "    row[get_local_id(0)] = in[get_local_id(0)];\n"
+        "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+        "    const int first = 10 * a;\n"
+        "    out[get_global_id(0)] = get_global_id(0) & 1 ? row[first] : row[first + 1];\n"
+        "}",
+        NULL);
+}
+END_TEST
+
 START_TEST(doubles_stay_so_where_constants_are_floats) {
     expect_same_bits(
         "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"
@@ -323,6 +337,7 @@ void add_check_tests(Suite *suite) {
     tcase_add_test(tests, a_right_kernel_gives_the_same_bits);
     tcase_add_test(tests, a_pointer_in_a_struct_keeps_its_object_between_units);
     tcase_add_test(tests, neither_an_old_version_nor_a_kernels_name_costs_the_checks);
+    tcase_add_test(tests, work_items_choose_between_reads_by_themselves);
     if (strstr(info->extensions, "cl_khr_fp64"))
         tcase_add_test(tests, doubles_stay_so_where_constants_are_floats);
     if (info->type == CLCUDA_DEVICE_CPU &&

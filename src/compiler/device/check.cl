@@ -27,6 +27,11 @@ static void start(private state *own, global uchar *memory, local uchar *spare_l
     own->site = own->object = own->count = 0;
     own->offset = own->size = 0;
     own->zero = (size_t)memory & 1;
+#ifdef cl_intel_vec_len_hint
+    // Where work-items choose between two checked reads at places that they share, the vectoriser
+    // of Intel's CPU runtime gives all of them the same. It does not if each has its own zero.
+    own->zero &= get_local_id(0) + get_local_id(1) + get_local_id(2);
+#endif
     own->spare_global = memory + 128;
     own->spare_local = spare_local;
 }
