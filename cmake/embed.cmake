@@ -1,27 +1,42 @@
 # clcuda_embed(TARGET PREFIX FILE...) compiles files into TARGET. "embedded.h" then declares
 # each as a string: kernels/blur.cl becomes `const char PREFIX_blur_cl[]`.
+function(clcuda_embedded_symbol result prefix file)
+  cmake_path(GET file FILENAME name)
+  string(MAKE_C_IDENTIFIER ${prefix}_${name} symbol)
+  set(${result} ${symbol} PARENT_SCOPE)
+endfunction()
+
 if(NOT CMAKE_SCRIPT_MODE_FILE)
   function(clcuda_embed target prefix)
     set(folder ${CMAKE_CURRENT_BINARY_DIR}/${target}_embedded)
+    set(files "")
     set(header "")
     foreach(file IN LISTS ARGN)
       cmake_path(ABSOLUTE_PATH file)
-      cmake_path(GET file FILENAME name)
-      string(MAKE_C_IDENTIFIER ${prefix}_${name} symbol)
+      list(APPEND files ${file})
+      clcuda_embedded_symbol(symbol ${prefix} ${file})
       string(APPEND header "extern const char ${symbol}[];\n")
-      add_custom_command(OUTPUT ${folder}/${symbol}.c
-        COMMAND ${CMAKE_COMMAND} -DINPUT=${file} -DSYMBOL=${symbol} -DOUTPUT=${folder}/${symbol}.c
-          -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
-        DEPENDS ${file} ${CMAKE_CURRENT_FUNCTION_LIST_FILE} VERBATIM)
-      target_sources(${target} PRIVATE ${folder}/${symbol}.c)
     endforeach()
     file(CONFIGURE OUTPUT ${folder}/embedded.h CONTENT "${header}")
+    # The list is in a file, since Windows limits a command's length.
+    file(CONFIGURE OUTPUT ${folder}/files.txt CONTENT "@files@" @ONLY)
+    add_custom_command(OUTPUT ${folder}/embedded.c
+      COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} -DPREFIX=${prefix} -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
+      DEPENDS ${files} ${folder}/files.txt ${CMAKE_CURRENT_FUNCTION_LIST_FILE} VERBATIM)
+    target_sources(${target} PRIVATE ${folder}/embedded.c)
     target_include_directories(${target} PRIVATE ${folder})
   endfunction()
   return()
 endif()
 
-file(READ ${INPUT} bytes HEX)
-string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${bytes}")
-string(REPLACE "\\x0a" "\\n\"\n\"" escaped "${escaped}")
-file(WRITE ${OUTPUT} "const char ${SYMBOL}[] =\n\"${escaped}\";\n")
+file(READ ${FOLDER}/files.txt files)
+string(STRIP "${files}" files)
+set(source "")
+foreach(file IN LISTS files)
+  clcuda_embedded_symbol(symbol ${PREFIX} ${file})
+  file(READ ${file} bytes HEX)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${bytes}")
+  string(REPLACE "\\x0a" "\\n\"\n\"" escaped "${escaped}")
+  string(APPEND source "const char ${symbol}[] =\n\"${escaped}\";\n")
+endforeach()
+file(WRITE ${FOLDER}/embedded.c "${source}")
