@@ -7,7 +7,8 @@ source "$(dirname "$0")/common.sh"
 
 need_packages "${build_packages[@]}" clang libclang-rt-dev
 folder=$build/fuzz
-build_in "$folder" -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=RelWithDebInfo -DBACKEND=all \
+build_in "$folder" -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Debug -DBACKEND=all \
+    '-DCMAKE_C_FLAGS_DEBUG=-O1 -gline-tables-only' \
     -DBUILD_SHARED_LIBS=OFF -DCLCUDA_BUILD_EXTRAS=OFF -DCLCUDA_BUILD_TESTS=OFF -DCLCUDA_BUILD_FUZZERS=ON \
     -DCLCUDA_SANITIZE=address,undefined,fuzzer-no-link -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
 for target in ${TARGETS:-front_end container selector options}; do

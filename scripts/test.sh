@@ -1,9 +1,14 @@
 #!/usr/bin/env bash
-# Installs what is missing, builds, and runs the tests. Arguments go to CMake.
+# Installs what is missing, builds, and runs the tests.
+# usage: test.sh [--whole] [CMAKE OPTION...]
+# Without --whole, the CPU's drivers and the sweeps run a third of their long series.
 # `ctest --test-dir build -L long` then runs the primitives on the slowest drivers too.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
+
+export CLCUDA_TEST_SAMPLE=1
+[[ ${1-} != --whole ]] || { shift && unset CLCUDA_TEST_SAMPLE; }
 
 need_packages "${build_packages[@]}" pocl-opencl-icd check libsubunit-dev python3 locales
 build_in "$build" -DCLCUDA_BUILD_TESTS=ON "$@"

@@ -1,9 +1,9 @@
 // What a checked kernel calls. It is a unit of each checked program, and pass/check.h has the plan.
 //
 // A right kernel must give the same bits as without checks, so GPUs' compilers must fuse the same
-// products and sums. They do that only within a block, so nothing that an access calls has a branch.
-// And they would move a product with a constant into the choice between a value and a literal 0,
-// so a bad read gives a zero that they cannot foresee.
+// products and sums. They do that only within a block, so nothing that an access calls has a
+// branch. And they would move a product with a constant into the choice between a value and a
+// literal 0, so a bad read gives a zero that they cannot foresee.
 #define UNKNOWN_OBJECT 1 // as in pass/fault_table.h
 #define READ_ONLY (1UL << 63)
 #define FAULTS_THAT_END_LOOPS 10000
