@@ -163,6 +163,8 @@ typedef enum clcuda_feature {
     CLCUDA_FEATURE_IMAGES = 3,
     CLCUDA_FEATURE_NON_UNIFORM_GROUPS = 4, /* see clcuda_range */
     CLCUDA_FEATURE_NATIVE_GRAPHS = 5,      /* the driver takes a replay as one command */
+    CLCUDA_FEATURE_BUFFER_ADDRESSES = 6,   /* clcuda_buffer_address takes any buffer */
+    CLCUDA_FEATURE_SHARED_ADDRESSES = 7,   /* it takes a shared one */
     CLCUDA_FEATURE_FORCE_32 = 0x7fffffff
 } clcuda_feature;
 
@@ -241,6 +243,11 @@ CLCUDA_API clcuda_context *clcuda_context_retain(clcuda_context *context);
 /* Dropping the last reference, a child's included, waits for the context's unfinished work. */
 CLCUDA_API void clcuda_context_release(clcuda_context *context);
 CLCUDA_API clcuda_device *clcuda_context_device(clcuda_context *context);
+/* The device's memory, and how much of it new buffers can have, which includes what lies idle in
+ * pools. Either pointer may be NULL. OpenCL cannot be asked, so there only this process's buffers
+ * and images count as taken. */
+CLCUDA_API clcuda_status clcuda_context_memory(clcuda_context *context, uint64_t *free_bytes,
+                                               uint64_t *total_bytes);
 
 /* A context keeps the memory of released buffers for new ones, once no work can touch it. */
 typedef struct clcuda_pool_stats {
@@ -300,6 +307,10 @@ CLCUDA_API clcuda_buffer *clcuda_buffer_create(clcuda_context *context, size_t b
 /* The copy is complete on return. */
 CLCUDA_API clcuda_buffer *clcuda_buffer_create_from_host(clcuda_context *context, size_t bytes,
                                                          unsigned flags, const void *host);
+/* Memory that the host and kernels both address: managed memory, SVM, or host memory that the
+ * device reaches. The host uses it between clcuda_buffer_map and _unmap. It bypasses the pool. */
+CLCUDA_API clcuda_buffer *clcuda_buffer_create_shared(clcuda_context *context, size_t bytes,
+                                                      unsigned flags);
 /* A window on `buffer`, sharing its memory. Transfers take any offset; a kernel needs the view to
  * start at a multiple of the device's buffer_alignment. */
 CLCUDA_API clcuda_buffer *clcuda_buffer_create_view(clcuda_buffer *buffer, size_t offset,
@@ -312,6 +323,25 @@ CLCUDA_API unsigned clcuda_buffer_flags(clcuda_buffer *buffer);
 /* The buffer that owns a view's memory, and where in it the view starts (`offset` may be NULL).
  * Any other buffer is its own root, at 0. */
 CLCUDA_API clcuda_buffer *clcuda_buffer_root(clcuda_buffer *buffer, size_t *offset);
+/* Where kernels find the buffer, for a pointer inside a struct or another buffer. 0 for an empty
+ * one, and on failure. It needs CLCUDA_FEATURE_BUFFER_ADDRESSES, or for a shared buffer
+ * _SHARED_ADDRESSES; that one's mapping has the same address. Such a pointer does not keep the
+ * buffer alive: release it only when the work that follows the pointer is complete. */
+CLCUDA_API uint64_t clcuda_buffer_address(clcuda_buffer *buffer);
+
+#define CLCUDA_MAP_READ 1U
+#define CLCUDA_MAP_WRITE 2U
+
+/* Waits for the queue, and gives the host a region with its present contents, for one or both kinds
+ * of `access`. NULL on failure, and never otherwise. Any buffer maps: shared ones, and those of
+ * OpenCL devices with unified memory, without a copy. Until it is unmapped, no command may write
+ * the region, nor read one that is mapped for writing. A buffer's end also ends its mappings, and
+ * may lose what was written to them. */
+CLCUDA_API void *clcuda_buffer_map(clcuda_buffer *buffer, clcuda_queue *queue, size_t offset,
+                                   size_t bytes, unsigned access);
+/* Ends the mapping that starts at `mapped`. Later commands on `queue` see what the host wrote. */
+CLCUDA_API clcuda_status clcuda_buffer_unmap(clcuda_buffer *buffer, clcuda_queue *queue,
+                                             void *mapped, clcuda_event **event);
 
 /* Transfers run in queue order. The plain forms block until they are done. An _async form
  * borrows its host memory until its event completes, and may block unless that memory is a host
@@ -367,6 +397,11 @@ CLCUDA_API clcuda_status clcuda_buffer_copy_2d_async(clcuda_buffer *from, clcuda
 
 /* Page-locked host memory: transfers to and from it are fastest, and truly asynchronous. */
 CLCUDA_API clcuda_host_buffer *clcuda_host_buffer_create(clcuda_context *context, size_t bytes);
+/* The caller's own memory, page-locked until the last release, which waits for the context's work
+ * so far. The memory must be writable and outlive that, and may not overlap another host buffer of
+ * the back end. A transfer lies wholly inside it or wholly outside. */
+CLCUDA_API clcuda_host_buffer *clcuda_host_buffer_wrap(clcuda_context *context, void *host,
+                                                       size_t bytes);
 CLCUDA_API clcuda_host_buffer *clcuda_host_buffer_retain(clcuda_host_buffer *buffer);
 CLCUDA_API void clcuda_host_buffer_release(clcuda_host_buffer *buffer);
 CLCUDA_API void *clcuda_host_buffer_data(clcuda_host_buffer *buffer);

@@ -18,6 +18,7 @@ typedef struct clc_device_spec {
     /* Its driver caches the code that it builds, and asking for that costs more than it saves. */
     bool keeps_own_cache;
     bool completes_blocking_writes; /* though OpenCL does not promise it */
+    bool has_managed_memory;        /* that the host may touch while kernels run */
     bool groups_can_wait;           /* for each other, and those that they wait for still run */
 } clc_device_spec;
 
@@ -64,6 +65,12 @@ typedef struct clc_located {
     size_t offset;
     unsigned flags; /* the CLCUDA_BUFFER_* bits that the driver holds it to */
 } clc_located;
+
+/* Memory that the host and kernels both address. */
+typedef struct clc_shared {
+    clc_memory memory;
+    void *address; /* the same for both; NULL where kernels see another */
+} clc_shared;
 
 typedef enum clc_object { CLC_CONTEXT, CLC_QUEUE, CLC_KERNEL, CLC_GRAPH } clc_object;
 
@@ -234,6 +241,21 @@ typedef struct clc_backend {
     void (*pinned_destroy)(void *context, void *pinned, void *data);
     /* For memory that someone else has page-locked. NULL where that cannot be asked. */
     bool (*is_pinned)(void *context, const void *host);
+    /* Page-locks memory that is there already. `unpin` leaves no work behind that touches it. */
+    clcuda_status (*pin)(void *context, void *host, size_t bytes, void **pinned);
+    void (*unpin)(void *context, void *pinned, void *host);
+    /* NULL where the driver cannot tell. */
+    clcuda_status (*count_free_memory)(void *context, uint64_t *bytes);
+
+    clcuda_status (*shared_create)(void *context, size_t bytes, unsigned flags, clc_shared *shared);
+    /* Launches from now on will not follow pointers into it. NULL where there is nothing to do. */
+    void (*shared_withdraw)(void *context, const clc_shared *shared);
+    void (*shared_destroy)(void *context, const clc_shared *shared);
+    /* Both are complete on return, and wait for no queue's work. NULL where only shared memory can
+     * be reached in place, and that by its address. `access` has CLCUDA_MAP_* bits. */
+    clcuda_status (*map)(void *context, clc_memory memory, size_t offset, size_t bytes,
+                         unsigned access, void **data);
+    clcuda_status (*unmap)(void *context, clc_memory memory, void *data);
 
     /* NULL where there are no native graphs. The commands outlive the graph. */
     clcuda_status (*graph_create)(void *context, const clc_command *commands, size_t count,

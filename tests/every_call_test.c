@@ -57,6 +57,8 @@ static void use_with_queue(const handles *h, clcuda_queue *q) {
     FAILS(clcuda_buffer_copy_async(b, q, 0, 4, b, 4, NULL));
     FAILS(clcuda_buffer_fill(b, q, 0, 4, host, 1));
     FAILS(clcuda_buffer_fill_async(b, q, 0, 4, host, 1, NULL));
+    FAILS(clcuda_buffer_map(b, q, 0, 4, CLCUDA_MAP_READ));
+    FAILS(clcuda_buffer_unmap(b, q, host, NULL));
     FAILS(clcuda_buffer_write_2d(b, q, &rect, host));
     FAILS(clcuda_buffer_write_2d_async(b, q, &rect, host, NULL));
     FAILS(clcuda_buffer_read_2d(b, q, &rect, host));
@@ -113,6 +115,8 @@ static void ask_of_each(const handles *h) {
     FAILS(clcuda_buffer_size(h->buffer));
     FAILS(clcuda_buffer_flags(h->buffer));
     FAILS(clcuda_buffer_root(h->buffer, NULL));
+    FAILS(clcuda_buffer_address(h->buffer));
+    FAILS(clcuda_context_memory(h->context, NULL, NULL));
     FAILS(clcuda_host_buffer_data(h->pinned));
     FAILS(clcuda_host_buffer_size(h->pinned));
     FAILS(clcuda_image_get_info(h->image));
@@ -175,6 +179,8 @@ static void use_each(const handles *h) {
     FAILS(clcuda_buffer_create(h->context, 4, 0));
     FAILS(clcuda_buffer_create_from_host(h->context, 4, 0, host));
     FAILS(clcuda_buffer_create_view(h->buffer, 0, 0));
+    FAILS(clcuda_buffer_create_shared(h->context, 4, 0));
+    FAILS(clcuda_host_buffer_wrap(h->context, host, 4));
     FAILS(clcuda_host_buffer_create(h->context, 4));
     FAILS(clcuda_image_create_2d(h->context, CLCUDA_CHANNELS_RGBA, CLCUDA_CHANNEL_UINT8, 1, 1, 0));
     FAILS(
@@ -260,6 +266,7 @@ START_TEST(a_null_pointer_is_refused) {
     FAILS(clcuda_buffer_write(b, queue, 0, 4, NULL));
     FAILS(clcuda_buffer_read_async(b, queue, 0, 4, NULL, NULL));
     FAILS(clcuda_buffer_fill(b, queue, 0, 4, NULL, 1));
+    FAILS(clcuda_buffer_unmap(b, queue, NULL, NULL));
     FAILS(clcuda_buffer_write_2d(b, queue, NULL, host));
     FAILS(clcuda_buffer_read_2d(b, queue, &rect, NULL));
     FAILS(clcuda_image_write(live.image, queue, NULL, NULL));

@@ -252,7 +252,9 @@ static void create_in(model *m, window *slot, size_t on) {
     made->last_queue = on;
     randomise(m, made->bytes, bytes);
     replace(slot, (window){0});
-    *slot = (window){clcuda_buffer_create(context, bytes, 0), made, 0, bytes};
+    *slot = (window){below(m, 12) ? clcuda_buffer_create(context, bytes, 0)
+                                  : clcuda_buffer_create_shared(context, bytes, 0),
+                     made, 0, bytes};
     clcuda_buffer_write(slot->buffer, m->queues[on], 0, bytes, made->bytes);
 }
 
@@ -277,6 +279,22 @@ static void write_some(model *m, size_t on) {
     hand_over(m, w.memory, on);
     randomise(m, bytes_of(&w), w.bytes);
     clcuda_buffer_write(w.buffer, m->queues[on], offset_in_buffer(&w), w.bytes, bytes_of(&w));
+}
+
+/* It looks at all that it maps, and changes half. */
+static void map_some(model *m, size_t on) {
+    const window *whole = &m->windows[below(m, BUFFERS)];
+    const window w = part_of(m, whole, below(m, whole->bytes + 1), false);
+    hand_over(m, w.memory, on);
+    unsigned char *data = clcuda_buffer_map(w.buffer, m->queues[on], offset_in_buffer(&w), w.bytes,
+                                            CLCUDA_MAP_READ | CLCUDA_MAP_WRITE);
+    if (!data)
+        return;
+    if (memcmp(data, bytes_of(&w), w.bytes) != 0)
+        snprintf(m->play->failure, sizeof m->play->failure, "a mapping differs from the model");
+    randomise(m, bytes_of(&w), w.bytes / 2);
+    memcpy(data, bytes_of(&w), w.bytes / 2);
+    clcuda_buffer_unmap(w.buffer, m->queues[on], data, NULL);
 }
 
 static void compare(model *m, const window *w, size_t on) {
@@ -324,9 +342,10 @@ static bool goes_well(const model *m) {
 
 void *run_play(void *given) {
     static void (*const steps[])(model *, size_t) = {
-        run_command, run_command, run_command, run_command, run_command, run_command, run_command,
-        run_command, create,      create,      create,      view,        write_some,  read_one,
-        read_one,    record,      replay,      replay,      overstep,    renew_queue, change};
+        run_command, run_command, run_command, run_command, run_command, run_command,
+        run_command, run_command, create,      create,      create,      view,
+        write_some,  read_one,    read_one,    record,      replay,      replay,
+        overstep,    renew_queue, change,      map_some};
     play *p = given;
     model m = {p, p->seed, .queues = {clcuda_queue_retain(p->shared)}};
     for (size_t i = 1; i < QUEUES; i++)

@@ -75,14 +75,23 @@ clcuda_status clc_buffer_create_scratch(clcuda_context *context, size_t bytes,
                  : clc_buffer_create(context, bytes, CLCUDA_BUFFER_READ_WRITE, NULL, result);
 }
 
+clcuda_status clc_buffer_poison_if_checked(clcuda_buffer **buffer) {
+    const clcuda_status status =
+        (*buffer)->context->is_checked && (*buffer)->bytes ? clc_buffer_poison(*buffer) : CLCUDA_OK;
+    if (status) {
+        const clc_fault cause = *clc_pending_fault();
+        clcuda_buffer_release(*buffer);
+        *buffer = NULL;
+        *clc_pending_fault() = cause;
+    }
+    return status;
+}
+
 clcuda_buffer *clcuda_buffer_create(clcuda_context *context, size_t bytes, unsigned flags) {
     clcuda_buffer *buffer = NULL;
-    if (CLC_REPORT(clc_buffer_create(context, bytes, flags, NULL, &buffer)))
-        return NULL;
-    if (!context->is_checked || !bytes || !CLC_REPORT(clc_buffer_poison(buffer)))
-        return buffer;
-    clcuda_buffer_release(buffer);
-    return NULL;
+    if (!CLC_REPORT(clc_buffer_create(context, bytes, flags, NULL, &buffer)))
+        CLC_REPORT(clc_buffer_poison_if_checked(&buffer));
+    return buffer;
 }
 
 clcuda_buffer *clcuda_buffer_create_from_host(clcuda_context *context, size_t bytes, unsigned flags,
@@ -157,6 +166,8 @@ void clcuda_buffer_release(clcuda_buffer *buffer) {
         clcuda_buffer_release(buffer->shown_root == buffer ? buffer->root : buffer->shown_root);
     } else {
         clc_block *block = buffer->block;
+        if (buffer->mappings.first)
+            clc_end_mappings(buffer);
         if (block)
             (block->release_foreign ? block->release_foreign : clc_block_release)(context, block);
         clcuda_context_release(context);

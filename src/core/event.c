@@ -48,6 +48,18 @@ clcuda_status clc_event_poll(const clcuda_event *event, bool *complete) {
     return CLCUDA_OK;
 }
 
+clcuda_status clc_queue_close_span(clcuda_queue *queue, clcuda_event *start, clcuda_event **event) {
+    if (!start)
+        return CLCUDA_OK;
+    const clcuda_status status = clc_queue_submit(queue, &(clc_submission){.event = event});
+    if (!status) {
+        (*event)->native.begin = start->native.begin;
+        start->is_borrowed = true;
+    }
+    clcuda_event_release(start);
+    return status;
+}
+
 static clcuda_status report_faults(const clcuda_event *event) {
     const clc_mark mark = clc_event_mark(event);
     return clc_fault_log_report(event->context, &mark, 1);

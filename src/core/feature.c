@@ -8,6 +8,8 @@ static const char *const names[] = {
     [CLCUDA_FEATURE_IMAGES] = "images",
     [CLCUDA_FEATURE_NON_UNIFORM_GROUPS] = "non_uniform_groups",
     [CLCUDA_FEATURE_NATIVE_GRAPHS] = "native_graphs",
+    [CLCUDA_FEATURE_BUFFER_ADDRESSES] = "buffer_addresses",
+    [CLCUDA_FEATURE_SHARED_ADDRESSES] = "shared_addresses",
 };
 
 const char *clcuda_feature_name(clcuda_feature feature) {

@@ -7,9 +7,11 @@
  *   3. the registry's, and after it those of a compiler, of a fingerprint and of a worker
  *   4. the primitives' library; a context's timelines; the list of fault logs, then one of them
  *   5. the trace's: its switch, then its list of tracks, then a track, then its report
- *   6. in the OpenCL back end: a kernel's lane, then the samplers; the queues that an exit awaits
- *   7. those under which no other is taken: a context's, a pool's, the list of contexts, the
- *      cache's, the exit hooks', the error handler's
+ *   6. in the OpenCL back end: a kernel's lane, then the samplers or the shared memory;
+ *      the queues that an exit awaits
+ *   7. the list of contexts
+ *   8. those under which no other is taken: a context's, a pool's, the
+ *      list of host buffers, the cache's, the exit hooks', the error handler's
  *
  * Nothing waits for earlier work on a device while it holds a lock. A blocking transfer alone keeps
  * other threads off its queue, once that is idle, for as long as its own bytes take. */
@@ -72,7 +74,7 @@ struct clcuda_context {
     bool is_traced;
     bool is_checked; /* by $CLCUDA_CHECK */
     bool stages;     /* whether transfers may go through it */
-    clc_mutex lock;  /* guards the two lists */
+    clc_mutex lock;  /* guards the two lists, and buffers' mappings */
     clc_list host_buffers;
     clc_list upload_queues; /* those that are not in use; they hold no reference to the context */
     _Atomic(clc_attachment *) primitives; /* NULL until needed */
@@ -91,6 +93,7 @@ struct clcuda_queue {
     unsigned flags;
     bool is_borrowed;      /* the driver's queue may go as soon as this one has */
     atomic_bool is_shared; /* other code has the driver's queue, to put work on or to capture */
+    atomic_bool follows_foreign; /* it has waited for other code's event */
     clc_timeline *timeline;
     clc_link among_upload_queues;
     /* Keeps one call's commands, and its serial, together, and guards the rest. */
@@ -123,6 +126,7 @@ struct clcuda_buffer {
     unsigned flags;
     bool aligned;        /* kernels may take it */
     clc_memory argument; /* what they are given */
+    clc_list mappings;   /* of a root and its views, under the context's lock */
 };
 
 struct clcuda_host_buffer {
@@ -132,6 +136,8 @@ struct clcuda_host_buffer {
     void *native, *data;
     size_t bytes;
     clc_link among_host_buffers; /* until just after its last reference has gone */
+    bool is_wrapped;
+    clc_link among_all; /* until its memory is no longer locked */
 };
 
 struct clcuda_image {
@@ -279,9 +285,14 @@ static inline clc_mark clc_event_mark(const clcuda_event *event) {
 }
 
 clcuda_status clc_event_poll(const clcuda_event *event, bool *complete);
+/* Enqueues a marker, and gives it an event that starts at the earlier marker `start`. This uses up
+ * `start`, and does nothing if that is NULL. */
+clcuda_status clc_queue_close_span(clcuda_queue *queue, clcuda_event *start, clcuda_event **event);
 
 /* host_buffer.c */
 
+clcuda_status clc_host_buffer_create(clcuda_context *context, size_t bytes,
+                                     clcuda_host_buffer **result);
 /* A reference to the host buffer that holds all of these bytes, or NULL. */
 clcuda_host_buffer *clc_host_buffer_find(clcuda_context *context, const void *start, size_t bytes);
 bool clc_is_in_host_buffer(clcuda_context *context, const void *address);
@@ -292,8 +303,17 @@ void *clc_host_buffer_handle(const clcuda_host_buffer *buffer);
 /* Fills a root that is not empty with bytes that read as NaN and as -1. */
 clc_command clc_poison_command(const clcuda_buffer *root);
 
+/* map.c */
+
+/* For a root that is about to go. */
+void clc_end_mappings(clcuda_buffer *root);
+
 /* transfer.c */
 
+clcuda_status clc_buffer_write(clcuda_buffer *buffer, clcuda_queue *queue, size_t offset,
+                               size_t bytes, const void *host, bool blocking, clcuda_event **event);
+clcuda_status clc_buffer_read(clcuda_buffer *buffer, clcuda_queue *queue, size_t offset,
+                              size_t bytes, void *host, bool blocking, clcuda_event **event);
 clcuda_status clc_buffer_upload(clcuda_buffer *buffer, const void *host);
 /* Complete on return, like an upload, so that it comes before the first use on any queue. */
 clcuda_status clc_buffer_poison(clcuda_buffer *buffer);
@@ -305,6 +325,8 @@ clcuda_status clc_require_access_flags(unsigned flags);
 /* A buffer that takes over the block, which may be NULL, if this succeeds. */
 clcuda_status clc_buffer_adopt(clcuda_context *context, clc_block *block, size_t bytes,
                                unsigned flags, clcuda_buffer **result);
+/* For a new buffer of the user's. On failure it is released, and NULL. */
+clcuda_status clc_buffer_poison_if_checked(clcuda_buffer **buffer);
 clcuda_status clc_buffer_create_view(clcuda_buffer *parent, size_t offset, size_t bytes,
                                      clcuda_buffer **result);
 clcuda_status clc_buffer_create(clcuda_context *context, size_t bytes, unsigned flags,

@@ -176,14 +176,18 @@ static clc_block *find_idle(clcuda_context *context, unsigned flags, clc_block *
     return reuse(context, flags, wanted, &backed_up);
 }
 
+clcuda_status clc_require_allocatable(const clcuda_context *context, size_t bytes) {
+    const clcuda_device_info *info = clc_info(context);
+    if (bytes <= info->max_allocation)
+        return CLCUDA_OK;
+    return CLC_FAIL(CLCUDA_ERROR_OUT_OF_DEVICE_MEMORY,
+                    "cannot allocate %zu bytes: the largest buffer on '%s' has %" PRIu64 " bytes",
+                    bytes, info->name, info->max_allocation);
+}
+
 clcuda_status clc_block_create(clcuda_context *context, size_t bytes, unsigned flags,
                                const clcuda_image_info *image, clc_block **block) {
-    const clcuda_device_info *info = clc_info(context);
-    if (bytes > info->max_allocation)
-        return CLC_FAIL(CLCUDA_ERROR_OUT_OF_DEVICE_MEMORY,
-                        "cannot allocate %zu bytes: the largest buffer on '%s' has %" PRIu64
-                        " bytes",
-                        bytes, info->name, info->max_allocation);
+    CLC_TRY(clc_require_allocatable(context, bytes));
     clc_block wanted = {.resource.dispose = dispose, .bytes = bytes, .is_plain = !image && !flags};
     if (image)
         clc_collect(context);
@@ -265,6 +269,48 @@ clcuda_status clcuda_context_trim_pool(clcuda_context *context) {
     clc_drain(context);
     trim(context, true);
     return CLCUDA_OK;
+}
+
+/* The bytes of all pools on the device. */
+static clcuda_pool_stats add_up_pools(const clcuda_device *device) {
+    clcuda_pool_stats sum = {0};
+    clc_lock(&contexts_lock);
+    for (clc_link *link = contexts.first; link; link = link->next) {
+        clcuda_context *context = CLC_MEMBER(link, clcuda_context, pool.among_contexts);
+        if (context->device != device)
+            continue;
+        clc_lock(&context->pool.lock);
+        sum.used_bytes += context->pool.stats.used_bytes;
+        sum.pending_bytes += context->pool.stats.pending_bytes;
+        sum.idle_bytes += context->pool.stats.idle_bytes;
+        clc_unlock(&context->pool.lock);
+    }
+    clc_unlock(&contexts_lock);
+    return sum;
+}
+
+static clcuda_status count_free_memory(clcuda_context *context, uint64_t *bytes) {
+    CLC_TRY(clc_require(context, "context"));
+    CLC_TRY(clc_require_device(context));
+    clc_collect(context);
+    const uint64_t total = clc_info(context)->global_memory;
+    const clcuda_pool_stats pools = add_up_pools(context->device);
+    uint64_t outside = total > held_bytes(&pools) ? total - held_bytes(&pools) : 0;
+    if (context->backend->count_free_memory)
+        CLC_TRY(clc_watch(context, context->backend->count_free_memory(context->native, &outside)));
+    *bytes = outside + pools.idle_bytes < total ? outside + pools.idle_bytes : total;
+    return CLCUDA_OK;
+}
+
+clcuda_status clcuda_context_memory(clcuda_context *context, uint64_t *free_bytes,
+                                    uint64_t *total_bytes) {
+    uint64_t found = 0;
+    const clcuda_status status = CLC_REPORT(count_free_memory(context, &found));
+    if (free_bytes)
+        *free_bytes = found;
+    if (total_bytes)
+        *total_bytes = status ? 0 : clc_info(context)->global_memory;
+    return status;
 }
 
 clcuda_pool_stats clcuda_context_pool_stats(clcuda_context *context) {

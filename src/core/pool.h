@@ -13,10 +13,11 @@ typedef struct clc_block {
     clc_resource resource;
     clc_memory memory;
     size_t bytes;
-    bool is_plain;           /* neither an image nor restricted by access flags */
-    atomic_bool takes_views; /* the back end has prepared it for them */
-    atomic_bool is_shared;   /* other code may still be using it, so it is never handed on */
-    /* NULL, unless other code allocated it. Then this takes the place of clc_block_release. */
+    bool is_plain;            /* neither an image nor restricted by access flags */
+    atomic_bool takes_views;  /* the back end has prepared it for them */
+    atomic_bool is_shared;    /* other code may still be using it, so it is never handed on */
+    const clc_shared *shared; /* NULL unless it is from clcuda_buffer_create_shared */
+    /* NULL, unless the pool did not allocate it. Then this takes the place of clc_block_release. */
     void (*release_foreign)(clcuda_context *context, struct clc_block *block);
     struct clc_shelf *shelf; /* NULL if it bypasses the pool */
 } clc_block;
@@ -39,6 +40,8 @@ void clc_pool_close(clcuda_context *context); /* after the last drain */
 /* Frees all that the context's device holds without need, in every context's pool. */
 void clc_pool_make_room(clcuda_context *context);
 
+/* Fails if no buffer on the device can be that large. */
+clcuda_status clc_require_allocatable(const clcuda_context *context, size_t bytes);
 /* `image` is NULL for a buffer. */
 clcuda_status clc_block_create(clcuda_context *context, size_t bytes, unsigned flags,
                                const clcuda_image_info *image, clc_block **block);

@@ -247,9 +247,12 @@ static clcuda_status wait_all(clcuda_queue *queue, clcuda_event *const *events, 
             return clc_wrong_context(events[i]->context, "event", queue->context);
     }
     CLC_TRY(clc_require_not_recording(queue, "waiting for an event"));
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        if (!events[i]->queue)
+            queue->follows_foreign = true;
         if (events[i]->queue != queue)
             CLC_TRY(clc_queue_follow(queue, &events[i]->native, clc_event_mark(events[i])));
+    }
     return CLCUDA_OK;
 }
 

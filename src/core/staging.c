@@ -193,12 +193,20 @@ static clcuda_status run_pieces(clc_staging *s) {
 /* No other thread's command may come between the pieces. Earlier work is waited for first, so that
  * those threads do not wait for it too, and the helpers do not spin. If one of them has been
  * quicker, the transfer is left to the driver. */
-static clcuda_status run_large(clc_staging *s, bool *done) {
+static clcuda_status run_large(clc_staging *s, clcuda_event **event, bool *done) {
     CLC_TRY(clc_queue_submit(s->queue, &(clc_submission){.blocking = true}));
     *done = clc_queue_reserve(s->queue);
     if (!*done)
         return CLCUDA_OK;
-    const clcuda_status status = run_pieces(s);
+    clcuda_event *start = NULL;
+    clcuda_status status =
+        event ? clc_queue_submit(s->queue, &(clc_submission){.event = &start}) : CLCUDA_OK;
+    if (!status)
+        status = run_pieces(s);
+    if (status)
+        clcuda_event_release(start);
+    else
+        status = clc_queue_close_span(s->queue, start, event);
     clc_queue_unreserve(s->queue);
     return status;
 }
@@ -217,14 +225,22 @@ static clc_staging *open_staging(clcuda_context *context) {
     return context->staging;
 }
 
+/* An _async transfer may wait for the queue, but not for what may hang on the caller's next step.
+ */
+static bool may_wait_unasked(const clcuda_queue *queue) {
+    return !queue->recording && !queue->is_shared &&
+           !(queue->follows_foreign && clc_timeline_is_busy(queue->timeline));
+}
+
 clcuda_status clc_staged_copy(clcuda_queue *queue, clcuda_buffer *buffer, const clc_copy *copy,
-                              bool *done) {
+                              bool blocking, clcuda_event **event, bool *done) {
     clcuda_context *context = queue->context;
     const bool writes = copy->from.host;
     const size_t bytes = copy->width;
-    const bool is_tiny = bytes <= LARGEST_TINY && context->backend->bounces_tiny_copies;
+    const bool is_tiny = blocking && bytes <= LARGEST_TINY && context->backend->bounces_tiny_copies;
     if (!context->stages || !bytes || copy->height > 1 ||
-        (!is_tiny && bytes < (writes ? SMALLEST_WRITE : SMALLEST_READ)))
+        (!is_tiny && bytes < (writes ? SMALLEST_WRITE : SMALLEST_READ)) ||
+        (!blocking && !may_wait_unasked(queue)))
         return CLCUDA_OK;
     const clc_copy_side *side = writes ? &copy->from : &copy->to;
     char *host = (char *)side->host + side->offset;
@@ -242,7 +258,7 @@ clcuda_status clc_staged_copy(clcuda_queue *queue, clcuda_buffer *buffer, const 
         s->host = host;
         s->writes = writes;
         s->bytes = bytes;
-        status = is_tiny ? run_tiny(s) : run_large(s, done);
+        status = is_tiny ? run_tiny(s) : run_large(s, event, done);
     }
     atomic_store(&context->staging_busy, false);
     return status;

@@ -94,10 +94,11 @@ static clcuda_status run(clcuda_queue *queue, const clcuda_rect *rect, transfer 
     CLC_TRY(resolve(&t, queue, rect, &command.copy));
     const clc_mark earlier = clc_mark_now(queue->timeline);
     bool staged = false;
-    if (t.blocking && t.direction != COPY)
-        CLC_TRY(clc_staged_copy(queue, t.from ? t.from : t.to, &command.copy, &staged));
+    if (t.direction != COPY)
+        CLC_TRY(clc_staged_copy(queue, t.from ? t.from : t.to, &command.copy, t.blocking, t.event,
+                                &staged));
     if (staged)
-        return clc_fault_log_report(queue->context, &earlier, 1);
+        return t.blocking ? clc_fault_log_report(queue->context, &earlier, 1) : CLCUDA_OK;
     const clcuda_arg buffers[] = {CLCUDA_ARG(t.from), CLCUDA_ARG(t.to)};
     return clc_queue_run(queue, &(clc_submission){&command, command.copy.width != 0, buffers, 2,
                                                   .event = t.event, .blocking = t.blocking,
@@ -120,24 +121,35 @@ static transfer copying(clcuda_buffer *from, clcuda_buffer *to, bool blocking,
 
 #define ROW(bytes, from_offset, to_offset) (&(clcuda_rect){bytes, 1, from_offset, 0, to_offset, 0})
 
+clcuda_status clc_buffer_write(clcuda_buffer *buffer, clcuda_queue *queue, size_t offset,
+                               size_t bytes, const void *host, bool blocking,
+                               clcuda_event **event) {
+    return run(queue, ROW(bytes, 0, offset), writing(buffer, host, blocking, event));
+}
+
+clcuda_status clc_buffer_read(clcuda_buffer *buffer, clcuda_queue *queue, size_t offset,
+                              size_t bytes, void *host, bool blocking, clcuda_event **event) {
+    return run(queue, ROW(bytes, offset, 0), reading(buffer, host, blocking, event));
+}
+
 clcuda_status clcuda_buffer_write(clcuda_buffer *buffer, clcuda_queue *queue, size_t offset,
                                   size_t bytes, const void *host) {
-    return CLC_REPORT(run(queue, ROW(bytes, 0, offset), writing(buffer, host, true, NULL)));
+    return CLC_REPORT(clc_buffer_write(buffer, queue, offset, bytes, host, true, NULL));
 }
 
 clcuda_status clcuda_buffer_write_async(clcuda_buffer *buffer, clcuda_queue *queue, size_t offset,
                                         size_t bytes, const void *host, clcuda_event **event) {
-    return CLC_REPORT(run(queue, ROW(bytes, 0, offset), writing(buffer, host, false, event)));
+    return CLC_REPORT(clc_buffer_write(buffer, queue, offset, bytes, host, false, event));
 }
 
 clcuda_status clcuda_buffer_read(clcuda_buffer *buffer, clcuda_queue *queue, size_t offset,
                                  size_t bytes, void *host) {
-    return CLC_REPORT(run(queue, ROW(bytes, offset, 0), reading(buffer, host, true, NULL)));
+    return CLC_REPORT(clc_buffer_read(buffer, queue, offset, bytes, host, true, NULL));
 }
 
 clcuda_status clcuda_buffer_read_async(clcuda_buffer *buffer, clcuda_queue *queue, size_t offset,
                                        size_t bytes, void *host, clcuda_event **event) {
-    return CLC_REPORT(run(queue, ROW(bytes, offset, 0), reading(buffer, host, false, event)));
+    return CLC_REPORT(clc_buffer_read(buffer, queue, offset, bytes, host, false, event));
 }
 
 clcuda_status clcuda_buffer_copy(clcuda_buffer *from, clcuda_queue *queue, size_t offset,
@@ -215,8 +227,8 @@ static clcuda_status return_upload_queue(clcuda_queue *queue, clcuda_status stat
 clcuda_status clc_buffer_upload(clcuda_buffer *buffer, const void *host) {
     clcuda_queue *queue = NULL;
     CLC_TRY(borrow_upload_queue(buffer->context, &queue));
-    return return_upload_queue(
-        queue, run(queue, ROW(buffer->bytes, 0, 0), writing(buffer, host, true, NULL)));
+    return return_upload_queue(queue,
+                               clc_buffer_write(buffer, queue, 0, buffer->bytes, host, true, NULL));
 }
 
 clcuda_status clc_buffer_poison(clcuda_buffer *buffer) {

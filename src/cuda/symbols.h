@@ -31,6 +31,10 @@
     X(address_range, cuMemGetAddressRange_v2)                                                      \
     X(host_allocate, cuMemHostAlloc)                                                               \
     X(host_deallocate, cuMemFreeHost)                                                              \
+    X(host_register, cuMemHostRegister_v2)                                                         \
+    X(host_unregister, cuMemHostUnregister)                                                        \
+    X(allocate_managed, cuMemAllocManaged)                                                         \
+    X(memory_info, cuMemGetInfo_v2)                                                                \
     X(copy_in, cuMemcpyHtoDAsync_v2)                                                               \
     X(copy_out, cuMemcpyDtoHAsync_v2)                                                              \
     X(copy_within, cuMemcpyDtoDAsync_v2)                                                           \
@@ -134,6 +138,7 @@ typedef struct clc_cuda_link_calls {
     X(CU_DEVICE_ATTRIBUTE_CLOCK_RATE, 13)                                                          \
     X(CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE, 36)                                                   \
     X(CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH, 37)                                             \
+    X(CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS, 89)                                           \
     X(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, 38)                                                       \
     X(CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY, 9)                                                \
     X(CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK, 12)                                             \

@@ -32,6 +32,10 @@
     X(address_range, hipMemGetAddressRange)                                                        \
     X(host_allocate, hipHostMalloc)                                                                \
     X(host_deallocate, hipHostFree)                                                                \
+    X(host_register, hipHostRegister)                                                              \
+    X(host_unregister, hipHostUnregister)                                                          \
+    X(allocate_managed, hipMallocManaged)                                                          \
+    X(memory_info, hipMemGetInfo)                                                                  \
     X(copy_in, hipMemcpyHtoDAsync)                                                                 \
     X(copy_out, hipMemcpyDtoHAsync)                                                                \
     X(copy_within, hipMemcpyDtoDAsync)                                                             \
@@ -99,6 +103,7 @@ typedef struct clc_hip_calls {
     X(hipDeviceAttributeClockRate, 5)                                                              \
     X(hipDeviceAttributeMemoryClockRate, 60)                                                       \
     X(hipDeviceAttributeMemoryBusWidth, 59)                                                        \
+    X(hipDeviceAttributeConcurrentManagedAccess, 9)                                                \
     X(hipDeviceAttributeL2CacheSize, 19)                                                           \
     X(hipDeviceAttributeTotalConstantMemory, 83)                                                   \
     X(hipDeviceAttributeMaxRegistersPerBlock, 71)                                                  \

@@ -13,6 +13,7 @@ static void context_destroy(void *native) {
     for (size_t i = 0; i < CLC_COUNT(context->samplers); i++)
         if (context->samplers[i])
             clc_cl.ReleaseSampler(context->samplers[i]);
+    clc_cl_close_reachable(context);
     clc_mutex_destroy(&context->lock);
     if (context->context && !context->is_borrowed)
         clc_cl.ReleaseContext(context->context);
@@ -27,6 +28,7 @@ static clcuda_status context_create(const clc_device_spec *device, const clc_for
     context->spec = device;
     context->finishes_early = strstr(device->target, ", rusticl ");
     clc_mutex_init(&context->lock);
+    clc_mutex_init(&context->reachable.lock);
     context->device = device->native;
     cl_int code = CL_SUCCESS;
     context->is_borrowed = foreign;
@@ -61,6 +63,8 @@ static clcuda_status queue_create(void *native_context, const clc_foreign *forei
                        : clc_cl.CreateCommandQueue(context->context, context->device,
                                                    *timing ? CL_QUEUE_PROFILING_ENABLE : 0, &code);
     queue->context = context;
+    queue->unprofiled = NULL;
+    queue->has_profiling = *timing;
     queue->is_borrowed = foreign && !foreign->is_owned;
     queue->lane = atomic_fetch_add(&context->queues_made, 1) % CLC_CL_LANES;
     if (code != CL_SUCCESS) {
@@ -75,6 +79,8 @@ static clcuda_status queue_create(void *native_context, const clc_foreign *forei
 static void queue_destroy(void *native) {
     clc_cl_queue *queue = native;
     clc_cl_stop_watching(queue);
+    if (queue->unprofiled)
+        clc_cl.ReleaseCommandQueue(queue->unprofiled);
     if (!queue->is_borrowed)
         clc_cl.ReleaseCommandQueue(queue->queue);
     free(queue);
@@ -136,22 +142,12 @@ static clcuda_status event_interval(void *context, const clc_native_event *from,
     return CLCUDA_OK;
 }
 
-static clcuda_status create_buffer(const clc_cl_context *context, cl_mem_flags flags, size_t bytes,
-                                   cl_mem *buffer) {
-    cl_int code = CL_SUCCESS;
-    *buffer = clc_cl.CreateBuffer(context->context, flags, bytes, NULL, &code);
-    const clcuda_status status = clc_cl_check(code, "clCreateBuffer");
-    return code == CL_OUT_OF_RESOURCES ? CLCUDA_ERROR_OUT_OF_DEVICE_MEMORY : status;
-}
-
 static clcuda_status memory_create(void *context, size_t bytes, unsigned flags,
                                    const clcuda_image_info *image, clc_memory *memory) {
-    const cl_mem_flags access = flags & CLCUDA_BUFFER_READ_ONLY    ? CL_MEM_READ_ONLY
-                                : flags & CLCUDA_BUFFER_WRITE_ONLY ? CL_MEM_WRITE_ONLY
-                                                                   : CL_MEM_READ_WRITE;
+    const cl_mem_flags access = clc_cl_access(flags);
     cl_mem buffer = NULL;
     CLC_TRY(image ? clc_cl_image_create(context, access, image, &buffer)
-                  : create_buffer(context, access, bytes, &buffer));
+                  : clc_cl_buffer_create(context, access, bytes, NULL, &buffer));
     *memory = (clc_memory)buffer;
     return CLCUDA_OK;
 }
@@ -184,28 +180,6 @@ static clcuda_status view_create(clc_memory memory, size_t offset, size_t bytes,
 
 static void view_destroy(clc_memory view) {
     free(clc_cl_view_of(view));
-}
-
-/* A mapped buffer that the driver allocated on the host is how OpenCL gives page-locked memory. */
-static clcuda_status pinned_create(void *native_context, size_t bytes, void **pinned, void **data) {
-    const clc_cl_context *context = native_context;
-    cl_mem buffer = NULL;
-    CLC_TRY(create_buffer(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, &buffer));
-    cl_int code = CL_SUCCESS;
-    *data = clc_cl.EnqueueMapBuffer(context->chores, buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
-                                    bytes, 0, NULL, NULL, &code);
-    if (code == CL_SUCCESS)
-        *pinned = buffer;
-    else
-        clc_cl.ReleaseMemObject(buffer);
-    return clc_cl_check(code, "clEnqueueMapBuffer");
-}
-
-static void pinned_destroy(void *native_context, void *pinned, void *data) {
-    const clc_cl_context *context = native_context;
-    clc_cl.EnqueueUnmapMemObject(context->chores, pinned, data, 0, NULL, NULL);
-    clc_cl.Flush(context->chores);
-    clc_cl.ReleaseMemObject(pinned);
 }
 
 static void *handle_of(clc_object kind, void *object) {
@@ -243,8 +217,15 @@ const clc_backend *clc_opencl_backend(void) {
         .prepare_for_views = prepare_for_views,
         .view_create = view_create,
         .view_destroy = view_destroy,
-        .pinned_create = pinned_create,
-        .pinned_destroy = pinned_destroy,
+        .pinned_create = clc_cl_pinned_create,
+        .pinned_destroy = clc_cl_pinned_destroy,
+        .pin = clc_cl_pin,
+        .unpin = clc_cl_unpin,
+        .shared_create = clc_cl_shared_create,
+        .shared_withdraw = clc_cl_shared_withdraw,
+        .shared_destroy = clc_cl_shared_destroy,
+        .map = clc_cl_map,
+        .unmap = clc_cl_unmap,
         .compile = clc_cl_compile,
         .module_load = clc_cl_module_load,
         .module_image = clc_cl_module_image,

@@ -138,8 +138,28 @@ static clcuda_status enqueue(submission *s, const clc_command *command) {
     return CLCUDA_OK;
 }
 
+/* The core lets a copy block only on an idle queue, and holds the queue's lock meanwhile. */
+static bool can_leave_profiling(clc_cl_queue *queue, const clc_command *command) {
+    if (command->kind != CLC_COMMAND_COPY || !command->copy.blocks || !queue->has_profiling)
+        return false;
+    const clc_cl_context *context = queue->context;
+    if (command->copy.from.host && !context->spec->completes_blocking_writes)
+        return false;
+    if (!queue->unprofiled)
+        queue->unprofiled =
+            clc_cl.CreateCommandQueue(context->context, context->device, 0, &(cl_int){0});
+    return queue->unprofiled;
+}
+
+static clcuda_status copy_unprofiled(const clc_cl_queue *queue, const clc_copy *copy) {
+    const clc_cl_queue second = {queue->context, .queue = queue->unprofiled};
+    return copy_row(&(submission){.queue = &second}, copy, 0);
+}
+
 clcuda_status clc_cl_submit(void *queue, const clc_command *commands, size_t count,
                             clc_native_event *event) {
+    if (count == 1 && !event && can_leave_profiling(queue, commands))
+        return copy_unprofiled(queue, &commands->copy);
     submission s = {queue, event, NULL};
     if (event)
         *event = (clc_native_event){.queue = s.queue->queue};

@@ -198,6 +198,7 @@ static clcuda_status describe_device(clc_arena *arena, const clc_platform_spec *
     const cl_device_fp_config floats = device_ulong(q, CL_DEVICE_SINGLE_FP_CONFIG);
     CLC_TRY(q->status);
     describe_extensions(arena, id, info);
+    clc_offer_feature(info, CLCUDA_FEATURE_SHARED_ADDRESSES, clc_cl_has_svm(id, info));
     device->capabilities = capabilities_of(info, features);
     device->capabilities.takes_ptx = strcmp(platform->name, "NVIDIA CUDA") == 0;
     device->capabilities.can_divide_exactly = floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;

@@ -8,7 +8,8 @@ typedef struct {
     cl_kernel kernel;
     cl_mem *parts; /* the sub-buffers of the launch in hand, with room for one per parameter */
     size_t part_count;
-    char padding[64]; /* keeps lanes off each other's cache lines */
+    uint64_t known_changes; /* of the context's reachable memory */
+    char padding[64];       /* keeps lanes off each other's cache lines */
 } lane;
 
 typedef struct {
@@ -125,6 +126,8 @@ static clcuda_status set_and_enqueue(const kernel_set *set, lane *l, const clc_c
                                      const clc_launch *launch, cl_event *event) {
     if (!l->kernel)
         CLC_TRY(open_lane(set, l));
+    if (l->known_changes != atomic_load(&queue->context->reachable.changes))
+        CLC_TRY(clc_cl_tell_reachable(queue->context, l->kernel, &l->known_changes));
     const clcuda_signature *signature = &set->info->signature;
     for (size_t i = 0; i < signature->parameter_count; i++) {
         const clc_value *value = &launch->values[i];

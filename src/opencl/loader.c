@@ -4,6 +4,7 @@
 #include "os/library.h"
 
 clc_opencl_calls clc_cl;
+clc_opencl_2_calls clc_cl_2;
 
 clcuda_status clc_cl_load(void) {
     static const char *const names[] = {CLC_OPENCL_FILES, NULL};
@@ -16,6 +17,10 @@ clcuda_status clc_cl_load(void) {
     clc_arena_free(&arena);
     if (!library || !clc_library_bind(library, names[0], symbols, CLC_COUNT(symbols), &clc_cl))
         return CLCUDA_ERROR_NO_DEVICE;
+#define LATER(name) {"cl" #name, offsetof(clc_opencl_2_calls, name)},
+    static const clc_symbol later[] = {CLC_OPENCL_2_CALLS(LATER)};
+    if (!clc_library_bind(library, names[0], later, CLC_COUNT(later), &clc_cl_2))
+        clc_cl_2 = (clc_opencl_2_calls){0};
     return CLCUDA_OK;
 }
 

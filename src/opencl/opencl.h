@@ -37,6 +37,27 @@ typedef struct clc_opencl_calls {
 
 extern clc_opencl_calls clc_cl;
 
+/* Of OpenCL 2.0. With an older loader they are all NULL. */
+typedef struct clc_opencl_2_calls {
+    void *(CL_API_CALL *SVMAlloc)(cl_context context, cl_bitfield flags, size_t bytes,
+                                  cl_uint alignment);
+    void(CL_API_CALL *SVMFree)(cl_context context, void *address);
+    cl_int(CL_API_CALL *SetKernelExecInfo)(cl_kernel kernel, cl_uint what, size_t bytes,
+                                           const void *value);
+} clc_opencl_2_calls;
+
+#define CLC_OPENCL_2_CALLS(X) X(SVMAlloc) X(SVMFree) X(SetKernelExecInfo)
+
+extern clc_opencl_2_calls clc_cl_2;
+
+/* The shared memory that kernels may reach by pointers, without having it as an argument. */
+typedef struct clc_cl_reachable {
+    clc_mutex lock; /* guards the list */
+    void **addresses;
+    size_t count;
+    atomic_uint_least64_t changes;
+} clc_cl_reachable;
+
 typedef struct clc_cl_context {
     const clc_device_spec *spec;
     cl_device_id device;
@@ -45,7 +66,8 @@ typedef struct clc_cl_context {
     atomic_uint queues_made;
     bool is_borrowed;
     bool finishes_early; /* rusticl 22's clFinish does not wait for work that was flushed before */
-    clc_mutex lock;      /* guards the samplers */
+    clc_cl_reachable reachable;
+    clc_mutex lock;                                 /* guards the samplers */
     cl_sampler samplers[2 * CLCUDA_SAMPLER_LINEAR]; /* by their flags, made on first use */
 } clc_cl_context;
 
@@ -71,6 +93,10 @@ enum { CLC_CL_LANES = 16 };
 typedef struct clc_cl_queue {
     clc_cl_context *context;
     cl_command_queue queue;
+    /* Profiling adds 8 microseconds to each transfer on NVIDIA's driver (580). So a queue that has
+     * it leaves its blocking copies to a second one, which is made on first use. */
+    cl_command_queue unprofiled;
+    bool has_profiling;
     unsigned lane;
     bool is_borrowed;
     clc_link among_watched; /* for exit.c */
@@ -123,6 +149,27 @@ clcuda_status clc_cl_submit(void *queue, const clc_command *commands, size_t cou
 void clc_cl_event_destroy(void *context, const clc_native_event *event);
 /* A driver may hold back the event's work for ever until its queue is flushed. */
 clcuda_status clc_cl_start(const clc_native_event *event);
+
+/* host_memory.c */
+clcuda_status clc_cl_buffer_create(const clc_cl_context *context, cl_mem_flags flags, size_t bytes,
+                                   void *host, cl_mem *buffer);
+cl_mem_flags clc_cl_access(unsigned flags); /* for CLCUDA_BUFFER_* bits */
+clcuda_status clc_cl_pinned_create(void *native, size_t bytes, void **pinned, void **data);
+void clc_cl_pinned_destroy(void *native, void *pinned, void *data);
+clcuda_status clc_cl_pin(void *native, void *host, size_t bytes, void **pinned);
+void clc_cl_unpin(void *native, void *pinned, void *host);
+clcuda_status clc_cl_map(void *native, clc_memory memory, size_t offset, size_t bytes,
+                         unsigned access, void **data);
+clcuda_status clc_cl_unmap(void *native, clc_memory memory, void *data);
+
+/* shared.c */
+bool clc_cl_has_svm(cl_device_id device, const clcuda_device_info *info);
+clcuda_status clc_cl_shared_create(void *native, size_t bytes, unsigned flags, clc_shared *shared);
+void clc_cl_shared_withdraw(void *native, const clc_shared *shared);
+void clc_cl_shared_destroy(void *native, const clc_shared *shared);
+/* Tells the kernel what it may reach, and sets `*changes` to those that it now knows of. */
+clcuda_status clc_cl_tell_reachable(clc_cl_context *context, cl_kernel kernel, uint64_t *changes);
+void clc_cl_close_reachable(clc_cl_context *context);
 
 /* foreign.c */
 clcuda_status clc_cl_admit_context(const clc_cl_context *context, cl_context handle);

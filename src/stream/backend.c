@@ -144,19 +144,14 @@ static void view_destroy(clc_memory view) {
     (void)view;
 }
 
-static clcuda_status pinned_create(void *native, size_t bytes, void **pinned, void **data) {
+static clcuda_status count_free_memory(void *native, uint64_t *bytes) {
     const clc_stream_context *context = native;
+    size_t found = 0;
+    size_t total = 0;
     int code = 0;
-    CLC_IN_CONTEXT(context, code,
-                   context->driver->calls.host_allocate(data, bytes, CLC_HOST_PORTABLE));
-    *pinned = *data;
-    return clc_stream_check(context->driver, code, "allocating host memory");
-}
-
-static void pinned_destroy(void *native, void *pinned, void *data) {
-    (void)pinned;
-    const clc_stream_context *context = native;
-    DESTROY(context, host_deallocate(data));
+    CLC_IN_CONTEXT(context, code, context->driver->calls.memory_info(&found, &total));
+    *bytes = found;
+    return clc_stream_check(context->driver, code, "asking for the free memory");
 }
 
 static clcuda_status module_load(void *native, const clc_code *code, void **module) {
@@ -202,8 +197,8 @@ void clc_stream_fill_backend(clc_backend *backend) {
     backend->memory_locate = clc_stream_locate;
     backend->view_create = view_create;
     backend->view_destroy = view_destroy;
-    backend->pinned_create = pinned_create;
-    backend->pinned_destroy = pinned_destroy;
+    backend->count_free_memory = count_free_memory;
+    clc_stream_fill_host_memory(backend);
     backend->graph_create = clc_stream_graph_create;
     backend->graph_change = clc_stream_graph_change;
     backend->graph_destroy = clc_stream_graph_destroy;

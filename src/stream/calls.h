@@ -16,12 +16,15 @@ enum {
     CLC_RESULT_LAUNCH_OUT_OF_RESOURCES = 701,
     CLC_RESULT_LAUNCH_TIMEOUT = 702,
     CLC_RESULT_ASSERT = 710,
+    CLC_RESULT_ALREADY_REGISTERED = 712,
     CLC_RESULT_LAUNCH_FAILED = 719,
     CLC_STREAM_NON_BLOCKING = 1,
     CLC_STREAM_PER_THREAD = 2, /* the last of the handles that stand for a default stream */
     CLC_EVENT_DISABLE_TIMING = 2,
     CLC_CAPTURE_RELAXED = 2,
-    CLC_HOST_PORTABLE = 1,
+    CLC_HOST_PORTABLE = 1, /* to allocate, and to register */
+    CLC_HOST_MAPPED = 2,
+    CLC_MANAGED_GLOBAL = 1,
     CLC_FUNCTION_MAX_THREADS = 0,
     CLC_FUNCTION_SHARED_BYTES = 1,
 };
@@ -62,6 +65,10 @@ typedef struct clc_stream_calls {
     int (*address_range)(uintptr_t *start, size_t *bytes, uintptr_t address);
     int (*host_allocate)(void **data, size_t bytes, unsigned flags);
     int (*host_deallocate)(void *data);
+    int (*host_register)(void *data, size_t bytes, unsigned flags);
+    int (*host_unregister)(void *data);
+    int (*allocate_managed)(uintptr_t *address, size_t bytes, unsigned flags);
+    int (*memory_info)(size_t *free_bytes, size_t *total_bytes);
     int (*copy_in)(uintptr_t to, const void *from, size_t bytes, void *stream);
     int (*copy_out)(void *to, uintptr_t from, size_t bytes, void *stream);
     int (*copy_within)(uintptr_t to, uintptr_t from, size_t bytes, void *stream);

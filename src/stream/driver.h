@@ -23,6 +23,7 @@ typedef enum clc_attribute {
     CLC_CLOCK_KHZ, /* from here on a driver need not know the answer, which is then 0 */
     CLC_MEMORY_CLOCK_KHZ,
     CLC_BUS_BITS,
+    CLC_CONCURRENT_MANAGED,
     CLC_CACHE_BYTES,
     CLC_CONSTANT_MEMORY,
     CLC_GROUP_REGISTERS,

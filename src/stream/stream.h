@@ -75,6 +75,9 @@ clcuda_status clc_stream_graph_change(void *native, void *handle, size_t positio
 void clc_stream_graph_destroy(void *native, void *handle);
 void *clc_stream_graph_handle(const void *graph);
 
+/* host_memory.c */
+void clc_stream_fill_host_memory(clc_backend *backend);
+
 /* kernel.c */
 clcuda_status clc_stream_kernel_create(void *native, void *module, const clc_kernel_info *info,
                                        void **result, clc_kernel_limits *limits);

@@ -3,7 +3,8 @@ add_library(stand_in SHARED stand_in.c)
 clcuda_set_flags(stand_in)
 target_link_libraries(stand_in PRIVATE Threads::Threads)
 
-set(machine ${CMAKE_CURRENT_SOURCE_DIR}/machine.c ${CMAKE_CURRENT_SOURCE_DIR}/machine_module.c)
+set(machine ${CMAKE_CURRENT_SOURCE_DIR}/machine_host.c
+  ${CMAKE_CURRENT_SOURCE_DIR}/machine.c ${CMAKE_CURRENT_SOURCE_DIR}/machine_module.c)
 
 function(add_stand_in folder file headers)
   add_library(stand_in_${folder} MODULE ${ARGN})

@@ -58,6 +58,7 @@ static int attribute_of(CUdevice_attribute attribute, int device) {
     case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT: return 104 + device;
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: return architecture_of(device) / 10;
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR: return architecture_of(device) % 10;
+    case CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS: return machine_has_managed_memory(device);
     case CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE: return 8 << 20;
     case CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY: return 64 << 10;
     case CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK: return 1 << 16;
@@ -204,11 +205,24 @@ CUresult cuMemGetAddressRange(CUdeviceptr *start, size_t *bytes, CUdeviceptr add
          *start = (CUdeviceptr)memory);
 }
 CUresult cuMemHostAlloc(void **memory, size_t bytes, unsigned flags) {
-    CALL(REQUIRE(flags == CU_MEMHOSTALLOC_PORTABLE, "unknown flags");
-         code = machine_allocate(memory, bytes, true));
+    CALL(code = machine_allocate_on_host(memory, bytes, flags));
 }
 CUresult cuMemFreeHost(void *memory) {
-    DESTROYING_CALL(machine_free(memory, true));
+    DESTROYING_CALL(machine_free_on_host(memory));
+}
+CUresult cuMemHostRegister(void *memory, size_t bytes, unsigned flags) {
+    CALL(REQUIRE(flags == CU_MEMHOSTREGISTER_PORTABLE, "unknown flags");
+         code = machine_register(memory, bytes));
+}
+CUresult cuMemHostUnregister(void *memory) {
+    DESTROYING_CALL(machine_unregister(memory));
+}
+CUresult cuMemAllocManaged(CUdeviceptr *address, size_t bytes, unsigned flags) {
+    CALL(REQUIRE(flags == CU_MEM_ATTACH_GLOBAL, "unknown flags"); void *memory = NULL;
+         code = machine_allocate_managed(&memory, bytes); *address = (CUdeviceptr)memory);
+}
+CUresult cuMemGetInfo(size_t *free_bytes, size_t *total) {
+    CALL(*free_bytes = machine_free_bytes(); *total = machine_memory_bytes(*machine_current()));
 }
 CUresult cuMemcpyHtoDAsync(CUdeviceptr to, const void *from, size_t bytes, CUstream stream) {
     CALL(machine_copy(on_device(to), on_host(from), bytes, 1, stream));

@@ -40,6 +40,7 @@ static int attribute_of(hipDeviceAttribute_t attribute, int device) {
     case hipDeviceAttributeMultiprocessorCount: return 104 + device;
     case hipDeviceAttributeComputeCapabilityMajor: return 9;
     case hipDeviceAttributeComputeCapabilityMinor: return 0;
+    case hipDeviceAttributeConcurrentManagedAccess: return machine_has_managed_memory(device);
     case hipDeviceAttributeL2CacheSize: return 8 << 20;
     case hipDeviceAttributeTotalConstantMemory: return 64 << 10;
     case hipDeviceAttributeMaxRegistersPerBlock: return 1 << 16;
@@ -151,11 +152,24 @@ hipError_t hipMemGetAddressRange(hipDeviceptr_t *start, size_t *bytes, hipDevice
     CALL(code = machine_find(start, bytes, address));
 }
 hipError_t hipHostMalloc(void **memory, size_t bytes, unsigned flags) {
-    CALL(REQUIRE(flags == hipHostMallocPortable, "unknown flags");
-         code = machine_allocate(memory, bytes, true));
+    CALL(code = machine_allocate_on_host(memory, bytes, flags));
 }
 hipError_t hipHostFree(void *memory) {
-    DESTROYING_CALL(machine_free(memory, true));
+    DESTROYING_CALL(machine_free_on_host(memory));
+}
+hipError_t hipHostRegister(void *memory, size_t bytes, unsigned flags) {
+    CALL(REQUIRE(flags == hipHostRegisterPortable, "unknown flags");
+         code = machine_register(memory, bytes));
+}
+hipError_t hipHostUnregister(void *memory) {
+    DESTROYING_CALL(machine_unregister(memory));
+}
+hipError_t hipMallocManaged(void **memory, size_t bytes, unsigned flags) {
+    CALL(REQUIRE(flags == hipMemAttachGlobal, "unknown flags");
+         code = machine_allocate_managed(memory, bytes));
+}
+hipError_t hipMemGetInfo(size_t *free_bytes, size_t *total) {
+    CALL(*free_bytes = machine_free_bytes(); *total = machine_memory_bytes(*machine_current()));
 }
 hipError_t hipMemcpyHtoDAsync(hipDeviceptr_t to, SOURCE *from, size_t bytes, hipStream_t stream) {
     CALL(machine_copy((side){to, 0, false}, (side){from, 0, true}, bytes, 1, stream));

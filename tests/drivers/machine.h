@@ -37,6 +37,17 @@ size_t machine_memory_bytes(int device);
 int machine_allocate(void **memory, size_t bytes, bool is_pinned);
 int machine_find(void **memory, size_t *bytes, const void *address);
 void machine_free(void *memory, bool is_pinned);
+int machine_allocate_on_host(void **memory, size_t bytes, unsigned flags);
+void machine_free_on_host(void *memory);
+int machine_register(void *start, size_t bytes);
+void machine_unregister(void *start);
+int machine_allocate_managed(void **memory, size_t bytes);
+size_t machine_free_bytes(void);
+
+/* The first device has none, so that both kinds of shared buffer are tried. */
+static inline bool machine_has_managed_memory(int device) {
+    return device > 0;
+}
 
 /* Here and below, `on` is a stream, and `handle` what the function is named for, or else a stream.
  */

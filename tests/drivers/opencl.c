@@ -2,7 +2,8 @@
  * to fail to the system's loader, REAL_LOADER, so kernels really run. */
 #include "stand_in.h"
 
-#define CL_TARGET_OPENCL_VERSION 120
+#define CL_TARGET_OPENCL_VERSION 200
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
 #include <dlfcn.h>
 #include <stdio.h>
@@ -324,8 +325,26 @@ cl_int clEnqueueMigrateMemObjects(cl_command_queue q, cl_uint count, const cl_me
 }
 cl_int clEnqueueUnmapMemObject(cl_command_queue q, cl_mem m, void *data, WAITS) {
     BEGIN(clEnqueueUnmapMemObject, USE(m, "memory"); stand_in_forget(data, "mapping"));
-    call(q, m, data, wait_count, waits, event);
+    if (!call(q, m, data, wait_count, waits, failure ? NULL : event) && !failure && event)
+        track(*event, "event");
+    if (failure)
+        REAL(clFinish)(q);
     return failure;
+}
+void *clSVMAlloc(cl_context c, cl_svm_mem_flags flags, size_t bytes, cl_uint alignment) {
+    BEGIN(clSVMAlloc, USE(c, "context"));
+    return failure ? NULL : track(call(c, flags, bytes, alignment), "shared memory");
+}
+void clSVMFree(cl_context c, void *address) {
+    BEGIN(clSVMFree, USE(c, "context"); stand_in_forget(address, "shared memory"));
+    (void)failure;
+    call(c, address);
+}
+cl_int clSetKernelExecInfo(cl_kernel k, cl_kernel_exec_info what, size_t bytes, const void *value) {
+    PASS(clSetKernelExecInfo, USE(k, "kernel"); REQUIRE(bytes, "the list is empty");
+         for (size_t i = 0; i < bytes / sizeof(void *); i++)
+             USE(((void *const *)value)[i], "shared memory"),
+         k, what, bytes, value);
 }
 
 #define RECTANGLE                                                                                  \

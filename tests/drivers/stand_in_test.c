@@ -149,6 +149,7 @@ int main(int argc, char **argv) {
         tcase_add_loop_test(tests, each_primitive_builds_and_launches, 0, PRIMITIVE_COUNT);
     }
     add_buffer_tests(suite);
+    add_memory_tests(suite);
     add_staging_tests(suite);
     add_interop_tests(suite);
     add_model_tests(suite);

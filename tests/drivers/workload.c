@@ -113,8 +113,32 @@ static bool transfer_much(const fixture *f) {
     memset(sent, sent[0] + 1, BYTES);
     CLCUDA_AUTO(buffer) buffer = clcuda_buffer_create(f->context, BYTES, 0);
     clcuda_buffer_write(buffer, f->queue, 0, BYTES, sent);
-    clcuda_buffer_read(buffer, f->queue, 0, BYTES, back);
+    CLCUDA_AUTO(event) done = NULL;
+    clcuda_buffer_read_async(buffer, f->queue, 0, BYTES, back, &done);
+    clcuda_queue_finish(f->queue);
     return memcmp(sent, back, BYTES) == 0;
+}
+
+static void set_by_mapping(const fixture *f, clcuda_buffer *buffer, char value) {
+    char *data = clcuda_buffer_map(buffer, f->queue, 1, 1, CLCUDA_MAP_WRITE);
+    if (data)
+        *data = value;
+    CLCUDA_AUTO(event) done = NULL;
+    clcuda_buffer_unmap(buffer, f->queue, data, &done);
+}
+
+static bool share_memory(const fixture *f) {
+    static char host[] = "\1\1";
+    uint64_t free_bytes = 0;
+    clcuda_context_memory(f->context, &free_bytes, NULL);
+    CLCUDA_AUTO(host_buffer) locked = clcuda_host_buffer_wrap(f->context, host, 2);
+    CLCUDA_AUTO(buffer) shared = clcuda_buffer_create_shared(f->context, 2, 0);
+    CLCUDA_AUTO(buffer) plain = clcuda_buffer_create_from_host(f->context, 2, 0, host);
+    clcuda_buffer_write(shared, f->queue, 0, 2, host);
+    set_by_mapping(f, shared, 2);
+    set_by_mapping(f, plain, 3);
+    CLCUDA_LAUNCH(f->mix_in, f->queue, clcuda_range_1d(32, 32), shared, plain, 2, 'a' - 4);
+    return starts_with(f, shared, "af") && free_bytes;
 }
 
 static bool use_events(const fixture *f) {
@@ -224,9 +248,10 @@ static bool borrow(const fixture *f) {
 }
 
 const step workload[] = {
-    {"opening", open_again},        {"compiling", compile},  {"compiling C++", compile_cxx},
-    {"a binary", save_and_restore}, {"transfers", transfer}, {"large transfers", transfer_much},
-    {"events", use_events},         {"images", use_images},  {"a graph", use_a_graph},
-    {"primitives", use_primitives}, {"wrapping", borrow},    {"checks", use_checks},
+    {"opening", open_again},         {"compiling", compile},  {"compiling C++", compile_cxx},
+    {"a binary", save_and_restore},  {"transfers", transfer}, {"large transfers", transfer_much},
+    {"events", use_events},          {"images", use_images},  {"a graph", use_a_graph},
+    {"primitives", use_primitives},  {"wrapping", borrow},    {"checks", use_checks},
+    {"shared memory", share_memory},
 };
 const size_t workload_steps = COUNT(workload);

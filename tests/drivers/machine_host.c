@@ -1,0 +1,44 @@
+/* Host memory that the caller locks, and how much memory is left. */
+#include "machine_parts.h"
+
+#include <string.h>
+
+int machine_register(void *start, size_t bytes) {
+    REQUIRE(*machine_current() >= 0 && bytes, "no device is current, or nothing is registered");
+    for (const record *r = stand_in_records(); r; r = r->next)
+        if ((uintptr_t)start < (uintptr_t)r->handle + r->bytes &&
+            (uintptr_t)r->handle < (uintptr_t)start + bytes)
+            return ALREADY_REGISTERED;
+    stand_in_track(start, "pinned memory", bytes, *machine_current());
+    return 0;
+}
+
+/* It waits for nothing, so that a transfer which is still to come finds what the caller did next.
+ */
+void machine_unregister(void *start) {
+    stand_in_forget(machine_use(start, "pinned memory"), "pinned memory");
+}
+
+/* Kernels reach a mapped allocation, so it counts as the device's. */
+int machine_allocate_on_host(void **memory, size_t bytes, unsigned flags) {
+    enum { PORTABLE = 1, MAPPED = 2 };
+    REQUIRE((flags & ~(unsigned)MAPPED) == PORTABLE, "unknown flags");
+    return machine_allocate(memory, bytes, !(flags & MAPPED));
+}
+
+void machine_free_on_host(void *memory) {
+    machine_free(memory, !stand_in_memory(memory, 1, "memory"));
+}
+
+int machine_allocate_managed(void **memory, size_t bytes) {
+    REQUIRE(machine_has_managed_memory(*machine_current()), "the host could not touch it");
+    return machine_allocate(memory, bytes, false);
+}
+
+size_t machine_free_bytes(void) {
+    REQUIRE(*machine_current() >= 0, "no device is current");
+    size_t left = machine_memory_bytes(*machine_current());
+    for (const record *r = stand_in_records(); r; r = r->next)
+        left -= r->device == *machine_current() && strcmp(r->kind, "memory") == 0 ? r->bytes : 0;
+    return left;
+}
