@@ -89,13 +89,13 @@ void clt_put_quoted(clt_printer *printer, const clt_node *string) {
 
 /* ---- Lists ---- */
 
-/* C++ makes a bool of a comparison. */
+/* C++ makes a bool of a comparison, and C an int of a choice between narrower values. */
 static bool has_own_type(const clt_node *node) {
     switch (node->kind) {
     case CLT_UNARY:
     case CLT_BINARY: return !clt_gives_truth(node->op);
     case CLT_CHOOSE:
-    case CLT_COMMA: return node->type->kind != CLT_INT;
+    case CLT_COMMA: return node->type->kind > CLT_INT;
     default: return true;
     }
 }

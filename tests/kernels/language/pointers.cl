@@ -56,6 +56,14 @@ TEST(offsets_of_members_after_pointers) {
     CHECK((char *)&whole.after - (char *)&whole.before == 16);
 }
 
+TEST(narrow_reads_pick_their_own_overloads) {
+    global uchar *bytes = (global uchar *)(out + 8);
+    short halves[2] = {0, -32768};
+    bytes[0] = bytes[1] = 200;
+    CHECK(add_sat(bytes[0], bytes[one]++) == 255 && upsample(bytes[0], bytes[one]) == 0xc8c9);
+    CHECK(rotate(halves[one], (short)1) == 1 && clz(halves[1 - one]) == 16);
+}
+
 TEST(arrays_longer_than_they_say) {
     global open_ended *list = (global open_ended *)(out + 8);
     list->items[2 * one] = 5;
