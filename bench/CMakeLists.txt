@@ -7,7 +7,7 @@ if(CLCUDA_HAS_OPENCL)
   target_include_directories(bench_support SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
 endif()
 
-foreach(benchmark launch language checks first_build translation runtime graph cache primitives collectives cuda_c)
+foreach(benchmark launch language checks first_build translation runtime sharing graph cache primitives collectives cuda_c)
   clcuda_add_program(bench_${benchmark} ${benchmark}.c)
   target_link_libraries(bench_${benchmark} PRIVATE bench_support)
   set_target_properties(bench_${benchmark} PROPERTIES OUTPUT_NAME ${benchmark})

@@ -165,6 +165,7 @@ typedef enum clcuda_feature {
     CLCUDA_FEATURE_NATIVE_GRAPHS = 5,      /* the driver takes a replay as one command */
     CLCUDA_FEATURE_BUFFER_ADDRESSES = 6,   /* clcuda_buffer_address takes any buffer */
     CLCUDA_FEATURE_SHARED_ADDRESSES = 7,   /* it takes a shared one */
+    CLCUDA_FEATURE_QUEUE_PRIORITIES = 8,
     CLCUDA_FEATURE_FORCE_32 = 0x7fffffff
 } clcuda_feature;
 
@@ -267,6 +268,13 @@ CLCUDA_API clcuda_status clcuda_context_set_pool_limit(clcuda_context *context, 
 CLCUDA_API clcuda_status clcuda_context_trim_pool(clcuda_context *context);
 
 #define CLCUDA_QUEUE_NO_TIMING 1U /* events carry no times, which makes commands cheaper */
+/* Waits for the queue and its events sleep, where a driver would spin. They may end a tenth late,
+ * or by the system's shortest sleep if that is more. */
+#define CLCUDA_QUEUE_SLEEP 2U
+/* At most one of these two. They need CLCUDA_FEATURE_QUEUE_PRIORITIES, and say whose work the
+ * device should start first. On NVIDIA's GPUs no priority is lower than the usual one. */
+#define CLCUDA_QUEUE_HIGH_PRIORITY 4U
+#define CLCUDA_QUEUE_LOW_PRIORITY 8U
 
 /* Commands on one queue run in order. `flags` is 0 or CLCUDA_QUEUE_* bits. */
 CLCUDA_API clcuda_queue *clcuda_queue_create(clcuda_context *context, unsigned flags);
@@ -278,12 +286,28 @@ CLCUDA_API clcuda_device *clcuda_queue_device(clcuda_queue *queue);
 CLCUDA_API clcuda_status clcuda_queue_wait(clcuda_queue *queue, clcuda_event *event);
 CLCUDA_API clcuda_status clcuda_queue_wait_all(clcuda_queue *queue, clcuda_event *const *events,
                                                size_t count);
+/* The same for an event of any context, device or back end. A kernel's fault is still told only in
+ * its own context. */
+CLCUDA_API clcuda_status clcuda_queue_wait_across(clcuda_queue *queue, clcuda_event *event);
+/* Calls `function` on a thread of the queue's own, after the earlier commands and before the later
+ * ones, unless the device has failed meanwhile. It may use the library, but not wait for this queue
+ * or for what comes after it there. It cannot be recorded.
+ * Commands behind a host call, a host event, or a wait or copy between drivers are checked at once,
+ * and then held on the host. If the driver refuses one later, its event fails, and so does the next
+ * call that waits for the queue. */
+CLCUDA_API clcuda_status clcuda_queue_call(clcuda_queue *queue, void (*function)(void *user),
+                                           void *user, clcuda_event **event);
 /* An event that completes when everything enqueued so far has. */
 CLCUDA_API clcuda_status clcuda_queue_marker(clcuda_queue *queue, clcuda_event **event);
 /* Starts commands that a driver holds back. Waiting and polling do so too. */
 CLCUDA_API clcuda_status clcuda_queue_flush(clcuda_queue *queue);
 CLCUDA_API clcuda_status clcuda_queue_finish(clcuda_queue *queue);
 
+/* An event that the host completes, by clcuda_event_signal or by its last release. Until then, only
+ * a call that waits for what is behind it blocks. It has no times and no native handle. */
+CLCUDA_API clcuda_event *clcuda_event_create(clcuda_context *context);
+/* Fails for any other event, and the second time. */
+CLCUDA_API clcuda_status clcuda_event_signal(clcuda_event *event);
 CLCUDA_API clcuda_event *clcuda_event_retain(clcuda_event *event);
 CLCUDA_API void clcuda_event_release(clcuda_event *event);
 CLCUDA_API clcuda_status clcuda_event_wait(clcuda_event *event);
@@ -361,6 +385,12 @@ CLCUDA_API clcuda_status clcuda_buffer_copy(clcuda_buffer *from, clcuda_queue *q
 CLCUDA_API clcuda_status clcuda_buffer_copy_async(clcuda_buffer *from, clcuda_queue *queue,
                                                   size_t offset, size_t bytes, clcuda_buffer *to,
                                                   size_t to_offset, clcuda_event **event);
+/* Between any two contexts, devices or back ends: after the earlier commands of both queues, and
+ * before their later ones. It does not block, and cannot be recorded. The event is `to_queue`'s. */
+CLCUDA_API clcuda_status clcuda_buffer_copy_across(clcuda_buffer *from, clcuda_queue *queue,
+                                                   size_t offset, size_t bytes, clcuda_buffer *to,
+                                                   clcuda_queue *to_queue, size_t to_offset,
+                                                   clcuda_event **event);
 
 /* Repeats a pattern of 1, 2, 4, ... 128 bytes; `bytes` is a multiple of it. The pattern is copied
  * at once. */

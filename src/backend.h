@@ -88,6 +88,7 @@ typedef struct clc_copy {
     /* The host's memory is free again when `submit` returns. So a read is complete, with all before
      * it, but a write may be in a buffer of the driver's, where no other queue sees it. */
     bool blocks;
+    void *peer; /* NULL, or the context of `from`, which reach_peer has allowed; then one row */
 } clc_copy;
 
 enum { CLC_MAX_PATTERN = 128 };
@@ -186,8 +187,11 @@ typedef struct clc_backend {
     bool bounces_tiny_copies;      /* they are faster through pinned memory, even with a memcpy */
     bool has_blocking_copies;      /* of one row to or from the host; cheaper than `finish` */
     bool waits_in_pageable_copies; /* `submit` does, for the queue's earlier work */
-    bool needs_flushes;        /* work may not start without one; otherwise it is only ever late */
-    bool has_addresses;        /* a clc_memory is one, so two may overlap */
+    bool needs_flushes; /* work may not start without one; otherwise it is only ever late */
+    bool has_addresses; /* a clc_memory is one, so two may overlap */
+    bool waits_across;  /* a queue can wait for the events of its other contexts */
+    bool
+        locks_any_memory; /* `pin` makes transfers fast, and like `pinned_create` on every device */
     bool records_events_apart; /* from their commands, by calls that can fail by themselves */
 
     /* Each is called under one lock, and what it puts in the arena lasts for the process.
@@ -207,9 +211,9 @@ typedef struct clc_backend {
                                     void **context);
     void (*context_destroy)(void *context);
 
-    /* Clears `*timing` if a foreign queue has none. */
-    clcuda_status (*queue_create)(void *context, const clc_foreign *foreign, bool *timing,
-                                  void **queue);
+    /* Clears `*timing` if a foreign queue has none. `priority` is -1, 0 or 1, from low to high. */
+    clcuda_status (*queue_create)(void *context, const clc_foreign *foreign, int priority,
+                                  bool *timing, void **queue);
     void (*queue_destroy)(void *queue);
     /* Enqueues the commands. `event`, if not NULL, spans them; with none it is a marker. */
     clcuda_status (*submit)(void *queue, const clc_command *commands, size_t count,
@@ -232,6 +236,8 @@ typedef struct clc_backend {
     /* Fails unless `foreign` is that many bytes of memory which the context can use. */
     clcuda_status (*memory_locate)(void *context, const clc_foreign *foreign, size_t bytes,
                                    clc_located *located);
+    /* Lets the context copy from another's memory, if it can. NULL where none can. */
+    bool (*reach_peer)(void *context, void *peer);
     /* Comes before the first view of `memory`. NULL where there is nothing to do. */
     clcuda_status (*prepare_for_views)(void *context, clc_memory memory);
     /* An aligned part of `memory`, for kernels. Destroying one does not disturb work in flight. */

@@ -57,6 +57,7 @@ static void use_with_queue(const handles *h, clcuda_queue *q) {
     FAILS(clcuda_buffer_copy_async(b, q, 0, 4, b, 4, NULL));
     FAILS(clcuda_buffer_fill(b, q, 0, 4, host, 1));
     FAILS(clcuda_buffer_fill_async(b, q, 0, 4, host, 1, NULL));
+    FAILS(clcuda_buffer_copy_across(b, q, 0, 4, b, q, 4, NULL));
     FAILS(clcuda_buffer_map(b, q, 0, 4, CLCUDA_MAP_READ));
     FAILS(clcuda_buffer_unmap(b, q, host, NULL));
     FAILS(clcuda_buffer_write_2d(b, q, &rect, host));
@@ -168,6 +169,10 @@ static void use_each(const handles *h) {
     FAILS(clcuda_context_trim_pool(h->context));
     FAILS(clcuda_queue_create(h->context, 0));
     FAILS(clcuda_queue_marker(h->queue, NULL));
+    FAILS(clcuda_queue_call(h->queue, free, NULL, NULL));
+    FAILS(clcuda_queue_wait_across(h->queue, h->event));
+    FAILS(clcuda_event_create(h->context));
+    FAILS(clcuda_event_signal(h->event));
     FAILS(clcuda_queue_flush(h->queue));
     FAILS(clcuda_queue_finish(h->queue));
     FAILS(clcuda_queue_begin_recording(h->queue));
@@ -260,6 +265,7 @@ START_TEST(a_null_pointer_is_refused) {
     FAILS(clcuda_device_has_extension(device, NULL));
     FAILS(clcuda_device_local_size_valid(device, NULL, 1));
     FAILS(clcuda_queue_wait_all(queue, NULL, 1));
+    FAILS(clcuda_queue_call(queue, NULL, NULL, NULL));
     FAILS(clcuda_event_poll(live.event, NULL));
     FAILS(clcuda_event_elapsed_ms(live.event, NULL));
     FAILS(clcuda_buffer_create_from_host(context, 4, 0, NULL));

@@ -51,6 +51,8 @@ static int run_device_tests(const char *target, bool may_skip) {
         add_device_tests(suite);
         add_queue_tests(suite);
         add_buffer_tests(suite);
+        add_host_call_tests(suite);
+        add_across_tests(suite);
         add_memory_tests(suite);
         add_program_tests(suite);
         add_binary_tests(suite);

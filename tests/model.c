@@ -35,6 +35,7 @@ typedef struct {
     play *play;
     uint64_t state;
     clcuda_queue *queues[QUEUES];
+    clcuda_queue *far; /* of another context */
     window windows[BUFFERS];
     recording recordings[GRAPHS];
 } model;
@@ -316,6 +317,46 @@ static void read_one(model *m, size_t on) {
     compare(m, &m->windows[below(m, BUFFERS)], on);
 }
 
+static void do_nothing(void *user) {
+    (void)user;
+}
+
+/* Commands pile up behind a host event, or behind a host call. */
+static void hold_back(model *m, size_t on) {
+    CLCUDA_AUTO(event) gate = clcuda_event_create(context);
+    command commands[3];
+    for (size_t i = 0; i < COUNT(commands); i++) {
+        commands[i] = choose_command(m);
+        prepare(m, &commands[i], on);
+    }
+    if (below(m, 2))
+        clcuda_queue_wait(m->queues[on], gate);
+    else
+        clcuda_queue_call(m->queues[on], do_nothing, NULL, NULL);
+    for (size_t i = 0; i < COUNT(commands); i++)
+        issue(m, &commands[i], m->queues[on]);
+}
+
+/* A copy that goes by way of another context. */
+static void go_abroad(model *m, size_t on) {
+    const command c = choose_command(m);
+    if (c.kind != COPY)
+        return;
+    prepare(m, &c, on);
+    const size_t bytes = c.to.bytes;
+    CLCUDA_AUTO(buffer) abroad = clcuda_buffer_create(clcuda_queue_context(m->far), bytes, 0);
+    clcuda_buffer_copy_across(c.from.buffer, m->queues[on], offset_in_buffer(&c.from), bytes,
+                              abroad, m->far, 0, NULL);
+    clcuda_buffer_copy_across(abroad, m->far, 0, bytes, c.to.buffer, m->queues[on],
+                              offset_in_buffer(&c.to), NULL);
+}
+
+/* These take longer than the other steps. */
+static void involve_the_host(model *m, size_t on) {
+    static void (*const steps[])(model *, size_t) = {map_some, hold_back, go_abroad};
+    steps[below(m, COUNT(steps))](m, on);
+}
+
 static void overstep(model *m, size_t on) {
     const window *w = &m->windows[below(m, BUFFERS)];
     if (clcuda_buffer_fill_async(w->buffer, m->queues[on], w->bytes / 2, w->bytes + 1, "", 1,
@@ -329,7 +370,8 @@ static void renew_queue(model *m, size_t on) {
     clcuda_queue **own = &m->queues[on ? on : 1];
     CLCUDA_AUTO(queue) old = *own;
     CLCUDA_AUTO(event) done = NULL;
-    *own = clcuda_queue_create(context, below(m, 2) ? CLCUDA_QUEUE_NO_TIMING : 0);
+    *own = clcuda_queue_create(context, (below(m, 2) ? CLCUDA_QUEUE_NO_TIMING : 0) |
+                                            (below(m, 8) ? 0 : CLCUDA_QUEUE_SLEEP));
     clcuda_queue_marker(old, &done);
     clcuda_queue_wait(*own, done);
     if (!below(m, 8))
@@ -342,12 +384,13 @@ static bool goes_well(const model *m) {
 
 void *run_play(void *given) {
     static void (*const steps[])(model *, size_t) = {
-        run_command, run_command, run_command, run_command, run_command, run_command,
-        run_command, run_command, create,      create,      create,      view,
-        write_some,  read_one,    read_one,    record,      replay,      replay,
-        overstep,    renew_queue, change,      map_some};
+        run_command, run_command, run_command, run_command,     run_command, run_command,
+        run_command, run_command, create,      create,          create,      view,
+        write_some,  read_one,    read_one,    record,          replay,      replay,
+        overstep,    renew_queue, change,      involve_the_host};
     play *p = given;
     model m = {p, p->seed, .queues = {clcuda_queue_retain(p->shared)}};
+    m.far = clcuda_queue_create(p->far, 0);
     for (size_t i = 1; i < QUEUES; i++)
         m.queues[i] = clcuda_queue_create(context, 0);
     for (size_t i = 0; i < BUFFERS; i++)
@@ -361,6 +404,7 @@ void *run_play(void *given) {
     if (!goes_well(&m))
         snprintf(p->failure + said, sizeof p->failure - said, " (at step %zu) %.800s", step,
                  clcuda_last_error() ? clcuda_last_error()->message : "");
+    clcuda_queue_release(m.far);
     for (size_t i = 0; i < QUEUES; i++)
         clcuda_queue_release(m.queues[i]);
     for (size_t i = 0; i < BUFFERS; i++)

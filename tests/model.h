@@ -9,6 +9,7 @@ typedef struct play {
     size_t steps;
     clcuda_kernel *mix_in; /* of kernels/mix.cl */
     clcuda_queue *shared;  /* one of its queues, which other plays may use too */
+    clcuda_context *far;   /* for copies across */
     bool runs_only_mix_in; /* a stand-in does */
     size_t bytes_compared; /* results, as is the next */
     char failure[1024];    /* "" if the two agreed */

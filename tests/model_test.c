@@ -12,10 +12,16 @@ static void play_seed(uint64_t seed) {
     const size_t usual_steps = is_real_gpu() ? 200000 : is_simulator() ? 1500 : 6000;
     const size_t steps = given ? strtoull(given, NULL, 10) : usual_steps;
     CLCUDA_AUTO(kernel) mix_in = kernel_of(clcuda_program_create(context, kernel_mix_cl), "mix_in");
+    CLCUDA_AUTO(context)
+    far = clcuda_context_create(clcuda_platform_open_device(clcuda_device_platform(device), 0));
     play plays[THREADS];
     pthread_t threads[THREADS];
     for (size_t i = 0; i < thread_count; i++) {
-        plays[i] = (play){seed * THREADS + i, steps / thread_count, mix_in, queue,
+        plays[i] = (play){seed * THREADS + i,
+                          steps / thread_count,
+                          mix_in,
+                          queue,
+                          far,
                           .runs_only_mix_in = is_stand_in()};
         ck_assert_int_eq(pthread_create(&threads[i], NULL, run_play, &plays[i]), 0);
     }

@@ -12,6 +12,7 @@ echo "$output"
 ./blur
 ./cg
 ./particles
+./two_devices
 picture=$(mktemp)
 trap 'rm -f "$picture"' EXIT
 ./mandelbrot "$picture"

@@ -163,6 +163,25 @@ static int work_for_a_trace(void) {
     return clcuda_last_error() ? EXIT_FAILURE : 42;
 }
 
+static void dawdle(void *unused) {
+    (void)unused;
+    usleep(20000);
+}
+
+/* It exits with work that is held on the host, some of it for ever. */
+static int exit_behind_the_host(void) {
+    poke(0);
+    clcuda_context *far = clcuda_context_create(clcuda_context_device(context));
+    clcuda_queue *theirs = clcuda_queue_create(far, 0);
+    clcuda_buffer *there = clcuda_buffer_create_shared(far, 4, 0);
+    clcuda_queue_call(queue, dawdle, NULL, NULL);
+    clcuda_buffer_copy_across(buffer, queue, 0, 4, there, theirs, 0, NULL);
+    CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(1, 1), buffer, 0L);
+    clcuda_queue_wait(theirs, clcuda_event_create(far));
+    clcuda_queue_call(theirs, dawdle, NULL, NULL);
+    return clcuda_last_error() ? EXIT_FAILURE : 42;
+}
+
 /* Never waits, and is killed. */
 static int launch_for_long(void) {
     poke(0);
@@ -174,6 +193,8 @@ static int launch_for_long(void) {
 int play_scenario(const char *name) {
     if (strcmp(name, "traced") == 0)
         return work_for_a_trace();
+    if (strcmp(name, "held-work") == 0)
+        return exit_behind_the_host();
     if (strcmp(name, "long-run") == 0)
         return launch_for_long();
     if (strcmp(name, "fault") == 0)

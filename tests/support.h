@@ -114,6 +114,8 @@ void add_broadcast_tests(Suite *suite);
 void add_device_tests(Suite *suite);
 void add_queue_tests(Suite *suite);
 void add_buffer_tests(Suite *suite);
+void add_host_call_tests(Suite *suite);
+void add_across_tests(Suite *suite);
 void add_memory_tests(Suite *suite);
 void add_program_tests(Suite *suite);
 void add_binary_tests(Suite *suite);

@@ -74,6 +74,16 @@ class Trace(unittest.TestCase):
             for a, b in pairwise(track[1:]):
                 self.assertLessEqual(a["ts"] + a["dur"], b["ts"] + 1)
 
+    def test_host_calls_and_copies_across_contexts_are_in_their_order(self) -> None:
+        self.trace("t.json", 42, "unit_tests", "--scenario", "held-work")
+        events = json.loads((self.folder / "t.json").read_bytes())
+        (call,), (copy,) = slices(events, "host call"), slices(events, "staging", "copy across")
+        _, held = slices(events, "kernel", "poke")
+        self.assertEqual(copy["args"]["bytes"], 4)
+        self.assertGreaterEqual(call["dur"], 20000)
+        self.assertLessEqual(call["ts"] + call["dur"], copy["ts"] + 1)
+        self.assertLessEqual(copy["ts"] + copy["dur"], held["ts"] + 1)
+
     def test_the_summary_has_a_row_for_each_kernel(self) -> None:
         rows = [line.split() for line in self.trace("summary", 42, *TRACED).stderr.splitlines()]
         kernels = [row for row in rows if row[0] == "kernel"]

@@ -66,10 +66,10 @@ static clcuda_status memory_create(void *native, size_t bytes, unsigned flags,
                : real->memory_create(native, bytes, flags, image, memory);
 }
 
-static clcuda_status queue_create(void *native, const clc_foreign *foreign, bool *timing,
-                                  void **made) {
+static clcuda_status queue_create(void *native, const clc_foreign *foreign, int priority,
+                                  bool *timing, void **made) {
     spy.queues_made++;
-    return real->queue_create(native, foreign, timing, made);
+    return real->queue_create(native, foreign, priority, timing, made);
 }
 
 static void start_spying(void) {

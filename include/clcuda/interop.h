@@ -30,9 +30,12 @@ extern "C" {
 CLCUDA_API void *clcuda_platform_native(clcuda_platform *platform);
 CLCUDA_API intptr_t clcuda_device_native(clcuda_device *device); /* -1 on failure */
 CLCUDA_API void *clcuda_context_native(clcuda_context *context);
-/* Fails while the queue records: other code's work would run at once, and miss the graph. */
+/* Fails while the queue records: other code's work would run at once, and miss the graph. It
+ * waits for commands that are held on the host (see clcuda_queue_call), and fails if they wait for
+ * a host event. From now on, as with a wrapped queue, calls wait until their commands are with the
+ * driver, unless a host event holds those; other code's work does not wait for that. */
 CLCUDA_API void *clcuda_queue_native(clcuda_queue *queue);
-/* The event that ends the command. */
+/* The event that ends the command. One that is held on the host is treated likewise. */
 CLCUDA_API void *clcuda_event_native(clcuda_event *event);
 /* The buffer starts `*offset` bytes into the result. That is 0 but for a view on OpenCL, which
  * fails if `offset` is NULL and would not be. An empty buffer gives NULL. The memory no longer

@@ -26,7 +26,7 @@ clcuda_status clc_buffer_adopt(clcuda_context *context, clc_block *block, size_t
         return CLC_NO_MEMORY();
     *buffer = (clcuda_buffer){
         .references = 1,
-        .context = clcuda_context_retain(context),
+        .context = clc_context_hold(context),
         .root = buffer,
         .shown_root = buffer,
         .block = block,
@@ -170,7 +170,7 @@ void clcuda_buffer_release(clcuda_buffer *buffer) {
             clc_end_mappings(buffer);
         if (block)
             (block->release_foreign ? block->release_foreign : clc_block_release)(context, block);
-        clcuda_context_release(context);
+        clc_context_drop(context);
     }
     free(buffer);
 }

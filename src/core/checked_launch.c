@@ -61,7 +61,8 @@ static clcuda_status add_record(expansion *all, clc_launch *launch) {
                           .fill = {entry->memory, 0, bytes, sizeof zeros, zeros}};
     all->commands[all->count++] = (clc_command){
         CLC_COMMAND_COPY, .is_for_checks = true,
-        .copy = {{NULL, entry->memory, 0, bytes}, {entry->record, 0, 0, bytes}, bytes, 1, false}};
+        .copy = {
+            {NULL, entry->memory, 0, bytes}, {entry->record, 0, 0, bytes}, bytes, .height = 1}};
     return CLCUDA_OK;
 }
 

@@ -1,5 +1,7 @@
 #include "core/handles.h"
 
+#include "core/backlog.h"
+#include "core/bridge.h"
 #include "core/staging.h"
 
 #include <stdlib.h>
@@ -68,6 +70,7 @@ clcuda_status clc_context_create(clcuda_device *device, const clc_foreign *forei
     context->is_checked = clc_switched_on("CLCUDA_CHECK");
     clc_mutex_init(&context->fault_log.lock);
     atomic_init(&context->references, 1);
+    atomic_init(&context->handles, 1);
     clc_mutex_init(&context->timelines.lock);
     clc_mutex_init(&context->lock);
     clc_pool_open(context);
@@ -81,14 +84,28 @@ clcuda_context *clcuda_context_create(clcuda_device *device) {
     return context;
 }
 
-clcuda_context *clcuda_context_retain(clcuda_context *context) {
-    if (context)
-        clc_retain(&context->references);
+clcuda_context *clc_context_hold(clcuda_context *context) {
+    clc_retain(&context->references);
     return context;
 }
 
+clcuda_context *clcuda_context_retain(clcuda_context *context) {
+    if (!context)
+        return NULL;
+    clc_retain(&context->handles);
+    return clc_context_hold(context);
+}
+
 void clcuda_context_release(clcuda_context *context) {
-    if (!context || !clc_drop(&context->references))
+    if (!context)
+        return;
+    if (clc_drop(&context->handles))
+        clc_backlogs_settle(context);
+    clc_context_drop(context);
+}
+
+void clc_context_drop(clcuda_context *context) {
+    if (!clc_drop(&context->references))
         return;
     clc_attachment *primitives = context->primitives;
     if (primitives)
@@ -98,6 +115,7 @@ void clcuda_context_release(clcuda_context *context) {
     clc_fault_log_close(context);
     clc_pool_close(context);
     clc_staging_destroy(context);
+    clc_close_bridges(context);
     if (context->native)
         context->backend->context_destroy(context->native);
     clc_mutex_destroy(&context->timelines.lock);

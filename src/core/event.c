@@ -1,23 +1,82 @@
-#include "core/handles.h"
+#include "core/backlog.h"
+#include "core/sleep.h"
 
 #include <stdlib.h>
 
-clcuda_event *clcuda_event_retain(clcuda_event *event) {
+void clc_event_start(clcuda_event *event, clcuda_queue *queue) {
+    atomic_init(&event->references, 1);
+    event->context = queue->context;
+    event->queue = clc_queue_hold(queue);
+}
+
+clcuda_event *clc_event_hold(clcuda_event *event) {
     if (event)
         clc_retain(&event->references);
     return event;
 }
 
-void clcuda_event_release(clcuda_event *event) {
+void clc_event_drop(clcuda_event *event) {
     if (!event || !clc_drop(&event->references))
         return;
-    if (!event->is_borrowed)
+    if (!event->is_borrowed && event->native.end)
         event->context->backend->event_destroy(event->context->native, &event->native);
     if (event->queue)
-        clcuda_queue_release(event->queue);
+        clc_queue_drop(event->queue);
     else
-        clcuda_context_release(event->context);
+        clc_context_drop(event->context);
     free(event);
+}
+
+clcuda_event *clcuda_event_retain(clcuda_event *event) {
+    if (event && event->is_host)
+        clc_retain(&event->handles);
+    return clc_event_hold(event);
+}
+
+void clcuda_event_release(clcuda_event *event) {
+    clcuda_context *left = NULL;
+    if (event && event->is_host && clc_drop(&event->handles)) {
+        (void)clc_event_end_pending(event);
+        left = event->context;
+    }
+    clc_event_drop(event);
+    clcuda_context_release(left);
+}
+
+static clcuda_status create(clcuda_context *context, clcuda_event **result) {
+    CLC_TRY(clc_require(context, "context"));
+    CLC_TRY(clc_require_device(context));
+    clcuda_event *event = malloc(sizeof *event);
+    if (!event)
+        return CLC_NO_MEMORY();
+    *event = (clcuda_event){.references = 1,
+                            .context = clc_context_hold(clcuda_context_retain(context)),
+                            .is_pending = true,
+                            .is_host = true,
+                            .handles = 1};
+    *result = event;
+    return CLCUDA_OK;
+}
+
+clcuda_event *clcuda_event_create(clcuda_context *context) {
+    clcuda_event *event = NULL;
+    CLC_REPORT(create(context, &event));
+    return event;
+}
+
+/* It works on a lost device too, so that whoever waits for it finds that out. */
+static clcuda_status give_signal(clcuda_event *event) {
+    CLC_TRY(clc_require(event, "event"));
+    if (!event->is_host)
+        return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
+                        "the event is a command's; only one from clcuda_event_create is signalled");
+    if (!clc_event_end_pending(event))
+        return CLC_FAIL(CLCUDA_ERROR_INVALID_STATE, "the event has been signalled already");
+    return CLCUDA_OK;
+}
+
+clcuda_status clcuda_event_signal(clcuda_event *event) {
+    return CLC_REPORT(give_signal(event));
 }
 
 static clcuda_status require_event(const clcuda_event *event) {
@@ -31,16 +90,33 @@ static void note_complete(const clcuda_event *event) {
     clc_collect(event->context);
 }
 
-static clcuda_status wait_for(const clcuda_event *event) {
+static clcuda_status wait_for(const clcuda_event *event, bool sleeps) {
     CLC_TRY(require_event(event));
-    const clcuda_context *context = event->context;
-    CLC_TRY(clc_watch(context, context->backend->event_wait(context->native, &event->native)));
+    CLC_TRY(clc_event_await_issue(event));
+    if (!event->native.end)
+        return clc_event_outcome(event);
+    CLC_TRY(clc_wait_for_event(event->context, &event->native,
+                               sleeps || (event->queue && event->queue->timeline->sleeps)));
     note_complete(event);
     return CLCUDA_OK;
 }
 
+clcuda_status clc_event_wait(const clcuda_event *event) {
+    return wait_for(event, false);
+}
+
+clcuda_status clc_event_sleep(const clcuda_event *event) {
+    return wait_for(event, true);
+}
+
 clcuda_status clc_event_poll(const clcuda_event *event, bool *complete) {
     const clcuda_context *context = event->context;
+    if (event->is_pending)
+        return CLCUDA_OK;
+    if (!event->native.end) {
+        *complete = true;
+        return clc_event_outcome(event);
+    }
     CLC_TRY(clc_watch(context,
                       context->backend->event_poll(context->native, &event->native, complete)));
     if (*complete)
@@ -48,20 +124,22 @@ clcuda_status clc_event_poll(const clcuda_event *event, bool *complete) {
     return CLCUDA_OK;
 }
 
-clcuda_status clc_queue_close_span(clcuda_queue *queue, clcuda_event *start, clcuda_event **event) {
-    if (!start)
-        return CLCUDA_OK;
-    const clcuda_status status = clc_queue_submit(queue, &(clc_submission){.event = event});
-    if (!status) {
+clcuda_status clc_queue_close_span(clcuda_queue *queue, clcuda_status status, clcuda_event *start,
+                                   clcuda_event **event) {
+    if (!status && event)
+        status = clc_queue_submit(queue, &(clc_submission){.event = event});
+    if (!status && event) {
         (*event)->native.begin = start->native.begin;
         start->is_borrowed = true;
     }
-    clcuda_event_release(start);
+    clc_event_drop(start);
     return status;
 }
 
 static clcuda_status report_faults(const clcuda_event *event) {
     const clc_mark mark = clc_event_mark(event);
+    if (event->queue)
+        CLC_TRY(clc_backlog_report(event->queue));
     return clc_fault_log_report(event->context, &mark, 1);
 }
 
@@ -90,13 +168,15 @@ static clcuda_status measure(const clcuda_event *from, const clcuda_event *to, d
     const clcuda_context *context = from->context;
     if (to->context != context)
         return clc_wrong_context(to->context, "second event", context);
+    if (from->is_host || to->is_host)
+        return CLC_FAIL(CLCUDA_ERROR_INVALID_STATE, "the event has no times: it is the host's");
     if (lacks_times(from) || lacks_times(to))
         return CLC_FAIL(CLCUDA_ERROR_INVALID_STATE,
                         "the event has no times: its queue was made with CLCUDA_QUEUE_NO_TIMING, "
                         "or wraps one without profiling");
-    CLC_TRY(wait_for(from));
+    CLC_TRY(clc_event_wait(from));
     if (to != from)
-        CLC_TRY(wait_for(to));
+        CLC_TRY(clc_event_wait(to));
     CLC_TRY(clc_watch(context, context->backend->event_interval(context->native, &from->native,
                                                                 &to->native, ms)));
     const clc_mark marks[] = {clc_event_mark(from), clc_event_mark(to)};
@@ -104,7 +184,7 @@ static clcuda_status measure(const clcuda_event *from, const clcuda_event *to, d
 }
 
 clcuda_status clcuda_event_wait(clcuda_event *event) {
-    CLC_TRY(CLC_REPORT(wait_for(event)));
+    CLC_TRY(CLC_REPORT(clc_event_wait(event)));
     return CLC_REPORT(report_faults(event));
 }
 

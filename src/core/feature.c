@@ -10,6 +10,7 @@ static const char *const names[] = {
     [CLCUDA_FEATURE_NATIVE_GRAPHS] = "native_graphs",
     [CLCUDA_FEATURE_BUFFER_ADDRESSES] = "buffer_addresses",
     [CLCUDA_FEATURE_SHARED_ADDRESSES] = "shared_addresses",
+    [CLCUDA_FEATURE_QUEUE_PRIORITIES] = "queue_priorities",
 };
 
 const char *clcuda_feature_name(clcuda_feature feature) {

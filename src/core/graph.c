@@ -30,6 +30,8 @@ static clcuda_status keep(clcuda_graph *graph, clc_kept_kind kind, void *handle)
 /* Each replay reads or writes the host memory anew, so the graph must be able to keep it. */
 static clcuda_status keep_host(clcuda_graph *graph, const char *start, size_t bytes) {
     CLCUDA_AUTO(host_buffer) owner = clc_host_buffer_find(graph->context, start, bytes);
+    if (!owner && graph->is_for_once)
+        return CLCUDA_OK;
     if (!owner)
         return CLC_FAIL(CLCUDA_ERROR_INVALID_STATE,
                         "a transfer can be recorded only if its %zu bytes of host memory lie in a "
@@ -176,16 +178,46 @@ static void dispose(clcuda_context *context, clc_resource *resource) {
     free(graph);
 }
 
-static clcuda_status begin(clcuda_queue *queue) {
-    CLC_TRY(clc_require_queue(queue, NULL));
-    clcuda_graph *graph = calloc(1, sizeof *graph);
+static clcuda_status open_graph(clcuda_context *context, bool is_for_once, clcuda_graph **result) {
+    clcuda_graph *graph = *result = calloc(1, sizeof *graph);
     if (!graph)
         return CLC_NO_MEMORY();
     graph->resource.dispose = dispose;
     atomic_init(&graph->references, 1);
-    graph->context = clcuda_context_retain(queue->context);
+    graph->context = clc_context_hold(context);
     graph->recorder = clc_thread_id();
+    graph->arena = (clc_arena){NULL, (char *)graph->first_block, sizeof graph->first_block};
+    graph->is_for_once = is_for_once;
     clc_mutex_init(&graph->lock);
+    return CLCUDA_OK;
+}
+
+clcuda_status clc_graph_of_work(clcuda_context *context, const clc_submission *work,
+                                clcuda_graph **result) {
+    CLC_TRY(open_graph(context, true, result));
+    (*result)->has_checks = work->has_checks;
+    return append(*result, work);
+}
+
+clcuda_status clc_graph_copy(const clcuda_graph *graph, clcuda_graph **result) {
+    const clc_submission commands = {graph->commands, graph->command_count,
+                                     .has_checks = graph->has_checks};
+    CLC_TRY(clc_graph_of_work(graph->context, &commands, result));
+    for (size_t i = 0; i < graph->kept_count; i++)
+        CLC_TRY(keep(*result, graph->kept[i].kind, graph->kept[i].handle));
+    for (size_t i = 0; i < graph->launch_count; i++) {
+        const clc_recorded_launch *launch = &graph->launches[i];
+        CLC_TRY(
+            append(*result, &(clc_submission){.args = launch->args,
+                                              launch->kernel->info->signature.parameter_count}));
+    }
+    return CLCUDA_OK;
+}
+
+static clcuda_status begin(clcuda_queue *queue) {
+    CLC_TRY(clc_require_queue(queue, NULL));
+    clcuda_graph *graph = NULL;
+    CLC_TRY(open_graph(queue->context, false, &graph));
     clc_queue_lock(queue);
     const bool is_free = !queue->recording;
     if (is_free)
@@ -248,7 +280,7 @@ void clcuda_graph_release(clcuda_graph *graph) {
     clc_graph_leave_queue(graph);
     clcuda_context *context = graph->context;
     clc_retire(context, &graph->resource);
-    clcuda_context_release(context);
+    clc_context_drop(context);
 }
 
 void *clc_graph_handle(clcuda_graph *graph) {

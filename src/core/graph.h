@@ -44,12 +44,22 @@ struct clcuda_graph {
     clcuda_buffer **scratch; /* each is among the kept, or NULL */
     size_t scratch_count;
     bool has_checks;
+    bool is_for_once; /* it is part of a backlog, so it borrows host memory as any transfer does */
     void *native;
     clc_mutex lock;           /* guards the next two, and the launches once they are recorded */
     bool is_outdated;         /* the driver has refused a change, so `native` must not run */
     clcuda_queue *last_queue; /* of the latest replay */
     clc_replay_end end;
+    clcuda_event *held_replay; /* of the latest replay, if that went to a backlog; under the lock */
+    max_align_t first_block[96]; /* of the arena, since a backlog has a graph for each command */
 };
+
+/* graph.c. The result is for one replay, and is to be released even after a failure. */
+
+clcuda_status clc_graph_of_work(clcuda_context *context, const clc_submission *work,
+                                clcuda_graph **result);
+/* As it is now. The caller holds its lock. */
+clcuda_status clc_graph_copy(const clcuda_graph *graph, clcuda_graph **result);
 
 /* graph_change.c */
 
@@ -61,6 +71,14 @@ void clc_graph_drop_arguments(const clcuda_graph *graph);
 
 /* graph_replay.c */
 
+/* NULL unless the work is a replay. */
+static inline clcuda_graph *clc_graph_of_replay(const clc_submission *work) {
+    return work->replay ? (clcuda_graph *)((char *)work->replay - offsetof(clcuda_graph, end))
+                        : NULL;
+}
+
+/* For a graph and a queue that are known to suit each other. */
+clcuda_status clc_graph_replay(clcuda_graph *graph, clcuda_queue *queue, clcuda_event **event);
 /* For the graph's last release. */
 void clc_graph_leave_queue(clcuda_graph *graph);
 

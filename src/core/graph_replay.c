@@ -57,7 +57,8 @@ void clc_graph_leave_queue(clcuda_graph *graph) {
     if (graph->last_queue)
         (void)detach(graph, false);
     unmark(graph->context, &graph->end);
-    clcuda_queue_release(graph->last_queue);
+    clc_queue_drop(graph->last_queue);
+    clc_event_drop(graph->held_replay);
 }
 
 static clcuda_status follow_last_replay(clcuda_graph *graph, clcuda_queue *queue) {
@@ -92,7 +93,7 @@ static clcuda_status move_to(clcuda_graph *graph, clcuda_queue *queue, clcuda_qu
     if (graph->last_queue)
         CLC_TRY(follow_last_replay(graph, queue));
     *left = graph->last_queue;
-    graph->last_queue = clcuda_queue_retain(queue);
+    graph->last_queue = clc_queue_hold(queue);
     use_everything(graph, queue);
     return CLCUDA_OK;
 }
@@ -107,23 +108,44 @@ static clcuda_status offer(clcuda_graph *graph, clcuda_queue *queue, clcuda_even
     return clc_queue_offer(queue, &work, &(bool){false});
 }
 
+static clcuda_status follow_held_replay(clcuda_graph *graph, clcuda_queue *queue,
+                                        clcuda_event **left) {
+    if (graph->held_replay)
+        CLC_TRY(clc_queue_wait_for(queue, graph->held_replay, NULL));
+    *left = graph->held_replay;
+    graph->held_replay = NULL;
+    return CLCUDA_OK;
+}
+
+clcuda_status clc_graph_replay(clcuda_graph *graph, clcuda_queue *queue, clcuda_event **event) {
+    if (!graph->command_count)
+        return clc_queue_submit(queue, &(clc_submission){.event = event});
+    clcuda_queue *left = NULL;
+    clcuda_event *earlier = NULL;
+    clc_lock(&graph->lock);
+    clcuda_status status = follow_held_replay(graph, queue, &earlier);
+    if (!status)
+        status = move_to(graph, queue, &left);
+    if (!status)
+        status = offer(graph, queue, event);
+    if (status && earlier) { /* the next one must still come after it */
+        graph->held_replay = earlier;
+        earlier = NULL;
+    }
+    clc_unlock(&graph->lock);
+    clc_queue_recover(queue, false);
+    clc_queue_drop(left);
+    clc_event_drop(earlier);
+    return status;
+}
+
 static clcuda_status replay(clcuda_graph *graph, clcuda_queue *queue, clcuda_event **event) {
     CLC_TRY(clc_require_queue(queue, event));
     CLC_TRY(clc_require(graph, "graph"));
     if (graph->context != queue->context)
         return clc_wrong_context(graph->context, "graph", queue->context);
     CLC_TRY(clc_require_not_recording(queue, "a graph's launch"));
-    if (!graph->command_count)
-        return clc_queue_submit(queue, &(clc_submission){.event = event});
-    clcuda_queue *left = NULL;
-    clc_lock(&graph->lock);
-    clcuda_status status = move_to(graph, queue, &left);
-    if (!status)
-        status = offer(graph, queue, event);
-    clc_unlock(&graph->lock);
-    clc_queue_recover(queue, false);
-    clcuda_queue_release(left);
-    return status;
+    return clc_graph_replay(graph, queue, event);
 }
 
 clcuda_status clcuda_graph_launch(clcuda_graph *graph, clcuda_queue *queue, clcuda_event **event) {

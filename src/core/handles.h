@@ -3,7 +3,7 @@
  * The order of the locks. A thread that holds one takes only those that come later:
  *
  *   1. a kernel's or a graph's, then a program's, then that of its second build
- *   2. a queue's
+ *   2. a queue's, then that of the backlogs; the bridges'
  *   3. the registry's, and after it those of a compiler, of a fingerprint and of a worker
  *   4. the primitives' library; a context's timelines; the list of fault logs, then one of them
  *   5. the trace's: its switch, then its list of tracks, then a track, then its report
@@ -63,6 +63,7 @@ typedef struct clc_attachment {
 
 struct clcuda_context {
     clc_references references;
+    atomic_size_t handles; /* see clc_context_hold */
     clcuda_device *device;
     const clc_backend *backend;
     void *native; /* NULL for a compile-only target */
@@ -93,7 +94,9 @@ struct clcuda_queue {
     unsigned flags;
     bool is_borrowed;      /* the driver's queue may go as soon as this one has */
     atomic_bool is_shared; /* other code has the driver's queue, to put work on or to capture */
-    atomic_bool follows_foreign; /* it has waited for other code's event */
+    atomic_bool follows_foreign;           /* it has waited for other code's event */
+    _Atomic(struct clc_backlog *) backlog; /* NULL until needed */
+    atomic_bool is_held;                   /* that has tasks; it changes under the lock */
     clc_timeline *timeline;
     clc_link among_upload_queues;
     /* Keeps one call's commands, and its serial, together, and guards the rest. */
@@ -105,13 +108,26 @@ struct clcuda_queue {
     clc_workspace workspace;            /* empty while a batch has it */
 };
 
+/* A fault that waits for a call to tell it. */
+typedef struct clc_failure {
+    clcuda_status status;
+    int native_code;
+    char message[400];
+} clc_failure;
+
 struct clcuda_event {
     clc_references references;
     clcuda_context *context;
-    clcuda_queue *queue; /* NULL if it is wrapped; the event holds this, or else the context */
-    clc_native_event native;
+    clcuda_queue
+        *queue; /* NULL if it is wrapped or the host's; it holds this, or else the context */
+    /* Its command is held back, or the host has yet to signal it. The next three come afterwards.
+     */
+    atomic_bool is_pending;
+    clc_native_event native; /* empty if it is the host's, or its command has failed */
     uint64_t serial;
-    bool is_borrowed;
+    clc_failure *failure; /* NULL unless it was held back */
+    bool is_borrowed, is_host;
+    atomic_size_t handles; /* of a host event: the references that are the user's */
 };
 
 struct clcuda_buffer {
@@ -208,6 +224,11 @@ clcuda_status clc_require_feature(const clcuda_context *context, clcuda_feature 
 /* Here and for a queue, `foreign` is NULL or what to wrap. */
 clcuda_status clc_context_create(clcuda_device *device, const clc_foreign *foreign,
                                  clcuda_context **result);
+/* The references of the library's own objects. The user's, which include one for each of theirs to
+ * a queue or a host event, are counted as `handles` too. Tasks keep the context alive, so the last
+ * of those waits for them in place of the last reference. */
+clcuda_context *clc_context_hold(clcuda_context *context);
+void clc_context_drop(clcuda_context *context);
 clcuda_status clc_require_hardware(const clcuda_device *device);
 /* Fails unless the context has a device that can still do work. */
 clcuda_status clc_require_device(const clcuda_context *context);
@@ -220,6 +241,9 @@ clcuda_status clc_wrong_context(const clcuda_context *own, const char *what,
 
 clcuda_status clc_queue_create(clcuda_context *context, const clc_foreign *foreign, unsigned flags,
                                clcuda_queue **result);
+/* As for a context. */
+clcuda_queue *clc_queue_hold(clcuda_queue *queue);
+void clc_queue_drop(clcuda_queue *queue);
 /* Ends a queue, and leaves its reference to the context to the caller. */
 void clc_queue_destroy(clcuda_queue *queue);
 /* Fails unless `queue` can take work. Sets `*event` to NULL, so call it before other checks. */
@@ -248,7 +272,8 @@ clcuda_status clc_queue_run(clcuda_queue *queue, const clc_submission *work);
 /* As clc_queue_submit, for a caller that holds a lock, and work that is not blocking. It never
  * waits, and must be followed by clc_queue_recover once the lock is released. */
 clcuda_status clc_queue_offer(clcuda_queue *queue, const clc_submission *work, bool *may_repeat);
-/* Lets a trace and the fault log catch up. With `to_repeat`, also makes room for a second offer. */
+/* Lets a trace, the fault log and a shared queue's backlog catch up. With `to_repeat`, also makes
+ * room for a second offer. */
 void clc_queue_recover(clcuda_queue *queue, bool to_repeat);
 /* Makes other threads' commands wait until clc_queue_unreserve, so that several submissions are as
  * one. False, and nothing is reserved, unless the queue is idle and records no graph. */
@@ -256,10 +281,22 @@ bool clc_queue_reserve(clcuda_queue *queue);
 void clc_queue_unreserve(clcuda_queue *queue);
 /* Takes the queue's lock, once no other thread has reserved the queue. */
 void clc_queue_lock(clcuda_queue *queue);
+/* Where the queue stands, for a call that is about to wait for it: after what is held back. */
+clcuda_status clc_queue_mark_for_wait(clcuda_queue *queue, clc_mark *mark);
+/* Waits for what the driver has, and keeps the pending fault, which is the cause. */
+void clc_finish_after_failure(const clcuda_queue *queue);
 clcuda_status clc_queue_flush(const clcuda_queue *queue);
 /* Makes `queue` wait for an event of another native queue. `mark` is where that stands, or has no
  * timeline. */
 clcuda_status clc_queue_follow(clcuda_queue *queue, const clc_native_event *event, clc_mark mark);
+
+/* host_call.c */
+
+/* Makes later commands wait for an event of any context, and keeps `used`, which may be NULL, until
+ * then. It never waits, and clc_queue_recover must follow. */
+clcuda_status clc_queue_wait_for(clcuda_queue *queue, clcuda_event *event, clcuda_buffer *used);
+/* For a task that works on the host: enqueues a marker, and waits for it. */
+clcuda_status clc_queue_open_span(clcuda_queue *queue, clcuda_event **start);
 
 /* graph.c */
 
@@ -285,9 +322,18 @@ static inline clc_mark clc_event_mark(const clcuda_event *event) {
 }
 
 clcuda_status clc_event_poll(const clcuda_event *event, bool *complete);
-/* Enqueues a marker, and gives it an event that starts at the earlier marker `start`. This uses up
- * `start`, and does nothing if that is NULL. */
-clcuda_status clc_queue_close_span(clcuda_queue *queue, clcuda_event *start, clcuda_event **event);
+/* Gives a zeroed event its queue and its first reference. */
+void clc_event_start(clcuda_event *event, clcuda_queue *queue);
+/* The library's own references, whose end does not signal a host event. Either takes NULL. */
+clcuda_event *clc_event_hold(clcuda_event *event);
+void clc_event_drop(clcuda_event *event);
+/* Neither tells of faults in other commands. The second sleeps whatever the event's queue does. */
+clcuda_status clc_event_wait(const clcuda_event *event);
+clcuda_status clc_event_sleep(const clcuda_event *event);
+/* Unless `status` is a failure or `event` NULL, enqueues a marker whose event starts at the earlier
+ * marker `start`. In any case it releases `start`. */
+clcuda_status clc_queue_close_span(clcuda_queue *queue, clcuda_status status, clcuda_event *start,
+                                   clcuda_event **event);
 
 /* host_buffer.c */
 
@@ -317,6 +363,13 @@ clcuda_status clc_buffer_read(clcuda_buffer *buffer, clcuda_queue *queue, size_t
 clcuda_status clc_buffer_upload(clcuda_buffer *buffer, const void *host);
 /* Complete on return, like an upload, so that it comes before the first use on any queue. */
 clcuda_status clc_buffer_poison(clcuda_buffer *buffer);
+/* A queue of the context's own, for this thread until it is returned. That passes on `status`. */
+clcuda_status clc_borrow_upload_queue(clcuda_context *context, clcuda_queue **queue);
+clcuda_status clc_return_upload_queue(clcuda_queue *queue, clcuda_status status);
+/* Has the DMA engine move page-locked memory to or from `offset` in the buffer's block. Without
+ * `event` it blocks. */
+clcuda_status clc_move_pinned(clcuda_queue *queue, clcuda_buffer *buffer, size_t offset,
+                              size_t bytes, void *pinned, bool writes, clcuda_event **event);
 void clc_close_upload_queues(clcuda_context *context);
 
 /* buffer.c */

@@ -35,7 +35,7 @@ static clcuda_status explain(const clcuda_context *context, clcuda_status status
 }
 
 static clcuda_host_buffer *hand_out(clcuda_host_buffer *buffer) {
-    clcuda_context *context = clcuda_context_retain(buffer->context);
+    clcuda_context *context = clc_context_hold(buffer->context);
     /* Transfers see only an address, so any queue may be using it. */
     atomic_init(&buffer->resource.users, CLC_EVERY_TIMELINE);
     buffer->resource.dispose = dispose;
@@ -163,7 +163,7 @@ void clcuda_host_buffer_release(clcuda_host_buffer *buffer) {
     } else {
         clc_retire(context, &buffer->resource);
     }
-    clcuda_context_release(context);
+    clc_context_drop(context);
 }
 
 void *clcuda_host_buffer_data(clcuda_host_buffer *buffer) {

@@ -25,7 +25,7 @@ clcuda_status clc_program_create(clcuda_context *context, bool borrows_context,
     if (!program)
         return CLC_NO_MEMORY();
     atomic_init(&program->references, 1);
-    program->context = borrows_context ? context : clcuda_context_retain(context);
+    program->context = borrows_context ? context : clc_context_hold(context);
     program->borrows_context = borrows_context;
     program->sources.checking = context->is_checked ? CLC_CHECK_ALWAYS : CLC_CHECK_BY_OPTION;
     clc_mutex_init(&program->lock);
@@ -73,7 +73,7 @@ void clcuda_program_release(clcuda_program *program) {
         clc_collect(program->context);
     }
     if (!program->borrows_context)
-        clcuda_context_release(program->context);
+        clc_context_drop(program->context);
     clc_arena_free(&program->sources.arena);
     clc_arena_free(&program->code.arena);
     clc_checks_release(program->checks);

@@ -1,23 +1,40 @@
+#include "core/backlog.h"
 #include "core/checked_launch.h"
+#include "core/sleep.h"
 
 #include <stdlib.h>
+
+static clcuda_status require_queue_flags(const clcuda_context *context, bool is_wrapped,
+                                         unsigned flags) {
+    const unsigned priorities = CLCUDA_QUEUE_HIGH_PRIORITY | CLCUDA_QUEUE_LOW_PRIORITY;
+    CLC_TRY(clc_require_flags(flags, CLCUDA_QUEUE_NO_TIMING | CLCUDA_QUEUE_SLEEP | priorities,
+                              "queue"));
+    CLC_TRY(clc_require_device(context));
+    if (!(flags & priorities))
+        return CLCUDA_OK;
+    if (is_wrapped || (flags & priorities) == priorities)
+        return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
+                        is_wrapped ? "a wrapped queue has the priority that it was made with"
+                                   : "a queue cannot have both a high and a low priority");
+    return clc_require_feature(context, CLCUDA_FEATURE_QUEUE_PRIORITIES, "a queue's priority");
+}
 
 clcuda_status clc_queue_create(clcuda_context *context, const clc_foreign *foreign, unsigned flags,
                                clcuda_queue **result) {
     CLC_TRY(clc_require(context, "context"));
-    CLC_TRY(clc_require_flags(flags, CLCUDA_QUEUE_NO_TIMING, "queue"));
-    CLC_TRY(clc_require_device(context));
+    CLC_TRY(require_queue_flags(context, foreign, flags));
     clcuda_queue *queue = calloc(1, sizeof *queue);
     if (!queue)
         return CLC_NO_MEMORY();
     bool timing = !(flags & CLCUDA_QUEUE_NO_TIMING) || context->is_traced;
-    const clcuda_status status = clc_timeline_create(context, foreign, &timing, &queue->timeline);
+    const clcuda_status status =
+        clc_timeline_create(context, foreign, flags, &timing, &queue->timeline);
     if (status) {
         free(queue);
         return status;
     }
     atomic_init(&queue->references, 1);
-    queue->context = clcuda_context_retain(context);
+    queue->context = clc_context_hold(clcuda_context_retain(context));
     queue->flags = flags | (timing ? 0 : CLCUDA_QUEUE_NO_TIMING);
     queue->is_borrowed = foreign && !foreign->is_owned;
     atomic_init(&queue->is_shared, foreign != NULL);
@@ -33,13 +50,20 @@ clcuda_queue *clcuda_queue_create(clcuda_context *context, unsigned flags) {
     return queue;
 }
 
-clcuda_queue *clcuda_queue_retain(clcuda_queue *queue) {
-    if (queue)
-        clc_retain(&queue->references);
+clcuda_queue *clc_queue_hold(clcuda_queue *queue) {
+    clc_retain(&queue->references);
     return queue;
 }
 
+clcuda_queue *clcuda_queue_retain(clcuda_queue *queue) {
+    if (!queue)
+        return NULL;
+    clcuda_context_retain(queue->context);
+    return clc_queue_hold(queue);
+}
+
 void clc_queue_destroy(clcuda_queue *queue) {
+    clc_backlog_close(queue);
     clcuda_graph_release(queue->recording);
     clcuda_buffer_release(queue->workspace.buffer);
     clc_timeline_retire(queue->context, queue->timeline, queue->is_borrowed);
@@ -47,11 +71,19 @@ void clc_queue_destroy(clcuda_queue *queue) {
     free(queue);
 }
 
-void clcuda_queue_release(clcuda_queue *queue) {
+void clc_queue_drop(clcuda_queue *queue) {
     if (!queue || !clc_drop(&queue->references))
         return;
     clcuda_context *context = queue->context;
     clc_queue_destroy(queue);
+    clc_context_drop(context);
+}
+
+void clcuda_queue_release(clcuda_queue *queue) {
+    if (!queue)
+        return;
+    clcuda_context *context = queue->context;
+    clc_queue_drop(queue);
     clcuda_context_release(context);
 }
 
@@ -70,10 +102,32 @@ clcuda_status clc_require_queue(const clcuda_queue *queue, clcuda_event **event)
     return clc_require_device(queue->context);
 }
 
+void clc_finish_after_failure(const clcuda_queue *queue) {
+    const clc_fault cause = *clc_pending_fault();
+    (void)clc_wait_for_timeline(queue->context, queue->timeline);
+    *clc_pending_fault() = cause;
+}
+
+/* A wait that tells of a task's failure has still waited for everything. */
+static clcuda_status pass_backlog(clcuda_queue *queue) {
+    const clcuda_status status =
+        queue->backlog && !queue->recording ? clc_backlog_wait(queue) : CLCUDA_OK;
+    if (status)
+        clc_finish_after_failure(queue);
+    return status;
+}
+
+clcuda_status clc_queue_mark_for_wait(clcuda_queue *queue, clc_mark *mark) {
+    CLC_TRY(pass_backlog(queue));
+    *mark = clc_mark_now(queue->timeline);
+    return CLCUDA_OK;
+}
+
 static clcuda_status finish(clcuda_queue *queue) {
     clcuda_context *context = queue->context;
+    CLC_TRY(pass_backlog(queue));
     const uint64_t serial = atomic_load(&queue->timeline->submitted);
-    CLC_TRY(clc_watch(context, context->backend->finish(queue->timeline->native)));
+    CLC_TRY(clc_wait_for_timeline(context, queue->timeline));
     clc_timeline_reach(queue->timeline, serial);
     if (queue->timeline->track)
         clc_track_collect(queue->timeline->track);
@@ -152,26 +206,39 @@ void clc_queue_lock(clcuda_queue *queue) {
         clc_condition_wait(&queue->reservation_ended, &queue->lock);
 }
 
-static clcuda_status offer(clcuda_queue *queue, const clc_submission *work, bool *is_complete) {
-    clcuda_event *event = work->event ? calloc(1, sizeof *event) : NULL;
-    if (work->event && !event)
+/* The caller holds the queue's lock. */
+static clcuda_status enqueue_with_event(clcuda_queue *queue, const clc_submission *work,
+                                        bool *is_complete) {
+    clcuda_event *event = calloc(1, sizeof *event);
+    if (!event)
         return CLC_NO_MEMORY();
-    clc_queue_lock(queue);
-    clcuda_graph *recording = atomic_load_explicit(&queue->recording, memory_order_relaxed);
-    const clcuda_status status =
-        recording ? clc_graph_record(recording, work) : enqueue(queue, work, event, is_complete);
-    clc_unlock(&queue->lock);
+    const clcuda_status status = enqueue(queue, work, event, is_complete);
     if (status) {
         free(event);
-        return clc_watch(queue->context, status);
+        return status;
     }
-    if (event) {
-        atomic_init(&event->references, 1);
-        event->context = queue->context;
-        event->queue = clcuda_queue_retain(queue);
-        *work->event = event;
-    }
+    clc_event_start(event, queue);
+    *work->event = event;
     return CLCUDA_OK;
+}
+
+/* A task's commands were given before any recording began. A driver's wait may go ahead of what is
+ * held back: it is for work that the driver has, and none of that waits for the host. */
+static clcuda_status offer(clcuda_queue *queue, const clc_submission *work, bool *is_complete) {
+    clc_queue_lock(queue);
+    clcuda_graph *recording = atomic_load_explicit(&queue->recording, memory_order_relaxed);
+    clcuda_status status;
+    if (recording && !clc_backlog_is_ours(queue))
+        status = clc_graph_record(recording, work);
+    else if (clc_queue_holds_back(queue) &&
+             !(work->count && work->commands->kind == CLC_COMMAND_WAIT))
+        status = clc_backlog_add_commands(queue, work);
+    else if (work->event)
+        status = enqueue_with_event(queue, work, is_complete);
+    else
+        status = enqueue(queue, work, NULL, is_complete);
+    clc_unlock(&queue->lock);
+    return status ? clc_watch(queue->context, status) : CLCUDA_OK;
 }
 
 clcuda_status clc_queue_offer(clcuda_queue *queue, const clc_submission *work, bool *may_repeat) {
@@ -183,6 +250,8 @@ clcuda_status clc_queue_offer(clcuda_queue *queue, const clc_submission *work, b
 void clc_queue_recover(clcuda_queue *queue, bool to_repeat) {
     if (to_repeat)
         clc_pool_make_room(queue->context);
+    if (queue->is_shared && queue->is_held) /* other code's work must not overtake it */
+        (void)clc_backlog_settle(queue);
     if (queue->timeline->track)
         clc_track_catch_up(queue->timeline->track);
     if (queue->timeline->checked_launches)
@@ -209,15 +278,17 @@ clcuda_status clc_queue_submit(clcuda_queue *queue, const clc_submission *work) 
 }
 
 clcuda_status clc_queue_run(clcuda_queue *queue, const clc_submission *work) {
-    const clc_mark earlier = clc_mark_now(queue->timeline);
+    clc_mark earlier = {0};
+    if (work->blocking)
+        CLC_TRY(clc_queue_mark_for_wait(queue, &earlier));
     CLC_TRY(clc_queue_submit(queue, work));
     return work->blocking ? clc_fault_log_report(queue->context, &earlier, 1) : CLCUDA_OK;
 }
 
 bool clc_queue_reserve(clcuda_queue *queue) {
     clc_lock(&queue->lock);
-    const bool is_free =
-        !queue->recording && !queue->reserved_for && !clc_timeline_is_busy(queue->timeline);
+    const bool is_free = !queue->recording && !queue->reserved_for &&
+                         !clc_queue_holds_back(queue) && !clc_timeline_is_busy(queue->timeline);
     if (is_free)
         queue->reserved_for = clc_thread_id();
     clc_unlock(&queue->lock);
@@ -235,34 +306,6 @@ clcuda_status clc_queue_follow(clcuda_queue *queue, const clc_native_event *even
     const clc_command command = {CLC_COMMAND_WAIT, .wait = event};
     CLC_TRY(offer(queue, &(clc_submission){.commands = &command, .count = 1}, &(bool){false}));
     return clc_fault_log_order(queue->context, mark, clc_mark_now(queue->timeline));
-}
-
-static clcuda_status wait_all(clcuda_queue *queue, clcuda_event *const *events, size_t count) {
-    CLC_TRY(clc_require_queue(queue, NULL));
-    if (count)
-        CLC_TRY(clc_require_pointer(events, "the list of events"));
-    for (size_t i = 0; i < count; i++) {
-        CLC_TRY(clc_require(events[i], "event"));
-        if (events[i]->context != queue->context)
-            return clc_wrong_context(events[i]->context, "event", queue->context);
-    }
-    CLC_TRY(clc_require_not_recording(queue, "waiting for an event"));
-    for (size_t i = 0; i < count; i++) {
-        if (!events[i]->queue)
-            queue->follows_foreign = true;
-        if (events[i]->queue != queue)
-            CLC_TRY(clc_queue_follow(queue, &events[i]->native, clc_event_mark(events[i])));
-    }
-    return CLCUDA_OK;
-}
-
-clcuda_status clcuda_queue_wait(clcuda_queue *queue, clcuda_event *event) {
-    return CLC_REPORT(wait_all(queue, &event, 1));
-}
-
-clcuda_status clcuda_queue_wait_all(clcuda_queue *queue, clcuda_event *const *events,
-                                    size_t count) {
-    return CLC_REPORT(wait_all(queue, events, count));
 }
 
 clcuda_status clcuda_queue_marker(clcuda_queue *queue, clcuda_event **event) {

@@ -3,7 +3,7 @@
 #include "core/staging.h"
 
 #include "base/size.h"
-#include "core/handles.h"
+#include "core/backlog.h"
 #include "os/worker.h"
 
 #include <stdlib.h>
@@ -40,8 +40,8 @@ struct clc_staging {
 
     /* The transfer under way. */
     clcuda_queue *queue;
-    clcuda_arg buffer;
-    clc_copy_side device;
+    clcuda_buffer *buffer;
+    size_t device_offset;
     char *host;
     bool writes;
     size_t bytes, first_block, chunk_blocks;
@@ -57,13 +57,8 @@ static bool pin(const clcuda_context *context, pinned_memory *memory, size_t byt
 /* Has the DMA engine move `bytes` at `offset` of the transfer from or to `pinned`. */
 static clcuda_status move(const clc_staging *s, void *pinned, size_t offset, size_t bytes,
                           clcuda_event **event) {
-    const clc_copy_side device = {NULL, s->device.memory, s->device.offset + offset, bytes};
-    const clc_copy_side host = {pinned, 0, 0, bytes};
-    const clc_command command = {
-        CLC_COMMAND_COPY,
-        .copy = {s->writes ? host : device, s->writes ? device : host, bytes, 1, false}};
-    return clc_queue_submit(s->queue, &(clc_submission){&command, 1, &s->buffer, 1, .event = event,
-                                                        .blocking = !event});
+    return clc_move_pinned(s->queue, s->buffer, s->device_offset + offset, bytes, pinned, s->writes,
+                           event);
 }
 
 static clcuda_status run_tiny(const clc_staging *s) {
@@ -143,13 +138,6 @@ static clcuda_status drive_dma(clc_staging *s, progress *p, size_t chunks, bool 
     return CLCUDA_OK;
 }
 
-/* Keeps the pending fault, which is the cause. */
-static void finish_after_failure(const clcuda_queue *queue) {
-    const clc_fault cause = *clc_pending_fault();
-    (void)queue->context->backend->finish(queue->timeline->native);
-    *clc_pending_fault() = cause;
-}
-
 static clcuda_status run_pieces(clc_staging *s) {
     const double start = clc_seconds();
     const size_t blocks = clc_pieces(s->bytes, BLOCK_BYTES);
@@ -182,7 +170,7 @@ static clcuda_status run_pieces(clc_staging *s) {
     }
     atomic_store(&s->is_active, false);
     if (status) /* no DMA may be left to touch the ring */
-        finish_after_failure(s->queue);
+        clc_finish_after_failure(s->queue);
     for (size_t i = 0; i < RING; i++)
         clcuda_event_release(p.events[i]);
     if (!status && s->queue->context->is_traced)
@@ -203,10 +191,7 @@ static clcuda_status run_large(clc_staging *s, clcuda_event **event, bool *done)
         event ? clc_queue_submit(s->queue, &(clc_submission){.event = &start}) : CLCUDA_OK;
     if (!status)
         status = run_pieces(s);
-    if (status)
-        clcuda_event_release(start);
-    else
-        status = clc_queue_close_span(s->queue, start, event);
+    status = clc_queue_close_span(s->queue, status, start, event);
     clc_queue_unreserve(s->queue);
     return status;
 }
@@ -228,7 +213,7 @@ static clc_staging *open_staging(clcuda_context *context) {
 /* An _async transfer may wait for the queue, but not for what may hang on the caller's next step.
  */
 static bool may_wait_unasked(const clcuda_queue *queue) {
-    return !queue->recording && !queue->is_shared &&
+    return !queue->recording && !queue->is_shared && !clc_queue_holds_back(queue) &&
            !(queue->follows_foreign && clc_timeline_is_busy(queue->timeline));
 }
 
@@ -253,8 +238,8 @@ clcuda_status clc_staged_copy(clcuda_queue *queue, clcuda_buffer *buffer, const 
                           : pin(context, &s->ring, (size_t)RING * MAX_CHUNK_BLOCKS * BLOCK_BYTES));
     if (*done) {
         s->queue = queue;
-        s->buffer = CLCUDA_ARG(buffer);
-        s->device = writes ? copy->to : copy->from;
+        s->buffer = buffer;
+        s->device_offset = writes ? copy->to.offset : copy->from.offset;
         s->host = host;
         s->writes = writes;
         s->bytes = bytes;

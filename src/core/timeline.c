@@ -1,4 +1,4 @@
-#include "core/handles.h"
+#include "core/sleep.h"
 
 #include <stdlib.h>
 
@@ -39,13 +39,16 @@ static void dispose_timeline(clcuda_context *context, clc_resource *resource) {
     let_go(context, (clc_timeline *)resource);
 }
 
-clcuda_status clc_timeline_create(clcuda_context *context, const clc_foreign *foreign, bool *timing,
-                                  clc_timeline **timeline) {
+clcuda_status clc_timeline_create(clcuda_context *context, const clc_foreign *foreign,
+                                  unsigned flags, bool *timing, clc_timeline **timeline) {
     clc_timeline *made = calloc(1, sizeof *made);
     if (!made)
         return CLC_NO_MEMORY();
-    const clcuda_status status = clc_watch(
-        context, context->backend->queue_create(context->native, foreign, timing, &made->native));
+    const int priority =
+        !!(flags & CLCUDA_QUEUE_HIGH_PRIORITY) - !!(flags & CLCUDA_QUEUE_LOW_PRIORITY);
+    const clcuda_status status =
+        clc_watch(context, context->backend->queue_create(context->native, foreign, priority,
+                                                          timing, &made->native));
     if (status) {
         free(made);
         return status;
@@ -55,6 +58,7 @@ clcuda_status clc_timeline_create(clcuda_context *context, const clc_foreign *fo
                                      made->native, *timing);
     made->resource.dispose = dispose_timeline;
     made->holders = 1;
+    made->sleeps = flags & CLCUDA_QUEUE_SLEEP;
     clc_timelines *all = &context->timelines;
     clc_lock(&all->lock);
     const size_t index =
@@ -234,7 +238,7 @@ clc_resource *clc_reclaim(clcuda_context *context, clc_timeline *timeline,
 static void settle(const clcuda_context *context, clc_timeline *timeline) {
     const uint64_t submitted = atomic_load(&timeline->submitted);
     if (clc_timeline_is_busy(timeline))
-        (void)clc_watch(context, context->backend->finish(timeline->native));
+        (void)clc_wait_for_timeline(context, timeline);
     clc_timeline_reach(timeline, submitted);
 }
 
@@ -245,7 +249,7 @@ void clc_timeline_await(const clcuda_context *context, clc_timeline *timeline) {
     clc_native_event marker;
     bool has_passed = false;
     if (!backend->submit(timeline->native, NULL, 0, &marker)) {
-        has_passed = !clc_watch(context, backend->event_wait(context->native, &marker));
+        has_passed = !clc_wait_for_event(context, &marker, timeline->sleeps);
         backend->event_destroy(context->native, &marker);
     }
     if (has_passed)

@@ -29,6 +29,7 @@ typedef struct clc_timeline {
     clc_resource resource; /* a released queue waits for its own work */
     void *native;
     clc_track *track; /* NULL unless it is traced */
+    bool sleeps;      /* see sleep.h */
     uint64_t bit;     /* shared beyond 64 queues, which only makes a resource wait longer */
     atomic_uint_least64_t submitted, completed;
     atomic_size_t waiters; /* threads that use `native` outside the lock, and have no queue */
@@ -51,9 +52,9 @@ typedef struct clc_timelines {
     atomic_size_t parked;
 } clc_timelines;
 
-/* `foreign` and `timing` are as for the back end's queue_create. */
-clcuda_status clc_timeline_create(clcuda_context *context, const clc_foreign *foreign, bool *timing,
-                                  clc_timeline **timeline);
+/* `foreign` and `timing` are as for the back end's queue_create, and `flags` a queue's. */
+clcuda_status clc_timeline_create(clcuda_context *context, const clc_foreign *foreign,
+                                  unsigned flags, bool *timing, clc_timeline **timeline);
 /* With `at_once` it waits for its work, and the driver's queue is not touched again. */
 void clc_timeline_retire(clcuda_context *context, clc_timeline *timeline, bool at_once);
 /* Notes that every submission up to `serial` has completed. */

@@ -92,7 +92,9 @@ static clcuda_status run(clcuda_queue *queue, const clcuda_rect *rect, transfer 
     CLC_TRY(clc_require_queue(queue, t.event));
     clc_command command = {.kind = CLC_COMMAND_COPY};
     CLC_TRY(resolve(&t, queue, rect, &command.copy));
-    const clc_mark earlier = clc_mark_now(queue->timeline);
+    clc_mark earlier = {0};
+    if (t.blocking)
+        CLC_TRY(clc_queue_mark_for_wait(queue, &earlier));
     bool staged = false;
     if (t.direction != COPY)
         CLC_TRY(clc_staged_copy(queue, t.from ? t.from : t.to, &command.copy, t.blocking, t.event,
@@ -196,6 +198,18 @@ clcuda_status clcuda_buffer_copy_2d_async(clcuda_buffer *from, clcuda_queue *que
     return CLC_REPORT(run(queue, rect, copying(from, to, false, event)));
 }
 
+clcuda_status clc_move_pinned(clcuda_queue *queue, clcuda_buffer *buffer, size_t offset,
+                              size_t bytes, void *pinned, bool writes, clcuda_event **event) {
+    const clc_copy_side device = {NULL, buffer->block->memory, offset, bytes};
+    const clc_copy_side host = {pinned, 0, 0, bytes};
+    const clc_command command = {
+        CLC_COMMAND_COPY,
+        .copy = {writes ? host : device, writes ? device : host, bytes, .height = 1}};
+    const clcuda_arg used = CLCUDA_ARG(buffer);
+    return clc_queue_submit(
+        queue, &(clc_submission){&command, 1, &used, 1, .event = event, .blocking = !event});
+}
+
 /* A new stream costs about 7 ms on an MI300X, so the context keeps these: one for each thread that
  * has been uploading at the same time. */
 static clcuda_queue *take_upload_queue(clcuda_context *context) {
@@ -207,16 +221,17 @@ static clcuda_queue *take_upload_queue(clcuda_context *context) {
     return CLC_MEMBER(spare, clcuda_queue, among_upload_queues);
 }
 
-static clcuda_status borrow_upload_queue(clcuda_context *context, clcuda_queue **queue) {
+clcuda_status clc_borrow_upload_queue(clcuda_context *context, clcuda_queue **queue) {
     *queue = take_upload_queue(context);
     if (!*queue) {
         CLC_TRY(clc_queue_create(context, NULL, CLCUDA_QUEUE_NO_TIMING, queue));
-        clcuda_context_release(context);
+        atomic_fetch_sub(&context->handles, 1);
+        atomic_fetch_sub(&context->references, 2); /* the handle's, and the queue's own */
     }
     return CLCUDA_OK;
 }
 
-static clcuda_status return_upload_queue(clcuda_queue *queue, clcuda_status status) {
+clcuda_status clc_return_upload_queue(clcuda_queue *queue, clcuda_status status) {
     clcuda_context *context = queue->context;
     clc_lock(&context->lock);
     clc_list_append(&context->upload_queues, &queue->among_upload_queues);
@@ -226,17 +241,17 @@ static clcuda_status return_upload_queue(clcuda_queue *queue, clcuda_status stat
 
 clcuda_status clc_buffer_upload(clcuda_buffer *buffer, const void *host) {
     clcuda_queue *queue = NULL;
-    CLC_TRY(borrow_upload_queue(buffer->context, &queue));
-    return return_upload_queue(queue,
-                               clc_buffer_write(buffer, queue, 0, buffer->bytes, host, true, NULL));
+    CLC_TRY(clc_borrow_upload_queue(buffer->context, &queue));
+    return clc_return_upload_queue(
+        queue, clc_buffer_write(buffer, queue, 0, buffer->bytes, host, true, NULL));
 }
 
 clcuda_status clc_buffer_poison(clcuda_buffer *buffer) {
     clcuda_queue *queue = NULL;
-    CLC_TRY(borrow_upload_queue(buffer->context, &queue));
+    CLC_TRY(clc_borrow_upload_queue(buffer->context, &queue));
     const clc_command command = clc_poison_command(buffer);
     const clcuda_arg filled = CLCUDA_ARG(buffer);
-    return return_upload_queue(
+    return clc_return_upload_queue(
         queue,
         clc_queue_submit(queue, &(clc_submission){&command, 1, &filled, 1, .blocking = true}));
 }

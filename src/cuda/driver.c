@@ -108,6 +108,15 @@ static clc_cuda_side side_of(const clc_copy_side *side) {
                            .pitch = side->pitch};
 }
 
+static int enable_peer(const clc_stream_context *peer) {
+    return cuda.enable_peer(peer->handle, 0);
+}
+
+static int copy_peer(uintptr_t to, const clc_stream_context *own, uintptr_t from,
+                     const clc_stream_context *peer, size_t bytes, void *stream) {
+    return cuda.copy_peer(to, own->handle, from, peer->handle, bytes, stream);
+}
+
 static int copy_2d(const clc_copy *copy, void *stream) {
     const clc_cuda_copy native = {side_of(&copy->from), side_of(&copy->to), copy->width,
                                   copy->height};
@@ -146,6 +155,8 @@ static clc_stream_driver driver = {
     .leave = leave,
     .stream_context = stream_context,
     .memory_ordinal = memory_ordinal,
+    .enable_peer = enable_peer,
+    .copy_peer = copy_peer,
     .copy_2d = copy_2d,
     .allow_shared = allow_shared,
     .compiler = get_compiler,

@@ -17,6 +17,9 @@
     X(device_memory, cuDeviceTotalMem_v2)                                                          \
     X(device_attribute, cuDeviceGetAttribute)                                                      \
     X(stream_create, cuStreamCreate)                                                               \
+    X(stream_create_ranked, cuStreamCreateWithPriority)                                            \
+    X(priority_range, cuCtxGetStreamPriorityRange)                                                 \
+    X(can_access_peer, cuDeviceCanAccessPeer)                                                      \
     X(stream_destroy, cuStreamDestroy_v2)                                                          \
     X(stream_synchronize, cuStreamSynchronize)                                                     \
     X(stream_wait, cuStreamWaitEvent)                                                              \
@@ -85,6 +88,9 @@ typedef struct clc_cuda_calls {
     int (*current)(void **context);
     int (*push)(void *context);
     int (*pop)(void **context);
+    int (*enable_peer)(void *peer, unsigned flags);
+    int (*copy_peer)(uintptr_t to, void *to_context, uintptr_t from, void *from_context,
+                     size_t bytes, void *stream);
     int (*copy_2d)(const clc_cuda_copy *copy, void *stream);
     int (*pointer_attributes)(unsigned count, int *attributes, void **values, uintptr_t address);
     int (*set_function_attribute)(void *function, int attribute, int value);
@@ -102,6 +108,8 @@ typedef struct clc_cuda_calls {
     X(current, cuCtxGetCurrent)                                                                    \
     X(push, cuCtxPushCurrent_v2)                                                                   \
     X(pop, cuCtxPopCurrent_v2)                                                                     \
+    X(enable_peer, cuCtxEnablePeerAccess)                                                          \
+    X(copy_peer, cuMemcpyPeerAsync)                                                                \
     X(copy_2d, cuMemcpy2DAsync_v2)                                                                 \
     X(pointer_attributes, cuPointerGetAttributes)                                                  \
     X(set_function_attribute, cuFuncSetAttribute)

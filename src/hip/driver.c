@@ -12,6 +12,15 @@ static uintptr_t address_of(const clc_copy_side *side) {
     return (side->host ? (uintptr_t)side->host : side->memory) + side->offset;
 }
 
+static int enable_peer(const clc_stream_context *peer) {
+    return hip.enable_peer(peer->ordinal, 0);
+}
+
+static int copy_peer(uintptr_t to, const clc_stream_context *own, uintptr_t from,
+                     const clc_stream_context *peer, size_t bytes, void *stream) {
+    return hip.copy_peer(to, own->ordinal, from, peer->ordinal, bytes, stream);
+}
+
 static int copy_2d(const clc_copy *copy, void *stream) {
     const int direction = copy->from.host ? CLC_HIP_HOST_TO_DEVICE
                           : copy->to.host ? CLC_HIP_DEVICE_TO_HOST
@@ -32,6 +41,8 @@ static clc_stream_driver driver = {
     .family_macro = CLC_HIP_MACRO,
     .attributes = {CLC_HIP_ATTRIBUTES(NUMBER)},
     .fail = clc_hip_fail,
+    .enable_peer = enable_peer,
+    .copy_peer = copy_peer,
     .copy_2d = copy_2d,
     .compiler = get_compiler,
 };

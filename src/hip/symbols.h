@@ -18,6 +18,9 @@
     X(device_memory, hipDeviceTotalMem)                                                            \
     X(device_attribute, hipDeviceGetAttribute)                                                     \
     X(stream_create, hipStreamCreateWithFlags)                                                     \
+    X(stream_create_ranked, hipStreamCreateWithPriority)                                           \
+    X(priority_range, hipDeviceGetStreamPriorityRange)                                             \
+    X(can_access_peer, hipDeviceCanAccessPeer)                                                     \
     X(stream_destroy, hipStreamDestroy)                                                            \
     X(stream_synchronize, hipStreamSynchronize)                                                    \
     X(stream_wait, hipStreamWaitEvent)                                                             \
@@ -74,6 +77,9 @@ typedef struct clc_hip_calls {
     const char *(*error_string)(int code);
     int (*get_device)(int *ordinal);
     int (*set_device)(int ordinal);
+    int (*enable_peer)(int peer, unsigned flags);
+    int (*copy_peer)(uintptr_t to, int to_device, uintptr_t from, int from_device, size_t bytes,
+                     void *stream);
     int (*copy_2d)(uintptr_t to, size_t to_pitch, uintptr_t from, size_t from_pitch, size_t width,
                    size_t height, int direction, void *stream);
 } clc_hip_calls;
@@ -83,6 +89,8 @@ typedef struct clc_hip_calls {
     X(error_string, hipGetErrorString)                                                             \
     X(get_device, hipGetDevice)                                                                    \
     X(set_device, hipSetDevice)                                                                    \
+    X(enable_peer, hipDeviceEnablePeerAccess)                                                      \
+    X(copy_peer, hipMemcpyPeerAsync)                                                               \
     X(copy_2d, hipMemcpy2DAsync)
 
 /* X(the vendor's name, its value), in the order of clc_attribute. */

@@ -1,5 +1,12 @@
 /* The drivers' handles behind ours. */
+#include "core/backlog.h"
 #include "interop/interop.h"
+
+static clcuda_status refuse_held(const char *what) {
+    return CLC_FAIL(CLCUDA_ERROR_INVALID_STATE,
+                    "the %s is held on the host, behind a host event or the running host call",
+                    what);
+}
 
 void *clcuda_platform_native(clcuda_platform *platform) {
     return CLC_PRESENT(platform) ? platform->spec.handle : NULL;
@@ -20,6 +27,10 @@ void *clcuda_queue_native(clcuda_queue *queue) {
     if (!CLC_PRESENT(queue) ||
         CLC_REPORT(clc_require_not_recording(queue, "other code's work on the native queue")))
         return NULL;
+    if (!clc_backlog_settle(queue)) {
+        CLC_REPORT(refuse_held("queue's work"));
+        return NULL;
+    }
     if (!atomic_exchange(&queue->is_shared, true)) {
         clc_lock(&queue->lock);
         clc_queue_close_replay(queue);
@@ -28,11 +39,21 @@ void *clcuda_queue_native(clcuda_queue *queue) {
     return queue->context->backend->handle_of(CLC_QUEUE, queue->timeline->native);
 }
 
-void *clcuda_event_native(clcuda_event *event) {
+static clcuda_status hand_over_event(const clcuda_event *event) {
+    CLC_TRY(clc_require(event, "event"));
+    if (event->is_host)
+        return CLC_FAIL(CLCUDA_ERROR_UNSUPPORTED, "a host event has no native handle");
+    if (event->is_pending)
+        (void)clc_backlog_settle(event->queue);
+    if (event->is_pending)
+        return refuse_held("event's command");
+    CLC_TRY(clc_event_outcome(event));
     /* Other code cannot know that an OpenCL queue needs a flush before another waits for it. */
-    if (!CLC_PRESENT(event) || (event->queue && CLC_REPORT(clc_queue_flush(event->queue))))
-        return NULL;
-    return event->native.end;
+    return event->queue ? clc_queue_flush(event->queue) : CLCUDA_OK;
+}
+
+void *clcuda_event_native(clcuda_event *event) {
+    return CLC_REPORT(hand_over_event(event)) ? NULL : event->native.end;
 }
 
 void *clc_buffer_share(const clcuda_buffer *buffer, size_t *offset) {

@@ -58,7 +58,7 @@ static clcuda_status wrap_event(clcuda_context *context, void *native, unsigned 
     if (!event)
         return CLC_NO_MEMORY();
     *event = (clcuda_event){.references = 1,
-                            .context = clcuda_context_retain(context),
+                            .context = clc_context_hold(context),
                             .native = {native, native, NULL},
                             .is_borrowed = !(flags & CLCUDA_WRAP_OWNED)};
     *result = event;

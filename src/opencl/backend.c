@@ -49,8 +49,20 @@ static clcuda_status context_create(const clc_device_spec *device, const clc_for
     return CLCUDA_OK;
 }
 
-static clcuda_status queue_create(void *native_context, const clc_foreign *foreign, bool *timing,
-                                  void **native) {
+static cl_command_queue open_queue(const clc_cl_context *context, int priority, bool timing,
+                                   cl_int *code) {
+    enum { PRIORITY = 0x1096, HIGH = 1, LOW = 4 }; /* of cl_khr_priority_hints */
+    const cl_command_queue_properties profiling = timing ? CL_QUEUE_PROFILING_ENABLE : 0;
+    if (!priority)
+        return clc_cl.CreateCommandQueue(context->context, context->device, profiling, code);
+    const cl_ulong properties[] = {CL_QUEUE_PROPERTIES, profiling, PRIORITY,
+                                   priority > 0 ? HIGH : LOW, 0};
+    return clc_cl_2.CreateCommandQueueWithProperties(context->context, context->device, properties,
+                                                     code);
+}
+
+static clcuda_status queue_create(void *native_context, const clc_foreign *foreign, int priority,
+                                  bool *timing, void **native) {
     clc_cl_context *context = native_context;
     if (foreign)
         CLC_TRY(clc_cl_admit_queue(context, foreign->handle, timing));
@@ -58,13 +70,10 @@ static clcuda_status queue_create(void *native_context, const clc_foreign *forei
     if (!queue)
         return CLC_NO_MEMORY();
     cl_int code = CL_SUCCESS;
-    queue->queue = foreign
-                       ? foreign->handle
-                       : clc_cl.CreateCommandQueue(context->context, context->device,
-                                                   *timing ? CL_QUEUE_PROFILING_ENABLE : 0, &code);
+    queue->queue = foreign ? foreign->handle : open_queue(context, priority, *timing, &code);
     queue->context = context;
     queue->unprofiled = NULL;
-    queue->has_profiling = *timing;
+    queue->has_profiling = *timing && !priority; /* the second queue would have none */
     queue->is_borrowed = foreign && !foreign->is_owned;
     queue->lane = atomic_fetch_add(&context->queues_made, 1) % CLC_CL_LANES;
     if (code != CL_SUCCESS) {

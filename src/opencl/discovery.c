@@ -199,6 +199,9 @@ static clcuda_status describe_device(clc_arena *arena, const clc_platform_spec *
     CLC_TRY(q->status);
     describe_extensions(arena, id, info);
     clc_offer_feature(info, CLCUDA_FEATURE_SHARED_ADDRESSES, clc_cl_has_svm(id, info));
+    clc_offer_feature(info, CLCUDA_FEATURE_QUEUE_PRIORITIES,
+                      clc_cl_2.CreateCommandQueueWithProperties && info->version_major >= 2 &&
+                          clc_has_word(info->extensions, "cl_khr_priority_hints"));
     device->capabilities = capabilities_of(info, features);
     device->capabilities.takes_ptx = strcmp(platform->name, "NVIDIA CUDA") == 0;
     device->capabilities.can_divide_exactly = floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;

@@ -44,9 +44,14 @@ typedef struct clc_opencl_2_calls {
     void(CL_API_CALL *SVMFree)(cl_context context, void *address);
     cl_int(CL_API_CALL *SetKernelExecInfo)(cl_kernel kernel, cl_uint what, size_t bytes,
                                            const void *value);
+    cl_command_queue(CL_API_CALL *CreateCommandQueueWithProperties)(cl_context context,
+                                                                    cl_device_id device,
+                                                                    const cl_ulong *properties,
+                                                                    cl_int *code);
 } clc_opencl_2_calls;
 
-#define CLC_OPENCL_2_CALLS(X) X(SVMAlloc) X(SVMFree) X(SetKernelExecInfo)
+#define CLC_OPENCL_2_CALLS(X)                                                                      \
+    X(SVMAlloc) X(SVMFree) X(SetKernelExecInfo) X(CreateCommandQueueWithProperties)
 
 extern clc_opencl_2_calls clc_cl_2;
 

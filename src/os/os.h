@@ -24,6 +24,7 @@ void clc_condition_wake_all(clc_condition *condition);
 /* The thread receives no signals. */
 clcuda_status clc_thread_start(clc_thread *thread, void *(*run)(void *), void *argument);
 void clc_thread_join(clc_thread thread);
+void clc_thread_detach(clc_thread thread);
 void clc_thread_pause(bool nap); /* yields the core, or sleeps for a moment */
 void clc_thread_sleep(unsigned milliseconds);
 uintptr_t clc_thread_id(void); /* of the calling thread, unique among those that live */

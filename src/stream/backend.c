@@ -32,7 +32,7 @@ static clcuda_status context_create(const clc_device_spec *spec, const clc_forei
         return CLC_NO_MEMORY();
     const clc_stream_driver *driver = device->driver;
     *context =
-        (clc_stream_context){driver, spec, device->ordinal, device->device, NULL, CLC_PRIMARY};
+        (clc_stream_context){driver, spec, device->ordinal, device->device, .tenure = CLC_PRIMARY};
     const clcuda_status status =
         foreign ? clc_stream_admit_context(context, foreign)
                 : clc_stream_check(driver, driver->open(context), "opening the device");
@@ -49,9 +49,20 @@ static void context_destroy(void *native) {
     free(context);
 }
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): the table's prototype */
-static clcuda_status queue_create(void *native_context, const clc_foreign *foreign, bool *timing,
-                                  void **native) {
+static int open_stream(const clc_stream_calls *calls, int priority, void **stream) {
+    if (!priority)
+        return calls->stream_create(stream, CLC_STREAM_NON_BLOCKING);
+    int least = 0;
+    int greatest = 0;
+    const int code = calls->priority_range(&least, &greatest);
+    return code ? code
+                : calls->stream_create_ranked(stream, CLC_STREAM_NON_BLOCKING,
+                                              priority > 0 ? greatest : least);
+}
+
+/* NOLINTBEGIN(readability-non-const-parameter): the table's prototype */
+static clcuda_status queue_create(void *native_context, const clc_foreign *foreign, int priority,
+                                  bool *timing, void **native) {
     const clc_stream_context *context = native_context;
     if (foreign)
         CLC_TRY(clc_stream_admit_queue(context, foreign->handle));
@@ -64,15 +75,15 @@ static clcuda_status queue_create(void *native_context, const clc_foreign *forei
                                 .diversion = NULL};
     int code = 0;
     if (!foreign)
-        CLC_IN_CONTEXT(
-            context, code,
-            context->driver->calls.stream_create(&queue->stream, CLC_STREAM_NON_BLOCKING));
+        CLC_IN_CONTEXT(context, code,
+                       open_stream(&context->driver->calls, priority, &queue->stream));
     if (code)
         free(queue);
     else
         *native = queue;
     return clc_stream_check(context->driver, code, "creating a stream");
 }
+/* NOLINTEND(readability-non-const-parameter) */
 
 static void queue_destroy(void *native) {
     clc_stream_queue *queue = native;
@@ -180,6 +191,9 @@ void clc_stream_fill_backend(clc_backend *backend) {
     backend->records_events_apart = true;
     backend->waits_in_pageable_copies = true;
     backend->has_addresses = true;
+    backend->waits_across = true;
+    backend->locks_any_memory = true;
+    backend->reach_peer = clc_stream_reach_peer;
     backend->handle_of = handle_of;
     backend->context_create = context_create;
     backend->context_destroy = context_destroy;

@@ -15,6 +15,7 @@ enum {
     CLC_RESULT_ILLEGAL_ADDRESS = 700,
     CLC_RESULT_LAUNCH_OUT_OF_RESOURCES = 701,
     CLC_RESULT_LAUNCH_TIMEOUT = 702,
+    CLC_RESULT_PEER_ALREADY_ENABLED = 704,
     CLC_RESULT_ASSERT = 710,
     CLC_RESULT_ALREADY_REGISTERED = 712,
     CLC_RESULT_LAUNCH_FAILED = 719,
@@ -48,6 +49,9 @@ typedef struct clc_stream_calls {
     int (*device_attribute)(int *value, int attribute, int device);
 
     int (*stream_create)(void **stream, unsigned flags);
+    int (*stream_create_ranked)(void **stream, unsigned flags, int priority);
+    int (*priority_range)(int *least, int *greatest);
+    int (*can_access_peer)(int *can, int device, int peer);
     int (*stream_destroy)(void *stream);
     int (*stream_synchronize)(void *stream);
     int (*stream_query)(void *stream); /* may be NULL */

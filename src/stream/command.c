@@ -19,6 +19,8 @@ static int copy_row(const clc_stream_queue *queue, const clc_copy *copy, size_t 
 }
 
 static int enqueue_copy(const clc_stream_queue *queue, const clc_copy *copy) {
+    if (copy->peer)
+        return clc_stream_copy_peer(queue, copy);
     /* A 2D copy takes no pitch of 2 GiB or more, and may refuse one that the driver did not choose.
      * Those go row by row. */
     if (copy->height > 1 && copy->from.pitch < INT32_MAX && copy->to.pitch < INT32_MAX) {
@@ -47,7 +49,7 @@ static int enqueue_image_copy(const clc_stream_queue *queue, const clc_image_cop
         const clc_copy_side host = {copy->host, 0, z * box->slice_pitch, box->row_pitch};
         const clc_copy rectangle = {copy->to_host ? device : host, copy->to_host ? host : device,
                                     box->size[0] * pixel, box->size[1] * (tall ? box->size[2] : 1),
-                                    false};
+                                    .blocks = false};
         code = enqueue_copy(queue, &rectangle);
     }
     return code;

@@ -122,6 +122,7 @@ static clcuda_status read_attributes(const clc_stream_driver *driver, int device
     spec->has_managed_memory = values[CLC_CONCURRENT_MANAGED] == 1;
     clc_offer_feature(info, CLCUDA_FEATURE_BUFFER_ADDRESSES, true);
     clc_offer_feature(info, CLCUDA_FEATURE_SHARED_ADDRESSES, true);
+    clc_offer_feature(info, CLCUDA_FEATURE_QUEUE_PRIORITIES, true);
     info->cache_bytes = values[CLC_CACHE_BYTES];
     info->constant_memory = values[CLC_CONSTANT_MEMORY];
     info->registers_per_group = values[CLC_GROUP_REGISTERS];

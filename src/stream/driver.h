@@ -41,6 +41,7 @@ typedef struct clc_stream_context {
     int ordinal, device;
     void *handle; /* where the vendor activates by context */
     enum { CLC_PRIMARY, CLC_OWNED, CLC_BORROWED } tenure;
+    atomic_uint_least64_t peers; /* a bit for each ordinal whose memory it reaches */
 } clc_stream_context;
 
 /* What `enter` changed, for `leave` to undo. */
@@ -73,6 +74,9 @@ typedef struct clc_stream_driver {
     int (*stream_context)(void *stream, void **context); /* NULL where `adopt` is */
     /* Sets `*ordinal` if the address is in a device's own memory. NULL where that is not asked. */
     int (*memory_ordinal)(uintptr_t address, int *ordinal);
+    int (*enable_peer)(const clc_stream_context *peer); /* for the current context */
+    int (*copy_peer)(uintptr_t to, const clc_stream_context *own, uintptr_t from,
+                     const clc_stream_context *peer, size_t bytes, void *stream);
     int (*copy_2d)(const clc_copy *copy, void *stream);
     /* Lets a function use that much dynamic shared memory. NULL where none needs to ask. */
     int (*allow_shared)(void *function, int bytes);

@@ -78,6 +78,11 @@ void *clc_stream_graph_handle(const void *graph);
 /* host_memory.c */
 void clc_stream_fill_host_memory(clc_backend *backend);
 
+/* peer.c */
+bool clc_stream_reach_peer(void *native, void *other);
+/* Needs the context current, and returns the driver's code. */
+int clc_stream_copy_peer(const clc_stream_queue *queue, const clc_copy *copy);
+
 /* kernel.c */
 clcuda_status clc_stream_kernel_create(void *native, void *module, const clc_kernel_info *info,
                                        void **result, clc_kernel_limits *limits);

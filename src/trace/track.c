@@ -178,7 +178,7 @@ static clc_track *take_track(const clcuda_device_info *device) {
 static bool make_anchor(const clc_backend *backend, void *context, clc_native_event *marker,
                         double *time) {
     void *idle = NULL;
-    if (backend->queue_create(context, NULL, &(bool){true}, &idle))
+    if (backend->queue_create(context, NULL, 0, &(bool){true}, &idle))
         return false;
     const bool has_marker = !backend->submit(idle, NULL, 0, marker);
     const bool has_passed = has_marker && !backend->event_wait(context, marker);

@@ -160,6 +160,12 @@ CUresult cuCtxPopCurrent(CUcontext *context) {
 CUresult cuStreamCreate(CUstream *stream, unsigned flags) {
     CALL(*stream = machine_stream(flags == CU_STREAM_NON_BLOCKING));
 }
+CUresult cuCtxGetStreamPriorityRange(int *least, int *greatest) {
+    CALL(REQUIRE(*machine_context(), "no context is current"); *least = 0; *greatest = -5);
+}
+CUresult cuStreamCreateWithPriority(CUstream *stream, unsigned flags, int priority) {
+    CALL(stand_in_priority = priority; *stream = machine_stream(flags == CU_STREAM_NON_BLOCKING));
+}
 CUresult cuStreamDestroy(CUstream stream) {
     DESTROYING_CALL(machine_destroy_stream(stream));
 }
@@ -232,6 +238,18 @@ CUresult cuMemcpyDtoHAsync(void *to, CUdeviceptr from, size_t bytes, CUstream st
 }
 CUresult cuMemcpyDtoDAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream) {
     CALL(machine_copy(on_device(to), on_device(from), bytes, 1, stream));
+}
+CUresult cuDeviceCanAccessPeer(int *can, CUdevice device, CUdevice peer) {
+    CALL(*can = machine_can_reach(device, peer));
+}
+CUresult cuCtxEnablePeerAccess(CUcontext peer, unsigned flags) {
+    CALL(REQUIRE(!flags, "unknown flags");
+         code = machine_enable_peer(stand_in_find(peer, "context")->device));
+}
+CUresult cuMemcpyPeerAsync(CUdeviceptr to, CUcontext to_context, CUdeviceptr from,
+                           CUcontext from_context, size_t bytes, CUstream stream) {
+    CALL(machine_copy_peer((void *)to, stand_in_find(to_context, "context")->device, (void *)from,
+                           stand_in_find(from_context, "context")->device, bytes, stream));
 }
 CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, size_t count, CUstream stream) {
     CALL(machine_fill((void *)to, value, 1, count, stream));

@@ -111,6 +111,12 @@ hipError_t hipDeviceGetAttribute(int *value, hipDeviceAttribute_t attribute, int
 hipError_t hipStreamCreateWithFlags(hipStream_t *stream, unsigned flags) {
     CALL(*stream = machine_stream(flags == hipStreamNonBlocking));
 }
+hipError_t hipDeviceGetStreamPriorityRange(int *least, int *greatest) {
+    CALL(*least = 1; *greatest = -1);
+}
+hipError_t hipStreamCreateWithPriority(hipStream_t *stream, unsigned flags, int priority) {
+    CALL(stand_in_priority = priority; *stream = machine_stream(flags == hipStreamNonBlocking));
+}
 hipError_t hipStreamDestroy(hipStream_t stream) {
     DESTROYING_CALL(machine_destroy_stream(stream));
 }
@@ -180,6 +186,16 @@ hipError_t hipMemcpyDtoHAsync(void *to, hipDeviceptr_t from, size_t bytes, hipSt
 hipError_t hipMemcpyDtoDAsync(hipDeviceptr_t to, hipDeviceptr_t from, size_t bytes,
                               hipStream_t stream) {
     CALL(machine_copy((side){to, 0, false}, (side){from, 0, false}, bytes, 1, stream));
+}
+hipError_t hipDeviceCanAccessPeer(int *can, int device, int peer) {
+    CALL(*can = machine_can_reach(device, peer));
+}
+hipError_t hipDeviceEnablePeerAccess(int peer, unsigned flags) {
+    CALL(REQUIRE(!flags, "unknown flags"); code = machine_enable_peer(peer));
+}
+hipError_t hipMemcpyPeerAsync(void *to, int to_device, const void *from, int from_device,
+                              size_t bytes, hipStream_t stream) {
+    CALL(machine_copy_peer(to, to_device, from, from_device, bytes, stream));
 }
 hipError_t hipMemsetD8Async(hipDeviceptr_t to, unsigned char value, size_t count,
                             hipStream_t stream) {

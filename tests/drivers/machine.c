@@ -308,8 +308,9 @@ void machine_record(void *handle, void *on) {
     e->at = hold(use_stream(on));
 }
 
+/* The event may be any device's. */
 void machine_wait(void *on, void *handle) {
-    const event *e = machine_use(handle, "event");
+    const event *e = stand_in_find(handle, "event")->handle;
     REQUIRE(e->at.on, "an event that was never recorded is waited for");
     e->at.on->references++;
     enqueue(use_stream(on), (command){.kind = WAIT, .awaited = e->at});

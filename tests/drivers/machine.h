@@ -75,6 +75,12 @@ typedef struct side {
 void machine_copy(side to, side from, size_t width, size_t height, void *handle);
 void machine_fill(void *to, uint32_t value, size_t value_bytes, size_t count, void *handle);
 
+/* The second device reaches the first's memory, and not the other way round. */
+int machine_can_reach(int device, int peer);
+int machine_enable_peer(int peer);
+void machine_copy_peer(void *to, int to_device, const void *from, int from_device, size_t bytes,
+                       void *handle);
+
 void machine_begin_capture(void *handle);
 void *machine_end_capture(void *handle);
 void *machine_instantiate(void *graph);

@@ -1,4 +1,4 @@
-/* Host memory that the caller locks, and how much memory is left. */
+/* Memory that is not a device's own: the host's and a peer's. And how much is left. */
 #include "machine_parts.h"
 
 #include <string.h>
@@ -41,4 +41,31 @@ size_t machine_free_bytes(void) {
     for (const record *r = stand_in_records(); r; r = r->next)
         left -= r->device == *machine_current() && strcmp(r->kind, "memory") == 0 ? r->bytes : 0;
     return left;
+}
+
+static bool peer_is_enabled;
+
+int machine_can_reach(int device, int peer) {
+    return device > peer;
+}
+
+int machine_enable_peer(int peer) {
+    REQUIRE(machine_can_reach(*machine_current(), peer), "the device cannot reach that peer");
+    const int code = peer_is_enabled ? ALREADY_ENABLED : 0;
+    peer_is_enabled = true;
+    return code;
+}
+
+static bool lies_on(const void *start, size_t bytes, int device) {
+    const record *found = stand_in_memory(start, bytes, "memory");
+    return found && found->device == device;
+}
+
+void machine_copy_peer(void *to, int to_device, const void *from, int from_device, size_t bytes,
+                       void *handle) {
+    REQUIRE(lies_on(to, bytes, to_device) && lies_on(from, bytes, from_device),
+            "the memory is not on the device that is named for it");
+    REQUIRE(to_device == from_device || (peer_is_enabled && to_device > from_device),
+            "the driver would copy through the host");
+    machine_copy((side){to, 0, false}, (side){from, 0, false}, bytes, 1, handle);
 }

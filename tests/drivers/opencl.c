@@ -5,6 +5,7 @@
 #define CL_TARGET_OPENCL_VERSION 200
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
+#include <CL/cl_ext.h>
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -158,6 +159,14 @@ static bool answer_as_gpu(cl_device_id id, cl_device_info what, void *value) {
 cl_int clGetDeviceInfo(cl_device_id id, cl_device_info what, ANSWER) {
     if (answer_as_gpu(id, what, value))
         return CL_SUCCESS;
+    if (what == CL_DEVICE_EXTENSIONS) {
+        char words[4096] = "cl_khr_priority_hints ";
+        const size_t own = strlen(words);
+        BEGIN(clGetDeviceInfo, NOTHING);
+        const cl_int code =
+            failure ? failure : call(id, what, sizeof words - own, words + own, NULL);
+        return code ? code : answer_with(words, room, value, bytes);
+    }
     if (what == CL_DEVICE_LOCAL_MEM_SIZE) {
         *(cl_ulong *)value = 48 << 10; /* as on NVIDIA's driver */
         return CL_SUCCESS;
@@ -183,6 +192,14 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint coun
 cl_command_queue clCreateCommandQueue(cl_context c, cl_device_id id,
                                       cl_command_queue_properties properties, cl_int *code) {
     CREATE(clCreateCommandQueue, "queue", USE(c, "context"), c, id, properties);
+}
+/* The real driver need not know priorities. */
+cl_command_queue clCreateCommandQueueWithProperties(cl_context c, cl_device_id id,
+                                                    const cl_queue_properties *list, cl_int *code) {
+    REQUIRE(list[0] == CL_QUEUE_PROPERTIES && list[2] == CL_QUEUE_PRIORITY_KHR && !list[4],
+            "unknown properties");
+    stand_in_priority = (int)list[3];
+    return clCreateCommandQueue(c, id, list[1], code);
 }
 cl_mem clCreateBuffer(cl_context c, cl_mem_flags flags, size_t bytes, void *host, cl_int *code) {
     CREATE(clCreateBuffer, "memory", USE(c, "context"), c, flags, bytes, host);

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+_Atomic int stand_in_priority;
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static record *records;
 static size_t calls_left;

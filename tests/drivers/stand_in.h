@@ -23,6 +23,8 @@ const char *stand_in_failed_call(void);
 /* Objects that were made and not destroyed. Any that are left at exit are a breach, unless
  * $STAND_IN_MAY_LEAK is set. */
 size_t stand_in_alive(void);
+/* The driver's own number for the latest queue that was given a priority. */
+extern _Atomic int stand_in_priority;
 
 /* ---- For the drivers ---- */
 

@@ -125,6 +125,50 @@ START_TEST(each_primitive_builds_and_launches) {
 }
 END_TEST
 
+START_TEST(a_priority_reaches_the_driver) {
+    static const int numbers[][2] = {[CLCUDA_BACKEND_OPENCL] = {1, 4},
+                                     [CLCUDA_BACKEND_CUDA] = {-5, 0},
+                                     [CLCUDA_BACKEND_HIP] = {-1, 1}};
+    stand_in_priority = 99;
+    clcuda_queue_release(
+        clcuda_queue_create(context, _i ? CLCUDA_QUEUE_LOW_PRIORITY : CLCUDA_QUEUE_HIGH_PRIORITY));
+    ck_assert_int_eq(stand_in_priority, numbers[info->backend][_i]);
+}
+END_TEST
+
+/* Through the host, the copy would be done by the time that the event has its native handle. */
+START_TEST(a_device_copies_from_a_peer_by_itself) {
+    CLCUDA_AUTO(context) first = clcuda_context_create(clcuda_device_wrap(info->backend, 0));
+    CLCUDA_AUTO(queue) theirs = clcuda_queue_create(first, 0);
+    CLCUDA_AUTO(queue) onlooker = clcuda_queue_create(context, 0);
+    CLCUDA_AUTO(buffer) from = clcuda_buffer_create_from_host(first, 4, 0, &(int){7});
+    CLCUDA_AUTO(buffer) to = zeros(4);
+    CLCUDA_AUTO(event) done = NULL;
+    int early = -1;
+    clcuda_buffer_copy_across(from, theirs, 0, 4, to, queue, 0, &done);
+    ck_assert_ptr_nonnull(clcuda_event_native(done));
+    clcuda_buffer_read(to, onlooker, 0, 4, &early);
+    ck_assert_int_eq(early, 0);
+    EXPECT_INTS(to, 7);
+}
+END_TEST
+
+START_TEST(a_held_command_that_the_driver_refuses_is_told_later) {
+    CLCUDA_AUTO(buffer) buffer = zeros(8);
+    CLCUDA_AUTO(event) gate = clcuda_event_create(context);
+    CLCUDA_AUTO(event) refused = NULL;
+    clcuda_queue_wait(queue, gate);
+    EXPECT_OK(clcuda_buffer_fill_async(buffer, queue, 0, 4, &(int){7}, 4, &refused));
+    EXPECT_OK(clcuda_buffer_fill_async(buffer, queue, 4, 4, &(int){8}, 4, NULL));
+    stand_in_fail(1, SOME_ERROR);
+    clcuda_event_signal(gate);
+    EXPECT_FAILURE(clcuda_event_wait(refused), DRIVER, "waited on the host");
+    EXPECT_FAILURE(clcuda_queue_finish(queue), DRIVER, "waited on the host");
+    stand_in_fail(0, NO_FAULT);
+    EXPECT_INTS(buffer, 0, 8);
+}
+END_TEST
+
 int main(int argc, char **argv) {
     char selector[64];
     snprintf(selector, sizeof selector, "%s:stand-in 1", argc == 2 ? argv[1] : "");
@@ -140,6 +184,7 @@ int main(int argc, char **argv) {
         tcase_add_loop_test(tests, a_replay_waits_for_the_last_one_and_not_for_what_followed_it, 0,
                             2);
         tcase_add_test(tests, a_change_that_the_driver_refuses_still_takes_effect);
+        tcase_add_test(tests, a_device_copies_from_a_peer_by_itself);
         tcase_add_test(tests, flushing_asks_about_the_stream);
         tcase_add_test(tests, a_range_too_large_for_one_grid_takes_several);
         if (info->backend == CLCUDA_BACKEND_CUDA)
@@ -148,6 +193,11 @@ int main(int argc, char **argv) {
         tcase_set_tags(tests, "primitives");
         tcase_add_loop_test(tests, each_primitive_builds_and_launches, 0, PRIMITIVE_COUNT);
     }
+    TCase *of_queues = add_case(suite, "stand-in's queues");
+    tcase_add_loop_test(of_queues, a_priority_reaches_the_driver, 0, 2);
+    tcase_add_test(of_queues, a_held_command_that_the_driver_refuses_is_told_later);
+    add_host_call_tests(suite);
+    add_across_tests(suite);
     add_buffer_tests(suite);
     add_memory_tests(suite);
     add_staging_tests(suite);

@@ -247,11 +247,61 @@ static bool borrow(const fixture *f) {
     return strcmp(got, "\1\1") == 0;
 }
 
+static void count_call(void *calls) {
+    ++*(int *)calls;
+}
+
+static bool wait_on_the_host(const fixture *f) {
+    CLCUDA_AUTO(queue)
+    own = clcuda_queue_create(f->context, CLCUDA_QUEUE_SLEEP | CLCUDA_QUEUE_HIGH_PRIORITY);
+    CLCUDA_AUTO(buffer) out = clcuda_buffer_create_from_host(f->context, 2, 0, "\1\2");
+    CLCUDA_AUTO(event) gate = clcuda_event_create(f->context);
+    CLCUDA_AUTO(event) called = NULL;
+    CLCUDA_AUTO(graph) graph = NULL;
+    int calls = 0;
+    if (!clcuda_queue_begin_recording(own)) {
+        clcuda_buffer_fill_async(out, own, 1, 1, "\3", 1, NULL);
+        graph = clcuda_queue_end_recording(own);
+    }
+    clcuda_queue_wait(own, gate);
+    clcuda_graph_launch(graph, own, NULL);
+    CLCUDA_LAUNCH(f->mix_in, own, clcuda_range_1d(32, 32), out, f->ones, 2, 'a' - 4);
+    clcuda_queue_call(own, count_call, &calls, &called);
+    clcuda_event_signal(gate);
+    clcuda_queue_finish(own);
+    return starts_with(f, out, "ag") && calls == 1;
+}
+
+/* Between a stand-in's two GPUs, one way is direct and the other through the host. */
+static bool copy_across(const fixture *f) {
+    clcuda_platform *platform = clcuda_device_platform(clcuda_context_device(f->context));
+    const size_t last = clcuda_platform_device_count(platform) - 1;
+    CLCUDA_AUTO(context) far = clcuda_context_create(clcuda_platform_open_device(platform, last));
+    CLCUDA_AUTO(queue) theirs = clcuda_queue_create(far, 0);
+    CLCUDA_AUTO(buffer) here = clcuda_buffer_create_from_host(f->context, 4, 0, "abcd");
+    CLCUDA_AUTO(buffer) there = clcuda_buffer_create(far, 2, 0);
+    clcuda_buffer_copy_across(here, f->queue, 0, 2, there, theirs, 0, NULL);
+    clcuda_buffer_copy_across(there, theirs, 0, 2, here, f->queue, 2, NULL);
+    clcuda_queue_finish(theirs);
+    clcuda_queue_finish(f->queue);
+    return starts_with(f, here, "abab");
+}
+
 const step workload[] = {
-    {"opening", open_again},         {"compiling", compile},  {"compiling C++", compile_cxx},
-    {"a binary", save_and_restore},  {"transfers", transfer}, {"large transfers", transfer_much},
-    {"events", use_events},          {"images", use_images},  {"a graph", use_a_graph},
-    {"primitives", use_primitives},  {"wrapping", borrow},    {"checks", use_checks},
+    {"opening", open_again},
+    {"compiling", compile},
+    {"compiling C++", compile_cxx},
+    {"a binary", save_and_restore},
+    {"transfers", transfer},
+    {"large transfers", transfer_much},
+    {"events", use_events},
+    {"images", use_images},
+    {"a graph", use_a_graph},
+    {"primitives", use_primitives},
+    {"wrapping", borrow},
+    {"checks", use_checks},
     {"shared memory", share_memory},
+    {"host calls", wait_on_the_host},
+    {"copies across", copy_across},
 };
 const size_t workload_steps = COUNT(workload);

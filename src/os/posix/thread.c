@@ -40,6 +40,10 @@ void clc_thread_join(clc_thread thread) {
     pthread_join(thread, NULL);
 }
 
+void clc_thread_detach(clc_thread thread) {
+    pthread_detach(thread);
+}
+
 void clc_thread_pause(bool nap) {
     if (nap)
         usleep(50);

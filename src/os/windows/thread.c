@@ -66,6 +66,10 @@ void clc_thread_join(clc_thread thread) {
     CloseHandle(thread);
 }
 
+void clc_thread_detach(clc_thread thread) {
+    CloseHandle(thread);
+}
+
 void clc_thread_pause(bool nap) {
     if (nap)
         Sleep(1);
