@@ -166,6 +166,9 @@ typedef enum clcuda_feature {
     CLCUDA_FEATURE_BUFFER_ADDRESSES = 6,   /* clcuda_buffer_address takes any buffer */
     CLCUDA_FEATURE_SHARED_ADDRESSES = 7,   /* it takes a shared one */
     CLCUDA_FEATURE_QUEUE_PRIORITIES = 8,
+    CLCUDA_FEATURE_COOPERATIVE_LAUNCH = 9, /* see clcuda_cooperative */
+    CLCUDA_FEATURE_SYMBOLS = 10,           /* see clcuda_program_open_symbol */
+    CLCUDA_FEATURE_SPIRV = 11,             /* for clcuda_program_create_from_native */
     CLCUDA_FEATURE_FORCE_32 = 0x7fffffff
 } clcuda_feature;
 
@@ -536,6 +539,7 @@ typedef enum clcuda_parameter_kind {
     CLCUDA_PARAMETER_IMAGE_2D = 6,
     CLCUDA_PARAMETER_IMAGE_3D = 7,
     CLCUDA_PARAMETER_SAMPLER = 8,
+    CLCUDA_PARAMETER_BUFFER_OR_VALUE = 9, /* 8 bytes, in native code that does not tell which */
     CLCUDA_PARAMETER_FORCE_32 = 0x7fffffff
 } clcuda_parameter_kind;
 
@@ -565,6 +569,13 @@ CLCUDA_API clcuda_program *clcuda_program_create_from_file(clcuda_context *conte
  * is rebuilt from the source saved with it, and so is code that is to have checks. */
 CLCUDA_API clcuda_program *clcuda_program_create_from_binary(clcuda_context *context,
                                                              const void *binary, size_t bytes);
+/* PTX or a cubin on NVIDIA, a code object or a bundle of them on AMD, and on OpenCL the driver's
+ * own binary or SPIR-V. The bytes are copied, and the program is returned built. Arguments are
+ * checked as far as the code tells. A C++ kernel goes by its name, and by its mangled one. Code for
+ * another device, or that is cut short, is CLCUDA_ERROR_INVALID_BINARY. There is no checksum, and a
+ * driver may crash on other damage: to save a program, prefer clcuda_program_binary. */
+CLCUDA_API clcuda_program *clcuda_program_create_from_native(clcuda_context *context,
+                                                             const void *code, size_t bytes);
 CLCUDA_API clcuda_program *clcuda_program_retain(clcuda_program *program);
 CLCUDA_API void clcuda_program_release(clcuda_program *program);
 CLCUDA_API clcuda_context *clcuda_program_context(clcuda_program *program);
@@ -615,6 +626,27 @@ CLCUDA_API size_t clcuda_program_kernel_count(clcuda_program *program);
 CLCUDA_API const clcuda_signature *clcuda_program_kernel_signature(clcuda_program *program,
                                                                    size_t index);
 
+/* What a kernel takes of the device. What cannot be known is 0: doc/api.md has a table. Later
+ * versions only append fields. */
+typedef struct clcuda_kernel_info {
+    uint32_t registers;        /* of 32 bits, for each work-item */
+    uint32_t scalar_registers; /* for each wave, on AMD */
+    uint32_t spills; /* as the compiler counts them: registers on AMD, instructions on NVIDIA */
+    uint32_t occupancy_percent; /* of a compute unit's work-items, as far as registers go */
+    uint64_t private_memory;    /* for each work-item: arrays, calls and spills */
+    uint64_t local_memory;      /* as from clcuda_kernel_local_memory */
+    size_t max_group_size;      /* as from clcuda_kernel_max_group_size */
+} clcuda_kernel_info;
+
+/* As clcuda_kernel_get_info, and works on a compile-only target too. */
+CLCUDA_API const clcuda_kernel_info *clcuda_program_kernel_info(clcuda_program *program,
+                                                                size_t index);
+
+/* A program-scope variable as a buffer of its size, which keeps the program alive: __device__ or
+ * __constant__ in C++ ("table", "ns::count"), and __global in OpenCL C. It must be neither static
+ * nor const. Any other name is CLCUDA_ERROR_INVALID_VALUE. Needs CLCUDA_FEATURE_SYMBOLS. */
+CLCUDA_API clcuda_buffer *clcuda_program_open_symbol(clcuda_program *program, const char *name);
+
 /* Builds go through a cache, in memory and on disk. One that cannot be used never fails a build. */
 typedef struct clcuda_cache_info {
     uint64_t entries, bytes, limit_bytes; /* on disk */
@@ -629,7 +661,8 @@ CLCUDA_API clcuda_status clcuda_cache_clear(void);
 
 /* ---- Kernels ------------------------------------------------------------------------------- */
 
-#define CLCUDA_RANGE_COVER 1U /* set by clcuda_cover */
+#define CLCUDA_RANGE_COVER 1U       /* set by clcuda_cover */
+#define CLCUDA_RANGE_COOPERATIVE 2U /* set by clcuda_cooperative */
 
 /* Sizes count work-items. A local size of 0 lets the library choose one that divides the global
  * size. One that is given must divide it too, except for OpenCL C built with -cl-std=CL2.0 or later
@@ -649,6 +682,10 @@ CLCUDA_API clcuda_range clcuda_range_3d(size_t global_x, size_t global_y, size_t
                                         size_t local_x, size_t local_y, size_t local_z);
 /* Lets the global size be rounded up to whole groups. The kernel must then guard its index. */
 CLCUDA_API clcuda_range clcuda_cover(clcuda_range range);
+/* Has all groups run at once, so that they can wait for each other, as in CUDA's grid.sync(). More
+ * than clcuda_kernel_resident_groups are CLCUDA_ERROR_INVALID_RANGE. OpenCL C that calls
+ * clcuda_grid_barrier() is always launched so. Needs CLCUDA_FEATURE_COOPERATIVE_LAUNCH. */
+CLCUDA_API clcuda_range clcuda_cooperative(clcuda_range range);
 
 typedef enum clcuda_arg_kind {
     CLCUDA_ARG_UNSET = 0,
@@ -689,6 +726,13 @@ CLCUDA_API uint64_t clcuda_kernel_local_memory(clcuda_kernel *kernel);
 CLCUDA_API size_t clcuda_kernel_max_group_size(clcuda_kernel *kernel);
 /* The group size that a local size of 0 aims for. */
 CLCUDA_API size_t clcuda_kernel_suggested_group_size(clcuda_kernel *kernel);
+/* Lent for as long as the program lives. Never NULL: on failure every field is 0. */
+CLCUDA_API const clcuda_kernel_info *clcuda_kernel_get_info(clcuda_kernel *kernel);
+/* Groups of that many work-items that the whole device holds at once, each with `local_bytes` of
+ * local arguments or shared_bytes. OpenCL does not tell, so there it is one for each compute unit.
+ * A group that could not be launched gives 0, and CLCUDA_ERROR_INVALID_RANGE. */
+CLCUDA_API size_t clcuda_kernel_resident_groups(clcuda_kernel *kernel, size_t group_size,
+                                                size_t local_bytes);
 
 /* Checks the arguments against the signature and enqueues the kernel; nothing is converted. The
  * arguments are copied, so threads may launch one kernel at once. CLCUDA_LAUNCH is the short form.

@@ -11,7 +11,7 @@ build_in "$folder" -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Debug -DBACKEND=a
     '-DCMAKE_C_FLAGS_DEBUG=-O1 -gline-tables-only' \
     -DBUILD_SHARED_LIBS=OFF -DCLCUDA_BUILD_EXTRAS=OFF -DCLCUDA_BUILD_TESTS=OFF -DCLCUDA_BUILD_FUZZERS=ON \
     -DCLCUDA_SANITIZE=address,undefined,fuzzer-no-link -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
-for target in ${TARGETS:-front_end container selector options}; do
+for target in ${TARGETS:-front_end container object selector options}; do
     mkdir -p "$folder/corpus/$target"
     start=(-max_len=600 "-dict=$root/tests/fuzz/words.dict")
     [[ $target == front_end ]] && start=(-max_len=10000 "$root/tests/kernels")

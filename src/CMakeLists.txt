@@ -46,7 +46,7 @@ if(BUILD_SHARED_LIBS AND NOT WIN32)
   set_target_properties(clcuda PROPERTIES INTERPROCEDURAL_OPTIMIZATION_RELEASE ${can_inline_across_files})
 endif()
 
-foreach(folder base os core trace compiler compiler/source compiler/tree compiler/parse compiler/pass
+foreach(folder base os object core trace compiler compiler/source compiler/tree compiler/parse compiler/pass
     compiler/print compiler/device primitives interop)
   clcuda_add_folder(${folder})
 endforeach()

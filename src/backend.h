@@ -122,6 +122,7 @@ typedef struct clc_launch {
     void *kernel;
     const char *name;
     uint32_t dimensions;
+    bool is_cooperative;
     bool is_split; /* a translated kernel that takes several native launches */
     /* In a ragged dimension `global` is less than groups * local, and the last group is smaller. */
     size_t global[3], groups[3], local[3], offset[3];
@@ -279,10 +280,22 @@ typedef struct clc_backend {
     clcuda_status (*module_load)(void *context, const clc_code *code, void **module);
     /* Fills in the image that `compile` has left out. */
     clcuda_status (*module_image)(void *context, void *module, clc_code *code);
+    /* As `compile`, for a user's native code in the image. It may put a part in the whole's place.
+     */
+    clcuda_status (*module_open)(void *context, const clc_device_spec *device, clc_code *code,
+                                 void **module);
+    /* Only on a device with CLCUDA_FEATURE_SYMBOLS. */
+    clcuda_status (*module_variable)(void *context, void *module, const char *symbol,
+                                     clc_located *located, size_t *bytes);
     void (*module_destroy)(void *context, void *module);
 
     clcuda_status (*kernel_create)(void *context, void *module, const clc_kernel_info *info,
                                    void **kernel, clc_kernel_limits *limits);
+    /* Adds the registers and private memory that the driver knows of, and the code did not tell. */
+    clcuda_status (*kernel_describe)(void *context, void *kernel, clcuda_kernel_info *info);
+    /* NULL where the driver does not tell. */
+    clcuda_status (*kernel_groups_per_unit)(void *context, void *kernel, size_t group_size,
+                                            size_t local_bytes, size_t *groups);
     void (*kernel_destroy)(void *kernel);
 } clc_backend;
 

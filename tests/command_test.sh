@@ -20,6 +20,7 @@ fi
 
 echo 'kernel void scale(global float *x, T a) { *x *= a; }' >'my kernel.k'
 expect 0 'scale(__global float *x, float a)' "$clcuda" compile 'my kernel.k' -D T=float -o saved
+expect 0 '0 bytes local' "$clcuda" compile 'my kernel.k' -D T=float
 expect 0 'my kernel.k"' "$clcuda" compile 'my kernel.k' -DT=float --emit-source
 cp saved before
 expect 1 'my kernel.k' "$clcuda" compile 'my kernel.k' -o saved

@@ -134,6 +134,11 @@ static void ask_of_each(const handles *h) {
     FAILS(clcuda_graph_set_arg(h->graph, 0, 0, CLCUDA_ARG(1)));
     FAILS(clcuda_kernel_program(h->kernel));
     FAILS(clcuda_kernel_name(h->kernel));
+    FAILS(clcuda_kernel_get_info(h->kernel));
+    FAILS(clcuda_kernel_resident_groups(h->kernel, 1, 0));
+    FAILS(clcuda_program_kernel_info(h->program, 0));
+    FAILS(clcuda_program_open_symbol(h->program, "x"));
+    FAILS(clcuda_program_create_from_native(h->context, host, 4));
     FAILS(clcuda_kernel_signature(h->kernel));
     FAILS(clcuda_kernel_local_memory(h->kernel));
     FAILS(clcuda_kernel_max_group_size(h->kernel));
@@ -279,6 +284,8 @@ START_TEST(a_null_pointer_is_refused) {
     FAILS(clcuda_program_create(context, NULL));
     FAILS(clcuda_program_create_from_file(context, NULL));
     FAILS(clcuda_program_create_from_binary(context, NULL, 4));
+    FAILS(clcuda_program_create_from_native(context, NULL, 4));
+    FAILS(clcuda_program_open_symbol(live.program, NULL));
     FAILS(clcuda_program_add_header(unbuilt, NULL, ""));
     FAILS(clcuda_program_add_header(unbuilt, "a.h", NULL));
     FAILS(clcuda_program_add_unit(unbuilt, NULL, ""));

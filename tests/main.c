@@ -45,6 +45,8 @@ static int run_device_tests(const char *target, bool may_skip) {
     add_fixture_tests(suite);
     add_group_size_tests(suite);
     add_link_tests(suite);
+    add_native_tests(suite);
+    add_resource_tests(suite);
     add_atomic_tests(suite);
     add_portable_tests(suite);
     if (!target) {
@@ -56,6 +58,7 @@ static int run_device_tests(const char *target, bool may_skip) {
         add_memory_tests(suite);
         add_program_tests(suite);
         add_binary_tests(suite);
+        add_symbol_tests(suite);
         add_launch_tests(suite);
         add_cxx_tests(suite);
         add_cuda_kernels_tests(suite);

@@ -136,6 +136,16 @@ static void upload(const command *c, clcuda_queue *on) {
     clcuda_buffer_write_async(c->to.buffer, on, offset_in_buffer(&c->to), c->to.bytes, data, NULL);
 }
 
+/* One group can cooperate on every stand-in, and an odd scalar takes the kernel of native code. */
+static void mix(const model *m, const command *c, clcuda_queue *on) {
+    const size_t bytes = c->to.bytes;
+    clcuda_range range = clcuda_cover(clcuda_range_1d(bytes, 32));
+    if (bytes <= 32 && clcuda_device_has_feature(device, CLCUDA_FEATURE_COOPERATIVE_LAUNCH))
+        range = clcuda_cooperative(range);
+    CLCUDA_LAUNCH(c->pattern[0] % 2 ? m->play->native_mix_in : m->play->mix_in, on, range,
+                  c->to.buffer, c->from.buffer, (uint32_t)bytes, (uint32_t)c->pattern[0]);
+}
+
 static void issue(const model *m, const command *c, clcuda_queue *on) {
     clcuda_buffer *to = c->to.buffer;
     const size_t at = offset_in_buffer(&c->to);
@@ -146,8 +156,7 @@ static void issue(const model *m, const command *c, clcuda_queue *on) {
         clcuda_buffer_copy_async(c->from.buffer, on, offset_in_buffer(&c->from), bytes, to, at,
                                  NULL);
     else if (c->kind == MIX_IN)
-        CLCUDA_LAUNCH(m->play->mix_in, on, clcuda_cover(clcuda_range_1d(bytes, 32)), to,
-                      c->from.buffer, (uint32_t)bytes, (uint32_t)c->pattern[0]);
+        mix(m, c, on);
     else if (c->kind == UPLOAD)
         upload(c, on);
     else if (c->kind == RUNNING_SUM)
@@ -261,6 +270,22 @@ static void create_in(model *m, window *slot, size_t on) {
 
 static void create(model *m, size_t on) {
     create_in(m, &m->windows[below(m, BUFFERS)], on);
+}
+
+/* The buffer alone keeps its program alive. */
+static void open_symbol(model *m, size_t on) {
+    enum { BYTES = 1000 };
+    if (below(m, 16) || !clcuda_device_has_feature(device, CLCUDA_FEATURE_SYMBOLS))
+        return;
+    CLCUDA_AUTO(program)
+    program = clcuda_program_create(context, "global uchar v[1000] __attribute__((aligned(128)));"
+                                             "kernel void k(void) { v[0]++; }");
+    clcuda_program_build(program, OPTIONS("-cl-std=CL2.0"));
+    window *slot = &m->windows[below(m, BUFFERS)];
+    memory *made = hold(allocate(sizeof *made + BYTES));
+    made->last_queue = on;
+    replace(slot, (window){clcuda_program_open_symbol(program, "v"), made, 0, BYTES});
+    clcuda_buffer_fill(slot->buffer, m->queues[on], 0, BYTES, "", 1);
 }
 
 static void view(model *m, size_t on) {
@@ -384,10 +409,10 @@ static bool goes_well(const model *m) {
 
 void *run_play(void *given) {
     static void (*const steps[])(model *, size_t) = {
-        run_command, run_command, run_command, run_command,     run_command, run_command,
-        run_command, run_command, create,      create,          create,      view,
-        write_some,  read_one,    read_one,    record,          replay,      replay,
-        overstep,    renew_queue, change,      involve_the_host};
+        run_command, run_command, run_command, run_command,      run_command, run_command,
+        run_command, run_command, create,      create,           create,      view,
+        write_some,  read_one,    read_one,    record,           replay,      replay,
+        overstep,    renew_queue, change,      involve_the_host, open_symbol};
     play *p = given;
     model m = {p, p->seed, .queues = {clcuda_queue_retain(p->shared)}};
     m.far = clcuda_queue_create(p->far, 0);

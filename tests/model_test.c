@@ -6,6 +6,16 @@ enum { THREADS = 8 };
 
 static size_t thread_count;
 
+/* The host executor runs no PTX, and code with checks has other parameters. */
+static clcuda_kernel *from_native_code(clcuda_kernel *kernel) {
+    if (is_host_executor() || getenv("CLCUDA_CHECK"))
+        return clcuda_kernel_retain(kernel);
+    size_t bytes = 0;
+    const void *code = clcuda_program_native_code(clcuda_kernel_program(kernel), &bytes);
+    return kernel_of(clcuda_program_create_from_native(context, code, bytes),
+                     clcuda_kernel_name(kernel));
+}
+
 /* $CLCUDA_TEST_STEPS sets the length. */
 static void play_seed(uint64_t seed) {
     const char *given = getenv("CLCUDA_TEST_STEPS");
@@ -14,6 +24,7 @@ static void play_seed(uint64_t seed) {
     CLCUDA_AUTO(kernel) mix_in = kernel_of(clcuda_program_create(context, kernel_mix_cl), "mix_in");
     CLCUDA_AUTO(context)
     far = clcuda_context_create(clcuda_platform_open_device(clcuda_device_platform(device), 0));
+    CLCUDA_AUTO(kernel) native_mix_in = from_native_code(mix_in);
     play plays[THREADS];
     pthread_t threads[THREADS];
     for (size_t i = 0; i < thread_count; i++) {
@@ -22,7 +33,8 @@ static void play_seed(uint64_t seed) {
                           mix_in,
                           queue,
                           far,
-                          .runs_only_mix_in = is_stand_in()};
+                          .runs_only_mix_in = is_stand_in(),
+                          native_mix_in};
         ck_assert_int_eq(pthread_create(&threads[i], NULL, run_play, &plays[i]), 0);
     }
     for (size_t i = 0; i < thread_count; i++)

@@ -182,6 +182,22 @@ static int exit_behind_the_host(void) {
     return clcuda_last_error() ? EXIT_FAILURE : 42;
 }
 
+static int replay_native_code(void) {
+    poke(0);
+    size_t bytes = 0;
+    const void *code = clcuda_program_native_code(clcuda_kernel_program(kernel), &bytes);
+    clcuda_kernel *native = clcuda_kernel_create(
+        clcuda_program_create_from_native(context, code, bytes), clcuda_kernel_name(kernel));
+    clcuda_queue_begin_recording(queue);
+    CLCUDA_LAUNCH(native, queue, clcuda_range_1d(1, 1), buffer, 0L);
+    clcuda_graph *graph = clcuda_queue_end_recording(queue);
+    for (long i = 0; i < 2; i++) {
+        clcuda_graph_set_arg(graph, 0, 1, CLCUDA_ARG(i));
+        clcuda_graph_launch(graph, queue, NULL);
+    }
+    return clcuda_queue_finish(queue) || clcuda_last_error();
+}
+
 /* Never waits, and is killed. */
 static int launch_for_long(void) {
     poke(0);
@@ -191,6 +207,8 @@ static int launch_for_long(void) {
 }
 
 int play_scenario(const char *name) {
+    if (strcmp(name, "native") == 0)
+        return replay_native_code();
     if (strcmp(name, "traced") == 0)
         return work_for_a_trace();
     if (strcmp(name, "held-work") == 0)

@@ -58,7 +58,10 @@ class Trace(unittest.TestCase):
         self.assertEqual(sorted(e["tid"] for e in pokes), [1, 2, 2, 2])
         replayed = next(e for e in pokes if e["tid"] == 2)
         self.assertEqual(replayed["args"], {"global": "6 x 1 x 1", "local": "2 x 1 x 1"})
-        fills, writes = slices(events, "transfer", "fill"), slices(events, "transfer", "write")
+        fills, writes = (
+            slices(events, "transfer", "fill"),
+            slices(events, "transfer", "write"),
+        )
         self.assertEqual([e["args"]["bytes"] for e in fills], [1000] * 3)
         self.assertEqual(sum(e["args"]["bytes"] for e in writes), 8 << 20)
         for e in writes:
@@ -109,6 +112,12 @@ class Trace(unittest.TestCase):
         events = json.loads(path.read_bytes() + b"]")
         self.assertGreaterEqual(len(slices(events, "kernel")), 5000 - 1024)
 
+    def test_native_code_and_a_changed_graph_are_shown(self) -> None:
+        self.trace("t.json", 0, "unit_tests", "--scenario", "native")
+        events = json.loads((self.folder / "t.json").read_bytes())
+        self.assertEqual([load["name"] for load in slices(events, "load")], ["load binary: poke"])
+        self.assertEqual(len(slices(events, "kernel", "poke")), 3)
+
     def test_a_name_stays_text(self) -> None:
         name = 'a "b" \\ \t é %s.cl'
         (self.folder / name).write_text("kernel void k(global int *p) { *p = 1; }")
@@ -125,7 +134,10 @@ class Trace(unittest.TestCase):
             self.assertEqual(build["name"], "build " + name.encode()[:127].decode(errors="ignore"))
 
     def test_a_trace_that_cannot_be_written_is_told_and_stops_nothing(self) -> None:
-        for path, cause in ("no/t.json", "No such file"), ("/dev/full", "No space left"):
+        for path, cause in (
+            ("no/t.json", "No such file"),
+            ("/dev/full", "No space left"),
+        ):
             result = self.trace(path, 0, "samples/saxpy")
             self.assertIn(cause, result.stderr)
             self.assertIn("12 24 36 48", result.stdout)

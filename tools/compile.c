@@ -1,5 +1,6 @@
 #include "command.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -89,6 +90,30 @@ static bool build(clcuda_program *program, const request *r) {
     return !status;
 }
 
+/* Leaves out what is not known. */
+static void print_resources(clcuda_program *program, size_t index, clcuda_device *device) {
+    const clcuda_kernel_info *info = clcuda_program_kernel_info(program, index);
+    printf("    ");
+    if (info->registers)
+        printf("%" PRIu32 " registers, ", info->registers);
+    if (info->scalar_registers)
+        printf("%" PRIu32 " scalar registers, ", info->scalar_registers);
+    if (info->spills || info->scalar_registers || (info->registers && !info->private_memory))
+        printf("%" PRIu32 " spills, ", info->spills);
+    printf("%" PRIu64 " bytes private, %" PRIu64 " bytes local", info->private_memory,
+           info->local_memory);
+    if (info->occupancy_percent)
+        printf(", occupancy %" PRIu32 "%%", info->occupancy_percent);
+    if (clcuda_device_has_feature(device, CLCUDA_FEATURE_COOPERATIVE_LAUNCH)) {
+        CLCUDA_AUTO(kernel)
+        kernel =
+            clcuda_kernel_create(program, clcuda_program_kernel_signature(program, index)->name);
+        const size_t size = clcuda_kernel_suggested_group_size(kernel);
+        printf(", %zu groups of %zu at once", clcuda_kernel_resident_groups(kernel, size, 0), size);
+    }
+    printf("\n");
+}
+
 static int compile(const request *r) {
     for (size_t i = 0; r->output && i < r->file_count; i++)
         if (is_same_file(r->files[i], r->output))
@@ -107,8 +132,10 @@ static int compile(const request *r) {
         fputs(clcuda_program_compiled_source(program), stdout);
     if (!built || (r->output && !save(program, r)))
         return EXIT_FAILURE;
-    for (size_t i = 0; !r->emit_source && i < clcuda_program_kernel_count(program); i++)
+    for (size_t i = 0; !r->emit_source && i < clcuda_program_kernel_count(program); i++) {
         puts(clcuda_program_kernel_signature(program, i)->text);
+        print_resources(program, i, device);
+    }
     return EXIT_SUCCESS;
 }
 
@@ -131,7 +158,8 @@ const command compile_command = {
     "compile",
     "compile kernel files, with or without the GPU, and list their kernels",
     "usage: clcuda compile FILE... [--target TARGET] [-o OUT] [OPTION...]\n\n"
-    "Compiles and links the files, and prints one line for each kernel in the result.\n\n"
+    "Compiles and links the files, and prints each kernel's signature, and below it the\n"
+    "registers, spills, memory and occupancy that are known.\n\n"
     "  --target TARGET   cuda:sm_90 or hip:gfx90a, which need no GPU, or a device's selector;\n"
     "                    without it, $CLCUDA_DEVICE or the best device\n"
     "  -o OUT            save a binary for clcuda_program_create_from_binary\n"

@@ -48,8 +48,8 @@ CLCUDA_API void *clcuda_program_native(clcuda_program *program);
  * hidden parameter: ask about it, but launch only those from C++. A checked kernel has hidden
  * parameters on every back end. */
 CLCUDA_API void *clcuda_kernel_native(clcuda_kernel *kernel);
-/* NULL if the graph is empty, or has a checked launch, or the driver has refused a change of its
- * arguments. The library then replays the commands itself. */
+/* NULL if the graph is empty, has a checked or a cooperative launch, or the driver has refused a
+ * change of its arguments. The library then replays the commands itself. */
 CLCUDA_API void *clcuda_graph_native(clcuda_graph *graph);
 
 /* ---- Wrapping other code's objects --------------------------------------------------------- */

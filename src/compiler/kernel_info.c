@@ -3,6 +3,8 @@
 #include "base/size.h"
 #include "compiler/print/print.h"
 
+static const char grid_barrier[] = "cl_grid_barrier";
+
 static clcuda_parameter_kind kind_of(const clt_type *type) {
     switch (type->kind) {
     case CLT_POINTER:
@@ -70,13 +72,39 @@ static clc_kernel_info describe_kernel(clt_tree *tree, const clt_function *kerne
     return info;
 }
 
+/* Adds the functions that it calls to `callees`, unless they were seen before. */
+static bool has_grid_barrier(clt_tree *tree, const clt_node *node, bool *is_seen,
+                             clt_functions *callees) {
+    if (!node)
+        return false;
+    if (node->kind == CLT_CALL && !is_seen[node->function->entity.number]) {
+        is_seen[node->function->entity.number] = true;
+        CLC_PUSH(tree->reader, *callees, node->function);
+    }
+    bool has = node->kind == CLT_BUILTIN && strcmp(node->builtin->symbol, grid_barrier) == 0;
+    for (size_t i = 0; !has && i < node->count; i++)
+        has = has_grid_barrier(tree, node->operands[i], is_seen, callees);
+    return has;
+}
+
+static bool reaches_grid_barrier(clt_tree *tree, const clt_function *kernel) {
+    bool *is_seen = CLC_NEW_ARRAY(tree->reader, bool, tree->numbers_given + 1);
+    clt_functions callees = {0};
+    bool has = has_grid_barrier(tree, kernel->body, is_seen, &callees);
+    for (size_t i = 0; !has && i < callees.count; i++)
+        has = has_grid_barrier(tree, callees.items[i]->body, is_seen, &callees);
+    return has;
+}
+
 void clc_describe_kernels(clt_tree *tree, bool is_translated, clc_unit *unit) {
+    const bool may_cooperate = is_translated && strstr(unit->text, grid_barrier);
     for (size_t i = 0; i < tree->functions.count; i++) {
         const clt_function *kernel = tree->functions.items[i];
         if (!kernel->is_kernel || !kernel->entity.is_defined)
             continue;
         clc_kernel_info info = describe_kernel(tree, kernel, is_translated);
         info.takes_ragged_range = !tree->is_cuda && clc_options_allow_ragged_groups(&unit->options);
+        info.needs_cooperation = may_cooperate && reaches_grid_barrier(tree, kernel);
         for (size_t k = 0; k < (tree->is_cuda ? kernel->host_names.count : 1); k++) {
             if (tree->is_cuda)
                 info.signature.name = kernel->host_names.items[k];

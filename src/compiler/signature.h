@@ -16,6 +16,7 @@ typedef struct clc_kernel_info {
     size_t reserved_local; /* dynamic shared memory that its own variables take */
     /* Its local size need not divide the global size, on a device with `has_ragged_groups`. */
     bool takes_ragged_range;
+    bool needs_cooperation; /* it can reach a barrier across the grid */
     /* Of CUDA C that went through our compiler. After those of its source, such a kernel may take
      * local memory of the range's `shared_bytes`, and then the buffer of the program's variables.
      */
@@ -45,6 +46,9 @@ static inline clcuda_status clc_kernel_list_add_all(clc_arena *arena, clc_kernel
         CLC_TRY(clc_kernel_list_add(arena, list, &others->items[i]));
     return CLCUDA_OK;
 }
+
+/* The source's name for a variable of a translation's namespace; "" if it is none of the user's. */
+const char *clc_variable_of_translation(const char *printed);
 
 void clc_kernel_list_sort(clc_kernel_list *list);
 /* White space in a name does not count, so "fill< int >" finds "fill<int>". */

@@ -69,6 +69,7 @@ static phrase describe_parameter(const clcuda_parameter *parameter) {
         [CLCUDA_PARAMETER_IMAGE_2D] = "a 2D image",
         [CLCUDA_PARAMETER_IMAGE_3D] = "a 3D image",
         [CLCUDA_PARAMETER_SAMPLER] = "clcuda_arg_sampler",
+        [CLCUDA_PARAMETER_BUFFER_OR_VALUE] = "a buffer, or a value",
     };
     phrase p;
     (void)snprintf(p.text, sizeof p.text, parameter->bytes ? "%s of %u bytes" : "%s",
@@ -134,8 +135,14 @@ static clcuda_status check_sampler(unsigned flags) {
     return CLCUDA_OK;
 }
 
+static bool takes_buffer(const clcuda_parameter *parameter) {
+    return parameter->kind == CLCUDA_PARAMETER_BUFFER ||
+           parameter->kind == CLCUDA_PARAMETER_BUFFER_OR_VALUE;
+}
+
 static bool takes_value(const clcuda_parameter *parameter, const clcuda_arg *arg) {
-    const bool unknown = parameter->kind == CLCUDA_PARAMETER_UNKNOWN;
+    const bool unknown = parameter->kind == CLCUDA_PARAMETER_UNKNOWN ||
+                         parameter->kind == CLCUDA_PARAMETER_BUFFER_OR_VALUE;
     if (!arg->bytes || (parameter->bytes && parameter->bytes != arg->bytes))
         return false;
     if (arg->kind == CLCUDA_ARG_BYTES)
@@ -165,14 +172,14 @@ static clcuda_status resolve(const clcuda_context *context, const clcuda_paramet
         return clc_require_pointer(arg->value.pointer, "the pointer to its bytes");
     case CLCUDA_ARG_BUFFER: {
         const clcuda_buffer *buffer = arg->value.pointer;
-        if (parameter->kind != CLCUDA_PARAMETER_BUFFER)
+        if (!takes_buffer(parameter))
             break;
         CLC_TRY(check_buffer(context, parameter, buffer));
         *value = (clc_value){&buffer->argument, sizeof buffer->argument};
         return CLCUDA_OK;
     }
     case CLCUDA_ARG_NULL:
-        if (parameter->kind != CLCUDA_PARAMETER_BUFFER)
+        if (!takes_buffer(parameter))
             break;
         *value = (clc_value){&null_pointer, sizeof null_pointer};
         return CLCUDA_OK;

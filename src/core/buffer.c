@@ -144,6 +144,24 @@ clcuda_status clc_buffer_create_view(clcuda_buffer *parent, size_t offset, size_
     return CLCUDA_OK;
 }
 
+clcuda_status clc_buffer_adopt_part(clcuda_context *context, clc_block *block, size_t offset,
+                                    size_t bytes, unsigned flags, clcuda_buffer **result) {
+    clcuda_buffer *root = NULL;
+    clcuda_status status = clc_buffer_adopt(context, block, offset + bytes, flags, &root);
+    if (status) {
+        block->release_foreign(context, block);
+        return status;
+    }
+    if (offset)
+        status = clc_buffer_create_view(root, offset, bytes, result);
+    else
+        *result = clcuda_buffer_retain(root);
+    if (!status)
+        (*result)->shown_root = *result;
+    clcuda_buffer_release(root);
+    return status;
+}
+
 clcuda_buffer *clcuda_buffer_create_view(clcuda_buffer *buffer, size_t offset, size_t bytes) {
     clcuda_buffer *view = NULL;
     CLC_REPORT(clc_buffer_create_view(buffer, offset, bytes, &view));

@@ -15,8 +15,7 @@ static void dispose_module(clcuda_context *context, clc_resource *resource) {
     free(module);
 }
 
-/* Makes program->code runnable. `native` is its module if the compiler has loaded it already. */
-static clcuda_status install(clcuda_program *program, void *native) {
+clcuda_status clc_program_install(clcuda_program *program, void *native) {
     const clcuda_context *context = program->context;
     if (context->native) {
         if (!native)
@@ -66,6 +65,10 @@ static clcuda_status quote_log(const clcuda_program *program) {
 
 static clc_origin origin_here(const clcuda_context *context) {
     return (clc_origin){context->backend->id, CLC_LAUNCH_VERSION, context->device->spec.target};
+}
+
+clc_origin clc_origin_of(const clcuda_program *program) {
+    return origin_here(program->context);
 }
 
 static clcuda_status check_origin(const clc_origin *origin, const clcuda_context *context) {
@@ -163,7 +166,7 @@ static clcuda_status run_compiler(const clcuda_context *context, const clc_unit 
 static clcuda_status install_entry(clcuda_program *program, const clc_unit *unit) {
     const clcuda_context *context = program->context;
     if (!context->device->spec.keeps_own_cache)
-        return install(program, NULL);
+        return clc_program_install(program, NULL);
     program->code.image = (clc_bytes){0};
     clc_code known = {.arena = program->code.arena};
     clc_text log = {0};
@@ -172,7 +175,7 @@ static clcuda_status install_entry(clcuda_program *program, const clc_unit *unit
     program->code.arena = known.arena;
     program->code.input = known.input;
     clc_text_free(&log);
-    return status ? status : install(program, module);
+    return status ? status : clc_program_install(program, module);
 }
 
 static bool load_from_cache(clcuda_program *program, const clc_unit *unit, clc_digest key) {
@@ -228,7 +231,7 @@ static clcuda_status compile(clcuda_program *program, clc_unit *unit, bool *hit)
     void *module = NULL;
     CLC_TRY(keep_variables(&program->code, &unit->variables));
     CLC_TRY(run_compiler(context, unit, &program->code, &program->log, &module));
-    CLC_TRY(install(program, module));
+    CLC_TRY(clc_program_install(program, module));
     if (cached)
         save_to_cache(program, key, own_log);
     return CLCUDA_OK;
@@ -243,7 +246,7 @@ void clc_name_program(const clcuda_program *program, clc_text *name) {
     clc_text_add(name, kernels->count > MOST_NAMED ? ", ..." : "");
 }
 
-static void trace_build(const clcuda_program *program, const char *category, double start) {
+void clc_trace_build(const clcuda_program *program, const char *category, double start) {
     if (!program->context->is_traced)
         return;
     clc_text name = {0};
@@ -263,7 +266,7 @@ static clcuda_status attempt(clcuda_program *program, clc_text *why_unchecked, b
     const double start = clc_seconds();
     bool hit = false;
     const clcuda_status status = compile(program, &unit, &hit);
-    trace_build(program, hit ? "cache hit" : "build", start);
+    clc_trace_build(program, hit ? "cache hit" : "build", start);
     *is_refused = status == CLCUDA_ERROR_BUILD && program->checks;
     if (*is_refused)
         clc_explain_refusal(program, "the device's compiler refuses it with them", why_unchecked);
@@ -343,8 +346,8 @@ static clcuda_status rebuild_with_checks(clcuda_program *program, clc_text *why_
 
 static clcuda_status load(clcuda_program *program, const clc_origin *origin, double start) {
     CLC_TRY(check_origin(origin, program->context));
-    CLC_TRY(install(program, NULL));
-    trace_build(program, "load", start);
+    CLC_TRY(clc_program_install(program, NULL));
+    clc_trace_build(program, "load", start);
     return CLCUDA_OK;
 }
 

@@ -11,6 +11,9 @@ static const char *const names[] = {
     [CLCUDA_FEATURE_BUFFER_ADDRESSES] = "buffer_addresses",
     [CLCUDA_FEATURE_SHARED_ADDRESSES] = "shared_addresses",
     [CLCUDA_FEATURE_QUEUE_PRIORITIES] = "queue_priorities",
+    [CLCUDA_FEATURE_COOPERATIVE_LAUNCH] = "cooperative_launch",
+    [CLCUDA_FEATURE_SYMBOLS] = "symbols",
+    [CLCUDA_FEATURE_SPIRV] = "spirv",
 };
 
 const char *clcuda_feature_name(clcuda_feature feature) {

@@ -233,6 +233,15 @@ clcuda_status clcuda_queue_begin_recording(clcuda_queue *queue) {
     return CLC_REPORT(begin(queue));
 }
 
+/* Most versions of HIP cannot capture a cooperative launch. */
+static bool can_be_native(const clcuda_graph *graph) {
+    for (size_t i = 0; i < graph->command_count; i++)
+        if (graph->commands[i].kind == CLC_COMMAND_LAUNCH &&
+            graph->commands[i].launch.is_cooperative)
+            return false;
+    return graph->command_count && !graph->has_checks;
+}
+
 static clcuda_status end(clcuda_queue *queue, clcuda_graph **graph) {
     CLC_TRY(clc_require(queue, "queue"));
     clc_lock(&queue->lock);
@@ -243,8 +252,7 @@ static clcuda_status end(clcuda_queue *queue, clcuda_graph **graph) {
         *graph = atomic_exchange(&queue->recording, NULL);
     clc_unlock(&queue->lock);
     const clcuda_context *context = queue->context;
-    if (status || !context->backend->graph_create || !(*graph)->command_count ||
-        (*graph)->has_checks)
+    if (status || !context->backend->graph_create || !can_be_native(*graph))
         return status;
     return clc_watch(context,
                      context->backend->graph_create(context->native, (*graph)->commands,

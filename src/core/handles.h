@@ -181,8 +181,9 @@ struct clcuda_program {
     clc_text log;
     const char *compiled_source; /* in the arena of `code` */
     clc_module *module;          /* NULL for a compile-only target */
-    clc_bytes binary, stripped_binary;
-    size_t group_bound; /* these three as in bound.h */
+    clc_bytes binary, stripped_binary, native_code;
+    const clcuda_kernel_info **resources; /* NULL, or for each kernel NULL until it is asked for */
+    size_t group_bound;                   /* these three as in bound.h */
     clcuda_program *unbounded;
     bool is_second_build;
     clc_checks *checks;                 /* NULL unless it is checked */
@@ -380,6 +381,10 @@ clcuda_status clc_buffer_adopt(clcuda_context *context, clc_block *block, size_t
                                unsigned flags, clcuda_buffer **result);
 /* For a new buffer of the user's. On failure it is released, and NULL. */
 clcuda_status clc_buffer_poison_if_checked(clcuda_buffer **buffer);
+/* A buffer that passes for a root, on part of a block with `release_foreign`. A failure calls that.
+ */
+clcuda_status clc_buffer_adopt_part(clcuda_context *context, clc_block *block, size_t offset,
+                                    size_t bytes, unsigned flags, clcuda_buffer **result);
 clcuda_status clc_buffer_create_view(clcuda_buffer *parent, size_t offset, size_t bytes,
                                      clcuda_buffer **result);
 clcuda_status clc_buffer_create(clcuda_context *context, size_t bytes, unsigned flags,
@@ -425,6 +430,7 @@ static inline clcuda_buffer *clc_argument_buffer(const clcuda_arg *arg) {
 clcuda_status clc_program_create(clcuda_context *context, bool borrows_context,
                                  clcuda_program **result);
 clcuda_status clc_require_built(clcuda_program *program);
+clcuda_status clc_require_kernel_index(clcuda_program *program, size_t index);
 
 /* kernel.c */
 

@@ -25,11 +25,19 @@ static void limit_groups(clc_kernel_limits *limits, size_t most) {
     limits->refuse_above = clc_smaller(limits->refuse_above, most);
 }
 
+/* C++ goes by its mangled names too. */
+static const clc_kernel_info *find(const clc_kernel_list *kernels, const char *name) {
+    const clc_kernel_info *found = clc_kernel_list_find(kernels, name);
+    for (size_t i = 0; !found && clc_starts_with(name, "_Z") && i < kernels->count; i++)
+        found = strcmp(kernels->items[i].symbol, name) == 0 ? &kernels->items[i] : NULL;
+    return found;
+}
+
 clcuda_status clc_kernel_create(clcuda_program *program, const char *name, clcuda_kernel **result) {
     CLC_TRY(clc_require_built(program));
     CLC_TRY(clc_require_pointer(name, "the kernel's name"));
     const clcuda_context *context = program->context;
-    const clc_kernel_info *info = clc_kernel_list_find(&program->code.kernels, name);
+    const clc_kernel_info *info = find(&program->code.kernels, name);
     if (!info)
         return no_such_kernel(program, name);
     CLC_TRY(clc_require_device(context));
@@ -52,7 +60,7 @@ clcuda_status clc_kernel_create(clcuda_program *program, const char *name, clcud
     kernel->variables = variables;
     if (program->checks)
         kernel->checked_name =
-            clc_kernel_list_find(&program->checks->kernels, name)->signature.name;
+            clc_kernel_list_find(&program->checks->kernels, info->signature.name)->signature.name;
     clc_admit_larger_groups(kernel);
     if (info->most_work_items)
         limit_groups(&kernel->limits, info->most_work_items);

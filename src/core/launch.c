@@ -20,7 +20,7 @@ static uint64_t add_saturating(uint64_t a, uint64_t b) {
     return a + b < a ? UINT64_MAX : a + b;
 }
 
-static clcuda_status check_local_memory(const clcuda_kernel *kernel, uint64_t asked) {
+clcuda_status clc_check_local_memory(const clcuda_kernel *kernel, uint64_t asked) {
     const clcuda_device_info *info = clc_info(kernel->program->context);
     const uint64_t own = kernel->limits.local_memory - kernel->limits.local_surplus;
     if (add_saturating(asked, own) <= info->local_memory)
@@ -68,12 +68,14 @@ clcuda_status clc_prepare_launch(clcuda_kernel *kernel, const clcuda_range *rang
             local_bytes =
                 add_saturating(clc_place_local(local_bytes, values[i].bytes), values[i].bytes);
     }
-    CLC_TRY(check_local_memory(kernel, local_bytes));
+    CLC_TRY(clc_check_local_memory(kernel, local_bytes));
     command->launch.value_count = add_hidden_values(kernel, range->shared_bytes, values, count);
     const size_t *local = command->launch.local;
-    if (local[0] * local[1] * local[2] <= kernel->group_bound)
-        return CLCUDA_OK;
-    return clc_unbounded_kernel(kernel, &command->launch.kernel);
+    if (local[0] * local[1] * local[2] > kernel->group_bound)
+        CLC_TRY(clc_unbounded_kernel(kernel, &command->launch.kernel));
+    return command->launch.is_cooperative
+               ? clc_check_cooperation(kernel, &command->launch, local_bytes)
+               : CLCUDA_OK;
 }
 
 /* With `may_repeat` it only offers the work; see clc_queue_offer. */

@@ -9,6 +9,11 @@ size_t clc_suggested_group_size(const clcuda_kernel *kernel);
 clcuda_status clc_resolve_range(const clcuda_kernel *kernel, const clcuda_range *range,
                                 clc_launch *launch);
 
+/* `asked` is on top of the kernel's own. */
+clcuda_status clc_check_local_memory(const clcuda_kernel *kernel, uint64_t asked);
+clcuda_status clc_check_cooperation(const clcuda_kernel *kernel, const clc_launch *launch,
+                                    size_t local_bytes);
+
 /* The short way for a scalar or a buffer that is plainly right. If this says false, only
  * clc_resolve_argument can tell. */
 static inline bool clc_resolve_usual(const clcuda_context *context,

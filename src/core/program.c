@@ -3,17 +3,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum { FROM_STRING, FROM_FILE, FROM_BINARY } input_kind;
+typedef enum { FROM_STRING, FROM_FILE, FROM_BINARY, FROM_NATIVE } input_kind;
 
 static clcuda_status take_input(clcuda_program *program, input_kind kind, const void *input,
                                 size_t bytes) {
-    static const char *const names[] = {"the source", "the path", "the binary"};
+    static const char *const names[] = {"the source", "the path", "the binary", "the code"};
     /* A NULL binary is what a failed clcuda_program_binary gives. */
-    if (!input && kind == FROM_BINARY)
-        return CLC_FAIL_FOLLOW_ON(CLCUDA_ERROR_INVALID_VALUE, "the binary is NULL");
+    if (!input && kind >= FROM_BINARY)
+        return CLC_FAIL_FOLLOW_ON(CLCUDA_ERROR_INVALID_VALUE, "%s is NULL", names[kind]);
     CLC_TRY(clc_require_pointer(input, names[kind]));
     if (kind == FROM_BINARY)
         return clc_program_restore(program, input, bytes);
+    if (kind == FROM_NATIVE)
+        return clc_program_open_native(program, input, bytes);
     return kind == FROM_FILE ? clc_sources_read_main(&program->sources, input)
                              : clc_sources_set_main(&program->sources, "source", input);
 }
@@ -55,6 +57,11 @@ clcuda_program *clcuda_program_create_from_file(clcuda_context *context, const c
 clcuda_program *clcuda_program_create_from_binary(clcuda_context *context, const void *binary,
                                                   size_t bytes) {
     return create(__func__, context, FROM_BINARY, binary, bytes);
+}
+
+clcuda_program *clcuda_program_create_from_native(clcuda_context *context, const void *code,
+                                                  size_t bytes) {
+    return create(__func__, context, FROM_NATIVE, code, bytes);
 }
 
 clcuda_program *clcuda_program_retain(clcuda_program *program) {
@@ -237,14 +244,12 @@ clcuda_status clc_require_built(clcuda_program *program) {
 typedef enum { BINARY, STRIPPED_BINARY, NATIVE_CODE } output_kind;
 
 static clcuda_status produce(clcuda_program *program, output_kind kind, clc_bytes *output) {
-    if (kind == NATIVE_CODE) {
-        CLC_TRY(clc_program_fetch_image(program));
-        *output = program->code.listing.size ? program->code.listing : program->code.image;
-        return CLCUDA_OK;
-    }
-    clc_bytes *saved = kind == BINARY ? &program->binary : &program->stripped_binary;
+    clc_bytes *saved = kind == BINARY        ? &program->binary
+                       : kind == NATIVE_CODE ? &program->native_code
+                                             : &program->stripped_binary;
     if (!saved->data)
-        CLC_TRY(clc_program_save(program, kind == BINARY, saved));
+        CLC_TRY(kind == NATIVE_CODE ? clc_program_native_code(program, saved)
+                                    : clc_program_save(program, kind == BINARY, saved));
     *output = *saved;
     return CLCUDA_OK;
 }
@@ -277,13 +282,16 @@ size_t clcuda_program_kernel_count(clcuda_program *program) {
     return CLC_REPORT(clc_require_built(program)) ? 0 : program->code.kernels.count;
 }
 
+clcuda_status clc_require_kernel_index(clcuda_program *program, size_t index) {
+    CLC_TRY(clc_require_built(program));
+    if (index < program->code.kernels.count)
+        return CLCUDA_OK;
+    return CLC_FAIL(CLCUDA_ERROR_NO_KERNEL, "the program has no kernel %zu: the count is %zu",
+                    index, program->code.kernels.count);
+}
+
 const clcuda_signature *clcuda_program_kernel_signature(clcuda_program *program, size_t index) {
-    if (CLC_REPORT(clc_require_built(program)))
+    if (CLC_REPORT(clc_require_kernel_index(program, index)))
         return NULL;
-    const clc_kernel_list *kernels = &program->code.kernels;
-    if (index < kernels->count)
-        return &kernels->items[index].signature;
-    CLC_REPORT(CLC_FAIL(CLCUDA_ERROR_NO_KERNEL, "the program has no kernel %zu: the count is %zu",
-                        index, kernels->count));
-    return NULL;
+    return &program->code.kernels.items[index].signature;
 }

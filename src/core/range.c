@@ -160,7 +160,8 @@ static clcuda_status check_form(const clcuda_kernel *kernel, const clcuda_range 
         return CLC_FAIL(CLCUDA_ERROR_INVALID_RANGE,
                         "kernel '%s': a range has 1 to 3 dimensions, not %u", name,
                         range->dimensions);
-    CLC_TRY(clc_require_flags(range->flags, CLCUDA_RANGE_COVER, "range"));
+    CLC_TRY(
+        clc_require_flags(range->flags, CLCUDA_RANGE_COVER | CLCUDA_RANGE_COOPERATIVE, "range"));
     if (range->reserved[0] | range->reserved[1] | range->reserved[2] | range->reserved[3])
         return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE, "the range's reserved fields are not zero");
     for (uint32_t d = range->dimensions; d < 3; d++)
@@ -189,6 +190,8 @@ clcuda_status clc_resolve_range(const clcuda_kernel *kernel, const clcuda_range 
     const size_t *required = kernel->info->signature.required_local;
     size_t *local = launch->local;
     launch->is_split = false;
+    launch->is_cooperative =
+        (range->flags & CLCUDA_RANGE_COOPERATIVE) || kernel->info->needs_cooperation;
     for (uint32_t d = 0; d < 3; d++) {
         local[d] = d >= range->dimensions ? 1 : range->local[d] ? range->local[d] : required[d];
         launch->global[d] = launch->groups[d] = 1;

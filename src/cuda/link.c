@@ -74,7 +74,7 @@ clcuda_status clc_nvjitlink(const clc_nvjitlink_calls *calls, clc_link_job *job)
 /* ---- The driver's ---- */
 
 static int run_driver_linker(const clc_cuda_link_calls *calls, clc_link_job *job, char *log) {
-    int options[] = {CLC_CUDA_LINK_LOG, CLC_CUDA_LINK_LOG_BYTES};
+    int options[] = {CLC_JIT_LOG, CLC_JIT_LOG_BYTES};
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): the driver takes the number so */
     void *values[] = {log, (void *)(uintptr_t)LOG_BYTES};
     void *linker = NULL;

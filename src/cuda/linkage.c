@@ -3,7 +3,7 @@
  * fail, it names the wrong unit. */
 #include "cuda/nvidia.h"
 
-#include "stream/probe.h"
+#include "object/object.h"
 
 #include <stdlib.h>
 #include <string.h>

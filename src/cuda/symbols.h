@@ -57,6 +57,10 @@
     X(launch, cuLaunchKernel)
 
 #define CLC_CUDA_OPTIONAL_CALLS(X)                                                                 \
+    X(module_load_with, cuModuleLoadDataEx)                                                        \
+    X(module_global, cuModuleGetGlobal_v2)                                                         \
+    X(occupancy, cuOccupancyMaxActiveBlocksPerMultiprocessor)                                      \
+    X(launch_together, cuLaunchCooperativeKernel)                                                  \
     X(capture_info, cuStreamGetCaptureInfo_v2)                                                     \
     X(set_kernel_node, cuGraphExecKernelNodeSetParams)                                             \
     X(stream_query, cuStreamQuery)
@@ -147,6 +151,7 @@ typedef struct clc_cuda_link_calls {
     X(CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE, 36)                                                   \
     X(CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH, 37)                                             \
     X(CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS, 89)                                           \
+    X(CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH, 95)                                                  \
     X(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, 38)                                                       \
     X(CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY, 9)                                                \
     X(CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK, 12)                                             \
@@ -161,9 +166,7 @@ enum {
     CLC_CUDA_DEVICE_MEMORY = 2,
     CLC_CUDA_MAX_DYNAMIC_SHARED = 8,
     CLC_CUDA_LINK_CUBIN = 0,
-    CLC_CUDA_LINK_PTX = 1,
-    CLC_CUDA_LINK_LOG = 5,
-    CLC_CUDA_LINK_LOG_BYTES = 6
+    CLC_CUDA_LINK_PTX = 1
 };
 
 #define CLC_NVRTC_CALLS(X)                                                                         \

@@ -52,6 +52,19 @@ static hipError_t hipGraphExecKernelNodeSetParams(CUgraphExec executable, CUgrap
 }
 #endif
 
+/* HIP's headers have this only in later versions. */
+#define hipModuleLaunchCooperativeKernel launch_together
+static hipError_t launch_together(CUfunction function, unsigned grid_x, unsigned grid_y,
+                                  unsigned grid_z, unsigned block_x, unsigned block_y,
+                                  unsigned block_z, unsigned shared_bytes, CUstream stream,
+                                  void **parameters) {
+    const CUresult code =
+        cuLaunchCooperativeKernel(function, grid_x, grid_y, grid_z, block_x, block_y, block_z,
+                                  shared_bytes, stream, parameters);
+    return code == CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE ? hipErrorCooperativeLaunchTooLarge
+                                                           : hipCUResultTohipError(code);
+}
+
 #define BIND(table, field, name) (table).field = (__typeof__((table).field))(void (*)(void))(name);
 
 /* hipInit makes no context here, and hipSetDevice would change the thread's current one for good.

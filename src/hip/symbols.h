@@ -58,6 +58,10 @@
     X(launch, hipModuleLaunchKernel)
 
 #define CLC_HIP_OPTIONAL_CALLS(X)                                                                  \
+    X(module_load_with, hipModuleLoadDataEx)                                                       \
+    X(module_global, hipModuleGetGlobal)                                                           \
+    X(occupancy, hipModuleOccupancyMaxActiveBlocksPerMultiprocessor)                               \
+    X(launch_together, hipModuleLaunchCooperativeKernel)                                           \
     X(capture_info, hipStreamGetCaptureInfo_v2)                                                    \
     X(set_kernel_node, hipGraphExecKernelNodeSetParams)                                            \
     X(stream_query, hipStreamQuery)
@@ -112,6 +116,7 @@ typedef struct clc_hip_calls {
     X(hipDeviceAttributeMemoryClockRate, 60)                                                       \
     X(hipDeviceAttributeMemoryBusWidth, 59)                                                        \
     X(hipDeviceAttributeConcurrentManagedAccess, 9)                                                \
+    X(hipDeviceAttributeCooperativeLaunch, 10)                                                     \
     X(hipDeviceAttributeL2CacheSize, 19)                                                           \
     X(hipDeviceAttributeTotalConstantMemory, 83)                                                   \
     X(hipDeviceAttributeMaxRegistersPerBlock, 71)                                                  \

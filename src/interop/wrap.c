@@ -124,23 +124,10 @@ clcuda_status clc_buffer_wrap(clcuda_context *context, const clc_loan *loan, uns
     *made = (foreign_block){.block = {.resource.dispose = dispose,
                                       .memory = located.memory,
                                       .release_foreign = release_block}};
-    clcuda_buffer *root = NULL;
-    clcuda_status status =
-        clc_buffer_adopt(context, &made->block, located.offset + loan->bytes, flags, &root);
-    if (status) {
-        free(made);
-        return status;
-    }
-    if (located.offset)
-        status = clc_buffer_create_view(root, located.offset, loan->bytes, result);
-    else
-        *result = clcuda_buffer_retain(root);
-    if (!status) {
-        (*result)->shown_root = *result;
-        made->loan = *loan;
-    }
-    clcuda_buffer_release(root);
-    return status;
+    CLC_TRY(
+        clc_buffer_adopt_part(context, &made->block, located.offset, loan->bytes, flags, result));
+    made->loan = *loan;
+    return CLCUDA_OK;
 }
 
 clcuda_buffer *clcuda_buffer_wrap(clcuda_context *context, void *native, size_t bytes,

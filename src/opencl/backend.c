@@ -238,6 +238,8 @@ const clc_backend *clc_opencl_backend(void) {
         .compile = clc_cl_compile,
         .module_load = clc_cl_module_load,
         .module_image = clc_cl_module_image,
+        .module_open = clc_cl_module_open,
+        .kernel_describe = clc_cl_kernel_describe,
         .module_destroy = clc_cl_module_destroy,
         .kernel_create = clc_cl_kernel_create,
         .kernel_destroy = clc_cl_kernel_destroy,

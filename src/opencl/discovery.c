@@ -7,6 +7,7 @@
 
 /* Queries of extensions and of later versions, which the headers for OpenCL 1.2 lack. */
 enum {
+    DEVICE_IL_VERSION = 0x105b,
     DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT = 0x1065,
     DEVICE_UUID = 0x106a,
     DEVICE_OPENCL_C_FEATURES = 0x106f,
@@ -96,6 +97,10 @@ static void describe_extensions(clc_arena *arena, cl_device_id id, clcuda_device
         info->sub_group_size = device_uint(q, CL_DEVICE_WAVEFRONT_WIDTH_AMD);
         info->board_name = device_text(q, CL_DEVICE_BOARD_NAME_AMD);
     }
+    q->status = CLCUDA_OK;
+    if (clc_cl_optional.CreateProgramWithIL && info->version_major * 10 + info->version_minor >= 21)
+        clc_offer_feature(info, CLCUDA_FEATURE_SPIRV,
+                          strstr(device_text(q, DEVICE_IL_VERSION), "SPIR-V"));
     q->status = CLCUDA_OK;
     cl_uint pci[4]; /* domain, bus, device, function */
     if (clc_has_word(extensions, "cl_khr_pci_bus_info") &&

@@ -76,6 +76,14 @@ clcuda_status clc_cl_kernel_create(void *context, void *module, const clc_kernel
     return status;
 }
 
+clcuda_status clc_cl_kernel_describe(void *context, void *kernel, clcuda_kernel_info *info) {
+    if (info->registers)
+        return CLCUDA_OK;
+    return CLC_CL(GetKernelWorkGroupInfo, clc_cl_kernel_handle(kernel),
+                  ((const clc_cl_context *)context)->device, CL_KERNEL_PRIVATE_MEM_SIZE,
+                  sizeof info->private_memory, &info->private_memory, NULL);
+}
+
 void clc_cl_kernel_destroy(void *kernel) {
     kernel_set *set = kernel;
     for (size_t i = 0; i < CLC_CL_LANES; i++) {

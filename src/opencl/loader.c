@@ -3,6 +3,7 @@
 
 #include "os/library.h"
 
+clc_opencl_optional_calls clc_cl_optional;
 clc_opencl_calls clc_cl;
 clc_opencl_2_calls clc_cl_2;
 
@@ -21,6 +22,9 @@ clcuda_status clc_cl_load(void) {
     static const clc_symbol later[] = {CLC_OPENCL_2_CALLS(LATER)};
     if (!clc_library_bind(library, names[0], later, CLC_COUNT(later), &clc_cl_2))
         clc_cl_2 = (clc_opencl_2_calls){0};
+#define OPTIONAL_SYMBOL(name) {"cl" #name, offsetof(clc_opencl_optional_calls, name)},
+    static const clc_symbol optional[] = {CLC_OPENCL_OPTIONAL_CALLS(OPTIONAL_SYMBOL)};
+    clc_library_bind_optional(library, optional, CLC_COUNT(optional), &clc_cl_optional);
     return CLCUDA_OK;
 }
 

@@ -62,6 +62,15 @@ typedef struct clc_cl_reachable {
     size_t count;
     atomic_uint_least64_t changes;
 } clc_cl_reachable;
+/* Each is NULL if the loader lacks it. */
+typedef struct clc_opencl_optional_calls {
+    cl_program(CL_API_CALL *CreateProgramWithIL)(cl_context context, const void *code, size_t bytes,
+                                                 cl_int *error);
+} clc_opencl_optional_calls;
+
+#define CLC_OPENCL_OPTIONAL_CALLS(X) X(CreateProgramWithIL)
+
+extern clc_opencl_optional_calls clc_cl_optional;
 
 typedef struct clc_cl_context {
     const clc_device_spec *spec;
@@ -197,6 +206,10 @@ clcuda_status clc_cl_module_load(void *context, const clc_code *code, void **mod
 clcuda_status clc_cl_module_image(void *context, void *module, clc_code *code);
 void clc_cl_module_destroy(void *context, void *module);
 
+/* native_code.c */
+clcuda_status clc_cl_module_open(void *context, const clc_device_spec *device, clc_code *code,
+                                 void **module);
+
 /* pocl.c. Until the file is closed, no other process fills the driver's cache for that program. */
 clc_lock_file clc_cl_take_turn(const clc_cl_context *context, const clc_kernel_list *kernels);
 clc_lock_file clc_cl_take_turn_to_build(const clc_cl_context *context, const clc_build_input *input,
@@ -223,6 +236,7 @@ clcuda_status clc_cl_list_kernels(const clc_cl_context *context, cl_program prog
 /* kernel.c */
 clcuda_status clc_cl_kernel_create(void *context, void *module, const clc_kernel_info *info,
                                    void **kernel, clc_kernel_limits *limits);
+clcuda_status clc_cl_kernel_describe(void *context, void *kernel, clcuda_kernel_info *info);
 void clc_cl_kernel_destroy(void *kernel);
 cl_kernel clc_cl_kernel_handle(const void *kernel);
 clcuda_status clc_cl_launch(const clc_cl_queue *queue, const clc_launch *launch, cl_event *event);

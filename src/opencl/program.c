@@ -2,6 +2,7 @@
 #include "opencl/opencl.h"
 
 #include "base/size.h"
+#include "object/object.h"
 
 #include <string.h>
 
@@ -106,11 +107,17 @@ clcuda_status clc_cl_compile(void *context, const clc_device_spec *device, const
 
 static clcuda_status load(const clc_cl_context *context, const clc_code *code, void **module) {
     const unsigned char *image = code->image.data;
+    const bool is_spirv =
+        clc_object_format(code->image) == CLC_FORMAT_SPIRV && clc_cl_optional.CreateProgramWithIL;
     cl_int error = CL_SUCCESS;
-    cl_program program = clc_cl.CreateProgramWithBinary(context->context, 1, &context->device,
-                                                        &code->image.size, &image, NULL, &error);
-    CLC_TRY(clc_cl_check(error, "clCreateProgramWithBinary"));
-    const clcuda_status status = CLC_CL(BuildProgram, program, 1, &context->device, "", NULL, NULL);
+    cl_program program =
+        is_spirv
+            ? clc_cl_optional.CreateProgramWithIL(context->context, image, code->image.size, &error)
+            : clc_cl.CreateProgramWithBinary(context->context, 1, &context->device,
+                                             &code->image.size, &image, NULL, &error);
+    CLC_TRY(clc_cl_check(error, is_spirv ? "clCreateProgramWithIL" : "clCreateProgramWithBinary"));
+    const clcuda_status status = CLC_CL(BuildProgram, program, 1, &context->device,
+                                        is_spirv ? CLC_CL_ASK_PARAMETERS : "", NULL, NULL);
     if (status)
         clc_cl.ReleaseProgram(program);
     else

@@ -34,6 +34,26 @@ static void classify_value(const char *type, clcuda_parameter *parameter) {
     }
 }
 
+/* For a binary that has no descriptions. Only local memory takes any size with no value, and only
+ * it and a buffer take no value at all. */
+static clcuda_status try_parameter(cl_kernel kernel, cl_uint index, clcuda_parameter *parameter) {
+    static const struct {
+        size_t bytes;
+        clcuda_parameter meaning;
+    } trials[] = {{3 * sizeof(cl_mem), {"", "__local void *", .kind = CLCUDA_PARAMETER_LOCAL}},
+                  {sizeof(cl_mem), {"", "__global void *", .kind = CLCUDA_PARAMETER_BUFFER}}};
+    *parameter = (clcuda_parameter){"", .type = "unknown"};
+    for (size_t i = 0; i < CLC_COUNT(trials) && !parameter->kind; i++) {
+        const cl_int code = clc_cl.SetKernelArg(kernel, index, trials[i].bytes, NULL);
+        if (!code)
+            *parameter = trials[i].meaning;
+        else if (code != CL_INVALID_ARG_VALUE && code != CL_INVALID_ARG_SIZE &&
+                 code != CL_INVALID_MEM_OBJECT && code != CL_INVALID_SAMPLER)
+            return clc_cl_check(code, "clSetKernelArg");
+    }
+    return CLCUDA_OK;
+}
+
 static clcuda_status read_parameter(clc_arena *scratch, cl_kernel kernel, cl_uint index,
                                     clcuda_parameter *parameter) {
     cl_kernel_arg_address_qualifier space = 0;
@@ -103,8 +123,12 @@ static clcuda_status read_kernel(const clc_cl_context *context, clc_arena *scrat
     clcuda_parameter *parameters = clc_arena_alloc(scratch, count * sizeof *parameters);
     if (!parameters)
         return CLC_NO_MEMORY();
-    for (cl_uint i = 0; i < count; i++)
-        CLC_TRY(read_parameter(scratch, kernel, i, &parameters[i]));
+    for (cl_uint i = 0; i < count; i++) {
+        const clcuda_status status = read_parameter(scratch, kernel, i, &parameters[i]);
+        const bool is_hidden =
+            status && clc_pending_fault()->native_code == CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
+        CLC_TRY(is_hidden ? try_parameter(kernel, i, &parameters[i]) : status);
+    }
     signature->parameters = parameters;
     signature->parameter_count = count;
     return CLCUDA_OK;

@@ -8,7 +8,7 @@ clcuda_status clc_stream_status(int code) {
     if (code == CLC_RESULT_ILLEGAL_ADDRESS || code == CLC_RESULT_LAUNCH_TIMEOUT ||
         code == CLC_RESULT_ASSERT || (code >= 714 && code <= CLC_RESULT_LAUNCH_FAILED))
         return CLCUDA_ERROR_DEVICE_LOST;
-    if (code == CLC_RESULT_LAUNCH_OUT_OF_RESOURCES)
+    if (code == CLC_RESULT_LAUNCH_OUT_OF_RESOURCES || code == CLC_RESULT_TOO_MANY_TO_COOPERATE)
         return CLCUDA_ERROR_INVALID_RANGE;
     return code == CLC_RESULT_OUT_OF_MEMORY ? CLCUDA_ERROR_OUT_OF_DEVICE_MEMORY
                                             : CLCUDA_ERROR_DRIVER;
@@ -217,6 +217,10 @@ void clc_stream_fill_backend(clc_backend *backend) {
     backend->graph_change = clc_stream_graph_change;
     backend->graph_destroy = clc_stream_graph_destroy;
     backend->module_load = module_load;
+    backend->module_open = clc_stream_module_open;
+    backend->module_variable = clc_stream_module_variable;
+    backend->kernel_describe = clc_stream_kernel_describe;
+    backend->kernel_groups_per_unit = clc_stream_kernel_groups_per_unit;
     backend->module_destroy = module_destroy;
     backend->kernel_create = clc_stream_kernel_create;
     backend->kernel_destroy = clc_stream_kernel_destroy;

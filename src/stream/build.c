@@ -5,8 +5,8 @@
  * needed only when the output holds others. supplement.h has another reason to run again.
  * Several units of C++ are each compiled so, and then
  * linked. */
+#include "object/object.h"
 #include "stream/compiler.h"
-#include "stream/object.h"
 #include "stream/probe.h"
 
 #include <string.h>

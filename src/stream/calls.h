@@ -19,6 +19,7 @@ enum {
     CLC_RESULT_ASSERT = 710,
     CLC_RESULT_ALREADY_REGISTERED = 712,
     CLC_RESULT_LAUNCH_FAILED = 719,
+    CLC_RESULT_TOO_MANY_TO_COOPERATE = 720,
     CLC_STREAM_NON_BLOCKING = 1,
     CLC_STREAM_PER_THREAD = 2, /* the last of the handles that stand for a default stream */
     CLC_EVENT_DISABLE_TIMING = 2,
@@ -28,6 +29,10 @@ enum {
     CLC_MANAGED_GLOBAL = 1,
     CLC_FUNCTION_MAX_THREADS = 0,
     CLC_FUNCTION_SHARED_BYTES = 1,
+    CLC_FUNCTION_PRIVATE_BYTES = 3,
+    CLC_FUNCTION_REGISTERS = 4,
+    CLC_JIT_LOG = 5,
+    CLC_JIT_LOG_BYTES = 6,
 };
 
 /* One native launch, laid out as the first version of CUDA_KERNEL_NODE_PARAMS. */
@@ -98,6 +103,14 @@ typedef struct clc_stream_calls {
     int (*launch)(void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                   unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
                   void *stream, void **parameters, void **extra);
+    /* These four may be NULL. */
+    int (*module_load_with)(void **module, const void *image, unsigned option_count, int *options,
+                            void **values);
+    int (*module_global)(uintptr_t *address, size_t *bytes, void *module, const char *name);
+    int (*occupancy)(int *groups, void *function, int group_size, size_t shared_bytes);
+    int (*launch_together)(void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                           unsigned block_x, unsigned block_y, unsigned block_z,
+                           unsigned shared_bytes, void *stream, void **parameters);
 } clc_stream_calls;
 
 /* NVRTC and hiprtc. */

@@ -136,7 +136,8 @@ clcuda_status clc_stream_submit(void *native, const clc_command *commands, size_
     const clc_stream_queue *queue = native;
     int code = CLC_RESULT_INVALID_CONTEXT;
     if (count == 1 && !event && commands->kind == CLC_COMMAND_LAUNCH &&
-        queue->context->driver->launches_anywhere && !clc_is_default_stream(queue->stream))
+        !commands->launch.is_cooperative && queue->context->driver->launches_anywhere &&
+        !clc_is_default_stream(queue->stream))
         code = clc_stream_launch(queue, &commands->launch);
     if (code == CLC_RESULT_INVALID_CONTEXT)
         CLC_IN_CONTEXT(queue->context, code,

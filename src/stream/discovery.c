@@ -123,6 +123,10 @@ static clcuda_status read_attributes(const clc_stream_driver *driver, int device
     clc_offer_feature(info, CLCUDA_FEATURE_BUFFER_ADDRESSES, true);
     clc_offer_feature(info, CLCUDA_FEATURE_SHARED_ADDRESSES, true);
     clc_offer_feature(info, CLCUDA_FEATURE_QUEUE_PRIORITIES, true);
+    clc_offer_feature(info, CLCUDA_FEATURE_COOPERATIVE_LAUNCH,
+                      values[CLC_COOPERATES] && driver->calls.launch_together &&
+                          driver->calls.occupancy);
+    clc_offer_feature(info, CLCUDA_FEATURE_SYMBOLS, driver->calls.module_global);
     info->cache_bytes = values[CLC_CACHE_BYTES];
     info->constant_memory = values[CLC_CONSTANT_MEMORY];
     info->registers_per_group = values[CLC_GROUP_REGISTERS];

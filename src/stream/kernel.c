@@ -54,6 +54,40 @@ void *clc_stream_kernel_handle(const void *native) {
     return ((const kernel *)native)->function;
 }
 
+clcuda_status clc_stream_kernel_describe(void *native, void *handle, clcuda_kernel_info *info) {
+    const clc_stream_context *context = native;
+    const clc_stream_calls *calls = &context->driver->calls;
+    void *function = clc_stream_kernel_handle(handle);
+    if (info->registers)
+        return CLCUDA_OK;
+    int registers = 0;
+    int bytes = 0;
+    int code = 0;
+    CLC_IN_CONTEXT(context, code,
+                   calls->function_attribute(&registers, CLC_FUNCTION_REGISTERS, function));
+    if (!code)
+        CLC_IN_CONTEXT(context, code,
+                       calls->function_attribute(&bytes, CLC_FUNCTION_PRIVATE_BYTES, function));
+    info->registers = (uint32_t)registers;
+    info->private_memory = (uint64_t)bytes;
+    return clc_stream_check(context->driver, code, "asking about a kernel");
+}
+
+clcuda_status clc_stream_kernel_groups_per_unit(void *native, void *handle, size_t group_size,
+                                                size_t local_bytes, size_t *groups) {
+    const clc_stream_context *context = native;
+    const clc_stream_calls *calls = &context->driver->calls;
+    const kernel *k = handle;
+    int count = 1;
+    int code = 0;
+    if (calls->occupancy)
+        CLC_IN_CONTEXT(context, code,
+                       calls->occupancy(&count, k->function, (int)group_size,
+                                        local_bytes + k->info->reserved_local));
+    *groups = (size_t)count;
+    return clc_stream_check(context->driver, code, "asking for a kernel's occupancy");
+}
+
 int clc_stream_launch_grid(const clc_stream_queue *queue, const clc_grid *grid) {
     return queue->context->driver->calls.launch(
         grid->function, grid->groups[0], grid->groups[1], grid->groups[2], grid->local[0],
@@ -69,6 +103,10 @@ static int launch_grid(const clc_stream_queue *queue, const clc_launch *launch,
                            (unsigned)shared_bytes,
                            parameters,
                            NULL};
+    if (launch->is_cooperative)
+        return queue->context->driver->calls.launch_together(
+            grid.function, grid.groups[0], grid.groups[1], grid.groups[2], grid.local[0],
+            grid.local[1], grid.local[2], grid.shared_bytes, queue->stream, parameters);
     return queue->diversion ? queue->diversion->take(queue, &grid)
                             : clc_stream_launch_grid(queue, &grid);
 }

@@ -1,7 +1,7 @@
 #include "stream/probe.h"
 
 #include "embedded.h"
-#include "stream/object.h"
+#include "object/object.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -146,26 +146,4 @@ clcuda_status clc_probe_read(clc_bytes object, size_t index, const char *name, c
         .symbol = symbol,
     };
     return clc_kernel_list_add(&code->arena, &code->kernels, &info);
-}
-
-/* Itanium mangling: _Z5saxpy..., or _ZN2ns5saxpyE... in a namespace. L marks a static function,
- * and I starts template arguments. */
-const char *clc_source_name(clc_arena *arena, const char *symbol) {
-    if (!clc_starts_with(symbol, "_Z"))
-        return symbol;
-    const bool nested = symbol[2] == 'N';
-    const char *at = symbol + 2 + nested;
-    clc_text name = {0};
-    do {
-        char *part = NULL;
-        const size_t length = strtoul(at + (*at == 'L'), &part, 10);
-        if (!length || length > strlen(part))
-            break;
-        if (!clc_starts_with(part, "_GLOBAL__N") && !clc_starts_with(part, "_INTERNAL_"))
-            clc_text_format(&name, "%s%.*s", name.length ? "::" : "", (int)length, part);
-        at = part + length;
-    } while (nested);
-    if (nested ? *at != 'E' : *at == 'I')
-        name.length = 0;
-    return clc_text_finish(&name, arena);
 }

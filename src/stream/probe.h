@@ -20,8 +20,5 @@ bool clc_probe_is_blamed(const char *log, const clc_strings *names);
 /* Adds the kernel that probe `index` of `object` describes. */
 clcuda_status clc_probe_read(clc_bytes object, size_t index, const char *name, const char *symbol,
                              const clc_unit *unit, clc_code *code);
-/* The name by which the source knows a kernel's symbol. "" for an instance of a template, and for
- * a kernel that no name reaches. NULL: out of memory. */
-const char *clc_source_name(clc_arena *arena, const char *symbol);
 
 #endif

@@ -77,6 +77,11 @@ void *clc_stream_graph_handle(const void *graph);
 
 /* host_memory.c */
 void clc_stream_fill_host_memory(clc_backend *backend);
+/* module.c */
+clcuda_status clc_stream_module_open(void *native, const clc_device_spec *device, clc_code *code,
+                                     void **module);
+clcuda_status clc_stream_module_variable(void *native, void *module, const char *symbol,
+                                         clc_located *located, size_t *bytes);
 
 /* peer.c */
 bool clc_stream_reach_peer(void *native, void *other);
@@ -84,6 +89,9 @@ bool clc_stream_reach_peer(void *native, void *other);
 int clc_stream_copy_peer(const clc_stream_queue *queue, const clc_copy *copy);
 
 /* kernel.c */
+clcuda_status clc_stream_kernel_describe(void *native, void *handle, clcuda_kernel_info *info);
+clcuda_status clc_stream_kernel_groups_per_unit(void *native, void *handle, size_t group_size,
+                                                size_t local_bytes, size_t *groups);
 clcuda_status clc_stream_kernel_create(void *native, void *module, const clc_kernel_info *info,
                                        void **result, clc_kernel_limits *limits);
 void clc_stream_kernel_destroy(void *native);

@@ -7,6 +7,10 @@
 #define __HIP_DISABLE_CPP_FUNCTIONS__ // NOLINT(bugprone-reserved-identifier)
 #include <hip/hip_runtime_api.h>
 
+#if HIP_VERSION_MAJOR < 6 // ROCm 5.2 lacks it
+std::remove_pointer_t<decltype(clc_stream_calls::launch_together)> hipModuleLaunchCooperativeKernel;
+#endif
+
 #define SHARED(field, name) CHECK_CALL(clc_stream_calls, field, name)
 #define OWN(field, name) CHECK_CALL(clc_hip_calls, field, name)
 CLC_HIP_STREAM_CALLS(SHARED)
@@ -36,6 +40,11 @@ CHECK_VALUE(hipErrorLaunchOutOfResources, CLC_RESULT_LAUNCH_OUT_OF_RESOURCES)
 CHECK_VALUE(hipErrorLaunchTimeOut, CLC_RESULT_LAUNCH_TIMEOUT)
 CHECK_VALUE(hipErrorAssert, CLC_RESULT_ASSERT)
 CHECK_VALUE(hipErrorLaunchFailure, CLC_RESULT_LAUNCH_FAILED)
+CHECK_VALUE(hipErrorCooperativeLaunchTooLarge, CLC_RESULT_TOO_MANY_TO_COOPERATE)
+CHECK_VALUE(HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, CLC_FUNCTION_PRIVATE_BYTES)
+CHECK_VALUE(HIP_FUNC_ATTRIBUTE_NUM_REGS, CLC_FUNCTION_REGISTERS)
+CHECK_VALUE(hipJitOptionErrorLogBuffer, CLC_JIT_LOG)
+CHECK_VALUE(hipJitOptionErrorLogBufferSizeBytes, CLC_JIT_LOG_BYTES)
 CHECK_VALUE(hipStreamNonBlocking, CLC_STREAM_NON_BLOCKING)
 CHECK_VALUE(hipEventDisableTiming, CLC_EVENT_DISABLE_TIMING)
 CHECK_VALUE(hipStreamCaptureModeRelaxed, CLC_CAPTURE_RELAXED)

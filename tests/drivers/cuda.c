@@ -59,6 +59,7 @@ static int attribute_of(CUdevice_attribute attribute, int device) {
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: return architecture_of(device) / 10;
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR: return architecture_of(device) % 10;
     case CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS: return machine_has_managed_memory(device);
+    case CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH: return 1;
     case CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE: return 8 << 20;
     case CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY: return 64 << 10;
     case CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK: return 1 << 16;
@@ -294,13 +295,38 @@ CUresult cuGraphExecKernelNodeSetParams(CUgraphExec executable, CUgraphNode node
                                         const CUDA_KERNEL_NODE_PARAMS_v1 *launch) {
     const launch_shape shape = {{launch->gridDimX, launch->gridDimY, launch->gridDimZ},
                                 {launch->blockDimX, launch->blockDimY, launch->blockDimZ},
-                                launch->sharedMemBytes};
+                                launch->sharedMemBytes,
+                                false};
     CALL(REQUIRE(!launch->extra, "the parameters are given twice");
          machine_change_node(executable, node, launch->func, shape, launch->kernelParams));
 }
 
 CUresult cuModuleLoadData(CUmodule *module, const void *image) {
     CALL(code = machine_module((void **)module, image));
+}
+/* NOLINTNEXTLINE(readability-non-const-parameter): CUDA's prototype */
+CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned count,
+                            CUjit_option *options, void **values) {
+    CALL(REQUIRE(count == 2 && options[0] == CU_JIT_ERROR_LOG_BUFFER && values[0] && values[1],
+                 "unknown options");
+         code = machine_module((void **)module, image));
+}
+CUresult cuModuleGetGlobal(CUdeviceptr *address, size_t *bytes, CUmodule module, const char *name) {
+    CALL(void *memory = NULL; code = machine_variable(&memory, bytes, module, name);
+         *address = (CUdeviceptr)memory);
+}
+CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int *groups, CUfunction function, int size,
+                                                     size_t bytes) {
+    CALL(*groups = machine_occupancy(function, size, bytes, MOST_SHARED_BYTES));
+}
+CUresult cuLaunchCooperativeKernel(CUfunction function, unsigned grid_x, unsigned grid_y,
+                                   unsigned grid_z, unsigned block_x, unsigned block_y,
+                                   unsigned block_z, unsigned shared_bytes, CUstream stream,
+                                   void **parameters) {
+    const launch_shape shape = {
+        {grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes, true};
+    CALL(REQUIRE(*machine_context(), "no context is current");
+         code = machine_launch(function, shape, DEFAULT_SHARED_BYTES, stream, parameters));
 }
 CUresult cuModuleUnload(CUmodule module) {
     DESTROYING_CALL(machine_destroy_module(module));
@@ -351,7 +377,7 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, u
                         unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
                         CUstream stream, void **parameters, void **extra) {
     const launch_shape shape = {
-        {grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes};
+        {grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes, false};
     CALL(REQUIRE(*machine_context() || version() >= 13000, "no context is current");
          REQUIRE(!extra && shared_bytes <= MOST_SHARED_BYTES && grid_y <= 65535 && grid_z <= 65535,
                  "the launch is impossible");

@@ -41,6 +41,7 @@ static int attribute_of(hipDeviceAttribute_t attribute, int device) {
     case hipDeviceAttributeComputeCapabilityMajor: return 9;
     case hipDeviceAttributeComputeCapabilityMinor: return 0;
     case hipDeviceAttributeConcurrentManagedAccess: return machine_has_managed_memory(device);
+    case hipDeviceAttributeCooperativeLaunch: return 1;
     case hipDeviceAttributeL2CacheSize: return 8 << 20;
     case hipDeviceAttributeTotalConstantMemory: return 64 << 10;
     case hipDeviceAttributeMaxRegistersPerBlock: return 1 << 16;
@@ -239,7 +240,8 @@ hipError_t hipGraphExecKernelNodeSetParams(hipGraphExec_t executable, hipGraphNo
                                            const hipKernelNodeParams *launch) {
     const launch_shape shape = {{launch->gridDim.x, launch->gridDim.y, launch->gridDim.z},
                                 {launch->blockDim.x, launch->blockDim.y, launch->blockDim.z},
-                                launch->sharedMemBytes};
+                                launch->sharedMemBytes,
+                                false};
     CALL(REQUIRE(!launch->extra, "the parameters are given twice");
          machine_change_node(executable, node, launch->func, shape, launch->kernelParams));
 }
@@ -247,6 +249,26 @@ hipError_t hipGraphExecKernelNodeSetParams(hipGraphExec_t executable, hipGraphNo
 hipError_t hipModuleLoadData(hipModule_t *module, const void *image) {
     CALL(code = machine_module((void **)module, image));
 }
+hipError_t hipModuleGetGlobal(hipDeviceptr_t *address, size_t *bytes, hipModule_t module,
+                              const char *name) {
+    CALL(code = machine_variable(address, bytes, module, name));
+}
+hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(int *groups, hipFunction_t function,
+                                                              int size, size_t bytes) {
+    CALL(*groups = machine_occupancy(function, size, bytes, LOCAL_BYTES));
+}
+#if HIP_VERSION_MAJOR >= 6
+hipError_t hipModuleLaunchCooperativeKernel(hipFunction_t function, unsigned grid_x,
+                                            unsigned grid_y, unsigned grid_z, unsigned block_x,
+                                            unsigned block_y, unsigned block_z,
+                                            unsigned shared_bytes, hipStream_t stream,
+                                            void **parameters) {
+    const launch_shape shape = {
+        {grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes, true};
+    CALL(REQUIRE(machine_stream_device(stream) == *machine_current(), "another device is current");
+         code = machine_launch(function, shape, LOCAL_BYTES, stream, parameters));
+}
+#endif
 hipError_t hipModuleUnload(hipModule_t module) {
     DESTROYING_CALL(machine_destroy_module(module));
 }
@@ -271,7 +293,7 @@ hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned grid_x, unsign
                                  unsigned block_z, unsigned shared_bytes, hipStream_t stream,
                                  void **parameters, void **extra) {
     const launch_shape shape = {
-        {grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes};
+        {grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes, false};
     CALL(REQUIRE(machine_stream_device(stream) == *machine_current(), "another device is current");
          REQUIRE(!extra && shared_bytes <= LOCAL_BYTES && (uint64_t)grid_x * block_x <= UINT32_MAX,
                  "the launch is impossible");

@@ -418,6 +418,7 @@ void machine_change_node(void *executable, void *node, void *function, launch_sh
 
 void machine_enqueue_launch(void *on, const loaded_kernel *kernel, launch_shape shape,
                             void **parameters) {
+    REQUIRE(!shape.is_cooperative || !use_stream(on)->captures, "a cooperative launch is captured");
     void *arguments = pack(kernel, &shape, parameters);
     enqueue(on ? on : use_stream(NULL),
             (command){.kind = LAUNCH, .kernel = kernel, .shape = shape, .arguments = arguments});

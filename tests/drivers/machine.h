@@ -93,6 +93,9 @@ void machine_change_node(void *executable, void *node, void *function, launch_sh
 int machine_module(void **handle, const void *image);
 void machine_destroy_module(void *handle);
 int machine_function(void **handle, void *in, const char *name);
+int machine_variable(void **address, size_t *bytes, void *in, const char *name);
+/* The groups that one compute unit holds, if it has `unit_bytes` of local memory. */
+int machine_occupancy(void *handle, int group_size, size_t dynamic_bytes, int unit_bytes);
 int machine_function_attribute(void *handle, int attribute);
 void machine_allow_dynamic_local(void *handle, int bytes);
 /* `local_bytes` is what a group may have in all, unless the function was allowed more. */

@@ -9,9 +9,16 @@ typedef struct function {
     int dynamic_local_bytes; /* the most that a launch may ask for, or 0 if that was never set */
 } function;
 
+/* One that the host has asked for. It counts as device memory. */
+typedef struct variable {
+    struct variable *next;
+    void *address;
+} variable;
+
 typedef struct {
     loaded_module *code;
     function *functions;
+    variable *variables;
 } module;
 
 int machine_module(void **handle, const void *image) {
@@ -30,6 +37,11 @@ void machine_destroy_module(void *handle) {
         next = f->next;
         stand_in_forget(f, "function");
         free(f);
+    }
+    for (variable *v = m->variables, *next; v; v = next) {
+        next = v->next;
+        stand_in_forget(v->address, "memory");
+        free(v);
     }
     processor_unload(m->code);
     stand_in_forget(m, "module");
@@ -53,6 +65,18 @@ int machine_function(void **handle, void *in, const char *name) {
     return 0;
 }
 
+int machine_variable(void **address, size_t *bytes, void *in, const char *name) {
+    module *m = machine_use(in, "module");
+    *address = processor_variable(m->code, name, bytes);
+    if (!*address)
+        return NOT_FOUND;
+    variable *v = malloc(sizeof *v);
+    REQUIRE(v, "the host is out of memory");
+    *v = (variable){m->variables, stand_in_track(*address, "memory", *bytes, *machine_current())};
+    m->variables = v;
+    return 0;
+}
+
 const loaded_kernel *machine_kernel_of(void *handle) {
     return ((function *)machine_use(handle, "function"))->kernel;
 }
@@ -67,6 +91,17 @@ int machine_function_attribute(void *handle, int attribute) {
     case 4: return needs.registers;
     default: stand_in_breach("an unknown attribute is asked for");
     }
+}
+
+int machine_occupancy(void *handle, int group_size, size_t dynamic_bytes, int unit_bytes) {
+    enum { UNIT_ITEMS = 2048, UNIT_GROUPS = 32 };
+    const size_t bytes =
+        dynamic_bytes + (size_t)processor_needs(machine_kernel_of(handle)).static_local_bytes;
+    REQUIRE(group_size > 0, "the group is empty");
+    const int by_items =
+        group_size > UNIT_ITEMS / UNIT_GROUPS ? UNIT_ITEMS / group_size : UNIT_GROUPS;
+    const int by_memory = bytes ? (int)((size_t)unit_bytes / bytes) : by_items;
+    return by_items < by_memory ? by_items : by_memory;
 }
 
 void machine_allow_dynamic_local(void *handle, int bytes) {

@@ -316,7 +316,10 @@ cl_int clGetProgramBuildInfo(cl_program p, cl_device_id id, cl_program_build_inf
 cl_int clGetKernelInfo(cl_kernel k, cl_kernel_info what, ANSWER) {
     QUERY(clGetKernelInfo, USE(k, "kernel"), k, what);
 }
+/* A driver need not describe the parameters of a binary. */
 cl_int clGetKernelArgInfo(cl_kernel k, cl_uint index, cl_kernel_arg_info what, ANSWER) {
+    if (stand_in_text("STAND_IN_HIDES_PARAMETERS", NULL))
+        return CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
     QUERY(clGetKernelArgInfo, USE(k, "kernel"), k, index, what);
 }
 cl_int clGetKernelWorkGroupInfo(cl_kernel k, cl_device_id id, cl_kernel_work_group_info what,

@@ -4,10 +4,11 @@
 #include "stand_in.h"
 
 #include <elf.h>
+#include <stdlib.h>
 #include <string.h>
 
 struct loaded_module {
-    char unused;
+    char variable[1000];
 };
 
 struct loaded_kernel {
@@ -23,16 +24,15 @@ typedef struct {
 const char processor_name[] = "Stand-in";
 
 loaded_module *processor_load(const void *image) {
-    static loaded_module any;
     const Elf64_Ehdr *elf = image;
     REQUIRE(memcmp(image, ELFMAG, SELFMAG) == 0 ? elf->e_machine == (IS_HIP ? EM_AMDGPU : EM_CUDA)
                                                 : strstr(image, ".version") != NULL,
             "the image is no code for this vendor");
-    return &any;
+    return aligned_alloc(1024, 1024);
 }
 
 void processor_unload(loaded_module *module) {
-    (void)module;
+    free(module);
 }
 
 const loaded_kernel *processor_find(loaded_module *module, const char *name) {
@@ -40,6 +40,13 @@ const loaded_kernel *processor_find(loaded_module *module, const char *name) {
     static const loaded_kernel other = {false};
     (void)module;
     return strcmp(name, "mix_in_cl") == 0 ? &mix : &other;
+}
+
+/* Every name stands for the same one. */
+void *processor_variable(loaded_module *module, const char *name, size_t *bytes) {
+    (void)name;
+    *bytes = sizeof module->variable;
+    return module->variable;
 }
 
 kernel_needs processor_needs(const loaded_kernel *kernel) {

@@ -19,6 +19,7 @@ typedef struct loaded_kernel loaded_kernel; /* lives as long as its module */
 typedef struct launch_shape {
     uint32_t groups[3], group_size[3];
     uint32_t dynamic_local_bytes;
+    bool is_cooperative;
 } launch_shape;
 
 typedef struct kernel_needs {
@@ -32,7 +33,8 @@ extern const char processor_name[];
 /* NULL, with the reason on stderr, if this processor cannot run the image. */
 loaded_module *processor_load(const void *image);
 void processor_unload(loaded_module *module);
-const loaded_kernel *processor_find(loaded_module *module, const char *name); /* or NULL */
+const loaded_kernel *processor_find(loaded_module *module, const char *name);     /* or NULL */
+void *processor_variable(loaded_module *module, const char *name, size_t *bytes); /* or NULL */
 kernel_needs processor_needs(const loaded_kernel *kernel);
 
 /* Copies a launch's parameters into `arguments`, which is zeroed and aligned to 256 bytes. */

@@ -202,6 +202,7 @@ int main(int argc, char **argv) {
     add_memory_tests(suite);
     add_staging_tests(suite);
     add_interop_tests(suite);
+    add_native_tests(suite);
     add_model_tests(suite);
     return run_suite(suite);
 }

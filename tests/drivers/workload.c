@@ -76,6 +76,36 @@ static bool save_and_restore(const fixture *f) {
     return mixes(f, kernel);
 }
 
+static bool load_native_code(const fixture *f) {
+    size_t bytes = 0;
+    const void *code = clcuda_program_native_code(clcuda_kernel_program(f->mix_in), &bytes);
+    CLCUDA_AUTO(kernel)
+    kernel = mix_in_of(clcuda_program_create_from_native(f->context, code, bytes), NULL);
+    return mixes(f, kernel);
+}
+
+static bool cooperate(const fixture *f) {
+    CLCUDA_AUTO(buffer) out = clcuda_buffer_create_from_host(f->context, 2, 0, "\1\2");
+    clcuda_range range = clcuda_range_1d(32, 32);
+    if (clcuda_device_has_feature(clcuda_context_device(f->context),
+                                  CLCUDA_FEATURE_COOPERATIVE_LAUNCH))
+        range = clcuda_cooperative(range);
+    CLCUDA_LAUNCH(f->mix_in, f->queue, range, out, f->ones, 2, 'a' - 4);
+    return starts_with(f, out, "ad") && clcuda_kernel_get_info(f->mix_in)->max_group_size &&
+           clcuda_kernel_resident_groups(f->mix_in, 32, 0);
+}
+
+static bool use_a_symbol(const fixture *f) {
+    if (!clcuda_device_has_feature(clcuda_context_device(f->context), CLCUDA_FEATURE_SYMBOLS))
+        return true;
+    CLCUDA_AUTO(program)
+    program = clcuda_program_create(f->context, "__device__ int x; __global__ void k() { x++; }");
+    clcuda_program_build(program, NULL);
+    CLCUDA_AUTO(buffer) x = clcuda_program_open_symbol(program, "x");
+    clcuda_buffer_fill_async(x, f->queue, 0, 4, "x", 1, NULL);
+    return starts_with(f, x, "xxxx");
+}
+
 static bool compile_cxx(const fixture *f) {
     if (runs_every_kernel(f))
         return true;
@@ -303,5 +333,8 @@ const step workload[] = {
     {"shared memory", share_memory},
     {"host calls", wait_on_the_host},
     {"copies across", copy_across},
+    {"native code", load_native_code},
+    {"resources", cooperate},
+    {"a symbol", use_a_symbol},
 };
 const size_t workload_steps = COUNT(workload);

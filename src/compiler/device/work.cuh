@@ -79,6 +79,29 @@ CL_FUNCTION void cl_barrier(uint) {
     __syncthreads();
 }
 
+// For a cooperative launch NVIDIA's driver lends a counter, whose lower 31 bits are zero between
+// barriers. What the groups add comes to 2^31, so the top bit changes as the last one arrives.
+CL_FUNCTION void cl_grid_barrier() {
+#ifdef __HIPCC_RTC__
+    __ockl_grid_sync();
+#else
+    __syncthreads();
+    if (!(threadIdx.x | threadIdx.y | threadIdx.z)) {
+        uint high, low;
+        asm("mov.u32 %0, %%envreg1;" : "=r"(high));
+        asm("mov.u32 %0, %%envreg2;" : "=r"(low));
+        uint *const counter = (uint *)((ulong)high << 32 | low) + 1;
+        const uint top = 1U << 31, others = gridDim.x * gridDim.y * gridDim.z - 1;
+        __threadfence();
+        const uint before = atomicAdd(counter, blockIdx.x | blockIdx.y | blockIdx.z ? 1 : top - others);
+        while (!((before ^ *(volatile uint *)counter) & top)) {
+        }
+        __threadfence();
+    }
+    __syncthreads();
+#endif
+}
+
 CL_FUNCTION void cl_mem_fence(uint flags) {
     if (flags & 2) // CLK_GLOBAL_MEM_FENCE
         __threadfence();

@@ -5,7 +5,10 @@
 
 static void put_variable(clt_printer *printer, const clt_variable *variable) {
     clt_start_line(printer, variable->entity.place);
-    clt_put(printer, variable->is_broadcast ? "static CL_BROADCAST " : "static __device__ ");
+    /* The host may read and write one that is not static. */
+    const bool is_open = variable->entity.linkage == CLT_EXTERNAL && !clt_is_read_only(variable);
+    clt_put(printer, is_open ? "" : "static ");
+    clt_put(printer, variable->is_broadcast ? "CL_BROADCAST " : "__device__ ");
     clt_put_declarator(printer, variable, clt_is_read_only(variable) ? " const" : "");
     clt_put(printer, " = ");
     clt_put_initializer(printer, variable->start);

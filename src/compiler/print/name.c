@@ -1,5 +1,6 @@
 /* The names that things have in what is printed. */
 #include "compiler/print/printer.h"
+#include "compiler/signature.h"
 
 /* There are many, and printf would take most of the printer's time. */
 void clt_put_number(clt_printer *printer, uint64_t number) {
@@ -44,6 +45,14 @@ void clt_put_variable(clt_printer *printer, const clt_variable *variable) {
         clt_put_name(printer, "u", printer->tree->is_cuda ? entity->number : 0, entity->name);
     else
         clt_put_name(printer, "value", entity->number, "");
+}
+
+const char *clc_variable_of_translation(const char *printed) {
+    if (!clc_starts_with(printed, "global"))
+        return "";
+    const char *rest = printed + strlen("global");
+    rest += strspn(rest, "0123456789");
+    return *rest == '_' ? rest + 1 : "";
 }
 
 void clt_put_function(clt_printer *printer, const clt_function *function) {

@@ -63,18 +63,20 @@ static void relocate(loaded_module *module, const Elf64_Ehdr *file, const Elf64_
     }
 }
 
-static size_t symbol_offset(const Elf64_Ehdr *file, const char *name) {
-    for (size_t i = 0; i < file->e_shnum; i++) {
-        const Elf64_Shdr *table = section(file, i);
-        if (table->sh_type != SHT_DYNSYM)
-            continue;
-        const Elf64_Sym *symbols = at_offset(file, table->sh_offset);
-        const char *names = at_offset(file, section(file, table->sh_link)->sh_offset);
-        for (size_t k = 0; k < table->sh_size / sizeof *symbols; k++)
-            if (strcmp(name, names + symbols[k].st_name) == 0)
-                return symbols[k].st_value;
+/* The table and its names lie in a segment, and so in the image. */
+static void find_symbols(loaded_module *module, const Elf64_Ehdr *file, const Elf64_Shdr *table) {
+    module->symbols = (const void *)(module->image + table->sh_addr);
+    module->symbol_count = table->sh_size / sizeof(Elf64_Sym);
+    module->symbol_names = (const char *)module->image + section(file, table->sh_link)->sh_addr;
+}
+
+void *processor_variable(loaded_module *module, const char *name, size_t *bytes) {
+    for (const Elf64_Sym *s = module->symbols; s < module->symbols + module->symbol_count; s++) {
+        *bytes = s->st_size;
+        if (strcmp(name, module->symbol_names + s->st_name) == 0)
+            return module->image + s->st_value;
     }
-    stand_in_breach("a kernel has no descriptor");
+    return NULL;
 }
 
 /* ---- Metadata ---- */
@@ -128,6 +130,7 @@ static argument read_argument(node description) {
         {"hidden_group_size_", GROUP_SIZE},
         {"hidden_grid_dims", DIMENSION_COUNT},
         {"hidden_dynamic_lds_size", DYNAMIC_LOCAL_BYTES},
+        {"hidden_multigrid_sync_arg", GRID_STATE},
         {"hidden_hostcall_buffer", HOST_CALL_BUFFER},
         {"hidden_",
          ALWAYS_ZERO}, /* offsets, remainders, and pointers that fault if they are used */
@@ -144,17 +147,18 @@ static argument read_argument(node description) {
                       number_at(description, ".size")};
 }
 
-static loaded_kernel read_kernel(loaded_module *module, const Elf64_Ehdr *file, node description) {
+static loaded_kernel read_kernel(loaded_module *module, node description) {
     char *symbol = text_at(description, ".symbol");
     loaded_kernel kernel = {
         .module = module,
         .name = text_at(description, ".name"),
-        .descriptor = (const void *)(module->image + symbol_offset(file, symbol)),
+        .descriptor = processor_variable(module, symbol, &(size_t){0}),
         .vector_registers = number_at(description, ".vgpr_count"),
         .accumulators = number_at(description, ".agpr_count"),
         .max_group_size = number_at(description, ".max_flat_workgroup_size"),
         .argument_count = length_at(description, ".args"),
     };
+    REQUIRE(kernel.descriptor, "a kernel has no descriptor");
     free(symbol);
     kernel.arguments = allocate(kernel.argument_count, sizeof(argument));
     for (size_t i = 0; i < kernel.argument_count; i++) {
@@ -188,14 +192,17 @@ static loaded_module *load(const Elf64_Ehdr *file, node metadata, const char *ta
     module->packs_ids = module->generation >= 11 || strcmp(architecture, "gfx90a") == 0 ||
                         starts_with(architecture, "gfx94");
     load_segments(module, file);
-    for (size_t i = 0; i < file->e_shnum; i++)
+    for (size_t i = 0; i < file->e_shnum; i++) {
         if (section(file, i)->sh_type == SHT_RELA)
             relocate(module, file, section(file, i));
+        if (section(file, i)->sh_type == SHT_DYNSYM)
+            find_symbols(module, file, section(file, i));
+    }
     module->kernel_count = length_at(metadata, "amdhsa.kernels");
     module->kernels = allocate(module->kernel_count, sizeof(loaded_kernel));
     for (size_t i = 0; i < module->kernel_count; i++) {
         const node item = item_at(metadata, "amdhsa.kernels", i);
-        module->kernels[i] = read_kernel(module, file, item);
+        module->kernels[i] = read_kernel(module, item);
         amd_comgr_destroy_metadata(item);
     }
     open_decoder(module, target);

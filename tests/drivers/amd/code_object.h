@@ -6,6 +6,7 @@
 #include "processor.h"
 
 #include <amd_comgr/amd_comgr.h>
+#include <elf.h>
 
 /* Stands before each kernel's code, and tells the hardware how to start a wave. */
 typedef struct kernel_descriptor {
@@ -23,6 +24,7 @@ typedef enum argument_kind {
     DIMENSION_COUNT,
     DYNAMIC_LOCAL_BYTES,
     HOST_CALL_BUFFER,
+    GRID_STATE,
     ALWAYS_ZERO
 } argument_kind;
 
@@ -48,6 +50,9 @@ struct loaded_module {
     bool packs_ids;       /* a work-item's three ids arrive in one register */
     unsigned char *image; /* code and variables, as they lie in the device's memory */
     size_t image_bytes;
+    const Elf64_Sym *symbols;
+    size_t symbol_count;
+    const char *symbol_names;
     loaded_kernel *kernels;
     size_t kernel_count;
     amd_comgr_disassembly_info_t disassembler;

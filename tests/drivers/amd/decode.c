@@ -113,8 +113,10 @@ static void decode_text(instruction *in, char *text) {
     for (size_t i = 0; i < COUNT(synonyms); i++)
         replace(name, synonyms[i][0], synonyms[i][1]);
     in->opcode = find_opcode(name);
-    if (in->opcode && !in->opcode->execute) /* it has no effect here, whatever its operands */
+    if (in->opcode && (!in->opcode->execute || in->opcode->ignores_operands)) {
+        in->execute = in->opcode->execute;
         return;
+    }
     in->modifiers.scale = 1;
     in->modifiers.takes_high_half[1] = starts_with(name, "v_pk_") ? 7 : 0;
     parse_operands(in, text + length);

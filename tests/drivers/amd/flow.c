@@ -38,6 +38,24 @@ CONTROL(s_sleep, 1, w->state = SLEEPING; answer_host_calls());
 CONTROL(s_endpgm, 0, w->state = ENDED);
 CONTROL(s_trap, 1, stop_kernel("the kernel trapped"));
 
+/* The barrier across the grid, which one wave of each group comes to. It waits by coming again. */
+static void meet_other_groups(wave *w, const instruction *in) {
+    const launch_shape *shape = w->launch->shape;
+    const uint64_t groups = (uint64_t)shape->groups[0] * shape->groups[1] * shape->groups[2];
+    if (!shape->is_cooperative)
+        stop_kernel("the launch is not cooperative");
+    if (!w->awaited_arrivals)
+        w->awaited_arrivals = (w->launch->arrivals++ / groups + 1) * groups;
+    if (w->launch->arrivals >= w->awaited_arrivals) {
+        w->awaited_arrivals = 0;
+        return;
+    }
+    w->pc -= in->bytes;
+    w->state = SLEEPING;
+}
+
+OPCODE(ds_gws_barrier, .execute = meet_other_groups, .ignores_operands = true);
+
 /* ---- The hardware's own registers ---- */
 
 enum { MODE = 1, MEMORY_BASES = 15, FLAT_SCRATCH_LOW = 20, FLAT_SCRATCH_HIGH = 21 };

@@ -158,6 +158,7 @@ typedef struct opcode {
                           unsigned lanes);
     uint64_t (*compute_scalar)(wave *w, uint64_t old, uint64_t first, uint64_t second);
     scc_rule scc;
+    bool ignores_operands;
 } opcode;
 
 /* Makes an opcode known. The linker gathers them from all files into one table. */

@@ -19,6 +19,7 @@ static region find_global(const dispatch *launch, uint64_t address, size_t bytes
     const loaded_module *module = launch->kernel->module;
     const region own[] = {launch->arguments,
                           launch->packet,
+                          launch->grid_state,
                           {module->image, module->image_bytes},
                           host_call_buffer()};
     for (size_t i = 0; i < COUNT(own); i++)

@@ -33,6 +33,18 @@ size_t private_bytes_of(const loaded_kernel *kernel) {
            (has_property(kernel, HAS_DYNAMIC_STACK) ? DYNAMIC_STACK_BYTES : 0U);
 }
 
+/* What ROCm's device library calls mg_info. On some chips the barrier across the grid counts in it.
+ */
+static struct {
+    uint64_t of_several_grids[4];
+    uint32_t counter[2], groups;
+} grid_state;
+
+region start_grid_state(const launch_shape *shape) {
+    grid_state.groups = shape->groups[0] * shape->groups[1] * shape->groups[2];
+    return (region){(unsigned char *)&grid_state, sizeof grid_state};
+}
+
 static uint64_t hidden_value(const argument *hidden, const launch_shape *shape) {
     switch (hidden->kind) {
     case GROUP_COUNT: return shape->groups[hidden->axis];
@@ -40,6 +52,7 @@ static uint64_t hidden_value(const argument *hidden, const launch_shape *shape) 
     case DIMENSION_COUNT: return 3;
     case DYNAMIC_LOCAL_BYTES: return shape->dynamic_local_bytes;
     case HOST_CALL_BUFFER: return (uintptr_t)host_call_buffer().start;
+    case GRID_STATE: return shape->is_cooperative ? (uintptr_t)&grid_state : 0;
     default: return 0;
     }
 }

@@ -12,6 +12,7 @@ typedef struct dispatch_packet {
 } dispatch_packet;
 
 dispatch_packet describe_launch(const loaded_kernel *kernel, const launch_shape *shape);
+region start_grid_state(const launch_shape *shape); /* for the barrier across the grid */
 unsigned lanes_of(const loaded_kernel *kernel);
 size_t private_bytes_of(const loaded_kernel *kernel);
 

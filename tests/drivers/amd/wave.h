@@ -33,8 +33,9 @@ typedef struct region {
 typedef struct dispatch {
     const loaded_kernel *kernel;
     const launch_shape *shape;
-    region arguments, packet;
-    region recent[2]; /* the global memory that was last reached, which saves most searches */
+    region arguments, packet, grid_state;
+    region recent[2];  /* the global memory that was last reached, which saves most searches */
+    uint64_t arrivals; /* at the barrier across the grid */
 } dispatch;
 
 typedef enum wave_state { ENDED, RUNNING, SLEEPING, AT_BARRIER } wave_state;
@@ -49,8 +50,9 @@ typedef struct wave {
     bool flushes_denormals;    /* of 32 bits; the other widths always keep theirs */
     unsigned indexed_operands; /* M0 is added to these: a bit for each source, then the result */
     vector_register *vectors;
-    region local_memory;   /* its group's */
-    region private_memory; /* of lane 0, which the others' follows */
+    region local_memory;       /* its group's */
+    region private_memory;     /* of lane 0, which the others' follows */
+    uint64_t awaited_arrivals; /* or 0 */
 } wave;
 
 static inline uint64_t all_lanes(const wave *w) {

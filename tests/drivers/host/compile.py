@@ -19,6 +19,10 @@ SHARED_VARIABLE = re.compile(
     r"^\s*(?:\.weak |\.visible )?\.shared \.align \d+ \.\w(\d+) ([\w$]+)(?:\[(\d+)\])?;",
     re.MULTILINE,
 )
+GLOBAL_VARIABLE = re.compile(
+    r"^(?:\.visible )?\.(?:global|const) \.align \d+ \.\w+ (?!__|clcuda_)(\w+)[\[ ;]",
+    re.MULTILINE,
+)
 
 
 def entries(ptx: str) -> Iterator[tuple[str, str]]:
@@ -50,13 +54,25 @@ def address_of(symbol: str) -> str:
     return f"static_cast<void (*)({parameters}>({name})"
 
 
+def variables(ptx: str) -> str:
+    """Those that a source can name from outside."""
+    table = ""
+    for symbol in GLOBAL_VARIABLE.findall(ptx):
+        name = symbol
+        if symbol.startswith("_Z"):
+            name = subprocess.check_output(["c++filt", symbol], text=True).strip()
+        if re.fullmatch(r"[\w:]+", name) and "_INTERNAL_" not in name:
+            table += f'{{"{symbol}", &::{name}, sizeof ::{name}}},\n'
+    return f"\nstatic const host_variable executor_variables[] = {{{table} {{}}}};"
+
+
 def exports(ptx: str) -> str:
     kernels = "".join(
         f'executor::describe<{address_of(symbol)}>("{symbol}", {max_group_size(entry)}, '
         f"{static_local_bytes(entry, ptx)}),\n"
         for symbol, entry in entries(ptx)
     )
-    return f"\nEXECUTOR_EXPORT({kernels} {{}})\n"
+    return f"{variables(ptx)}\nEXECUTOR_EXPORT({kernels} {{}})\n"
 
 
 def is_toolkit_folder(folder: str) -> bool:
@@ -68,7 +84,11 @@ def host_options(options: list[str], sanitizers: str, lanes: str) -> list[str]:
     # A GPU faults on a misaligned access, where a CPU would not.
     checks = ["-fsanitize=alignment", "-fsanitize-trap=alignment"]
     if sanitizers:
-        checks += [f"-fsanitize={sanitizers}", "-fno-sanitize-recover=all", "-gline-tables-only"]
+        checks += [
+            f"-fsanitize={sanitizers}",
+            "-fno-sanitize-recover=all",
+            "-gline-tables-only",
+        ]
     result = ["-std=c++17", f"-ffp-contract={'fast' if fuses else 'off'}", *checks]
     flushes = "--ftz=true" in options or "--use_fast_math" in options
     if "-default-device" not in options:  # only a translation has branches for 64 lanes
@@ -115,15 +135,27 @@ def main() -> int:
             *optimisation(source),
             *("-march=native", "-fno-strict-aliasing", "-fno-exceptions", "-fno-rtti"),
             *("-w", "-Wno-c++11-narrowing", "-fbracket-depth=4096", "-nostdinc"),
-            *("-shared", "-fPIC", "-fvisibility=hidden", "-nostdlib++", "-fuse-ld=gold"),
+            *(
+                "-shared",
+                "-fPIC",
+                "-fvisibility=hidden",
+                "-nostdlib++",
+                "-fuse-ld=gold",
+            ),
             "-Wl,--sort-section=name",  # for device/memory.hpp
             *("-include", f"{HERE}/device/prelude.hpp", f"-I{folder}"),
-            *(f"-ffile-prefix-map={folder}=.", "-Wl,-soname,module"),  # so two builds are alike
+            *(
+                f"-ffile-prefix-map={folder}=.",
+                "-Wl,-soname,module",
+            ),  # so two builds are alike
             *host_options(options, sanitizers, lanes),
             *(f"{folder}/module.cpp", "-o", f"{folder}/module.so"),
         ]
         if subprocess.run(command, check=False).returncode:
-            print("error: NVRTC takes this source, but the host executor does not", file=sys.stderr)
+            print(
+                "error: NVRTC takes this source, but the host executor does not",
+                file=sys.stderr,
+            )
             return 1
         with open(f"{folder}/module.so", "rb") as library:
             sys.stdout.buffer.write(library.read())

@@ -48,12 +48,19 @@ typedef struct host_kernel {
     void (*run)(const void *const *parameters);
 } host_kernel;
 
+typedef struct host_variable {
+    const char *name;
+    const volatile void *address;
+    unsigned long bytes;
+} host_variable;
+
 /* A module exports one of these, as "host_module". */
 typedef struct host_exports {
     unsigned lanes, flushes_denormals;
     const host_kernel *kernels;       /* the last has no name */
     const host_work_item **work_item; /* for the executor to set */
     char *dynamic_local;
+    const host_variable *variables; /* the last has no name */
 } host_exports;
 
 #endif

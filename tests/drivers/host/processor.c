@@ -22,6 +22,7 @@ struct loaded_kernel {
 
 struct loaded_module {
     void *library;
+    const host_variable *variables;
     int file; /* stays open, or the next module would get its path, and so this library */
     loaded_kernel kernels[];
 };
@@ -54,6 +55,7 @@ loaded_module *processor_load(const void *image) {
     loaded_module *module = calloc(1, sizeof *module + (count + 1) * sizeof *module->kernels);
     REQUIRE(module, "the host is out of memory");
     module->library = library;
+    module->variables = exports->variables;
     module->file = file;
     for (size_t i = 0; i < count; i++)
         module->kernels[i] = (loaded_kernel){&exports->kernels[i], exports};
@@ -71,6 +73,14 @@ const loaded_kernel *processor_find(loaded_module *module, const char *name) {
         if (strcmp(kernel->code->name, name) == 0)
             return kernel;
     return NULL;
+}
+
+void *processor_variable(loaded_module *module, const char *name, size_t *bytes) {
+    const host_variable *variable = module->variables;
+    while (variable->name && strcmp(variable->name, name) != 0)
+        variable++;
+    *bytes = variable->bytes;
+    return (void *)variable->address;
 }
 
 /* Where parameter number `index` lies among the arguments; past the last, their size. */
@@ -118,6 +128,8 @@ static const char *run_groups(group_job *job, char *dynamic_local, size_t dynami
 bool processor_run(const loaded_kernel *kernel, const launch_shape *shape, const void *arguments) {
     const host_kernel *code = kernel->code;
     const void *parameters[MAX_PARAMETERS];
+    REQUIRE(!shape->is_cooperative || shape->groups[0] * shape->groups[1] * shape->groups[2] == 1,
+            "the host executor runs one group at a time");
     REQUIRE(code->parameter_count <= MAX_PARAMETERS, "the kernel has too many parameters");
     for (size_t i = 0; i < code->parameter_count; i++)
         parameters[i] = (const char *)arguments + offset_of(code, i);

@@ -6,11 +6,17 @@ STRING = r'"(?:[^"\\]|\\.)*"'
 ASSEMBLY = re.compile(rf"\basm(?:\s+volatile)?\s*\(((?:\s*{STRING})+)((?:{STRING}|[^;\"])*)\);")
 OPERAND = re.compile(r'"[=+]?\w"\s*\(((?:[^()]|\([^()]*\))*)\)')
 COMPOSED_ASSEMBLY = re.compile(r'\basm volatile\(text :(.*): "memory"\)')
-REGISTER_TYPES = {".pred": "bool", ".b32": "unsigned", ".u32": "unsigned", ".f32": "float"}
+REGISTER_TYPES = {
+    ".pred": "bool",
+    ".b32": "unsigned",
+    ".u32": "unsigned",
+    ".f32": "float",
+}
 
 
 def instruction(text: str) -> str:
     """'@!p not.b32 x, %1' becomes 'if (!p) x = ptx::not_b32(operand1);'. See device/ptx.hpp."""
+    text = re.sub(r"%%(\w+)", r"executor::ptx::\1()", text)
     words = re.sub(r"%(\d+)", r"operand\1", text).replace(",", " ").split()
     if words[0] == ".reg":
         return f"{REGISTER_TYPES[words[1]]} {', '.join(words[2:])};"

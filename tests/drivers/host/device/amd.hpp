@@ -49,6 +49,9 @@ inline unsigned long long __ballot(int predicate) {
 inline void __builtin_amdgcn_wave_barrier() {
     executor::synchronise(executor::wave());
 }
+inline void __ockl_grid_sync() { // a cooperative launch has one group here
+    executor::self->barrier();
+}
 inline void __builtin_amdgcn_fence(int /*order*/, const char * /*scope*/) {}
 
 inline float __builtin_amdgcn_sqrtf(float x) {

@@ -42,6 +42,6 @@ constexpr host_kernel describe(const char *symbol, int max_group_size, int stati
 #define EXECUTOR_EXPORT(...)                                                                       \
     using namespace clcuda;                                                                        \
     static const host_kernel executor_kernels[] = {__VA_ARGS__};                                   \
-    extern "C" __attribute__((visibility("default")))                                              \
-    const host_exports host_module = {EXECUTOR_LANES, EXECUTOR_FLUSHES, executor_kernels,          \
-                                      &executor::self, executor_dynamic_local};
+    extern "C" __attribute__((visibility("default"))) const host_exports host_module = {           \
+        EXECUTOR_LANES,  EXECUTOR_FLUSHES,       executor_kernels,                                 \
+        &executor::self, executor_dynamic_local, executor_variables};

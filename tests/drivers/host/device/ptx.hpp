@@ -8,6 +8,17 @@
 
 namespace executor::ptx {
 
+// The halves of the address of what the driver lends a cooperative launch.
+inline unsigned grid_workspace[2];
+inline unsigned envreg1() {
+    return reinterpret_cast<unsigned long long>(grid_workspace) >> 32;
+}
+inline unsigned envreg2() {
+    return reinterpret_cast<unsigned long long>(grid_workspace);
+}
+inline unsigned mov_u32(unsigned a) {
+    return a;
+}
 inline unsigned and_b32(unsigned a, unsigned b) {
     return a & b;
 }
