@@ -169,6 +169,10 @@ typedef enum clcuda_feature {
     CLCUDA_FEATURE_COOPERATIVE_LAUNCH = 9, /* see clcuda_cooperative */
     CLCUDA_FEATURE_SYMBOLS = 10,           /* see clcuda_program_open_symbol */
     CLCUDA_FEATURE_SPIRV = 11,             /* for clcuda_program_create_from_native */
+    CLCUDA_FEATURE_TEXTURE_UNITS = 12,     /* hardware samples images, with coarse weights */
+    CLCUDA_FEATURE_EXACT_IMAGES = 13,      /* see CLCUDA_IMAGE_EXACT */
+    CLCUDA_FEATURE_READ_WRITE_IMAGES = 14, /* in OpenCL C 2.0 and later */
+    CLCUDA_FEATURE_TEXTURE_OBJECTS = 15,   /* see clcuda_arg_texture */
     CLCUDA_FEATURE_FORCE_32 = 0x7fffffff
 } clcuda_feature;
 
@@ -212,6 +216,7 @@ typedef struct clcuda_device_info {
     uint32_t cache_line_bytes;
     uint32_t registers_per_group, registers_per_unit; /* of 32 bits */
     uint32_t max_items_per_unit;                      /* that one compute unit holds at once */
+    size_t max_image_layers;                          /* of an image array */
 } clcuda_device_info;
 
 /* A selector is BACKEND[:WHICH], in any letter case. WHICH is an index among that back end's
@@ -475,24 +480,51 @@ typedef struct clcuda_image_info {
     clcuda_channel_order order;
     clcuda_channel_type type;
     uint32_t dimensions, flags;
-    size_t size[3]; /* width, height and depth in pixels */
+    size_t size[3]; /* width, height and depth in pixels; layers follow the last dimension */
     size_t pixel_bytes;
+    uint32_t is_array;
 } clcuda_image_info;
 
-/* `flags` are CLCUDA_BUFFER_* bits. No size may be 0. New contents are undefined. */
+/* Texture units blend with weights of about 8 bits. An image with this flag is blended in float, by
+ * the formulas of OpenCL's specification, which is slower. It needs CLCUDA_FEATURE_EXACT_IMAGES. */
+#define CLCUDA_IMAGE_EXACT 0x100U
+
+/* `flags` are CLCUDA_BUFFER_* bits, and maybe CLCUDA_IMAGE_EXACT. No size may be 0, and all but a
+ * 3D image's are bounded by the device's max_image_2d and max_image_layers. New contents are
+ * undefined.
+ */
+CLCUDA_API clcuda_image *clcuda_image_create_1d(clcuda_context *context, clcuda_channel_order order,
+                                                clcuda_channel_type type, size_t width,
+                                                unsigned flags);
 CLCUDA_API clcuda_image *clcuda_image_create_2d(clcuda_context *context, clcuda_channel_order order,
                                                 clcuda_channel_type type, size_t width,
                                                 size_t height, unsigned flags);
 CLCUDA_API clcuda_image *clcuda_image_create_3d(clcuda_context *context, clcuda_channel_order order,
                                                 clcuda_channel_type type, size_t width,
                                                 size_t height, size_t depth, unsigned flags);
+/* Layers of one size, between which nothing is blended. In a box, those of a 1D array count as
+ * rows, and those of a 2D array as slices. */
+CLCUDA_API clcuda_image *clcuda_image_create_1d_array(clcuda_context *context,
+                                                      clcuda_channel_order order,
+                                                      clcuda_channel_type type, size_t width,
+                                                      size_t layers, unsigned flags);
+CLCUDA_API clcuda_image *clcuda_image_create_2d_array(clcuda_context *context,
+                                                      clcuda_channel_order order,
+                                                      clcuda_channel_type type, size_t width,
+                                                      size_t height, size_t layers, unsigned flags);
 CLCUDA_API clcuda_image *clcuda_image_retain(clcuda_image *image);
 CLCUDA_API void clcuda_image_release(clcuda_image *image);
 /* Never NULL: on failure every field is 0. */
 CLCUDA_API const clcuda_image_info *clcuda_image_get_info(clcuda_image *image);
+/* Whether texture units sample the image now. On CUDA and HIP they do not if it is exact or too
+ * large for them, if CLCUDA_TEXTURES=off is in the environment, or once it has moved to plain
+ * memory: see clcuda_image_native. A kernel that release 1.0.0 compiled moves its images likewise.
+ */
+CLCUDA_API int clcuda_image_uses_texture_units(clcuda_image *image);
 
-/* Part of an image in pixels, and how the host's copy of that part is spaced in bytes. A pitch of 0
- * means tightly packed. In a 2D image, a size[2] of 0 means 1. */
+/* Part of an image in pixels, and how the host's or a buffer's copy of that part is spaced in
+ * bytes. A pitch of 0 means tightly packed. In a dimension that the image lacks, a size of 0
+ * means 1. */
 typedef struct clcuda_box {
     size_t origin[3], size[3];
     size_t row_pitch, slice_pitch;
@@ -509,6 +541,39 @@ CLCUDA_API clcuda_status clcuda_image_read(clcuda_image *image, clcuda_queue *qu
 CLCUDA_API clcuda_status clcuda_image_read_async(clcuda_image *image, clcuda_queue *queue,
                                                  const clcuda_box *box, void *host,
                                                  clcuda_event **event);
+
+/* The images have one format, and the parts must not overlap. `to_origin` has three numbers, or is
+ * NULL for zeros. The box's pitches are ignored. */
+CLCUDA_API clcuda_status clcuda_image_copy(clcuda_image *from, clcuda_queue *queue,
+                                           const clcuda_box *box, clcuda_image *to,
+                                           const size_t *to_origin);
+CLCUDA_API clcuda_status clcuda_image_copy_async(clcuda_image *from, clcuda_queue *queue,
+                                                 const clcuda_box *box, clcuda_image *to,
+                                                 const size_t *to_origin, clcuda_event **event);
+/* Like a read and a write, with the buffer's bytes from `offset` on in place of the host's. */
+CLCUDA_API clcuda_status clcuda_image_copy_to_buffer(clcuda_image *image, clcuda_queue *queue,
+                                                     const clcuda_box *box, clcuda_buffer *buffer,
+                                                     size_t offset);
+CLCUDA_API clcuda_status clcuda_image_copy_to_buffer_async(clcuda_image *image, clcuda_queue *queue,
+                                                           const clcuda_box *box,
+                                                           clcuda_buffer *buffer, size_t offset,
+                                                           clcuda_event **event);
+CLCUDA_API clcuda_status clcuda_image_copy_from_buffer(clcuda_image *image, clcuda_queue *queue,
+                                                       const clcuda_box *box, clcuda_buffer *buffer,
+                                                       size_t offset);
+CLCUDA_API clcuda_status clcuda_image_copy_from_buffer_async(clcuda_image *image,
+                                                             clcuda_queue *queue,
+                                                             const clcuda_box *box,
+                                                             clcuda_buffer *buffer, size_t offset,
+                                                             clcuda_event **event);
+/* Repeats one pixel, given as the image stores it, which is copied at once. `pixel_bytes` must be
+ * the image's. The box's pitches are ignored. */
+CLCUDA_API clcuda_status clcuda_image_fill(clcuda_image *image, clcuda_queue *queue,
+                                           const clcuda_box *box, const void *pixel,
+                                           size_t pixel_bytes);
+CLCUDA_API clcuda_status clcuda_image_fill_async(clcuda_image *image, clcuda_queue *queue,
+                                                 const clcuda_box *box, const void *pixel,
+                                                 size_t pixel_bytes, clcuda_event **event);
 
 /* A sampler is a value, for clcuda_arg_sampler. 0 takes the nearest pixel, at coordinates in pixels
  * that stay inside the image. Add at most one way to treat the outside; repeating needs normalised
@@ -540,6 +605,9 @@ typedef enum clcuda_parameter_kind {
     CLCUDA_PARAMETER_IMAGE_3D = 7,
     CLCUDA_PARAMETER_SAMPLER = 8,
     CLCUDA_PARAMETER_BUFFER_OR_VALUE = 9, /* 8 bytes, in native code that does not tell which */
+    CLCUDA_PARAMETER_IMAGE_1D = 10,
+    CLCUDA_PARAMETER_IMAGE_1D_ARRAY = 11,
+    CLCUDA_PARAMETER_IMAGE_2D_ARRAY = 12,
     CLCUDA_PARAMETER_FORCE_32 = 0x7fffffff
 } clcuda_parameter_kind;
 
@@ -696,8 +764,10 @@ typedef enum clcuda_arg_kind {
     CLCUDA_ARG_LOCAL = 5,    /* value.bits is the size */
     CLCUDA_ARG_BYTES = 6,    /* value.pointer has `bytes` bytes */
     CLCUDA_ARG_NULL = 7,
-    CLCUDA_ARG_IMAGE = 8,   /* value.pointer is the handle */
-    CLCUDA_ARG_SAMPLER = 9, /* value.bits has CLCUDA_SAMPLER_* bits */
+    CLCUDA_ARG_IMAGE = 8,    /* value.pointer is the handle */
+    CLCUDA_ARG_SAMPLER = 9,  /* value.bits has CLCUDA_SAMPLER_* bits */
+    CLCUDA_ARG_TEXTURE = 10, /* value.pointer is an image, and `bytes` the sampler */
+    CLCUDA_ARG_SURFACE = 11, /* value.pointer is an image */
     CLCUDA_ARG_FORCE_32 = 0x7fffffff
 } clcuda_arg_kind;
 
@@ -714,6 +784,12 @@ CLCUDA_API clcuda_arg clcuda_arg_local(size_t bytes); /* for a __local pointer p
 CLCUDA_API clcuda_arg clcuda_arg_bytes(const void *data, size_t bytes); /* a struct or vector */
 CLCUDA_API clcuda_arg clcuda_arg_null(void); /* a null pointer, on purpose */
 CLCUDA_API clcuda_arg clcuda_arg_sampler(unsigned flags);
+/* An image for a C++ kernel's cudaTextureObject_t or cudaSurfaceObject_t, or HIP's. They need
+ * CLCUDA_FEATURE_TEXTURE_OBJECTS and an image that uses the texture units, which it then never
+ * leaves. Channels come in the order of memory. A texture gives normalised and half channels as
+ * floats, and cannot blend integers; a surface gives and takes pixels as they are stored. */
+CLCUDA_API clcuda_arg clcuda_arg_texture(clcuda_image *image, unsigned sampler);
+CLCUDA_API clcuda_arg clcuda_arg_surface(clcuda_image *image);
 
 CLCUDA_API clcuda_kernel *clcuda_kernel_create(clcuda_program *program, const char *name);
 CLCUDA_API clcuda_kernel *clcuda_kernel_retain(clcuda_kernel *kernel);

@@ -9,7 +9,7 @@ set -uo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 together='piglit checked suite primitives samples mpi trace interop'
 # The first two fill the GPU's memory.
-alone='pool huge sanitizer launch language cuda_c checks memcheck runtime sharing graph cache peers'
+alone='pool huge sanitizer launch language cuda_c checks memcheck runtime sharing graph images cache peers'
 primitives=(fold runs sort select histogram 'primitive calls')
 not_run=77 stopped=137
 export PIGLIT_DIR=$root/build-gpu/piglit JOBS=$((($(nproc) + 2) / 3))

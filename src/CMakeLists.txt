@@ -66,7 +66,8 @@ if(CLCUDA_HAS_CUDA)
   clcuda_add_folder(cuda)
 endif()
 if(CLCUDA_HAS_HIP AND HIP_PLATFORM STREQUAL "amd")
-  target_sources(clcuda PRIVATE hip/driver.c hip/rocm.c hip/rocm_compiler.c hip/rocm_files.c hip/rocm_link.c)
+  target_sources(clcuda PRIVATE hip/driver.c hip/rocm.c hip/rocm_compiler.c hip/rocm_files.c hip/rocm_link.c
+    hip/rocm_texture.c)
 elseif(CLCUDA_HAS_HIP)
   # HIP's headers must suit the CUDA runtime's, which may be older than the toolkit's.
   set(HIP_CUDART_ROOT "" CACHE PATH "A CUDA runtime for HIP's NVIDIA platform, if not the toolkit's")
@@ -80,7 +81,8 @@ elseif(CLCUDA_HAS_HIP)
   find_library(NVRTC_LIBRARY nvrtc ${hints} ${suffixes} REQUIRED)
   find_library(CUDA_DRIVER_LIBRARY cuda ${hints} ${suffixes} REQUIRED)
   cmake_path(GET CUDA_DRIVER_LIBRARY PARENT_PATH stubs)
-  target_sources(clcuda PRIVATE hip/driver.c hip/nvidia_platform.c cuda/nvidia.c cuda/link.c cuda/linkage.c)
+  target_sources(clcuda PRIVATE hip/driver.c hip/nvidia_platform.c cuda/nvidia.c cuda/link.c cuda/linkage.c
+    cuda/texture.c)
   target_include_directories(clcuda SYSTEM PRIVATE
     ${CUDART_INCLUDE_DIR} ${NVRTC_INCLUDE_DIR} ${HIP_INCLUDE_DIR})
   # By -L and not by path, which would put the driver's stub on the run-time search path.

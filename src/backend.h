@@ -100,13 +100,34 @@ typedef struct clc_fill {
     const unsigned char *pattern;
 } clc_fill;
 
-/* Never empty, and both pitches are set. */
-typedef struct clc_image_copy {
+/* An image, and where it lies now. That may change between one submission and the next. */
+typedef struct clc_image {
+    clcuda_image_info info;
     clc_memory memory;
-    const clcuda_image_info *image;
-    clcuda_box box;
-    void *host;
-    bool to_host;
+} clc_image;
+
+static inline bool clc_holds_integers(const clcuda_image_info *image) {
+    return image->type >= CLCUDA_CHANNEL_INT8 && image->type <= CLCUDA_CHANNEL_UINT32;
+}
+
+/* One end of a copy of pixels: part of an image, or with no image, rows. A buffer's rows are
+ * tightly packed, and start at a multiple of a pixel's size. */
+typedef struct clc_image_side {
+    const clc_image *image;
+    union {
+        size_t origin[3];
+        struct {
+            clc_copy_side rows;
+            size_t slice_pitch;
+        };
+    };
+} clc_image_side;
+
+/* Never empty, never overlapping. At least one end is an image. */
+typedef struct clc_image_copy {
+    clc_image_side from, to;
+    size_t size[3], pixel_bytes;
+    bool is_fill; /* as the user sees it */
 } clc_image_copy;
 
 /* An image's value is a clc_image_parameter, and a sampler's its flags in 32 bits. */
@@ -234,6 +255,13 @@ typedef struct clc_backend {
     clcuda_status (*memory_create)(void *context, size_t bytes, unsigned flags,
                                    const clcuda_image_info *image, clc_memory *memory);
     void (*memory_destroy)(void *context, clc_memory memory);
+    /* These two are NULL where kernels take every image by its clc_memory. Otherwise an image with
+     * CLCUDA_IMAGE_EXACT is plain memory, and any other may lie in the layout of the texture units.
+     * For such a one, the first replaces the parameter's memory with its objects. */
+    void (*image_describe)(clc_memory memory, clc_image_parameter *parameter);
+    /* Points to its texture object with that sampler, which lasts as long as the memory. */
+    clcuda_status (*image_texture)(void *context, clc_memory memory, unsigned sampler,
+                                   const uint64_t **object);
     /* Fails unless `foreign` is that many bytes of memory which the context can use. */
     clcuda_status (*memory_locate)(void *context, const clc_foreign *foreign, size_t bytes,
                                    clc_located *located);

@@ -70,6 +70,14 @@ static void use_with_queue(const handles *h, clcuda_queue *q) {
     FAILS(clcuda_image_write_async(h->image, q, NULL, host, NULL));
     FAILS(clcuda_image_read(h->image, q, NULL, host));
     FAILS(clcuda_image_read_async(h->image, q, NULL, host, NULL));
+    FAILS(clcuda_image_copy(h->image, q, NULL, h->image, NULL));
+    FAILS(clcuda_image_copy_async(h->image, q, NULL, h->image, NULL, NULL));
+    FAILS(clcuda_image_copy_to_buffer(h->image, q, NULL, b, 0));
+    FAILS(clcuda_image_copy_to_buffer_async(h->image, q, NULL, b, 0, NULL));
+    FAILS(clcuda_image_copy_from_buffer(h->image, q, NULL, b, 0));
+    FAILS(clcuda_image_copy_from_buffer_async(h->image, q, NULL, b, 0, NULL));
+    FAILS(clcuda_image_fill(h->image, q, NULL, host, 4));
+    FAILS(clcuda_image_fill_async(h->image, q, NULL, host, 4, NULL));
     FAILS(clcuda_kernel_launch(h->kernel, q, &one, args, COUNT(args), NULL));
     FAILS(clcuda_kernel_enqueue(h->kernel, q, &one, NULL));
     FAILS(clcuda_graph_launch(h->graph, q, NULL));
@@ -121,6 +129,7 @@ static void ask_of_each(const handles *h) {
     FAILS(clcuda_host_buffer_data(h->pinned));
     FAILS(clcuda_host_buffer_size(h->pinned));
     FAILS(clcuda_image_get_info(h->image));
+    FAILS(clcuda_image_uses_texture_units(h->image));
     FAILS(clcuda_program_context(h->program));
     FAILS(clcuda_program_build_log(h->program));
     FAILS(clcuda_program_compiled_source(h->program));
@@ -195,6 +204,11 @@ static void use_each(const handles *h) {
     FAILS(clcuda_image_create_2d(h->context, CLCUDA_CHANNELS_RGBA, CLCUDA_CHANNEL_UINT8, 1, 1, 0));
     FAILS(
         clcuda_image_create_3d(h->context, CLCUDA_CHANNELS_RGBA, CLCUDA_CHANNEL_UINT8, 1, 1, 2, 0));
+    FAILS(clcuda_image_create_1d(h->context, CLCUDA_CHANNELS_RGBA, CLCUDA_CHANNEL_UINT8, 1, 0));
+    FAILS(clcuda_image_create_1d_array(h->context, CLCUDA_CHANNELS_RGBA, CLCUDA_CHANNEL_UINT8, 1, 1,
+                                       0));
+    FAILS(clcuda_image_create_2d_array(h->context, CLCUDA_CHANNELS_RGBA, CLCUDA_CHANNEL_UINT8, 1, 1,
+                                       1, 0));
     FAILS(clcuda_program_create(h->context, ""));
     FAILS(clcuda_program_create_from_file(h->context, "a.cl"));
     FAILS(clcuda_program_create_from_binary(h->context, host, 4));

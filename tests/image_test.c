@@ -1,9 +1,14 @@
-#include "support.h"
+#include "image_shapes.h"
 
 #include <math.h>
 
 static clcuda_kernel *image_kernel(const char *name) {
     return kernel_of(clcuda_program_create(context, kernel_images_cl), name);
+}
+
+/* The flags of a loop test's images: its second round is off the texture units. */
+static unsigned layout(int round) {
+    return round ? CLCUDA_IMAGE_EXACT : 0;
 }
 
 static clcuda_image *float_image(size_t width, size_t height, unsigned flags) {
@@ -12,10 +17,10 @@ static clcuda_image *float_image(size_t width, size_t height, unsigned flags) {
 }
 
 static void mirror_format(clcuda_program *program, clcuda_channel_order order,
-                          clcuda_channel_type type) {
+                          clcuda_channel_type type, unsigned flags) {
     enum { WIDTH = 5, HEIGHT = 3 };
-    CLCUDA_AUTO(image) from = clcuda_image_create_2d(context, order, type, WIDTH, HEIGHT, 0);
-    CLCUDA_AUTO(image) to = clcuda_image_create_2d(context, order, type, WIDTH, HEIGHT, 0);
+    CLCUDA_AUTO(image) from = clcuda_image_create_2d(context, order, type, WIDTH, HEIGHT, flags);
+    CLCUDA_AUTO(image) to = clcuda_image_create_2d(context, order, type, WIDTH, HEIGHT, flags);
     const bool is_integer = type >= CLCUDA_CHANNEL_INT8 && type <= CLCUDA_CHANNEL_UINT32;
     CLCUDA_AUTO(kernel)
     kernel = clcuda_kernel_create(program, !is_integer                   ? "mirror_f"
@@ -41,17 +46,17 @@ START_TEST(every_format_survives_a_trip_through_a_kernel) {
         const clcuda_channel_type type =
             (clcuda_channel_type)(i < 4 ? CLCUDA_CHANNEL_SNORM8 + i : CLCUDA_CHANNEL_INT8 + i - 4);
         if (i >= 2 || takes_cxx())
-            mirror_format(program, CLCUDA_CHANNELS_RGBA, type);
+            mirror_format(program, CLCUDA_CHANNELS_RGBA, type, layout(_i));
         if (!takes_cxx()) /* OpenCL promises no others */
             continue;
-        mirror_format(program, CLCUDA_CHANNELS_R, type);
-        mirror_format(program, CLCUDA_CHANNELS_RG, type);
+        mirror_format(program, CLCUDA_CHANNELS_R, type, layout(_i));
+        mirror_format(program, CLCUDA_CHANNELS_RG, type, layout(_i));
     }
-    mirror_format(program, CLCUDA_CHANNELS_BGRA, CLCUDA_CHANNEL_UNORM8);
+    mirror_format(program, CLCUDA_CHANNELS_BGRA, CLCUDA_CHANNEL_UNORM8, layout(_i));
     if (!takes_cxx())
         return;
-    mirror_format(program, CLCUDA_CHANNELS_A, CLCUDA_CHANNEL_UNORM8);
-    mirror_format(program, CLCUDA_CHANNELS_LUMINANCE, CLCUDA_CHANNEL_FLOAT);
+    mirror_format(program, CLCUDA_CHANNELS_A, CLCUDA_CHANNEL_UNORM8, layout(_i));
+    mirror_format(program, CLCUDA_CHANNELS_LUMINANCE, CLCUDA_CHANNEL_FLOAT, layout(_i));
 }
 END_TEST
 
@@ -69,7 +74,7 @@ static void expect_sample(clcuda_kernel *kernel, clcuda_image *image, unsigned s
 START_TEST(samplers_address_and_filter_by_the_specification) {
     enum { N = CLCUDA_SAMPLER_NORMALIZED, LINEAR = CLCUDA_SAMPLER_LINEAR };
     CLCUDA_AUTO(kernel) k = image_kernel("sample_2d");
-    CLCUDA_AUTO(image) image = float_image(4, 2, CLCUDA_BUFFER_READ_ONLY);
+    CLCUDA_AUTO(image) image = float_image(4, 2, CLCUDA_BUFFER_READ_ONLY | layout(_i));
     clcuda_image_write(image, queue, NULL,
                        (float[8][4]){{1}, {2}, {3}, {4}, {11}, {12}, {13}, {14}});
     expect_sample(k, image, 0, 2.9F, 1.1F, 0, 13);
@@ -82,7 +87,8 @@ START_TEST(samplers_address_and_filter_by_the_specification) {
     expect_sample(k, image, LINEAR | N | CLCUDA_SAMPLER_REPEAT, 0, 0.25F, 0, 2.5F);
 
     CLCUDA_AUTO(image)
-    bgra = clcuda_image_create_2d(context, CLCUDA_CHANNELS_BGRA, CLCUDA_CHANNEL_UNORM8, 1, 1, 0);
+    bgra = clcuda_image_create_2d(context, CLCUDA_CHANNELS_BGRA, CLCUDA_CHANNEL_UNORM8, 1, 1,
+                                  layout(_i));
     clcuda_image_write(bgra, queue, NULL, (unsigned char[]){255, 0, 51, 102});
     expect_sample(k, bgra, 0, 0, 0, 0, 0.2F);
     expect_sample(k, bgra, 0, 0, 0, 2, 1);
@@ -115,7 +121,7 @@ START_TEST(channels_saturate_when_written_and_fill_a_color_when_read) {
         CLCUDA_AUTO(kernel)
         paint = clcuda_kernel_create(clcuda_kernel_program(sample), cases[i].painter);
         CLCUDA_AUTO(image)
-        image = clcuda_image_create_2d(context, cases[i].order, cases[i].type, 1, 1, 0);
+        image = clcuda_image_create_2d(context, cases[i].order, cases[i].type, 1, 1, layout(_i));
         CLCUDA_LAUNCH(paint, queue, clcuda_range_1d(1, 1), image,
                       clcuda_arg_bytes(cases[i].color, sizeof cases[i].color));
         unsigned char stored[sizeof cases[i].stored] = {0};
@@ -190,15 +196,16 @@ START_TEST(mistakes_with_images_are_refused) {
 END_TEST
 
 void add_image_tests(Suite *suite) {
-    if (!info->max_image_2d[0] || is_rusticl()) {
-        skip("images", is_rusticl() ? "rusticl 22 aborts on their kernels" : "the device has none");
+    if (!has_images("images"))
         return;
-    }
     TCase *tests = add_case(suite, "image");
-    tcase_add_test(tests, every_format_survives_a_trip_through_a_kernel);
-    tcase_add_test(tests, samplers_address_and_filter_by_the_specification);
+    tcase_set_tags(tests, "images");
+    const int layouts = 1 + has_texture_objects();
+    tcase_add_loop_test(tests, every_format_survives_a_trip_through_a_kernel, 0, layouts);
+    tcase_add_loop_test(tests, samplers_address_and_filter_by_the_specification, 0, layouts);
     if (takes_cxx()) /* OpenCL promises few of these formats */
-        tcase_add_test(tests, channels_saturate_when_written_and_fill_a_color_when_read);
+        tcase_add_loop_test(tests, channels_saturate_when_written_and_fill_a_color_when_read, 0,
+                            layouts);
     tcase_add_test(tests, a_3d_image_is_written_read_and_sampled_in_parts);
     tcase_add_test(tests, mistakes_with_images_are_refused);
 }

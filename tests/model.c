@@ -1,6 +1,6 @@
 #include "model.h"
 
-#include <clcuda/primitives.h>
+#include <clcuda/interop.h>
 
 enum { QUEUES = 3, BUFFERS = 10, GRAPHS = 2, MOST_RECORDED = 5 };
 
@@ -146,12 +146,32 @@ static void mix(const model *m, const command *c, clcuda_queue *on) {
                   c->to.buffer, c->from.buffer, (uint32_t)bytes, (uint32_t)c->pattern[0]);
 }
 
+/* The image is released while its copies are still to come, and some are moved before that. */
+static void copy_through_an_image(const command *c, clcuda_queue *on) {
+    CLCUDA_AUTO(image)
+    image = clcuda_image_create_1d(context, CLCUDA_CHANNELS_RGBA, CLCUDA_CHANNEL_UINT8,
+                                   c->to.bytes / 4, 0);
+    clcuda_image_fill_async(image, on, NULL, c->pattern, 4, NULL);
+    clcuda_image_copy_from_buffer_async(image, on, NULL, c->from.buffer, offset_in_buffer(&c->from),
+                                        NULL);
+    if (c->pattern[1] % 4 == 0)
+        clcuda_image_native(image);
+    clcuda_image_copy_to_buffer_async(image, on, NULL, c->to.buffer, offset_in_buffer(&c->to),
+                                      NULL);
+}
+
+static bool suits_an_image(size_t bytes) {
+    return bytes && bytes % 4 == 0 && bytes / 4 <= info->max_image_2d[0] && !is_rusticl();
+}
+
 static void issue(const model *m, const command *c, clcuda_queue *on) {
     clcuda_buffer *to = c->to.buffer;
     const size_t at = offset_in_buffer(&c->to);
     const size_t bytes = c->to.bytes;
     if (c->kind == FILL)
         clcuda_buffer_fill_async(to, on, at, bytes, c->pattern, c->pattern_bytes, NULL);
+    else if (c->kind == COPY && c->pattern[0] % 2 && suits_an_image(bytes))
+        copy_through_an_image(c, on);
     else if (c->kind == COPY)
         clcuda_buffer_copy_async(c->from.buffer, on, offset_in_buffer(&c->from), bytes, to, at,
                                  NULL);

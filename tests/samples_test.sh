@@ -17,6 +17,11 @@ picture=$(mktemp)
 trap 'rm -f "$picture"' EXIT
 ./mandelbrot "$picture"
 [[ $(head -n 1 "$picture") == 'P6 1200 900 255' && $(wc -c <"$picture") == $((16 + 3 * 1200 * 900)) ]]
+# rusticl 22 aborts on kernels with images.
+if [[ $CLCUDA_DEVICE != *rusticl* ]]; then
+    ./tomography "$picture" 96
+    [[ $(head -n 1 "$picture") == 'P5 96 96 255' ]]
+fi
 if [[ $CLCUDA_DEVICE != opencl* ]]; then
     [[ $(./cuda_template) == *$'\n0 1 3 6 10 15 21 28' ]]
 fi

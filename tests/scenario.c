@@ -198,6 +198,20 @@ static int replay_native_code(void) {
     return clcuda_queue_finish(queue) || clcuda_last_error();
 }
 
+static int copy_images_for_a_trace(void) {
+    poke(0);
+    clcuda_image *image =
+        clcuda_image_create_2d(context, CLCUDA_CHANNELS_RGBA, CLCUDA_CHANNEL_UINT8, 4, 2, 0);
+    clcuda_buffer *rows = clcuda_buffer_create(context, 32, 0);
+    char host[32] = {0};
+    clcuda_image_write(image, queue, NULL, host);
+    clcuda_image_fill(image, queue, &(clcuda_box){.size = {3, 1}}, host, 4);
+    clcuda_image_copy(image, queue, &(clcuda_box){.size = {4, 1}}, image, (size_t[]){0, 1, 0});
+    clcuda_image_copy_to_buffer(image, queue, NULL, rows, 0);
+    clcuda_image_copy_from_buffer(image, queue, NULL, rows, 0);
+    return clcuda_image_read(image, queue, NULL, host) || clcuda_last_error() ? EXIT_FAILURE : 42;
+}
+
 /* Never waits, and is killed. */
 static int launch_for_long(void) {
     poke(0);
@@ -209,6 +223,8 @@ static int launch_for_long(void) {
 int play_scenario(const char *name) {
     if (strcmp(name, "native") == 0)
         return replay_native_code();
+    if (strcmp(name, "traced-images") == 0)
+        return copy_images_for_a_trace();
     if (strcmp(name, "traced") == 0)
         return work_for_a_trace();
     if (strcmp(name, "held-work") == 0)

@@ -47,6 +47,21 @@ class Trace(unittest.TestCase):
         self.assertEqual(result.returncode, status, result.stderr)
         return result
 
+    def test_each_kind_of_image_copy_has_its_name_and_size(self) -> None:
+        self.trace("t.json", 42, "unit_tests", "--scenario", "traced-images")
+        transfers = slices(json.loads((self.folder / "t.json").read_bytes()), "transfer")
+        self.assertEqual(
+            [(e["name"], e["args"]["bytes"]) for e in transfers if "image" in e["name"]],
+            [
+                ("write image", 32),
+                ("fill image", 12),
+                ("copy image", 16),
+                ("copy image to buffer", 32),
+                ("copy buffer to image", 32),
+                ("read image", 32),
+            ],
+        )
+
     def test_a_timeline_has_each_command_once_on_its_queues_track(self) -> None:
         result = self.trace("t.json", 42, *TRACED)
         self.assertEqual(result.stderr, "")

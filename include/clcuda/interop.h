@@ -42,6 +42,10 @@ CLCUDA_API void *clcuda_event_native(clcuda_event *event);
  * returns to the pool. */
 CLCUDA_API void *clcuda_buffer_native(clcuda_buffer *buffer, size_t *offset);
 CLCUDA_API void *clcuda_host_buffer_native(clcuda_host_buffer *buffer);
+/* On CUDA and HIP the first call moves the image off the texture units for good, and waits for the
+ * work so far on each queue that has used it, unless that is behind the host. That is
+ * CLCUDA_ERROR_INVALID_STATE for an image that a C++ kernel has taken as a texture or surface. One
+ * with CLCUDA_IMAGE_EXACT need not move. */
 CLCUDA_API void *clcuda_image_native(clcuda_image *image);
 CLCUDA_API void *clcuda_program_native(clcuda_program *program);
 /* On OpenCL our launches may set its arguments. On CUDA and HIP, a kernel from OpenCL C has a
@@ -49,7 +53,8 @@ CLCUDA_API void *clcuda_program_native(clcuda_program *program);
  * parameters on every back end. */
 CLCUDA_API void *clcuda_kernel_native(clcuda_kernel *kernel);
 /* NULL if the graph is empty, has a checked or a cooperative launch, or the driver has refused a
- * change of its arguments. The library then replays the commands itself. */
+ * change of its arguments. The library then replays the commands itself. Its images move as for
+ * clcuda_image_native, but for those that are textures or surfaces of C++ kernels. */
 CLCUDA_API void *clcuda_graph_native(clcuda_graph *graph);
 
 /* ---- Wrapping other code's objects --------------------------------------------------------- */

@@ -14,6 +14,7 @@ typedef struct clc_capabilities {
     const char *extensions;
     const char *features; /* those that only OpenCL C 2.0 and later have */
     bool has_images;
+    bool has_textures;      /* the builtin library may use texture and surface objects */
     bool has_ragged_groups; /* the last groups of a range may be smaller than the rest */
     /* The lanes among which the builtin library can shuffle; 0 where that library is not used. */
     unsigned shuffle_lanes;

@@ -66,7 +66,10 @@ static void add_index(clc_text *out, const clc_check_site *site, const clc_fault
 }
 
 static void add_pixel(clc_text *out, const clc_check_site *site, const clc_fault_record *record) {
-    static const char *const axes[][2] = {{"x", "width"}, {"y", "height"}, {"z", "depth"}};
+    static const char *const axes[][2] = {{"x", "width"},
+                                          {"y", "height"},
+                                          {"z", "depth"},
+                                          [CLC_LAYER_AXIS] = {"layer", "number of layers"}};
     const char *const *axis = axes[record->object % CLC_COUNT(axes)];
     clc_text_format(out, "%s at %s = %" PRId64 " of the image '%s', whose %s is %" PRIu64,
                     verb_of(site), axis[0], (int64_t)record->offset, site->name, axis[1],

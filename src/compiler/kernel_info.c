@@ -9,7 +9,10 @@ static clcuda_parameter_kind kind_of(const clt_type *type) {
     switch (type->kind) {
     case CLT_POINTER:
         return clt_space_of(type) == CLT_LOCAL ? CLCUDA_PARAMETER_LOCAL : CLCUDA_PARAMETER_BUFFER;
+    case CLT_IMAGE_1D: return CLCUDA_PARAMETER_IMAGE_1D;
+    case CLT_IMAGE_1D_ARRAY: return CLCUDA_PARAMETER_IMAGE_1D_ARRAY;
     case CLT_IMAGE_2D: return CLCUDA_PARAMETER_IMAGE_2D;
+    case CLT_IMAGE_2D_ARRAY: return CLCUDA_PARAMETER_IMAGE_2D_ARRAY;
     case CLT_IMAGE_3D: return CLCUDA_PARAMETER_IMAGE_3D;
     case CLT_SAMPLER: return CLCUDA_PARAMETER_SAMPLER;
     case CLT_VECTOR:
@@ -23,6 +26,8 @@ static clcuda_parameter_kind kind_of(const clt_type *type) {
 static const char *type_name(clt_tree *tree, const clt_type *type) {
     const bool is_pointer = type->kind == CLT_POINTER;
     const clt_type *base = is_pointer ? type->of : type;
+    if (clt_is_image(type) && (type->qualifiers & CLT_READ_WRITE))
+        return CLT_FORMAT(tree, CLC_READ_WRITE_PREFIX "%s", clt_show(tree, type));
     if (!tree->is_cuda || base->kind != CLT_UINT || base->distinct)
         return clt_show(tree, type);
     return !is_pointer                    ? "unsigned"

@@ -6,8 +6,9 @@
 #include <stdint.h>
 
 /* Saved with a binary. Whoever changes anything here raises it, and keeps the old way working for
- * binaries that have no source. Version 1 ends its hidden parameter with `dimensions`. */
-enum { CLC_LAUNCH_VERSION = 2 };
+ * binaries that have no source. Version 1 ends its hidden parameter with `dimensions`. Versions 1
+ * and 2 end an image with `pixel_bytes`, and their kernels never have `takes_textures`. */
+enum { CLC_LAUNCH_VERSION = 3 };
 
 /* The hidden last parameter.
  *
@@ -38,10 +39,18 @@ typedef struct clc_launch_parameter {
     uint64_t global[3];   /* of the whole range, after clcuda_cover has rounded it up */
 } clc_launch_parameter;
 
+enum { CLC_IMAGE_TEXTURES = 5 };
+
+/* An image has either memory, with its rows tightly packed, or a surface and textures. */
 typedef struct clc_image_parameter {
     uint64_t memory;
     int32_t size[3];
     int32_t order, type, pixel_bytes;
+    uint64_t surface; /* 0 if the image is read-only */
+    /* All 0 where the kernel may write the image, since textures would not see that. They take the
+     * nearest pixel, then that with a border, blend, blend with a border, and blend and repeat.
+     * Only the last has normalised coordinates. */
+    uint64_t textures[CLC_IMAGE_TEXTURES];
 } clc_image_parameter;
 
 /* Where local memory of that size goes, once `used` bytes are taken. Its type's alignment divides

@@ -9,6 +9,21 @@ enum { CLC_MAX_PARAMETERS = 256 };
 /* With the two hidden ones of CUDA C. */
 enum { CLC_MAX_ARGUMENTS = CLC_MAX_PARAMETERS + 2 };
 
+/* Starts the type of an image parameter that the kernel both reads and writes. */
+#define CLC_READ_WRITE_PREFIX "read_write "
+
+static inline bool clc_is_image_parameter(clcuda_parameter_kind kind) {
+    return kind == CLCUDA_PARAMETER_IMAGE_2D || kind == CLCUDA_PARAMETER_IMAGE_3D ||
+           (kind >= CLCUDA_PARAMETER_IMAGE_1D && kind <= CLCUDA_PARAMETER_IMAGE_2D_ARRAY);
+}
+
+static inline bool clc_takes_images(const clcuda_signature *signature) {
+    for (size_t i = 0; i < signature->parameter_count; i++)
+        if (clc_is_image_parameter(signature->parameters[i].kind))
+            return true;
+    return false;
+}
+
 typedef struct clc_kernel_info {
     clcuda_signature signature;
     const char *symbol;    /* the driver's name for it */
@@ -17,6 +32,7 @@ typedef struct clc_kernel_info {
     /* Its local size need not divide the global size, on a device with `has_ragged_groups`. */
     bool takes_ragged_range;
     bool needs_cooperation; /* it can reach a barrier across the grid */
+    bool takes_textures;    /* it is translated, and its images need not be in plain memory */
     /* Of CUDA C that went through our compiler. After those of its source, such a kernel may take
      * local memory of the range's `shared_bytes`, and then the buffer of the program's variables.
      */

@@ -45,6 +45,7 @@ static void write_text(translation *job) {
     if (writes_cxx(job)) {
         clc_text_add(&text,
                      clc_options_allow_ragged_groups(&unit->options) ? "#define CL_RAGGED\n" : "");
+        clc_text_add(&text, job->device->has_textures ? "#define CL_TEXTURES\n" : "");
         clc_text_add(&text, "namespace clcuda {\n");
         clt_library_extract(parts, CLC_COUNT(parts), &text);
     } else {
@@ -103,6 +104,8 @@ static void translate(void *state) {
     else if (job->inputs.count > 1 && unit->kernels_are_certain)
         clt_check_linkage(tree);
     clc_describe_kernels(tree, writes_cxx(job), unit);
+    for (size_t i = 0; i < unit->kernels.count; i++)
+        unit->kernels.items[i].takes_textures = writes_cxx(job) && device->has_textures;
 }
 
 static clcuda_status run(void *state) {

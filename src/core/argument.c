@@ -1,3 +1,4 @@
+#include "core/image.h"
 #include "core/launch.h"
 
 #include <stdio.h>
@@ -20,10 +21,6 @@ clcuda_arg clcuda_arg_bytes(const void *data, size_t bytes) {
 
 clcuda_arg clcuda_arg_null(void) {
     return (clcuda_arg){CLCUDA_ARG_NULL, 0, {0}};
-}
-
-clcuda_arg clcuda_arg_sampler(unsigned flags) {
-    return (clcuda_arg){CLCUDA_ARG_SAMPLER, 0, {.bits = flags}};
 }
 
 typedef struct {
@@ -53,6 +50,10 @@ static phrase describe_argument(const clcuda_arg *arg) {
         p = (phrase){"a null pointer"};
     else if (arg->kind == CLCUDA_ARG_IMAGE)
         p = (phrase){"an image"};
+    else if (arg->kind == CLCUDA_ARG_TEXTURE)
+        p = (phrase){"a texture object"};
+    else if (arg->kind == CLCUDA_ARG_SURFACE)
+        p = (phrase){"a surface object"};
     else if (arg->kind == CLCUDA_ARG_SAMPLER)
         p = (phrase){"a sampler"};
     return p;
@@ -66,7 +67,10 @@ static phrase describe_parameter(const clcuda_parameter *parameter) {
         [CLCUDA_PARAMETER_INTEGER] = "an integer",
         [CLCUDA_PARAMETER_FLOATING] = "a floating-point number",
         [CLCUDA_PARAMETER_AGGREGATE] = "clcuda_arg_bytes",
+        [CLCUDA_PARAMETER_IMAGE_1D] = "a 1D image",
+        [CLCUDA_PARAMETER_IMAGE_1D_ARRAY] = "a 1D image array",
         [CLCUDA_PARAMETER_IMAGE_2D] = "a 2D image",
+        [CLCUDA_PARAMETER_IMAGE_2D_ARRAY] = "a 2D image array",
         [CLCUDA_PARAMETER_IMAGE_3D] = "a 3D image",
         [CLCUDA_PARAMETER_SAMPLER] = "clcuda_arg_sampler",
         [CLCUDA_PARAMETER_BUFFER_OR_VALUE] = "a buffer, or a value",
@@ -83,8 +87,8 @@ static clcuda_status blame(const clcuda_kernel *kernel, size_t index, clcuda_sta
     const clcuda_parameter *parameter = &signature->parameters[index];
     clc_fault *fault = clc_pending_fault();
     const bool follows_earlier = fault->follows_earlier;
-    clc_describe_fault(0, "kernel '%s', parameter %zu '%s' of type %s: %s", signature->name, index,
-                       parameter->name, parameter->type, fault->message);
+    clc_describe_fault(fault->native_code, "kernel '%s', parameter %zu '%s' of type %s: %s",
+                       signature->name, index, parameter->name, parameter->type, fault->message);
     fault->follows_earlier = follows_earlier;
     return status;
 }
@@ -107,34 +111,6 @@ static clcuda_status check_buffer(const clcuda_context *context, const clcuda_pa
     return CLCUDA_OK;
 }
 
-static clcuda_status check_image(const clcuda_context *context, const clcuda_parameter *parameter,
-                                 const clcuda_image *image) {
-    CLC_TRY(clc_require(image, "image"));
-    if (image->storage->context != context)
-        return clc_wrong_context(image->storage->context, "image", context);
-    if (image->info.dimensions != (parameter->kind == CLCUDA_PARAMETER_IMAGE_2D ? 2 : 3))
-        return CLC_FAIL(CLCUDA_ERROR_INVALID_ARGUMENT, "the image is %uD", image->info.dimensions);
-    if (image->info.flags &
-        (parameter->is_const ? CLCUDA_BUFFER_WRITE_ONLY : CLCUDA_BUFFER_READ_ONLY))
-        return CLC_FAIL(CLCUDA_ERROR_INVALID_ARGUMENT,
-                        parameter->is_const ? "the kernel reads it, but the image is write-only"
-                                            : "the kernel writes it, but the image is read-only");
-    return CLCUDA_OK;
-}
-
-static clcuda_status check_sampler(unsigned flags) {
-    const unsigned repeating = CLCUDA_SAMPLER_REPEAT | CLCUDA_SAMPLER_MIRRORED_REPEAT;
-    const unsigned modes = CLCUDA_SAMPLER_CLAMP_TO_EDGE | CLCUDA_SAMPLER_CLAMP | repeating;
-    CLC_TRY(clc_require_flags(flags, modes | CLCUDA_SAMPLER_NORMALIZED | CLCUDA_SAMPLER_LINEAR,
-                              "sampler"));
-    if ((flags & modes) & ((flags & modes) - 1))
-        return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE, "the sampler has two ways to clamp or repeat");
-    if ((flags & repeating) && !(flags & CLCUDA_SAMPLER_NORMALIZED))
-        return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
-                        "a sampler that repeats needs CLCUDA_SAMPLER_NORMALIZED");
-    return CLCUDA_OK;
-}
-
 static bool takes_buffer(const clcuda_parameter *parameter) {
     return parameter->kind == CLCUDA_PARAMETER_BUFFER ||
            parameter->kind == CLCUDA_PARAMETER_BUFFER_OR_VALUE;
@@ -154,8 +130,9 @@ static bool takes_value(const clcuda_parameter *parameter, const clcuda_arg *arg
     return arg->bytes <= sizeof arg->value.bits && (unknown || parameter->kind == given);
 }
 
-static clcuda_status resolve(const clcuda_context *context, const clcuda_parameter *parameter,
+static clcuda_status resolve(const clcuda_kernel *kernel, const clcuda_parameter *parameter,
                              const clcuda_arg *arg, clc_value *value) {
+    const clcuda_context *context = kernel->program->context;
     static const clc_memory null_pointer = 0;
     switch (arg->kind) {
     case CLCUDA_ARG_SIGNED:
@@ -189,20 +166,26 @@ static clcuda_status resolve(const clcuda_context *context, const clcuda_paramet
         /* OpenCL refuses a size of zero. */
         *value = (clc_value){NULL, arg->value.bits ? arg->value.bits : 1};
         return CLCUDA_OK;
-    case CLCUDA_ARG_IMAGE: {
-        const clcuda_image *image = arg->value.pointer;
-        if (parameter->kind != CLCUDA_PARAMETER_IMAGE_2D &&
-            parameter->kind != CLCUDA_PARAMETER_IMAGE_3D)
+    case CLCUDA_ARG_IMAGE:
+        if (clc_is_image_parameter(parameter->kind))
+            return clc_resolve_image(kernel, parameter, clc_argument_image(arg), value);
+        if (!clc_may_be_texture_object(kernel, parameter))
             break;
-        CLC_TRY(check_image(context, parameter, image));
-        *value = (clc_value){&image->parameter, sizeof image->parameter};
-        return CLCUDA_OK;
-    }
+        return CLC_FAIL(CLCUDA_ERROR_INVALID_ARGUMENT,
+                        "the argument is an image, which a C++ kernel takes only through "
+                        "clcuda_arg_texture or clcuda_arg_surface");
+    case CLCUDA_ARG_TEXTURE:
+    case CLCUDA_ARG_SURFACE:
+        CLC_TRY(clc_require_feature(context, CLCUDA_FEATURE_TEXTURE_OBJECTS,
+                                    describe_argument(arg).text));
+        if (!clc_may_be_texture_object(kernel, parameter))
+            break;
+        return clc_resolve_texture_object(context, arg, value);
     case CLCUDA_ARG_SAMPLER:
         if (parameter->kind != CLCUDA_PARAMETER_SAMPLER)
             break;
         *value = (clc_value){&arg->value.bits, sizeof(uint32_t)};
-        return check_sampler((unsigned)arg->value.bits);
+        return clc_check_sampler((unsigned)arg->value.bits);
     default: break;
     }
     return CLC_FAIL(CLCUDA_ERROR_INVALID_ARGUMENT, "it takes %s, but the argument is %s",
@@ -212,15 +195,14 @@ static clcuda_status resolve(const clcuda_context *context, const clcuda_paramet
 clcuda_status clc_resolve_argument(const clcuda_kernel *kernel, size_t index, const clcuda_arg *arg,
                                    clc_value *value) {
     const clcuda_status status =
-        resolve(kernel->program->context, &kernel->info->signature.parameters[index], arg, value);
+        resolve(kernel, &kernel->info->signature.parameters[index], arg, value);
     return status ? blame(kernel, index, status) : CLCUDA_OK;
 }
 
 clcuda_status clc_argument_keep(clcuda_arg *arg) {
     if (arg->kind == CLCUDA_ARG_BUFFER)
         clcuda_buffer_retain((clcuda_buffer *)arg->value.pointer);
-    if (arg->kind == CLCUDA_ARG_IMAGE)
-        clcuda_image_retain((clcuda_image *)arg->value.pointer);
+    clcuda_image_retain(clc_argument_image(arg));
     if (arg->kind != CLCUDA_ARG_BYTES)
         return CLCUDA_OK;
     void *copy = malloc(arg->bytes);
@@ -233,8 +215,8 @@ clcuda_status clc_argument_keep(clcuda_arg *arg) {
 void clc_argument_drop(const clcuda_arg *arg) {
     if (arg->kind == CLCUDA_ARG_BUFFER)
         clcuda_buffer_release((clcuda_buffer *)arg->value.pointer);
-    else if (arg->kind == CLCUDA_ARG_IMAGE)
-        clcuda_image_release((clcuda_image *)arg->value.pointer);
+    else if (clc_argument_image(arg))
+        clcuda_image_release(clc_argument_image(arg));
     else if (arg->kind == CLCUDA_ARG_BYTES)
         free((void *)arg->value.pointer);
 }

@@ -100,9 +100,7 @@ clcuda_status clc_batch_copy(clc_batch *batch, clc_place from, clc_place to, siz
 clcuda_status clc_batch_scratch(clc_batch *batch, size_t bytes, clc_place *place) {
     clcuda_queue *queue = batch->queue;
     *place = (clc_place){0};
-    CLC_TRY(queue->recording
-                ? clc_graph_scratch(queue, batch->scratch_count++, bytes, &place->root)
-                : clc_buffer_create_scratch(queue->context, bytes, queue->timeline, &place->root));
+    CLC_TRY(clc_queue_scratch(queue, batch->scratch_count++, bytes, &place->root));
     const clcuda_status status = keep_buffer(batch, place->root);
     clcuda_buffer_release(place->root);
     if (status || !queue->context->is_checked || !bytes)

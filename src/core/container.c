@@ -17,7 +17,8 @@ enum {
     TAKES_SHARED = 1 << 2,
     TAKES_VARIABLES = 1 << 3,
     NEEDS_COOPERATION = 1 << 4,
-    ALL_TRAITS = (1 << 5) - 1
+    TAKES_TEXTURES = 1 << 5,
+    ALL_TRAITS = (1 << 6) - 1
 };
 
 static bool has_variables(const clc_kernel_list *kernels) {
@@ -80,6 +81,7 @@ static void put_kernel(clc_text *out, const clc_kernel_info *kernel) {
     put_number(out, kernel->is_translated);
     put_number(out, (kernel->takes_ragged_range ? TAKES_RAGGED_RANGE : 0) |
                         (kernel->is_cuda_c ? IS_CUDA_C : 0) |
+                        (kernel->takes_textures ? TAKES_TEXTURES : 0) |
                         (kernel->takes_shared ? TAKES_SHARED : 0) |
                         (kernel->needs_cooperation ? NEEDS_COOPERATION : 0) |
                         (kernel->takes_variables ? TAKES_VARIABLES : 0));
@@ -206,6 +208,7 @@ static void get_kernel(cursor *in, clc_kernel_list *kernels) {
     kernel.is_translated = get_number(in, 1);
     const uint64_t traits = in->format >= 2 ? get_number(in, ALL_TRAITS) : 0;
     kernel.takes_ragged_range = traits & TAKES_RAGGED_RANGE;
+    kernel.takes_textures = traits & TAKES_TEXTURES;
     kernel.is_cuda_c = traits & IS_CUDA_C;
     kernel.needs_cooperation = traits & NEEDS_COOPERATION;
     kernel.takes_shared = traits & TAKES_SHARED;
@@ -218,8 +221,7 @@ static void get_kernel(cursor *in, clc_kernel_list *kernels) {
     for (size_t i = 0; i < kernel.signature.parameter_count; i++) {
         parameters[i] = (clcuda_parameter){.name = get_string(in)};
         parameters[i].type = get_string(in);
-        parameters[i].kind =
-            (clcuda_parameter_kind)get_number(in, CLCUDA_PARAMETER_BUFFER_OR_VALUE);
+        parameters[i].kind = (clcuda_parameter_kind)get_number(in, CLCUDA_PARAMETER_IMAGE_2D_ARRAY);
         parameters[i].bytes = (uint32_t)get_number(in, UINT32_MAX);
         parameters[i].is_const = (uint32_t)get_number(in, 1);
     }

@@ -73,6 +73,7 @@ clcuda_status clc_context_create(clcuda_device *device, const clc_foreign *forei
     atomic_init(&context->handles, 1);
     clc_mutex_init(&context->timelines.lock);
     clc_mutex_init(&context->lock);
+    context->image_gate.changed = (clc_condition)CLC_CONDITION_INIT;
     clc_pool_open(context);
     *result = context;
     return CLCUDA_OK;

@@ -14,6 +14,10 @@ static const char *const names[] = {
     [CLCUDA_FEATURE_COOPERATIVE_LAUNCH] = "cooperative_launch",
     [CLCUDA_FEATURE_SYMBOLS] = "symbols",
     [CLCUDA_FEATURE_SPIRV] = "spirv",
+    [CLCUDA_FEATURE_TEXTURE_UNITS] = "texture_units",
+    [CLCUDA_FEATURE_EXACT_IMAGES] = "exact_images",
+    [CLCUDA_FEATURE_READ_WRITE_IMAGES] = "read_write_images",
+    [CLCUDA_FEATURE_TEXTURE_OBJECTS] = "texture_objects",
 };
 
 const char *clcuda_feature_name(clcuda_feature feature) {

@@ -22,6 +22,8 @@ static clcuda_status keep(clcuda_graph *graph, clc_kept_kind kind, void *handle)
         clcuda_buffer_retain(handle);
     else if (kind == CLC_KEPT_HOST_BUFFER)
         clcuda_host_buffer_retain(handle);
+    else if (kind == CLC_KEPT_IMAGE)
+        clcuda_image_retain(handle);
     else
         clcuda_kernel_retain(handle);
     return CLCUDA_OK;
@@ -46,14 +48,14 @@ static clcuda_status copy_bytes(clcuda_graph *graph, const void **data, size_t b
     return *data ? CLCUDA_OK : CLC_NO_MEMORY();
 }
 
-static clcuda_status own_image_copy(clcuda_graph *graph, clc_image_copy *copy) {
-    const clcuda_box *box = &copy->box;
-    const void *image = copy->image;
-    CLC_TRY(copy_bytes(graph, &image, sizeof *copy->image));
-    copy->image = image;
-    return keep_host(graph, copy->host,
-                     (box->size[2] - 1) * box->slice_pitch + (box->size[1] - 1) * box->row_pitch +
-                         box->size[0] * copy->image->pixel_bytes);
+static clcuda_status own_image_copy(clcuda_graph *graph, const clc_image_copy *copy) {
+    const clc_image_side *side = copy->from.image ? &copy->to : &copy->from;
+    if (side->image || !side->rows.host)
+        return CLCUDA_OK;
+    return keep_host(graph, side->rows.host,
+                     (copy->size[2] - 1) * side->slice_pitch +
+                         (copy->size[1] - 1) * side->rows.pitch +
+                         copy->size[0] * copy->pixel_bytes);
 }
 
 static clcuda_status own(clcuda_graph *graph, clc_command *command) {
@@ -80,9 +82,13 @@ static clcuda_status own(clcuda_graph *graph, clc_command *command) {
 static clcuda_status append(clcuda_graph *graph, const clc_submission *work) {
     for (size_t i = 0; i < work->kernel_count; i++)
         CLC_TRY(keep(graph, CLC_KEPT_KERNEL, work->kernels[i]));
-    for (size_t i = 0; !work->range && i < work->arg_count; i++)
-        if (clc_argument_buffer(&work->args[i]))
-            CLC_TRY(keep(graph, CLC_KEPT_BUFFER, clc_argument_buffer(&work->args[i])));
+    for (const clcuda_arg *arg = work->args; arg && arg < work->args + work->arg_count; arg++) {
+        graph->has_images |= arg->kind == CLCUDA_ARG_IMAGE;
+        if (!work->range && clc_argument_image(arg))
+            CLC_TRY(keep(graph, CLC_KEPT_IMAGE, clc_argument_image(arg)));
+        else if (!work->range && clc_argument_buffer(arg))
+            CLC_TRY(keep(graph, CLC_KEPT_BUFFER, clc_argument_buffer(arg)));
+    }
     for (size_t i = 0; i < work->count; i++) {
         clc_command *commands =
             clc_arena_grow(&graph->arena, graph->commands, graph->command_count, sizeof *commands);
@@ -188,6 +194,7 @@ static clcuda_status open_graph(clcuda_context *context, bool is_for_once, clcud
     graph->recorder = clc_thread_id();
     graph->arena = (clc_arena){NULL, (char *)graph->first_block, sizeof graph->first_block};
     graph->is_for_once = is_for_once;
+    graph->image_moves = context->image_gate.moves;
     clc_mutex_init(&graph->lock);
     return CLCUDA_OK;
 }
@@ -207,10 +214,16 @@ clcuda_status clc_graph_copy(const clcuda_graph *graph, clcuda_graph **result) {
         CLC_TRY(keep(*result, graph->kept[i].kind, graph->kept[i].handle));
     for (size_t i = 0; i < graph->launch_count; i++) {
         const clc_recorded_launch *launch = &graph->launches[i];
-        CLC_TRY(
-            append(*result, &(clc_submission){.args = launch->args,
-                                              launch->kernel->info->signature.parameter_count}));
+        CLC_TRY(clc_graph_note_launch(
+            *result, &(clc_submission){.args = launch->args,
+                                       launch->kernel->info->signature.parameter_count,
+                                       &launch->kernel,
+                                       1,
+                                       .range = &launch->range}));
+        (*result)->launches[i].position = launch->position;
+        (*result)->launches[i].is_empty = launch->is_empty;
     }
+    (*result)->has_images = graph->has_images;
     return CLCUDA_OK;
 }
 
@@ -242,21 +255,29 @@ static bool can_be_native(const clcuda_graph *graph) {
     return graph->command_count && !graph->has_checks;
 }
 
+clcuda_status clc_graph_instantiate(clcuda_graph *graph) {
+    const clcuda_context *context = graph->context;
+    if (!context->backend->graph_create || !can_be_native(graph))
+        return CLCUDA_OK;
+    return clc_watch(context, context->backend->graph_create(context->native, graph->commands,
+                                                             graph->command_count, &graph->native));
+}
+
 static clcuda_status end(clcuda_queue *queue, clcuda_graph **graph) {
     CLC_TRY(clc_require(queue, "queue"));
     clc_lock(&queue->lock);
-    const clcuda_status status =
-        queue->recording ? require_recorder(queue->recording)
-                         : CLC_FAIL(CLCUDA_ERROR_INVALID_STATE, "the queue is not recording");
+    clcuda_status status = queue->recording
+                               ? require_recorder(queue->recording)
+                               : CLC_FAIL(CLCUDA_ERROR_INVALID_STATE, "the queue is not recording");
     if (!status)
         *graph = atomic_exchange(&queue->recording, NULL);
     clc_unlock(&queue->lock);
-    const clcuda_context *context = queue->context;
-    if (status || !context->backend->graph_create || !can_be_native(*graph))
-        return status;
-    return clc_watch(context,
-                     context->backend->graph_create(context->native, (*graph)->commands,
-                                                    (*graph)->command_count, &(*graph)->native));
+    CLC_TRY(status);
+    status = clc_graph_hold_images(*graph);
+    if (!status)
+        status = clc_graph_instantiate(*graph);
+    clc_graph_let_go_of_images(*graph);
+    return status;
 }
 
 clcuda_graph *clcuda_queue_end_recording(clcuda_queue *queue) {
@@ -282,6 +303,8 @@ void clcuda_graph_release(clcuda_graph *graph) {
             clcuda_buffer_release(k->handle);
         else if (k->kind == CLC_KEPT_HOST_BUFFER)
             clcuda_host_buffer_release(k->handle);
+        else if (k->kind == CLC_KEPT_IMAGE)
+            clcuda_image_release(k->handle);
         else
             clcuda_kernel_release(k->handle);
     }
@@ -291,9 +314,13 @@ void clcuda_graph_release(clcuda_graph *graph) {
     clc_context_drop(context);
 }
 
-void *clc_graph_handle(clcuda_graph *graph) {
+clcuda_status clc_graph_handle(clcuda_graph *graph, void **handle) {
+    CLC_TRY(clc_graph_move_images(graph));
     clc_lock(&graph->lock);
-    const bool is_native = graph->native && !graph->is_outdated;
+    const clcuda_status status = clc_graph_hold_images(graph);
+    clc_graph_let_go_of_images(graph);
+    if (!status && graph->native && !graph->is_outdated)
+        *handle = graph->context->backend->handle_of(CLC_GRAPH, graph->native);
     clc_unlock(&graph->lock);
-    return is_native ? graph->context->backend->handle_of(CLC_GRAPH, graph->native) : NULL;
+    return status;
 }

@@ -4,7 +4,12 @@
 
 #include "core/launch.h"
 
-typedef enum clc_kept_kind { CLC_KEPT_BUFFER, CLC_KEPT_HOST_BUFFER, CLC_KEPT_KERNEL } clc_kept_kind;
+typedef enum clc_kept_kind {
+    CLC_KEPT_BUFFER,
+    CLC_KEPT_HOST_BUFFER,
+    CLC_KEPT_KERNEL,
+    CLC_KEPT_IMAGE
+} clc_kept_kind;
 
 typedef struct clc_kept {
     clc_kept_kind kind;
@@ -43,7 +48,8 @@ struct clcuda_graph {
     size_t kept_count;
     clcuda_buffer **scratch; /* each is among the kept, or NULL */
     size_t scratch_count;
-    bool has_checks;
+    bool has_checks, has_images;
+    size_t image_moves; /* those of the context that it has caught up with */
     bool is_for_once; /* it is part of a backlog, so it borrows host memory as any transfer does */
     void *native;
     clc_mutex lock;           /* guards the next two, and the launches once they are recorded */
@@ -54,8 +60,12 @@ struct clcuda_graph {
     max_align_t first_block[96]; /* of the arena, since a backlog has a graph for each command */
 };
 
-/* graph.c. The result is for one replay, and is to be released even after a failure. */
+/* graph.c */
 
+/* Makes `native`, if the graph can have one. */
+clcuda_status clc_graph_instantiate(clcuda_graph *graph);
+
+/* The result of these two is for one replay, and is to be released even after a failure. */
 clcuda_status clc_graph_of_work(clcuda_context *context, const clc_submission *work,
                                 clcuda_graph **result);
 /* As it is now. The caller holds its lock. */
@@ -68,6 +78,17 @@ clcuda_status clc_launch_own_values(clc_launch *launch);
 /* Notes the launch that `work` is, whose command, if it has one, is the graph's last. */
 clcuda_status clc_graph_note_launch(clcuda_graph *graph, const clc_submission *work);
 void clc_graph_drop_arguments(const clcuda_graph *graph);
+/* Makes the launch's command anew from its arguments. The caller holds the graph's lock. */
+clcuda_status clc_graph_renew(clcuda_graph *graph, const clc_recorded_launch *recorded);
+
+/* graph_images.c */
+
+/* Holds the context's images as image.h says, if the graph has any, and catches up with those that
+ * have moved. The second must follow, whatever this returns. Both come under the graph's lock. */
+clcuda_status clc_graph_hold_images(clcuda_graph *graph);
+void clc_graph_let_go_of_images(const clcuda_graph *graph);
+/* For a native graph that other code gets, which could not follow a later move. */
+clcuda_status clc_graph_move_images(clcuda_graph *graph);
 
 /* graph_replay.c */
 
@@ -79,6 +100,8 @@ static inline clcuda_graph *clc_graph_of_replay(const clc_submission *work) {
 
 /* For a graph and a queue that are known to suit each other. */
 clcuda_status clc_graph_replay(clcuda_graph *graph, clcuda_queue *queue, clcuda_event **event);
+/* Notes that work on `queue` is about to touch all that the graph names. */
+void clc_graph_use_everything(clcuda_graph *graph, const clcuda_queue *queue);
 /* For the graph's last release. */
 void clc_graph_leave_queue(clcuda_graph *graph);
 

@@ -102,8 +102,7 @@ static void change_native(clcuda_graph *graph, size_t position) {
                                                     &graph->commands[position]));
 }
 
-/* The caller holds the graph's lock. */
-static clcuda_status renew(clcuda_graph *graph, const clc_recorded_launch *recorded) {
+clcuda_status clc_graph_renew(clcuda_graph *graph, const clc_recorded_launch *recorded) {
     clc_command command = {0};
     CLC_TRY(prepare(recorded, &command));
     if (recorded->is_empty) {
@@ -123,13 +122,16 @@ static clcuda_status set_argument(clcuda_graph *graph, size_t launch, size_t ind
     const clc_recorded_launch *recorded = &graph->launches[launch];
     CLC_TRY(clc_take_argument(recorded->kernel, index, &arg));
     clc_lock(&graph->lock);
+    clcuda_status status = clc_graph_hold_images(graph);
     const clcuda_arg earlier = recorded->args[index];
     recorded->args[index] = arg;
-    const clcuda_status status = renew(graph, recorded);
+    if (!status)
+        status = clc_graph_renew(graph, recorded);
     if (status)
         recorded->args[index] = earlier;
     else if (graph->last_queue && clc_argument_buffer(&arg))
         clc_buffer_use(clc_argument_buffer(&arg), graph->last_queue);
+    clc_graph_let_go_of_images(graph);
     clc_unlock(&graph->lock);
     clc_argument_drop(status ? &arg : &earlier); /* this may wait */
     return status ? status : clc_require_device(graph->context);

@@ -73,11 +73,13 @@ static clcuda_status follow_last_replay(clcuda_graph *graph, clcuda_queue *queue
     return CLCUDA_OK;
 }
 
-static void use_everything(clcuda_graph *graph, const clcuda_queue *queue) {
+void clc_graph_use_everything(clcuda_graph *graph, const clcuda_queue *queue) {
     clc_resource_use(&graph->resource, queue->timeline);
     for (size_t i = 0; i < graph->kept_count; i++)
         if (graph->kept[i].kind == CLC_KEPT_BUFFER)
             clc_buffer_use(graph->kept[i].handle, queue);
+        else if (graph->kept[i].kind == CLC_KEPT_IMAGE)
+            clc_buffer_use(((clcuda_image *)graph->kept[i].handle)->storage, queue);
     for (size_t i = 0; i < graph->launch_count; i++) {
         const clc_recorded_launch *launch = &graph->launches[i];
         for (size_t a = 0; a < launch->kernel->info->signature.parameter_count; a++)
@@ -94,7 +96,7 @@ static clcuda_status move_to(clcuda_graph *graph, clcuda_queue *queue, clcuda_qu
         CLC_TRY(follow_last_replay(graph, queue));
     *left = graph->last_queue;
     graph->last_queue = clc_queue_hold(queue);
-    use_everything(graph, queue);
+    clc_graph_use_everything(graph, queue);
     return CLCUDA_OK;
 }
 
@@ -124,10 +126,14 @@ clcuda_status clc_graph_replay(clcuda_graph *graph, clcuda_queue *queue, clcuda_
     clcuda_event *earlier = NULL;
     clc_lock(&graph->lock);
     clcuda_status status = follow_held_replay(graph, queue, &earlier);
-    if (!status)
-        status = move_to(graph, queue, &left);
-    if (!status)
-        status = offer(graph, queue, event);
+    if (!status) {
+        status = clc_graph_hold_images(graph);
+        if (!status)
+            status = move_to(graph, queue, &left);
+        if (!status)
+            status = offer(graph, queue, event);
+        clc_graph_let_go_of_images(graph);
+    }
     if (status && earlier) { /* the next one must still come after it */
         graph->held_replay = earlier;
         earlier = NULL;

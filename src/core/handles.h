@@ -3,7 +3,7 @@
  * The order of the locks. A thread that holds one takes only those that come later:
  *
  *   1. a kernel's or a graph's, then a program's, then that of its second build
- *   2. a queue's, then that of the backlogs; the bridges'
+ *   2. a hold on a context's images (image.h); a queue's, then that of the backlogs; the bridges'
  *   3. the registry's, and after it those of a compiler, of a fingerprint and of a worker
  *   4. the primitives' library; a context's timelines; the list of fault logs, then one of them
  *   5. the trace's: its switch, then its list of tracks, then a track, then its report
@@ -61,6 +61,14 @@ typedef struct clc_attachment {
     void (*destroy)(struct clc_attachment *attachment);
 } clc_attachment;
 
+/* See image.h. It is under the context's lock. */
+typedef struct clc_image_gate {
+    size_t holders;
+    bool is_closed;
+    clc_condition changed;
+    atomic_size_t moves; /* so far; may be read without the lock */
+} clc_image_gate;
+
 struct clcuda_context {
     clc_references references;
     atomic_size_t handles; /* see clc_context_hold */
@@ -78,6 +86,7 @@ struct clcuda_context {
     clc_mutex lock;  /* guards the two lists, and buffers' mappings */
     clc_list host_buffers;
     clc_list upload_queues; /* those that are not in use; they hold no reference to the context */
+    clc_image_gate image_gate;
     _Atomic(clc_attachment *) primitives; /* NULL until needed */
 };
 
@@ -156,11 +165,21 @@ struct clcuda_host_buffer {
     clc_link among_all; /* until its memory is no longer locked */
 };
 
+typedef enum clc_image_layout {
+    CLC_IMAGE_PLAIN, /* or as an OpenCL driver likes */
+    CLC_IMAGE_TEXTURE,
+    CLC_IMAGE_PINNED_TEXTURE /* a C++ kernel has had its objects */
+} clc_image_layout;
+
 struct clcuda_image {
     clc_references references;
+    clcuda_context *context;
+    _Atomic(clc_image_layout) layout;
+    /* These change when it moves, but for the info: see image.h. */
     clcuda_buffer *storage;
-    clcuda_image_info info;
-    clc_image_parameter parameter;
+    size_t moved_at; /* the context's count of moves, with its own; 0 if it never has */
+    clc_image native;
+    clc_image_parameter for_reading, for_writing;
 };
 
 typedef enum clc_program_state { CLC_UNBUILT, CLC_BUILD_FAILED, CLC_BUILT } clc_program_state;
@@ -198,6 +217,7 @@ struct clcuda_kernel {
     void *native;
     const clcuda_buffer *variables; /* the program's, if the kernel takes them */
     clc_kernel_limits limits;
+    bool takes_images;
     size_t group_bound; /* the largest group that `native` takes; see bound.h */
     _Atomic(clcuda_kernel *) unbounded;
     clc_mutex lock;      /* guards `stored` */
@@ -263,6 +283,7 @@ typedef struct clc_submission {
     struct clc_replay_end *replay; /* of a graph's replay; else NULL */
     bool blocking;
     bool has_checks;  /* some launch among them has */
+    bool has_images;  /* so they are held while it is offered; a replay sees to that itself */
     const void *host; /* the user's memory, if this is a transfer */
 } clc_submission;
 
@@ -307,7 +328,7 @@ clcuda_status clc_cannot_record(const char *what);
  * A graph's commands run one after another, so all its batches share these. */
 clcuda_status clc_graph_scratch(clcuda_queue *queue, size_t index, size_t bytes,
                                 clcuda_buffer **result);
-void *clc_graph_handle(clcuda_graph *graph);
+clcuda_status clc_graph_handle(clcuda_graph *graph, void **handle); /* sets it if there is one */
 /* Under the queue's lock: before anything else follows a replay, and after a replay. */
 void clc_queue_close_replay(clcuda_queue *queue);
 void clc_queue_open_replay(clcuda_queue *queue, struct clc_replay_end *end);
@@ -371,6 +392,8 @@ clcuda_status clc_return_upload_queue(clcuda_queue *queue, clcuda_status status)
  * `event` it blocks. */
 clcuda_status clc_move_pinned(clcuda_queue *queue, clcuda_buffer *buffer, size_t offset,
                               size_t bytes, void *pinned, bool writes, clcuda_event **event);
+/* Runs work that is `blocking` on a queue of the context's own. */
+clcuda_status clc_submit_aside(clcuda_context *context, const clc_submission *work);
 void clc_close_upload_queues(clcuda_context *context);
 
 /* buffer.c */
@@ -393,6 +416,14 @@ clcuda_status clc_buffer_create(clcuda_context *context, size_t bytes, unsigned 
  */
 clcuda_status clc_buffer_create_scratch(clcuda_context *context, size_t bytes,
                                         clc_timeline *only_on, clcuda_buffer **result);
+/* The `index`th scratch buffer of one submission to `queue`, with at least that many bytes. */
+static inline clcuda_status clc_queue_scratch(clcuda_queue *queue, size_t index, size_t bytes,
+                                              clcuda_buffer **result) {
+    return queue->recording
+               ? clc_graph_scratch(queue, index, bytes, result)
+               : clc_buffer_create_scratch(queue->context, bytes, queue->timeline, result);
+}
+
 clcuda_status clc_require_buffer(const clcuda_buffer *buffer, const char *what,
                                  const clcuda_queue *queue);
 clcuda_status clc_require_region(const clcuda_buffer *buffer, const char *action, size_t offset,
@@ -416,12 +447,18 @@ static inline void clc_buffer_use(const clcuda_buffer *buffer, const clcuda_queu
         clc_resource_use(&buffer->block->resource, queue->timeline);
 }
 
-/* The buffer behind a checked argument, or NULL. */
+/* The image behind a checked argument, or NULL. */
+static inline clcuda_image *clc_argument_image(const clcuda_arg *arg) {
+    const bool is_image = arg->kind == CLCUDA_ARG_IMAGE || arg->kind == CLCUDA_ARG_TEXTURE ||
+                          arg->kind == CLCUDA_ARG_SURFACE;
+    return is_image ? (clcuda_image *)arg->value.pointer : NULL;
+}
+
+/* The buffer likewise. */
 static inline clcuda_buffer *clc_argument_buffer(const clcuda_arg *arg) {
     if (arg->kind == CLCUDA_ARG_BUFFER)
         return (clcuda_buffer *)arg->value.pointer;
-    return arg->kind == CLCUDA_ARG_IMAGE ? ((const clcuda_image *)arg->value.pointer)->storage
-                                         : NULL;
+    return clc_argument_image(arg) ? clc_argument_image(arg)->storage : NULL;
 }
 
 /* program.c */

@@ -1,6 +1,7 @@
-#include "core/handles.h"
+#include "core/image.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static size_t channel_count(clcuda_channel_order order) {
     switch (order) {
@@ -33,29 +34,54 @@ static size_t channel_bytes(clcuda_channel_type type) {
     }
 }
 
-/* Completes `info`, and gives the image's size. */
-static clcuda_status measure(const clcuda_device_info *device, clcuda_image_info *info,
-                             size_t *bytes) {
-    const bool is_integer =
-        info->type >= CLCUDA_CHANNEL_INT8 && info->type <= CLCUDA_CHANNEL_UINT32;
-    *bytes = info->pixel_bytes = channel_count(info->order) * channel_bytes(info->type);
-    if (!*bytes || (info->order == CLCUDA_CHANNELS_BGRA && *bytes != 4) ||
-        (info->order >= CLCUDA_CHANNELS_INTENSITY && is_integer))
-        return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
-                        "channel order 0x%x with channel type 0x%x is not an image format",
-                        (unsigned)info->order, (unsigned)info->type);
-    const size_t *limits = info->dimensions == 2 ? device->max_image_2d : device->max_image_3d;
+static clcuda_status check_sizes(const clcuda_device_info *device, const clcuda_image_info *info) {
+    const size_t *limits = info->dimensions == 3 ? device->max_image_3d : device->max_image_2d;
     if (!limits[0])
         return CLC_FAIL(CLCUDA_ERROR_UNSUPPORTED, "'%s' has no images", device->name);
-    for (uint32_t d = 0; d < info->dimensions; d++) {
+    for (uint32_t d = 0; d < info->dimensions; d++)
         if (!info->size[d] || info->size[d] > limits[d])
             return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
                             "the image has %zu pixels in dimension %u; '%s' takes 1 to %zu",
                             info->size[d], d, device->name, limits[d]);
+    const size_t layers = info->is_array ? info->size[info->dimensions] : 0;
+    if (info->is_array && (!layers || layers > device->max_image_layers))
+        return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE, "the image has %zu layers; '%s' takes 1 to %zu",
+                        layers, device->name, device->max_image_layers);
+    return CLCUDA_OK;
+}
+
+/* Completes `info`, and gives the image's size. */
+static clcuda_status measure(const clcuda_device_info *device, clcuda_image_info *info,
+                             size_t *bytes) {
+    *bytes = info->pixel_bytes = channel_count(info->order) * channel_bytes(info->type);
+    if (!*bytes || (info->order == CLCUDA_CHANNELS_BGRA && *bytes != 4) ||
+        (info->order >= CLCUDA_CHANNELS_INTENSITY && clc_holds_integers(info)))
+        return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
+                        "channel order 0x%x with channel type 0x%x is not an image format",
+                        (unsigned)info->order, (unsigned)info->type);
+    CLC_TRY(check_sizes(device, info));
+    for (int d = 0; d < 3; d++)
         if (__builtin_mul_overflow(*bytes, info->size[d], bytes))
             *bytes = SIZE_MAX;
-    }
     return CLCUDA_OK;
+}
+
+void clc_image_settle(clcuda_image *image, clcuda_buffer *storage) {
+    const clcuda_image_info *info = &image->native.info;
+    const clc_backend *backend = image->context->backend;
+    clc_image_parameter parameter = {
+        storage->argument,
+        {(int32_t)info->size[0], (int32_t)info->size[1], (int32_t)info->size[2]},
+        (int32_t)info->order,
+        (int32_t)info->type,
+        .pixel_bytes = (int32_t)info->pixel_bytes};
+    if (backend->image_describe)
+        backend->image_describe(storage->argument, &parameter);
+    image->storage = storage;
+    image->native.memory = storage->argument;
+    image->for_reading = image->for_writing = parameter;
+    memset(image->for_writing.textures, 0, sizeof parameter.textures);
+    atomic_store(&image->layout, parameter.memory ? CLC_IMAGE_PLAIN : CLC_IMAGE_TEXTURE);
 }
 
 static clcuda_status create(clcuda_context *context, clcuda_image_info info,
@@ -63,33 +89,44 @@ static clcuda_status create(clcuda_context *context, clcuda_image_info info,
     CLC_TRY(clc_require(context, "context"));
     size_t bytes = 0;
     CLC_TRY(measure(clc_info(context), &info, &bytes));
+    if (info.flags & CLCUDA_IMAGE_EXACT)
+        CLC_TRY(clc_require_feature(context, CLCUDA_FEATURE_EXACT_IMAGES, "CLCUDA_IMAGE_EXACT"));
     clcuda_image *image = calloc(1, sizeof *image);
     if (!image)
         return CLC_NO_MEMORY();
+    image->native.info = info;
+    info.flags |= clc_switched_off("CLCUDA_TEXTURES") ? CLCUDA_IMAGE_EXACT : 0;
+    clcuda_buffer *storage = NULL;
     const clcuda_status status =
-        clc_buffer_create(context, bytes, info.flags, &info, &image->storage);
+        clc_buffer_create(context, bytes, info.flags & ~CLCUDA_IMAGE_EXACT, &info, &storage);
     if (status) {
         free(image);
         return status;
     }
     atomic_init(&image->references, 1);
-    image->info = info;
-    image->parameter =
-        (clc_image_parameter){image->storage->argument,
-                              {(int32_t)info.size[0], (int32_t)info.size[1], (int32_t)info.size[2]},
-                              (int32_t)info.order,
-                              (int32_t)info.type,
-                              (int32_t)info.pixel_bytes};
+    image->context = context;
+    clc_image_settle(image, storage);
     *result = image;
     return CLCUDA_OK;
+}
+
+#define SHAPE(dimensions, array, ...)                                                              \
+    (clcuda_image_info) {                                                                          \
+        order, type, dimensions, flags, {__VA_ARGS__}, .is_array = (array)                         \
+    }
+
+clcuda_image *clcuda_image_create_1d(clcuda_context *context, clcuda_channel_order order,
+                                     clcuda_channel_type type, size_t width, unsigned flags) {
+    clcuda_image *image = NULL;
+    CLC_REPORT(create(context, SHAPE(1, false, width, 1, 1), &image));
+    return image;
 }
 
 clcuda_image *clcuda_image_create_2d(clcuda_context *context, clcuda_channel_order order,
                                      clcuda_channel_type type, size_t width, size_t height,
                                      unsigned flags) {
     clcuda_image *image = NULL;
-    CLC_REPORT(
-        create(context, (clcuda_image_info){order, type, 2, flags, {width, height, 1}, 0}, &image));
+    CLC_REPORT(create(context, SHAPE(2, false, width, height, 1), &image));
     return image;
 }
 
@@ -97,8 +134,23 @@ clcuda_image *clcuda_image_create_3d(clcuda_context *context, clcuda_channel_ord
                                      clcuda_channel_type type, size_t width, size_t height,
                                      size_t depth, unsigned flags) {
     clcuda_image *image = NULL;
-    CLC_REPORT(create(
-        context, (clcuda_image_info){order, type, 3, flags, {width, height, depth}, 0}, &image));
+    CLC_REPORT(create(context, SHAPE(3, false, width, height, depth), &image));
+    return image;
+}
+
+clcuda_image *clcuda_image_create_1d_array(clcuda_context *context, clcuda_channel_order order,
+                                           clcuda_channel_type type, size_t width, size_t layers,
+                                           unsigned flags) {
+    clcuda_image *image = NULL;
+    CLC_REPORT(create(context, SHAPE(1, true, width, layers, 1), &image));
+    return image;
+}
+
+clcuda_image *clcuda_image_create_2d_array(clcuda_context *context, clcuda_channel_order order,
+                                           clcuda_channel_type type, size_t width, size_t height,
+                                           size_t layers, unsigned flags) {
+    clcuda_image *image = NULL;
+    CLC_REPORT(create(context, SHAPE(2, true, width, height, layers), &image));
     return image;
 }
 
@@ -117,71 +169,19 @@ void clcuda_image_release(clcuda_image *image) {
 
 const clcuda_image_info *clcuda_image_get_info(clcuda_image *image) {
     static const clcuda_image_info unknown;
-    return CLC_PRESENT(image) ? &image->info : &unknown;
+    return CLC_PRESENT(image) ? &image->native.info : &unknown;
 }
 
-static clcuda_status resolve_box(const clcuda_image_info *image, clcuda_box *box) {
-    if (image->dimensions == 2 && !box->size[2])
-        box->size[2] = 1;
-    for (int d = 0; d < 3; d++)
-        if (box->origin[d] > image->size[d] || box->size[d] > image->size[d] - box->origin[d])
-            return CLC_FAIL(
-                CLCUDA_ERROR_OUT_OF_BOUNDS,
-                "%zu pixels from %zu in dimension %d go past the end of an image of %zu",
-                box->size[d], box->origin[d], d, image->size[d]);
-    const size_t row = box->size[0] * image->pixel_bytes;
-    size_t slice = 0;
-    size_t all = 0;
-    box->row_pitch = box->row_pitch ? box->row_pitch : row;
-    const bool overflows = __builtin_mul_overflow(box->row_pitch, box->size[1], &slice);
-    box->slice_pitch = box->slice_pitch ? box->slice_pitch : slice;
-    if (overflows || box->row_pitch < row || box->slice_pitch < slice ||
-        __builtin_mul_overflow(box->slice_pitch, box->size[2], &all))
-        return CLC_FAIL(
-            CLCUDA_ERROR_INVALID_VALUE,
-            "a row pitch of %zu and a slice pitch of %zu bytes do not suit %zu rows of %zu bytes",
-            box->row_pitch, box->slice_pitch, box->size[1], row);
-    return CLCUDA_OK;
+int clcuda_image_uses_texture_units(clcuda_image *image) {
+    if (!CLC_PRESENT(image))
+        return 0;
+    return image->context->backend->image_describe
+               ? atomic_load(&image->layout) != CLC_IMAGE_PLAIN
+               : clc_has_feature(image->context, CLCUDA_FEATURE_TEXTURE_UNITS);
 }
 
-static clcuda_status transfer(clcuda_image *image, clcuda_queue *queue, const clcuda_box *box,
-                              const void *host, bool to_host, bool blocking, clcuda_event **event) {
-    CLC_TRY(clc_require_queue(queue, event));
-    CLC_TRY(clc_require_buffer(image ? image->storage : NULL, "image", queue));
-    const size_t *whole = image->info.size;
-    clc_command command = {
-        CLC_COMMAND_IMAGE_COPY,
-        .image_copy = {image->storage->argument, &image->info,
-                       box ? *box : (clcuda_box){.size = {whole[0], whole[1], whole[2]}},
-                       (void *)host, to_host},
-    };
-    CLC_TRY(resolve_box(&image->info, &command.image_copy.box));
-    const size_t *size = command.image_copy.box.size;
-    const bool any = size[0] && size[1] && size[2];
-    if (any)
-        CLC_TRY(clc_require_pointer(host, "the host pointer"));
-    const clcuda_arg used = CLCUDA_ARG(image);
-    return clc_queue_run(queue, &(clc_submission){&command, any, &used, 1, .event = event,
-                                                  .blocking = blocking, .host = host});
-}
-
-clcuda_status clcuda_image_write(clcuda_image *image, clcuda_queue *queue, const clcuda_box *box,
-                                 const void *host) {
-    return CLC_REPORT(transfer(image, queue, box, host, false, true, NULL));
-}
-
-clcuda_status clcuda_image_write_async(clcuda_image *image, clcuda_queue *queue,
-                                       const clcuda_box *box, const void *host,
-                                       clcuda_event **event) {
-    return CLC_REPORT(transfer(image, queue, box, host, false, false, event));
-}
-
-clcuda_status clcuda_image_read(clcuda_image *image, clcuda_queue *queue, const clcuda_box *box,
-                                void *host) {
-    return CLC_REPORT(transfer(image, queue, box, host, true, true, NULL));
-}
-
-clcuda_status clcuda_image_read_async(clcuda_image *image, clcuda_queue *queue,
-                                      const clcuda_box *box, void *host, clcuda_event **event) {
-    return CLC_REPORT(transfer(image, queue, box, host, true, false, event));
+clcuda_status clc_require_image(const clcuda_image *image, const char *what,
+                                const clcuda_context *context) {
+    CLC_TRY(clc_require(image, what));
+    return image->context == context ? CLCUDA_OK : clc_wrong_context(image->context, what, context);
 }

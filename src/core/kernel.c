@@ -58,6 +58,7 @@ clcuda_status clc_kernel_create(clcuda_program *program, const char *name, clcud
     kernel->program = clcuda_program_retain(program);
     kernel->info = info;
     kernel->variables = variables;
+    kernel->takes_images = clc_takes_images(&info->signature);
     if (program->checks)
         kernel->checked_name =
             clc_kernel_list_find(&program->checks->kernels, info->signature.name)->signature.name;

@@ -104,10 +104,15 @@ static clcuda_status launch(clcuda_kernel *kernel, clcuda_queue *queue, const cl
     clc_value values[CLC_MAX_ARGUMENTS];
     clc_command command;
     CLC_TRY(clc_prepare_launch(kernel, range, args, count, values, &command));
-    const clc_submission work = {&command,       !clc_launch_is_empty(&command.launch),
-                                 args,           count,
-                                 &kernel,        1,
-                                 .event = event, .range = range};
+    const clc_submission work = {&command,
+                                 !clc_launch_is_empty(&command.launch),
+                                 args,
+                                 count,
+                                 &kernel,
+                                 1,
+                                 .event = event,
+                                 .range = range,
+                                 .has_images = kernel->takes_images};
     return kernel->checked_name ? hand_over_checked(queue, &work, may_repeat)
                                 : hand_over(queue, &work, may_repeat);
 }

@@ -1,5 +1,6 @@
 #include "core/backlog.h"
 #include "core/checked_launch.h"
+#include "core/image.h"
 #include "core/sleep.h"
 
 #include <stdlib.h>
@@ -225,6 +226,8 @@ static clcuda_status enqueue_with_event(clcuda_queue *queue, const clc_submissio
 /* A task's commands were given before any recording began. A driver's wait may go ahead of what is
  * held back: it is for work that the driver has, and none of that waits for the host. */
 static clcuda_status offer(clcuda_queue *queue, const clc_submission *work, bool *is_complete) {
+    if (work->has_images)
+        clc_hold_images(queue->context);
     clc_queue_lock(queue);
     clcuda_graph *recording = atomic_load_explicit(&queue->recording, memory_order_relaxed);
     clcuda_status status;
@@ -238,6 +241,8 @@ static clcuda_status offer(clcuda_queue *queue, const clc_submission *work, bool
     else
         status = enqueue(queue, work, NULL, is_complete);
     clc_unlock(&queue->lock);
+    if (work->has_images)
+        clc_let_go_of_images(queue->context);
     return status ? clc_watch(queue->context, status) : CLCUDA_OK;
 }
 

@@ -246,14 +246,17 @@ clcuda_status clc_buffer_upload(clcuda_buffer *buffer, const void *host) {
         queue, clc_buffer_write(buffer, queue, 0, buffer->bytes, host, true, NULL));
 }
 
-clcuda_status clc_buffer_poison(clcuda_buffer *buffer) {
+clcuda_status clc_submit_aside(clcuda_context *context, const clc_submission *work) {
     clcuda_queue *queue = NULL;
-    CLC_TRY(clc_borrow_upload_queue(buffer->context, &queue));
+    CLC_TRY(clc_borrow_upload_queue(context, &queue));
+    return clc_return_upload_queue(queue, clc_queue_submit(queue, work));
+}
+
+clcuda_status clc_buffer_poison(clcuda_buffer *buffer) {
     const clc_command command = clc_poison_command(buffer);
     const clcuda_arg filled = CLCUDA_ARG(buffer);
-    return clc_return_upload_queue(
-        queue,
-        clc_queue_submit(queue, &(clc_submission){&command, 1, &filled, 1, .blocking = true}));
+    return clc_submit_aside(buffer->context,
+                            &(clc_submission){&command, 1, &filled, 1, .blocking = true});
 }
 
 void clc_close_upload_queues(clcuda_context *context) {

@@ -178,6 +178,11 @@ static clcuda_status discover(clc_arena *arena, clc_platform_spec **platforms, s
         return CLCUDA_ERROR_NO_DEVICE;
     clc_library_bind_optional(library, optional, CLC_COUNT(optional), &driver.calls);
     has_linker = clc_library_bind(library, names[0], linking, CLC_COUNT(linking), &linker);
+#define TEXTURE(field, name) {#name, offsetof(clc_texture_calls, field)},
+    static const clc_symbol textures[] = {CLC_CUDA_TEXTURE_CALLS(TEXTURE)};
+    if (clc_library_bind(library, names[0], textures, CLC_COUNT(textures),
+                         &clc_nvidia_texture_units.calls))
+        driver.textures = &clc_nvidia_texture_units;
     int version = 0;
     int code = driver.calls.init(0);
     if (!code)

@@ -154,12 +154,19 @@ static clcuda_status add_target(const clc_nvrtc_facts *facts, clc_arena *arena,
     return clc_strings_add(arena, &request->options, option);
 }
 
+static bool has_images(const clc_kernel_list *kernels) {
+    for (size_t i = 0; i < kernels->count; i++)
+        if (clc_takes_images(&kernels->items[i].signature))
+            return true;
+    return false;
+}
+
 /* Options that shorten the build of a translation. */
 static clcuda_status hasten_translation(clc_arena *arena, const clc_unit *unit,
                                         clc_strings *options) {
     enum { MOST_THREADS = 16 };
     /* This leaves out CUDA's runtime and its texture functions. */
-    if (!has_option(unit, "-minimal", "--minimal"))
+    if (!has_option(unit, "-minimal", "--minimal") && !has_images(&unit->kernels))
         CLC_TRY(clc_add_options(arena, options, "--minimal", NULL));
     /* NVRTC's threads have ordinary stacks, which a deeply nested source may overflow. */
     const size_t threads = unit->stack_bytes ? 1 : clc_smaller(unit->kernels.count, MOST_THREADS);

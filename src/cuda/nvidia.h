@@ -4,6 +4,7 @@
 #define CLC_NVIDIA_H
 
 #include "cuda/symbols.h"
+#include "cuda/texture_symbols.h"
 #include "stream/compiler.h"
 
 enum { CLC_MAX_ARCHITECTURES = 64 };
@@ -45,5 +46,8 @@ const clc_cuda_link_calls *clc_cuda_linker(void);
 /* compiler.c, likewise. `driver_major` is 0 with no driver. */
 clcuda_status clc_cuda_compiler(int driver_major, const clc_device_spec *device,
                                 const clc_compiler **compiler);
+
+/* texture.c. A back end binds its calls as it starts. */
+extern clc_texture_units clc_nvidia_texture_units;
 
 #endif

@@ -8,8 +8,14 @@ clcuda_status clc_hip_fail(int code, const char *action) {
                            hip.error_name(code), hip.error_string(code));
 }
 
-static uintptr_t address_of(const clc_copy_side *side) {
+uintptr_t clc_hip_address(const clc_copy_side *side) {
     return (side->host ? (uintptr_t)side->host : side->memory) + side->offset;
+}
+
+int clc_hip_direction(const clc_copy_side *from, const clc_copy_side *to) {
+    return from->host ? CLC_HIP_HOST_TO_DEVICE
+           : to->host ? CLC_HIP_DEVICE_TO_HOST
+                      : CLC_HIP_DEVICE_TO_DEVICE;
 }
 
 static int enable_peer(const clc_stream_context *peer) {
@@ -22,11 +28,9 @@ static int copy_peer(uintptr_t to, const clc_stream_context *own, uintptr_t from
 }
 
 static int copy_2d(const clc_copy *copy, void *stream) {
-    const int direction = copy->from.host ? CLC_HIP_HOST_TO_DEVICE
-                          : copy->to.host ? CLC_HIP_DEVICE_TO_HOST
-                                          : CLC_HIP_DEVICE_TO_DEVICE;
-    return hip.copy_2d(address_of(&copy->to), copy->to.pitch, address_of(&copy->from),
-                       copy->from.pitch, copy->width, copy->height, direction, stream);
+    return hip.copy_2d(clc_hip_address(&copy->to), copy->to.pitch, clc_hip_address(&copy->from),
+                       copy->from.pitch, copy->width, copy->height,
+                       clc_hip_direction(&copy->from, &copy->to), stream);
 }
 
 /* One compiler serves every device: it goes with the runtime. */

@@ -17,6 +17,11 @@ void clc_hip_platform_identify(clc_text *identity);
 
 /* driver.c */
 clcuda_status clc_hip_fail(int code, const char *action);
+uintptr_t clc_hip_address(const clc_copy_side *side);
+int clc_hip_direction(const clc_copy_side *from, const clc_copy_side *to);
+
+/* rocm_texture.c. NULL if the runtime lacks a call. */
+const clc_texture_units *clc_rocm_texture_units(void *library);
 
 /* Only ROCm 6 and later have it. */
 #define CLC_HIP_SYMBOL_OF_6 "hipGetDevicePropertiesR0600"

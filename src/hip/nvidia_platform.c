@@ -122,6 +122,10 @@ clcuda_status clc_hip_platform_start(clc_arena *arena, clc_stream_driver *driver
     CLC_HIP_STREAM_CALLS(SHARED)
     CLC_HIP_OPTIONAL_CALLS(SHARED)
     CLC_HIP_OWN_CALLS(OWN)
+    /* HIP's headers lack half of these here. The codes that matter are the same. */
+#define TEXTURE(field, name) BIND(clc_nvidia_texture_units.calls, field, name)
+    CLC_CUDA_TEXTURE_CALLS(TEXTURE)
+    driver->textures = &clc_nvidia_texture_units;
     driver->describe = describe;
     driver->fail = fail;
     driver->open = open_primary;

@@ -98,6 +98,7 @@ static bool bind(clc_stream_driver *driver, clc_hip_calls *calls) {
                                           offsetof(clc_hip_error_calls, take_last)};
     (void)clc_library_bind(library, "libamdhip64", &last_error, 1, &errors); /* a courtesy */
     clc_library_bind_optional(library, optional, CLC_COUNT(optional), &driver->calls);
+    driver->textures = clc_rocm_texture_units(library);
     const clc_symbol layout =
         clc_library_symbol(library, CLC_HIP_SYMBOL_OF_6)
             ? (clc_symbol){CLC_HIP_SYMBOL_OF_6, offsetof(clc_hip_property_calls, layout_6)}

@@ -1,5 +1,6 @@
 /* The drivers' handles behind ours. */
 #include "core/backlog.h"
+#include "core/image.h"
 #include "interop/interop.h"
 
 static clcuda_status refuse_held(const char *what) {
@@ -85,7 +86,9 @@ void *clcuda_host_buffer_native(clcuda_host_buffer *buffer) {
 
 void *clcuda_image_native(clcuda_image *image) {
     size_t offset = 0;
-    return CLC_PRESENT(image) ? clc_buffer_share(image->storage, &offset) : NULL;
+    if (!CLC_PRESENT(image) || CLC_REPORT(clc_image_move_to_plain(image)))
+        return NULL;
+    return clc_buffer_share(image->storage, &offset);
 }
 
 void *clcuda_program_native(clcuda_program *program) {
@@ -102,5 +105,8 @@ void *clcuda_kernel_native(clcuda_kernel *kernel) {
 }
 
 void *clcuda_graph_native(clcuda_graph *graph) {
-    return CLC_PRESENT(graph) ? clc_graph_handle(graph) : NULL;
+    void *native = NULL;
+    if (CLC_PRESENT(graph))
+        CLC_REPORT(clc_graph_handle(graph, &native));
+    return native;
 }

@@ -80,15 +80,34 @@ static clcuda_status enqueue_copy(submission *s, const clc_copy *copy) {
     return CLCUDA_OK;
 }
 
+/* The layers of a 1D array are our rows. Drivers differ on which of their pitches that is. */
+static size_t slice_pitch_of(const clcuda_image_info *image, const clc_image_side *host) {
+    if (image->dimensions + image->is_array == 3)
+        return host->slice_pitch;
+    return image->is_array ? host->rows.pitch : 0;
+}
+
 static clcuda_status enqueue_image_copy(submission *s, const clc_image_copy *copy) {
-    const clcuda_box *box = &copy->box;
-    cl_mem image = clc_cl_mem(copy->memory);
-    const size_t slice_pitch = copy->image->dimensions == 3 ? box->slice_pitch : 0;
-    if (copy->to_host)
-        return ENQUEUE(s, EnqueueReadImage, image, CL_FALSE, box->origin, box->size, box->row_pitch,
-                       slice_pitch, copy->host, 0, NULL);
-    return ENQUEUE(s, EnqueueWriteImage, image, CL_FALSE, box->origin, box->size, box->row_pitch,
-                   slice_pitch, copy->host, 0, NULL);
+    const clc_image_side *from = &copy->from;
+    const clc_image_side *to = &copy->to;
+    cl_mem source = clc_cl_mem(from->image ? from->image->memory : from->rows.memory);
+    cl_mem target = clc_cl_mem(to->image ? to->image->memory : to->rows.memory);
+    if (from->image && to->image)
+        return ENQUEUE(s, EnqueueCopyImage, source, target, from->origin, to->origin, copy->size, 0,
+                       NULL);
+    if (from->image && to->rows.host)
+        return ENQUEUE(s, EnqueueReadImage, source, CL_FALSE, from->origin, copy->size,
+                       to->rows.pitch, slice_pitch_of(&from->image->info, to), to->rows.host, 0,
+                       NULL);
+    if (from->image)
+        return ENQUEUE(s, EnqueueCopyImageToBuffer, source, target, from->origin, copy->size,
+                       to->rows.offset, 0, NULL);
+    if (from->rows.host)
+        return ENQUEUE(s, EnqueueWriteImage, target, CL_FALSE, to->origin, copy->size,
+                       from->rows.pitch, slice_pitch_of(&to->image->info, from), from->rows.host, 0,
+                       NULL);
+    return ENQUEUE(s, EnqueueCopyBufferToImage, source, target, from->rows.offset, to->origin,
+                   copy->size, 0, NULL);
 }
 
 static clcuda_status fill_at(submission *s, const clc_fill *fill, cl_mem memory, size_t offset,

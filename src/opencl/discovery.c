@@ -138,6 +138,18 @@ static void describe_limits(inquiry *q, clc_device_spec *device) {
         query(q, CL_DEVICE_IMAGE2D_MAX_WIDTH + d, sizeof(size_t), &info->max_image_2d[d]);
     for (cl_uint d = 0; d < 3; d++)
         query(q, CL_DEVICE_IMAGE3D_MAX_WIDTH + d, sizeof(size_t), &info->max_image_3d[d]);
+    query(q, CL_DEVICE_IMAGE_MAX_ARRAY_SIZE, sizeof(size_t), &info->max_image_layers);
+}
+
+/* `features` are those of OpenCL C. A CPU's driver samples by the specification's formulas. */
+static void offer_image_features(clcuda_device_info *info, const char *features) {
+    if (!info->max_image_2d[0])
+        return;
+    clc_offer_feature(info, CLCUDA_FEATURE_TEXTURE_UNITS, info->type == CLCUDA_DEVICE_GPU);
+    clc_offer_feature(info, CLCUDA_FEATURE_EXACT_IMAGES, info->type == CLCUDA_DEVICE_CPU);
+    clc_offer_feature(info, CLCUDA_FEATURE_READ_WRITE_IMAGES,
+                      info->version_major == 2 ||
+                          clc_has_word(features, "__opencl_c_read_write_images"));
 }
 
 /* Intel's extension brings Khronos's functions to OpenCL C 1.2. */
@@ -207,6 +219,7 @@ static clcuda_status describe_device(clc_arena *arena, const clc_platform_spec *
     clc_offer_feature(info, CLCUDA_FEATURE_QUEUE_PRIORITIES,
                       clc_cl_2.CreateCommandQueueWithProperties && info->version_major >= 2 &&
                           clc_has_word(info->extensions, "cl_khr_priority_hints"));
+    offer_image_features(info, features);
     device->capabilities = capabilities_of(info, features);
     device->capabilities.takes_ptx = strcmp(platform->name, "NVIDIA CUDA") == 0;
     device->capabilities.can_divide_exactly = floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;

@@ -122,7 +122,7 @@ static clcuda_status set_argument(const clc_cl_queue *queue, lane *l, cl_uint in
     if (kind == CLCUDA_PARAMETER_SAMPLER) {
         CLC_TRY(clc_cl_sampler(queue->context, *(const unsigned char *)value.data, &sampler));
         value = (clc_value){&sampler, sizeof sampler};
-    } else if (kind == CLCUDA_PARAMETER_IMAGE_2D || kind == CLCUDA_PARAMETER_IMAGE_3D) {
+    } else if (clc_is_image_parameter(kind)) {
         value.bytes = sizeof(cl_mem); /* its first member */
     } else if (kind == CLCUDA_PARAMETER_BUFFER) {
         CLC_TRY(open_view(l, &value));

@@ -25,6 +25,7 @@
     X(GetProgramInfo) X(GetProgramBuildInfo) X(ReleaseProgram) \
     X(CreateKernel) X(GetKernelInfo) X(GetKernelArgInfo) X(GetKernelWorkGroupInfo) \
     X(SetKernelArg) X(ReleaseKernel) \
+    X(EnqueueCopyImage) X(EnqueueCopyImageToBuffer) X(EnqueueCopyBufferToImage) \
     X(CreateImage) X(EnqueueReadImage) X(EnqueueWriteImage) X(CreateSampler) X(ReleaseSampler)
 /* clang-format on */
 

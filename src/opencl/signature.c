@@ -54,6 +54,16 @@ static clcuda_status try_parameter(cl_kernel kernel, cl_uint index, clcuda_param
     return CLCUDA_OK;
 }
 
+/* No handle fits the other kinds of image, and the driver will say so. */
+static clcuda_parameter_kind image_kind(const char *type) {
+    const bool is_array = strstr(type, "d_array");
+    if (strstr(type, "1d"))
+        return is_array ? CLCUDA_PARAMETER_IMAGE_1D_ARRAY : CLCUDA_PARAMETER_IMAGE_1D;
+    if (strstr(type, "3d"))
+        return CLCUDA_PARAMETER_IMAGE_3D;
+    return is_array ? CLCUDA_PARAMETER_IMAGE_2D_ARRAY : CLCUDA_PARAMETER_IMAGE_2D;
+}
+
 static clcuda_status read_parameter(clc_arena *scratch, cl_kernel kernel, cl_uint index,
                                     clcuda_parameter *parameter) {
     cl_kernel_arg_address_qualifier space = 0;
@@ -78,11 +88,11 @@ static clcuda_status read_parameter(clc_arena *scratch, cl_kernel kernel, cl_uin
                    &access, NULL));
     if (access != CL_KERNEL_ARG_ACCESS_NONE && !strchr(type, '*') &&
         space != CL_KERNEL_ARG_ADDRESS_PRIVATE) {
-        /* No handle fits the other kinds of image, and the driver will say so. */
-        parameter->kind =
-            strstr(type, "3d") ? CLCUDA_PARAMETER_IMAGE_3D : CLCUDA_PARAMETER_IMAGE_2D;
+        parameter->kind = image_kind(type);
         parameter->is_const = access == CL_KERNEL_ARG_ACCESS_READ_ONLY;
-        return CLCUDA_OK;
+        if (access == CL_KERNEL_ARG_ACCESS_READ_WRITE)
+            parameter->type = clc_arena_format(scratch, CLC_READ_WRITE_PREFIX "%s", type);
+        return parameter->type ? CLCUDA_OK : CLC_NO_MEMORY();
     }
     if (space == CL_KERNEL_ARG_ADDRESS_PRIVATE) {
         classify_value(type, parameter);

@@ -135,14 +135,20 @@ static clcuda_status event_interval(void *native, const clc_native_event *from,
 static clcuda_status memory_create(void *native, size_t bytes, unsigned flags,
                                    const clcuda_image_info *image, clc_memory *memory) {
     (void)flags;
-    (void)image; /* kernels sample it from plain memory, row after row */
     const clc_stream_context *context = native;
+    if (image)
+        CLC_TRY(clc_stream_texture_create(context, image, memory));
+    if (image && *memory)
+        return CLCUDA_OK;
     RETURN_CALL(context, "allocating memory", allocate(memory, bytes));
 }
 
 static void memory_destroy(void *native, clc_memory memory) {
     const clc_stream_context *context = native;
-    DESTROY(context, deallocate(memory));
+    if (clc_stream_array(memory))
+        clc_stream_texture_destroy(context, memory);
+    else
+        DESTROY(context, deallocate(memory));
 }
 
 static clcuda_status view_create(clc_memory memory, size_t offset, size_t bytes, clc_memory *view) {
@@ -208,6 +214,8 @@ void clc_stream_fill_backend(clc_backend *backend) {
     backend->event_destroy = clc_stream_event_destroy;
     backend->memory_create = memory_create;
     backend->memory_destroy = memory_destroy;
+    backend->image_describe = clc_stream_image_describe;
+    backend->image_texture = clc_stream_image_texture;
     backend->memory_locate = clc_stream_locate;
     backend->view_create = view_create;
     backend->view_destroy = view_destroy;

@@ -18,7 +18,7 @@ static int copy_row(const clc_stream_queue *queue, const clc_copy *copy, size_t 
                               queue->stream);
 }
 
-static int enqueue_copy(const clc_stream_queue *queue, const clc_copy *copy) {
+int clc_stream_copy(const clc_stream_queue *queue, const clc_copy *copy) {
     if (copy->peer)
         return clc_stream_copy_peer(queue, copy);
     /* A 2D copy takes no pitch of 2 GiB or more, and may refuse one that the driver did not choose.
@@ -31,27 +31,6 @@ static int enqueue_copy(const clc_stream_queue *queue, const clc_copy *copy) {
     int code = 0;
     for (size_t row = 0; !code && row < copy->height; row++)
         code = copy_row(queue, copy, row);
-    return code;
-}
-
-static int enqueue_image_copy(const clc_stream_queue *queue, const clc_image_copy *copy) {
-    const clcuda_box *box = &copy->box;
-    const size_t pixel = copy->image->pixel_bytes;
-    const size_t row = copy->image->size[0] * pixel;
-    const size_t slice = copy->image->size[1] * row;
-    const size_t start = box->origin[2] * slice + box->origin[1] * row + box->origin[0] * pixel;
-    /* Whole slices that are evenly spaced on the host are one tall rectangle. */
-    const bool tall =
-        box->size[1] == copy->image->size[1] && box->slice_pitch == box->size[1] * box->row_pitch;
-    int code = 0;
-    for (size_t z = 0; !code && z < (tall ? 1 : box->size[2]); z++) {
-        const clc_copy_side device = {NULL, copy->memory, start + z * slice, row};
-        const clc_copy_side host = {copy->host, 0, z * box->slice_pitch, box->row_pitch};
-        const clc_copy rectangle = {copy->to_host ? device : host, copy->to_host ? host : device,
-                                    box->size[0] * pixel, box->size[1] * (tall ? box->size[2] : 1),
-                                    .blocks = false};
-        code = enqueue_copy(queue, &rectangle);
-    }
     return code;
 }
 
@@ -80,9 +59,9 @@ static int enqueue_fill(const clc_stream_queue *queue, const clc_fill *fill) {
 int clc_stream_enqueue(const clc_stream_queue *queue, const clc_command *command) {
     switch (command->kind) {
     case CLC_COMMAND_LAUNCH: return clc_stream_launch(queue, &command->launch);
-    case CLC_COMMAND_COPY: return enqueue_copy(queue, &command->copy);
+    case CLC_COMMAND_COPY: return clc_stream_copy(queue, &command->copy);
     case CLC_COMMAND_FILL: return enqueue_fill(queue, &command->fill);
-    case CLC_COMMAND_IMAGE_COPY: return enqueue_image_copy(queue, &command->image_copy);
+    case CLC_COMMAND_IMAGE_COPY: return clc_stream_copy_image(queue, &command->image_copy);
     case CLC_COMMAND_GRAPH:
         return queue->context->driver->calls.graph_launch(clc_stream_graph_handle(command->graph),
                                                           queue->stream);

@@ -34,7 +34,8 @@ static const char features[] = EXTENSIONS_OF_2_0
     "__opencl_c_ext_fp32_local_atomic_min_max __opencl_c_ext_fp64_global_atomic_add "
     "__opencl_c_ext_fp64_global_atomic_min_max __opencl_c_ext_fp64_local_atomic_add "
     "__opencl_c_ext_fp64_local_atomic_min_max";
-/* Images are plain memory, but a float coordinate must tell every half pixel apart. */
+/* Images too large for the texture units are plain memory, but a float coordinate must tell every
+ * half pixel apart. */
 enum { MAX_IMAGE_SIZE = 1 << 22 };
 
 /* `model` is the architecture without its family's letters: "90" or "90a". */
@@ -55,6 +56,26 @@ static void name_compiler_macros(clcuda_vendor vendor, const char *model,
                        strtoul(model, NULL, 10));
 }
 
+/* AMD's CDNA GPUs have no texture units, or none that blend. */
+static bool has_texture_units(clcuda_vendor vendor, const char *architecture) {
+    return vendor != CLCUDA_VENDOR_AMD ||
+           !(clc_has_word("gfx908 gfx90a", architecture) ||
+             clc_starts_with(architecture, "gfx94") || clc_starts_with(architecture, "gfx95") ||
+             clc_starts_with(architecture, "gfx125"));
+}
+
+static void offer_textures(const clc_stream_driver *driver, int device, clc_device_spec *spec) {
+    const clc_texture_units *units = driver->textures;
+    int has_them = units && spec->capabilities.has_textures;
+    if (has_them && units->support_attribute &&
+        clc_stream_check(
+            driver, driver->calls.device_attribute(&has_them, units->support_attribute, device),
+            "asking for texture units"))
+        return;
+    clc_offer_feature(&spec->info, CLCUDA_FEATURE_TEXTURE_UNITS, has_them);
+    clc_offer_feature(&spec->info, CLCUDA_FEATURE_TEXTURE_OBJECTS, has_them);
+}
+
 static void describe_family(const char *family_macro, clcuda_vendor vendor, clc_device_spec *spec) {
     clcuda_device_info *info = &spec->info;
     info->vendor = vendor;
@@ -70,6 +91,9 @@ static void describe_family(const char *family_macro, clcuda_vendor vendor, clc_
     info->extensions = EXTENSIONS " " EXTENSIONS_OF_2_0;
     for (int d = 0; d < 3; d++)
         info->max_image_2d[d % 2] = info->max_image_3d[d] = MAX_IMAGE_SIZE;
+    info->max_image_layers = MAX_IMAGE_SIZE;
+    clc_offer_feature(info, CLCUDA_FEATURE_EXACT_IMAGES, true);
+    clc_offer_feature(info, CLCUDA_FEATURE_READ_WRITE_IMAGES, true);
     spec->groups_can_wait = true;
     spec->capabilities = (clc_capabilities){
         .language = CLCUDA_LANGUAGE_CUDA_CXX,
@@ -78,6 +102,7 @@ static void describe_family(const char *family_macro, clcuda_vendor vendor, clc_
         .extensions = EXTENSIONS,
         .features = features,
         .has_images = true,
+        .has_textures = has_texture_units(vendor, name),
         .has_ragged_groups = true,
         .shuffle_lanes = info->sub_group_size,
     };
@@ -179,6 +204,7 @@ static clcuda_status describe(const clc_stream_driver *driver, clc_arena *arena,
     spec->handle = ordinal;
     spec->target = info->architecture;
     describe_family(driver->family_macro, info->vendor, spec);
+    offer_textures(driver, device, spec);
     return clc_require_limits(spec);
 }
 

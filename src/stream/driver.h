@@ -9,6 +9,7 @@
 #include "backend.h"
 #include "os/library.h"
 #include "stream/calls.h"
+#include "stream/texture.h"
 
 typedef enum clc_attribute {
     CLC_MAX_THREADS,
@@ -55,6 +56,7 @@ typedef struct clc_stream_driver {
     const char *title;        /* "CUDA" */
     const char *family_macro; /* as in compiler/capabilities.h */
     clc_stream_calls calls;
+    const clc_texture_units *textures;   /* NULL if the driver lacks their calls */
     int attributes[CLC_ATTRIBUTE_COUNT]; /* the vendor's number for each */
     bool launches_anywhere; /* a launch takes its context from the stream, whichever is current */
 

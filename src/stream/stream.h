@@ -60,6 +60,21 @@ clcuda_status clc_stream_submit(void *native, const clc_command *commands, size_
 /* Needs the context current, and returns the driver's code. */
 int clc_stream_enqueue(const clc_stream_queue *queue, const clc_command *command);
 void clc_stream_event_destroy(void *native, const clc_native_event *event);
+/* Needs the context current, and returns the driver's code. */
+int clc_stream_copy(const clc_stream_queue *queue, const clc_copy *copy);
+
+/* image_copy.c. Likewise. */
+int clc_stream_copy_image(const clc_stream_queue *queue, const clc_image_copy *given);
+
+/* texture.c */
+/* Succeeds with 0 in `*memory` if the image is not for the texture units. */
+clcuda_status clc_stream_texture_create(const clc_stream_context *context,
+                                        const clcuda_image_info *image, clc_memory *memory);
+void clc_stream_texture_destroy(const clc_stream_context *context, clc_memory memory);
+void *clc_stream_array(clc_memory memory); /* NULL for plain memory */
+void clc_stream_image_describe(clc_memory memory, clc_image_parameter *parameter);
+clcuda_status clc_stream_image_texture(void *native, clc_memory memory, unsigned sampler,
+                                       const uint64_t **object);
 
 /* foreign.c */
 clcuda_status clc_stream_admit_context(clc_stream_context *context, const clc_foreign *foreign);

@@ -221,6 +221,16 @@ void clc_track_close(clc_track *track) {
     clc_unlock(&tracks_lock);
 }
 
+static const char *name_image_copy(const clc_image_copy *copy) {
+    if (copy->is_fill)
+        return "fill image";
+    if (!copy->from.image)
+        return copy->from.rows.host ? "write image" : "copy buffer to image";
+    if (!copy->to.image)
+        return copy->to.rows.host ? "read image" : "copy image to buffer";
+    return "copy image";
+}
+
 static void describe(const clc_command *command, clc_slice *slice) {
     if (command->kind == CLC_COMMAND_LAUNCH) {
         name_slice(slice, "kernel", command->launch.name, 0);
@@ -239,9 +249,8 @@ static void describe(const clc_command *command, clc_slice *slice) {
         name_slice(slice, "transfer", "fill", command->fill.bytes);
     } else {
         const clc_image_copy *copy = &command->image_copy;
-        const size_t *size = copy->box.size;
-        name_slice(slice, "transfer", copy->to_host ? "read image" : "write image",
-                   size[0] * size[1] * size[2] * copy->image->pixel_bytes);
+        name_slice(slice, "transfer", name_image_copy(copy),
+                   copy->size[0] * copy->size[1] * copy->size[2] * copy->pixel_bytes);
     }
 }
 

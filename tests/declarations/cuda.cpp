@@ -1,6 +1,8 @@
 // Holds our CUDA and NVRTC declarations against the real headers. Compiling it is the test.
 #include "abi.hpp"
 #include "cuda/symbols.h"
+#include "cuda/texture_symbols.h"
+#include "textures.hpp"
 
 #include <cuda.h>
 #include <cudaTypedefs.h>
@@ -96,3 +98,29 @@ CHECK_PLACE(CUDA_KERNEL_NODE_PARAMS_v1, gridDimX, clc_grid, groups)
 CHECK_PLACE(CUDA_KERNEL_NODE_PARAMS_v1, blockDimX, clc_grid, local)
 CHECK_PLACE(CUDA_KERNEL_NODE_PARAMS_v1, sharedMemBytes, clc_grid, shared_bytes)
 CHECK_PLACE(CUDA_KERNEL_NODE_PARAMS_v1, kernelParams, clc_grid, parameters)
+
+#define UNRENAMED(field, name) static_assert(std::string_view(#name) == EXPANDED(name));
+CLC_CUDA_TEXTURE_CALLS(UNRENAMED)
+CLC_CUDA_TEXTURE_CALLS(TEXTURE)
+CHECK_TEXTURE_STRUCTS(CUDA_ARRAY3D_DESCRIPTOR, CUDA_RESOURCE_DESC, CUDA_TEXTURE_DESC)
+CHECK_TEXTURE_VALUES(CU)
+CHECK_VALUE(CUDA_ARRAY3D_LAYERED, CLC_ARRAY_LAYERED)
+CHECK_VALUE(CUDA_ARRAY3D_SURFACE_LDST, CLC_ARRAY_WITH_SURFACE)
+CHECK_VALUE(CUDA_ERROR_NOT_SUPPORTED, CLC_RESULT_NOT_SUPPORTED)
+CHECK_VALUE(CU_MEMORYTYPE_ARRAY, CLC_CUDA_ARRAY_MEMORY)
+#define CHECK_VOLUME(theirs, ours) CHECK_MEMBER(CUDA_MEMCPY3D, theirs, clc_cuda_volume_copy, ours)
+CHECK_VALUE(sizeof(CUDA_MEMCPY3D), sizeof(clc_cuda_volume_copy))
+CHECK_VOLUME(srcY, from.y)
+CHECK_VOLUME(srcZ, from.z)
+CHECK_VOLUME(srcMemoryType, from.memory_type)
+CHECK_VOLUME(srcHost, from.host)
+CHECK_VOLUME(srcDevice, from.device)
+CHECK_VOLUME(srcArray, from.array)
+CHECK_VOLUME(srcPitch, from.pitch)
+CHECK_VOLUME(srcHeight, from.height)
+CHECK_VOLUME(dstXInBytes, to.x_bytes)
+CHECK_VOLUME(dstArray, to.array)
+CHECK_VOLUME(dstHeight, to.height)
+CHECK_VOLUME(WidthInBytes, width_bytes)
+CHECK_VOLUME(Height, height)
+CHECK_VOLUME(Depth, depth)

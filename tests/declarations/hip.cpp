@@ -2,6 +2,8 @@
 // Compiling it is the test.
 #include "abi.hpp"
 #include "hip/symbols.h"
+#include "hip/texture_symbols.h"
+#include "textures.hpp"
 
 #define __HIP_PLATFORM_AMD__          // NOLINT(bugprone-reserved-identifier)
 #define __HIP_DISABLE_CPP_FUNCTIONS__ // NOLINT(bugprone-reserved-identifier)
@@ -67,6 +69,29 @@ CHECK_PLACE(hipKernelNodeParams, func, clc_hip_kernel_node, function)
 CHECK_PLACE(hipKernelNodeParams, gridDim, clc_hip_kernel_node, groups)
 CHECK_PLACE(hipKernelNodeParams, kernelParams, clc_hip_kernel_node, parameters)
 CHECK_PLACE(hipKernelNodeParams, sharedMemBytes, clc_hip_kernel_node, shared_bytes)
+
+#if HIP_VERSION_MAJOR >= 6
+CLC_HIP_TEXTURE_CALLS(TEXTURE)
+CHECK_TEXTURE_STRUCTS(HIP_ARRAY3D_DESCRIPTOR, HIP_RESOURCE_DESC, HIP_TEXTURE_DESC)
+CHECK_TEXTURE_VALUES(HIP)
+CHECK_MEMBER(hipResourceDesc, res.array.array, clc_array_resource, array)
+static_assert(sizeof(hipResourceDesc) <= sizeof(clc_array_resource));
+CHECK_VALUE(hipResourceTypeArray, CLC_RESOURCE_ARRAY)
+CHECK_VALUE(hipArrayLayered, CLC_ARRAY_LAYERED)
+CHECK_VALUE(hipArraySurfaceLoadStore, CLC_ARRAY_WITH_SURFACE)
+CHECK_VALUE(hipErrorNotSupported, CLC_RESULT_NOT_SUPPORTED)
+CHECK_VALUE(hipDeviceAttributeImageSupport, CLC_HIP_IMAGE_SUPPORT)
+#define CHECK_VOLUME(theirs, ours) CHECK_MEMBER(hipMemcpy3DParms, theirs, clc_hip_volume_copy, ours)
+CHECK_VALUE(sizeof(hipMemcpy3DParms), sizeof(clc_hip_volume_copy))
+CHECK_VOLUME(srcPos, from.origin)
+CHECK_VOLUME(srcPtr.ptr, from.address)
+CHECK_VOLUME(srcPtr.pitch, from.pitch)
+CHECK_VOLUME(srcPtr.ysize, from.height)
+CHECK_VOLUME(dstArray, to.array)
+CHECK_VOLUME(dstPtr.ysize, to.height)
+CHECK_VOLUME(extent, size)
+CHECK_VOLUME(kind, direction)
+#endif
 
 #ifndef WITHOUT_HIPRTC
 #include <amd_comgr.h>

@@ -49,6 +49,8 @@ static int attribute_of(hipDeviceAttribute_t attribute, int device) {
     case hipDeviceAttributeMaxThreadsPerMultiProcessor: return 2048;
     case hipDeviceAttributeMaxSharedMemoryPerMultiprocessor: return LOCAL_BYTES;
     case hipDeviceAttributeIntegrated: return device == stand_in_number("STAND_IN_INTEGRATED", -1);
+    case hipDeviceAttributeImageSupport: /* the simulator lacks their instructions */
+        return strcmp(processor_name, "Stand-in") == 0;
     default: stand_in_breach("an unknown attribute is asked for");
     }
 }

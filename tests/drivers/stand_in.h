@@ -2,8 +2,8 @@
  * a breach, and fail on demand. They are for loading and error paths, and never count as a GPU.
  *
  * Variables change what they report: $STAND_IN_VERSION, _DEVICES, _NAME, _PLATFORM, _LANES,
- * _ARCHITECTURE, _FIRST_ARCHITECTURE (that of device 0) _INTEGRATED (a device's number) and
- * _HIDES_PARAMETERS. */
+ * _ARCHITECTURE, _FIRST_ARCHITECTURE (that of device 0), _INTEGRATED (a device's number),
+ * _HIDES_PARAMETERS and _TEXTURE_SIDE. */
 #ifndef STAND_IN_H
 #define STAND_IN_H
 

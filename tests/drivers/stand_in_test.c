@@ -200,6 +200,8 @@ int main(int argc, char **argv) {
     add_across_tests(suite);
     add_buffer_tests(suite);
     add_memory_tests(suite);
+    add_image_transfer_tests(suite);
+    add_texture_tests(suite);
     add_staging_tests(suite);
     add_interop_tests(suite);
     add_native_tests(suite);

@@ -213,6 +213,37 @@ static bool use_images(const fixture *f) {
     return strcmp(got, "efghmnop") == 0 && (starts_with(f, out, "a") || !runs_every_kernel(f));
 }
 
+static bool copy_images(const fixture *f) {
+    const clcuda_channel_type type = CLCUDA_CHANNEL_UINT8;
+    CLCUDA_AUTO(image) row = clcuda_image_create_1d(f->context, CLCUDA_CHANNELS_RGBA, type, 2, 0);
+    CLCUDA_AUTO(image)
+    layers = clcuda_image_create_2d_array(f->context, CLCUDA_CHANNELS_RGBA, type, 2, 1, 2, 0);
+    CLCUDA_AUTO(buffer) out = clcuda_buffer_create_from_host(f->context, 16, 0, "abcdefghijklmnop");
+    clcuda_image_copy_from_buffer_async(row, f->queue, NULL, out, 1, NULL);
+    if (clcuda_last_error() || clcuda_queue_begin_recording(f->queue))
+        return false;
+    clcuda_image_fill_async(layers, f->queue, NULL, "WXYZ", 4, NULL);
+    clcuda_image_copy_async(row, f->queue, NULL, layers, (size_t[]){0, 0, 1}, NULL);
+    CLCUDA_AUTO(graph) graph = clcuda_queue_end_recording(f->queue);
+    clcuda_image_native(row);
+    clcuda_graph_launch(graph, f->queue, NULL);
+    clcuda_image_copy_to_buffer(layers, f->queue, NULL, out, 0);
+    return starts_with(f, out, "WXYZWXYZbcdefghi");
+}
+
+static bool use_texture_objects(const fixture *f) {
+    if (!clcuda_device_has_feature(clcuda_context_device(f->context),
+                                   CLCUDA_FEATURE_TEXTURE_OBJECTS))
+        return true;
+    CLCUDA_AUTO(program) program = clcuda_program_create(f->context, kernel_texture_objects_cu);
+    clcuda_program_build(program, NULL);
+    CLCUDA_AUTO(kernel) look = clcuda_kernel_create(program, "look");
+    CLCUDA_AUTO(image)
+    image = clcuda_image_create_2d(f->context, CLCUDA_CHANNELS_R, CLCUDA_CHANNEL_FLOAT, 1, 1, 0);
+    const clcuda_arg texture = clcuda_arg_texture(image, CLCUDA_SAMPLER_NORMALIZED);
+    return !CLCUDA_LAUNCH(look, f->queue, clcuda_range_1d(1, 1), texture, 0.0F, 0.0F, f->ones);
+}
+
 static bool use_a_graph(const fixture *f) {
     CLCUDA_AUTO(queue) other = clcuda_queue_create(f->context, CLCUDA_QUEUE_NO_TIMING);
     CLCUDA_AUTO(buffer) out = clcuda_buffer_create_from_host(f->context, 2, 0, "\1\2");
@@ -336,5 +367,7 @@ const step workload[] = {
     {"native code", load_native_code},
     {"resources", cooperate},
     {"a symbol", use_a_symbol},
+    {"copies of images", copy_images},
+    {"texture objects", use_texture_objects},
 };
 const size_t workload_steps = COUNT(workload);

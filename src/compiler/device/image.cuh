@@ -1,25 +1,16 @@
-// Images, sampled in software from plain memory by the formulas of OpenCL's specification. That
-// gives every format and sampler on every GPU, those with no texture units included.
+// The image functions. An image with textures is sampled by the texture units, and any other in
+// software, by the formulas of OpenCL's specification.
 //
-// A format is known only at run time. Each access has the commonest ones in line, and calls a
-// function for the rest: with all of them in line, darktable's kernels took over twice as long to
-// build.
+// The format and the layout are known only at run time. Each access has the commonest cases in
+// line, and calls a function for the rest: with all of them in line, darktable's kernels took over
+// twice as long to build. Those functions take numbers and no struct, which would go through
+// memory.
 
-template <int Dimensions> struct cl_image { // as in parameters.h
-    char *memory;
-    int size[3];
-    int order, type, pixel_bytes;
-};
-enum { CL_R = 0x10b0, CL_A, CL_RG, CL_RGBA = 0x10b5, CL_BGRA, CL_INTENSITY = 0x10b8, CL_LUMINANCE };
-enum { CL_SNORM8 = 0x10d0, CL_SNORM16, CL_UNORM8, CL_UNORM16 };
-enum { CL_INT8 = 0x10d7, CL_INT16, CL_INT32, CL_UINT8, CL_UINT16, CL_UINT32, CL_HALF, CL_FLOAT };
-enum { CL_NORMALIZED = 1, CL_CLAMP = 4, CL_REPEAT = 8, CL_MIRRORED = 16, CL_LINEAR = 32 };
-
-template <int D> CL_FUNCTION int cl_get_image_width(cl_image<D> image) {
+template <int D, int A> CL_FUNCTION int cl_get_image_width(cl_image<D, A> image) {
     return image.size[0];
 }
 
-template <int D> CL_FUNCTION int cl_get_image_height(cl_image<D> image) {
+template <int D, int A> CL_FUNCTION int cl_get_image_height(cl_image<D, A> image) {
     return image.size[1];
 }
 
@@ -27,89 +18,56 @@ CL_FUNCTION int cl_get_image_depth(cl_image<3> image) {
     return image.size[2];
 }
 
-template <int D> CL_FUNCTION int cl_get_image_channel_order(cl_image<D> image) {
+template <int D> CL_FUNCTION ulong cl_get_image_array_size(cl_image<D, 1> image) {
+    return uint(image.size[D]);
+}
+
+template <int D, int A> CL_FUNCTION int cl_get_image_channel_order(cl_image<D, A> image) {
     return image.order;
 }
 
-template <int D> CL_FUNCTION int cl_get_image_channel_data_type(cl_image<D> image) {
+template <int D, int A> CL_FUNCTION int cl_get_image_channel_data_type(cl_image<D, A> image) {
     return image.type;
 }
 
-CL_FUNCTION cl_vector<int, 2> cl_get_image_dim(cl_image<2> image) {
+template <int A> CL_FUNCTION cl_vector<int, 2> cl_get_image_dim(cl_image<2, A> image) {
     return {{image.size[0], image.size[1]}};
 }
 CL_FUNCTION cl_vector<int, 4> cl_get_image_dim(cl_image<3> image) {
     return {{image.size[0], image.size[1], image.size[2], 0}};
 }
 
-template <int D> CL_FUNCTION bool cl_is_inside(const cl_image<D> &image, const int *at) {
+// ---- Single pixels ----
+
+template <int D, int A> CL_FUNCTION bool cl_is_inside(const cl_image<D, A> &image, const int *at) {
     bool is_inside = true;
 #pragma unroll
-    for (int d = 0; d < D; d++)
+    for (int d = 0; d < D + A; d++)
         is_inside &= uint(at[d]) < uint(image.size[d]);
     return is_inside;
 }
-template <int D> CL_FUNCTION ulong cl_pixel_index(const cl_image<D> &image, const int *at) {
+template <int D, int A>
+CL_FUNCTION ulong cl_pixel_index(const cl_image<D, A> &image, const int *at) {
     ulong index = 0;
 #pragma unroll
-    for (int d = D - 1; d >= 0; d--)
+    for (int d = D + A - 1; d >= 0; d--)
         index = index * uint(image.size[d]) + uint(at[d]);
     return index;
 }
-template <int D> CL_FUNCTION bool cl_has_format(const cl_image<D> &image, int order, int type) {
-    return (image.order << 16 | image.type) == (order << 16 | type);
+template <int D, int A>
+CL_FUNCTION char *cl_pixel_address(const cl_image<D, A> &image, const int *at) {
+    return image.memory + cl_pixel_index(image, at) * uint(image.pixel_bytes);
 }
 
-template <class Stored, class T, class Decode>
-CL_FUNCTION cl_vector<T, 4> cl_load_channels(const char *pixel, int order, Decode decode) {
-    const bool swap = sizeof(Stored) == 1 && order == CL_BGRA; // which only bytes can have
-    if (order == CL_RGBA || swap) {
-        const cl_vector<Stored, 4> c = *(const cl_vector<Stored, 4> *)pixel;
-        return {{decode(swap ? c.s[2] : c.s[0]), decode(c.s[1]), decode(swap ? c.s[0] : c.s[2]),
-                 decode(c.s[3])}};
-    }
-    const T first = decode(*(const Stored *)pixel), grey = order >= CL_INTENSITY ? first : 0;
-    return {{order == CL_A ? 0 : first, order == CL_RG ? decode(((const Stored *)pixel)[1]) : grey,
-             grey, order == CL_A || order == CL_INTENSITY ? first : 1}};
-}
-// A type that does not suit T is undefined, and reads as zeros.
 template <class T>
-CL_OUT_OF_LINE cl_vector<T, 4> cl_load_any_format(const char *p, int order, int type) {
-    const auto keep = [](auto c) { return T(c); };
-    if constexpr (cl_limits<T>::is_integer) {
-        switch (type) {
-        case CL_INT8: return cl_load_channels<schar, T>(p, order, keep);
-        case CL_UINT8: return cl_load_channels<uchar, T>(p, order, keep);
-        case CL_INT16: return cl_load_channels<short, T>(p, order, keep);
-        case CL_UINT16: return cl_load_channels<ushort, T>(p, order, keep);
-        case CL_INT32:
-        case CL_UINT32: return cl_load_channels<T, T>(p, order, keep);
-        }
-    } else {
-        switch (type) {
-        case CL_FLOAT: return cl_load_channels<float, T>(p, order, keep);
-        case CL_HALF:
-            return cl_load_channels<ushort, T>(p, order, [](ushort c) { return cl_from_half(c); });
-        case CL_UNORM8:
-            return cl_load_channels<uchar, T>(p, order, [](float c) { return c * (1 / 255.0f); });
-        case CL_UNORM16:
-            return cl_load_channels<ushort, T>(p, order,
-                                               [](float c) { return c * (1 / 65535.0f); });
-        case CL_SNORM8:
-            return cl_load_channels<schar, T>(
-                p, order, [](float c) { return cl_max(c * (1 / 127.0f), -1.0f); });
-        case CL_SNORM16:
-            return cl_load_channels<short, T>(
-                p, order, [](float c) { return cl_max(c * (1 / 32767.0f), -1.0f); });
-        }
-    }
-    return {};
+CL_OUT_OF_LINE cl_vector<T, 4> cl_load_any_format(const char *pixel, int order, int type,
+                                                  int bytes) {
+    return cl_arrange_color(cl_decode_channels<T>(cl_load_channels(pixel, order, bytes), type),
+                            order);
 }
-template <class T, int D>
-CL_FUNCTION cl_vector<T, 4> cl_load_pixel(const cl_image<D> &image, const int *at, bool may_leave) {
-    const int order = image.order;
-    if (may_leave && !cl_is_inside(image, at)) // the border is opaque where there is no alpha
-        return {{0, 0, 0, T(order == CL_R || order == CL_RG || order == CL_LUMINANCE)}};
+// Of an image in plain memory.
+template <class T, int D, int A>
+CL_FUNCTION cl_vector<T, 4> cl_load_pixel(const cl_image<D, A> &image, const int *at) {
     const ulong index = cl_pixel_index(image, at);
     if constexpr (!cl_limits<T>::is_integer) {
         if (cl_has_format(image, CL_RGBA, CL_FLOAT))
@@ -117,8 +75,29 @@ CL_FUNCTION cl_vector<T, 4> cl_load_pixel(const cl_image<D> &image, const int *a
         if (cl_has_format(image, CL_R, CL_FLOAT))
             return {{((const float *)image.memory)[index], 0, 0, 1}};
     }
-    return cl_load_any_format<T>(image.memory + index * uint(image.pixel_bytes), order, image.type);
+    return cl_load_any_format<T>(cl_pixel_address(image, at), image.order, image.type,
+                                 image.pixel_bytes);
 }
+
+template <class T>
+CL_OUT_OF_LINE void cl_store_any_format(char *pixel, int order, int type, int bytes, T red, T green,
+                                        T blue, T alpha) {
+    const cl_vector<T, 4> color = {{red, green, blue, alpha}};
+    cl_store_channels(pixel, order, bytes, cl_encode_color(color, order, type));
+}
+template <int D, int A, class T>
+CL_FUNCTION void cl_store_pixel(const cl_image<D, A> &image, const int *at, cl_vector<T, 4> c) {
+    const ulong index = cl_pixel_index(image, at);
+    if (!cl_limits<T>::is_integer && cl_has_format(image, CL_RGBA, CL_FLOAT))
+        ((cl_vector<T, 4> *)image.memory)[index] = c;
+    else if (!cl_limits<T>::is_integer && cl_has_format(image, CL_R, CL_FLOAT))
+        ((T *)image.memory)[index] = c.s[0];
+    else
+        cl_store_any_format(cl_pixel_address(image, at), image.order, image.type, image.pixel_bytes,
+                            c.s[0], c.s[1], c.s[2], c.s[3]);
+}
+
+// ---- Sampling in software ----
 
 // A coordinate in pixels.
 CL_FUNCTION float cl_unfold(float s, int size, uint sampler) {
@@ -133,24 +112,45 @@ CL_FUNCTION int cl_address(int i, int size, uint sampler) {
         return i < 0 ? i + size : i >= size ? i - size : i;
     return sampler & CL_CLAMP ? i : cl_clamp(i, 0, size - 1);
 }
-template <class T, int D, class C, int N>
-CL_FUNCTION cl_vector<T, 4> cl_sample(const cl_image<D> &image, uint sampler,
-                                      cl_vector<C, N> place) {
-    const bool blends =
-        !cl_limits<T>::is_integer && !cl_limits<C>::is_integer && (sampler & CL_LINEAR);
-    int low[D], at[D];
+CL_FUNCTION int cl_whole_coordinate(float u) {
+    return int(cl_clamp(u, -2.0f, 0x1p30f));
+}
+template <int D, int A, class C>
+CL_FUNCTION int cl_layer_of(const cl_image<D, A> &image, const C *place) {
+    if constexpr (!A)
+        return 0;
+    else if constexpr (cl_limits<C>::is_integer)
+        return cl_clamp(place[D], 0, image.size[D] - 1);
+    else
+        return cl_clamp(cl_whole_coordinate(cl_rint(place[D])), 0, image.size[D] - 1);
+}
+template <class T, class C> CL_FUNCTION bool cl_blends(uint sampler) {
+    return !cl_limits<T>::is_integer && !cl_limits<C>::is_integer && (sampler & CL_LINEAR);
+}
+
+// `load` gives the color of a pixel inside the image.
+template <class T, int D, int A, class C, class Load>
+CL_FUNCTION cl_vector<T, 4> cl_sample(const cl_image<D, A> &image, uint sampler, const C *place,
+                                      Load load) {
+    const bool blends = cl_blends<T, C>(sampler);
+    int low[D], at[D + 1];
     float weight[D];
 #pragma unroll
     for (int d = 0; d < D; d++) {
-        const float u = cl_unfold(place.s[d], image.size[d], sampler) - (blends ? 0.5f : 0);
-        const float below = cl_clamp(cl_floor(u), -2.0f, 0x1p30f);
-        low[d] = cl_limits<C>::is_integer ? int(place.s[d]) : int(below);
+        const float u = cl_unfold(place[d], image.size[d], sampler) - (blends ? 0.5f : 0);
+        low[d] = cl_limits<C>::is_integer ? int(place[d]) : cl_whole_coordinate(cl_floor(u));
         weight[d] = u - cl_floor(u);
         at[d] = cl_address(low[d], image.size[d], sampler);
     }
-    const bool may_leave = sampler & (CL_CLAMP | CL_REPEAT);
+    at[D] = cl_layer_of(image, place);
+    const auto color_here = [&]() -> cl_vector<T, 4> {
+        const int order = image.order; // the border is opaque where there is no alpha
+        if ((sampler & (CL_CLAMP | CL_REPEAT)) && !cl_is_inside(image, at))
+            return {{0, 0, 0, T(order == CL_R || order == CL_RG || order == CL_LUMINANCE)}};
+        return load(at);
+    };
     if (!blends)
-        return cl_load_pixel<T>(image, at, may_leave);
+        return color_here();
     // All the loads are under way before the first is needed.
     cl_vector<T, 4> corners[1 << D], sum = {};
 #pragma unroll
@@ -158,7 +158,7 @@ CL_FUNCTION cl_vector<T, 4> cl_sample(const cl_image<D> &image, uint sampler,
 #pragma unroll
         for (int d = 0; d < D; d++)
             at[d] = cl_address(low[d] + (corner >> d & 1), image.size[d], sampler);
-        corners[corner] = cl_load_pixel<T>(image, at, may_leave);
+        corners[corner] = color_here();
     }
 #pragma unroll
     for (int corner = 0; corner < 1 << D; corner++) {
@@ -173,109 +173,185 @@ CL_FUNCTION cl_vector<T, 4> cl_sample(const cl_image<D> &image, uint sampler,
     return sum;
 }
 
-template <class Stored, class T, class Encode>
-CL_FUNCTION void cl_store_channels(char *pixel, int order, cl_vector<T, 4> c, Encode encode) {
-    const bool swap = sizeof(Stored) == 1 && order == CL_BGRA;
-    if (order == CL_RGBA || swap) {
-        *(cl_vector<Stored, 4> *)pixel = {{encode(swap ? c.s[2] : c.s[0]), encode(c.s[1]),
-                                           encode(swap ? c.s[0] : c.s[2]), encode(c.s[3])}};
-        return;
-    }
-    *(Stored *)pixel = encode(order == CL_A ? c.s[3] : c.s[0]);
-    if (order == CL_RG)
-        ((Stored *)pixel)[1] = encode(c.s[1]);
+// ---- Choosing between the texture units and software ----
+
+#ifdef CL_TEXTURES
+// Five textures serve every sampler, since coordinates are scaled and mirrored here.
+template <class T, class C, class Image>
+CL_FUNCTION ulong cl_texture_for(Image image, uint sampler) {
+    const ulong nearest = sampler & CL_CLAMP ? +image.nearest_with_border : +image.nearest;
+    const ulong linear = sampler & CL_CLAMP ? +image.linear_with_border : +image.linear;
+    return !cl_blends<T, C>(sampler) ? nearest
+           : sampler & CL_REPEAT     ? +image.linear_repeating
+                                     : linear;
 }
-template <class Stored, int Scale, class T>
-CL_FUNCTION void cl_store_scaled(char *pixel, int order, cl_vector<T, 4> c) {
-    cl_store_channels<Stored>(pixel, order, c, [](T x) {
-        return cl_to_integer_sat<Stored, cl_to_nearest>(T(x * Scale));
+template <class T, int D, int A, class C>
+CL_FUNCTION cl_vector<T, 4> cl_sample_texture(const cl_image<D, A> &image, ulong texture,
+                                              uint sampler, const C *place) {
+    float at[3] = {};
+#pragma unroll
+    for (int d = 0; d < D; d++) {
+        const int size = image.size[d];
+        const float u = cl_unfold(place[d], size, sampler);
+        const float whole = cl_limits<C>::is_integer ? float(place[d]) : cl_floor(u);
+        if (cl_blends<T, C>(sampler))
+            at[d] = sampler & CL_REPEAT ? place[d] : u;
+        else if (sampler & CL_REPEAT)
+            at[d] = cl_address(cl_whole_coordinate(whole), size, sampler) + 0.5f;
+        else // the middle of the pixel, however the hardware rounds
+            at[d] = whole + 0.5f;
+    }
+    return cl_fetch<T, D, A>(texture, at, cl_layer_of(image, place));
+}
+
+// An image's format in one word, with whether its pixels are behind a surface.
+template <class Image> CL_FUNCTION uint cl_brief_format(const Image &image) {
+    return (image.order - CL_R) | (image.type - CL_SNORM8) << 8 | image.pixel_bytes << 16 |
+           !image.memory << 24;
+}
+template <class Image> CL_FUNCTION ulong cl_pixels_of(const Image &image) {
+    return ulong(image.memory) | image.surface;
+}
+template <int D, int A>
+CL_FUNCTION cl_image<D, A> cl_image_from(ulong pixels, uint format, int width, int height,
+                                         int depth) {
+    return {(char *)pixels,           {width, height, depth},
+            CL_R + int(format & 255), CL_SNORM8 + int(format >> 8 & 255),
+            int(format >> 16 & 255),  pixels};
+}
+CL_FUNCTION bool cl_is_behind_surface(uint format) {
+    return format >> 24;
+}
+
+template <class T, int D, int A>
+CL_OUT_OF_LINE cl_vector<T, 4> cl_load_from_surface(ulong surface, uint format, int x, int y,
+                                                    int z) {
+    const cl_image<D, A> image = cl_image_from<D, A>(surface, format, 0, 0, 0);
+    const int at[] = {x, y, z};
+    return cl_arrange_color(cl_decode_channels<T>(cl_surface_load(image, at), image.type),
+                            image.order);
+}
+// `pixels` is the texture, if `is_texture`.
+template <class T, int D, int A, class C>
+CL_OUT_OF_LINE cl_vector<T, 4> cl_read_any_image(ulong pixels, bool is_texture, uint format,
+                                                 int width, int height, int depth, uint sampler,
+                                                 C x, C y, C z) {
+    const cl_image<D, A> image = cl_image_from<D, A>(pixels, format, width, height, depth);
+    const C place[] = {x, y, z};
+    if (is_texture)
+        return cl_arrange_color(cl_sample_texture<T>(image, pixels, sampler, place), image.order);
+    return cl_sample<T>(image, sampler, place, [&](const int *at) {
+        return cl_is_behind_surface(format)
+                   ? cl_load_from_surface<T, D, A>(pixels, format, at[0], D + A > 1 ? at[1] : 0,
+                                                   D + A > 2 ? at[2] : 0)
+                   : cl_load_pixel<T>(image, at);
     });
 }
-template <class T>
-CL_OUT_OF_LINE void cl_store_any_format(char *p, int order, int type, T red, T green, T blue,
-                                        T alpha) {
-    const cl_vector<T, 4> c = {{red, green, blue, alpha}};
-    if constexpr (cl_limits<T>::is_integer) {
-        switch (type) {
-        case CL_INT8: return cl_store_scaled<schar, 1>(p, order, c);
-        case CL_UINT8: return cl_store_scaled<uchar, 1>(p, order, c);
-        case CL_INT16: return cl_store_scaled<short, 1>(p, order, c);
-        case CL_UINT16: return cl_store_scaled<ushort, 1>(p, order, c);
-        case CL_INT32:
-        case CL_UINT32: return cl_store_scaled<T, 1>(p, order, c);
-        }
-    } else {
-        switch (type) {
-        case CL_FLOAT: return cl_store_channels<float>(p, order, c, [](float x) { return x; });
-        case CL_HALF:
-            return cl_store_channels<ushort>(p, order, c,
-                                             [](float x) { return cl_to_half<cl_to_nearest>(x); });
-        case CL_UNORM8: return cl_store_scaled<uchar, 255>(p, order, c);
-        case CL_UNORM16: return cl_store_scaled<ushort, 65535>(p, order, c);
-        case CL_SNORM8: return cl_store_scaled<schar, 127>(p, order, c);
-        case CL_SNORM16: return cl_store_scaled<short, 32767>(p, order, c);
-        }
+template <class T, int D, int A, class C>
+CL_FUNCTION cl_vector<T, 4> cl_read_color(const cl_image<D, A> &image, uint sampler,
+                                          const C *place) {
+    const ulong texture = cl_texture_for<T, C>(image, sampler);
+    const int order = image.order;
+    // No channel moves in these orders, so the hardware is asked only for those that are used.
+    if (__builtin_expect((texture != 0) & (order <= CL_RGBA) & (order != CL_A), 1)) {
+        const cl_vector<T, 4> c = cl_sample_texture<T>(image, texture, sampler, place);
+        return {{c.s[0], order == CL_R ? 0 : c.s[1], order == CL_RGBA ? c.s[2] : 0,
+                 order == CL_RGBA ? c.s[3] : 1}};
     }
+    return cl_read_any_image<T, D, A>(texture ? texture : cl_pixels_of(image), texture != 0,
+                                      cl_brief_format(image), image.size[0], image.size[1],
+                                      image.size[2], sampler, place[0], place[1], place[2]);
 }
-template <int D, int N, class T>
-CL_FUNCTION void cl_store_pixel(const cl_image<D> &image, cl_vector<int, N> place,
-                                cl_vector<T, 4> c) {
-    if (!cl_is_inside(image, place.s))
-        return;
-    const ulong index = cl_pixel_index(image, place.s);
-    if (!cl_limits<T>::is_integer && cl_has_format(image, CL_RGBA, CL_FLOAT))
-        ((cl_vector<T, 4> *)image.memory)[index] = c;
-    else if (!cl_limits<T>::is_integer && cl_has_format(image, CL_R, CL_FLOAT))
-        ((T *)image.memory)[index] = c.s[0];
+
+template <int D, int A, class T>
+CL_OUT_OF_LINE void cl_write_any_image(ulong pixels, uint format, int width, int height, int x,
+                                       int y, int z, T red, T green, T blue, T alpha) {
+    const cl_image<D, A> image = cl_image_from<D, A>(pixels, format, width, height, 0);
+    const int at[] = {x, y, z};
+    const cl_channels c =
+        cl_encode_color(cl_vector<T, 4>{{red, green, blue, alpha}}, image.order, image.type);
+    if (cl_is_behind_surface(format))
+        cl_surface_store(image, at, c);
     else
-        cl_store_any_format(image.memory + index * uint(image.pixel_bytes), image.order, image.type,
-                            c.s[0], c.s[1], c.s[2], c.s[3]);
+        cl_store_channels(cl_pixel_address(image, at), image.order, image.pixel_bytes, c);
+}
+template <int Order, int Type, int Bytes, int D, int A, class T>
+CL_FUNCTION bool cl_write_if_format(const cl_image<D, A> &image, const int *at, cl_vector<T, 4> c) {
+    if (cl_limits<T>::is_integer || image.memory || !cl_has_format(image, Order, Type))
+        return false;
+    cl_surface_store(cl_image<D, A>{nullptr, {}, Order, Type, Bytes, image.surface}, at,
+                     cl_encode_color(c, Order, Type));
+    return true;
+}
+template <int D, int A, class T>
+CL_FUNCTION void cl_write_color(const cl_image<D, A> &image, const int *at, cl_vector<T, 4> c) {
+    if (!cl_write_if_format<CL_RGBA, CL_FLOAT, 16>(image, at, c) &&
+        !cl_write_if_format<CL_R, CL_FLOAT, 4>(image, at, c) &&
+        !cl_write_if_format<CL_RGBA, CL_UNORM8, 4>(image, at, c))
+        cl_write_any_image<D, A>(cl_pixels_of(image), cl_brief_format(image), image.size[0],
+                                 image.size[1], at[0], at[1], at[2], c.s[0], c.s[1], c.s[2],
+                                 c.s[3]);
+}
+#else
+template <class T, int D, int A, class C>
+CL_FUNCTION cl_vector<T, 4> cl_read_color(const cl_image<D, A> &image, uint sampler,
+                                          const C *place) {
+    return cl_sample<T>(image, sampler, place,
+                        [&](const int *at) { return cl_load_pixel<T>(image, at); });
+}
+template <int D, int A, class T>
+CL_FUNCTION void cl_write_color(const cl_image<D, A> &image, const int *at, cl_vector<T, 4> c) {
+    cl_store_pixel(image, at, c);
+}
+#endif
+
+// ---- The builtins ----
+
+// Four coordinates, of type int or float.
+template <class C, int N> CL_FUNCTION cl_vector<C, 4> cl_coordinates(cl_vector<C, N> place) {
+    return {{place.s[0], place.s[1], N > 2 ? place.s[N / 2] : 0}};
+}
+template <class C> CL_FUNCTION cl_vector<int, 4> cl_coordinates(C x) {
+    return {{int(x)}};
+}
+CL_FUNCTION cl_vector<float, 4> cl_coordinates(float x) {
+    return {{x}};
 }
 
-template <int D, class V>
-CL_FUNCTION auto cl_read_imagef(cl_image<D> image, uint sampler, V place) {
-    return cl_sample<float>(image, sampler, place);
+template <class T, class Image, class V>
+CL_FUNCTION cl_vector<T, 4> cl_read_image(const Image &image, uint sampler, V place) {
+    const auto at = cl_coordinates(place);
+    return cl_read_color<T>(image, sampler, at.s);
 }
-template <int D, class V> CL_FUNCTION auto cl_read_imagef(cl_image<D> image, V place) {
-    return cl_sample<float>(image, 0, place);
-}
-
-template <int D, class V>
-CL_FUNCTION void cl_write_imagef(cl_image<D> image, V place, cl_vector<float, 4> color) {
-    cl_store_pixel(image, place, color);
+template <class T, class Image, class V>
+CL_FUNCTION cl_vector<T, 4> cl_read_image(const Image &image, V place) {
+    return cl_read_image<T>(image, 0, place);
 }
 
-template <int D, class V>
-CL_FUNCTION auto cl_read_imagei(cl_image<D> image, uint sampler, V place) {
-    return cl_sample<int>(image, sampler, place);
-}
-template <int D, class V> CL_FUNCTION auto cl_read_imagei(cl_image<D> image, V place) {
-    return cl_sample<int>(image, 0, place);
-}
-
-template <int D, class V>
-CL_FUNCTION void cl_write_imagei(cl_image<D> image, V place, cl_vector<int, 4> color) {
-    cl_store_pixel(image, place, color);
+template <class Image, class V, class T>
+CL_FUNCTION void cl_write_image(Image image, V place, cl_vector<T, 4> color) {
+    const cl_vector<int, 4> at = cl_coordinates(place);
+    if (cl_is_inside(image, at.s))
+        cl_write_color(image, at.s, color);
 }
 
-template <int D, class V>
-CL_FUNCTION auto cl_read_imageui(cl_image<D> image, uint sampler, V place) {
-    return cl_sample<uint>(image, sampler, place);
-}
-template <int D, class V> CL_FUNCTION auto cl_read_imageui(cl_image<D> image, V place) {
-    return cl_sample<uint>(image, 0, place);
+template <class... Arguments> CL_FUNCTION auto cl_read_imagef(Arguments... arguments) {
+    return cl_read_image<float>(arguments...);
 }
 
-template <int D, class V>
-CL_FUNCTION void cl_write_imageui(cl_image<D> image, V place, cl_vector<uint, 4> color) {
-    cl_store_pixel(image, place, color);
+template <class... Arguments> CL_FUNCTION auto cl_read_imagei(Arguments... arguments) {
+    return cl_read_image<int>(arguments...);
+}
+
+template <class... Arguments> CL_FUNCTION auto cl_read_imageui(Arguments... arguments) {
+    return cl_read_image<uint>(arguments...);
 }
 
 template <class... Arguments> CL_FUNCTION auto cl_read_imageh(Arguments... arguments) {
     return cl_fp16_converted<half>(cl_read_imagef(arguments...));
 }
 
-template <int D, class V>
-CL_FUNCTION void cl_write_imageh(cl_image<D> image, V place, cl_vector<half, 4> color) {
-    cl_store_pixel(image, place, cl_fp16_converted<float>(color));
+template <class Image, class V>
+CL_FUNCTION void cl_write_imageh(Image image, V place, cl_vector<half, 4> color) {
+    cl_write_image(image, place, cl_fp16_converted<float>(color));
 }

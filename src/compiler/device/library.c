@@ -8,14 +8,15 @@
 #include <string.h>
 
 static const char *const code[] = {
-    clc_embedded_base_cuh,       clc_embedded_access_cuh,  clc_embedded_elementary_cuh,
-    clc_embedded_relational_cuh, clc_embedded_native_cuh,  clc_embedded_math_cuh,
-    clc_embedded_common_cuh,     clc_embedded_convert_cuh, clc_embedded_vload_cuh,
-    clc_embedded_integer_cuh,    clc_embedded_bits_cuh,    clc_embedded_geometric_cuh,
-    clc_embedded_half_cuh,       clc_embedded_image_cuh,   clc_embedded_atomic_cuh,
-    clc_embedded_space_cuh,      clc_embedded_ordered_cuh, clc_embedded_atomic_object_cuh,
-    clc_embedded_work_cuh,       clc_embedded_lanes_cuh,   clc_embedded_sub_group_cuh,
-    clc_embedded_work_group_cuh, clc_embedded_clang_cuh,
+    clc_embedded_base_cuh,       clc_embedded_access_cuh,        clc_embedded_elementary_cuh,
+    clc_embedded_relational_cuh, clc_embedded_native_cuh,        clc_embedded_math_cuh,
+    clc_embedded_common_cuh,     clc_embedded_convert_cuh,       clc_embedded_vload_cuh,
+    clc_embedded_integer_cuh,    clc_embedded_bits_cuh,          clc_embedded_geometric_cuh,
+    clc_embedded_half_cuh,       clc_embedded_pixel_cuh,         clc_embedded_texture_cuh,
+    clc_embedded_image_cuh,      clc_embedded_atomic_cuh,        clc_embedded_space_cuh,
+    clc_embedded_ordered_cuh,    clc_embedded_atomic_object_cuh, clc_embedded_work_cuh,
+    clc_embedded_lanes_cuh,      clc_embedded_sub_group_cuh,     clc_embedded_work_group_cuh,
+    clc_embedded_clang_cuh,
 };
 
 static const char *const prototypes[] = {

@@ -25,7 +25,7 @@ static const struct {
     {CLT_ATTRIBUTE_KEYWORD, 0, "__attribute__ __attribute _Alignas", ""},
     {CLT_TYPE_OF_KEYWORD, 0, "__typeof__ __typeof", ""},
     {CLT_UNSUPPORTED_KEYWORD, 0,
-     "image1d_t image1d_array_t image1d_buffer_t image2d_array_t image2d_depth_t _Atomic _Complex "
+     "image1d_buffer_t image2d_depth_t _Atomic _Complex "
      "__auto_type __int128 __label__",
      "pipe"},
     {CLT_QUALIFIER_KEYWORD, 0, "read_only __read_only", ""},

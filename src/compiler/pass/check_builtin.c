@@ -15,9 +15,17 @@ static clt_node *check_assertion(clt_checker *checker, const clt_node *call) {
     return clt_after_steps(checker, &guard, clt_zero(checker, call->type));
 }
 
+static clt_node *extent_of(clt_tree *tree, clt_node *image, size_t axis) {
+    static const char *const names[] = {
+        "get_image_width", "get_image_height",
+        "get_image_depth", [CLC_LAYER_AXIS] = "get_image_array_size"};
+    const clt_builtin builtin = {CLT_FORMAT(tree, "cl_%s", names[axis]), .name = names[axis]};
+    const clt_type *type = clt_basic(axis == CLC_LAYER_AXIS ? CLT_ULONG : CLT_INT);
+    return clt_convert(tree, clt_library_call(tree, builtin, type, &image, 1), clt_basic(CLT_INT));
+}
+
 /* A write, or a read with no sampler to say what lies outside. */
 static clt_node *check_pixel(clt_checker *checker, const clt_node *old) {
-    static const char *const extents[] = {"get_image_width", "get_image_height", "get_image_depth"};
     clt_tree *tree = checker->tree;
     clt_guard guard = {0};
     const clc_check_site site = {CLC_SITE_PIXEL, clt_describe(checker, old->operands[0]),
@@ -28,13 +36,14 @@ static clt_node *check_pixel(clt_checker *checker, const clt_node *old) {
     call->operands[1] = clt_load(tree, at);
     if (site.is_write)
         call->operands[2] = clt_load(tree, clt_keep(checker, &guard, call->operands[2]));
-    for (size_t axis = 0; axis < (call->operands[0]->type->kind == CLT_IMAGE_3D ? 3U : 2U);
-         axis++) {
-        clt_node *image = clt_copy(tree, call->operands[0]);
-        const clt_builtin extent = {CLT_FORMAT(tree, "cl_%s", extents[axis]),
-                                    .name = extents[axis]};
-        CLT_REQUIRE(checker, &guard, "is_in_image", clt_swizzle(tree, at, axis, 1),
-                    clt_library_call(tree, extent, clt_basic(CLT_INT), &image, 1),
+    const clt_kind kind = call->operands[0]->type->kind;
+    const size_t count = kind == CLT_IMAGE_1D ? 1 : kind <= CLT_IMAGE_2D ? 2 : 3;
+    const bool is_array = kind == CLT_IMAGE_1D_ARRAY || kind == CLT_IMAGE_2D_ARRAY;
+    for (size_t i = 0; i < count; i++) {
+        const size_t axis = is_array && i + 1 == count ? CLC_LAYER_AXIS : i;
+        CLT_REQUIRE(checker, &guard, "is_in_image",
+                    count == 1 ? clt_load(tree, at) : clt_swizzle(tree, at, i, 1),
+                    extent_of(tree, clt_copy(tree, call->operands[0]), axis),
                     clt_integer(tree, CLT_UINT, axis), number);
     }
     return clt_after_steps(

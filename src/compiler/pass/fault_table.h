@@ -44,8 +44,8 @@ typedef struct clc_check_site {
     uint32_t line;
 } clc_check_site;
 
-/* The objects of the table follow these, and the three axes of an image. */
-enum { CLC_NULL_OBJECT, CLC_UNKNOWN_OBJECT, CLC_FIRST_OBJECT = 3 };
+/* The objects of the table follow these, and the three axes and the layers of an image. */
+enum { CLC_NULL_OBJECT, CLC_UNKNOWN_OBJECT, CLC_LAYER_AXIS = 3, CLC_FIRST_OBJECT };
 
 typedef struct clc_checked_object {
     const char *name;

@@ -19,7 +19,10 @@ static const char *const basic_names[] = {
     [CLT_DOUBLE] = "double",
     [CLT_SAMPLER] = "uint",
     [CLT_EVENT] = "int",
+    [CLT_IMAGE_1D] = "cl_image<1>",
+    [CLT_IMAGE_1D_ARRAY] = "cl_image<1, 1>",
     [CLT_IMAGE_2D] = "cl_image<2>",
+    [CLT_IMAGE_2D_ARRAY] = "cl_image<2, 1>",
     [CLT_IMAGE_3D] = "cl_image<3>",
 };
 

@@ -1,6 +1,7 @@
 #include "compiler/tree/tree.h"
 
 #include "base/size.h"
+#include "compiler/parameters.h"
 
 /* Far above any device's private or constant memory, and far below overflow. */
 #define MAX_OBJECT_BYTES ((size_t)1 << 40)
@@ -26,8 +27,11 @@ static const struct {
     BASIC(CLT_DOUBLE, "double", 8),
     BASIC(CLT_SAMPLER, "sampler_t", 4),
     BASIC(CLT_EVENT, "event_t", 4),
-    BASIC(CLT_IMAGE_2D, "image2d_t", 32),
-    BASIC(CLT_IMAGE_3D, "image3d_t", 32),
+    BASIC(CLT_IMAGE_1D, "image1d_t", sizeof(clc_image_parameter)),
+    BASIC(CLT_IMAGE_1D_ARRAY, "image1d_array_t", sizeof(clc_image_parameter)),
+    BASIC(CLT_IMAGE_2D, "image2d_t", sizeof(clc_image_parameter)),
+    BASIC(CLT_IMAGE_2D_ARRAY, "image2d_array_t", sizeof(clc_image_parameter)),
+    BASIC(CLT_IMAGE_3D, "image3d_t", sizeof(clc_image_parameter)),
 };
 
 const clt_type *clt_basic(clt_kind kind) {

@@ -24,7 +24,10 @@ typedef enum clt_kind {
     CLT_DOUBLE,
     CLT_SAMPLER,
     CLT_EVENT,
+    CLT_IMAGE_1D,
+    CLT_IMAGE_1D_ARRAY,
     CLT_IMAGE_2D,
+    CLT_IMAGE_2D_ARRAY,
     CLT_IMAGE_3D,
     CLT_VECTOR, /* the first kind that is made from others */
     CLT_POINTER,
@@ -187,7 +190,7 @@ static inline bool clt_is_open_array(const clt_type *type) {
 }
 
 static inline bool clt_is_image(const clt_type *type) {
-    return type->kind == CLT_IMAGE_2D || type->kind == CLT_IMAGE_3D;
+    return type->kind >= CLT_IMAGE_1D && type->kind <= CLT_IMAGE_3D;
 }
 
 /* The address space that a pointer points into. */

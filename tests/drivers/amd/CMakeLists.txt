@@ -28,6 +28,8 @@ foreach(architecture gfx90a gfx1030)
     add_skippable_test(simulated:${architecture}:own "" ${run} $<TARGET_FILE:simulator_test>)
   endif()
 endforeach()
+add_skippable_test(simulated:gfx90a:image_shapes "CK_RUN_CASE=image shapes"
+  ${CMAKE_CURRENT_BINARY_DIR}/run gfx90a $<TARGET_FILE:unit_tests>)
 add_skippable_test(simulated:gfx1030:half CK_RUN_CASE=half
   ${CMAKE_CURRENT_BINARY_DIR}/run gfx1030 $<TARGET_FILE:unit_tests>)
 

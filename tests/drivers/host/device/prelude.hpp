@@ -19,6 +19,7 @@
 #include "entry.hpp"
 #include "math.hpp"
 #include "memory.hpp"
+#include "texture.hpp"
 #include "work.hpp"
 
 #ifndef EXECUTOR_IS_TRANSLATION
