@@ -83,6 +83,7 @@ test_opencl() {
         check "$1: primitives" env CK_INCLUDE_TAGS=primitives "$build/unit_tests"
         return
     fi
+    local -x CLCUDA_TEST_SAMPLE=1 CLCUDA_TEST_THIRD=1
     local group
     for group in language buffer launch binary collectives select; do
         check "$1: $group" env CK_RUN_CASE="$group" "$build/unit_tests"
