@@ -45,11 +45,12 @@ START_TEST(a_device_meets_what_every_back_end_promises) {
 END_TEST
 
 START_TEST(the_record_of_features_agrees_with_the_rest) {
-    int count = 0;
+    clcuda_feature count = 0;
     for (; clcuda_feature_name(count); count++)
         ck_assert_int_eq(clcuda_device_has_feature(device, count), info->features >> count & 1);
     ck_assert_uint_eq(info->features >> count, 0);
-    ck_assert(!clcuda_device_has_feature(device, 64) && !clcuda_device_has_feature(device, -1));
+    ck_assert(!clcuda_device_has_feature(device, 64) &&
+              !clcuda_device_has_feature(device, (clcuda_feature)-1));
     ck_assert_str_eq(clcuda_feature_name(CLCUDA_FEATURE_FP64), "fp64");
     ck_assert_int_eq(clcuda_device_has_feature(device, CLCUDA_FEATURE_FP64), info->has_fp64);
     ck_assert_int_eq(clcuda_device_has_feature(device, CLCUDA_FEATURE_IMAGES),

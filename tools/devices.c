@@ -25,7 +25,7 @@ static void print_text_field(const char *key, const char *value) {
 
 static void print_features(clcuda_device *device) {
     printf("\"features\": {");
-    for (int feature = 0; clcuda_feature_name(feature); feature++)
+    for (clcuda_feature feature = 0; clcuda_feature_name(feature); feature++)
         printf("%s\"%s\": %s", feature ? ", " : "", clcuda_feature_name(feature),
                clcuda_device_has_feature(device, feature) ? "true" : "false");
     printf("}, ");

@@ -166,20 +166,19 @@ static clt_node *locate_element(clt_checker *checker, clt_node *element, clt_gua
 clt_node *clt_locate(clt_checker *checker, clt_node *object, clt_guard *guard) {
     clt_tree *tree = checker->tree;
     const clt_type *pointer = clt_pointer(tree, object->type);
-    clt_node *whole = object->count ? object->operands[0] : NULL;
     switch (object->kind) {
     case CLT_VARIABLE: return locate_variable(checker, pointer, object->variable);
     case CLT_STRING:
         return point_to(checker, pointer, object,
                         clt_new_own_object(checker, "", "string", object->type));
-    case CLT_DEREFERENCE: return clt_checked(checker, whole);
+    case CLT_DEREFERENCE: return clt_checked(checker, object->operands[0]);
     case CLT_INDEX: return locate_element(checker, object, guard);
     case CLT_MEMBER:
-        return clt_move(checker, pointer, clt_locate(checker, whole, guard),
+        return clt_move(checker, pointer, clt_locate(checker, object->operands[0], guard),
                         clt_integer(tree, CLT_INT, 1),
-                        whole->type->record->places[object->index].offset);
+                        object->operands[0]->type->record->places[object->index].offset);
     case CLT_LANE: {
-        clt_node *fat = clt_locate(checker, whole, guard);
+        clt_node *fat = clt_locate(checker, object->operands[0], guard);
         return clt_move(checker, pointer, fat, clt_checked(checker, object->operands[1]),
                         clt_size(tree, object->type));
     }

@@ -92,15 +92,16 @@ static clt_node *plain_pointer(clt_node *object) {
 
 /* Past casts that change only qualifiers, and past "&*". */
 static clt_node *bare(clt_node *pointer) {
-    for (;;) {
-        clt_node *inner = pointer->count ? pointer->operands[0] : NULL;
+    while (pointer->count) {
+        clt_node *inner = pointer->operands[0];
         if (pointer->kind == CLT_ADDRESS && inner->kind == CLT_DEREFERENCE)
             inner = inner->operands[0];
         else if (pointer->kind != CLT_CONVERT || inner->type->kind != CLT_POINTER ||
                  !clt_same_type(pointer->type->of, inner->type->of))
-            return pointer;
+            break;
         pointer = inner;
     }
+    return pointer;
 }
 
 /* ---- What functions do ---- */
@@ -290,9 +291,10 @@ static clt_node *move_use(rewriting *work, clt_node *use) {
 /* ---- Functions ---- */
 
 static clt_node *rewrite(rewriting *work, clt_node *node, bool reads_result) {
+    if (!node)
+        return NULL;
     for (size_t i = 0; i < node->count; i++)
-        if (node->operands[i])
-            node->operands[i] = rewrite(work, node->operands[i], reads_result);
+        node->operands[i] = rewrite(work, node->operands[i], reads_result);
     work->tree->place = node->place;
     if (!reads_result)
         return move_use(work, node);

@@ -218,13 +218,14 @@ static clt_node *answer_for_space(clt_tree *tree, const clt_node *question) {
 
 static clt_node *type_node(typing *work, clt_node *node) {
     clt_tree *tree = work->solver.tree;
+    if (!node)
+        return NULL;
     if (node->kind == CLT_VARIABLE)
         return type_variable(work, node->variable)->node;
     if (node->kind == CLT_DECLARE)
         node->variable = type_variable(work, node->variable);
     for (size_t i = 0; i < node->count; i++)
-        if (node->operands[i])
-            node->operands[i] = type_node(work, node->operands[i]);
+        node->operands[i] = type_node(work, node->operands[i]);
     tree->place = node->place;
     if (node->kind == CLT_CALL)
         node->function = *work->callees++;

@@ -204,7 +204,7 @@ size_t clt_size(clt_tree *tree, const clt_type *type) {
         size = sizeof(uint64_t);
     else if (type->kind == CLT_ARRAY)
         size = clt_size(tree, type->of) * type->count;
-    else if (type->kind == CLT_RECORD && type->record->is_complete)
+    else if (type->record && type->record->is_complete)
         size = type->record->size;
     const bool may_be_empty =
         type->record ? type->record->is_complete : type->count || type->is_zero_length;
