@@ -36,6 +36,7 @@ typedef struct clc_unit {
      * may see other lines; then they are not certain. */
     clc_kernel_list kernels;
     bool kernels_are_certain, is_translated;
+    bool is_cuda_c;  /* the source is C++, and goes through our own compiler */
     bool is_printed; /* the text is ours, with the units linked; if it is C++, `is_translated` */
     clc_variable_block variables;
     bool is_parsed;     /* so a later error is ours to report, even for a driver */

@@ -1,7 +1,9 @@
 #include "compiler/opencl_c.h"
 
 #include "base/size.h"
+#include "compiler/cuda_library.h"
 #include "compiler/device/library.h"
+#include "compiler/parse/parse.h"
 #include "compiler/predefined.h"
 #include "compiler/source/depth.h"
 #include "compiler/translation.h"
@@ -13,12 +15,15 @@ typedef struct {
     clc_unit *unit;
     clc_finder finder;
     clc_preprocess_job job;
+    const char *cuda_prelude; /* NULL for OpenCL C */
+    clc_file main;
     clc_inputs inputs;
 } preparation;
 
 static void start_reading(void *state) {
     preparation *work = state;
     work->finder = clc_finder_start(work->reader, work->sources, &work->unit->options.folders);
+    work->finder.own = work->cuda_prelude ? &clc_cuda_headers : NULL;
     work->inputs.count = work->unit->is_checked + 1 + work->sources->units.count;
     work->inputs.items = CLC_NEW_ARRAY(work->reader, clc_preprocessed, work->inputs.count);
 }
@@ -37,17 +42,27 @@ static clcuda_status start(preparation *work, const clc_capabilities *device, bo
                                 : CLC_NO_MEMORY();
 }
 
+static unsigned value_in_cxx(const char *name) {
+    return strcmp(name, "true") == 0;
+}
+
 static clcuda_status preprocess(preparation *work, size_t index, clc_text *spliced) {
     clc_preprocessed *result = &work->inputs.items[index];
     const size_t first = work->unit->is_checked; /* of the user's */
     clc_preprocess_job job = work->job;
     job.unit = index + 1;
     job.main = index < first    ? (clc_file){CLC_BUILT_IN_FILE, clc_embedded_check_cl}
-               : index == first ? work->sources->main
+               : index == first ? work->main
                                 : work->sources->units.items[index - first - 1];
     job.definitions = index < first ? "" : job.definitions;
     job.spliced = spliced;
+    work->reader->lexes_cxx = work->cuda_prelude && index >= first;
+    if (work->reader->lexes_cxx) {
+        job.predefined = work->cuda_prelude;
+        job.value_of = value_in_cxx;
+    }
     const clcuda_status status = clc_preprocess(work->reader, &job, result);
+    work->reader->lexes_cxx = false;
     work->unit->has_twins |= result->has_twins;
     return status;
 }
@@ -90,7 +105,7 @@ static clcuda_status splice(preparation *work, size_t index, bool *is_whole) {
 
 clcuda_status clc_prepare_for_driver(clc_reader *reader, clc_sources *sources,
                                      const clc_capabilities *device, clc_unit *unit) {
-    preparation work = {reader, sources, unit, .inputs = {0}};
+    preparation work = {reader, sources, unit, .main = sources->main};
     reader->is_quiet = true; /* the driver gives its own warnings */
     CLC_TRY(start(&work, device, true));
     bool is_whole = unit->kernels_are_certain = true;
@@ -106,26 +121,54 @@ clcuda_status clc_prepare_for_driver(clc_reader *reader, clc_sources *sources,
     return CLCUDA_OK;
 }
 
-clcuda_status clc_prepare_translation(clc_reader *reader, clc_sources *sources,
-                                      const clc_capabilities *device, clc_unit *unit) {
+static clcuda_status translate(preparation *work, const clc_capabilities *device) {
+    clc_reader *reader = work->reader;
+    clc_unit *unit = work->unit;
     const clc_options *options = &unit->options;
-    const unsigned version = clc_options_version(options);
-    if (version > 120 && version != 200 && version != 300)
-        return CLC_FAIL(
-            CLCUDA_ERROR_UNSUPPORTED,
-            "-cl-std=CL%u.%u is not supported: '%s' takes OpenCL C up to 1.2, 2.0 and 3.0",
-            version / 100, version / 10 % 10, device->device_name);
-    preparation work = {reader, sources, unit, .inputs = {0}};
     reader->is_quiet = options->flags & CLC_BUILD_NO_WARNINGS;
-    CLC_TRY(start(&work, device, device->language == CLCUDA_LANGUAGE_OPENCL_C));
-    for (size_t i = 0; i < work.inputs.count; i++) {
-        CLC_TRY(preprocess(&work, i, NULL));
-        CLC_TRY(measure(&work, i, false));
+    CLC_TRY(start(work, device, device->language == CLCUDA_LANGUAGE_OPENCL_C));
+    for (size_t i = 0; i < work->inputs.count; i++) {
+        CLC_TRY(preprocess(work, i, NULL));
+        CLC_TRY(measure(work, i, false));
     }
-    CLC_TRY(clc_translate(reader, work.inputs, device, unit));
+    CLC_TRY(clc_translate(reader, work->inputs, device, unit));
     unit->is_translated = device->language == CLCUDA_LANGUAGE_CUDA_CXX;
     unit->kernels_are_certain = true;
     if (reader->has_warned && (options->flags & CLC_BUILD_WARNINGS_FAIL))
         return CLC_FAIL(CLCUDA_ERROR_BUILD, "error: -Werror makes these warnings errors");
     return CLCUDA_OK;
+}
+
+clcuda_status clc_prepare_translation(clc_reader *reader, clc_sources *sources,
+                                      const clc_capabilities *device, clc_unit *unit) {
+    const unsigned version = clc_options_version(&unit->options);
+    if (version > 120 && version != 200 && version != 300)
+        return CLC_FAIL(
+            CLCUDA_ERROR_UNSUPPORTED,
+            "-cl-std=CL%u.%u is not supported: '%s' takes OpenCL C up to 1.2, 2.0 and 3.0",
+            version / 100, version / 10 % 10, device->device_name);
+    return translate(&(preparation){reader, sources, unit, .main = sources->main}, device);
+}
+
+/* The names of instances may use the source's macros and types, so they follow it. */
+static const char *with_instances(const clc_sources *sources, clc_arena *arena) {
+    clc_text text = {0};
+    clc_text_add(&text, sources->main.text);
+    for (size_t i = 0; i < sources->instances.count; i++)
+        clc_text_format(&text, "\n\n#line 1 \"<instance>\"\n" CLT_INSTANCE_WORD " %zu %s;\n", i,
+                        sources->instances.items[i]);
+    return clc_text_finish(&text, arena);
+}
+
+clcuda_status clc_prepare_cuda_c(clc_reader *reader, clc_sources *sources,
+                                 const clc_capabilities *device, clc_unit *unit) {
+    enum { STACK_PER_LEVEL = 4 << 10 };
+    preparation work = {reader, sources, unit,
+                        .main = {sources->main.name, with_instances(sources, &unit->arena)}};
+    CLC_TRY(clc_predefine_cuda(device, unit, &work.cuda_prelude));
+    if (!work.main.text)
+        return CLC_NO_MEMORY();
+    unit->is_cuda_c = true;
+    unit->stack_bytes = (size_t)CLC_MAX_INSTANCE_NESTING * STACK_PER_LEVEL;
+    return translate(&work, device);
 }

@@ -10,5 +10,8 @@ clcuda_status clc_prepare_for_driver(clc_reader *reader, clc_sources *sources,
 
 clcuda_status clc_prepare_translation(clc_reader *reader, clc_sources *sources,
                                       const clc_capabilities *device, clc_unit *unit);
+/* For the subset of CUDA C++ that our own compiler takes. */
+clcuda_status clc_prepare_cuda_c(clc_reader *reader, clc_sources *sources,
+                                 const clc_capabilities *device, clc_unit *unit);
 
 #endif

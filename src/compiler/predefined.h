@@ -16,7 +16,8 @@ clcuda_status clc_define_back_end(const clc_capabilities *device, clc_unit *unit
 /* What the specification has every compiler define and declare. NULL: out of memory. */
 const char *clc_predefine(const clc_capabilities *device, bool for_driver, clc_unit *unit);
 /* Likewise for CUDA C: what NVRTC has with no #include. */
-const char *clc_predefine_cuda(const clc_capabilities *device, clc_unit *unit);
+clcuda_status clc_predefine_cuda(const clc_capabilities *device, clc_unit *unit,
+                                 const char **prelude);
 /* The `value_of` of preprocess.h, for a translation. */
 unsigned clc_undefined_value(const char *name);
 

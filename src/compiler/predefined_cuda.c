@@ -46,14 +46,15 @@ static void define_compiler_macros(const clc_capabilities *device,
             settings->architecture);
 }
 
-const char *clc_predefine_cuda(const clc_capabilities *device, clc_unit *unit) {
+clcuda_status clc_predefine_cuda(const clc_capabilities *device, clc_unit *unit,
+                                 const char **prelude) {
     clc_cuda_settings settings;
-    if (clc_take_cuda_options(device, unit, &settings))
-        return NULL;
+    CLC_TRY(clc_take_cuda_options(device, unit, &settings));
     clc_text text = {0};
     define_facts(device, unit, &settings, &text);
     define_compiler_macros(device, &settings, &text);
     for (size_t i = 0; i < CLC_COUNT(parts); i++)
         clc_text_add(&text, parts[i]);
-    return clc_text_finish(&text, &unit->arena);
+    *prelude = clc_text_finish(&text, &unit->arena);
+    return *prelude ? CLCUDA_OK : CLC_NO_MEMORY();
 }

@@ -1,5 +1,6 @@
 #include "compiler/translation.h"
 
+#include "compiler/cuda_library.h"
 #include "compiler/device/library.h"
 #include "compiler/kernel_info.h"
 #include "compiler/parse/parse.h"
@@ -84,15 +85,20 @@ static void translate(void *state) {
                                (device && !clc_has_word(device->extensions, "cl_khr_fp64")),
                            .wants_only_signatures = !device,
                            .is_for_driver = !writes_cxx(job),
-                           .prototype_of = clt_library_prototype};
+                           .is_linked = job->inputs.count > 1U + unit->is_checked,
+                           .prototype_of = clt_library_prototype,
+                           .left_out = clc_cuda_name_left_out,
+                           .instances = unit->instances};
     clt_check_job checks = {.table = &unit->faults, .arena = &unit->arena};
-    tree->version = clc_options_version(&unit->options);
+    tree->version = unit->is_cuda_c && writes_cxx(job) ? 200 : clc_options_version(&unit->options);
     tree->has_generic_space =
         tree->version == 200 ||
         (tree->version > 200 &&
          (!device || clc_has_word(device->features, "__opencl_c_generic_address_space")));
     for (size_t i = 0; i < job->inputs.count; i++) {
         parse.input = &job->inputs.items[i];
+        parse.is_cuda = unit->is_cuda_c && i >= unit->is_checked;
+        tree->has_generic_space |= parse.is_cuda;
         clt_parse(tree, &parse);
         checks.last_number = i ? checks.last_number : tree->numbers_given;
     }

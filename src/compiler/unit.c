@@ -8,24 +8,16 @@ static clcuda_status prepare(clc_sources *sources, const clc_capabilities *devic
     clcuda_language language = sources->language;
     if (language == CLCUDA_LANGUAGE_DETECT)
         CLC_TRY(clc_detect_language(reader, sources, &language));
-    if (language == CLCUDA_LANGUAGE_CUDA_CXX && device->language != language)
-        return CLC_FAIL(CLCUDA_ERROR_UNSUPPORTED,
-                        "'%s' is CUDA/HIP C++, which the OpenCL device '%s' cannot compile; write "
-                        "it in OpenCL C, or call clcuda_program_set_language if it is that",
-                        sources->main.name, device->device_name);
-    if (language == CLCUDA_LANGUAGE_CUDA_CXX && unit->is_checked) {
-        unit->is_checked = false;
-        unit->why_unchecked = "it is CUDA/HIP C++";
-    }
+    const bool is_left_to_device = device->language == language && !unit->is_checked;
     if (language == CLCUDA_LANGUAGE_CUDA_CXX)
-        return clc_prepare_cxx(reader, sources, unit);
+        return is_left_to_device ? clc_prepare_cxx(reader, sources, unit)
+                                 : clc_prepare_cuda_c(reader, sources, device, unit);
     if (sources->instances.count)
         return CLC_FAIL(CLCUDA_ERROR_UNSUPPORTED,
                         "'%s' is OpenCL C, which has no templates, so it has no instance '%s'",
                         sources->main.name, sources->instances.items[0]);
-    return device->language == language && !unit->is_checked
-               ? clc_prepare_for_driver(reader, sources, device, unit)
-               : clc_prepare_translation(reader, sources, device, unit);
+    return is_left_to_device ? clc_prepare_for_driver(reader, sources, device, unit)
+                             : clc_prepare_translation(reader, sources, device, unit);
 }
 
 static clcuda_status attempt(clc_sources *sources, const clc_capabilities *device, clc_unit *unit,

@@ -1,6 +1,7 @@
-/* __attribute__ and _Alignas. Those that are only hints are passed over. */
+/* Attributes and alignments, in the forms of GNU, C, C++ and CUDA. Those that are only hints are
+ * passed over. */
 #include "base/size.h"
-#include "compiler/parse/parser.h"
+#include "compiler/parse/cxx.h"
 
 enum { MAX_ALIGNMENT = 1 << 16, DEFAULT_ALIGNMENT = 16 };
 
@@ -69,23 +70,52 @@ static void read_attribute(clt_parser *parser, clt_attributes *attributes) {
         attributes->unroll = CLT_UNROLL_FULLY;
 }
 
-void clt_read_attributes(clt_parser *parser, clt_attributes *attributes) {
-    while (clt_keyword_of(parser->next) == CLT_ATTRIBUTE_KEYWORD) {
-        const bool is_alignment = clc_is(clt_take(parser), "_Alignas");
+static void read_launch_bounds(clt_parser *parser, clt_attributes *attributes) {
+    attributes->most_work_items = clt_read_integer_constant(parser, "a launch bound")->integer;
+    if (clt_accept(parser, ","))
+        attributes->resident_groups = clt_read_integer_constant(parser, "a launch bound")->integer;
+}
+
+/* Between the outer parentheses. */
+static void read_inside(clt_parser *parser, const clc_token *keyword, clt_attributes *attributes) {
+    if (clc_has_word("_Alignas alignas __align__", clc_spelled(keyword))) {
+        align(attributes, clt_starts_type(parser, parser->next)
+                              ? clt_alignment(parser->tree, clt_read_type_name(parser))
+                              : read_alignment(parser));
+    } else if (clc_is(keyword, "__launch_bounds__")) {
+        read_launch_bounds(parser, attributes);
+    } else {
         clt_expect(parser, "(");
-        if (is_alignment) {
-            align(attributes, clt_starts_type(parser, parser->next)
-                                  ? clt_alignment(parser->tree, clt_read_type_name(parser))
-                                  : read_alignment(parser));
+        do {
+            if (clc_kind(parser->next) == CLC_TOKEN_NAME)
+                read_attribute(parser, attributes);
+        } while (clt_accept(parser, ","));
+        clt_expect(parser, ")");
+    }
+}
+
+static void skip_cxx_attribute(clt_parser *parser) {
+    for (; !clt_at(parser, "]") && clc_kind(parser->next) != CLC_TOKEN_END; clt_take(parser))
+        if (clc_has_word("aligned packed no_unique_address", clc_spelled(parser->next)))
+            clt_refuse_cxx(parser, CLT_FORMAT(parser->tree, "[[%s]]", clc_spelled(parser->next)));
+    clt_expect(parser, "]");
+    clt_expect(parser, "]");
+}
+
+void clt_read_attributes(clt_parser *parser, clt_attributes *attributes) {
+    while (clt_keyword_of(parser->next) == CLT_ATTRIBUTE_KEYWORD || clt_at_cxx_attribute(parser)) {
+        const clc_token *keyword = clt_take(parser);
+        if (clc_is(keyword, "[")) {
+            skip_cxx_attribute(parser);
+            continue;
+        }
+        clt_expect(parser, "(");
+        if (parser->around.is_pattern) {
+            clt_skip_bracketed(parser);
         } else {
-            clt_expect(parser, "(");
-            do {
-                if (clc_kind(parser->next) == CLC_TOKEN_NAME)
-                    read_attribute(parser, attributes);
-            } while (clt_accept(parser, ","));
+            read_inside(parser, keyword, attributes);
             clt_expect(parser, ")");
         }
-        clt_expect(parser, ")");
     }
 }
 

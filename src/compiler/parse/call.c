@@ -129,8 +129,9 @@ clt_node *clt_call(clt_parser *parser, const clc_token *name, clt_nodes argument
     clt_tree *tree = clt_blame(parser, name);
     for (size_t i = 0; i < arguments.count; i++)
         arguments.items[i] = clt_value_of(parser, arguments.items[i]);
-    const clt_name *meaning = clt_meaning(parser, name->spelling);
-    clt_function *latest = meaning->symbol ? meaning->function : NULL;
+    clt_function *latest = !parser->cxx && clt_symbol_of(parser, name->spelling)
+                               ? clt_meaning(parser, name->spelling)->function
+                               : NULL;
     bool is_tied = false;
     clt_function *best = best_overload(latest, arguments, &is_tied);
     if (!is_tied && replaces_builtin(parser, name->spelling, best))

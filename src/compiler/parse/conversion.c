@@ -1,17 +1,28 @@
 /* Which conversions the language allows. */
-#include "compiler/parse/parser.h"
+#include "compiler/parse/cxx.h"
+
+static void refuse_braces(clt_parser *parser, const clt_node *node) {
+    if (node->kind == CLT_LIST)
+        CLT_FAIL(parser->tree, "these braces have no type to make");
+}
 
 clt_node *clt_value_of(clt_parser *parser, clt_node *node) {
+    refuse_braces(parser, node);
     if (node->is_lvalue && node->type->kind == CLT_HALF && node->kind != CLT_LANE)
         clt_require_half(parser);
     if (node->is_lvalue && (node->type->qualifiers & CLT_ATOMIC))
         CLT_FAIL(parser->tree, "an atomic object is read with atomic_load");
     if (node->is_lvalue && node->type->record)
         clt_size(parser->tree, node->type);
-    return clt_load(parser->tree, node);
+    clt_node *value = clt_load(parser->tree, node);
+    return parser->cxx && value != node && value->kind == CLT_DECAY ? clt_as_generic(parser, value)
+                                                                    : value;
 }
 
 clt_node *clt_discard(clt_parser *parser, clt_node *node) {
+    refuse_braces(parser, node);
+    if (node->kind == CLT_DEREFERENCE && node->operands[0]->type->reference)
+        return node->operands[0];
     const bool is_read = node->kind == CLT_SWIZZLE ||
                          ((node->type->qualifiers & CLT_VOLATILE) && !node->type->record);
     return is_read ? clt_load(parser->tree, node) : node;
@@ -46,6 +57,8 @@ static bool changes_space(const clt_type *from, const clt_type *to) {
 
 clt_node *clt_coerce(clt_parser *parser, clt_node *value, const clt_type *to, const char *purpose) {
     clt_tree *tree = parser->tree;
+    if (parser->cxx)
+        return clt_cxx_coerce(parser, value, to, purpose);
     value = clt_value_of(parser, value);
     const clt_type *from = value->type;
     const bool converts = clt_converts(value, to) && to->kind != CLT_VOID;
@@ -78,6 +91,8 @@ clt_node *clt_cast(clt_parser *parser, clt_node *value, const clt_type *to) {
 }
 
 clt_node *clt_condition(clt_parser *parser, clt_node *value) {
+    if (parser->cxx && value->type->record)
+        return clt_cxx_cast(parser, value, clt_basic(CLT_BOOL));
     value = clt_value_of(parser, value);
     const clt_type *type = value->type;
     if (!clt_is_arithmetic(type->kind) && type->kind != CLT_POINTER)

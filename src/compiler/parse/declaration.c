@@ -1,11 +1,9 @@
 /* Declarations: typedefs and static assertions here, the rest in function.c and variable.c. */
-#include "compiler/parse/parser.h"
+#include "compiler/parse/cxx.h"
 
-static void declare_typedef(clt_parser *parser, clt_field field, size_t alignment) {
-    clt_name *name = clt_meaning(parser, field.name);
-    const clt_symbol *earlier = name->symbol;
-    if (earlier && earlier->scope == parser->scope &&
-        (earlier->kind != CLT_IS_TYPE || !clt_same_type(earlier->type, field.type)))
+void clt_declare_typedef(clt_parser *parser, clt_field field, size_t alignment) {
+    const clt_symbol *earlier = clt_find_in(parser->scope, field.name, CLT_IS_TYPE);
+    if (earlier && (earlier->kind != CLT_IS_TYPE || !clt_same_type(earlier->type, field.type)))
         CLT_FAIL_REDEFINED(parser->tree, "'%s' is declared twice", field.name->text);
     clt_record *record = field.type->record;
     if (record && record->is_unnamed) {
@@ -14,11 +12,12 @@ static void declare_typedef(clt_parser *parser, clt_field field, size_t alignmen
     }
     const clt_type *type =
         alignment ? clt_realign(parser->tree, field.type, alignment) : field.type;
-    clt_bind(parser, &name->symbol, CLT_IS_TYPE)->type = type;
+    clt_bind_in(parser, parser->scope, field.name, CLT_IS_TYPE)->type = type;
 }
 
 bool clt_accept_static_assert(clt_parser *parser) {
-    if (!clt_accept(parser, "_Static_assert"))
+    if (!clt_accept(parser, "_Static_assert") &&
+        !(parser->cxx && clt_accept(parser, "static_assert")))
         return false;
     const clc_token *where = parser->last;
     clt_expect(parser, "(");
@@ -39,6 +38,8 @@ clt_node *clt_read_declaration(clt_parser *parser) {
         return NULL;
     if (clt_keyword_of(parser->next) == CLT_ASSEMBLY_KEYWORD)
         CLT_FAIL(clt_blame(parser, parser->next), "assembly is only supported inside a function");
+    if (parser->cxx)
+        return clt_read_cxx_declaration(parser);
     const clt_specifiers shared = clt_read_specifiers(parser);
     if (clt_accept(parser, ";"))
         return NULL;
@@ -52,7 +53,7 @@ clt_node *clt_read_declaration(clt_parser *parser) {
         if (clt_keyword_of(parser->next) == CLT_ASSEMBLY_KEYWORD)
             CLT_FAIL(tree, "an assembler name for '%s' is not supported", field.name->text);
         if (own.is_typedef) {
-            declare_typedef(parser, field, own.attributes.packing.least_alignment);
+            clt_declare_typedef(parser, field, own.attributes.packing.least_alignment);
         } else if (field.type->kind != CLT_FUNCTION) {
             clt_node *effect = clt_declare_variable(parser, field, &own);
             if (effect)

@@ -1,8 +1,10 @@
 /* What stands around a declared name: pointers, arrays and parameters. */
-#include "compiler/parse/parser.h"
+#include "compiler/parse/cxx.h"
 
-static const clt_type *pointer_to(clt_parser *parser, const clt_type *type) {
+const clt_type *clt_pointer_to(clt_parser *parser, const clt_type *type) {
     clt_tree *tree = parser->tree;
+    if (type->reference)
+        CLT_FAIL(tree, "there are no pointers to references");
     if (parser->tree->has_generic_space && type->kind != CLT_FUNCTION &&
         !(clt_qualifiers(type) & (CLT_SPACES | CLT_SAID_PRIVATE)))
         type = clt_qualify(tree, type, CLT_GENERIC);
@@ -16,42 +18,74 @@ static clt_fields read_parameters(clt_parser *parser) {
     if (clt_accept(parser, ")"))
         return parameters;
     do {
-        if (clt_accept(parser, "..."))
+        if (!parser->cxx && clt_accept(parser, "..."))
             CLT_FAIL(parser->tree, "OpenCL C has no variadic functions");
         clt_specifiers specifiers = clt_read_specifiers(parser);
         clt_field parameter = clt_read_declarator(parser, specifiers.type, &specifiers.attributes);
         if (parameter.type->kind == CLT_ARRAY)
-            parameter.type = pointer_to(parser, parameter.type->of);
+            parameter.type = clt_pointer_to(parser, parameter.type->of);
         if (parameter.type->kind == CLT_FUNCTION)
-            CLT_FAIL(parser->tree, "OpenCL C has no function pointers");
+            clt_pointer_to(parser, parameter.type); /* which is refused */
+        if (parser->cxx)
+            parameter.fallback = clt_skip_default_argument(parser);
         CLC_PUSH(parser->tree->reader, parameters, parameter);
     } while (clt_accept(parser, ","));
     clt_expect(parser, ")");
     return parameters;
 }
 
-static const clt_type *read_suffixes(clt_parser *parser, const clt_type *type) {
+static const clt_type *read_suffixes(clt_parser *parser, const clt_type *type,
+                                     clt_attributes *attributes);
+
+/* After the "[". */
+static const clt_type *read_array(clt_parser *parser, const clt_type *base,
+                                  clt_attributes *attributes) {
     clt_tree *tree = parser->tree;
+    while (clt_keyword_of(parser->next) == CLT_QUALIFIER_KEYWORD || clt_at(parser, "static"))
+        clt_take(parser);
+    const bool is_open = clt_at(parser, "]");
+    const clt_type *dependent = clt_skip_dependent(parser);
+    const uint64_t count = is_open ? 0
+                           : dependent
+                               ? 1
+                               : clt_read_integer_constant(parser, "the size of an array")->integer;
+    if (count > INT64_MAX)
+        CLT_FAIL(tree, "the size of an array is negative");
+    clt_expect(parser, "]");
+    const clt_type *element = read_suffixes(parser, base, attributes);
+    if (element->reference)
+        CLT_FAIL(tree, "there are no arrays of references");
+    if (dependent)
+        return clt_dependent_array(parser, element, dependent);
+    return count || is_open ? clt_array(tree, element, count)
+                            : clt_zero_length_array(tree, element);
+}
+
+/* After the "(". */
+static const clt_type *read_function(clt_parser *parser, const clt_type *result,
+                                     clt_attributes *attributes) {
+    clt_tree *tree = parser->tree;
+    if (result->kind == CLT_ARRAY)
+        CLT_FAIL(tree, "a function cannot return an array");
+    clt_type *function = clt_derive(tree, CLT_FUNCTION, clt_unqualify(tree, result));
+    function->parameters = read_parameters(parser);
+    if (parser->cxx)
+        clt_read_function_trailer(parser, function, attributes);
+    return function;
+}
+
+/* In C++, "(" may also start the arguments of a constructor. */
+static bool at_parameters(clt_parser *parser) {
+    return clt_at(parser, "(") && (!parser->cxx || clt_opens_parameters(parser));
+}
+
+static const clt_type *read_suffixes(clt_parser *parser, const clt_type *type,
+                                     clt_attributes *attributes) {
     clt_descend(parser);
-    if (clt_accept(parser, "[")) {
-        while (clt_keyword_of(parser->next) == CLT_QUALIFIER_KEYWORD || clt_at(parser, "static"))
-            clt_take(parser);
-        const bool is_open = clt_at(parser, "]");
-        const uint64_t count =
-            is_open ? 0 : clt_read_integer_constant(parser, "the size of an array")->integer;
-        if (count > INT64_MAX)
-            CLT_FAIL(tree, "the size of an array is negative");
-        clt_expect(parser, "]");
-        const clt_type *element = read_suffixes(parser, type);
-        type = count || is_open ? clt_array(tree, element, count)
-                                : clt_zero_length_array(tree, element);
-    } else if (clt_accept(parser, "(")) {
-        if (type->kind == CLT_ARRAY)
-            CLT_FAIL(tree, "a function cannot return an array");
-        clt_type *function = clt_derive(tree, CLT_FUNCTION, clt_unqualify(tree, type));
-        function->parameters = read_parameters(parser);
-        type = function;
-    }
+    if (!clt_at_cxx_attribute(parser) && clt_accept(parser, "["))
+        type = read_array(parser, type, attributes);
+    else if (at_parameters(parser) && clt_take(parser))
+        type = read_function(parser, type, attributes);
     clt_ascend(parser);
     return type;
 }
@@ -63,7 +97,7 @@ static clt_field read_parenthesised(clt_parser *parser, const clt_type *base,
     if (clt_at(parser, "^"))
         clt_expected(parser, "a name");
     clt_skip_bracketed(parser);
-    base = read_suffixes(parser, base);
+    base = read_suffixes(parser, base, attributes);
     const clc_token *end = parser->next;
     parser->next = inside;
     clt_descend(parser);
@@ -74,21 +108,36 @@ static clt_field read_parenthesised(clt_parser *parser, const clt_type *base,
     return field;
 }
 
-clt_field clt_read_declarator(clt_parser *parser, const clt_type *base,
-                              clt_attributes *attributes) {
+const clt_type *clt_read_pointers(clt_parser *parser, const clt_type *base,
+                                  clt_attributes *attributes) {
     clt_read_attributes(parser, attributes);
     while (clt_accept(parser, "*")) {
-        base = pointer_to(parser, base);
+        base = clt_pointer_to(parser, base);
         base = clt_qualify(parser->tree, base, clt_read_qualifiers(parser, attributes));
     }
+    if (parser->cxx && (clt_accept(parser, "&") || clt_accept(parser, "&&"))) {
+        base = clt_reference_to(
+            parser, base, clc_is(parser->last, "&") ? CLT_LVALUE_REFERENCE : CLT_RVALUE_REFERENCE);
+        clt_read_qualifiers(parser, attributes); /* __restrict__ */
+    }
+    return base;
+}
+
+clt_field clt_read_declarator(clt_parser *parser, const clt_type *base,
+                              clt_attributes *attributes) {
+    base = clt_read_pointers(parser, base, attributes);
     clt_field field = {.place = parser->next->place};
     if (clt_at(parser, "(") && !clc_is(parser->next + 1, ")") &&
         !clt_starts_type(parser, parser->next + 1)) {
         field = read_parenthesised(parser, base, attributes);
     } else {
-        if (clt_is_name(parser->next))
+        if (parser->cxx)
+            field.name = clt_read_declared_name(parser, &base, attributes);
+        else if (clt_is_name(parser->next))
             field.name = clt_take(parser)->spelling;
-        field.type = read_suffixes(parser, base);
+        /* The rest of a template's member that is defined outside it is read for each instance. */
+        const bool is_left = attributes->path && attributes->path->dependent;
+        field.type = is_left ? base : read_suffixes(parser, base, attributes);
     }
     clt_read_attributes(parser, attributes);
     field.type = clt_apply_lanes(parser, field.type, attributes);

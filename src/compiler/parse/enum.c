@@ -12,14 +12,9 @@ static bool holds(clt_kind kind, const clt_node *value) {
                                   : is_negative(value) || value->integer <= INT64_MAX);
 }
 
-typedef struct {
-    clt_symbol **items;
-    size_t count;
-} enumerators;
-
-static enumerators read_enumerators(clt_parser *parser, const clt_type *fixed) {
+static clt_enumerators read_list(clt_parser *parser, const clt_type *fixed) {
     clt_tree *tree = parser->tree;
-    enumerators list = {0};
+    clt_enumerators list = {0};
     clt_node *value = clt_integer(tree, CLT_INT, UINT64_MAX);
     while (!clt_accept(parser, "}")) {
         clc_spelling *name = clt_expect_name(parser);
@@ -44,7 +39,7 @@ static enumerators read_enumerators(clt_parser *parser, const clt_type *fixed) {
 }
 
 /* As with clang: the narrowest that holds them all, and unsigned unless one is negative. */
-static clt_kind enum_kind(enumerators list, bool is_packed) {
+static clt_kind enum_kind(clt_enumerators list, bool is_packed) {
     bool has_negative = false;
     for (size_t i = 0; i < list.count; i++)
         has_negative |= is_negative(list.items[i]->value);
@@ -60,9 +55,8 @@ static const clt_type *presumed_type(void) {
     return clt_basic(CLT_UINT);
 }
 
-/* As in "enum colour : uchar"; NULL if none is given. */
-static const clt_type *read_fixed_type(clt_parser *parser) {
-    if (!clt_at(parser, ":") || !clt_starts_type(parser, parser->next + 1))
+const clt_type *clt_read_enum_base(clt_parser *parser) {
+    if (!clt_at(parser, ":") || !(parser->cxx || clt_starts_type(parser, parser->next + 1)))
         return NULL;
     clt_take(parser);
     const clt_type *type = clt_read_specifiers(parser).type;
@@ -71,10 +65,9 @@ static const clt_type *read_fixed_type(clt_parser *parser) {
     return clt_basic(type->kind);
 }
 
-/* After the "{". */
-static const clt_type *read_definition(clt_parser *parser, const clt_type *fixed,
-                                       clt_attributes attributes) {
-    const enumerators list = read_enumerators(parser, fixed);
+const clt_type *clt_read_enumerators(clt_parser *parser, const clt_type *fixed,
+                                     clt_attributes attributes, clt_enumerators *found) {
+    const clt_enumerators list = *found = read_list(parser, fixed);
     clt_read_attributes(parser, &attributes);
     if (fixed)
         return fixed;
@@ -89,14 +82,12 @@ const clt_type *clt_read_enum(clt_parser *parser) {
     clt_attributes attributes = {0};
     clt_read_attributes(parser, &attributes);
     const clc_token *name = parser->next;
-    clt_name *tag = clt_at(parser, "{") || clt_at(parser, ":")
-                        ? NULL
-                        : clt_meaning(parser, clt_expect_name(parser));
-    const clt_type *type = read_fixed_type(parser);
-    const clt_symbol *known = tag ? tag->tag : NULL;
+    clc_spelling *tag = clt_at(parser, "{") || clt_at(parser, ":") ? NULL : clt_expect_name(parser);
+    const clt_type *type = clt_read_enum_base(parser);
+    const clt_symbol *known = tag ? clt_find(parser, tag, CLT_IS_TAG) : NULL;
     if (!tag || clt_at(parser, "{")) {
         clt_expect(parser, "{");
-        type = read_definition(parser, type, attributes);
+        type = clt_read_enumerators(parser, type, attributes, &(clt_enumerators){0});
         known = known && known->scope == parser->scope ? known : NULL;
     } else if (!type) {
         type = known && !known->type->record ? known->type : presumed_type();
@@ -106,6 +97,6 @@ const clt_type *clt_read_enum(clt_parser *parser) {
                  clc_spelled(name), clt_show(parser->tree, type),
                  clt_show(parser->tree, known->type));
     if (tag && !known)
-        clt_bind(parser, &tag->tag, CLT_IS_TYPE)->type = type;
+        clt_bind_in(parser, parser->scope, tag, CLT_IS_TAG)->type = type;
     return type;
 }

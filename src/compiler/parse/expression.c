@@ -1,5 +1,5 @@
 /* The grammar of expressions, from casts down to the comma. */
-#include "compiler/parse/parser.h"
+#include "compiler/parse/cxx.h"
 #include "compiler/source/arithmetic.h"
 
 static clt_node *read_operand(clt_parser *parser);
@@ -38,7 +38,7 @@ static clt_node *read_after_type(clt_parser *parser, const clt_type *type) {
     }
     clt_node *value = read_operand(parser);
     clt_blame(parser, where);
-    return clt_cast(parser, value, type);
+    return (parser->cxx ? clt_cxx_cast : clt_cast)(parser, value, type);
 }
 
 /* sizeof, vec_step and __alignof__. The operand is read, and dropped. */
@@ -47,7 +47,7 @@ static clt_node *read_measure(clt_parser *parser) {
     const clc_token *keyword = clt_take(parser);
     const clt_type *type = NULL;
     if (at_type_in_parentheses(parser)) {
-        type = read_type_in_parentheses(parser);
+        type = clt_referent(read_type_in_parentheses(parser));
         if (clt_at(parser, "{"))
             type = read_after_type(parser, type)->type;
     } else {
@@ -75,11 +75,12 @@ static clt_node *read_unary(clt_parser *parser) {
     } else if (at_type_in_parentheses(parser)) {
         return read_after_type(parser, read_type_in_parentheses(parser));
     } else if (clt_accept(parser, "++") || clt_accept(parser, "--")) {
-        return clt_apply_step(parser, CLT_UPDATE, token, read_operand(parser));
+        return (parser->cxx ? clt_cxx_step : clt_apply_step)(parser, CLT_UPDATE, token,
+                                                             read_operand(parser));
     } else if (!text[1] && strchr("&*+-~!", *text) && clt_take(parser)) {
         clt_node *value = read_operand(parser);
         clt_blame(parser, token);
-        return clt_apply_prefix(parser, *text, value);
+        return (parser->cxx ? clt_cxx_prefix : clt_apply_prefix)(parser, *text, value);
     }
     return clt_read_postfix(parser, clt_read_primary(parser));
 }
@@ -105,14 +106,21 @@ static clt_operator operator_of(const clc_token *token, size_t length) {
     return op;
 }
 
+static int next_precedence(const clt_parser *parser) {
+    const bool closes =
+        parser->around.is_in_angles && (clt_at(parser, ">") || clt_at(parser, ">>"));
+    return closes ? 0 : clc_precedence(parser->next);
+}
+
 static clt_node *read_binary(clt_parser *parser, int least) {
     clt_node *left = read_operand(parser);
-    for (int level; (level = clc_precedence(parser->next)) >= least;) {
+    for (int level; (level = next_precedence(parser)) >= least;) {
         const clc_token *sign = clt_take(parser);
         clt_node *right = read_binary(parser, level + 1);
         clt_tree *tree = clt_blame(parser, sign);
         left = clt_within_depth(
-            tree, clt_apply_binary(parser, operator_of(sign, sign->spelling->length), left, right));
+            tree, (parser->cxx ? clt_cxx_binary : clt_apply_binary)(
+                      parser, operator_of(sign, sign->spelling->length), left, right));
     }
     return left;
 }
@@ -131,7 +139,7 @@ static clt_node *keep_test(clt_parser *parser, clt_node **test) {
     return kept;
 }
 
-static clt_node *read_conditional(clt_parser *parser) {
+clt_node *clt_read_conditional(clt_parser *parser) {
     clt_node *test = read_binary(parser, 1);
     if (!clt_accept(parser, "?"))
         return test;
@@ -139,14 +147,14 @@ static clt_node *read_conditional(clt_parser *parser) {
     clt_descend(parser);
     clt_node *yes = clt_at(parser, ":") ? keep_test(parser, &test) : clt_read_expression(parser);
     clt_expect(parser, ":");
-    clt_node *no = read_conditional(parser);
+    clt_node *no = (parser->cxx ? clt_read_assignment : clt_read_conditional)(parser);
     clt_ascend(parser);
     clt_blame(parser, sign);
-    return clt_apply_choice(parser, test, yes, no);
+    return (parser->cxx ? clt_cxx_choice : clt_apply_choice)(parser, test, yes, no);
 }
 
 clt_node *clt_read_assignment(clt_parser *parser) {
-    clt_node *target = read_conditional(parser);
+    clt_node *target = clt_read_conditional(parser);
     const clc_token *sign = parser->next;
     const size_t length = sign->spelling->length;
     if (clc_kind(sign) != CLC_TOKEN_PUNCTUATOR || clc_spelled(sign)[length - 1] != '=')
@@ -156,25 +164,32 @@ clt_node *clt_read_assignment(clt_parser *parser) {
     clt_node *value = clt_read_assignment(parser);
     clt_ascend(parser);
     clt_blame(parser, sign);
-    return length == 1
-               ? clt_apply_assignment(parser, target, value)
-               : clt_apply_update(parser, CLT_UPDATE, operator_of(sign, length - 1), target, value);
+    if (length == 1)
+        return (parser->cxx ? clt_cxx_assignment : clt_apply_assignment)(parser, target, value);
+    const clt_operator op = operator_of(sign, length - 1);
+    return parser->cxx ? clt_cxx_update(parser, op, target, value)
+                       : clt_apply_update(parser, CLT_UPDATE, op, target, value);
 }
 
 clt_node *clt_read_expression(clt_parser *parser) {
     clt_tree *tree = parser->tree;
+    const bool was_in_angles = parser->around.is_in_angles;
+    parser->around.is_in_angles = false;
     clt_node *value = clt_read_assignment(parser);
     while (clt_accept(parser, ",")) {
         clt_node *left = clt_discard(parser, value);
         clt_node *right = clt_value_of(parser, clt_read_assignment(parser));
         value = clt_within_depth(tree, CLT_NODE(tree, CLT_COMMA, right->type, left, right));
     }
+    parser->around.is_in_angles = was_in_angles;
     return value;
 }
 
 clt_node *clt_read_integer_constant(clt_parser *parser, const char *what) {
     const clc_token *start = parser->next;
-    clt_node *value = clt_fold(parser->tree, clt_value_of(parser, read_conditional(parser)));
+    clt_node *value = clt_read_conditional(parser);
+    value = parser->cxx ? clt_evaluate(parser, clt_as_scalar(parser, value))
+                        : clt_fold(parser->tree, clt_value_of(parser, value));
     if (!value || value->kind != CLT_INTEGER)
         CLT_FAIL(clt_blame(parser, start), "%s must be an integer constant", what);
     return value;

@@ -24,11 +24,11 @@ static clt_function *find_or_add(clt_parser *parser, clt_field field,
 clt_function *clt_declare_function(clt_parser *parser, clt_field field,
                                    const clt_specifiers *specifiers) {
     const clt_attributes *attributes = &specifiers->attributes;
-    clt_symbol **home = &clt_meaning(parser, field.name)->symbol;
-    if (*home && (*home)->kind != CLT_IS_FUNCTION && (*home)->scope == parser->scope)
+    const clt_symbol *earlier = clt_find_in(parser->scope, field.name, CLT_IS_FUNCTION);
+    if (earlier && earlier->kind != CLT_IS_FUNCTION)
         CLT_FAIL_REDEFINED(parser->tree, "'%s' is declared twice", field.name->text);
     clt_function *function = find_or_add(parser, field, specifiers);
-    clt_bind(parser, home, CLT_IS_FUNCTION);
+    clt_bind_in(parser, parser->scope, field.name, CLT_IS_FUNCTION);
     function->is_overloadable |= attributes->is_overloadable;
     function->is_never_inlined |= attributes->is_never_inlined;
     function->is_kernel |= specifiers->is_kernel;
@@ -66,8 +66,11 @@ static void check_kernel(clt_tree *tree, const clt_entity *kernel) {
     }
 }
 
-static void declare_parameters(clt_parser *parser, clt_function *function) {
+void clt_enter_function(clt_parser *parser, clt_function *function) {
     clt_tree *tree = parser->tree;
+    clt_open_scope(parser);
+    parser->body = CLC_NEW(tree->reader, clt_body);
+    parser->body->scope = parser->scope;
     const clt_fields *parameters = &function->entity.type->parameters;
     for (size_t i = 0; i < parameters->count; i++) {
         const clt_field *parameter = &parameters->items[i];
@@ -97,8 +100,7 @@ void clt_define_function(clt_parser *parser, clt_function *function, clt_field f
         clt_size(tree, field.type->of);
     if (function->is_kernel)
         check_kernel(tree, entity);
-    clt_open_scope(parser);
-    declare_parameters(parser, function);
+    clt_enter_function(parser, function);
     clt_take(parser);
     if (parser->job->wants_only_signatures) {
         clt_skip_bracketed(parser);

@@ -1,5 +1,5 @@
 /* C's initialisers. Designators may come in any order, so they are gathered into a draft first. */
-#include "compiler/parse/parser.h"
+#include "compiler/parse/cxx.h"
 
 typedef struct draft {
     clt_node *value;
@@ -131,6 +131,8 @@ static void drop_surplus(reading *state, const clt_type *type) {
         refuse_for_no_room(tree);
     if (!clc_is(parser->last, ",") && !clc_is(parser->last, "{"))
         clt_expected(parser, "'}'");
+    if (parser->cxx)
+        CLT_FAIL(tree, "too many initialisers for %s", clt_show(tree, type));
     CLT_WARN(tree, "too many initialisers for %s; the rest are ignored", clt_show(tree, type));
     do {
         if (clt_accept(parser, "{"))
@@ -151,13 +153,30 @@ static clt_node *read_lanes(clt_parser *parser, const clt_type *type) {
     return clt_vector_literal(parser, type, parts, true);
 }
 
+/* In C++, braces may hold one value of the very class. Any other is left pending. */
+static bool holds_copy(reading *state, const clt_type *type) {
+    clt_parser *parser = state->parser;
+    if (!parser->cxx || !type->record || clt_at(parser, "{") || clt_at(parser, "}") ||
+        at_designator(state))
+        return false;
+    state->pending = clt_read_assignment(parser);
+    return clt_derives_from(state->pending->type, type);
+}
+
+/* Whether the value is for the first part of an object, whose braces are left out. */
+static bool is_for_part(clt_parser *parser, clt_node *value, const clt_type *type) {
+    if (!type->record || !part_count(type) || clt_same_type(type, value->type))
+        return type->kind == CLT_ARRAY;
+    return !parser->cxx || (clt_is_aggregate(type) && !clt_fits(parser, value, type));
+}
+
 static void read_braced(reading *state, draft *object, const clt_type *type) {
     clt_parser *parser = state->parser;
     const bool has_parts = type->kind == CLT_ARRAY || type->record;
     *object = (draft){.is_whole = true};
     if (type->kind == CLT_VECTOR) {
         object->value = read_lanes(parser, type);
-    } else if (!has_parts || (takes_string(type) && at_string(parser))) {
+    } else if (!has_parts || (takes_string(type) && at_string(parser)) || holds_copy(state, type)) {
         read_into(state, object, type);
         clt_accept(parser, ",");
         drop_surplus(state, type);
@@ -185,15 +204,16 @@ static void spread_string(clt_tree *tree, draft *object, const clt_type *type,
 static void read_into(reading *state, draft *object, const clt_type *type) {
     clt_parser *parser = state->parser;
     clt_descend(parser);
-    if (!state->pending && clt_accept(parser, "{")) {
+    const bool has_braces = !state->pending && clt_at(parser, "{");
+    if (has_braces && (!parser->cxx || clt_is_aggregate(type))) {
+        clt_take(parser);
         read_braced(state, object, type);
     } else {
         clt_node *value = state->pending ? state->pending : clt_read_assignment(parser);
         state->pending = NULL;
         if (takes_string(type) && value->kind == CLT_STRING) {
             spread_string(parser->tree, object, type, value);
-        } else if (type->kind == CLT_ARRAY ||
-                   (type->record && part_count(type) && !clt_same_type(type, value->type))) {
+        } else if (is_for_part(parser, value, type)) {
             state->pending = value;
             read_run(state, object, type, 0);
             if (state->pending)
@@ -231,5 +251,6 @@ clt_node *clt_read_initializer(clt_parser *parser, const clt_type **type) {
     if (clt_is_open_array(*type))
         *type = root.parts.count ? clt_array(tree, (*type)->of, root.parts.count)
                                  : clt_zero_length_array(tree, (*type)->of);
-    return finish(tree, &root, *type, false);
+    clt_node *initializer = finish(tree, &root, *type, false);
+    return parser->cxx ? clt_complete_list(parser, initializer) : initializer;
 }

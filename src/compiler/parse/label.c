@@ -10,11 +10,11 @@ bool clt_at_label(const clt_parser *parser) {
 static clt_node *read_label_name(clt_parser *parser, clt_node_kind kind) {
     clt_tree *tree = parser->tree;
     clc_spelling *spelling = clt_expect_name(parser);
-    clt_name *name = clt_meaning(parser, spelling);
+    clt_symbol *name = clt_bind_in(parser, parser->body->scope, spelling, CLT_IS_LABEL);
     if (!name->label) {
         name->label = CLC_NEW(tree->reader, clt_label);
         *name->label = (clt_label){.name = spelling->text};
-        CLC_PUSH(tree->reader, parser->label_names, name);
+        CLC_PUSH(tree->reader, parser->body->labels, name);
     }
     clt_node *node = clt_new_node(tree, kind, NULL, NULL, 0);
     node->label = name->label;
@@ -28,16 +28,12 @@ clt_node *clt_read_goto(clt_parser *parser) {
 }
 
 void clt_check_labels(clt_parser *parser) {
-    const clt_label *missing = NULL;
-    for (size_t i = parser->label_names.count; i--;) {
-        clt_name *name = parser->label_names.items[i];
-        missing = name->label->defined_at || name->is_suspect ? missing : name->label;
-        name->label = NULL;
+    for (size_t i = 0; i < parser->body->labels.count; i++) {
+        const clt_symbol *symbol = parser->body->labels.items[i];
+        if (!symbol->label->defined_at && !clt_meaning(parser, symbol->name)->is_suspect)
+            clc_reader_fail(parser->tree->reader, symbol->label->used_at, CLCUDA_ERROR_BUILD,
+                            "this function has no label '%s'", symbol->label->name);
     }
-    parser->label_names.count = 0;
-    if (missing)
-        clc_reader_fail(parser->tree->reader, missing->used_at, CLCUDA_ERROR_BUILD,
-                        "this function has no label '%s'", missing->name);
 }
 
 static clt_node *read_case_value(clt_parser *parser) {

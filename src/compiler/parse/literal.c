@@ -1,6 +1,6 @@
 /* Numbers and strings. */
 #include "compiler/source/literal.h"
-#include "compiler/parse/parser.h"
+#include "compiler/parse/cxx.h"
 
 #include <float.h>
 
@@ -47,8 +47,23 @@ static clt_node *floating_literal(clt_parser *parser, const char *text) {
     return node;
 }
 
+/* As in C++'s 1'000. */
+static const clc_token *without_separators(clc_reader *reader, const clc_token *number) {
+    if (!strchr(clc_spelled(number), '\''))
+        return number;
+    char *digits = CLC_NEW_ARRAY(reader, char, number->spelling->length);
+    size_t count = 0;
+    for (const char *at = clc_spelled(number); *at; at++)
+        if (*at != '\'')
+            digits[count++] = *at;
+    clc_token *plain = CLC_NEW(reader, clc_token);
+    *plain = *number;
+    plain->spelling = clc_intern(reader, CLC_TOKEN_NUMBER, digits, count);
+    return plain;
+}
+
 clt_node *clt_read_number(clt_parser *parser) {
-    const clc_token *token = clt_take(parser);
+    const clc_token *token = without_separators(parser->tree->reader, clt_take(parser));
     if (clc_is_floating_literal(token))
         return floating_literal(parser, clc_spelled(token));
     const clc_integer_literal literal = clc_read_integer(parser->tree->reader, token);
@@ -61,7 +76,10 @@ clt_node *clt_read_number(clt_parser *parser) {
         if (allowed && clt_wrap(kind, literal.value) == literal.value && literal.value <= INT64_MAX)
             break;
     }
-    return clt_integer(parser->tree, kind, literal.value);
+    clt_node *number = clt_integer(parser->tree, kind, literal.value);
+    if (parser->cxx && literal.is_long_long)
+        number->type = clt_twin_type(kind);
+    return number;
 }
 
 clt_node *clt_read_strings(clt_parser *parser) {
@@ -74,6 +92,8 @@ clt_node *clt_read_strings(clt_parser *parser) {
     char *bytes = CLC_NEW_ARRAY(reader, char, room);
     size_t length = 0;
     while (clc_kind(parser->next) == CLC_TOKEN_STRING) {
+        if (*clc_spelled(parser->next) != '"' && clt_take(parser))
+            clt_refuse_cxx(parser, "a raw string");
         size_t added = 0;
         const char *part = clc_read_string(reader, clt_take(parser), &added);
         memcpy(bytes + length, part, added);

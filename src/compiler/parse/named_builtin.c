@@ -184,7 +184,7 @@ clt_node *clt_call_named_builtin(clt_request *request) {
     request->is_known = true;
     if (clc_has_word("shuffle shuffle2", name))
         return shuffle(&call, strchr(name, '2') ? 2 : 1);
-    if (request->parser->tree->version >= 200 &&
+    if ((request->parser->tree->version >= 200 || request->parser->cxx) &&
         clc_has_word("to_global to_local to_private get_fence", name))
         return ask_for_space(&call);
     if (strcmp(name, "printf") == 0)

@@ -1,31 +1,76 @@
-/* What the files of the parser share. It descends recursively, and checks types as it goes. */
+/* What the files of the parser share. It descends recursively, and checks types as it goes. These
+ * read OpenCL C, and all that CUDA C has from C; cxx.h has the rest of that. */
 #ifndef CLT_PARSER_H
 #define CLT_PARSER_H
 
 #include "compiler/parse/parse.h"
 
-typedef enum clt_symbol_kind { CLT_IS_VALUE, CLT_IS_TYPE, CLT_IS_FUNCTION } clt_symbol_kind;
+typedef enum clt_symbol_kind {
+    CLT_IS_VALUE,
+    CLT_IS_TYPE,
+    CLT_IS_FUNCTION,
+    CLT_IS_NAMESPACE, /* these three are C++'s */
+    CLT_IS_TEMPLATE,
+    CLT_IS_FIELD,
+    CLT_IS_TAG,
+    CLT_IS_LABEL
+} clt_symbol_kind;
 
-enum { CLT_PROGRAM_SCOPE = 1 }; /* 0 has the names that the language declares */
+typedef struct clt_routines {
+    struct clt_routine **items;
+    size_t count;
+} clt_routines;
 
 typedef struct clt_symbol {
     clt_symbol_kind kind;
-    unsigned scope;
+    bool is_mutable; /* a field */
+    clc_spelling *name;
+    struct clt_scope *scope;
+    const clc_token *declared_at;
     union {
-        clt_node *value; /* a leaf */
-        const clt_type *type;
+        clt_node *value;      /* a leaf */
+        const clt_type *type; /* also of a tag; of a field, its class */
+        clt_label *label;
+        clt_routines overloads; /* in C++ */
+        struct clt_scope *inner;
+        struct clt_template *template;
     };
-    struct clt_symbol **home, *shadowed, *previous;
+    struct clt_symbol *next;
 } clt_symbol;
 
-/* What a spelling means. */
+typedef enum clt_scope_kind {
+    CLT_BLOCK_SCOPE,
+    CLT_NAMESPACE_SCOPE,
+    CLT_CLASS_SCOPE,
+    CLT_TEMPLATE_SCOPE, /* the arguments of an instance */
+    CLT_PATTERN_SCOPE,  /* the parameters of a template, which stand for anything */
+    CLT_VIEW_SCOPE      /* shows the one in `used`, to what is defined outside that */
+} clt_scope_kind;
+
+/* It lasts after its end, since C++ comes back to bodies and templates. */
+typedef struct clt_scope {
+    clt_scope_kind kind;
+    struct clt_scope *parent;
+    clt_symbol **buckets;
+    size_t bucket_count, count;
+
+    const char *prefix;      /* of its members' full names */
+    bool is_unnamed;         /* a namespace that other units cannot see */
+    struct clt_class *owner; /* of a class's scope */
+    struct {
+        struct clt_scope **items;
+        size_t count;
+    } used;             /* namespaces that it uses, or its class's bases */
+    size_t searched_in; /* the number of the latest search that came here */
+} clt_scope;
+
+/* What a spelling means in any scope. */
 typedef struct clt_name {
-    clt_symbol *symbol, *tag;
-    clt_function *function; /* the unit's latest, in whatever scope it was declared */
-    clt_label *label;       /* in the current function */
+    clt_function *function; /* in C: the unit's latest, in whatever scope it was declared */
     const struct clt_prototype *prototypes;
     bool has_read_prototypes;
-    bool is_suspect; /* an error may have kept it from being declared */
+    bool names_template; /* somewhere */
+    bool is_suspect;     /* an error may have kept it from being declared */
 } clt_name;
 
 typedef struct clt_names {
@@ -45,15 +90,35 @@ typedef struct clt_targets {
     bool can_break, can_continue;
 } clt_targets;
 
+/* Where the parser stands in C++. */
+typedef struct clt_surroundings {
+    struct clt_routine *routine; /* whose body this is */
+    const clc_token *horizon;    /* what is declared after it cannot be seen; or NULL */
+    const clc_token *half_taken; /* a ">>" whose first half has closed a list */
+    bool is_pattern;             /* a template's parameters have no arguments yet */
+    bool is_in_angles;           /* a ">" ends the expression */
+} clt_surroundings;
+
+typedef struct clt_body {
+    clt_scope *scope; /* has its labels */
+    struct {
+        clt_symbol **items;
+        size_t count;
+    } labels;
+} clt_body;
+
 typedef struct clt_parser {
     clt_tree *tree;
     const clt_parse_job *job;
     const clc_token *next, *last; /* `last` was just consumed, and takes the blame for errors */
     const clc_token *resume;      /* in the input, while `next` is among a pragma's words */
+    struct clt_cxx *cxx;          /* NULL in OpenCL C */
+    clt_surroundings around;
 
-    unsigned scope;
-    clt_symbol *newest;
-    clt_names function_names, label_names;
+    clt_scope *scope;
+    clt_scope *language_scope, *program_scope; /* the first is around the second */
+    clt_names function_names;
+    clt_body *body; /* of the function that is being read */
     clt_targets targets;
     size_t effect_count;                          /* of the assignments and calls so far */
     bool has_recovered;                           /* from an error */
@@ -66,6 +131,13 @@ typedef struct clt_parser {
         size_t items[CLC_MAX_NESTING];
         size_t count;
     } saved_packs;
+    struct {
+        struct clt_pack_change {
+            const clc_token *before;
+            size_t pack;
+        } * items;
+        size_t count;
+    } pack_changes;
 } clt_parser;
 
 #define CLT_FAIL_REDEFINED(tree, ...)                                                              \
@@ -131,6 +203,8 @@ void clt_refuse_keyword_as_name(clt_parser *parser, const clc_token *token);
 _Noreturn void clt_expected(clt_parser *parser, const char *what);
 void clt_expect(clt_parser *parser, const char *text);
 clc_spelling *clt_expect_name(clt_parser *parser);
+/* Fails, also while probing, since `what` lies outside our subset of CUDA C. */
+_Noreturn void clt_refuse_cxx(clt_parser *parser, const char *what);
 /* Called after an opening bracket; consumes the one that closes it. */
 void clt_skip_bracketed(clt_parser *parser);
 
@@ -138,16 +212,24 @@ void clt_skip_bracketed(clt_parser *parser);
 
 clt_name *clt_meaning(clt_parser *parser, clc_spelling *spelling);
 
-static inline clt_symbol *clt_symbol_of(const clc_spelling *spelling) {
-    const clt_name *name = spelling->meaning;
-    return name ? name->symbol : NULL;
-}
-
+clt_scope *clt_new_scope(clt_parser *parser, clt_scope_kind kind, clt_scope *parent);
 void clt_open_scope(clt_parser *parser);
 void clt_close_scope(clt_parser *parser);
-/* `home` is a name's `symbol` or `tag`. */
-clt_symbol *clt_bind(clt_parser *parser, clt_symbol **home, clt_symbol_kind kind);
-/* Fails if the scope has the name already. */
+
+/* Among tags or labels if `like` is that, and else among the rest. By the rules of C. */
+clt_symbol *clt_find_in(const clt_scope *scope, const clc_spelling *name, clt_symbol_kind like);
+clt_symbol *clt_find(const clt_parser *parser, const clc_spelling *name, clt_symbol_kind like);
+
+static inline clt_symbol *clt_symbol_of(const clt_parser *parser, const clc_spelling *name) {
+    return clt_find(parser, name, CLT_IS_VALUE);
+}
+
+/* Gives the scope's symbol of that name, if it has one already. */
+clt_symbol *clt_bind_in(clt_parser *parser, clt_scope *scope, clc_spelling *name,
+                        clt_symbol_kind kind);
+/* These fail if it has. */
+clt_symbol *clt_bind_new(clt_parser *parser, clt_scope *scope, clc_spelling *name,
+                         clt_symbol_kind kind);
 clt_symbol *clt_bind_value(clt_parser *parser, clc_spelling *name, clt_node *value);
 
 /* ---- recovery.c ---- */
@@ -163,6 +245,7 @@ _Noreturn void clt_refuse_unknown(clt_parser *parser, const clc_token *name, con
 
 /* Obeys those up to the next token. Returns the count for a loop that starts there, or 0. */
 size_t clt_obey_pragmas(clt_parser *parser);
+size_t clt_packing_here(clt_parser *parser); /* by #pragma pack; 0 if there is none */
 void clt_require_half(clt_parser *parser);
 
 /* ---- Types: attribute.c, specifier.c, declarator.c, record.c, enum.c ---- */
@@ -170,13 +253,18 @@ void clt_require_half(clt_parser *parser);
 typedef struct clt_attributes {
     clt_packing packing;
     bool is_overloadable, is_never_inlined;
-    size_t lanes, required_local[3], required_sub_group, resident_groups, unroll;
+    size_t lanes, required_local[3], required_sub_group, resident_groups, most_work_items, unroll;
+    /* What else a declarator of C++ says. */
+    const struct clt_path *path; /* its name, if that is more than an identifier */
+    unsigned object_qualifiers;  /* of a method */
 } clt_attributes;
 
 typedef struct clt_specifiers {
     const clt_type *type;
     clt_attributes attributes;
     bool is_typedef, is_extern, is_static, is_inline, is_kernel;
+    bool is_constexpr, is_explicit, is_friend, is_mutable;
+    unsigned space; /* of a variable in CUDA C */
 } clt_specifiers;
 
 void clt_read_attributes(clt_parser *parser, clt_attributes *attributes);
@@ -188,11 +276,30 @@ void clt_note_long_long(clt_parser *parser);
 bool clt_starts_type(clt_parser *parser, const clc_token *token);
 unsigned clt_read_qualifiers(clt_parser *parser, clt_attributes *attributes);
 clt_specifiers clt_read_specifiers(clt_parser *parser);
+/* The stars, and a reference's sign, that start a declarator. */
+const clt_type *clt_read_pointers(clt_parser *parser, const clt_type *base,
+                                  clt_attributes *attributes);
 /* The name is NULL if the declarator is abstract. */
 clt_field clt_read_declarator(clt_parser *parser, const clt_type *base, clt_attributes *attributes);
 const clt_type *clt_read_type_name(clt_parser *parser);
+/* With a generic pointee, if the language has those and the type names no space. */
+const clt_type *clt_pointer_to(clt_parser *parser, const clt_type *type);
+void clt_add_member(clt_tree *tree, clt_record *record, clt_field member);
+/* Not yet complete. `tag` is NULL if it has none. */
+clt_type *clt_new_record(clt_tree *tree, const clc_spelling *tag, bool is_union);
 const clt_type *clt_read_record(clt_parser *parser, bool is_union);
 const clt_type *clt_read_enum(clt_parser *parser);
+/* As in "enum colour : uchar"; NULL if none is given. */
+const clt_type *clt_read_enum_base(clt_parser *parser);
+
+typedef struct clt_enumerators {
+    clt_symbol **items;
+    size_t count;
+} clt_enumerators;
+
+/* From after the "{". Binds them in the current scope, and returns the type that holds them. */
+const clt_type *clt_read_enumerators(clt_parser *parser, const clt_type *fixed,
+                                     clt_attributes attributes, clt_enumerators *found);
 
 /* ---- Declarations: declaration.c, function.c, variable.c, initializer.c ---- */
 
@@ -201,15 +308,21 @@ clt_node *clt_read_declaration(clt_parser *parser);
 clt_node *clt_declare_variable(clt_parser *parser, clt_field field,
                                const clt_specifiers *specifiers);
 clt_node *clt_compound_literal(clt_parser *parser, const clt_type *type);
+void clt_declare_typedef(clt_parser *parser, clt_field field, size_t alignment);
 bool clt_accept_static_assert(clt_parser *parser);
 clt_function *clt_declare_function(clt_parser *parser, clt_field field,
                                    const clt_specifiers *specifiers);
+/* Opens the body's scope, with a variable for each parameter of the function's type. */
+void clt_enter_function(clt_parser *parser, clt_function *function);
 void clt_define_function(clt_parser *parser, clt_function *function, clt_field field); /* at "{" */
 /* Completes `*type` if it is an array of unknown length. */
 clt_node *clt_read_initializer(clt_parser *parser, const clt_type **type);
 
 /* ---- Statements: statement.c, label.c, assembly.c ---- */
 
+clt_node *clt_read_item(clt_parser *parser); /* a statement, a declaration or a label; or NULL */
+/* Of an if, a loop or a switch. It is always a block. */
+clt_node *clt_read_body(clt_parser *parser, clt_targets targets);
 clt_node *clt_read_block(clt_parser *parser);                /* after "{", in the current scope */
 clt_node *clt_read_statement_expression(clt_parser *parser); /* after "({" */
 bool clt_at_label(const clt_parser *parser);
@@ -227,8 +340,11 @@ clt_node *clt_read_strings(clt_parser *parser);
 clt_node *clt_read_primary(clt_parser *parser);
 clt_node *clt_read_postfix(clt_parser *parser, clt_node *value);
 clt_node *clt_read_member(clt_parser *parser, clt_node *value); /* after "." */
-clt_nodes clt_read_arguments(clt_parser *parser);               /* after "(" */
-clt_node *clt_read_intrinsic(clt_parser *parser);               /* NULL if the next name is none */
+clt_node *clt_select_member(clt_parser *parser, clt_node *value, clc_spelling *name);
+clt_node *clt_apply_subscript(clt_parser *parser, clt_node *base, clt_node *index);
+clt_nodes clt_read_arguments(clt_parser *parser); /* after "(" */
+clt_node *clt_read_intrinsic(clt_parser *parser); /* NULL if the next name is none */
+clt_node *clt_read_conditional(clt_parser *parser);
 clt_node *clt_read_assignment(clt_parser *parser);
 clt_node *clt_read_expression(clt_parser *parser);
 clt_node *clt_read_integer_constant(clt_parser *parser, const char *what);

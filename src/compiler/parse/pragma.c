@@ -49,8 +49,8 @@ static void read_pack_word(clt_parser *parser) {
     }
 }
 
-static void read_pack(clt_parser *parser, const clc_tokens *words) {
-    enter_words(parser, words);
+static void read_pack(clt_parser *parser, const clc_pragma *pragma) {
+    enter_words(parser, &pragma->words);
     clt_expect(parser, "(");
     if (clt_at(parser, ")"))
         parser->pack = 0;
@@ -60,6 +60,29 @@ static void read_pack(clt_parser *parser, const clc_tokens *words) {
         while (clt_accept(parser, ","));
     clt_expect(parser, ")");
     leave_words(parser);
+    const struct clt_pack_change change = {parser->job->input->tokens.items + pragma->before,
+                                           parser->pack};
+    CLC_PUSH(parser->tree->reader, parser->pack_changes, change);
+}
+
+/* C++ comes back to bodies that it has passed, so these are searched for. */
+static size_t unroll_before(clt_parser *parser, size_t index) {
+    const clc_preprocessed *input = parser->job->input;
+    size_t low = 0;
+    for (size_t high = input->pragmas.count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (input->pragmas.items[middle].before < index)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    size_t unroll = 0;
+    for (; low < input->pragmas.count && input->pragmas.items[low].before == index; low++) {
+        const clc_tokens *words = &input->pragmas.items[low].words;
+        if (clc_has_word("unroll nounroll", clc_spelled(words->items)))
+            unroll = read_unroll(parser, words);
+    }
+    return unroll;
 }
 
 size_t clt_obey_pragmas(clt_parser *parser) {
@@ -67,22 +90,27 @@ size_t clt_obey_pragmas(clt_parser *parser) {
         return 0;
     const clc_preprocessed *input = parser->job->input;
     const size_t index = (size_t)(parser->next - input->tokens.items);
-    size_t unroll = 0;
     while (parser->next_pragma < input->pragmas.count &&
            input->pragmas.items[parser->next_pragma].before <= index) {
         const clc_pragma *pragma = &input->pragmas.items[parser->next_pragma++];
         const clc_token *words = pragma->words.items;
         const size_t count = pragma->words.count;
         if (clc_is(words, "pack"))
-            read_pack(parser, &pragma->words);
-        else if (pragma->before == index && clc_has_word("unroll nounroll", clc_spelled(words)))
-            unroll = read_unroll(parser, &pragma->words);
+            read_pack(parser, pragma);
         else if (count == 3 && clc_is(&words[1], "FP_CONTRACT") && clc_is(&words[2], "OFF"))
             parser->tree->forbids_contraction = true;
         else if (count == 5 && clc_has_word("cl_khr_fp16 all", clc_spelled(&words[2])))
             parser->has_half |= clc_is(&words[4], "enable");
     }
-    return unroll;
+    return unroll_before(parser, index);
+}
+
+size_t clt_packing_here(clt_parser *parser) {
+    clt_obey_pragmas(parser);
+    size_t count = parser->pack_changes.count;
+    while (count && !parser->resume && parser->pack_changes.items[count - 1].before > parser->next)
+        count--;
+    return count ? parser->pack_changes.items[count - 1].pack : 0;
 }
 
 void clt_require_half(clt_parser *parser) {

@@ -1,15 +1,18 @@
 /* Names, calls, parentheses, and the operators that follow an operand. */
-#include "compiler/parse/parser.h"
+#include "compiler/parse/cxx.h"
 #include "compiler/source/literal.h"
 
 clt_nodes clt_read_arguments(clt_parser *parser) {
     clt_nodes list = {0};
     if (clt_accept(parser, ")"))
         return list;
+    const bool was_in_angles = parser->around.is_in_angles;
+    parser->around.is_in_angles = false;
     do {
         clt_node *value = clt_read_assignment(parser);
         CLC_PUSH(parser->tree->reader, list, value);
     } while (clt_accept(parser, ","));
+    parser->around.is_in_angles = was_in_angles;
     clt_expect(parser, ")");
     return list;
 }
@@ -17,7 +20,7 @@ clt_nodes clt_read_arguments(clt_parser *parser) {
 static clt_node *read_name(clt_parser *parser) {
     clt_tree *tree = parser->tree;
     const clc_token *name = parser->next;
-    const clt_symbol *symbol = clt_symbol_of(name->spelling);
+    const clt_symbol *symbol = clt_symbol_of(parser, name->spelling);
     if (symbol && symbol->kind == CLT_IS_VALUE && clt_take(parser))
         return symbol->value;
     if (name->spelling->keyword || clt_starts_type(parser, name))
@@ -40,13 +43,16 @@ static clt_node *read_name(clt_parser *parser) {
 /* "(max)(a, b)" keeps a macro of that name from being expanded. After the "(". */
 static bool at_callee_in_parentheses(clt_parser *parser) {
     const clc_token *name = parser->next;
-    const clt_symbol *symbol = clt_symbol_of(name->spelling);
+    const clt_symbol *symbol = clt_symbol_of(parser, name->spelling);
     return clt_is_name(name) && (!symbol || symbol->kind == CLT_IS_FUNCTION) &&
            clc_is(name + 1, ")") && clc_is(name + 2, "(");
 }
 
 clt_node *clt_read_primary(clt_parser *parser) {
     clt_tree *tree = parser->tree;
+    clt_node *own = parser->cxx ? clt_accept_cxx_primary(parser) : NULL;
+    if (own)
+        return own;
     switch (clc_kind(parser->next)) {
     case CLC_TOKEN_NUMBER: return clt_read_number(parser);
     case CLC_TOKEN_CHARACTER:
@@ -58,7 +64,7 @@ clt_node *clt_read_primary(clt_parser *parser) {
     }
     if (!clt_accept(parser, "("))
         clt_expected(parser, "an expression");
-    if (at_callee_in_parentheses(parser)) {
+    if (!parser->cxx && at_callee_in_parentheses(parser)) {
         const clc_token *name = clt_take(parser);
         clt_expect(parser, ")");
         clt_expect(parser, "(");
@@ -70,11 +76,9 @@ clt_node *clt_read_primary(clt_parser *parser) {
     return value;
 }
 
-static clt_node *read_subscript(clt_parser *parser, clt_node *base) {
-    const clc_token *bracket = parser->last;
-    clt_node *index = clt_value_of(parser, clt_read_expression(parser));
-    clt_expect(parser, "]");
-    clt_tree *tree = clt_blame(parser, bracket);
+clt_node *clt_apply_subscript(clt_parser *parser, clt_node *base, clt_node *index) {
+    clt_tree *tree = parser->tree;
+    index = clt_value_of(parser, index);
     if (base->type->kind == CLT_VECTOR && clt_is_integer(index->type->kind))
         return clt_lane_at(tree, base, index);
     base = clt_value_of(parser, base);
@@ -87,15 +91,19 @@ static clt_node *read_subscript(clt_parser *parser, clt_node *base) {
     return clt_index(tree, pointer, offset);
 }
 
-clt_node *clt_read_member(clt_parser *parser, clt_node *value) {
+static clt_node *read_subscript(clt_parser *parser, clt_node *base) {
+    const clc_token *bracket = parser->last;
+    clt_node *index = clt_read_expression(parser);
+    clt_expect(parser, "]");
+    clt_blame(parser, bracket);
+    return (parser->cxx ? clt_cxx_subscript : clt_apply_subscript)(parser, base, index);
+}
+
+clt_node *clt_select_member(clt_parser *parser, clt_node *value, clc_spelling *name) {
     clt_tree *tree = parser->tree;
-    const clc_spelling *name = clt_expect_name(parser);
-    if (value->type->kind == CLT_VECTOR)
-        return clt_select_lanes(parser, value, name->text);
     for (;;) {
         const clt_record *record = value->type->record;
-        if (record && !record->is_complete &&
-            clt_meaning(parser, parser->last->spelling)->is_suspect)
+        if (record && !record->is_complete && clt_meaning(parser, name)->is_suspect)
             clc_reader_leave(tree->reader, CLCUDA_ERROR_BUILD);
         const size_t index =
             record && clt_alignment(tree, value->type) ? clt_find_member(record, name) : 0;
@@ -112,7 +120,16 @@ clt_node *clt_read_member(clt_parser *parser, clt_node *value) {
     }
 }
 
+clt_node *clt_read_member(clt_parser *parser, clt_node *value) {
+    if (parser->cxx && value->type->record)
+        return clt_read_cxx_member(parser, value);
+    clc_spelling *name = clt_expect_name(parser);
+    return value->type->kind == CLT_VECTOR ? clt_select_lanes(parser, value, name->text)
+                                           : clt_select_member(parser, value, name);
+}
+
 static clt_node *read_arrow(clt_parser *parser, clt_node *pointer) {
+    pointer = parser->cxx ? clt_cxx_arrow(parser, pointer) : pointer;
     const clt_type *type = pointer->type;
     if (type->kind != CLT_POINTER && type->kind != CLT_ARRAY)
         CLT_FAIL(parser->tree, "'->' does not apply to %s%s", clt_show(parser->tree, type),
@@ -129,7 +146,10 @@ clt_node *clt_read_postfix(clt_parser *parser, clt_node *value) {
         else if (clt_accept(parser, "->"))
             value = read_arrow(parser, value);
         else if (clt_accept(parser, "++") || clt_accept(parser, "--"))
-            value = clt_apply_step(parser, CLT_POST_UPDATE, parser->last, value);
+            value = (parser->cxx ? clt_cxx_step : clt_apply_step)(parser, CLT_POST_UPDATE,
+                                                                  parser->last, value);
+        else if (parser->cxx && value->type->record && clt_accept(parser, "("))
+            value = clt_call_method(parser, value, "operator()", clt_read_arguments(parser));
         else if (clt_accept(parser, "("))
             CLT_FAIL(parser->tree, "%s is not a function", clt_show(parser->tree, value->type));
         else

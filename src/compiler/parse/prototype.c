@@ -70,11 +70,11 @@ static bool names_class(clt_prototype *prototype, const char *word) {
 }
 
 /* A type of the language's own, whatever the program has made of its name. */
-static const clt_type *fixed_type(clt_tree *tree, const clc_spelling *name) {
-    const clt_symbol *symbol = clt_symbol_of(name);
-    while (symbol && symbol->scope)
-        symbol = symbol->shadowed;
-    const clt_type *type = symbol ? symbol->type : clt_named_type(tree, name->text, name->length);
+static const clt_type *fixed_type(clt_parser *parser, const clc_spelling *name) {
+    clt_tree *tree = parser->tree;
+    const clt_symbol *symbol = clt_find_in(parser->language_scope, name, CLT_IS_TYPE);
+    const clt_type *type = clt_named_type(tree, name->text, name->length);
+    type = type || !symbol ? type : symbol->type;
     if (!type)
         CLT_FAIL(tree, "a builtin's prototype has the unknown type '%s'", name->text);
     return clt_unqualify(tree, type);
@@ -82,7 +82,8 @@ static const clt_type *fixed_type(clt_tree *tree, const clc_spelling *name) {
 
 static clt_pattern read_pattern(reading *state) {
     clt_pattern pattern = {.role = CLT_FIXED};
-    for (; clt_keyword_of(&state->next) == CLT_QUALIFIER_KEYWORD; take(state)) {
+    static const char qualifiers[] = "const volatile constant read_only write_only __clcuda_atomic";
+    for (; clc_has_word(qualifiers, clc_spelled(&state->next)); take(state)) {
         pattern.is_atomic |= clc_is(&state->next, "__clcuda_atomic");
         pattern.is_read |= clc_is(&state->next, "read_only");
         pattern.is_written |= clc_is(&state->next, "write_only");
@@ -93,7 +94,7 @@ static clt_pattern read_pattern(reading *state) {
     if (!pattern.role && names_class(state->prototype, word->text))
         pattern.role = CLT_ITSELF;
     if (!pattern.role)
-        pattern.fixed = fixed_type(state->parser->tree, word);
+        pattern.fixed = fixed_type(state->parser, word);
     pattern.is_pointer = accept(state, "*");
     return pattern;
 }
@@ -119,7 +120,8 @@ static clt_prototype *read_prototype(clt_parser *parser, const char *text) {
     while (!accept(&state, ")") && prototype->count < CLT_MAX_BUILTIN_PARAMETERS) {
         take(&state); /* "(" or "," */
         prototype->parameters[prototype->count] = read_pattern(&state);
-        prototype->count += clt_is_name(&state.next) && take(&state); /* "(void)" has no name */
+        prototype->count +=
+            clc_kind(&state.next) == CLC_TOKEN_NAME && take(&state); /* "(void)" has no name */
     }
     if (accept(&state, "__asm__") && accept(&state, "("))
         prototype->builtin.symbol = CLT_FORMAT(tree, "%.*s", (int)state.next.spelling->length - 2,

@@ -6,7 +6,7 @@ typedef struct {
     size_t count;
 } packings;
 
-static void add_member(clt_tree *tree, clt_record *record, clt_field member) {
+void clt_add_member(clt_tree *tree, clt_record *record, clt_field member) {
     const clt_type *inner = member.type;
     while (inner->kind == CLT_ARRAY)
         inner = inner->of;
@@ -41,7 +41,7 @@ static packings read_members(clt_parser *parser, clt_record *record) {
             if (clt_is_open_array(member.type) && clt_at(parser, ";") &&
                 clc_is(parser->next + 1, "}")) /* a flexible array member */
                 member.type = clt_zero_length_array(tree, member.type->of);
-            add_member(tree, record, member);
+            clt_add_member(tree, record, member);
             CLC_PUSH(tree->reader, each, own.packing);
         } while (clt_accept(parser, ","));
         if (!clt_at(parser, "}"))
@@ -50,8 +50,7 @@ static packings read_members(clt_parser *parser, clt_record *record) {
     return each;
 }
 
-static const clt_type *declare(clt_parser *parser, clc_spelling *tag, bool is_union) {
-    clt_tree *tree = parser->tree;
+clt_type *clt_new_record(clt_tree *tree, const clc_spelling *tag, bool is_union) {
     const char *keyword = is_union ? "union" : "struct";
     clt_record *record = CLC_NEW(tree->reader, clt_record);
     *record = (clt_record){.tag = tag ? tag->text : "",
@@ -62,8 +61,6 @@ static const clt_type *declare(clt_parser *parser, clc_spelling *tag, bool is_un
     CLC_PUSH(tree->reader, tree->records, record);
     clt_type *type = CLC_NEW(tree->reader, clt_type);
     *type = (clt_type){.kind = CLT_RECORD, .record = record};
-    if (tag)
-        clt_bind(parser, &clt_meaning(parser, tag)->tag, CLT_IS_TYPE)->type = type;
     return type;
 }
 
@@ -72,10 +69,12 @@ const clt_type *clt_read_record(clt_parser *parser, bool is_union) {
     clt_attributes attributes = {0};
     clt_read_attributes(parser, &attributes);
     clc_spelling *tag = clt_at(parser, "{") ? NULL : clt_expect_name(parser);
-    const clt_symbol *known = tag ? clt_meaning(parser, tag)->tag : NULL;
+    const clt_symbol *known = tag ? clt_find(parser, tag, CLT_IS_TAG) : NULL;
     if (known && known->scope != parser->scope && (clt_at(parser, "{") || clt_at(parser, ";")))
         known = NULL;
-    const clt_type *type = known ? known->type : declare(parser, tag, is_union);
+    const clt_type *type = known ? known->type : clt_new_record(tree, tag, is_union);
+    if (tag && !known)
+        clt_bind_in(parser, parser->scope, tag, CLT_IS_TAG)->type = type;
     clt_record *record = type->record;
     if (!record || record->is_union != is_union)
         CLT_FAIL(tree, "'%s' is declared as another kind of type", clc_spelled(parser->last));
@@ -84,8 +83,7 @@ const clt_type *clt_read_record(clt_parser *parser, bool is_union) {
     if (record->is_open)
         CLT_FAIL_REDEFINED(tree, "%s is defined twice", record->shown);
     record->is_open = true;
-    clt_obey_pragmas(parser);
-    attributes.packing.most_alignment = parser->pack;
+    attributes.packing.most_alignment = clt_packing_here(parser);
     clt_take(parser);
     const packings each = read_members(parser, record);
     clt_read_attributes(parser, &attributes);

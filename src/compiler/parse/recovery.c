@@ -28,7 +28,9 @@ static void note_pasted(const clt_parser *parser) {
 
 /* Whether these braces hold statements, and not members or initialisers that more must follow. */
 static bool opens_body(const clc_token *start, const clc_token *brace) {
-    return brace == start || clc_has_word(") : else", clc_spelled(brace - 1));
+    return brace == start || clc_is(start, "namespace") ||
+           clc_kind(brace - 1) == CLC_TOKEN_STRING ||
+           clc_has_word(") : else const noexcept", clc_spelled(brace - 1));
 }
 
 /* Where the statement or declaration at `start` ends, by its brackets alone. */
@@ -71,7 +73,8 @@ clt_node *clt_attempt(clt_parser *parser, clt_node *(*read)(clt_parser *parser))
         return read(parser);
     clt_tree *tree = parser->tree;
     const clc_token *start = parser->next;
-    const unsigned scope = parser->scope;
+    clt_scope *scope = parser->scope;
+    const clt_surroundings around = parser->around;
     const clt_targets targets = parser->targets;
     clt_function *function = tree->function;
     attempt job = {parser, read, NULL};
@@ -83,8 +86,8 @@ clt_node *clt_attempt(clt_parser *parser, clt_node *(*read)(clt_parser *parser))
     if (tree->reader->error_count == 1 && !parser->has_recovered)
         note_pasted(parser);
     parser->has_recovered = true;
-    while (parser->scope > scope)
-        clt_close_scope(parser);
+    parser->scope = scope;
+    parser->around = around;
     parser->targets = targets;
     tree->function = function;
     skip(parser, start);
@@ -98,7 +101,7 @@ static bool at_statement(clt_parser *parser) {
     if (!clt_is_name(next))
         return clc_has_word("} if else for while do switch case break continue return goto",
                             clc_spelled(next));
-    const clt_symbol *symbol = clt_symbol_of(next->spelling);
+    const clt_symbol *symbol = clt_symbol_of(parser, next->spelling);
     const bool calls = symbol && symbol->kind == CLT_IS_FUNCTION && clc_is(next + 1, "(") &&
                        !clt_starts_type(parser, next + 2);
     return calls || clc_has_word("= [ . -> ++ -- += -=", clc_spelled(next + 1));
@@ -126,7 +129,7 @@ void clt_refuse_unknown(clt_parser *parser, const clc_token *name, const char *c
     const char *text = clc_spelled(name);
     if (clt_meaning(parser, name->spelling)->is_suspect)
         clc_reader_leave(tree->reader, CLCUDA_ERROR_BUILD);
-    const clt_symbol *tag = clt_meaning(parser, name->spelling)->tag;
+    const clt_symbol *tag = clt_find(parser, name->spelling, CLT_IS_TAG);
     if (tag && tag->type->record)
         CLT_FAIL(tree, "'%s' %s; write '%s'", text, complaint, tag->type->record->shown);
     if (strstr(text, "_pipe") || clc_has_word("pipe reserve_id_t", text))

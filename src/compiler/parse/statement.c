@@ -1,4 +1,4 @@
-#include "compiler/parse/parser.h"
+#include "compiler/parse/cxx.h"
 
 static clt_node *read_statement(clt_parser *parser);
 
@@ -10,16 +10,20 @@ static clt_node *gather(clt_tree *tree, clt_node_kind kind, clt_nodes statements
 static bool at_declaration(clt_parser *parser) {
     const clc_token *start = parser->next;
     clt_accept(parser, "__extension__");
+    if (clt_at_cxx_attribute(parser))
+        clt_read_attributes(parser, &(clt_attributes){0});
     while (clt_keyword_of(parser->next) == CLT_ATTRIBUTE_KEYWORD && clt_take(parser) &&
            clt_accept(parser, "("))
         clt_skip_bracketed(parser);
-    const bool found = !clt_at_label(parser) &&
-                       (clt_starts_type(parser, parser->next) || clt_at(parser, "_Static_assert"));
+    const char *words =
+        parser->cxx ? "_Static_assert static_assert using namespace" : "_Static_assert";
+    const bool found = !clt_at_label(parser) && (clt_starts_type(parser, parser->next) ||
+                                                 clc_has_word(words, clc_spelled(parser->next)));
     parser->next = start;
     return found;
 }
 
-static clt_node *read_item(clt_parser *parser) {
+clt_node *clt_read_item(clt_parser *parser) {
     clt_node *label = clt_accept_label(parser);
     if (label || clt_accept(parser, ";"))
         return label;
@@ -31,7 +35,7 @@ static clt_nodes read_items(clt_parser *parser) {
     while (!clt_accept(parser, "}")) {
         if (clc_kind(parser->next) == CLC_TOKEN_END)
             clt_expected(parser, "'}'");
-        clt_node *item = clt_attempt(parser, read_item);
+        clt_node *item = clt_attempt(parser, clt_read_item);
         if (item)
             CLC_PUSH(parser->tree->reader, items, item);
     }
@@ -65,8 +69,7 @@ clt_node *clt_read_statement_expression(clt_parser *parser) {
                         result ? result->type : clt_basic(CLT_VOID), items.items, items.count);
 }
 
-/* The body of an if, a loop or a switch. It is always a block. */
-static clt_node *read_body(clt_parser *parser, clt_targets targets) {
+clt_node *clt_read_body(clt_parser *parser, clt_targets targets) {
     const clt_targets outer = parser->targets;
     parser->targets = targets;
     clt_open_scope(parser);
@@ -76,7 +79,9 @@ static clt_node *read_body(clt_parser *parser, clt_targets targets) {
     } else {
         for (clt_node *label; (label = clt_accept_label(parser)) != NULL;)
             CLC_PUSH(parser->tree->reader, items, label);
-        clt_node *statement = clt_at(parser, "}") && items.count ? NULL : read_statement(parser);
+        clt_node *statement = clt_at(parser, "}") && items.count ? NULL
+                              : parser->cxx                      ? clt_read_item(parser)
+                                                                 : read_statement(parser);
         if (statement)
             CLC_PUSH(parser->tree->reader, items, statement);
     }
@@ -86,24 +91,31 @@ static clt_node *read_body(clt_parser *parser, clt_targets targets) {
 }
 
 static clt_node *read_loop_body(clt_parser *parser) {
-    return read_body(parser, (clt_targets){parser->targets.cases, true, true});
+    return clt_read_body(parser, (clt_targets){parser->targets.cases, true, true});
+}
+
+static clt_node *read_in_parentheses(clt_parser *parser) {
+    clt_expect(parser, "(");
+    if (parser->cxx && at_declaration(parser) && clt_take(parser))
+        clt_refuse_cxx(parser, "a declaration in a condition");
+    clt_node *test = clt_read_expression(parser);
+    clt_expect(parser, ")");
+    return test;
 }
 
 static clt_node *read_test(clt_parser *parser) {
-    clt_expect(parser, "(");
-    clt_node *test = clt_condition(parser, clt_read_expression(parser));
-    clt_expect(parser, ")");
-    return test;
+    return clt_condition(parser, read_in_parentheses(parser));
 }
 
 /* A loop, so that a long chain of "else if" does not count as nesting. */
 static clt_node *read_if(clt_parser *parser) {
     clt_nodes parts = {0};
-    for (bool has_test = true;; has_test = clt_accept(parser, "if")) {
+    for (bool has_test = true;;
+         has_test = !clt_at_constexpr_if(parser) && clt_accept(parser, "if")) {
         clt_node *test = has_test ? read_test(parser) : NULL;
         if (test)
             CLC_PUSH(parser->tree->reader, parts, test);
-        clt_node *body = read_body(parser, parser->targets);
+        clt_node *body = clt_read_body(parser, parser->targets);
         CLC_PUSH(parser->tree->reader, parts, body);
         if (!test || !clt_accept(parser, "else"))
             return gather(parser->tree, CLT_IF, parts);
@@ -118,6 +130,8 @@ static clt_node *with_unroll(clt_node *loop, size_t unroll) {
 static clt_node *read_for(clt_parser *parser, size_t unroll) {
     const clc_token *where = parser->last;
     clt_expect(parser, "(");
+    if (parser->cxx && clt_at_range(parser))
+        return clt_read_range_loop(parser, unroll);
     clt_open_scope(parser);
     clt_node *start = NULL;
     if (at_declaration(parser)) {
@@ -154,12 +168,14 @@ static clt_node *read_do(clt_parser *parser, size_t unroll) {
 
 static clt_node *read_switch(clt_parser *parser) {
     clt_tree *tree = parser->tree;
-    clt_node *value = read_test(parser);
+    clt_node *value =
+        parser->cxx ? clt_as_scalar(parser, read_in_parentheses(parser)) : read_test(parser);
     if (!clt_is_integer(value->type->kind))
         CLT_FAIL(tree, "a switch takes an integer, not %s", clt_show(tree, value->type));
     clt_switch cases = {.kind = clt_common_kind(value->type->kind, value->type->kind)};
     value = clt_convert(tree, value, clt_basic(cases.kind));
-    clt_node *body = read_body(parser, (clt_targets){&cases, true, parser->targets.can_continue});
+    clt_node *body =
+        clt_read_body(parser, (clt_targets){&cases, true, parser->targets.can_continue});
     clt_check_cases(parser, &cases);
     return CLT_NODE(tree, CLT_SWITCH, NULL, value, body);
 }
@@ -167,8 +183,10 @@ static clt_node *read_switch(clt_parser *parser) {
 static clt_node *read_return(clt_parser *parser) {
     clt_tree *tree = parser->tree;
     const clt_entity *function = &tree->function->entity;
-    const clt_type *result = function->type->of;
     clt_node *value = clt_at(parser, ";") ? NULL : clt_read_expression(parser);
+    if (parser->cxx)
+        value = clt_prepare_result(parser, value);
+    const clt_type *result = function->type->of;
     if (!value && result->kind != CLT_VOID)
         CLT_FAIL(tree, "'%s' must return a value of type %s", function->name,
                  clt_show(tree, result));
@@ -195,9 +213,9 @@ static clt_node *read_simple(clt_parser *parser) {
     if (clt_accept(parser, "continue"))
         return leave_loop(parser, CLT_CONTINUE, parser->targets.can_continue);
     if (clt_keyword_of(next) == CLT_ASSEMBLY_KEYWORD)
-        return clt_read_assembly(parser);
-    if (clt_is_name(next) && !clt_symbol_of(next->spelling) && !clt_starts_type(parser, next) &&
-        clc_kind(next + 1) == CLC_TOKEN_NAME)
+        return parser->cxx ? clt_read_cxx_assembly(parser) : clt_read_assembly(parser);
+    if (!parser->cxx && clt_is_name(next) && !clt_symbol_of(parser, next->spelling) &&
+        !clt_starts_type(parser, next) && clc_kind(next + 1) == CLC_TOKEN_NAME)
         clt_refuse_unknown(parser, next, "is not a type");
     return clt_at(parser, ";") ? NULL : clt_discard(parser, clt_read_expression(parser));
 }
@@ -209,7 +227,9 @@ static clt_node *read_statement(clt_parser *parser) {
     const clc_token *where = parser->next;
     clt_node *statement = NULL;
     if (clt_at(parser, "{")) {
-        statement = read_body(parser, parser->targets);
+        statement = clt_read_body(parser, parser->targets);
+    } else if (clt_at_constexpr_if(parser)) {
+        statement = clt_read_constexpr_if(parser);
     } else if (clt_accept(parser, "if")) {
         statement = read_if(parser);
     } else if (clt_accept(parser, "for")) {

@@ -5,41 +5,44 @@
 static const struct {
     clt_keyword kind;
     unsigned qualifier;
-    const char *words;
-    const char *words_since_2_0;
+    const char *common, *opencl, *opencl_2_0, *cuda;
 } keywords[] = {
-    {CLT_NO_KEYWORD, 0, "", ""},
+    {CLT_NO_KEYWORD, 0, "", "", "", ""},
     {CLT_OTHER_KEYWORD, 0,
      "if else for while do switch case default break continue return goto _Static_assert "
      "__extension__",
-     ""},
-    {CLT_ASSEMBLY_KEYWORD, 0, "asm __asm __asm__", ""},
-    {CLT_MEASURE_KEYWORD, 0, "sizeof vec_step __alignof__ __alignof _Alignof", ""},
-    {CLT_STORAGE_KEYWORD, 0,
-     "typedef extern static auto register inline __inline __inline__ _Noreturn kernel __kernel",
-     ""},
+     "", "",
+     "static_assert namespace using template operator this public protected private noexcept "
+     "static_cast reinterpret_cast const_cast true false nullptr"},
+    {CLT_ASSEMBLY_KEYWORD, 0, "asm __asm __asm__", "", "", ""},
+    {CLT_MEASURE_KEYWORD, 0, "sizeof __alignof__ __alignof _Alignof", "vec_step", "", "alignof"},
+    {CLT_STORAGE_KEYWORD, 0, "typedef extern static register inline __inline __inline__ _Noreturn",
+     "auto kernel __kernel", "",
+     "constexpr explicit friend mutable __global__ __device__ __host__ __shared__ __constant__ "
+     "__managed__ __forceinline__ __noinline__ __grid_constant__"},
     {CLT_TYPE_KEYWORD, 0,
-     "void bool _Bool char short int long float double half signed __signed __signed__ unsigned",
-     ""},
-    {CLT_TAG_KEYWORD, 0, "struct union enum", ""},
-    {CLT_ATTRIBUTE_KEYWORD, 0, "__attribute__ __attribute _Alignas", ""},
-    {CLT_TYPE_OF_KEYWORD, 0, "__typeof__ __typeof", ""},
-    {CLT_UNSUPPORTED_KEYWORD, 0,
-     "image1d_buffer_t image2d_depth_t _Atomic _Complex "
-     "__auto_type __int128 __label__",
-     "pipe"},
-    {CLT_QUALIFIER_KEYWORD, 0, "read_only __read_only", ""},
-    {CLT_QUALIFIER_KEYWORD, CLT_CONST, "const __const __const__", ""},
-    {CLT_QUALIFIER_KEYWORD, CLT_VOLATILE, "volatile __volatile __volatile__", ""},
-    {CLT_QUALIFIER_KEYWORD, CLT_RESTRICT, "restrict __restrict __restrict__", ""},
-    {CLT_QUALIFIER_KEYWORD, CLT_ATOMIC, "__clcuda_atomic", ""},
-    {CLT_QUALIFIER_KEYWORD, CLT_WRITE_ONLY, "write_only __write_only", ""},
-    {CLT_QUALIFIER_KEYWORD, CLT_READ_WRITE, "read_write __read_write", ""},
-    {CLT_QUALIFIER_KEYWORD, CLT_SAID_PRIVATE, "private __private", ""},
-    {CLT_QUALIFIER_KEYWORD, CLT_GLOBAL, "global __global", ""},
-    {CLT_QUALIFIER_KEYWORD, CLT_LOCAL, "local __local", ""},
-    {CLT_QUALIFIER_KEYWORD, CLT_CONSTANT, "constant __constant", ""},
-    {CLT_QUALIFIER_KEYWORD, CLT_GENERIC, "__generic", "generic"},
+     "void bool _Bool char short int long float double signed __signed __signed__ unsigned", "half",
+     "", "auto"},
+    {CLT_TAG_KEYWORD, 0, "struct union enum", "", "", "class"},
+    {CLT_ATTRIBUTE_KEYWORD, 0, "__attribute__ __attribute _Alignas", "", "",
+     "alignas __align__ __launch_bounds__"},
+    {CLT_TYPE_OF_KEYWORD, 0, "__typeof__ __typeof", "", "", "decltype typename"},
+    {CLT_UNSUPPORTED_KEYWORD, 0, "_Atomic _Complex __auto_type __int128 __label__",
+     "image1d_buffer_t image2d_depth_t", "pipe",
+     "virtual new delete throw try catch typeid dynamic_cast thread_local wchar_t char16_t "
+     "char32_t"},
+    {CLT_QUALIFIER_KEYWORD, 0, "", "read_only __read_only", "", ""},
+    {CLT_QUALIFIER_KEYWORD, CLT_CONST, "const __const __const__", "", "", ""},
+    {CLT_QUALIFIER_KEYWORD, CLT_VOLATILE, "volatile __volatile __volatile__", "", "", ""},
+    {CLT_QUALIFIER_KEYWORD, CLT_RESTRICT, "__restrict __restrict__", "restrict", "", ""},
+    {CLT_QUALIFIER_KEYWORD, CLT_ATOMIC, "__clcuda_atomic", "", "", ""},
+    {CLT_QUALIFIER_KEYWORD, CLT_WRITE_ONLY, "", "write_only __write_only", "", ""},
+    {CLT_QUALIFIER_KEYWORD, CLT_READ_WRITE, "", "read_write __read_write", "", ""},
+    {CLT_QUALIFIER_KEYWORD, CLT_SAID_PRIVATE, "", "private __private", "", ""},
+    {CLT_QUALIFIER_KEYWORD, CLT_GLOBAL, "", "global __global", "", ""},
+    {CLT_QUALIFIER_KEYWORD, CLT_LOCAL, "", "local __local", "", ""},
+    {CLT_QUALIFIER_KEYWORD, CLT_CONSTANT, "", "constant __constant", "", ""},
+    {CLT_QUALIFIER_KEYWORD, CLT_GENERIC, "", "__generic", "generic", ""},
 };
 
 static void mark(clc_reader *reader, const char *words, size_t row) {
@@ -51,10 +54,17 @@ static void mark(clc_reader *reader, const char *words, size_t row) {
 }
 
 void clt_mark_keywords(clt_parser *parser) {
+    clc_reader *reader = parser->tree->reader;
+    /* A unit of OpenCL C may have come before. */
+    for (size_t row = 0; parser->cxx && row < CLC_COUNT(keywords); row++) {
+        mark(reader, keywords[row].opencl, 0);
+        mark(reader, keywords[row].opencl_2_0, 0);
+    }
     for (size_t row = 0; row < CLC_COUNT(keywords); row++) {
-        mark(parser->tree->reader, keywords[row].words, row);
-        if (parser->tree->version >= 200)
-            mark(parser->tree->reader, keywords[row].words_since_2_0, row);
+        mark(reader, keywords[row].common, row);
+        mark(reader, parser->cxx ? keywords[row].cuda : keywords[row].opencl, row);
+        if (!parser->cxx && parser->tree->version >= 200)
+            mark(reader, keywords[row].opencl_2_0, row);
     }
 }
 
@@ -67,7 +77,7 @@ unsigned clt_qualifier_of(const clc_token *token) {
 }
 
 void clt_refuse_keyword_as_name(clt_parser *parser, const clc_token *token) {
-    if (token->spelling->keyword &&
+    if (!parser->cxx && token->spelling->keyword &&
         clc_has_word("kernel global local constant private generic half pipe",
                      clc_spelled(token)) &&
         clc_has_word("= , ; ) [", clc_spelled(token + 1)))
@@ -75,12 +85,21 @@ void clt_refuse_keyword_as_name(clt_parser *parser, const clc_token *token) {
                  clc_spelled(token));
 }
 
+void clt_refuse_cxx(clt_parser *parser, const char *what) {
+    parser->tree->reader->is_probing = false;
+    CLT_FAIL(parser->tree, "%s is " CLT_OUTSIDE_SUBSET, what);
+}
+
 void clt_expected(clt_parser *parser, const char *what) {
     clt_tree *tree = clt_blame(parser, parser->next);
+    if (parser->cxx && clt_keyword_of(parser->next) == CLT_UNSUPPORTED_KEYWORD)
+        clt_refuse_cxx(parser, CLT_FORMAT(tree, "'%s'", clc_spelled(parser->next)));
+    if (parser->cxx && clt_at(parser, "..."))
+        clt_refuse_cxx(parser, "a variadic template or function");
     clt_refuse_keyword_as_name(parser, parser->next);
     if (parser->last + 1 == parser->next)
         clt_refuse_keyword_as_name(parser, parser->last);
-    if (clt_at(parser, "^"))
+    if (!parser->cxx && clt_at(parser, "^"))
         CLT_FAIL(tree, "blocks are not supported");
     if (clc_kind(parser->next) == CLC_TOKEN_END)
         CLT_FAIL(tree, "expected %s, but the source ends", what);

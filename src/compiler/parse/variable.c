@@ -4,7 +4,7 @@
 
 /* The variable that the name has in this very scope, if it is one that may be declared again. */
 static clt_variable *declared_here(const clt_parser *parser, const clc_spelling *name) {
-    const clt_symbol *symbol = clt_symbol_of(name);
+    const clt_symbol *symbol = clt_symbol_of(parser, name);
     if (!symbol || symbol->scope != parser->scope || symbol->kind != CLT_IS_VALUE ||
         symbol->value->kind != CLT_VARIABLE)
         return NULL;
@@ -23,9 +23,9 @@ static const clt_type *lasting_type(const clt_parser *parser, const clt_type *ty
 
 /* The link pass finds its definition. */
 static void declare_external(clt_parser *parser, clt_field field) {
-    const clt_symbol *visible = clt_symbol_of(field.name);
+    const clt_symbol *visible = clt_symbol_of(parser, field.name);
     if (declared_here(parser, field.name) ||
-        (visible && visible->scope == CLT_PROGRAM_SCOPE && visible->kind == CLT_IS_VALUE &&
+        (visible && visible->scope == parser->program_scope && visible->kind == CLT_IS_VALUE &&
          visible->value->kind == CLT_VARIABLE))
         return;
     clt_variable *variable = clt_new_variable(parser->tree, field.name->text,
@@ -79,12 +79,14 @@ static clt_variable *define(clt_parser *parser, clt_field field, const clt_speci
     clt_variable *variable = clt_new_variable(tree, field.name->text, field.type, storage);
     variable->entity.is_defined = true;
     variable->entity.linkage =
-        tree->function || specifiers->is_static || !parser->scope ? CLT_INTERNAL : CLT_EXTERNAL;
+        tree->function || specifiers->is_static || parser->scope == parser->language_scope
+            ? CLT_INTERNAL
+            : CLT_EXTERNAL;
     variable->alignment =
         clc_larger(specifiers->attributes.packing.least_alignment, field.type->alignment);
     if (earlier) {
         earlier->entity.definition = &variable->entity;
-        clt_symbol_of(field.name)->value = variable->node;
+        clt_symbol_of(parser, field.name)->value = variable->node;
     } else {
         clt_bind_value(parser, field.name, variable->node);
     }

@@ -141,6 +141,7 @@ typedef struct clt_node {
         const clt_builtin *builtin;
         clt_label *label;
         const clt_assembly *assembly;
+        const clc_token *brace; /* only while C++ is read: of a list that has no type yet */
     };
     struct clt_node *operands[];
 } clt_node;

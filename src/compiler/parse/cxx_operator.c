@@ -1,0 +1,159 @@
+/* Operators in C++: an overloaded one if there is one, and else that of C. */
+#include "compiler/parse/cxx.h"
+
+static bool may_overload(const clt_node *operand) {
+    return operand && (operand->type->record || clt_class_of(operand->type, CLT_ENUM_CLASS));
+}
+
+/* It is not if all that fits it is made from operands that C's operator could take. */
+static bool is_meant(clt_parser *parser, const clt_choice *choice) {
+    for (size_t i = 0; i <= choice->arguments.count; i++) {
+        const clt_node *operand = i ? choice->arguments.items[i - 1] : choice->object;
+        if (operand->type->record
+                ? !choice->fits[i].is_users || !clt_scalar_conversion(parser, operand)
+                : may_overload(operand) && !choice->fits[i].is_users && !choice->fits[i].rank)
+            return true;
+    }
+    return false;
+}
+
+/* NULL if there is none for these operands. `second` may be NULL. */
+static clt_node *overloaded(clt_parser *parser, const char *sign, clt_node *first,
+                            clt_node *second) {
+    if (!may_overload(first) && !may_overload(second))
+        return NULL;
+    clc_spelling *name = clt_spell(parser, CLT_FORMAT(parser->tree, "operator%s", sign));
+    clt_node *operands[] = {first, second};
+    const clt_nodes all = {operands, second ? 2 : 1};
+    const clt_class *class = clt_completed(first->type);
+    clt_choice choice = {class ? clt_overloads_of(parser, class->scope, name) : (clt_routines){0},
+                         .object = first, .arguments = {operands + 1, all.count - 1},
+                         .is_operator = true, .leeway = CLT_IMPLICIT};
+    if (!clc_has_word("= [] ->", sign))
+        clt_add_free_operators(parser, name, all, &choice.candidates);
+    clt_choose_overload(parser, &choice);
+    if (!choice.best || !is_meant(parser, &choice))
+        return NULL;
+    clt_routine *routine = clt_chosen(parser, &choice, name->text);
+    if (routine->is_defaulted && routine->owner->is_trivial[CLT_COPY_ASSIGNMENT])
+        return NULL;
+    return routine->owner ? clt_call_routine(parser, routine, first, choice.arguments)
+                          : clt_call_routine(parser, routine, NULL, all);
+}
+
+/* C's rules do not tell long long from long. */
+static clt_node *with_twin(clt_parser *parser, clt_node *result, const clt_type *left,
+                           const clt_type *right) {
+    const clt_kind kind = result->type->kind;
+    const bool is_twin = (kind == CLT_LONG || kind == CLT_ULONG) &&
+                         ((left->kind >= CLT_LONG && clt_class_of(left, CLT_TWIN_CLASS)) ||
+                          (right->kind >= CLT_LONG && clt_class_of(right, CLT_TWIN_CLASS)));
+    return !clt_is_arithmetic(kind)
+               ? result
+               : clt_as_distinct(parser, result, is_twin ? clt_twin_type(kind) : clt_basic(kind));
+}
+
+static clt_node *as_target(clt_parser *parser, clt_node *node) {
+    return clt_is_lvalue(node) ? clt_object_of(parser, node) : node;
+}
+
+clt_node *clt_cxx_prefix(clt_parser *parser, char sign, clt_node *value) {
+    clt_node *call = overloaded(parser, (char[]){sign, '\0'}, value, NULL);
+    if (call)
+        return call;
+    if (sign == '&')
+        return clt_as_generic(parser, clt_apply_prefix(parser, sign, as_target(parser, value)));
+    value = (sign == '!' ? clt_condition : clt_as_scalar)(parser, value);
+    clt_node *result = clt_apply_prefix(parser, sign, value);
+    return sign == '*' ? result : with_twin(parser, result, value->type, value->type);
+}
+
+clt_node *clt_cxx_binary(clt_parser *parser, clt_operator op, clt_node *left, clt_node *right) {
+    clt_node *call = overloaded(parser, clt_operator_text(op), left, right);
+    if (call)
+        return call;
+    const bool is_logical = op == CLT_AND || op == CLT_OR;
+    left = (is_logical ? clt_condition : clt_as_scalar)(parser, left);
+    right = (is_logical ? clt_condition : clt_as_scalar)(parser, right);
+    return with_twin(parser, clt_apply_binary(parser, op, left, right), left->type,
+                     (clt_is_shift(op) ? left : right)->type);
+}
+
+clt_node *clt_cxx_choice(clt_parser *parser, clt_node *test, clt_node *yes, clt_node *no) {
+    test = clt_condition(parser, test);
+    if ((yes->type->record || no->type->record) && yes->type->record != no->type->record) {
+        const clt_type *yes_type = clt_decayed(parser, yes->type);
+        const clt_type *no_type = clt_decayed(parser, no->type);
+        if (clt_fits(parser, no, yes_type))
+            no = clt_coerce(parser, no, yes_type, "'?:'");
+        else
+            yes = clt_coerce(parser, yes, no_type, "'?:'");
+    }
+    yes = clt_value_of(parser, yes);
+    no = clt_value_of(parser, no);
+    if (clt_identical(yes->type, no->type))
+        return clt_choose(parser->tree, test, yes, no);
+    if (yes->type->kind == CLT_POINTER && no->type->kind == CLT_POINTER &&
+        clt_derives_from(yes->type->of, no->type->of) && clt_fits(parser, yes, no->type))
+        yes = clt_coerce(parser, yes, no->type, "'?:'");
+    return with_twin(parser, clt_apply_choice(parser, test, yes, no), yes->type, no->type);
+}
+
+clt_node *clt_cxx_assignment(clt_parser *parser, clt_node *target, clt_node *value) {
+    const clt_class *class = clt_completed(target->type);
+    if (!class)
+        return clt_apply_assignment(parser, as_target(parser, target), value);
+    clt_size(parser->tree, target->type);
+    clt_node *call = overloaded(parser, "=", target, value);
+    if (call)
+        return call;
+    if (!class->is_trivial[CLT_COPY_ASSIGNMENT])
+        CLT_FAIL(parser->tree, "no 'operator=' of this %s takes %s",
+                 clt_show(parser->tree, target->type), clt_show(parser->tree, value->type));
+    target = clt_object_of(parser, target);
+    clt_require_writable(parser, target);
+    /* No constructor copies it on the way. */
+    value = clt_derives_from(value->type, class->type)
+                ? clt_value_of(parser, clt_base_of(parser, value, class->type))
+                : clt_coerce(parser, value, class->type, "an assignment");
+    return class->is_empty ? clt_after(parser, value, target)
+                           : clt_assign(parser->tree, target, value);
+}
+
+clt_node *clt_cxx_update(clt_parser *parser, clt_operator op, clt_node *target, clt_node *value) {
+    const char *sign = may_overload(target) || may_overload(value)
+                           ? CLT_FORMAT(parser->tree, "%s=", clt_operator_text(op))
+                           : "";
+    clt_node *call = overloaded(parser, sign, target, value);
+    return call ? call
+                : clt_apply_update(parser, CLT_UPDATE, op, as_target(parser, target),
+                                   clt_as_scalar(parser, value));
+}
+
+clt_node *clt_cxx_step(clt_parser *parser, clt_node_kind kind, const clc_token *sign,
+                       clt_node *target) {
+    clt_tree *tree = clt_blame(parser, sign);
+    clt_node *call = overloaded(parser, clc_spelled(sign), target,
+                                kind == CLT_POST_UPDATE ? clt_integer(tree, CLT_INT, 0) : NULL);
+    return call ? call : clt_apply_step(parser, kind, sign, as_target(parser, target));
+}
+
+clt_node *clt_cxx_subscript(clt_parser *parser, clt_node *base, clt_node *index) {
+    clt_node *call = base->type->record ? overloaded(parser, "[]", base, index) : NULL;
+    if (call)
+        return call;
+    /* An element of an array is in that array's own address space. */
+    base =
+        base->type->kind == CLT_ARRAY ? clt_load(parser->tree, base) : clt_as_scalar(parser, base);
+    return clt_apply_subscript(parser, base, clt_as_scalar(parser, index));
+}
+
+clt_node *clt_cxx_arrow(clt_parser *parser, clt_node *value) {
+    clt_node *call = value->type->record ? overloaded(parser, "->", value, NULL) : NULL;
+    if (!call)
+        return value;
+    clt_descend(parser);
+    value = clt_cxx_arrow(parser, call);
+    clt_ascend(parser);
+    return value;
+}

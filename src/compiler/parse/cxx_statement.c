@@ -1,0 +1,98 @@
+/* The statements that C++ has beyond C's. */
+#include "compiler/parse/cxx.h"
+
+static clt_node *read_branch(clt_parser *parser, bool is_taken) {
+    if (is_taken)
+        return clt_read_body(parser, parser->targets);
+    clt_skip_statement(parser);
+    return NULL;
+}
+
+clt_node *clt_read_constexpr_if(clt_parser *parser) {
+    clt_take(parser);
+    clt_take(parser);
+    clt_expect(parser, "(");
+    const clt_node *test = clt_evaluate(
+        parser, clt_cxx_cast(parser, clt_read_expression(parser), clt_basic(CLT_BOOL)));
+    if (!test)
+        CLT_FAIL(parser->tree, "the test of 'if constexpr' must be a constant");
+    clt_expect(parser, ")");
+    clt_node *yes = read_branch(parser, test->integer);
+    clt_node *no = clt_accept(parser, "else") ? read_branch(parser, !test->integer) : NULL;
+    return test->integer ? yes : no;
+}
+
+/* ---- for (declaration : range) ---- */
+
+bool clt_at_range(const clt_parser *parser) {
+    const clc_token *token = parser->next;
+    while (clc_kind(token) != CLC_TOKEN_END && !clc_has_word(": ; = ? {", clc_spelled(token)))
+        token++;
+    return clc_is(token, ":");
+}
+
+/* Declares "auto name = value", or "auto &&" if it is to keep the object. Returns the name. */
+static const clt_symbol *keep(clt_parser *parser, const char *name, clt_node *value,
+                              bool is_reference, clt_nodes *statements) {
+    const clt_field field = {clt_spell(parser, name),
+                             is_reference
+                                 ? clt_reference_to(parser, clt_auto_type(), CLT_RVALUE_REFERENCE)
+                                 : clt_auto_type(),
+                             .place = parser->tree->place};
+    clt_node *start =
+        clt_declare_cxx_variable(parser, parser->scope, field, &(clt_specifiers){0}, value);
+    CLC_PUSH(parser->tree->reader, *statements, start);
+    return clt_find_in(parser->scope, field.name, CLT_IS_VALUE);
+}
+
+static clt_node *end_of(clt_parser *parser, const clt_symbol *kept, bool is_last) {
+    clt_node *range = clt_through_reference(parser, kept->value);
+    const clt_type *type = range->type;
+    if (type->record)
+        return clt_call_method(parser, range, is_last ? "end" : "begin", (clt_nodes){0});
+    if (type->kind != CLT_ARRAY || clt_is_open_array(type))
+        CLT_FAIL(parser->tree, "a loop cannot go over %s", clt_show(parser->tree, type));
+    return clt_cxx_binary(parser, CLT_ADD, range,
+                          clt_integer(parser->tree, CLT_LONG, is_last ? type->count : 0));
+}
+
+clt_node *clt_read_range_loop(clt_parser *parser, size_t unroll) {
+    clt_tree *tree = parser->tree;
+    clt_nodes statements = {0};
+    clt_specifiers specifiers = {0};
+    clt_open_scope(parser);
+    const clt_field element = clt_read_head(parser, &specifiers);
+    if (!element.name)
+        clt_refuse_cxx(parser, "a structured binding");
+    clt_expect(parser, ":");
+    clc_token plus_plus = *parser->last;
+    plus_plus.spelling = clc_intern(tree->reader, CLC_TOKEN_PUNCTUATOR, "++", 2);
+    const clt_symbol *range =
+        keep(parser, "the range", clt_read_expression(parser), true, &statements);
+    clt_expect(parser, ")");
+    clt_node *at =
+        keep(parser, "the place", end_of(parser, range, false), false, &statements)->value;
+    clt_node *end = keep(parser, "the end", end_of(parser, range, true), false, &statements)->value;
+    clt_node *test = clt_condition(parser, clt_cxx_binary(parser, CLT_UNEQUAL, at, end));
+    clt_node *step = clt_discard(parser, clt_cxx_step(parser, CLT_UPDATE, &plus_plus, at));
+    clt_node *first = clt_declare_cxx_variable(parser, parser->scope, element, &specifiers,
+                                               clt_cxx_prefix(parser, '*', at));
+    clt_node *body = clt_read_body(parser, (clt_targets){parser->targets.cases, true, true});
+    clt_close_scope(parser);
+    clt_node *loop = CLT_NODE(tree, CLT_LOOP, NULL, test,
+                              first ? CLT_NODE(tree, CLT_BLOCK, NULL, first, body) : body, step);
+    loop->unroll = unroll;
+    CLC_PUSH(tree->reader, statements, loop);
+    return clt_new_node(tree, CLT_BLOCK, NULL, statements.items, statements.count);
+}
+
+clt_node *clt_read_cxx_assembly(clt_parser *parser) {
+    const clc_token *keyword = parser->next;
+    clt_node *node = clt_read_assembly(parser);
+    /* With no instructions it only holds a compiler back. */
+    if (!clt_in_library(parser, keyword) && (*node->assembly->text || node->count)) {
+        clt_blame(parser, keyword);
+        clt_refuse_cxx(parser, "inline assembly");
+    }
+    return node;
+}
