@@ -200,7 +200,7 @@ typedef struct clcuda_device_info {
     uint32_t compute_units;
     uint32_t execution_units; /* per compute unit: 4 on AMD's GCN and CDNA, 1 on NVIDIA */
     uint32_t sub_group_size;
-    uint32_t buffer_alignment; /* a view passed to a kernel starts at a multiple of this */
+    uint32_t buffer_alignment; /* of every buffer; see clcuda_buffer_create_view */
     size_t max_group_size;     /* work-items in one group */
     size_t max_local_size[3];  /* and in each of its dimensions */
     uint64_t local_memory;     /* for one group, with the opt-in where the device has one */
@@ -343,8 +343,9 @@ CLCUDA_API clcuda_buffer *clcuda_buffer_create_from_host(clcuda_context *context
  * device reaches. The host uses it between clcuda_buffer_map and _unmap. It bypasses the pool. */
 CLCUDA_API clcuda_buffer *clcuda_buffer_create_shared(clcuda_context *context, size_t bytes,
                                                       unsigned flags);
-/* A window on `buffer`, sharing its memory. Transfers take any offset; a kernel needs the view to
- * start at a multiple of the device's buffer_alignment. */
+/* A window on `buffer`, sharing its memory. Transfers take any offset, and a kernel
+ * any multiple of its parameter's `alignment`. On OpenCL, one that is no multiple of the device's
+ * buffer_alignment makes the first such launch build the program again, which needs its source. */
 CLCUDA_API clcuda_buffer *clcuda_buffer_create_view(clcuda_buffer *buffer, size_t offset,
                                                     size_t bytes);
 CLCUDA_API clcuda_buffer *clcuda_buffer_retain(clcuda_buffer *buffer);
@@ -617,7 +618,8 @@ typedef struct clcuda_parameter {
     clcuda_parameter_kind kind;
     uint32_t bytes;    /* of a by-value parameter; 0 if unknown */
     uint32_t is_const; /* a pointer or image that the kernel only reads */
-    uint32_t reserved;
+    /* Of what a buffer parameter points to. 0 if unknown, and then it takes buffer_alignment. */
+    uint32_t alignment;
 } clcuda_parameter;
 
 /* Lent by a program or kernel, and valid as long as it is. Later versions only append fields. */

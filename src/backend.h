@@ -269,7 +269,8 @@ typedef struct clc_backend {
     bool (*reach_peer)(void *context, void *peer);
     /* Comes before the first view of `memory`. NULL where there is nothing to do. */
     clcuda_status (*prepare_for_views)(void *context, clc_memory memory);
-    /* An aligned part of `memory`, for kernels. Destroying one does not disturb work in flight. */
+    /* A part of `memory`, for kernels; for one that is not aligned, see core/shift.h. Destroying
+     * one does not disturb work in flight. */
     clcuda_status (*view_create)(clc_memory memory, size_t offset, size_t bytes, clc_memory *view);
     void (*view_destroy)(clc_memory view);
     clcuda_status (*pinned_create)(void *context, size_t bytes, void **pinned, void **data);

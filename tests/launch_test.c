@@ -164,7 +164,8 @@ START_TEST(a_kernel_takes_an_aligned_view) {
     CLCUDA_AUTO(buffer) root = zeros(3 * step);
     CLCUDA_AUTO(buffer) askew = clcuda_buffer_create_view(root, step - 4, 2 * step);
     clcuda_buffer *aligned = clcuda_buffer_create_view(askew, 4, 8);
-    EXPECT_FAILURE(CLCUDA_LAUNCH(add, queue, ONE, askew, 1), INVALID_ARGUMENT, "alignment");
+    CLCUDA_AUTO(buffer) inside_an_int = clcuda_buffer_create_view(root, 2, 8);
+    EXPECT_FAILURE(CLCUDA_LAUNCH(add, queue, ONE, inside_an_int, 1), INVALID_ARGUMENT, "alignment");
     CLCUDA_LAUNCH(add, queue, clcuda_range_1d(2, 1), aligned, 7);
     clcuda_buffer_release(aligned);
     EXPECT_INTS(askew, 0, 7, 7, 0);

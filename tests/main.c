@@ -55,6 +55,7 @@ static int run_device_tests(const char *target, bool may_skip) {
         add_buffer_tests(suite);
         add_host_call_tests(suite);
         add_across_tests(suite);
+        add_offset_tests(suite);
         add_memory_tests(suite);
         add_program_tests(suite);
         add_binary_tests(suite);

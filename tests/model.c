@@ -106,8 +106,7 @@ static command choose_command(model *m) {
                      m, m->play->runs_only_mix_in || below(m, 4) ? RUNNING_SUM : SORT + 1),
                  .pattern_bytes = (size_t)1 << below(m, 5)};
     randomise(m, c.pattern, sizeof c.pattern);
-    const bool is_aligned = (to->offset | from->offset) % info->buffer_alignment == 0;
-    if (c.kind == MIX_IN && (!is_aligned || to->memory == from->memory))
+    if (c.kind == MIX_IN && to->memory == from->memory)
         c.kind = COPY;
     if (c.kind != COPY && c.kind != MIX_IN)
         from = to;

@@ -116,6 +116,7 @@ void add_queue_tests(Suite *suite);
 void add_buffer_tests(Suite *suite);
 void add_host_call_tests(Suite *suite);
 void add_across_tests(Suite *suite);
+void add_offset_tests(Suite *suite);
 void add_memory_tests(Suite *suite);
 void add_program_tests(Suite *suite);
 void add_binary_tests(Suite *suite);

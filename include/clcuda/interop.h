@@ -72,8 +72,7 @@ CLCUDA_API clcuda_context *clcuda_context_wrap(clcuda_device *device, void *nati
 CLCUDA_API clcuda_queue *clcuda_queue_wrap(clcuda_context *context, void *native, unsigned flags);
 /* On CUDA and HIP an event is a point in time, like a marker, and its elapsed time is 0. */
 CLCUDA_API clcuda_event *clcuda_event_wrap(clcuda_context *context, void *native, unsigned flags);
-/* `flags` may have CLCUDA_BUFFER_* bits too. As with a view, your kernels need a pointer that is a
- * multiple of the device's buffer_alignment. */
+/* `flags` may have CLCUDA_BUFFER_* bits too. Kernels take it as they do a view. */
 CLCUDA_API clcuda_buffer *clcuda_buffer_wrap(clcuda_context *context, void *native, size_t bytes,
                                              unsigned flags);
 

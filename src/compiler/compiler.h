@@ -44,6 +44,7 @@ typedef struct clc_unit {
     bool reads_more;    /* the compiler may read files of the user's that are not in here */
     size_t
         stack_bytes; /* for the compiler; 0 if the source is so shallow that any thread's will do */
+    bool shifts_buffers;          /* as in pass/shift.c; then the text is ours */
     bool has_twins, merges_twins; /* as in preprocess.h */
     /* C++ kernels as the source spells them, found without preprocessing: only good for the
      * names of parameters and types. `likely` are those that the result will surely hold. */

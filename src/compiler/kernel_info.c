@@ -35,6 +35,16 @@ static const char *type_name(clt_tree *tree, const clt_type *type) {
                                           : "unsigned *";
 }
 
+static uint32_t alignment_behind(clt_tree *tree, const clt_type *pointer) {
+    const clt_type *element = pointer->of;
+    while (element->kind == CLT_ARRAY)
+        element = element->of;
+    const bool has_size =
+        element->record ? element->record->is_complete
+                        : clt_is_arithmetic(clt_lane(element)) || element->kind == CLT_POINTER;
+    return has_size ? (uint32_t)clt_alignment(tree, pointer->of) : element->kind == CLT_VOID;
+}
+
 static clcuda_parameter describe_parameter(clt_tree *tree, clt_field field) {
     const clt_type *type = field.type;
     if (type->reference)
@@ -44,6 +54,8 @@ static clcuda_parameter describe_parameter(clt_tree *tree, clt_field field) {
     clcuda_parameter parameter = {.name = field.name ? field.name->text : "",
                                   .type = type_name(tree, type),
                                   .kind = kind_of(type)};
+    if (parameter.kind == CLCUDA_PARAMETER_BUFFER)
+        parameter.alignment = alignment_behind(tree, type);
     if (type->kind == CLT_POINTER)
         parameter.is_const = (clt_qualifiers(type->of) & (CLT_CONST | CLT_CONSTANT)) != 0;
     else if (clt_is_image(type))

@@ -36,7 +36,8 @@ static clcuda_status start(preparation *work, const clc_capabilities *device, bo
         .finder = &work->finder,
         .predefined = clc_predefine(device, for_driver, unit),
         .definitions = unit->options.definitions,
-        .value_of = for_driver && !unit->is_checked ? NULL : clc_undefined_value,
+        .value_of =
+            for_driver && !unit->is_checked && !unit->shifts_buffers ? NULL : clc_undefined_value,
         .merges_twins = unit->merges_twins};
     return work->job.predefined ? clc_reader_run(work->reader, start_reading, work)
                                 : CLC_NO_MEMORY();

@@ -38,6 +38,7 @@ typedef struct clc_kernel_info {
      */
     bool is_cuda_c, takes_shared, takes_variables;
     size_t most_work_items; /* in a group; 0 leaves that to the driver */
+    bool takes_shifts;      /* as in pass/shift.c; the core sets this, and it is never saved */
 } clc_kernel_info;
 
 /* The buffer that stands for a program's variables, where the device's language has none. */

@@ -67,6 +67,8 @@ static void lower_and_print(translation *job, const clt_check_job *checks) {
         clt_print_cxx(tree, &job->printed);
     } else {
         clt_lower_for_opencl_c(tree, checks, &job->unit->arena, &job->unit->variables);
+        if (job->unit->shifts_buffers)
+            clt_shift_buffers(tree);
         clt_print_opencl_c(tree, &job->printed);
     }
     write_text(job);

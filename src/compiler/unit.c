@@ -8,7 +8,8 @@ static clcuda_status prepare(clc_sources *sources, const clc_capabilities *devic
     clcuda_language language = sources->language;
     if (language == CLCUDA_LANGUAGE_DETECT)
         CLC_TRY(clc_detect_language(reader, sources, &language));
-    const bool is_left_to_device = device->language == language && !unit->is_checked;
+    const bool is_left_to_device =
+        device->language == language && !unit->is_checked && !unit->shifts_buffers;
     if (language == CLCUDA_LANGUAGE_CUDA_CXX)
         return is_left_to_device ? clc_prepare_cxx(reader, sources, unit)
                                  : clc_prepare_cuda_c(reader, sources, device, unit);
@@ -24,6 +25,7 @@ static clcuda_status attempt(clc_sources *sources, const clc_capabilities *devic
                              clc_text *log, bool *twins_clash) {
     unit->name = sources->main.name;
     unit->instances = sources->instances;
+    unit->shifts_buffers = sources->shifts_buffers;
     unit->further = clc_arena_alloc(&unit->arena, sources->units.count * sizeof *unit->further);
     if (!unit->further)
         return CLC_NO_MEMORY();

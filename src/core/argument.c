@@ -100,11 +100,15 @@ static clcuda_status check_buffer(const clcuda_context *context, const clcuda_pa
                                   "the buffer is NULL; for a null pointer pass clcuda_arg_null()");
     if (buffer->context != context)
         return clc_wrong_context(buffer->context, "buffer", context);
-    if (!buffer->aligned)
-        return CLC_FAIL(CLCUDA_ERROR_INVALID_ARGUMENT,
-                        "the view starts at offset %zu, which is not a multiple of the device's "
-                        "buffer alignment of %u bytes",
-                        buffer->offset, clc_info(context)->buffer_alignment);
+    const uint32_t alignment =
+        parameter->alignment ? parameter->alignment : clc_info(context)->buffer_alignment;
+    if (!buffer->aligned && buffer->offset % alignment)
+        return CLC_FAIL(
+            CLCUDA_ERROR_INVALID_ARGUMENT,
+            "the view starts at offset %zu, which is not a multiple of %s of %u bytes%s",
+            buffer->offset,
+            parameter->alignment ? "the type's alignment" : "the device's buffer alignment",
+            alignment, parameter->alignment ? "" : ", and the type's is not known");
     if (parameter->is_const && (buffer->flags & CLCUDA_BUFFER_WRITE_ONLY))
         return CLC_FAIL(CLCUDA_ERROR_INVALID_ARGUMENT,
                         "the kernel only reads it, but the buffer is write-only");

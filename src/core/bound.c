@@ -25,28 +25,34 @@ void clc_admit_larger_groups(clcuda_kernel *kernel) {
 
 clcuda_status clc_unbounded_program(clcuda_program *program, clcuda_program **result) {
     if (program->group_bound && !program->unbounded)
-        CLC_TRY(clc_program_build_again(program, program->checks, &program->unbounded));
+        CLC_TRY(clc_program_build_again(program, program->checks, false, &program->unbounded));
     *result = program->group_bound ? program->unbounded : program;
     return CLCUDA_OK;
 }
 
-static clcuda_status open_unbounded(clcuda_kernel *kernel) {
+static clcuda_status open_second(const clcuda_kernel *kernel, _Atomic(clcuda_kernel *) *slot,
+                                 clc_second_build *build) {
     clcuda_program *program = NULL;
     clcuda_kernel *opened = NULL;
-    CLC_TRY(clc_unbounded_program(kernel->program, &program));
+    CLC_TRY(build(kernel->program, &program));
     CLC_TRY(clc_kernel_create(program, kernel->info->signature.name, &opened));
-    atomic_store(&kernel->unbounded, opened);
+    atomic_store(slot, opened);
+    return CLCUDA_OK;
+}
+
+clcuda_status clc_second_kernel(const clcuda_kernel *kernel, _Atomic(clcuda_kernel *) *slot,
+                                clc_second_build *build, void **native) {
+    if (!atomic_load(slot)) {
+        clc_lock(&kernel->program->lock);
+        const clcuda_status status =
+            atomic_load(slot) ? CLCUDA_OK : open_second(kernel, slot, build);
+        clc_unlock(&kernel->program->lock);
+        CLC_TRY(status);
+    }
+    *native = atomic_load(slot)->native;
     return CLCUDA_OK;
 }
 
 clcuda_status clc_unbounded_kernel(clcuda_kernel *kernel, void **native) {
-    if (!atomic_load(&kernel->unbounded)) {
-        clc_lock(&kernel->program->lock);
-        const clcuda_status status =
-            atomic_load(&kernel->unbounded) ? CLCUDA_OK : open_unbounded(kernel);
-        clc_unlock(&kernel->program->lock);
-        CLC_TRY(status);
-    }
-    *native = atomic_load(&kernel->unbounded)->native;
-    return CLCUDA_OK;
+    return clc_second_kernel(kernel, &kernel->unbounded, clc_unbounded_program, native);
 }

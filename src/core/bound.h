@@ -17,4 +17,9 @@ clcuda_status clc_unbounded_program(clcuda_program *program, clcuda_program **re
 /* The back end's kernel for groups above `kernel->group_bound`. */
 clcuda_status clc_unbounded_kernel(clcuda_kernel *kernel, void **native);
 
+/* The back end's kernel from any second build, which `slot` keeps. `build` is as the one above. */
+typedef clcuda_status clc_second_build(clcuda_program *program, clcuda_program **result);
+clcuda_status clc_second_kernel(const clcuda_kernel *kernel, _Atomic(clcuda_kernel *) *slot,
+                                clc_second_build *build, void **native);
+
 #endif

@@ -298,7 +298,7 @@ clcuda_status clc_program_compile(clcuda_program *program) {
     return status == CLCUDA_ERROR_BUILD ? quote_log(program) : status;
 }
 
-clcuda_status clc_program_build_again(const clcuda_program *program, bool with_checks,
+clcuda_status clc_program_build_again(const clcuda_program *program, bool with_checks, bool shifts,
                                       clcuda_program **result) {
     clcuda_program *second = NULL;
     CLC_TRY(clc_program_create(program->context, true, &second));
@@ -307,6 +307,7 @@ clcuda_status clc_program_build_again(const clcuda_program *program, bool with_c
     second->sources = program->sources;
     second->sources.arena = (clc_arena){0};
     second->sources.sealed = true;
+    second->sources.shifts_buffers = shifts;
     second->sources.checking = with_checks ? CLC_CHECK_ALWAYS : CLC_CHECK_NEVER;
     clcuda_status status = clc_program_compile(second);
     if (!status && with_checks && !second->checks) /* its launches would pass other parameters */
@@ -408,7 +409,7 @@ static clcuda_status save(clcuda_program *program, bool with_sources, clc_arena 
 clcuda_status clc_program_save(clcuda_program *program, bool with_sources, clc_bytes *binary) {
     clcuda_program *unchecked = NULL;
     if (program->checks)
-        CLC_TRY(clc_program_build_again(program, false, &unchecked));
+        CLC_TRY(clc_program_build_again(program, false, false, &unchecked));
     const clcuda_status status =
         save(unchecked ? unchecked : program, with_sources, &program->code.arena, binary);
     clcuda_program_release(unchecked);

@@ -8,8 +8,8 @@
 
 clcuda_status clc_program_compile(clcuda_program *program);
 /* Builds a built program's sources once more, for groups of any size, and with checks or without.
- * The result borrows from it. */
-clcuda_status clc_program_build_again(const clcuda_program *program, bool with_checks,
+ * For `shifts` see shift.h. The result borrows from it. */
+clcuda_status clc_program_build_again(const clcuda_program *program, bool with_checks, bool shifts,
                                       clcuda_program **result);
 clcuda_status clc_program_restore(clcuda_program *program, const void *binary, size_t bytes);
 /* Makes program->code runnable. `native` is its module if the back end has loaded it already. */

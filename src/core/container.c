@@ -96,7 +96,8 @@ static void put_kernel(clc_text *out, const clc_kernel_info *kernel) {
         put_string(out, parameter->name);
         put_string(out, parameter->type);
         put_number(out, parameter->kind);
-        put_number(out, parameter->bytes);
+        put_number(out, parameter->kind == CLCUDA_PARAMETER_BUFFER ? parameter->alignment
+                                                                   : parameter->bytes);
         put_number(out, parameter->is_const);
     }
 }
@@ -222,7 +223,10 @@ static void get_kernel(cursor *in, clc_kernel_list *kernels) {
         parameters[i] = (clcuda_parameter){.name = get_string(in)};
         parameters[i].type = get_string(in);
         parameters[i].kind = (clcuda_parameter_kind)get_number(in, CLCUDA_PARAMETER_IMAGE_2D_ARRAY);
-        parameters[i].bytes = (uint32_t)get_number(in, UINT32_MAX);
+        const uint32_t bytes = (uint32_t)get_number(in, UINT32_MAX);
+        const bool is_buffer = parameters[i].kind == CLCUDA_PARAMETER_BUFFER;
+        parameters[i].bytes = is_buffer ? 0 : bytes;
+        parameters[i].alignment = is_buffer ? bytes : 0;
         parameters[i].is_const = (uint32_t)get_number(in, 1);
     }
     if (!in->status)

@@ -149,8 +149,8 @@ struct clcuda_buffer {
     clc_block *block; /* NULL if the root is empty */
     size_t offset, bytes;
     unsigned flags;
-    bool aligned;        /* kernels may take it */
-    clc_memory argument; /* what they are given */
+    bool aligned;        /* to buffer_alignment */
+    clc_memory argument; /* what kernels are given */
     clc_list mappings;   /* of a root and its views, under the context's lock */
 };
 
@@ -205,6 +205,7 @@ struct clcuda_program {
     size_t group_bound;                   /* these three as in bound.h */
     clcuda_program *unbounded;
     bool is_second_build;
+    clcuda_program *shifting;           /* see shift.h */
     clc_checks *checks;                 /* NULL unless it is checked */
     _Atomic(clcuda_buffer *) variables; /* see variables.h; not under the lock */
 };
@@ -219,7 +220,7 @@ struct clcuda_kernel {
     clc_kernel_limits limits;
     bool takes_images;
     size_t group_bound; /* the largest group that `native` takes; see bound.h */
-    _Atomic(clcuda_kernel *) unbounded;
+    _Atomic(clcuda_kernel *) unbounded, shifting;
     clc_mutex lock;      /* guards `stored` */
     clcuda_arg stored[]; /* from clcuda_kernel_set_arg; owns its buffers and bytes */
 };

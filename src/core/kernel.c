@@ -86,6 +86,7 @@ void clcuda_kernel_release(clcuda_kernel *kernel) {
     if (!kernel || !clc_drop(&kernel->references))
         return;
     clcuda_kernel_release(atomic_load(&kernel->unbounded));
+    clcuda_kernel_release(atomic_load(&kernel->shifting));
     kernel->program->context->backend->kernel_destroy(kernel->native);
     for (size_t i = 0; i < kernel->info->signature.parameter_count; i++)
         clc_argument_drop(&kernel->stored[i]);

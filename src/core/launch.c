@@ -4,6 +4,7 @@
 
 #include "core/bound.h"
 #include "core/checked_launch.h"
+#include "core/shift.h"
 
 #include <inttypes.h>
 
@@ -61,14 +62,19 @@ clcuda_status clc_prepare_launch(clcuda_kernel *kernel, const clcuda_range *rang
     CLC_TRY(clc_resolve_range(kernel, range, &command->launch));
     const clcuda_context *context = kernel->program->context;
     uint64_t local_bytes = range->shared_bytes; /* never beside local arguments */
+    bool is_usual = true;
     for (size_t i = 0; i < count; i++) {
-        if (!clc_resolve_usual(context, &signature->parameters[i], &args[i], &values[i]))
-            CLC_TRY(clc_resolve_argument(kernel, i, &args[i], &values[i]));
+        if (clc_resolve_usual(context, &signature->parameters[i], &args[i], &values[i]))
+            continue;
+        is_usual = false;
+        CLC_TRY(clc_resolve_argument(kernel, i, &args[i], &values[i]));
         if (args[i].kind == CLCUDA_ARG_LOCAL)
             local_bytes =
                 add_saturating(clc_place_local(local_bytes, values[i].bytes), values[i].bytes);
     }
     CLC_TRY(clc_check_local_memory(kernel, local_bytes));
+    if (!is_usual)
+        CLC_TRY(clc_shift_if_needed(kernel, args, count, &command->launch.kernel));
     command->launch.value_count = add_hidden_values(kernel, range->shared_bytes, values, count);
     const size_t *local = command->launch.local;
     if (local[0] * local[1] * local[2] > kernel->group_bound)

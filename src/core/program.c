@@ -74,6 +74,7 @@ void clcuda_program_release(clcuda_program *program) {
     if (!program || !clc_drop(&program->references))
         return;
     clcuda_program_release(program->unbounded);
+    clcuda_program_release(program->shifting);
     clcuda_buffer_release(atomic_load(&program->variables));
     if (program->module) {
         clc_retire(program->context, &program->module->resource);

@@ -99,17 +99,27 @@ cl_kernel clc_cl_kernel_handle(const void *kernel) {
     return ((const kernel_set *)kernel)->lanes[0].kernel;
 }
 
-/* Puts a sub-buffer in the place of `value`, if that is a view. */
-static clcuda_status open_view(lane *l, clc_value *value) {
+static const clc_cl_view *view_in(const clc_value *value) {
     clc_memory memory = 0;
     memcpy(&memory, value->data, sizeof memory);
-    const clc_cl_view *view = clc_cl_view_of(memory);
+    return clc_cl_view_of(memory);
+}
+
+/* How far into its sub-buffer a view starts. */
+static cl_uint shift_of(const clc_cl_queue *queue, const clc_cl_view *view) {
+    return view ? (cl_uint)(view->region.origin % queue->context->spec->info.buffer_alignment) : 0;
+}
+
+/* Puts a sub-buffer in the place of `value`, if that is a view. */
+static clcuda_status open_view(const clc_cl_queue *queue, lane *l, clc_value *value) {
+    const clc_cl_view *view = view_in(value);
     if (!view)
         return CLCUDA_OK;
+    const cl_uint shift = shift_of(queue, view);
+    const cl_buffer_region region = {view->region.origin - shift, view->region.size + shift};
     cl_int code = CL_SUCCESS;
     cl_mem *part = &l->parts[l->part_count];
-    *part =
-        clc_cl.CreateSubBuffer(view->parent, 0, CL_BUFFER_CREATE_TYPE_REGION, &view->region, &code);
+    *part = clc_cl.CreateSubBuffer(view->parent, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &code);
     CLC_TRY(clc_cl_check(code, "clCreateSubBuffer"));
     l->part_count++;
     value->data = part;
@@ -125,9 +135,21 @@ static clcuda_status set_argument(const clc_cl_queue *queue, lane *l, cl_uint in
     } else if (clc_is_image_parameter(kind)) {
         value.bytes = sizeof(cl_mem); /* its first member */
     } else if (kind == CLCUDA_PARAMETER_BUFFER) {
-        CLC_TRY(open_view(l, &value));
+        CLC_TRY(open_view(queue, l, &value));
     }
     return CLC_CL(SetKernelArg, l->kernel, index, value.bytes, value.data);
+}
+
+static clcuda_status set_shifts(const clc_cl_queue *queue, const lane *l,
+                                const clcuda_signature *signature, const clc_launch *launch) {
+    cl_uint index = (cl_uint)launch->value_count;
+    for (size_t i = 0; i < signature->parameter_count; i++) {
+        if (signature->parameters[i].kind != CLCUDA_PARAMETER_BUFFER)
+            continue;
+        const cl_uint shift = shift_of(queue, view_in(&launch->values[i]));
+        CLC_TRY(CLC_CL(SetKernelArg, l->kernel, index++, sizeof shift, &shift));
+    }
+    return CLCUDA_OK;
 }
 
 static clcuda_status set_and_enqueue(const kernel_set *set, lane *l, const clc_cl_queue *queue,
@@ -151,6 +173,8 @@ static clcuda_status set_and_enqueue(const kernel_set *set, lane *l, const clc_c
     for (size_t i = signature->parameter_count; i < launch->value_count; i++)
         CLC_TRY(CLC_CL(SetKernelArg, l->kernel, (cl_uint)i, launch->values[i].bytes,
                        launch->values[i].data));
+    if (set->info->takes_shifts)
+        CLC_TRY(set_shifts(queue, l, signature, launch));
     const size_t *local = launch->local;
     const bool shifted = launch->offset[0] | launch->offset[1] | launch->offset[2];
     const clcuda_status status =

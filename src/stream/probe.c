@@ -110,6 +110,7 @@ static clcuda_parameter decode(clc_arena *arena, uint32_t word, const clcuda_par
     if (word & POINTER) {
         parameter.kind = CLCUDA_PARAMETER_BUFFER;
         parameter.is_const = (word & CONSTANT) != 0;
+        parameter.alignment = word >> SIZE_SHIFT;
     } else {
         parameter.bytes = word >> SIZE_SHIFT;
         parameter.kind = !type                   ? CLCUDA_PARAMETER_AGGREGATE

@@ -348,6 +348,14 @@ static bool copy_across(const fixture *f) {
     return starts_with(f, here, "abab");
 }
 
+static bool launch_at_an_offset(const fixture *f) {
+    CLCUDA_AUTO(kernel) kernel = mix_in_of(clcuda_program_create(f->context, kernel_mix_cl), NULL);
+    CLCUDA_AUTO(buffer) out = clcuda_buffer_create_from_host(f->context, 3, 0, "x\1\2");
+    CLCUDA_AUTO(buffer) view = clcuda_buffer_create_view(out, 1, 2);
+    CLCUDA_LAUNCH(kernel, f->queue, clcuda_range_1d(32, 32), view, f->ones, 2, 'a' - 4);
+    return starts_with(f, out, "xad");
+}
+
 const step workload[] = {
     {"opening", open_again},
     {"compiling", compile},
@@ -362,6 +370,7 @@ const step workload[] = {
     {"wrapping", borrow},
     {"checks", use_checks},
     {"shared memory", share_memory},
+    {"offsets", launch_at_an_offset},
     {"host calls", wait_on_the_host},
     {"copies across", copy_across},
     {"native code", load_native_code},

@@ -64,9 +64,25 @@ template <class T> struct parameter<const T *> {
     enum : unsigned { code = POINTER | CONSTANT | unsigned(named<T>::code) };
 };
 
+// A value's size, and for a pointer the alignment of what it points to, or 0 if that is incomplete.
+template <class T, class = void> struct aligned {
+    enum : unsigned { bytes = 0 };
+};
+template <> struct aligned<void> {
+    enum : unsigned { bytes = 1 };
+};
+template <class T> struct aligned<T, decltype(void(sizeof(T)))> {
+    enum : unsigned { bytes = alignof(T) };
+};
+template <class T> struct measured {
+    enum : unsigned { bytes = sizeof(T) };
+};
+template <class T> struct measured<T *> : aligned<T> {};
+template <class T> struct measured<const T *> : aligned<T> {};
+
 template <class... T> struct signature {
     unsigned words[1 + sizeof...(T)] = {1 + sizeof...(T),
-                                        (unsigned(sizeof(T)) << 8 | parameter<T>::code)...};
+                                        (unsigned(measured<T>::bytes) << 8 | parameter<T>::code)...};
 };
 
 template <class... T> __device__ signature<T...> of(void (*)(T...));
