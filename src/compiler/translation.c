@@ -93,6 +93,7 @@ static void translate(void *state) {
                            .instances = unit->instances};
     clt_check_job checks = {.table = &unit->faults, .arena = &unit->arena};
     tree->version = unit->is_cuda_c && writes_cxx(job) ? 200 : clc_options_version(&unit->options);
+    tree->has_warps = device && device->takes_ptx;
     tree->has_generic_space =
         tree->version == 200 ||
         (tree->version > 200 &&

@@ -45,19 +45,30 @@ int __syncthreads_and(int predicate) {
 
 // ---- How lanes meet. Each offers a word, and may then take those of any others. ----
 
-#ifdef __CLCUDA_HAS_WARPS__
+#ifdef __CLCUDA_PTX__
 void __clcuda_offer(unsigned word) {}
 unsigned __clcuda_take(unsigned mask, unsigned own, unsigned lane) {
-    return __opencl___clcuda_warp_shuffle(mask, own, lane);
+    unsigned taken;
+    asm volatile("shfl.sync.idx.b32 %0, %1, %2, 31, %3;"
+                 : "=r"(taken)
+                 : "r"(own), "r"(lane), "r"(mask));
+    return taken;
 }
 unsigned __ballot_sync(unsigned mask, int predicate) {
-    return __opencl___clcuda_warp_ballot(mask, predicate);
+    unsigned votes;
+    asm volatile("{ .reg .pred is_for; setp.ne.b32 is_for, %1, 0;"
+                 "vote.sync.ballot.b32 %0, is_for, %2; }"
+                 : "=r"(votes)
+                 : "r"(predicate), "r"(mask));
+    return votes;
 }
 unsigned __activemask() {
-    return __opencl___clcuda_warp_active();
+    unsigned lanes;
+    asm volatile("activemask.b32 %0;" : "=r"(lanes));
+    return lanes;
 }
 void __syncwarp(unsigned mask = ~0U) {
-    __opencl___clcuda_warp_sync(mask);
+    asm volatile("bar.warp.sync %0;" : : "r"(mask) : "memory");
 }
 #else
 __shared__ unsigned __clcuda_offers[__clcuda_most_threads];
@@ -179,7 +190,7 @@ __CLCUDA_REDUCTION(xor, unsigned, all ^ next)
 
 // ---- For each type, and the old forms, which work among the lanes that are active ----
 
-#ifdef __CLCUDA_HAS_WARPS__
+#ifdef __CLCUDA_PTX__
 #define __CLCUDA_ACTIVE __activemask()
 #else
 #define __CLCUDA_ACTIVE ~0U // which saves a meeting

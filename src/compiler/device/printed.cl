@@ -39,3 +39,13 @@ __CLCUDA_INLINE__ void cl_clear_bytes(__private uchar *bytes, size_t count) {
         bytes[i] = 0;
 }
 #define cl_clear(object) cl_clear_bytes((__private uchar *)(object), sizeof *(object))
+
+// For pass/meet.h. Only a change of the counter matters, so it needs no clearing.
+__CLCUDA_INLINE__ int cl_none_in_group(__local uint *counter, int is_one) {
+    const uint before = *counter;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (is_one)
+        *counter = before + 1;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return *counter == before;
+}

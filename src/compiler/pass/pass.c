@@ -98,6 +98,8 @@ void clt_lower_for_opencl_c(clt_tree *tree, const clt_check_job *checks, clc_are
         clt_infer_spaces(tree, checks ? checks->last_number : 0);
     if (tree->is_cuda)
         clt_apply(tree, clt_lower_printf_for_driver);
+    if (tree->is_cuda && !tree->has_warps)
+        clt_gather_work_items(tree, checks ? checks->last_number : 0);
     if (tree->is_cuda && clt_place_shared(tree))
         allow_inlining(tree);
     if (checks)

@@ -17,6 +17,7 @@ bool clt_place_shared(clt_tree *tree); /* returns whether there is any */
 void clt_move_large_tables(clt_tree *tree);
 void clt_place_variables(clt_tree *tree, clc_arena *arena, clc_variable_block *block);
 void clt_disguise_parameters(clt_tree *tree);
+void clt_gather_work_items(clt_tree *tree, unsigned last_root);
 void clt_rejoin_lanes(clt_tree *tree);
 void clt_broadcast_tables(clt_tree *tree);
 clt_rule clt_call_vendor, clt_lower_printf_for_driver;

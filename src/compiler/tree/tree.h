@@ -95,6 +95,7 @@ struct clt_tree {
 
     bool is_cuda;           /* the source is CUDA C, and not OpenCL C */
     bool has_generic_space; /* a pointer that names no address space is generic, and not private */
+    bool has_warps; /* barriers and warp functions work as in CUDA, whoever else comes to them */
     bool forbids_contraction;
     bool asks_for_spaces; /* some pointer is asked where it points */
 };

@@ -1,0 +1,218 @@
+/* Makes a body from an outline. One variable of each work-item holds the number of the spot that it
+ * waits for, and 0 while it is active. A function that may be entered idle takes it last. */
+#include "compiler/pass/meet.h"
+
+typedef struct {
+    clt_meetings *all;
+    clt_tree *tree;
+    const clt_step *steps;
+    clt_node *awaited;
+} writer;
+
+static clt_node *block_of(clt_tree *tree, clt_nodes statements) {
+    return clt_new_node(tree, CLT_BLOCK, NULL, statements.items, statements.count);
+}
+
+static clt_node *if_then(clt_tree *tree, clt_node *test, clt_node *statement) {
+    return CLT_NODE(tree, CLT_IF, NULL, test, CLT_NODE(tree, CLT_BLOCK, NULL, statement));
+}
+
+static clt_node *awaits(const writer *work, unsigned number) {
+    clt_tree *tree = work->tree;
+    return clt_binary(tree, CLT_EQUAL, clt_load(tree, work->awaited),
+                      clt_integer(tree, CLT_UINT, number));
+}
+
+static clt_node *await(const writer *work, unsigned number) {
+    return clt_assign(work->tree, work->awaited, clt_integer(work->tree, CLT_UINT, number));
+}
+
+static clt_node *label_of(clt_tree *tree, clt_spot *spot) {
+    clt_node *label = clt_jump_to(tree, spot);
+    label->kind = CLT_LABEL;
+    return label;
+}
+
+/* ---- Plain steps ---- */
+
+static clt_node *wait_for_spots(const writer *work, clt_node *node, clt_spot *skip) {
+    clt_tree *tree = work->tree;
+    for (size_t i = 0; i < node->count; i++)
+        if (node->operands[i])
+            node->operands[i] = wait_for_spots(work, node->operands[i], skip);
+    const clt_spot *spot = clt_spot_of(node);
+    if (!spot)
+        return node;
+    skip->is_awaited = true;
+    tree->place = node->place;
+    return CLT_NODE(tree, CLT_SEQUENCE, NULL, await(work, spot->number), clt_jump_to(tree, skip));
+}
+
+/* All that vary from `*position` on share one test. */
+static clt_node *for_the_active(const writer *work, size_t *position) {
+    clt_tree *tree = work->tree;
+    clt_spot *skip = clt_new_spot(tree);
+    clt_nodes statements = {0};
+    const clc_place place = tree->place;
+    for (; work->steps[*position].is_varying; ++*position) {
+        const clt_step *step = &work->steps[*position];
+        if (step->chooses_barrier)
+            clc_reader_remark(tree->reader, step->node->place, CLC_ADVICE,
+                              "if threads of one block take different branches here, those of the "
+                              "first pass all its __syncthreads() before the others start");
+        clt_node *statement = wait_for_spots(work, step->node, skip);
+        CLC_PUSH(tree->reader, statements, statement);
+    }
+    tree->place = place;
+    clt_node *guarded = CLT_NODE(tree, CLT_IF, NULL, awaits(work, 0), block_of(tree, statements));
+    return skip->is_awaited ? CLT_NODE(tree, CLT_SEQUENCE, NULL, guarded, label_of(tree, skip))
+                            : guarded;
+}
+
+/* ---- Meetings ---- */
+
+static bool is_scalar(const clt_type *type) {
+    return clt_is_arithmetic(type->kind) || type->kind == CLT_POINTER;
+}
+
+static clt_node *with_argument(clt_tree *tree, const clt_node *call, clt_node *last) {
+    clt_node *longer = clt_new_node(tree, CLT_CALL, call->type, NULL, call->count + 1);
+    memcpy(longer->operands, call->operands, call->count * sizeof(clt_node *));
+    longer->operands[call->count] = last;
+    longer->function = call->function;
+    return longer;
+}
+
+clt_node *clt_enter_active(clt_tree *tree, clt_node *node) {
+    return node->kind == CLT_CALL && node->count < node->function->parameters.count
+               ? with_argument(tree, node, clt_integer(tree, CLT_UINT, 0))
+               : node;
+}
+
+/* Idle work-items pass zero to the prelude's meetings, and for what they have not worked out: a
+ * driver may assume that no argument is unset. */
+static clt_node *meeting(const writer *work, const clt_step *step) {
+    clt_tree *tree = work->tree;
+    clt_node *call = step->node;
+    if (step->rejoin && call->kind == CLT_CALL) {
+        const clt_outline *callee = clt_facts_of_function(work->all, call->function)->outline;
+        for (size_t i = 0; i < call->count; i++) {
+            clt_node *argument = call->operands[i];
+            clt_node *zero = clt_integer(tree, CLT_INT, 0);
+            if (is_scalar(argument->type) && (!callee || clt_varies(work->all, argument, false)))
+                call->operands[i] = clt_choose(tree, awaits(work, 0), argument,
+                                               clt_convert(tree, zero, argument->type));
+        }
+        if (callee)
+            call = with_argument(tree, call, clt_load(tree, work->awaited));
+    }
+    return step->result ? clt_assign(tree, step->result->node, call) : call;
+}
+
+static clt_node *leave_if_all_idle(const writer *work, clt_spot *end) {
+    clt_tree *tree = work->tree;
+    clt_variable **counter = &work->all->poll_counter;
+    if (!*counter) {
+        *counter = clt_new_variable(tree, "", clt_qualify(tree, clt_basic(CLT_UINT), CLT_LOCAL),
+                                    CLT_IN_GROUP);
+        (*counter)->entity.is_defined = true;
+    }
+    clt_node *arguments[] = {clt_address(tree, (*counter)->node), awaits(work, 0)};
+    return if_then(tree,
+                   clt_library_call(tree, (clt_builtin){.symbol = "cl_none_in_group"},
+                                    clt_basic(CLT_INT), arguments, CLC_COUNT(arguments)),
+                   clt_jump_to(tree, end));
+}
+
+/* ---- Rows of steps ---- */
+
+static void write_steps(const writer *work, size_t position, size_t end, clt_nodes *out);
+
+static clt_node *loop_at(const writer *work, size_t position) {
+    clt_tree *tree = work->tree;
+    const clt_step *step = &work->steps[position];
+    /* What keeps it from going on for ever may be the test that has made all idle. */
+    clt_node *guard = step->rejoin && !step->is_polled && !step->is_counted
+                          ? leave_if_all_idle(work, step->spot)
+                          : NULL;
+    const clc_place place = tree->place;
+    clt_nodes body = {0};
+    write_steps(work, position + 1, step->spot->position, &body);
+    tree->place = place;
+    clt_node *loop = CLT_NODE(tree, CLT_LOOP, NULL, NULL, block_of(tree, body), NULL);
+    loop->unroll = step->node && !step->is_polled ? step->node->unroll : 0;
+    return guard ? CLT_NODE(tree, CLT_SEQUENCE, NULL, guard, loop) : loop;
+}
+
+static clt_node *spot_at(const writer *work, clt_spot *spot) {
+    clt_tree *tree = work->tree;
+    return spot->is_awaited ? CLT_NODE(tree, CLT_SEQUENCE, NULL, label_of(tree, spot),
+                                       if_then(tree, awaits(work, spot->number), await(work, 0)))
+                            : label_of(tree, spot);
+}
+
+/* Moves past the steps that it takes. NULL if they need no statement. */
+static clt_node *next_statement(const writer *work, size_t *position) {
+    const size_t start = *position;
+    const clt_step *step = &work->steps[start];
+    if (step->node)
+        work->tree->place = step->node->place;
+    if (step->is_varying)
+        return for_the_active(work, position);
+    *position = step->kind == CLT_LOOP_STEP ? step->spot->position : start + 1;
+    const clt_step *loop = &work->steps[step->loop];
+    switch (step->kind) {
+    case CLT_PLAIN_STEP: return step->node;
+    case CLT_MEETING_STEP: return meeting(work, step);
+    case CLT_SPOT_STEP: return spot_at(work, step->spot);
+    case CLT_LOOP_STEP: return loop_at(work, start);
+    case CLT_POLL_STEP: break;
+    }
+    return loop->is_polled ? leave_if_all_idle(work, loop->spot) : NULL;
+}
+
+static void write_steps(const writer *work, size_t position, size_t end, clt_nodes *out) {
+    while (position < end) {
+        clt_node *statement = next_statement(work, &position);
+        if (statement)
+            CLC_PUSH(work->tree->reader, *out, statement);
+    }
+}
+
+/* ---- Functions ---- */
+
+/* An outline also has fewer of the barriers that keep lanes in step. */
+static bool needs_rewriting(const clt_outline *outline) {
+    for (size_t i = 0; i < outline->steps.count; i++) {
+        const clt_step *step = &outline->steps.items[i];
+        if (step->kind == CLT_MEETING_STEP && (step->rejoin || clt_is_barrier(step->node)))
+            return true;
+    }
+    return false;
+}
+
+void clt_rewrite_outline(clt_meetings *all, clt_outline *outline) {
+    if (!needs_rewriting(outline))
+        return;
+    clt_tree *tree = all->tree;
+    clt_function *function = tree->function = outline->function;
+    const clt_variable *result = outline->result;
+    tree->place = function->entity.place;
+    for (size_t i = 0; i < outline->variables.count; i++)
+        CLC_PUSH(tree->reader, function->temporaries, outline->variables.items[i].variable);
+    const clt_variable *awaited = outline->is_entered_idle
+                                      ? clt_add_parameter(tree, "", clt_basic(CLT_UINT))
+                                      : clt_new_temporary(tree, clt_basic(CLT_UINT));
+    const writer work = {all, tree, outline->steps.items, awaited->node};
+    clt_nodes body = {0};
+    if (!outline->is_entered_idle)
+        CLC_PUSH(tree->reader, body, await(&work, 0));
+    if (result && is_scalar(result->entity.type))
+        CLC_PUSH(tree->reader, body, clt_assign(tree, result->node, clt_integer(tree, CLT_INT, 0)));
+    write_steps(&work, 1, outline->steps.count, &body);
+    if (result)
+        CLC_PUSH(tree->reader, body,
+                 CLT_NODE(tree, CLT_RETURN, NULL, clt_load(tree, result->node)));
+    function->body = block_of(tree, body);
+    tree->function = NULL;
+}
