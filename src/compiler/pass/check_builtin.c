@@ -70,6 +70,12 @@ static clt_node *check_vector_access(clt_checker *checker, const clt_node *old) 
         clt_check_target(checker, &guard, pointer, fat, data, element * clt_lanes(data),
                          is_aligned ? stride : element);
     call->operands[last - 1] = clt_integer(tree, CLT_ULONG, 0);
+    if (is_named(old, "vstorea_half3")) { /* for which PoCL 3 and Intel write four halves */
+        clt_builtin *plain = CLC_NEW(tree->reader, clt_builtin);
+        *plain = *old->builtin;
+        plain->name = CLT_FORMAT(tree, "vstore%s", strchr(plain->name, '_'));
+        call->builtin = plain;
+    }
     return clt_after_steps(checker, &guard,
                            guard.is_write ? call : clt_or_zero(checker, &guard, call));
 }
