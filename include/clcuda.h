@@ -591,7 +591,7 @@ CLCUDA_API clcuda_status clcuda_image_fill_async(clcuda_image *image, clcuda_que
 typedef enum clcuda_language {
     CLCUDA_LANGUAGE_DETECT = 0, /* C++ if the source holds __global__ outside comments */
     CLCUDA_LANGUAGE_OPENCL_C = 1,
-    CLCUDA_LANGUAGE_CUDA_CXX = 2, /* CUDA or HIP C++; refused on OpenCL */
+    CLCUDA_LANGUAGE_CUDA_CXX = 2, /* CUDA or HIP C++; on OpenCL, a subset */
     CLCUDA_LANGUAGE_FORCE_32 = 0x7fffffff
 } clcuda_language;
 
@@ -676,8 +676,8 @@ CLCUDA_API clcuda_status clcuda_program_build(clcuda_program *program, const cha
 /* The latest build's warnings and errors, or "". Valid until the next build. */
 CLCUDA_API const char *clcuda_program_build_log(clcuda_program *program);
 
-/* What the latest build gave the device's compiler: on CUDA and HIP, OpenCL C translated to C++.
- * Units that it gets apart follow each other.
+/* What the latest build gave the device's compiler: on CUDA and HIP, OpenCL C translated to C++,
+ * and on OpenCL the reverse. Units that it gets apart follow each other.
  * "" if it did not get that far, or the program came from a binary. Valid until the next build. */
 CLCUDA_API const char *clcuda_program_compiled_source(clcuda_program *program);
 

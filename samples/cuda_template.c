@@ -1,4 +1,4 @@
-/* A kernel in native CUDA C++, for CUDA and HIP: a template, with dynamic shared memory. */
+/* A kernel in CUDA C++, on any back end: a template, with dynamic shared memory. */
 #include <clcuda.h>
 #include <stdio.h>
 
@@ -19,7 +19,7 @@ int main(void) {
     CLCUDA_AUTO(queue) queue = clcuda_queue_create(context, 0);
     CLCUDA_AUTO(program) program = clcuda_program_create(context, source);
     clcuda_program_add_instance(program, "running_sum<int>");
-    clcuda_program_build(program, NULL); /* on OpenCL, this says that the source is C++ */
+    clcuda_program_build(program, NULL);
     CLCUDA_AUTO(kernel) kernel = clcuda_kernel_create(program, "running_sum<int>");
 
     CLCUDA_AUTO(buffer) data = clcuda_buffer_create_from_host(context, sizeof values, 0, values);

@@ -246,7 +246,7 @@ END_TEST
 void add_cache_tests(Suite *suite) {
     TCase *tests = add_case(suite, "cache");
     tcase_add_checked_fixture(tests, use_own_folder, restore_settings);
-    tcase_add_loop_test(tests, an_edited_header_or_another_option_misses, 0, 1 + takes_cxx());
+    tcase_add_loop_test(tests, an_edited_header_or_another_option_misses, 0, 2);
     if (info->backend != CLCUDA_BACKEND_OPENCL)
         tcase_add_test(tests, a_header_that_a_macro_names_is_part_of_the_key);
     tcase_add_test(tests, processes_share_a_cold_cache_and_mend_a_damaged_entry);

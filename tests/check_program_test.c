@@ -101,17 +101,19 @@ START_TEST(a_stripped_binary_runs_unchecked_with_a_warning) {
 }
 END_TEST
 
-START_TEST(cxx_runs_unchecked_with_a_warning) {
+START_TEST(cxx_outside_the_subset_runs_unchecked_with_a_warning) {
     check_everything(true);
     for (int round = 0; round < 2; round++) { /* the second time, it comes from the cache */
         capture_standard_error();
         CLCUDA_AUTO(program)
-        program = built(
-            clcuda_program_create(context, "__global__ void answer(int *out) { *out = 3; }"), NULL);
+        program =
+            built(clcuda_program_create(
+                      context, "__global__ void answer(int *out) { *out = [] { return 3; }(); }"),
+                  NULL);
         ck_assert_int_eq(answer_of(program), 3);
         ck_assert_ptr_nonnull(clcuda_program_binary(program, NULL));
-        EXPECT_ONE_LINE("warning", "source: answer", "C++");
-        expect_warning_in_log(program, "C++");
+        EXPECT_ONE_LINE("warning", "source: answer", "lambda");
+        expect_warning_in_log(program, "lambda");
     }
 }
 END_TEST
@@ -184,7 +186,7 @@ void add_check_program_tests(Suite *suite) {
     tcase_add_test(tests, a_binary_has_no_checks_until_they_are_asked_for);
     tcase_add_test(tests, a_stripped_binary_runs_unchecked_with_a_warning);
     tcase_add_test(tests, takes_cxx()
-                              ? cxx_runs_unchecked_with_a_warning
+                              ? cxx_outside_the_subset_runs_unchecked_with_a_warning
                               : what_only_the_driver_can_read_runs_unchecked_with_a_warning);
     if (takes_cxx() && info->vendor == CLCUDA_VENDOR_NVIDIA)
         tcase_add_test(tests, what_the_compiler_refuses_with_checks_runs_without);

@@ -89,10 +89,10 @@ START_TEST(cxx_signatures_are_resolved_by_the_compiler) {
     CLCUDA_AUTO(program) program = clcuda_program_create(context, kernel_native_cu);
     clcuda_program_add_instance(program, "fill<int>");
     clcuda_program_add_instance(program, "&fill<float>");
-    static const char *const wanted[] = {
+    const char *const wanted[] = {
         "fill<float>(float *out, float value)",
         "fill<int>(int *out, int value)",
-        "from_macro(int *)",
+        takes_cxx() ? "from_macro(int *)" : "from_macro(int *out)", /* only our parser sees it */
         "mangled(float *out, float value, mode m, pair p)",
         "outer::inner(int *out)",
         "reverse(int *data, int count)",
@@ -114,9 +114,7 @@ START_TEST(an_instance_of_no_template_fails_the_build) {
 }
 END_TEST
 
-START_TEST(cxx_is_refused_by_name_on_opencl) {
-    CLCUDA_AUTO(program) program = clcuda_program_create(context, kernel_native_cu);
-    EXPECT_FAILURE(clcuda_program_build(program, NULL), UNSUPPORTED, "CUDA/HIP C++", "OpenCL");
+START_TEST(only_a_real_global_makes_source_cxx) {
     CLCUDA_AUTO(program)
     commented = clcuda_program_create(context, "/* __global__ */ kernel void k() {}");
     ck_assert_uint_eq(clcuda_program_kernel_count(built(commented, NULL)), 1);
@@ -166,17 +164,14 @@ END_TEST
 void add_compile_tests(Suite *suite) {
     TCase *tests = add_case(suite, "compile");
     tcase_add_test(tests, a_program_lists_its_kernels_by_name);
-    tcase_add_loop_test(tests, a_syntax_error_carries_the_log_with_the_users_file_and_line, 0,
-                        1 + takes_cxx());
+    tcase_add_loop_test(tests, a_syntax_error_carries_the_log_with_the_users_file_and_line, 0, 2);
     tcase_add_test(tests, a_missing_header_is_named);
     tcase_add_test(tests, bad_options_are_refused);
     tcase_add_test(tests, native_code_names_the_kernel);
-    if (takes_cxx()) {
-        tcase_add_test(tests, cxx_signatures_are_resolved_by_the_compiler);
-        tcase_add_test(tests, an_instance_of_no_template_fails_the_build);
-    } else {
-        tcase_add_test(tests, cxx_is_refused_by_name_on_opencl);
-    }
+    tcase_add_test(tests, cxx_signatures_are_resolved_by_the_compiler);
+    tcase_add_test(tests, an_instance_of_no_template_fails_the_build);
+    if (!takes_cxx())
+        tcase_add_test(tests, only_a_real_global_makes_source_cxx);
     if (!info->max_group_size) {
         tcase_add_test(tests, a_target_builds_and_runs_nothing);
         tcase_add_test(tests, the_environment_may_grow_between_builds);

@@ -77,12 +77,10 @@ START_TEST(the_threads_cuda_context_is_left_as_it_was) {
 END_TEST
 
 void add_cxx_tests(Suite *suite) {
-    if (!takes_cxx())
-        return;
     TCase *tests = add_case(suite, "cxx");
     tcase_add_test(tests, a_template_instance_opens_by_name);
     tcase_add_test(tests, kernels_need_no_extern_c);
-    if (info->vendor == CLCUDA_VENDOR_NVIDIA) {
+    if (takes_cxx() && info->vendor == CLCUDA_VENDOR_NVIDIA) {
         if (is_host_executor())
             skip("the toolkit's headers", "CUB's headers are written in PTX");
         else

@@ -101,10 +101,8 @@ END_TEST
 void add_fixture_tests(Suite *suite) {
     TCase *tests = add_case(suite, "fixtures");
     tcase_add_loop_test(tests, format_1_opens_whole, 0, 2);
-    if (takes_cxx()) {
-        tcase_add_test(tests, format_1_keeps_the_instances_of_a_template);
-        tcase_add_test(tests, format_2_keeps_the_units_of_cxx);
-    }
+    tcase_add_test(tests, format_1_keeps_the_instances_of_a_template);
+    tcase_add_test(tests, format_2_keeps_the_units_of_cxx);
     if (links_opencl_c() && takes_opencl_c_2() && (takes_cxx() || info->version_major >= 3))
         tcase_add_loop_test(tests, format_2_keeps_the_units_of_opencl_c_and_their_ragged_range, 0,
                             1 + has_their_target());

@@ -159,8 +159,8 @@ END_TEST
 
 void add_header_tests(Suite *suite) {
     TCase *tests = add_case(suite, "header");
-    tcase_add_loop_test(tests, two_headers_with_one_text_are_two_files, 0, 1 + takes_cxx());
-    tcase_add_loop_test(tests, copies_of_a_header_define_things_once, 0, 1 + takes_cxx());
+    tcase_add_loop_test(tests, two_headers_with_one_text_are_two_files, 0, 2);
+    tcase_add_loop_test(tests, copies_of_a_header_define_things_once, 0, 2);
     tcase_add_test(tests, one_file_is_read_once_by_whatever_path);
     tcase_add_loop_test(tests, a_header_that_is_skipped_does_not_count_against_the_limit, 0, 2);
     tcase_add_test(tests, a_header_is_read_again_unless_its_guard_covers_it_all);

@@ -327,7 +327,7 @@ void add_launch_tests(Suite *suite) {
     tcase_add_test(tests, a_global_offset_moves_the_ids);
     tests = add_case(suite, "local memory");
     tcase_add_test(tests, a_kernel_reports_and_uses_its_own_local_memory);
-    tcase_add_loop_test(tests, local_memory_works_up_to_the_devices_limit, 0, 1 + takes_cxx());
+    tcase_add_loop_test(tests, local_memory_works_up_to_the_devices_limit, 0, 2);
     if (info->local_memory >= 49152)
         tcase_add_loop_test(tests, a_kernel_may_declare_exactly_48_kib, 0, 2);
 }

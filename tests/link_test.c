@@ -182,11 +182,11 @@ START_TEST(errors_name_their_own_unit) {
     program = PROGRAM_OF(_i, caller, WORDS "__device__ int f(void) { return first; }",
                          WORDS "\n__device__ int g(void) { return second; }");
     const bool has_brackets =
-        _i == CLCUDA_LANGUAGE_CUDA_CXX && info->vendor == CLCUDA_VENDOR_NVIDIA;
+        _i == CLCUDA_LANGUAGE_CUDA_CXX && takes_cxx() && info->vendor == CLCUDA_VENDOR_NVIDIA;
     EXPECT_FAILURE(clcuda_program_build(program, NULL), BUILD, "first",
                    has_brackets ? "unit1(2)" : "unit1:2");
     /* A translation ends with the first unit that has errors. */
-    if (_i == CLCUDA_LANGUAGE_CUDA_CXX || !takes_cxx())
+    if ((_i == CLCUDA_LANGUAGE_CUDA_CXX) == takes_cxx())
         ck_assert(strstr(clcuda_program_build_log(program), has_brackets ? "unit2(3)" : "unit2:3"));
 }
 END_TEST
@@ -249,10 +249,8 @@ START_TEST(one_unit_with_a_cxx_kernel_makes_all_of_them_cxx) {
     clcuda_program_add_unit(program, "kernel", cxx_caller);
     if (links_cxx(device))
         expect_answer(program, 40);
-    else if (takes_cxx())
-        EXPECT_FAILURE(clcuda_program_build(program, NULL), UNSUPPORTED, "linking C++ units");
     else
-        EXPECT_FAILURE(clcuda_program_build(program, NULL), UNSUPPORTED, "CUDA/HIP C++");
+        EXPECT_FAILURE(clcuda_program_build(program, NULL), UNSUPPORTED, "linking C++ units");
 }
 END_TEST
 
@@ -307,9 +305,9 @@ void add_link_tests(Suite *suite) {
     if (links_cxx(device)) {
         add_language(tests, CLCUDA_LANGUAGE_CUDA_CXX);
         tcase_add_test(cxx_tests, cxx_units_share_variables_templates_and_shared_memory);
-        if (info->vendor == CLCUDA_VENDOR_NVIDIA)
+        if (takes_cxx() && info->vendor == CLCUDA_VENDOR_NVIDIA)
             tcase_add_test(cxx_tests, on_nvidia_a_result_or_variable_of_another_size_is_refused);
-    } else if (takes_cxx()) {
+    } else {
         skip("linking C++", "there is no linker for this device");
     }
 }

@@ -135,8 +135,6 @@ static void switch_to_cxx(void) {
 
 void add_program_tests(Suite *suite) {
     add_tests(add_case(suite, "program"));
-    if (!takes_cxx())
-        return;
     TCase *again = add_case(suite, "program in C++");
     tcase_add_unchecked_fixture(again, switch_to_cxx, NULL);
     add_tests(again);

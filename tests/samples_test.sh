@@ -22,6 +22,4 @@ if [[ $CLCUDA_DEVICE != *rusticl* ]]; then
     ./tomography "$picture" 96
     [[ $(head -n 1 "$picture") == 'P5 96 96 255' ]]
 fi
-if [[ $CLCUDA_DEVICE != opencl* ]]; then
-    [[ $(./cuda_template) == *$'\n0 1 3 6 10 15 21 28' ]]
-fi
+[[ $(./cuda_template) == $'running_sum<int>(int *data)\n0 1 3 6 10 15 21 28' ]]

@@ -143,7 +143,9 @@ bool links_opencl_c(void) {
 }
 
 bool links_cxx(clcuda_device *on) {
-    if (!takes_cxx() || is_host_executor()) /* whose code is for the CPU */
+    if (!takes_cxx()) /* the library links them */
+        return true;
+    if (is_host_executor()) /* whose code is for the CPU */
         return false;
     CLCUDA_AUTO(context) own = clcuda_context_create(on);
     CLCUDA_AUTO(program) program = clcuda_program_create(own, "__global__ void k() {}");

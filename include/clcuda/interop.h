@@ -49,8 +49,8 @@ CLCUDA_API void *clcuda_host_buffer_native(clcuda_host_buffer *buffer);
 CLCUDA_API void *clcuda_image_native(clcuda_image *image);
 CLCUDA_API void *clcuda_program_native(clcuda_program *program);
 /* On OpenCL our launches may set its arguments. On CUDA and HIP, a kernel from OpenCL C has a
- * hidden parameter: ask about it, but launch only those from C++. A checked kernel has hidden
- * parameters on every back end. */
+ * hidden parameter: ask about it, but launch only those from C++. On OpenCL, launch only those from
+ * OpenCL C. A checked kernel has hidden parameters on every back end. */
 CLCUDA_API void *clcuda_kernel_native(clcuda_kernel *kernel);
 /* NULL if the graph is empty, has a checked or a cooperative launch, or the driver has refused a
  * change of its arguments. The library then replays the commands itself. Its images move as for

@@ -129,4 +129,6 @@ void clc_describe_kernels(clt_tree *tree, bool is_translated, clc_unit *unit) {
                              clc_kernel_list_add(&unit->arena, &unit->kernels, &info));
         }
     }
+    if (tree->is_cuda)
+        clc_kernel_list_drop_namesakes(&unit->kernels, &tree->reader->log);
 }

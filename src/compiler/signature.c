@@ -1,7 +1,5 @@
 #include "compiler/signature.h"
 
-#include "base/text.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -57,6 +55,23 @@ static int compare_names(const void *a, const void *b) {
 void clc_kernel_list_sort(clc_kernel_list *list) {
     if (list->count)
         qsort(list->items, list->count, sizeof *list->items, compare_names);
+}
+
+void clc_kernel_list_drop_namesakes(clc_kernel_list *kernels, clc_text *log) {
+    clc_kernel_list_sort(kernels);
+    size_t kept = 0;
+    for (size_t first = 0, end = 0; first < kernels->count; first = end) {
+        const char *name = kernels->items[first].signature.name;
+        while (end < kernels->count && strcmp(kernels->items[end].signature.name, name) == 0)
+            end++;
+        if (end == first + 1)
+            kernels->items[kept++] = kernels->items[first];
+        else
+            clc_text_format(
+                log, "warning: several units have a kernel '%s', so that name opens none of them\n",
+                name);
+    }
+    kernels->count = kept;
 }
 
 static bool same_name(const char *a, const char *b) {

@@ -2,7 +2,7 @@
 #ifndef CLC_SIGNATURE_H
 #define CLC_SIGNATURE_H
 
-#include "base/arena.h"
+#include "base/text.h"
 
 /* OpenCL promises 1024 bytes of parameters, so portable kernels stay below this. */
 enum { CLC_MAX_PARAMETERS = 256 };
@@ -68,6 +68,8 @@ static inline clcuda_status clc_kernel_list_add_all(clc_arena *arena, clc_kernel
 const char *clc_variable_of_translation(const char *printed);
 
 void clc_kernel_list_sort(clc_kernel_list *list);
+/* Static kernels and overloads in different units may have one name. Sorts, too. */
+void clc_kernel_list_drop_namesakes(clc_kernel_list *kernels, clc_text *log);
 /* White space in a name does not count, so "fill< int >" finds "fill<int>". */
 const clc_kernel_info *clc_kernel_list_find(const clc_kernel_list *list, const char *name);
 

@@ -218,24 +218,6 @@ static clcuda_status compile_object(build *b, const clc_unit *unit, clc_code *co
     return status;
 }
 
-/* Static kernels and overloads in different units may have one name. */
-static void drop_namesakes(clc_kernel_list *kernels, clc_text *log) {
-    clc_kernel_list_sort(kernels);
-    size_t kept = 0;
-    for (size_t first = 0, end = 0; first < kernels->count; first = end) {
-        const char *name = kernels->items[first].signature.name;
-        while (end < kernels->count && strcmp(kernels->items[end].signature.name, name) == 0)
-            end++;
-        if (end == first + 1)
-            kernels->items[kept++] = kernels->items[first];
-        else
-            clc_text_format(
-                log, "warning: several units have a kernel '%s', so that name opens none of them\n",
-                name);
-    }
-    kernels->count = kept;
-}
-
 /* It goes on past a unit with errors, so that the log has those of all. `agree` says whether all
  * have warps of one size. */
 static clcuda_status compile_objects(build *b, clc_code *code, clc_link_object *objects,
@@ -270,7 +252,7 @@ static clcuda_status compile_and_link(build *b, clc_code *code) {
     }
     clc_link_job job = {&b->request, objects, count, .arena = &b->arena, .log = b->log};
     CLC_TRY(b->request.compiler->link(&job));
-    drop_namesakes(&code->kernels, b->log);
+    clc_kernel_list_drop_namesakes(&code->kernels, b->log);
     return keep(&code->arena, job.image, &code->image);
 }
 

@@ -13,9 +13,12 @@ static const char *show_space(unsigned space) {
 
 static const char *show_pointer(clt_tree *tree, const clt_type *type) {
     static const char *const signs[] = {"*", "&", "&&"};
+    const char *constness = clt_qualifiers(type->of) & CLT_CONST ? "const " : "";
+    if (tree->is_cuda && type->of->kind == CLT_POINTER)
+        return CLT_FORMAT(tree, "%s%s%s", clt_show(tree, type->of), constness,
+                          signs[type->reference]);
     return CLT_FORMAT(tree, "%s%s%s %s", tree->is_cuda ? "" : show_space(clt_space_of(type)),
-                      clt_qualifiers(type->of) & CLT_CONST ? "const " : "",
-                      clt_show(tree, type->of), signs[type->reference]);
+                      constness, clt_show(tree, type->of), signs[type->reference]);
 }
 
 static const char *show_plain(clt_tree *tree, const clt_type *type) {
