@@ -87,27 +87,33 @@ static size_t slice_pitch_of(const clcuda_image_info *image, const clc_image_sid
     return image->is_array ? host->rows.pitch : 0;
 }
 
+static clcuda_status copy_from_image(submission *s, const clc_image *image,
+                                     const clc_image_copy *copy) {
+    cl_mem source = clc_cl_mem(image->memory);
+    const size_t *origin = copy->from.origin;
+    const clc_image_side *to = &copy->to;
+    if (to->image)
+        return ENQUEUE(s, EnqueueCopyImage, source, clc_cl_mem(to->image->memory), origin,
+                       to->origin, copy->size, 0, NULL);
+    if (to->rows.host)
+        return ENQUEUE(s, EnqueueReadImage, source, CL_FALSE, origin, copy->size, to->rows.pitch,
+                       slice_pitch_of(&image->info, to), to->rows.host, 0, NULL);
+    return ENQUEUE(s, EnqueueCopyImageToBuffer, source, clc_cl_mem(to->rows.memory), origin,
+                   copy->size, to->rows.offset, 0, NULL);
+}
+
 static clcuda_status enqueue_image_copy(submission *s, const clc_image_copy *copy) {
     const clc_image_side *from = &copy->from;
-    const clc_image_side *to = &copy->to;
-    cl_mem source = clc_cl_mem(from->image ? from->image->memory : from->rows.memory);
-    cl_mem target = clc_cl_mem(to->image ? to->image->memory : to->rows.memory);
-    if (from->image && to->image)
-        return ENQUEUE(s, EnqueueCopyImage, source, target, from->origin, to->origin, copy->size, 0,
-                       NULL);
-    if (from->image && to->rows.host)
-        return ENQUEUE(s, EnqueueReadImage, source, CL_FALSE, from->origin, copy->size,
-                       to->rows.pitch, slice_pitch_of(&from->image->info, to), to->rows.host, 0,
-                       NULL);
     if (from->image)
-        return ENQUEUE(s, EnqueueCopyImageToBuffer, source, target, from->origin, copy->size,
-                       to->rows.offset, 0, NULL);
+        return copy_from_image(s, from->image, copy);
+    const clc_image *image = copy->to.image;
+    cl_mem target = clc_cl_mem(image->memory);
     if (from->rows.host)
-        return ENQUEUE(s, EnqueueWriteImage, target, CL_FALSE, to->origin, copy->size,
-                       from->rows.pitch, slice_pitch_of(&to->image->info, from), from->rows.host, 0,
+        return ENQUEUE(s, EnqueueWriteImage, target, CL_FALSE, copy->to.origin, copy->size,
+                       from->rows.pitch, slice_pitch_of(&image->info, from), from->rows.host, 0,
                        NULL);
-    return ENQUEUE(s, EnqueueCopyBufferToImage, source, target, from->rows.offset, to->origin,
-                   copy->size, 0, NULL);
+    return ENQUEUE(s, EnqueueCopyBufferToImage, clc_cl_mem(from->rows.memory), target,
+                   from->rows.offset, copy->to.origin, copy->size, 0, NULL);
 }
 
 static clcuda_status fill_at(submission *s, const clc_fill *fill, cl_mem memory, size_t offset,
