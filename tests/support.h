@@ -129,6 +129,7 @@ void add_group_size_tests(Suite *suite);
 void add_cxx_tests(Suite *suite);
 void add_portable_tests(Suite *suite);
 void add_cuda_kernels_tests(Suite *suite);
+void add_cuda_language_tests(Suite *suite);
 void add_lifetime_tests(Suite *suite);
 void add_language_tests(Suite *suite);
 void add_diagnostic_tests(Suite *suite);

@@ -146,6 +146,10 @@ clt_arguments clt_complete_arguments(clt_parser *parser, const clt_template *tem
 
 /* Where the template keeps that instance. It starts empty. */
 static clt_symbol *slot_of(clt_parser *parser, clt_template *template, clt_arguments arguments) {
+    if (template->instances->count >= CLC_MAX_INSTANCES)
+        clc_reader_fail(parser->tree->reader, parser->tree->place, CLCUDA_ERROR_LIMIT,
+                        "'%s' has more instances than the limit of %d; a recursion may have no end",
+                        template->shown, CLC_MAX_INSTANCES);
     return clt_bind_in(parser, template->instances,
                        clt_spell(parser, clt_arguments_key(parser, arguments)), CLT_IS_VALUE);
 }

@@ -136,6 +136,9 @@ static clt_node *define(clt_parser *parser, const declaration *declared) {
     if (lasts)
         return NULL;
     clt_refuse_destructor(parser, type);
+    /* Only its name is const: constructors write to it, and a field may be mutable. */
+    if (clt_element_type(type)->record && !variable->start)
+        variable->entity.type = clt_without(tree, type, CLT_CONST);
     const bool is_in_place = !initializer || clt_is_construction(initializer);
     clt_node *start = CLT_NODE(tree, CLT_DECLARE, NULL, is_in_place ? NULL : initializer);
     start->variable = variable;

@@ -28,7 +28,7 @@ static const clt_node *visible(const clt_printer *printer, const clt_node *node)
 clt_precedence clt_precedence_of(const clt_node *node) {
     switch (node->kind) {
     case CLT_COMMA: return CLT_AS_COMMA;
-    case CLT_CHOOSE:
+    case CLT_CHOOSE: return CLT_AS_CHOICE;
     case CLT_ASSIGN:
     case CLT_UPDATE: return CLT_AS_ASSIGNMENT;
     case CLT_BINARY: return binary_precedence[node->op];
@@ -190,7 +190,7 @@ void clt_put_node(clt_printer *printer, const clt_node *node) {
         clt_put(printer, " ? ");
         clt_put_operand(printer, node->operands[1], CLT_AS_ASSIGNMENT);
         clt_put(printer, " : ");
-        clt_put_operand(printer, node->operands[2], CLT_AS_ASSIGNMENT);
+        clt_put_operand(printer, node->operands[2], CLT_AS_CHOICE);
         break;
     case CLT_COMMA: clt_put_list(printer, node, 0, ""); break;
     default: CLC_SYNTAX_ERROR(printer->tree->reader, node, "this expression is not supported here");

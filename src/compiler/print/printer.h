@@ -9,6 +9,7 @@
 typedef enum clt_precedence {
     CLT_AS_COMMA,
     CLT_AS_ASSIGNMENT,
+    CLT_AS_CHOICE,
     CLT_AS_LOGICAL_OR,
     CLT_AS_LOGICAL_AND,
     CLT_AS_BIT_OR,

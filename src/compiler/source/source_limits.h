@@ -14,6 +14,7 @@ enum {
     /* For OpenCL drivers. With the usual stack of 8 MiB, PoCL 3.1 crashes on a sum this long. */
     CLC_MAX_DRIVER_DEPTH = 32768,
     CLC_MAX_INSTANCE_NESTING = 8192, /* the nesting in all templates that are made at once */
+    CLC_MAX_INSTANCES = 32768,       /* of one template */
     CLC_MAX_MEMBERS = 2048,
     CLC_MAX_ERRORS = 20, /* then the build stops */
 };

@@ -1,0 +1,132 @@
+/* The C++ that our own compiler takes in CUDA C, and what it refuses. On CUDA and HIP it has the
+ * checked build, and the vendor's compiler judges the test with the other. */
+#include "support.h"
+
+START_TEST(the_subset_means_what_cxx_does) {
+    static const struct {
+        const char *name;
+        int checks;
+    } kernels[] = {{"values", 11}, {"references", 7}, {"overloads", 10}, {"classes", 15},
+                   {"bases", 5},   {"templates", 13}, {"constants", 4}};
+    CLCUDA_AUTO(program)
+    program = built(clcuda_program_create(context, kernel_cuda_language_cu),
+                    OPTIONS("-std=c++17", _i ? "-clcuda-check" : NULL));
+    for (size_t i = 0; i < COUNT(kernels); i++) {
+        CLCUDA_AUTO(kernel) kernel = clcuda_kernel_create(program, kernels[i].name);
+        CLCUDA_AUTO(buffer) out = zeros(8);
+        CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(1, 1), out, 1);
+        int result[2] = {0};
+        EXPECT_OK(clcuda_buffer_read(out, queue, 0, sizeof result, result));
+        ck_assert_msg(!result[0], "line %d fails", result[0]);
+        ck_assert_int_eq(result[1], kernels[i].checks);
+    }
+}
+END_TEST
+
+/* The declarations are on line 1, and the kernel's statements on line 3. */
+static clcuda_program *program_of(const char *declarations, const char *statements) {
+    char source[1024];
+    snprintf(source, sizeof source, "%s\n__global__ void k(int *out, int n) {\n%s\n}", declarations,
+             statements);
+    return clcuda_program_create(context, source);
+}
+
+typedef struct {
+    const char *declarations, *statements, *line, *message;
+} bad_source;
+
+static const bad_source outside[] = {
+    {"struct S { virtual int f(); };", "", "source:1:", "'virtual'"},
+    {"", "auto f = [](int x) { return x; };", "source:3:", "a lambda"},
+    {"", "*out = std::min(n, 1);", "source:3:", "'std', of the standard library"},
+    {"#include <vector>", "", "source:1:", "the standard library"},
+    {"", "asm(\"mov.u32 %0, %%laneid;\" : \"=r\"(n));", "source:3:", "inline assembly"},
+    {"", "int *p = new int;", "source:3:", "'new'"},
+    {"", "out = (int *)malloc(4);", "source:3:", "'malloc'"},
+    {"template <class... T> struct S;", "", "source:1:", "a variadic template"},
+    {"template <template <class> class T> struct S;", "", "source:1:", "a template as"},
+    {"template <class T> struct S { T t; };", "S s{1};", "source:3:", "without its arguments"},
+    {"__device__ int f(int);", "auto p = f;", "source:3:", "a pointer to the function 'f'"},
+    {"typedef int (*pointer)(int);", "", "source:1:", "a function pointer"},
+    {"struct S { int a : 3; };", "", "source:1:", "a bit-field"},
+    {"struct S { int *p; __device__ ~S() { *p = 0; } };", "S s = {out};", "source:3:", "destructor"},
+    {"struct A { int a; }; struct B { int b; }; struct C : A, B {};", "", "source:1:", "two bases"},
+    {"struct A { int a; char b; A(); }; struct B : A { char c; };", "", "source:1:", "padding"},
+    {"struct E {}; struct S : E { E e; };", "", "source:1:", "an empty base"},
+    {"", "auto [a, b] = make_int2(1, 2);", "source:3:", "a structured binding"},
+    {"", "if (int m = n) *out = m;", "source:3:", "a declaration in a condition"},
+    {"", "long double x = n;", "source:3:", "long double"},
+    {"__global__ void other() {}", "other<<<1, 1>>>();", "source:3:", "launching a kernel"},
+};
+
+START_TEST(what_is_outside_it_is_refused_by_name) {
+    CLCUDA_AUTO(program) program = program_of(outside[_i].declarations, outside[_i].statements);
+    EXPECT_FAILURE(clcuda_program_build(program, NULL), BUILD, outside[_i].line,
+                   outside[_i].message, "outside the subset");
+}
+END_TEST
+
+static const bad_source mistakes[] = {
+    {"", "*out = missing;", "source:3:8", "'missing' is not declared"},
+    {"", "float4 v; *out = v.q;", "source:3:", "'q' is not a member of float4"},
+    {"", "float2 v; v = v + v;", "source:3:", "'+' does not apply to float2 and float2"},
+    {"", "float *p = out;", "source:3:", "cannot convert int * to float *"},
+    {"", "const int c = n; int &r = c;", "source:3:", "cannot convert const int to int &"},
+    {"__device__ void f(long); __device__ void f(char);", "f(n);",
+     "source:3:", "'f' with (int) may mean f(long) or f(char)"},
+    {"template <class T> __device__ void f(T, T);", "f(n, 1.0f);",
+     "source:3:", "f(T, T) cannot be called with (int, float)"},
+    {"struct S { __device__ void f(); };", "const S s{}; s.f();", "source:3:", "that is const"},
+    {"struct S { S() = delete; };", "S s;", "source:3:", "is deleted"},
+    {"template <int N> struct S {};", "S<n> s;", "source:3:", "must be a constant"},
+    {"", "constexpr int c = n;", "source:3:", "'c' is not constant"},
+    {"constexpr int f(int n) { for (;;) n++; }", "int a[f(0)];", "source:3:", "integer constant"},
+    {"constexpr int f(int i) { int a[2] = {}; return a[i]; }", "int a[1 + f(2)];",
+     "source:3:", "integer constant"},
+    {"__device__ const int &f() { return 1; }", "*out = f();", "source:1:", "a temporary"},
+    {"__device__ int f(int);", "*out = f(n);", "source:", "'f'"},
+    {"", "__shared__ int s = 1;", "source:3:", "cannot have an initialiser"},
+    {"", "int2 v = {1, 2, 3};", "source:3:", "too many initialisers"},
+};
+
+START_TEST(a_mistake_is_explained_at_its_line) {
+    CLCUDA_AUTO(program) program = program_of(mistakes[_i].declarations, mistakes[_i].statements);
+    EXPECT_FAILURE(clcuda_program_build(program, NULL), BUILD, mistakes[_i].line,
+                   mistakes[_i].message);
+}
+END_TEST
+
+START_TEST(an_error_in_a_template_says_where_the_instance_is_needed) {
+    CLCUDA_AUTO(program)
+    program = program_of("template <class T> __device__ int f(T t) { return t.x; }", "*out = f(n);");
+    EXPECT_FAILURE(clcuda_program_build(program, NULL), BUILD, "source:1:", "no member 'x'");
+    ck_assert_ptr_nonnull(strstr(clcuda_program_build_log(program), "source:3:8: note: in 'f<int>'"));
+}
+END_TEST
+
+static const struct {
+    const char *declarations, *statements;
+} endless[] = {
+    {"template <int N> struct S { enum { v = S<N + 1>::v }; };", "*out = S<0>::v;"},
+    {"template <class T> struct S : S<S<T>> {};", "S<int> s;"},
+    {"template <int N> __device__ int f() { return f<N + 1>(); }", "*out = f<0>();"},
+    {"template <int N> __device__ auto f() { return f<N + 1>(); }", "*out = f<0>();"},
+    {"__device__ int f(int); __device__ int f(int n = f());", "*out = f();"},
+};
+
+START_TEST(a_recursion_with_no_end_meets_a_limit) {
+    CLCUDA_AUTO(program) program = program_of(endless[_i].declarations, endless[_i].statements);
+    EXPECT_FAILURE(clcuda_program_build(program, NULL), LIMIT, "source:1:", "limit");
+}
+END_TEST
+
+void add_cuda_language_tests(Suite *suite) {
+    TCase *tests = add_case(suite, "cuda language");
+    tcase_add_loop_test(tests, the_subset_means_what_cxx_does, 0, 2);
+    if (takes_cxx())
+        return;
+    tcase_add_loop_test(tests, what_is_outside_it_is_refused_by_name, 0, (int)COUNT(outside));
+    tcase_add_loop_test(tests, a_mistake_is_explained_at_its_line, 0, (int)COUNT(mistakes));
+    tcase_add_test(tests, an_error_in_a_template_says_where_the_instance_is_needed);
+    tcase_add_loop_test(tests, a_recursion_with_no_end_meets_a_limit, 0, (int)COUNT(endless));
+}
