@@ -6,7 +6,7 @@ START_TEST(the_subset_means_what_cxx_does) {
     static const struct {
         const char *name;
         int checks;
-    } kernels[] = {{"values", 11}, {"references", 7}, {"overloads", 10}, {"classes", 15},
+    } kernels[] = {{"values", 13}, {"references", 7}, {"overloads", 10}, {"classes", 15},
                    {"bases", 5},   {"templates", 13}, {"constants", 4}};
     CLCUDA_AUTO(program)
     program = built(clcuda_program_create(context, kernel_cuda_language_cu),
@@ -49,7 +49,8 @@ static const bad_source outside[] = {
     {"__device__ int f(int);", "auto p = f;", "source:3:", "a pointer to the function 'f'"},
     {"typedef int (*pointer)(int);", "", "source:1:", "a function pointer"},
     {"struct S { int a : 3; };", "", "source:1:", "a bit-field"},
-    {"struct S { int *p; __device__ ~S() { *p = 0; } };", "S s = {out};", "source:3:", "destructor"},
+    {"struct S { int *p; __device__ ~S() { *p = 0; } };", "S s = {out};",
+     "source:3:", "destructor"},
     {"struct A { int a; }; struct B { int b; }; struct C : A, B {};", "", "source:1:", "two bases"},
     {"struct A { int a; char b; A(); }; struct B : A { char c; };", "", "source:1:", "padding"},
     {"struct E {}; struct S : E { E e; };", "", "source:1:", "an empty base"},
@@ -98,9 +99,11 @@ END_TEST
 
 START_TEST(an_error_in_a_template_says_where_the_instance_is_needed) {
     CLCUDA_AUTO(program)
-    program = program_of("template <class T> __device__ int f(T t) { return t.x; }", "*out = f(n);");
+    program =
+        program_of("template <class T> __device__ int f(T t) { return t.x; }", "*out = f(n);");
     EXPECT_FAILURE(clcuda_program_build(program, NULL), BUILD, "source:1:", "no member 'x'");
-    ck_assert_ptr_nonnull(strstr(clcuda_program_build_log(program), "source:3:8: note: in 'f<int>'"));
+    ck_assert_ptr_nonnull(
+        strstr(clcuda_program_build_log(program), "source:3:8: note: in 'f<int>'"));
 }
 END_TEST
 

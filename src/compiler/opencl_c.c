@@ -170,6 +170,8 @@ clcuda_status clc_prepare_cuda_c(clc_reader *reader, clc_sources *sources,
     if (!work.main.text)
         return CLC_NO_MEMORY();
     unit->is_cuda_c = true;
+    /* In C++ its pointers stay generic, and so the checks need that version's support. */
+    unit->options.language_version = device->language == CLCUDA_LANGUAGE_CUDA_CXX ? 200 : 0;
     unit->stack_bytes = (size_t)CLC_MAX_INSTANCE_NESTING * STACK_PER_LEVEL;
     return translate(&work, device);
 }

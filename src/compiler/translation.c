@@ -44,8 +44,9 @@ static void write_text(translation *job) {
         text.failed |= job->printed.parts[i].failed;
     }
     if (writes_cxx(job)) {
-        clc_text_add(&text,
-                     clc_options_allow_ragged_groups(&unit->options) ? "#define CL_RAGGED\n" : "");
+        clc_text_add(&text, !unit->is_cuda_c && clc_options_allow_ragged_groups(&unit->options)
+                                ? "#define CL_RAGGED\n"
+                                : "");
         clc_text_add(&text, job->device->has_textures ? "#define CL_TEXTURES\n" : "");
         clc_text_add(&text, "namespace clcuda {\n");
         clt_library_extract(parts, CLC_COUNT(parts), &text);
@@ -92,7 +93,7 @@ static void translate(void *state) {
                            .left_out = clc_cuda_name_left_out,
                            .instances = unit->instances};
     clt_check_job checks = {.table = &unit->faults, .arena = &unit->arena};
-    tree->version = unit->is_cuda_c && writes_cxx(job) ? 200 : clc_options_version(&unit->options);
+    tree->version = clc_options_version(&unit->options);
     tree->has_warps = device && device->takes_ptx;
     tree->has_generic_space =
         tree->version == 200 ||

@@ -48,6 +48,14 @@ TEST(values) {
     int a = 1, b = 2;
     one ? a : b = 9;
     CHECK(a == 1 && b == 2 && (one and not zero) && (one xor 3) == 2);
+#ifdef __CLCUDA_PARSER__ // C++ leaves these undefined, and NVIDIA's hardware does not
+    const int width = 32 * one; unsigned shifted = 5; long negative = -8;
+    shifted <<= width; negative >>= 2 * width;
+    CHECK((1u << width) - 1 == ~0u && ~0u >> width == 0 && -8 >> width == -1 && !shifted && negative == -1);
+#else
+    CHECK(one << one == 2);
+#endif
+    CHECK((a <<= 3 * one) == 8 && -8 >> one == -4 && 1L << 32 * one == 0x100000000);
     const char *text = "abc"; char copy[] = "xy";
     CHECK(text[one] == 'b' && sizeof copy == 3);
 }
@@ -199,9 +207,13 @@ TEST(classes) {
     pair += 1;
     CHECK(pair.x == 5 && sizeof(float3) == 12 && alignof(float4) == 16 && alignof(double2) == 16);
     pair = {8, 9};
-    CHECK(pair.y == 9 && area(dim3(2, 3)) == 6 && area(4) == 4 && area(blockDim) == 1);
-    const uint3 index = threadIdx;
-    CHECK(index.x + index.z == 0);
+    CHECK(pair.y == 9 && area(dim3(2, 3)) == 6 && area(4) == 4);
+#ifdef __CLCUDA_PARSER__ // HIP's index variables have types of their own
+    const uint3 index = threadIdx, size = blockDim;
+#else
+    const uint3 index = make_uint3(0, 0, 0), size = make_uint3(1, 1, 1);
+#endif
+    CHECK(index.x + index.z == 0 && area(dim3(size.x, size.y)) == 1);
     Counter counter; const Counter other = 2;
     CHECK(counter++ == 5 && ++counter == 7 && counter * other == 14 && other(2, 3) == 7 && row[other].x == 0);
     Handle handle{&b}, empty{};

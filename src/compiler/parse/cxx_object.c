@@ -50,9 +50,11 @@ static clt_node *address_behind(clt_parser *parser, clt_node *value) {
                                                           : clt_object_of(parser, value));
 }
 
-static clt_node *address_of_target(clt_parser *parser, const clt_node *assignment) {
+static clt_node *address_of_target(clt_parser *parser, clt_node *assignment) {
     clt_tree *tree = parser->tree;
     clt_node *address = clt_address_of(parser, assignment->operands[0]);
+    if (assignment->operands[0]->kind == CLT_VARIABLE)
+        return CLT_NODE(tree, CLT_COMMA, address->type, assignment, address);
     clt_node *kept = clt_new_temporary(tree, address->type)->node;
     clt_node *change = clt_remake(tree, assignment, assignment->operands);
     change->operands[0] = clt_dereference(tree, clt_load(tree, kept));
@@ -60,7 +62,7 @@ static clt_node *address_of_target(clt_parser *parser, const clt_node *assignmen
                     clt_load(tree, kept));
 }
 
-static clt_node *address_of_choice(clt_parser *parser, const clt_node *choice) {
+static clt_node *address_of_choice(clt_parser *parser, clt_node *choice) {
     clt_tree *tree = parser->tree;
     clt_node *yes = address_behind(parser, choice->operands[1]);
     clt_node *no = address_behind(parser, choice->operands[2]);

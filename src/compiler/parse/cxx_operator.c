@@ -57,6 +57,44 @@ static clt_node *as_target(clt_parser *parser, clt_node *node) {
     return clt_is_lvalue(node) ? clt_object_of(parser, node) : node;
 }
 
+/* ---- C++ leaves a shift by the whole width undefined, but kernels count on NVIDIA's answer, as in
+ * "(1u << lanes) - 1". It shifts all bits out, where OpenCL's takes the count modulo the width.
+ * ---- */
+
+typedef struct {
+    clt_node *start; /* keeps the count; NULL if the shift needs nothing */
+    clt_node *count;
+    clt_node *mask; /* for the result; or NULL */
+} wide_shift;
+
+static wide_shift plan_shift(clt_parser *parser, clt_operator op, const clt_type *shifted,
+                             clt_node *count) {
+    clt_tree *tree = parser->tree;
+    if (!clt_is_shift(op) || !clt_is_integer(shifted->kind) || !clt_is_integer(count->type->kind) ||
+        count->kind == CLT_INTEGER)
+        return (wide_shift){.count = count};
+    const clt_type *type = clt_basic(clt_common_kind(shifted->kind, CLT_INT));
+    clt_node *most = clt_integer(tree, CLT_UINT, 8 * clt_scalar_size(type->kind) - 1);
+    if (count->kind == CLT_BINARY && count->op == CLT_BIT_AND &&
+        count->operands[1]->kind == CLT_INTEGER && count->operands[1]->integer <= most->integer)
+        return (wide_shift){.count = count};
+    clt_node *kept = clt_new_temporary(tree, most->type)->node;
+    clt_node *fits = clt_binary(tree, CLT_AT_MOST, clt_load(tree, kept), most);
+    wide_shift plan = {clt_assign(tree, kept, count), clt_load(tree, kept), NULL};
+    if (op == CLT_SHIFT_RIGHT && !clt_is_unsigned(type->kind))
+        plan.count = clt_choose(tree, fits, plan.count, most);
+    else
+        plan.mask = clt_unary(tree, CLT_NEGATE, clt_convert(tree, fits, type));
+    return plan;
+}
+
+static clt_node *finish_shift(clt_parser *parser, wide_shift plan, clt_node *result) {
+    return plan.start ? CLT_NODE(parser->tree, CLT_COMMA, result->type, plan.start, result)
+                      : result;
+}
+
+/* ---- Each operator ---- */
+
 clt_node *clt_cxx_prefix(clt_parser *parser, char sign, clt_node *value) {
     clt_node *call = overloaded(parser, (char[]){sign, '\0'}, value, NULL);
     if (call)
@@ -75,7 +113,11 @@ clt_node *clt_cxx_binary(clt_parser *parser, clt_operator op, clt_node *left, cl
     const bool is_logical = op == CLT_AND || op == CLT_OR;
     left = (is_logical ? clt_condition : clt_as_scalar)(parser, left);
     right = (is_logical ? clt_condition : clt_as_scalar)(parser, right);
-    return with_twin(parser, clt_apply_binary(parser, op, left, right), left->type,
+    const wide_shift plan = plan_shift(parser, op, left->type, right);
+    clt_node *result = clt_apply_binary(parser, op, left, plan.count);
+    if (plan.mask)
+        result = clt_binary(parser->tree, CLT_BIT_AND, result, plan.mask);
+    return with_twin(parser, finish_shift(parser, plan, result), left->type,
                      (clt_is_shift(op) ? left : right)->type);
 }
 
@@ -125,9 +167,15 @@ clt_node *clt_cxx_update(clt_parser *parser, clt_operator op, clt_node *target, 
                            ? CLT_FORMAT(parser->tree, "%s=", clt_operator_text(op))
                            : "";
     clt_node *call = overloaded(parser, sign, target, value);
-    return call ? call
-                : clt_apply_update(parser, CLT_UPDATE, op, as_target(parser, target),
-                                   clt_as_scalar(parser, value));
+    if (call)
+        return call;
+    const wide_shift plan = plan_shift(parser, op, target->type, clt_as_scalar(parser, value));
+    clt_node *update =
+        clt_apply_update(parser, CLT_UPDATE, op, as_target(parser, target), plan.count);
+    if (plan.mask)
+        update =
+            clt_apply_update(parser, CLT_UPDATE, CLT_BIT_AND, as_target(parser, update), plan.mask);
+    return finish_shift(parser, plan, update);
 }
 
 clt_node *clt_cxx_step(clt_parser *parser, clt_node_kind kind, const clc_token *sign,
