@@ -173,6 +173,9 @@ typedef enum clcuda_feature {
     CLCUDA_FEATURE_EXACT_IMAGES = 13,      /* see CLCUDA_IMAGE_EXACT */
     CLCUDA_FEATURE_READ_WRITE_IMAGES = 14, /* in OpenCL C 2.0 and later */
     CLCUDA_FEATURE_TEXTURE_OBJECTS = 15,   /* see clcuda_arg_texture */
+    CLCUDA_FEATURE_VULKAN_MEMORY = 16,     /* these three are for clcuda/interop.h */
+    CLCUDA_FEATURE_VULKAN_SEMAPHORES = 17,
+    CLCUDA_FEATURE_VULKAN_TIMELINES = 18,
     CLCUDA_FEATURE_FORCE_32 = 0x7fffffff
 } clcuda_feature;
 

@@ -11,6 +11,7 @@ typedef struct clc_device_spec {
     clc_capabilities capabilities;
     void *native;         /* NULL for a compile-only target */
     intptr_t handle;      /* as other code knows the device */
+    void *platform;       /* likewise its platform */
     const char *target;   /* code made for one device runs on another with an equal target */
     size_t max_groups[3]; /* in one native launch; translated kernels take several */
     size_t max_items[3];  /* likewise */
@@ -69,8 +70,28 @@ typedef struct clc_located {
 /* Memory that the host and kernels both address. */
 typedef struct clc_shared {
     clc_memory memory;
-    void *address; /* the same for both; NULL where kernels see another */
+    void *address;   /* the same for both; NULL where kernels see another */
+    bool is_managed; /* by CUDA or HIP, and not pinned on the host */
 } clc_shared;
+
+/* Memory or a semaphore that Vulkan has exported. */
+typedef struct clc_import {
+    enum { CLC_IMPORT_MEMORY, CLC_IMPORT_SEMAPHORE, CLC_IMPORT_TIMELINE } kind;
+    intptr_t handle; /* see os/handle.h */
+    size_t bytes;
+    bool is_dedicated;
+    /* The back end's. The first may be set even by a failure. */
+    bool has_taken_handle;
+    void *native;
+    clc_memory memory;
+} clc_import;
+
+/* Waits for a semaphore or begins to use memory; with `gives`, signals or ends the use. */
+typedef struct clc_handover {
+    const clc_import *import;
+    bool gives;
+    uint64_t value;
+} clc_handover;
 
 typedef enum clc_object { CLC_CONTEXT, CLC_QUEUE, CLC_KERNEL, CLC_GRAPH } clc_object;
 
@@ -158,6 +179,7 @@ typedef enum clc_command_kind {
     CLC_COMMAND_COPY,
     CLC_COMMAND_FILL,
     CLC_COMMAND_IMAGE_COPY,
+    CLC_COMMAND_HANDOVER,
     CLC_COMMAND_GRAPH,
     CLC_COMMAND_WAIT
 } clc_command_kind;
@@ -170,6 +192,7 @@ typedef struct clc_command {
         clc_copy copy;
         clc_fill fill;
         clc_image_copy image_copy;
+        clc_handover handover;
         void *graph;
         const clc_native_event *wait;
     };
@@ -265,6 +288,11 @@ typedef struct clc_backend {
     /* Fails unless `foreign` is that many bytes of memory which the context can use. */
     clcuda_status (*memory_locate)(void *context, const clc_foreign *foreign, size_t bytes,
                                    clc_located *located);
+    /* The same for page-locked host memory. NULL where kernels cannot reach that. */
+    clcuda_status (*pinned_locate)(void *context, void *host, size_t bytes, clc_located *located);
+    /* Only for a kind that the device has the feature for. */
+    clcuda_status (*import_open)(void *context, clc_import *import);
+    void (*import_close)(void *context, const clc_import *import);
     /* Lets the context copy from another's memory, if it can. NULL where none can. */
     bool (*reach_peer)(void *context, void *peer);
     /* Comes before the first view of `memory`. NULL where there is nothing to do. */

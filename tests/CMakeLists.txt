@@ -6,12 +6,12 @@ find_library(SUBUNIT_LIBRARY NAMES libsubunit.a subunit)
 # These run on the stand-in drivers too.
 set(shared_suites buffer_test.c memory_test.c host_call_test.c across_test.c
   native_test.c staging_test.c interop_test.c foreign_test.c model_test.c primitives/every.c)
-list(APPEND shared_suites image_transfer_test.c texture_test.c)
+list(APPEND shared_suites image_transfer_test.c texture_test.c tensor_test.c vulkan_test.c)
 add_library(test_support OBJECT support.c model.c image_shapes.c ${shared_suites})
 clcuda_set_flags(test_support)
 file(GLOB kernels CONFIGURE_DEPENDS kernels/*.c* kernels/language/*.cl fixtures/*.clcuda)
 clcuda_embed(test_support kernel ${kernels})
-target_include_directories(test_support PUBLIC . ${CMAKE_CURRENT_BINARY_DIR}/test_support_embedded)
+target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_BINARY_DIR}/test_support_embedded)
 target_include_directories(test_support SYSTEM PUBLIC ${CHECK_INCLUDE_DIR} ${DLPACK_INCLUDE_DIR} ${OPENCL_INCLUDE_DIR})
 target_link_libraries(test_support PUBLIC clcuda::clcuda ${CHECK_LIBRARY}
   $<$<BOOL:${SUBUNIT_LIBRARY}>:${SUBUNIT_LIBRARY}> Threads::Threads m ${CMAKE_DL_LIBS})
@@ -20,7 +20,6 @@ file(GLOB suites RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *_test.c
 list(REMOVE_ITEM suites ${shared_suites})
 clcuda_add_program(unit_tests main.c scenario.c group_calls.c ${suites})
 target_link_libraries(unit_tests PRIVATE test_support cuda_kernels)
-target_include_directories(unit_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
 set_target_properties(unit_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 if(NOT EXISTS ${CMAKE_CURRENT_BINARY_DIR}/locale/tr_TR.UTF-8/LC_NUMERIC)

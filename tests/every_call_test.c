@@ -81,6 +81,8 @@ static void use_with_queue(const handles *h, clcuda_queue *q) {
     FAILS(clcuda_kernel_launch(h->kernel, q, &one, args, COUNT(args), NULL));
     FAILS(clcuda_kernel_enqueue(h->kernel, q, &one, NULL));
     FAILS(clcuda_graph_launch(h->graph, q, NULL));
+    FAILS(clcuda_buffer_begin_use(b, q, NULL));
+    FAILS(clcuda_buffer_end_use(b, q, NULL));
     for (int which = 0; which < PRIMITIVE_COUNT; which++)
         FAILS(call_primitive(which, q, o, NULL));
     FAILS(clcuda_reduce_with(q, b, o->out, 1, &fold, NULL));
@@ -171,6 +173,13 @@ static void share_each(const handles *h) {
     FAILS(clcuda_event_wrap(h->context, host, 0));
     FAILS(clcuda_buffer_wrap(h->context, host, 4, 0));
     FAILS(clcuda_buffer_import_dlpack(h->context, NULL, 0));
+    FAILS(clcuda_buffer_import_dlpack_versioned(h->context, NULL, 0));
+    FAILS(clcuda_buffer_export_dlpack_versioned(h->buffer, CLCUDA_INT32, NULL, 0));
+    FAILS(clcuda_host_buffer_export_dlpack_versioned(h->pinned, CLCUDA_INT32, NULL, 0));
+    FAILS(clcuda_buffer_import_vulkan(h->context, 0, 4, 0));
+    FAILS(clcuda_semaphore_import_vulkan(h->context, 0, 0));
+    FAILS(clcuda_semaphore_wait(NULL, h->queue, 0, NULL));
+    FAILS(clcuda_semaphore_signal(NULL, h->queue, 0, NULL));
     FAILS(clcuda_buffer_export_dlpack(h->buffer, CLCUDA_INT32, NULL, 0));
 }
 

@@ -53,6 +53,22 @@ START_TEST(opencl_objects_can_be_handed_over) {
 }
 END_TEST
 
+/* As when Python ends: PyOpenCL releases its queue, and an exit then waits for our work on it. */
+START_TEST(a_borrowed_queue_outlasts_its_makers_release) {
+    cl_int code = 0;
+    cl_uint references = 0;
+    cl_command_queue q =
+        CL(clCreateCommandQueue, clcuda_context_native(context), device_id(), 0, &code);
+    CLCUDA_AUTO(queue) borrowed = clcuda_queue_wrap(context, q, 0);
+    CL(clGetCommandQueueInfo, q, CL_QUEUE_REFERENCE_COUNT, sizeof references, &references, NULL);
+    ck_assert_uint_ge(references, 2);
+    ck_assert_int_eq(CL(clReleaseCommandQueue, q), 0);
+    CLCUDA_AUTO(buffer) buffer = zeros(4);
+    EXPECT_OK(clcuda_buffer_fill(buffer, borrowed, 0, 4, &(int){7}, 4));
+    EXPECT_INTS(buffer, 7);
+}
+END_TEST
+
 START_TEST(a_sub_buffer_becomes_a_view_with_its_access_flags) {
     cl_int code = 0;
     const size_t at = info->buffer_alignment;
@@ -182,6 +198,7 @@ void add_foreign_tests(TCase *tests) {
 #if CLCUDA_HAS_OPENCL
     if (info->backend == CLCUDA_BACKEND_OPENCL) {
         tcase_add_test(tests, opencl_objects_can_be_handed_over);
+        tcase_add_test(tests, a_borrowed_queue_outlasts_its_makers_release);
         tcase_add_test(tests, a_sub_buffer_becomes_a_view_with_its_access_flags);
         tcase_add_test(tests, an_opencl_queue_must_be_in_order_and_may_lack_times);
         tcase_add_test(tests, a_cancelled_event_is_an_error_and_loses_no_device);

@@ -240,4 +240,6 @@ void add_interop_tests(Suite *suite) {
     tcase_add_test(tests, a_tensor_keeps_its_buffer_and_comes_back_as_the_same_memory);
     tcase_add_test(tests, a_tensor_that_is_refused_stays_its_owners);
     add_foreign_tests(tests);
+    add_tensor_tests(tests);
+    add_vulkan_tests(suite);
 }

@@ -85,7 +85,7 @@ START_TEST(a_bad_range_is_refused) {
     REFUSED(clcuda_range_1d(SIZE_MAX / 2, 1), INVALID_RANGE, "above the limit");
     REFUSED(((clcuda_range){.dimensions = 4}), INVALID_RANGE, "1 to 3");
     REFUSED(((clcuda_range){.dimensions = 1, .global = {1, 8}}), INVALID_RANGE, "dimension 1");
-    REFUSED(((clcuda_range){.dimensions = 1, .flags = 6}), INVALID_VALUE, "0x6");
+    REFUSED(((clcuda_range){.dimensions = 1, .flags = 12}), INVALID_VALUE, "0xc");
     REFUSED(((clcuda_range){.dimensions = 1, .reserved = {0, 1}}), INVALID_VALUE, "reserved");
     EXPECT_INTS(out, 0);
 }

@@ -1,6 +1,7 @@
 #include "model.h"
 
 #include <clcuda/interop.h>
+#include <unistd.h>
 
 enum { QUEUES = 3, BUFFERS = 10, GRAPHS = 2, MOST_RECORDED = 5 };
 
@@ -141,8 +142,13 @@ static void mix(const model *m, const command *c, clcuda_queue *on) {
     clcuda_range range = clcuda_cover(clcuda_range_1d(bytes, 32));
     if (bytes <= 32 && clcuda_device_has_feature(device, CLCUDA_FEATURE_COOPERATIVE_LAUNCH))
         range = clcuda_cooperative(range);
-    CLCUDA_LAUNCH(c->pattern[0] % 2 ? m->play->native_mix_in : m->play->mix_in, on, range,
-                  c->to.buffer, c->from.buffer, (uint32_t)bytes, (uint32_t)c->pattern[0]);
+    /* On OpenCL that needs aligned views, which a graph's changes may not be. Queue 0 records none.
+     */
+    const bool is_aligned = (c->to.offset | c->from.offset) % info->buffer_alignment == 0;
+    const bool may_be_native =
+        info->backend != CLCUDA_BACKEND_OPENCL || (is_aligned && on == m->queues[0]);
+    CLCUDA_LAUNCH(may_be_native && c->pattern[0] % 2 ? m->play->native_mix_in : m->play->mix_in, on,
+                  range, c->to.buffer, c->from.buffer, (uint32_t)bytes, (uint32_t)c->pattern[0]);
 }
 
 /* The image is released while its copies are still to come, and some are moved before that. */
@@ -307,6 +313,19 @@ static void open_symbol(model *m, size_t on) {
     clcuda_buffer_fill(slot->buffer, m->queues[on], 0, BYTES, "", 1);
 }
 
+static void import_memory(model *m, size_t on) {
+    enum { BYTES = 2000 };
+    if (below(m, 8) || !takes_exported_files())
+        return;
+    const int file = exported_file(BYTES, 0);
+    window *slot = &m->windows[below(m, BUFFERS)];
+    memory *made = hold(allocate(sizeof *made + BYTES));
+    made->last_queue = on;
+    replace(slot, (window){clcuda_buffer_import_vulkan(context, file, BYTES, 0), made, 0, BYTES});
+    close(file);
+    clcuda_buffer_begin_use(slot->buffer, m->queues[on], NULL);
+}
+
 static void view(model *m, size_t on) {
     (void)on;
     const window *whole = &m->windows[below(m, BUFFERS)];
@@ -431,7 +450,7 @@ void *run_play(void *given) {
         run_command, run_command, run_command, run_command,      run_command, run_command,
         run_command, run_command, create,      create,           create,      view,
         write_some,  read_one,    read_one,    record,           replay,      replay,
-        overstep,    renew_queue, change,      involve_the_host, open_symbol};
+        overstep,    renew_queue, change,      involve_the_host, open_symbol, import_memory};
     play *p = given;
     model m = {p, p->seed, .queues = {clcuda_queue_retain(p->shared)}};
     m.far = clcuda_queue_create(p->far, 0);

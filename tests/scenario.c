@@ -1,6 +1,7 @@
 /* What cannot happen inside the test process, played out in a new one. */
 #include "support.h"
 
+#include <clcuda/interop.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <locale.h>
@@ -212,6 +213,18 @@ static int copy_images_for_a_trace(void) {
     return clcuda_image_read(image, queue, NULL, host) || clcuda_last_error() ? EXIT_FAILURE : 42;
 }
 
+/* On a stand-in. */
+static int share_with_vulkan(void) {
+    poke(0);
+    clcuda_buffer *frame = clcuda_buffer_import_vulkan(context, exported_file(8, 0), 8, 0);
+    clcuda_semaphore *semaphore = clcuda_semaphore_import_vulkan(context, exported_file(8, 1), 0);
+    clcuda_semaphore_wait(semaphore, queue, 0, NULL);
+    clcuda_buffer_begin_use(frame, queue, NULL);
+    clcuda_buffer_end_use(frame, queue, NULL);
+    clcuda_semaphore_signal(semaphore, queue, 0, NULL);
+    return clcuda_queue_finish(queue) || clcuda_last_error();
+}
+
 /* Never waits, and is killed. */
 static int launch_for_long(void) {
     poke(0);
@@ -221,6 +234,8 @@ static int launch_for_long(void) {
 }
 
 int play_scenario(const char *name) {
+    if (strcmp(name, "vulkan") == 0)
+        return share_with_vulkan();
     if (strcmp(name, "native") == 0)
         return replay_native_code();
     if (strcmp(name, "traced-images") == 0)

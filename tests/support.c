@@ -2,6 +2,7 @@
 
 #include <ftw.h>
 #include <limits.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -111,6 +112,18 @@ bool is_simulator(void) {
 
 bool is_host_executor(void) {
     return strstr(info->name, "Host executor");
+}
+
+bool takes_exported_files(void) {
+    return strstr(info->name, "Stand-in") || strstr(info->name, "Simulated") || is_host_executor();
+}
+
+int exported_file(size_t bytes, uint64_t first_word) {
+    const int file = memfd_create("exported", MFD_CLOEXEC);
+    if (file < 0 || write(file, &first_word, sizeof first_word) < 0 ||
+        ftruncate(file, (off_t)bytes))
+        abort();
+    return file;
 }
 
 bool is_real_gpu(void) {

@@ -61,6 +61,9 @@ bool is_stand_in(void);      /* one that runs no kernel but that of kernels/mix.
 bool is_simulator(void);     /* Oclgrind, or that of AMD's machine code: both are slow */
 bool is_host_executor(void); /* tests/drivers/host */
 bool is_real_gpu(void);
+/* Any stand-in does, for Vulkan's objects: see drivers/exported.h. */
+bool takes_exported_files(void);
+int exported_file(size_t bytes, uint64_t first_word);
 /* Whether this #if holds under -cl-std=CL3.0; if not, it says so as a skip. A translation must have
  * every feature, and is not asked. */
 bool has_opencl_3(const char *condition);
@@ -156,5 +159,7 @@ void add_setting_tests(Suite *suite);
 void add_fixture_tests(Suite *suite);
 void add_interop_tests(Suite *suite);
 void add_foreign_tests(TCase *tests);
+void add_tensor_tests(TCase *tests);
+void add_vulkan_tests(Suite *suite);
 
 #endif

@@ -73,10 +73,7 @@ class Trace(unittest.TestCase):
         self.assertEqual(sorted(e["tid"] for e in pokes), [1, 2, 2, 2])
         replayed = next(e for e in pokes if e["tid"] == 2)
         self.assertEqual(replayed["args"], {"global": "6 x 1 x 1", "local": "2 x 1 x 1"})
-        fills, writes = (
-            slices(events, "transfer", "fill"),
-            slices(events, "transfer", "write"),
-        )
+        fills, writes = slices(events, "transfer", "fill"), slices(events, "transfer", "write")
         self.assertEqual([e["args"]["bytes"] for e in fills], [1000] * 3)
         self.assertEqual(sum(e["args"]["bytes"] for e in writes), 8 << 20)
         for e in writes:
@@ -149,10 +146,7 @@ class Trace(unittest.TestCase):
             self.assertEqual(build["name"], "build " + name.encode()[:127].decode(errors="ignore"))
 
     def test_a_trace_that_cannot_be_written_is_told_and_stops_nothing(self) -> None:
-        for path, cause in (
-            ("no/t.json", "No such file"),
-            ("/dev/full", "No space left"),
-        ):
+        for path, cause in ("no/t.json", "No such file"), ("/dev/full", "No space left"):
             result = self.trace(path, 0, "samples/saxpy")
             self.assertIn(cause, result.stderr)
             self.assertIn("12 24 36 48", result.stdout)

@@ -1,4 +1,4 @@
-/* Working beside other GPU code: native handles, and DLPack. doc/interop.md is the manual.
+/* Working beside other GPU code: native handles, DLPack and Vulkan. doc/interop.md is the manual.
  * The rules of clcuda.h hold. No vendor's header is needed.
  *
  *   Handle        OpenCL              CUDA                  HIP
@@ -79,10 +79,12 @@ CLCUDA_API clcuda_buffer *clcuda_buffer_wrap(clcuda_context *context, void *nati
 /* ---- DLPack. Nothing is copied, and nothing is waited for: order the two sides' work. ------- */
 
 struct DLManagedTensor;
+struct DLManagedTensorVersioned;
 
-/* The tensor must be on the context's device, and contiguous in row-major order. On success the
- * buffer takes it over: its last release waits as for borrowed memory, and calls the deleter.
- * `flags` are CLCUDA_BUFFER_* bits. */
+/* The tensor must be contiguous in row-major order, and on the context's device. On CUDA and HIP it
+ * may also be pinned or managed, and is then like a shared buffer. On success the buffer takes it
+ * over: its last release waits as for borrowed memory, and calls the deleter. `flags` are
+ * CLCUDA_BUFFER_* bits. */
 CLCUDA_API clcuda_buffer *clcuda_buffer_import_dlpack(clcuda_context *context,
                                                       struct DLManagedTensor *tensor,
                                                       unsigned flags);
@@ -92,6 +94,59 @@ CLCUDA_API struct DLManagedTensor *clcuda_buffer_export_dlpack(clcuda_buffer *bu
                                                                clcuda_type type,
                                                                const size_t *shape,
                                                                uint32_t dimensions);
+
+/* The same for DLPack 1; another major version is CLCUDA_ERROR_UNSUPPORTED. A read-only tensor
+ * gives a buffer with CLCUDA_BUFFER_READ_ONLY, and the reverse. A shared buffer goes out as managed
+ * or pinned memory, where DLPack has a type for that. */
+CLCUDA_API clcuda_buffer *
+clcuda_buffer_import_dlpack_versioned(clcuda_context *context,
+                                      struct DLManagedTensorVersioned *tensor, unsigned flags);
+CLCUDA_API struct DLManagedTensorVersioned *
+clcuda_buffer_export_dlpack_versioned(clcuda_buffer *buffer, clcuda_type type, const size_t *shape,
+                                      uint32_t dimensions);
+/* A pinned tensor; on OpenCL one of the CPU's. */
+CLCUDA_API struct DLManagedTensorVersioned *
+clcuda_host_buffer_export_dlpack_versioned(clcuda_host_buffer *buffer, clcuda_type type,
+                                           const size_t *shape, uint32_t dimensions);
+
+/* ---- Vulkan -------------------------------------------------------------------------------- */
+
+/* A `handle` is what Vulkan has exported as opaque, on the same GPU: a file descriptor, or on
+ * Windows a HANDLE. It stays the caller's, who may close it at once. One that the driver does not
+ * take is CLCUDA_ERROR_INVALID_VALUE. None of the commands here can be recorded. */
+
+typedef struct clcuda_semaphore clcuda_semaphore;
+
+#define CLCUDA_VULKAN_DEDICATED 0x20000U /* the memory has VkMemoryDedicatedAllocateInfo */
+#define CLCUDA_VULKAN_TIMELINE 0x40000U  /* the semaphore is not binary */
+
+/* The whole VkDeviceMemory, whose allocationSize is `bytes`. `flags` may have CLCUDA_BUFFER_* bits
+ * too. Needs CLCUDA_FEATURE_VULKAN_MEMORY. */
+CLCUDA_API clcuda_buffer *clcuda_buffer_import_vulkan(clcuda_context *context, intptr_t handle,
+                                                      size_t bytes, unsigned flags);
+/* Commands may touch such memory only between these two, and Vulkan only outside them. A view
+ * stands for all of the memory. They do not wait for Vulkan: that takes a semaphore. */
+CLCUDA_API clcuda_status clcuda_buffer_begin_use(clcuda_buffer *buffer, clcuda_queue *queue,
+                                                 clcuda_event **event);
+CLCUDA_API clcuda_status clcuda_buffer_end_use(clcuda_buffer *buffer, clcuda_queue *queue,
+                                               clcuda_event **event);
+
+/* Needs CLCUDA_FEATURE_VULKAN_SEMAPHORES, or with the flag CLCUDA_FEATURE_VULKAN_TIMELINES. */
+CLCUDA_API clcuda_semaphore *clcuda_semaphore_import_vulkan(clcuda_context *context,
+                                                            intptr_t handle, unsigned flags);
+CLCUDA_API clcuda_semaphore *clcuda_semaphore_retain(clcuda_semaphore *semaphore);
+CLCUDA_API void clcuda_semaphore_release(clcuda_semaphore *semaphore);
+#ifdef CLCUDA_IMPL_RELEASE
+CLCUDA_IMPL_RELEASE(semaphore)
+#endif
+/* Later commands on the queue wait until it is signalled, or has reached `value`. That is 0 for a
+ * binary one. Submit the signal to Vulkan first: until it comes, any call that waits for the whole
+ * device waits for it too. */
+CLCUDA_API clcuda_status clcuda_semaphore_wait(clcuda_semaphore *semaphore, clcuda_queue *queue,
+                                               uint64_t value, clcuda_event **event);
+/* Signals it, or sets it to `value`, once earlier commands are complete. */
+CLCUDA_API clcuda_status clcuda_semaphore_signal(clcuda_semaphore *semaphore, clcuda_queue *queue,
+                                                 uint64_t value, clcuda_event **event);
 
 #ifdef __cplusplus
 }

@@ -34,6 +34,9 @@ typedef enum clcuda_type {
     CLCUDA_UINT8 = 7,
     CLCUDA_INT16 = 8,
     CLCUDA_UINT16 = 9,
+    CLCUDA_HALF = 10, /* these three are for tensors, and the primitives refuse them */
+    CLCUDA_BFLOAT16 = 11,
+    CLCUDA_BOOL = 12,
     CLCUDA_TYPE_FORCE_32 = 0x7fffffff
 } clcuda_type;
 

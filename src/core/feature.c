@@ -18,6 +18,9 @@ static const char *const names[] = {
     [CLCUDA_FEATURE_EXACT_IMAGES] = "exact_images",
     [CLCUDA_FEATURE_READ_WRITE_IMAGES] = "read_write_images",
     [CLCUDA_FEATURE_TEXTURE_OBJECTS] = "texture_objects",
+    [CLCUDA_FEATURE_VULKAN_MEMORY] = "vulkan_memory",
+    [CLCUDA_FEATURE_VULKAN_SEMAPHORES] = "vulkan_semaphores",
+    [CLCUDA_FEATURE_VULKAN_TIMELINES] = "vulkan_timelines",
 };
 
 const char *clcuda_feature_name(clcuda_feature feature) {

@@ -62,6 +62,7 @@ static clcuda_status own(clcuda_graph *graph, clc_command *command) {
     switch (command->kind) {
     case CLC_COMMAND_LAUNCH: return clc_launch_own_values(&command->launch);
     case CLC_COMMAND_IMAGE_COPY: return own_image_copy(graph, &command->image_copy);
+    case CLC_COMMAND_HANDOVER: return CLCUDA_OK; /* its import is a kept buffer's */
     case CLC_COMMAND_FILL: {
         const void *pattern = command->fill.pattern;
         CLC_TRY(copy_bytes(graph, &pattern, command->fill.pattern_bytes));

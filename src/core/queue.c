@@ -196,7 +196,8 @@ static bool can_repeat(const clcuda_queue *queue, const clc_submission *work) {
     const bool is_apart = queue->context->backend->records_events_apart;
     const bool has_later_calls =
         queue->timeline->track ? work->event || is_apart : work->event && is_apart;
-    if (work->count != 1 || work->replay || work->has_checks || has_later_calls)
+    if (work->count != 1 || work->replay || work->has_checks || has_later_calls ||
+        work->commands->kind == CLC_COMMAND_HANDOVER)
         return false;
     return work->commands->kind != CLC_COMMAND_LAUNCH || !work->commands->launch.is_split;
 }

@@ -57,6 +57,14 @@
     X(launch, cuLaunchKernel)
 
 #define CLC_CUDA_OPTIONAL_CALLS(X)                                                                 \
+    X(host_address, cuMemHostGetDevicePointer_v2)                                                  \
+    X(import_memory, cuImportExternalMemory)                                                       \
+    X(import_map, cuExternalMemoryGetMappedBuffer)                                                 \
+    X(import_destroy, cuDestroyExternalMemory)                                                     \
+    X(import_semaphore, cuImportExternalSemaphore)                                                 \
+    X(semaphore_wait, cuWaitExternalSemaphoresAsync)                                               \
+    X(semaphore_signal, cuSignalExternalSemaphoresAsync)                                           \
+    X(semaphore_destroy, cuDestroyExternalSemaphore)                                               \
     X(module_load_with, cuModuleLoadDataEx)                                                        \
     X(module_global, cuModuleGetGlobal_v2)                                                         \
     X(occupancy, cuOccupancyMaxActiveBlocksPerMultiprocessor)                                      \

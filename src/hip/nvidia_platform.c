@@ -65,6 +65,15 @@ static hipError_t launch_together(CUfunction function, unsigned grid_x, unsigned
                                                            : hipCUResultTohipError(code);
 }
 
+/* Likewise these. Their common failures have the same codes in both. */
+#define hipImportExternalMemory cuImportExternalMemory
+#define hipExternalMemoryGetMappedBuffer cuExternalMemoryGetMappedBuffer
+#define hipDestroyExternalMemory cuDestroyExternalMemory
+#define hipImportExternalSemaphore cuImportExternalSemaphore
+#define hipWaitExternalSemaphoresAsync cuWaitExternalSemaphoresAsync
+#define hipSignalExternalSemaphoresAsync cuSignalExternalSemaphoresAsync
+#define hipDestroyExternalSemaphore cuDestroyExternalSemaphore
+
 #define BIND(table, field, name) (table).field = (__typeof__((table).field))(void (*)(void))(name);
 
 /* hipInit makes no context here, and hipSetDevice would change the thread's current one for good.

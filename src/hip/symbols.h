@@ -58,6 +58,14 @@
     X(launch, hipModuleLaunchKernel)
 
 #define CLC_HIP_OPTIONAL_CALLS(X)                                                                  \
+    X(host_address, hipHostGetDevicePointer)                                                       \
+    X(import_memory, hipImportExternalMemory)                                                      \
+    X(import_map, hipExternalMemoryGetMappedBuffer)                                                \
+    X(import_destroy, hipDestroyExternalMemory)                                                    \
+    X(import_semaphore, hipImportExternalSemaphore)                                                \
+    X(semaphore_wait, hipWaitExternalSemaphoresAsync)                                              \
+    X(semaphore_signal, hipSignalExternalSemaphoresAsync)                                          \
+    X(semaphore_destroy, hipDestroyExternalSemaphore)                                              \
     X(module_load_with, hipModuleLoadDataEx)                                                       \
     X(module_global, hipModuleGetGlobal)                                                           \
     X(occupancy, hipModuleOccupancyMaxActiveBlocksPerMultiprocessor)                               \

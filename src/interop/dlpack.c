@@ -1,15 +1,11 @@
-/* Buffers to and from DLPack's tensors. */
+/* Buffers from DLPack's tensors. */
 #include "interop/interop.h"
-#include "primitives/element.h"
 
-#include <dlpack/dlpack.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { MAX_DIMENSIONS = 64 }; /* as in NumPy and PyTorch */
-
 /* The number is the one in the device's selector. HIP's NVIDIA platform has CUDA's memory. */
-static DLDevice place_of(const clcuda_context *context) {
+DLDevice clc_tensor_place(const clcuda_context *context) {
     const clcuda_device_info *info = clc_info(context);
     const DLDeviceType type = info->backend == CLCUDA_BACKEND_OPENCL ? kDLOpenCL
                               : info->vendor == CLCUDA_VENDOR_NVIDIA ? kDLCUDA
@@ -17,17 +13,22 @@ static DLDevice place_of(const clcuda_context *context) {
     return (DLDevice){type, (int)strtol(strchr(info->selector, ':') + 1, NULL, 10)};
 }
 
+DLDeviceType clc_pinned_place(const clcuda_context *context) {
+    const DLDeviceType type = clc_tensor_place(context).device_type;
+    return type == kDLCUDA ? kDLCUDAHost : type == kDLROCM ? kDLROCMHost : kDLCPU;
+}
+
 static const char *name_of(DLDeviceType type) {
-    return type == kDLCPU      ? "the host"
-           : type == kDLCUDA   ? "CUDA"
-           : type == kDLOpenCL ? "OpenCL"
-           : type == kDLROCM   ? "ROCm"
-                               : "another kind of device";
+    return type == kDLCPU                                                     ? "the host"
+           : type == kDLCUDA || type == kDLCUDAHost || type == kDLCUDAManaged ? "CUDA"
+           : type == kDLOpenCL                                                ? "OpenCL"
+           : type == kDLROCM || type == kDLROCMHost                           ? "ROCm"
+                                                    : "another kind of device";
 }
 
 /* On OpenCL, where each library numbers the devices its own way, the cl_mem tells. */
 static clcuda_status require_place(const clcuda_context *context, DLDevice theirs) {
-    const DLDevice ours = place_of(context);
+    const DLDevice ours = clc_tensor_place(context);
     if (theirs.device_type == ours.device_type &&
         (theirs.device_id == ours.device_id || ours.device_type == kDLOpenCL))
         return CLCUDA_OK;
@@ -37,15 +38,15 @@ static clcuda_status require_place(const clcuda_context *context, DLDevice their
                     clc_info(context)->selector);
 }
 
-static clcuda_status require_shape(const void *shape, int64_t dimensions) {
-    if (dimensions < 0 || dimensions > MAX_DIMENSIONS)
+clcuda_status clc_require_shape(const void *shape, int64_t dimensions) {
+    if (dimensions < 0 || dimensions > CLC_MAX_DIMENSIONS)
         return CLC_FAIL(CLCUDA_ERROR_LIMIT,
                         "the tensor has %" PRId64 " dimensions, and the limit is %d", dimensions,
-                        MAX_DIMENSIONS);
+                        CLC_MAX_DIMENSIONS);
     return dimensions ? clc_require_pointer(shape, "the shape") : CLCUDA_OK;
 }
 
-static clcuda_status measure(const DLTensor *tensor, size_t *bytes) {
+clcuda_status clc_measure_tensor(const DLTensor *tensor, size_t *bytes) {
     const unsigned bits = (unsigned)tensor->dtype.bits * tensor->dtype.lanes;
     if (!bits || bits % 8)
         return CLC_FAIL(CLCUDA_ERROR_UNSUPPORTED,
@@ -72,85 +73,79 @@ static clcuda_status require_contiguous(const DLTensor *tensor) {
     return CLCUDA_OK;
 }
 
-static void call_deleter(void *lender) {
-    DLManagedTensor *tensor = lender;
-    if (tensor->deleter)
-        tensor->deleter(tensor);
+/* A pinned tensor of PyTorch's says that it is the CPU's, so the driver is asked. */
+static clcuda_status find_kind(const clcuda_context *context, const DLTensor *tensor,
+                               clc_loan *loan) {
+    const clc_backend *backend = context->backend;
+    const DLDeviceType type = tensor->device.device_type;
+    if (type == kDLCUDAManaged && clc_tensor_place(context).device_type == kDLCUDA)
+        loan->kind = CLC_LOAN_MANAGED;
+    else if (backend->pinned_locate &&
+             (type == kDLCPU
+                  ? backend->is_pinned && backend->is_pinned(context->native, tensor->data)
+                  : type == clc_pinned_place(context)))
+        loan->kind = CLC_LOAN_PINNED;
+    else
+        return require_place(context, tensor->device);
+    return CLCUDA_OK;
 }
 
-static clcuda_status import(clcuda_context *context, DLManagedTensor *managed, unsigned flags,
-                            clcuda_buffer **buffer) {
-    CLC_TRY(clc_require(context, "context"));
-    CLC_TRY(clc_require(managed, "tensor"));
+/* `loan` has only how to give it back. */
+static clcuda_status import(clcuda_context *context, const DLTensor *tensor, clc_loan loan,
+                            unsigned flags, clcuda_buffer **buffer) {
     CLC_TRY(clc_require_device(context));
-    const DLTensor *tensor = &managed->dl_tensor;
-    clc_loan loan = {{tensor->data, false}, tensor->byte_offset, 0, call_deleter, managed};
-    CLC_TRY(require_place(context, tensor->device));
-    CLC_TRY(require_shape(tensor->shape, tensor->ndim));
-    CLC_TRY(measure(tensor, &loan.bytes));
+    loan.memory.handle = tensor->data;
+    loan.offset = tensor->byte_offset;
+    CLC_TRY(find_kind(context, tensor, &loan));
+    CLC_TRY(clc_require_shape(tensor->shape, tensor->ndim));
+    CLC_TRY(clc_measure_tensor(tensor, &loan.bytes));
     if (loan.bytes)
         CLC_TRY(require_contiguous(tensor));
     return clc_buffer_wrap(context, &loan, flags, buffer);
 }
 
+static void delete_plain(void *lender) {
+    DLManagedTensor *tensor = lender;
+    if (tensor->deleter)
+        tensor->deleter(tensor);
+}
+
 clcuda_buffer *clcuda_buffer_import_dlpack(clcuda_context *context, DLManagedTensor *tensor,
                                            unsigned flags) {
+    const clc_loan loan = {.give_back = delete_plain, .lender = tensor};
     clcuda_buffer *buffer = NULL;
-    CLC_REPORT(import(context, tensor, flags, &buffer));
+    if (CLC_PRESENT(context) && CLC_PRESENT(tensor))
+        CLC_REPORT(import(context, &tensor->dl_tensor, loan, flags, &buffer));
     return buffer;
 }
 
-typedef struct {
-    DLManagedTensor managed;
-    int64_t shape[MAX_DIMENSIONS], strides[MAX_DIMENSIONS];
-} exported;
-
-static void delete_exported(DLManagedTensor *tensor) {
-    clcuda_buffer_release(tensor->manager_ctx);
-    free(tensor);
+static void delete_versioned(void *lender) {
+    DLManagedTensorVersioned *tensor = lender;
+    if (tensor->deleter)
+        tensor->deleter(tensor);
 }
 
-static clcuda_status describe(clcuda_buffer *buffer, clcuda_type type, const size_t *shape,
-                              uint32_t dimensions, exported *out) {
-    static const uint8_t codes[] = {
-        [CLC_UNSIGNED] = kDLUInt, [CLC_SIGNED] = kDLInt, [CLC_REAL] = kDLFloat};
-    const clc_stock *stock = clc_stock_of(clcuda_element_of(type));
-    if (!stock)
-        return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE, "%d is no clcuda_type", (int)type);
-    CLC_TRY(require_shape(shape, dimensions));
-    uint64_t stride = 1;
-    for (uint32_t d = dimensions; d-- > 0; stride *= shape[d]) {
-        out->shape[d] = (int64_t)shape[d];
-        out->strides[d] = (int64_t)stride;
-    }
-    DLTensor *tensor = &out->managed.dl_tensor;
-    *tensor = (DLTensor){.device = place_of(buffer->context),
-                         .ndim = (int)dimensions,
-                         .dtype = {codes[stock->kind], (uint8_t)(8 * stock->bytes), 1},
-                         .shape = out->shape,
-                         .strides = out->strides};
-    size_t bytes = 0;
-    CLC_TRY(measure(tensor, &bytes));
-    CLC_TRY(clc_require_region(buffer, "a tensor of", 0, bytes));
-    if (buffer->offset % stock->bytes)
+static clcuda_status import_versioned(clcuda_context *context, DLManagedTensorVersioned *tensor,
+                                      unsigned flags, clcuda_buffer **buffer) {
+    CLC_TRY(clc_require(context, "context"));
+    CLC_TRY(clc_require(tensor, "tensor"));
+    if (tensor->version.major != 1)
+        return CLC_FAIL(CLCUDA_ERROR_UNSUPPORTED,
+                        "the tensor has DLPack's version %u.%u, and not 1", tensor->version.major,
+                        tensor->version.minor);
+    const bool is_read_only = tensor->flags & CLC_DL_READ_ONLY;
+    if (is_read_only && (flags & CLCUDA_BUFFER_WRITE_ONLY))
         return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
-                        "the view at offset %zu does not suit elements of %zu bytes",
-                        buffer->offset, stock->bytes);
-    size_t offset = 0;
-    tensor->data = clc_buffer_share(buffer, &offset);
-    tensor->byte_offset = offset;
-    out->managed.manager_ctx = clcuda_buffer_retain(buffer);
-    out->managed.deleter = delete_exported;
-    return CLCUDA_OK;
+                        "the tensor is read-only, and the buffer is to be write-only");
+    return import(context, &tensor->dl_tensor,
+                  (clc_loan){.give_back = delete_versioned, .lender = tensor},
+                  flags | (is_read_only ? CLCUDA_BUFFER_READ_ONLY : 0), buffer);
 }
 
-DLManagedTensor *clcuda_buffer_export_dlpack(clcuda_buffer *buffer, clcuda_type type,
-                                             const size_t *shape, uint32_t dimensions) {
-    if (!CLC_PRESENT(buffer))
-        return NULL;
-    exported *out = malloc(sizeof *out);
-    if (!CLC_REPORT(out ? describe(buffer, type, shape, dimensions, out) : CLC_NO_MEMORY()))
-        return &out->managed;
-    free(out);
-    return NULL;
+clcuda_buffer *clcuda_buffer_import_dlpack_versioned(clcuda_context *context,
+                                                     DLManagedTensorVersioned *tensor,
+                                                     unsigned flags) {
+    clcuda_buffer *buffer = NULL;
+    CLC_REPORT(import_versioned(context, tensor, flags, &buffer));
+    return buffer;
 }

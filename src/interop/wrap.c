@@ -73,6 +73,7 @@ clcuda_event *clcuda_event_wrap(clcuda_context *context, void *native, unsigned 
 
 typedef struct {
     clc_block block;
+    clc_shared shared;
     clc_loan loan; /* empty until the wrap has succeeded */
 } foreign_block;
 
@@ -104,10 +105,26 @@ static clcuda_status locate(const clcuda_context *context, const clc_loan *loan,
     if (__builtin_add_overflow(loan->offset, loan->bytes, &end))
         return CLC_FAIL(CLCUDA_ERROR_OUT_OF_BOUNDS, "%zu bytes at offset %zu overflow", loan->bytes,
                         loan->offset);
-    CLC_TRY(clc_watch(context, context->backend->memory_locate(context->native, &loan->memory,
-                                                               end ? end : 1, located)));
+    const clc_backend *backend = context->backend;
+    CLC_TRY(clc_watch(
+        context,
+        loan->kind == CLC_LOAN_PINNED
+            ? backend->pinned_locate(context->native, loan->memory.handle, end, located)
+            : backend->memory_locate(context->native, &loan->memory, end ? end : 1, located)));
     located->offset += loan->offset;
     return CLCUDA_OK;
+}
+
+/* The host may use it in place, if it has the same address there and running kernels do not mind.
+ */
+static void share_with_host(const clcuda_context *context, const clc_loan *loan, size_t offset,
+                            foreign_block *made) {
+    char *start = (char *)loan->memory.handle + loan->offset - offset;
+    const bool is_managed = loan->kind == CLC_LOAN_MANAGED;
+    made->shared = (clc_shared){made->block.memory, start, is_managed};
+    if (is_managed ? context->device->spec.has_managed_memory
+                   : (clc_memory)start == made->block.memory)
+        made->block.shared = &made->shared;
 }
 
 clcuda_status clc_buffer_wrap(clcuda_context *context, const clc_loan *loan, unsigned flags,
@@ -124,6 +141,8 @@ clcuda_status clc_buffer_wrap(clcuda_context *context, const clc_loan *loan, uns
     *made = (foreign_block){.block = {.resource.dispose = dispose,
                                       .memory = located.memory,
                                       .release_foreign = release_block}};
+    if (loan->kind != CLC_LOAN_ON_DEVICE && loan->bytes)
+        share_with_host(context, loan, located.offset, made);
     CLC_TRY(
         clc_buffer_adopt_part(context, &made->block, located.offset, loan->bytes, flags, result));
     made->loan = *loan;

@@ -74,11 +74,13 @@ static clcuda_status queue_create(void *native_context, const clc_foreign *forei
     queue->context = context;
     queue->unprofiled = NULL;
     queue->has_profiling = *timing && !priority; /* the second queue would have none */
-    queue->is_borrowed = foreign && !foreign->is_owned;
+    /* An exit still uses the queue, and by then Python has released all that PyOpenCL had. */
+    if (foreign && !foreign->is_owned)
+        code = clc_cl.RetainCommandQueue(queue->queue);
     queue->lane = atomic_fetch_add(&context->queues_made, 1) % CLC_CL_LANES;
     if (code != CL_SUCCESS) {
         free(queue);
-        return clc_cl_check(code, "clCreateCommandQueue");
+        return clc_cl_check(code, foreign ? "clRetainCommandQueue" : "clCreateCommandQueue");
     }
     clc_cl_watch_for_exit(queue);
     *native = queue;
@@ -90,8 +92,7 @@ static void queue_destroy(void *native) {
     clc_cl_stop_watching(queue);
     if (queue->unprofiled)
         clc_cl.ReleaseCommandQueue(queue->unprofiled);
-    if (!queue->is_borrowed)
-        clc_cl.ReleaseCommandQueue(queue->queue);
+    clc_cl.ReleaseCommandQueue(queue->queue);
     free(queue);
 }
 
@@ -238,6 +239,8 @@ const clc_backend *clc_opencl_backend(void) {
         .compile = clc_cl_compile,
         .module_load = clc_cl_module_load,
         .module_image = clc_cl_module_image,
+        .import_open = clc_cl_import_open,
+        .import_close = clc_cl_import_close,
         .module_open = clc_cl_module_open,
         .kernel_describe = clc_cl_kernel_describe,
         .module_destroy = clc_cl_module_destroy,

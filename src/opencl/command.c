@@ -153,7 +153,11 @@ static clcuda_status enqueue(submission *s, const clc_command *command) {
     case CLC_COMMAND_COPY: return enqueue_copy(s, &command->copy);
     case CLC_COMMAND_FILL: return enqueue_fill(s, &command->fill);
     case CLC_COMMAND_IMAGE_COPY: return enqueue_image_copy(s, &command->image_copy);
-    case CLC_COMMAND_GRAPH: break; /* there are no native ones */
+    case CLC_COMMAND_HANDOVER:
+        CLC_TRY(note(s, clc_cl_hand_over(s->queue, &command->handover, slot(s))));
+        return command->handover.gives ? CLC_CL(Flush, s->queue->queue)
+                                       : CLCUDA_OK; /* Vulkan may wait for it */
+    case CLC_COMMAND_GRAPH: break;                  /* there are no native ones */
     case CLC_COMMAND_WAIT: {
         cl_event awaited = command->wait->end;
         CLC_TRY(clc_cl_start(command->wait));

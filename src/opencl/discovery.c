@@ -215,6 +215,7 @@ static clcuda_status describe_device(clc_arena *arena, const clc_platform_spec *
     const cl_device_fp_config floats = device_ulong(q, CL_DEVICE_SINGLE_FP_CONFIG);
     CLC_TRY(q->status);
     describe_extensions(arena, id, info);
+    clc_cl_offer_imports(info);
     clc_offer_feature(info, CLCUDA_FEATURE_SHARED_ADDRESSES, clc_cl_has_svm(id, info));
     clc_offer_feature(info, CLCUDA_FEATURE_QUEUE_PRIORITIES,
                       clc_cl_2.CreateCommandQueueWithProperties && info->version_major >= 2 &&
@@ -273,7 +274,7 @@ static clcuda_status describe_platform(clc_arena *arena, cl_platform_id id,
     CLC_TRY(CLC_CL(GetDeviceIDs, id, CL_DEVICE_TYPE_ALL, count, ids, NULL));
     clcuda_status status = CLCUDA_OK;
     for (cl_uint i = 0; i < count; i++) {
-        clc_device_spec device = {.handle = (intptr_t)ids[i]};
+        clc_device_spec device = {.handle = (intptr_t)ids[i], .platform = id};
         const clcuda_status described = describe_device(arena, platform, ids[i], &device);
         if (described)
             status = described;

@@ -5,8 +5,20 @@
 
 #include <string.h>
 
+/* It starts with its own size, two sizes of its parts, and the kernel's name with its length. */
+static bool is_kernel_record(clc_bytes record) {
+    enum { LENGTH_AT = 20, NAME_AT = 24 };
+    if (clc_number_at(record, 0, 8) != record.size)
+        return false;
+    const clc_bytes name = clc_bytes_at(record, NAME_AT, clc_number_at(record, LENGTH_AT, 4));
+    for (size_t i = 0; i < name.size; i++)
+        if (((const unsigned char *)name.data)[i] <= ' ')
+            return false;
+    return name.size;
+}
+
 /* PoCL trusts the sizes in its binary, and crashes on one that is cut short. The file ends with a
- * record for each kernel, which starts with its own size. */
+ * record for each kernel. */
 static clcuda_status require_whole_pocl_binary(clc_bytes image) {
     enum { VERSION_AT = 16, KERNELS_AT = 20, HEADER_BYTES = 64, LATEST_KNOWN = 11 };
     if (!clc_starts_with(image.data, "poclbin") ||
@@ -14,7 +26,7 @@ static clcuda_status require_whole_pocl_binary(clc_bytes image) {
         return CLCUDA_OK;
     uint64_t missing = clc_number_at(image, KERNELS_AT, 4);
     for (size_t end = image.size, at = end; missing && at > HEADER_BYTES; at--) {
-        if (end - at > HEADER_BYTES && clc_number_at(image, at, 8) == end - at) {
+        if (is_kernel_record(clc_bytes_at(image, at, end - at))) {
             end = at;
             missing--;
         }

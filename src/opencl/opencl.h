@@ -13,7 +13,8 @@
 #define CLC_OPENCL_CALLS(X) \
     X(GetPlatformIDs) X(GetPlatformInfo) X(GetDeviceIDs) X(GetDeviceInfo) \
     X(CreateContext) X(GetContextInfo) X(ReleaseContext) \
-    X(CreateCommandQueue) X(GetCommandQueueInfo) X(ReleaseCommandQueue) X(Flush) X(Finish) \
+    X(CreateCommandQueue) X(GetCommandQueueInfo) X(RetainCommandQueue) X(ReleaseCommandQueue) \
+    X(Flush) X(Finish) \
     X(WaitForEvents) X(GetEventInfo) X(GetEventProfilingInfo) X(ReleaseEvent) \
     X(CreateBuffer) X(CreateSubBuffer) X(GetMemObjectInfo) X(ReleaseMemObject) \
     X(EnqueueMapBuffer) X(EnqueueUnmapMemObject) X(EnqueueMigrateMemObjects) \
@@ -67,9 +68,14 @@ typedef struct clc_cl_reachable {
 typedef struct clc_opencl_optional_calls {
     cl_program(CL_API_CALL *CreateProgramWithIL)(cl_context context, const void *code, size_t bytes,
                                                  cl_int *error);
+    cl_mem(CL_API_CALL *CreateBufferWithProperties)(cl_context context, const cl_ulong *properties,
+                                                    cl_mem_flags flags, size_t bytes, void *host,
+                                                    cl_int *error);
+    __typeof__(clGetExtensionFunctionAddressForPlatform) *GetExtensionFunctionAddressForPlatform;
 } clc_opencl_optional_calls;
 
-#define CLC_OPENCL_OPTIONAL_CALLS(X) X(CreateProgramWithIL)
+#define CLC_OPENCL_OPTIONAL_CALLS(X)                                                               \
+    X(CreateProgramWithIL) X(CreateBufferWithProperties) X(GetExtensionFunctionAddressForPlatform)
 
 extern clc_opencl_optional_calls clc_cl_optional;
 
@@ -113,7 +119,6 @@ typedef struct clc_cl_queue {
     cl_command_queue unprofiled;
     bool has_profiling;
     unsigned lane;
-    bool is_borrowed;
     clc_link among_watched; /* for exit.c */
 } clc_cl_queue;
 
@@ -206,6 +211,13 @@ clcuda_status clc_cl_compile(void *context, const clc_device_spec *device, const
 clcuda_status clc_cl_module_load(void *context, const clc_code *code, void **module);
 clcuda_status clc_cl_module_image(void *context, void *module, clc_code *code);
 void clc_cl_module_destroy(void *context, void *module);
+
+/* import.c */
+void clc_cl_offer_imports(clcuda_device_info *info);
+clcuda_status clc_cl_import_open(void *context, clc_import *import);
+void clc_cl_import_close(void *context, const clc_import *import);
+clcuda_status clc_cl_hand_over(const clc_cl_queue *queue, const clc_handover *handover,
+                               cl_event *event);
 
 /* native_code.c */
 clcuda_status clc_cl_module_open(void *context, const clc_device_spec *device, clc_code *code,

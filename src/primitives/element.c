@@ -60,6 +60,11 @@ clcuda_status clc_check_element_size(const clcuda_context *context, size_t bytes
 
 clcuda_status clc_check_element(const clcuda_context *context, clcuda_element element,
                                 const char *what) {
+    static const char *const for_tensors[] = {"half", "bfloat16", "bool"};
+    if (element.name == no_such_type && element.bytes - CLCUDA_HALF < CLC_COUNT(for_tensors))
+        return CLC_FAIL(CLCUDA_ERROR_UNSUPPORTED,
+                        "the type of the %s is %s, which only tensors have", what,
+                        for_tensors[element.bytes - CLCUDA_HALF]);
     if (element.name == no_such_type)
         return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE, "the type of the %s, %d, is no clcuda_type",
                         what, (int)element.bytes);

@@ -225,6 +225,8 @@ void clc_stream_fill_backend(clc_backend *backend) {
     backend->graph_change = clc_stream_graph_change;
     backend->graph_destroy = clc_stream_graph_destroy;
     backend->module_load = module_load;
+    backend->import_open = clc_stream_import_open;
+    backend->import_close = clc_stream_import_close;
     backend->module_open = clc_stream_module_open;
     backend->module_variable = clc_stream_module_variable;
     backend->kernel_describe = clc_stream_kernel_describe;

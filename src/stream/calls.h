@@ -42,6 +42,39 @@ typedef struct clc_grid {
     void **parameters, **extra;
 } clc_grid;
 
+/* What both vendors take to import memory and semaphores. HIP's early structs lack the last room.
+ * Each type of handle for Windows has the next number. */
+enum { CLC_EXTERNAL_FD = 1, CLC_EXTERNAL_TIMELINE_FD = 9, CLC_EXTERNAL_DEDICATED = 1 };
+
+typedef struct clc_external_handle {
+    int type;
+    union {
+        intptr_t windows[2]; /* a handle, and a name */
+        int file;
+    };
+} clc_external_handle;
+
+typedef struct clc_external_memory {
+    clc_external_handle handle;
+    uint64_t bytes;
+    unsigned flags, reserved[16];
+} clc_external_memory;
+
+typedef struct clc_external_part {
+    uint64_t offset, bytes;
+    unsigned flags, reserved[16];
+} clc_external_part;
+
+typedef struct clc_external_semaphore {
+    clc_external_handle handle;
+    unsigned flags, reserved[16];
+} clc_external_semaphore;
+
+/* For a signal or a wait. The rest is for other APIs' semaphores. */
+typedef struct clc_semaphore_value {
+    uint64_t value, rest[17];
+} clc_semaphore_value;
+
 typedef struct clc_stream_calls {
     int (*init)(unsigned flags);
     int (*driver_version)(int *version);
@@ -95,6 +128,18 @@ typedef struct clc_stream_calls {
     int (*capture_info)(void *stream, int *state, unsigned long long *id, void **graph,
                         void *const **last_nodes, size_t *last_count);
     int (*set_kernel_node)(void *executable, void *node, const void *launch);
+
+    /* These eight may be NULL. */
+    int (*host_address)(uintptr_t *address, void *host, unsigned flags);
+    int (*import_memory)(void **import, const clc_external_memory *memory);
+    int (*import_map)(uintptr_t *address, void *import, const clc_external_part *part);
+    int (*import_destroy)(void *import);
+    int (*import_semaphore)(void **semaphore, const clc_external_semaphore *description);
+    int (*semaphore_wait)(void *const *semaphores, const clc_semaphore_value *values,
+                          unsigned count, void *stream);
+    int (*semaphore_signal)(void *const *semaphores, const clc_semaphore_value *values,
+                            unsigned count, void *stream);
+    int (*semaphore_destroy)(void *semaphore);
 
     int (*module_load)(void **module, const void *image);
     int (*module_unload)(void *module);

@@ -62,6 +62,7 @@ int clc_stream_enqueue(const clc_stream_queue *queue, const clc_command *command
     case CLC_COMMAND_COPY: return clc_stream_copy(queue, &command->copy);
     case CLC_COMMAND_FILL: return enqueue_fill(queue, &command->fill);
     case CLC_COMMAND_IMAGE_COPY: return clc_stream_copy_image(queue, &command->image_copy);
+    case CLC_COMMAND_HANDOVER: return clc_stream_hand_over(queue, &command->handover);
     case CLC_COMMAND_GRAPH:
         return queue->context->driver->calls.graph_launch(clc_stream_graph_handle(command->graph),
                                                           queue->stream);
@@ -108,9 +109,10 @@ static int enqueue_between_events(const clc_stream_queue *queue, const clc_comma
 clcuda_status clc_stream_submit(void *native, const clc_command *commands, size_t count,
                                 clc_native_event *event) {
     static const char *const actions[] = {
-        [CLC_COMMAND_LAUNCH] = "launching a kernel", [CLC_COMMAND_COPY] = "copying memory",
-        [CLC_COMMAND_FILL] = "filling memory",       [CLC_COMMAND_IMAGE_COPY] = "copying an image",
-        [CLC_COMMAND_GRAPH] = "launching a graph",   [CLC_COMMAND_WAIT] = "making a queue wait",
+        [CLC_COMMAND_LAUNCH] = "launching a kernel",  [CLC_COMMAND_COPY] = "copying memory",
+        [CLC_COMMAND_FILL] = "filling memory",        [CLC_COMMAND_IMAGE_COPY] = "copying an image",
+        [CLC_COMMAND_HANDOVER] = "using a semaphore", [CLC_COMMAND_GRAPH] = "launching a graph",
+        [CLC_COMMAND_WAIT] = "making a queue wait",
     };
     const clc_stream_queue *queue = native;
     int code = CLC_RESULT_INVALID_CONTEXT;

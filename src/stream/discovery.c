@@ -205,6 +205,7 @@ static clcuda_status describe(const clc_stream_driver *driver, clc_arena *arena,
     spec->target = info->architecture;
     describe_family(driver->family_macro, info->vendor, spec);
     offer_textures(driver, device, spec);
+    clc_stream_offer_imports(calls, info);
     return clc_require_limits(spec);
 }
 

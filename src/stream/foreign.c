@@ -82,7 +82,6 @@ clcuda_status clc_stream_locate(void *native, const clc_foreign *foreign, size_t
     if (ordinal != context->ordinal)
         return CLC_FAIL(CLCUDA_ERROR_WRONG_CONTEXT, "%p is on device %d, and the context is on %s",
                         foreign->handle, ordinal, context->spec->info.selector);
-    const size_t offset = address % context->spec->info.buffer_alignment;
-    *located = (clc_located){address - offset, offset, CLCUDA_BUFFER_READ_WRITE};
+    *located = clc_stream_located(context, address);
     return CLCUDA_OK;
 }

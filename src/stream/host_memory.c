@@ -58,6 +58,7 @@ static clcuda_status shared_create(void *native, size_t bytes, unsigned flags, c
                 : allocate_on_host(context, bytes, CLC_HOST_PORTABLE | CLC_HOST_MAPPED,
                                    &shared->address));
     shared->memory = (clc_memory)shared->address;
+    shared->is_managed = context->spec->has_managed_memory;
     return CLCUDA_OK;
 }
 
@@ -69,7 +70,29 @@ static void shared_destroy(void *native, const clc_shared *shared) {
         pinned_destroy(native, NULL, shared->address);
 }
 
+static int find_ends(const clc_stream_calls *calls, char *host, size_t bytes, uintptr_t ends[2]) {
+    const int code = calls->host_address(&ends[0], host, 0);
+    return code ? code : calls->host_address(&ends[1], host + bytes - 1, 0);
+}
+
+static clcuda_status pinned_locate(void *native, void *host, size_t bytes, clc_located *located) {
+    const clc_stream_context *context = native;
+    uintptr_t ends[2] = {0};
+    int code = CLC_RESULT_INVALID_VALUE;
+    if (context->driver->calls.host_address && bytes <= UINTPTR_MAX - (uintptr_t)host)
+        CLC_IN_CONTEXT(context, code, find_ends(&context->driver->calls, host, bytes, ends));
+    const clcuda_status status = clc_stream_check(context->driver, code, "looking at the pointer");
+    if (code == CLC_RESULT_INVALID_VALUE || (!code && ends[1] - ends[0] != bytes - 1))
+        return CLC_FAIL_NATIVE(
+            CLCUDA_ERROR_WRONG_CONTEXT, code,
+            "the %zu bytes at %p are on the host, and not all page-locked for %s", bytes, host,
+            context->spec->info.selector);
+    *located = clc_stream_located(context, ends[0]);
+    return status;
+}
+
 void clc_stream_fill_host_memory(clc_backend *backend) {
+    backend->pinned_locate = pinned_locate;
     backend->pinned_create = pinned_create;
     backend->pinned_destroy = pinned_destroy;
     backend->pin = pin;

@@ -65,7 +65,6 @@ clcuda_status clc_stream_module_variable(void *native, void *module, const char 
     int code = 0;
     CLC_IN_CONTEXT(context, code,
                    context->driver->calls.module_global(&address, bytes, module, symbol));
-    const size_t offset = address % context->spec->info.buffer_alignment;
-    *located = (clc_located){address - offset, offset, CLCUDA_BUFFER_READ_WRITE};
+    *located = clc_stream_located(context, address);
     return clc_stream_check(context->driver, code, "finding a variable");
 }

@@ -24,6 +24,11 @@ static inline bool clc_is_default_stream(const void *stream) {
     return (uintptr_t)stream <= CLC_STREAM_PER_THREAD;
 }
 
+static inline clc_located clc_stream_located(const clc_stream_context *context, uintptr_t address) {
+    const size_t offset = address % context->spec->info.buffer_alignment;
+    return (clc_located){address - offset, offset, CLCUDA_BUFFER_READ_WRITE};
+}
+
 static inline clcuda_status clc_stream_check(const clc_stream_driver *driver, int code,
                                              const char *action) {
     if (!code)
@@ -92,6 +97,13 @@ void *clc_stream_graph_handle(const void *graph);
 
 /* host_memory.c */
 void clc_stream_fill_host_memory(clc_backend *backend);
+/* import.c */
+void clc_stream_offer_imports(const clc_stream_calls *calls, clcuda_device_info *info);
+clcuda_status clc_stream_import_open(void *native, clc_import *import);
+void clc_stream_import_close(void *native, const clc_import *import);
+/* Needs the context current, and returns the driver's code. */
+int clc_stream_hand_over(const clc_stream_queue *queue, const clc_handover *handover);
+
 /* module.c */
 clcuda_status clc_stream_module_open(void *native, const clc_device_spec *device, clc_code *code,
                                      void **module);

@@ -245,6 +245,11 @@ static void describe(const clc_command *command, clc_slice *slice) {
                    : copy->to.host ? "read"
                                    : "copy",
                    copy->width * copy->height);
+    } else if (command->kind == CLC_COMMAND_HANDOVER) {
+        static const char *const names[2][2] = {{"wait", "signal"}, {"begin use", "end use"}};
+        const clc_handover *handover = &command->handover;
+        name_slice(slice, "vulkan",
+                   names[handover->import->kind == CLC_IMPORT_MEMORY][handover->gives], 0);
     } else if (command->kind == CLC_COMMAND_FILL) {
         name_slice(slice, "transfer", "fill", command->fill.bytes);
     } else {

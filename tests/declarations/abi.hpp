@@ -54,4 +54,20 @@ static_assert(!same_call<int (*)(int), int (*)(int, int)>::value);
 #define CHECK_PLACE(theirs, their_field, ours, our_field)                                          \
     CHECK_VALUE(offsetof(theirs, their_field), offsetof(ours, our_field))
 
+// The vendor's structs for stream/calls.h.
+#define CHECK_IMPORTS(memory_type, part_type, semaphore_type, wait_type, signal_type)              \
+    static_assert(sizeof(memory_type) <= sizeof(clc_external_memory) &&                            \
+                  sizeof(part_type) <= sizeof(clc_external_part) &&                                \
+                  sizeof(semaphore_type) <= sizeof(clc_external_semaphore));                       \
+    CHECK_PLACE(memory_type, handle.fd, clc_external_memory, handle.file)                          \
+    CHECK_PLACE(memory_type, handle.win32.handle, clc_external_memory, handle.windows)             \
+    CHECK_PLACE(memory_type, size, clc_external_memory, bytes)                                     \
+    CHECK_PLACE(memory_type, flags, clc_external_memory, flags)                                    \
+    CHECK_PLACE(part_type, size, clc_external_part, bytes)                                         \
+    CHECK_PLACE(semaphore_type, handle.fd, clc_external_semaphore, handle.file)                    \
+    CHECK_PLACE(wait_type, params.fence.value, clc_semaphore_value, value)                         \
+    CHECK_PLACE(signal_type, params.fence.value, clc_semaphore_value, value)                       \
+    static_assert(sizeof(wait_type) <= sizeof(clc_semaphore_value) &&                              \
+                  sizeof(signal_type) <= sizeof(clc_semaphore_value));
+
 #endif

@@ -92,6 +92,13 @@ CHECK_VOLUME(dstPtr.ysize, to.height)
 CHECK_VOLUME(extent, size)
 CHECK_VOLUME(kind, direction)
 #endif
+CHECK_IMPORTS(hipExternalMemoryHandleDesc, hipExternalMemoryBufferDesc,
+              hipExternalSemaphoreHandleDesc, hipExternalSemaphoreWaitParams,
+              hipExternalSemaphoreSignalParams)
+CHECK_VALUE(hipExternalMemoryHandleTypeOpaqueFd, CLC_EXTERNAL_FD)
+CHECK_VALUE(hipExternalMemoryHandleTypeOpaqueWin32, CLC_EXTERNAL_FD + 1)
+CHECK_VALUE(hipExternalSemaphoreHandleTypeOpaqueFd, CLC_EXTERNAL_FD)
+CHECK_VALUE(hipExternalSemaphoreHandleTypeOpaqueWin32, CLC_EXTERNAL_FD + 1)
 
 #ifndef WITHOUT_HIPRTC
 #include <amd_comgr.h>

@@ -1,9 +1,9 @@
 # Each stand-in is FOLDER/lib/ its driver's own file name, for a test to put on the loader's path.
-add_library(stand_in SHARED stand_in.c)
+add_library(stand_in SHARED stand_in.c exported.c)
 clcuda_set_flags(stand_in)
 target_link_libraries(stand_in PRIVATE Threads::Threads)
 
-set(machine ${CMAKE_CURRENT_SOURCE_DIR}/machine_host.c
+set(machine ${CMAKE_CURRENT_SOURCE_DIR}/machine_host.c ${CMAKE_CURRENT_SOURCE_DIR}/machine_import.c
   ${CMAKE_CURRENT_SOURCE_DIR}/machine.c ${CMAKE_CURRENT_SOURCE_DIR}/machine_module.c)
 
 function(add_stand_in folder file headers)
@@ -55,8 +55,11 @@ endfunction()
 
 find_library(OPENCL_LOADER NAMES libOpenCL.so.1)
 if(CLCUDA_HAS_OPENCL AND OPENCL_LOADER)
-  add_stand_in(opencl libOpenCL.so.1 ${OPENCL_INCLUDE_DIR} opencl.c)
+  add_stand_in(opencl libOpenCL.so.1 ${OPENCL_INCLUDE_DIR} opencl.c opencl_import.c)
   test_stand_in(opencl opencl ON)
+  add_stand_in_test(trace:vulkan opencl "OCL_ICD_VENDORS=pocl.icd;CLCUDA_DEVICE=opencl;CLCUDA_TRACE=/dev/stdout"
+    unit_tests --scenario vulkan)
+  set_tests_properties(trace:vulkan PROPERTIES PASS_REGULAR_EXPRESSION "\"wait\".*\"begin use\".*\"end use\".*\"signal\"")
 endif()
 
 find_path(CUDA_DRIVER_INCLUDE_DIR cuda.h HINTS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda PATH_SUFFIXES include)

@@ -262,6 +262,45 @@ CUresult cuMemsetD32Async(CUdeviceptr to, unsigned value, size_t count, CUstream
     CALL(machine_fill((void *)to, value, 4, count, stream));
 }
 
+CUresult cuMemHostGetDevicePointer(CUdeviceptr *address, void *host, unsigned flags) {
+    CALL(REQUIRE(!flags, "unknown flags"); void *memory = NULL;
+         code = machine_device_pointer(&memory, host); *address = (CUdeviceptr)memory);
+}
+CUresult cuImportExternalMemory(CUexternalMemory *import,
+                                const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *what) {
+    CALL(REQUIRE(what->type == CU_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD &&
+                     what->flags <= CUDA_EXTERNAL_MEMORY_DEDICATED,
+                 "an unknown kind of memory");
+         code = machine_import((void **)import, what->handle.fd, what->size, false));
+}
+CUresult cuExternalMemoryGetMappedBuffer(CUdeviceptr *address, CUexternalMemory import,
+                                         const CUDA_EXTERNAL_MEMORY_BUFFER_DESC *part) {
+    CALL(*address = (CUdeviceptr)machine_map_import(import, part->size) + part->offset);
+}
+CUresult cuDestroyExternalMemory(CUexternalMemory import) {
+    DESTROYING_CALL(machine_destroy_import(import));
+}
+CUresult cuImportExternalSemaphore(CUexternalSemaphore *import,
+                                   const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC *what) {
+    const bool is_timeline = what->type == CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_TIMELINE_SEMAPHORE_FD;
+    CALL(REQUIRE(is_timeline || what->type == CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD,
+                 "an unknown kind of semaphore");
+         code = machine_import((void **)import, what->handle.fd, sizeof(uint64_t), is_timeline));
+}
+CUresult cuWaitExternalSemaphoresAsync(const CUexternalSemaphore *imports,
+                                       const CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS *how,
+                                       unsigned count, CUstream stream) {
+    CALL(machine_use_semaphore(imports[count - 1], false, how->params.fence.value, stream));
+}
+CUresult cuSignalExternalSemaphoresAsync(const CUexternalSemaphore *imports,
+                                         const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS *how,
+                                         unsigned count, CUstream stream) {
+    CALL(machine_use_semaphore(imports[count - 1], true, how->params.fence.value, stream));
+}
+CUresult cuDestroyExternalSemaphore(CUexternalSemaphore import) {
+    DESTROYING_CALL(machine_destroy_import(import));
+}
+
 CUresult cuStreamBeginCapture(CUstream stream, CUstreamCaptureMode mode) {
     CALL(REQUIRE(mode == CU_STREAM_CAPTURE_MODE_RELAXED, "other threads would be held up");
          machine_begin_capture(stream));

@@ -212,6 +212,22 @@ hipError_t hipMemsetD32Async(hipDeviceptr_t to, int value, size_t count, hipStre
     CALL(machine_fill(to, (uint32_t)value, 4, count, stream));
 }
 
+hipError_t hipHostGetDevicePointer(void **address, void *host, unsigned flags) {
+    CALL(REQUIRE(!flags, "unknown flags"); code = machine_device_pointer(address, host));
+}
+hipError_t hipImportExternalMemory(hipExternalMemory_t *import,
+                                   const hipExternalMemoryHandleDesc *what) {
+    CALL(REQUIRE(what->type == hipExternalMemoryHandleTypeOpaqueFd, "an unknown kind of memory");
+         code = machine_import(import, what->handle.fd, what->size, false));
+}
+hipError_t hipExternalMemoryGetMappedBuffer(void **address, hipExternalMemory_t import,
+                                            const hipExternalMemoryBufferDesc *part) {
+    CALL(*address = (char *)machine_map_import(import, part->size) + part->offset);
+}
+hipError_t hipDestroyExternalMemory(hipExternalMemory_t import) {
+    DESTROYING_CALL(machine_destroy_import(import));
+}
+
 hipError_t hipStreamBeginCapture(hipStream_t stream, hipStreamCaptureMode mode) {
     CALL(REQUIRE(mode == hipStreamCaptureModeRelaxed, "other threads would be held up");
          machine_begin_capture(stream));

@@ -151,7 +151,7 @@ static void let_go(stream *s) {
 
 static unsigned char *row_of(side s, size_t row, size_t width) {
     unsigned char *start = (unsigned char *)s.start + row * s.pitch;
-    REQUIRE(s.is_host || stand_in_memory(start, width, "memory"), "an access is in no allocation");
+    REQUIRE(s.is_host || machine_can_address(start, width), "an access is in no allocation");
     return start;
 }
 
@@ -242,7 +242,8 @@ void machine_free(void *memory, bool is_pinned) {
     const char *kind = is_pinned ? "pinned memory" : "memory";
     machine_finish_all();
     stand_in_forget(machine_use(memory, kind), kind);
-    free(memory);
+    if (!machine_is_imported(memory))
+        free(memory);
 }
 
 void machine_copy(side to, side from, size_t width, size_t height, void *handle) {

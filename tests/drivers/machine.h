@@ -81,6 +81,13 @@ int machine_enable_peer(int peer);
 void machine_copy_peer(void *to, int to_device, const void *from, int from_device, size_t bytes,
                        void *handle);
 
+int machine_device_pointer(void **address, void *host);
+/* Of memory or a semaphore, as exported.h has them. */
+int machine_import(void **handle, int file, size_t bytes, bool is_timeline);
+void *machine_map_import(void *handle, size_t bytes);
+void machine_destroy_import(void *handle);
+void machine_use_semaphore(void *handle, bool signals, uint64_t value, void *on);
+
 void machine_begin_capture(void *handle);
 void *machine_end_capture(void *handle);
 void *machine_instantiate(void *graph);

@@ -20,6 +20,8 @@ enum {
 void *machine_make(const char *kind, size_t bytes);
 /* Requires that the object is alive and its device current, and returns it. */
 void *machine_use(void *handle, const char *kind);
+bool machine_can_address(const void *start, size_t bytes);
+bool machine_is_imported(const void *memory);
 void machine_finish_all(void); /* as the real drivers do before they free memory or code */
 const loaded_kernel *machine_kernel_of(void *handle); /* of a function */
 void machine_enqueue_launch(void *on, const loaded_kernel *kernel, launch_shape shape,

@@ -160,7 +160,8 @@ cl_int clGetDeviceInfo(cl_device_id id, cl_device_info what, ANSWER) {
     if (answer_as_gpu(id, what, value))
         return CL_SUCCESS;
     if (what == CL_DEVICE_EXTENSIONS) {
-        char words[4096] = "cl_khr_priority_hints ";
+        char words[4096] = "cl_khr_priority_hints cl_khr_external_memory_opaque_fd "
+                           "cl_khr_external_semaphore_opaque_fd ";
         const size_t own = strlen(words);
         BEGIN(clGetDeviceInfo, NOTHING);
         const cl_int code =
@@ -244,6 +245,10 @@ cl_kernel clCreateKernel(cl_program p, const char *name, cl_int *code) {
 
 cl_int clReleaseContext(cl_context handle) {
     RELEASE(clReleaseContext, "context");
+}
+cl_int clRetainCommandQueue(cl_command_queue q) {
+    BEGIN(clRetainCommandQueue, USE(q, "queue"));
+    return failure ? failure : call(track(q, "queue"));
 }
 cl_int clReleaseCommandQueue(cl_command_queue handle) {
     RELEASE(clReleaseCommandQueue, "queue");

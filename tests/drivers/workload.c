@@ -1,7 +1,9 @@
 #include "workload.h"
 
+#include "interop/tensor.h"
+
 #include <clcuda/interop.h>
-#include <dlpack/dlpack.h>
+#include <unistd.h>
 
 static clcuda_kernel *mix_in_of(clcuda_program *program, const char *option) {
     clcuda_program_build(program, OPTIONS(option));
@@ -356,6 +358,40 @@ static bool launch_at_an_offset(const fixture *f) {
     return starts_with(f, out, "xad");
 }
 
+static bool use_a_pinned_tensor(const fixture *f) {
+    CLCUDA_AUTO(host_buffer) pinned = clcuda_host_buffer_create(f->context, 2);
+    DLManagedTensorVersioned *tensor =
+        clcuda_host_buffer_export_dlpack_versioned(pinned, CLCUDA_BOOL, (size_t[]){2}, 1);
+    CLCUDA_AUTO(buffer)
+    imported =
+        runs_every_kernel(f) ? NULL : clcuda_buffer_import_dlpack_versioned(f->context, tensor, 0);
+    if (tensor && !imported)
+        tensor->deleter(tensor);
+    return runs_every_kernel(f) || (!clcuda_buffer_fill(imported, f->queue, 0, 2, "x", 1) &&
+                                    starts_with(f, imported, "xx"));
+}
+
+static bool share_with_vulkan(const fixture *f) {
+    const int files[] = {exported_file(8, 'a'), exported_file(8, 1), exported_file(8, 0)};
+    const bool has_semaphores = clcuda_device_has_feature(clcuda_context_device(f->context),
+                                                          CLCUDA_FEATURE_VULKAN_SEMAPHORES);
+    CLCUDA_AUTO(buffer) frame = clcuda_buffer_import_vulkan(f->context, files[0], 8, 0);
+    CLCUDA_AUTO(semaphore)
+    drawn = has_semaphores ? clcuda_semaphore_import_vulkan(f->context, files[1], 0) : NULL;
+    CLCUDA_AUTO(semaphore)
+    computed = has_semaphores ? clcuda_semaphore_import_vulkan(f->context, files[2], 0) : NULL;
+    for (size_t i = 0; i < COUNT(files); i++)
+        close(files[i]);
+    if (has_semaphores)
+        clcuda_semaphore_wait(drawn, f->queue, 0, NULL);
+    clcuda_buffer_begin_use(frame, f->queue, NULL);
+    const bool is_right = starts_with(f, frame, "a");
+    clcuda_buffer_end_use(frame, f->queue, NULL);
+    if (has_semaphores)
+        clcuda_semaphore_signal(computed, f->queue, 0, NULL);
+    return is_right;
+}
+
 const step workload[] = {
     {"opening", open_again},
     {"compiling", compile},
@@ -378,5 +414,7 @@ const step workload[] = {
     {"a symbol", use_a_symbol},
     {"copies of images", copy_images},
     {"texture objects", use_texture_objects},
+    {"a pinned tensor", use_a_pinned_tensor},
+    {"Vulkan", share_with_vulkan},
 };
 const size_t workload_steps = COUNT(workload);

@@ -84,11 +84,7 @@ def host_options(options: list[str], sanitizers: str, lanes: str) -> list[str]:
     # A GPU faults on a misaligned access, where a CPU would not.
     checks = ["-fsanitize=alignment", "-fsanitize-trap=alignment"]
     if sanitizers:
-        checks += [
-            f"-fsanitize={sanitizers}",
-            "-fno-sanitize-recover=all",
-            "-gline-tables-only",
-        ]
+        checks += [f"-fsanitize={sanitizers}", "-fno-sanitize-recover=all", "-gline-tables-only"]
     result = ["-std=c++17", f"-ffp-contract={'fast' if fuses else 'off'}", *checks]
     flushes = "--ftz=true" in options or "--use_fast_math" in options
     if "-default-device" not in options:  # only a translation has branches for 64 lanes
@@ -135,27 +131,15 @@ def main() -> int:
             *optimisation(source),
             *("-march=native", "-fno-strict-aliasing", "-fno-exceptions", "-fno-rtti"),
             *("-w", "-Wno-c++11-narrowing", "-fbracket-depth=4096", "-nostdinc"),
-            *(
-                "-shared",
-                "-fPIC",
-                "-fvisibility=hidden",
-                "-nostdlib++",
-                "-fuse-ld=gold",
-            ),
+            *("-shared", "-fPIC", "-fvisibility=hidden", "-nostdlib++", "-fuse-ld=gold"),
             "-Wl,--sort-section=name",  # for device/memory.hpp
             *("-include", f"{HERE}/device/prelude.hpp", f"-I{folder}"),
-            *(
-                f"-ffile-prefix-map={folder}=.",
-                "-Wl,-soname,module",
-            ),  # so two builds are alike
+            *(f"-ffile-prefix-map={folder}=.", "-Wl,-soname,module"),  # so two builds are alike
             *host_options(options, sanitizers, lanes),
             *(f"{folder}/module.cpp", "-o", f"{folder}/module.so"),
         ]
         if subprocess.run(command, check=False).returncode:
-            print(
-                "error: NVRTC takes this source, but the host executor does not",
-                file=sys.stderr,
-            )
+            print("error: NVRTC takes this source, but the host executor does not", file=sys.stderr)
             return 1
         with open(f"{folder}/module.so", "rb") as library:
             sys.stdout.buffer.write(library.read())

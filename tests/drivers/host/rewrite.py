@@ -6,12 +6,7 @@ STRING = r'"(?:[^"\\]|\\.)*"'
 ASSEMBLY = re.compile(rf"\basm(?:\s+volatile)?\s*\(((?:\s*{STRING})+)((?:{STRING}|[^;\"])*)\);")
 OPERAND = re.compile(r'"[=+]?\w"\s*\(((?:[^()]|\([^()]*\))*)\)')
 COMPOSED_ASSEMBLY = re.compile(r'\basm volatile\(text :(.*): "memory"\)')
-REGISTER_TYPES = {
-    ".pred": "bool",
-    ".b32": "unsigned",
-    ".u32": "unsigned",
-    ".f32": "float",
-}
+REGISTER_TYPES = {".pred": "bool", ".b32": "unsigned", ".u32": "unsigned", ".f32": "float"}
 
 
 def instruction(text: str) -> str:
