@@ -140,6 +140,24 @@ START_TEST(a_host_event_holds_up_its_queue_and_nothing_else) {
 }
 END_TEST
 
+/* Asking for its native handle may move an image, which a held command must then find. */
+START_TEST(an_images_transfers_are_held_too) {
+    CLCUDA_AUTO(event) gate = close_gate(queue);
+    clcuda_image *image =
+        clcuda_image_create_2d(context, CLCUDA_CHANNELS_RGBA, CLCUDA_CHANNEL_UINT8, 2, 1, 0);
+    char sent[] = "too soon";
+    char got[9] = {0};
+    clcuda_image_write_async(image, queue, NULL, sent, NULL);
+    clcuda_image_read_async(image, queue, NULL, got, NULL);
+    ck_assert_ptr_nonnull(clcuda_image_native(image));
+    clcuda_image_release(image);
+    strcpy(sent, "in time");
+    clcuda_event_signal(gate);
+    EXPECT_OK(clcuda_queue_finish(queue));
+    ck_assert_str_eq(got, "in time");
+}
+END_TEST
+
 static void *signal_soon(void *gate) {
     usleep(5000);
     clcuda_event_signal(gate);
@@ -265,6 +283,8 @@ void add_host_call_tests(Suite *suite) {
     tcase_add_test(tests, a_host_call_may_use_the_library_but_not_wait_for_itself);
     tcase_add_loop_test(tests, the_last_release_waits_for_host_calls, 0, 2);
     tcase_add_test(tests, a_host_event_holds_up_its_queue_and_nothing_else);
+    if (info->max_image_2d[0] && !is_rusticl())
+        tcase_add_test(tests, an_images_transfers_are_held_too);
     tcase_add_loop_test(tests, a_wait_passes_from_queue_to_queue, 0, 2);
     tcase_add_test(tests, a_held_replay_keeps_its_arguments_and_its_turn);
     if (!is_stand_in())

@@ -28,6 +28,10 @@ static clc_task *first_task(const clc_backlog *backlog) {
     return CLC_MEMBER(backlog->tasks.first, clc_task, link);
 }
 
+static bool is_waiting(const clc_task *task) {
+    return task->awaited && task->awaited->is_pending;
+}
+
 static void describe_failure(clc_failure *failure, clcuda_status status) {
     const clc_fault *fault = clc_pending_fault();
     failure->status = status;
@@ -68,9 +72,12 @@ static void carry_out(clc_backlog *backlog, clc_task *task) {
         complete(task->event, made, status);
     clc_list_remove(&backlog->tasks, &task->link);
     queue->is_held = backlog->tasks.first != NULL;
+    const bool goes_on = queue->is_held && !first_task(backlog)->awaited;
     clc_unlock(&queue->lock);
     clc_unlock(&lock);
     clc_condition_wake_all(&progress);
+    if (!goes_on) /* the user's flush may have come while these commands were held */
+        (void)clc_queue_flush(queue);
     /* A lender's code may run now. */
     is_in_user_code = true;
     if (task->drop)
@@ -81,10 +88,6 @@ static void carry_out(clc_backlog *backlog, clc_task *task) {
     free(task);
     clc_queue_drop(queue);
     is_in_user_code = false;
-}
-
-static bool is_waiting(const clc_task *task) {
-    return task->awaited && task->awaited->is_pending;
 }
 
 static void *serve(void *argument) {

@@ -116,7 +116,8 @@ static bool make_key(const clcuda_program *program, const clc_unit *unit, clc_di
                         kernel->is_cuda_c, kernel->takes_shared, kernel->takes_variables,
                         kernel->most_work_items);
         for (size_t p = 0; p < signature->parameter_count; p++)
-            clc_text_add(&key, signature->parameters[p].is_const ? "r" : "w");
+            clc_text_format(&key, "%c%u", signature->parameters[p].is_const ? 'r' : 'w',
+                            signature->parameters[p].alignment);
     }
     clc_text_format(&key, "\n%zu\n", unit->variables.bytes);
     if (unit->variables.start_bytes)

@@ -1,8 +1,8 @@
 #include "core/sleep.h"
 
-/* Until then naps are as short as they can be. After it, one of a millisecond adds a tenth at most.
- */
-static const double short_wait_seconds = 0.01;
+/* A wait that is shorter than the shortest nap only yields. After the second time, a nap of a
+ * millisecond adds a tenth at most. */
+static const double brief_seconds = 50e-6, short_seconds = 0.01;
 
 clcuda_status clc_wait_for_event(const clcuda_context *context, const clc_native_event *event,
                                  bool sleeps) {
@@ -14,8 +14,9 @@ clcuda_status clc_wait_for_event(const clcuda_context *context, const clc_native
         CLC_TRY(clc_watch(context, backend->event_poll(context->native, event, &is_complete)));
         if (is_complete)
             return CLCUDA_OK;
-        if (clc_seconds() - start < short_wait_seconds)
-            clc_thread_pause(true);
+        const double waited = clc_seconds() - start;
+        if (waited < short_seconds)
+            clc_thread_pause(waited > brief_seconds);
         else
             clc_thread_sleep(1);
     }
