@@ -29,6 +29,7 @@ static clc_task *first_task(const clc_backlog *backlog) {
 }
 
 static bool is_waiting(const clc_task *task) {
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): a task leaves the list before it is freed */
     return task->awaited && task->awaited->is_pending;
 }
 
@@ -50,7 +51,7 @@ static clcuda_status fail_like(const clc_failure *failure) {
 
 /* The caller holds the lock. The event takes over from `made`, which the task's work has got. */
 static void complete(clcuda_event *event, clcuda_event *made, clcuda_status status) {
-    if (status) {
+    if (!made) {
         describe_failure(event->failure, status);
     } else {
         event->native = made->native;

@@ -7,10 +7,11 @@ static clcuda_status open_shifting_program(clcuda_program *program, clcuda_progr
     if (!program->sources.main.text)
         return CLC_FAIL(CLCUDA_ERROR_BUILD, "it has no source");
     if (!program->shifting) {
-        CLC_TRY(clc_program_build_again(program, program->checks, true, &program->shifting));
-        const clc_kernel_list *kernels = &program->shifting->code.kernels;
-        for (size_t i = 0; i < kernels->count; i++)
-            kernels->items[i].takes_shifts = true;
+        clcuda_program *second = NULL;
+        CLC_TRY(clc_program_build_again(program, program->checks, true, &second));
+        for (size_t i = 0; i < second->code.kernels.count; i++)
+            second->code.kernels.items[i].takes_shifts = true;
+        program->shifting = second;
     }
     *result = program->shifting;
     return CLCUDA_OK;

@@ -21,23 +21,26 @@ static clt_node *shifted(clt_tree *tree, clt_node *pointer, clt_node *bytes) {
 
 static void shift_kernel(clt_tree *tree, clt_function *kernel) {
     clt_variables parameters = {0};
+    clt_variables shifts = {0};
     clt_nodes start = {0};
     tree->place = kernel->entity.place;
-    for (size_t i = 0; i < kernel->parameters.count; i++)
-        CLC_PUSH(tree->reader, parameters, kernel->parameters.items[i]);
-    for (size_t i = 0; i < own_parameter_count(kernel); i++) {
-        clt_variable *own = parameters.items[i];
-        if (!is_buffer(own))
+    for (size_t i = 0; i < kernel->parameters.count; i++) {
+        clt_variable *own = kernel->parameters.items[i];
+        if (i >= own_parameter_count(kernel) || !is_buffer(own)) {
+            CLC_PUSH(tree->reader, parameters, own);
             continue;
+        }
         clt_variable *given = clt_new_variable(tree, "", own->entity.type, CLT_ON_STACK);
         clt_variable *bytes = clt_new_variable(tree, "", clt_basic(CLT_UINT), CLT_ON_STACK);
-        parameters.items[i] = given;
-        CLC_PUSH(tree->reader, parameters, bytes);
+        CLC_PUSH(tree->reader, parameters, given);
+        CLC_PUSH(tree->reader, shifts, bytes);
         clt_node *declaration = clt_declaration(tree, own);
         declaration->operands[0] =
             shifted(tree, clt_load(tree, given->node), clt_load(tree, bytes->node));
         CLC_PUSH(tree->reader, start, declaration);
     }
+    for (size_t i = 0; i < shifts.count; i++)
+        CLC_PUSH(tree->reader, parameters, shifts.items[i]);
     kernel->parameters = parameters;
     clt_prepend(tree, kernel, start);
 }
