@@ -25,11 +25,11 @@ static _Thread_local clc_backlog *served;
 static _Thread_local bool is_in_user_code;
 
 static clc_task *first_task(const clc_backlog *backlog) {
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): a task leaves the list before it is freed */
     return CLC_MEMBER(backlog->tasks.first, clc_task, link);
 }
 
 static bool is_waiting(const clc_task *task) {
-    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): a task leaves the list before it is freed */
     return task->awaited && task->awaited->is_pending;
 }
 

@@ -14,6 +14,7 @@ static const clc_stream_calls *shared_calls;
 static const clc_hip_calls *hip;
 static clc_hip_property_calls properties;
 static clc_hip_error_calls errors;
+static clc_hip_advice_calls advice;
 
 /* ROCm 7 keeps a failure as the thread's last error, where the program would take it for its own.
  */
@@ -75,6 +76,10 @@ static int change_node(void *executable, void *node, const clc_grid *grid) {
     return shared_calls->set_kernel_node(executable, node, &launch);
 }
 
+static int coarsen(void *address, size_t bytes, int ordinal) {
+    return advice.advise(address, bytes, CLC_HIP_SET_COARSE_GRAIN, ordinal);
+}
+
 /* ROCm has no contexts: a device is always open. */
 static int open_device(clc_stream_context *context) {
     (void)context;
@@ -99,12 +104,14 @@ static bool bind(clc_stream_driver *driver, clc_hip_calls *calls) {
     (void)clc_library_bind(library, "libamdhip64", &last_error, 1, &errors); /* a courtesy */
     clc_library_bind_optional(library, optional, CLC_COUNT(optional), &driver->calls);
     driver->textures = clc_rocm_texture_units(library);
+    static const clc_symbol advise = {"hipMemAdvise", offsetof(clc_hip_advice_calls, advise)};
     const clc_symbol layout =
         clc_library_symbol(library, CLC_HIP_SYMBOL_OF_6)
             ? (clc_symbol){CLC_HIP_SYMBOL_OF_6, offsetof(clc_hip_property_calls, layout_6)}
             : (clc_symbol){"hipGetDeviceProperties", offsetof(clc_hip_property_calls, layout_5)};
     return clc_library_bind(library, "libamdhip64", shared, CLC_COUNT(shared), &driver->calls) &&
            clc_library_bind(library, "libamdhip64", own, CLC_COUNT(own), calls) &&
+           clc_library_bind(library, "libamdhip64", &advise, 1, &advice) &&
            clc_library_bind(library, "libamdhip64", &layout, 1, &properties);
 }
 
@@ -121,6 +128,8 @@ clcuda_status clc_hip_platform_start(clc_arena *arena, clc_stream_driver *driver
     driver->close = close_device;
     driver->enter = enter;
     driver->leave = leave;
+    driver->coarsen = coarsen;
+    driver->coarse_host_flag = CLC_HIP_HOST_NON_COHERENT;
     int number = 0;
     int code = driver->calls.init(0);
     /* ROCm 5 gives the second code, and ROCm 6 the first. */

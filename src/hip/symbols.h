@@ -149,6 +149,13 @@ typedef struct clc_hip_property_calls {
     int (*layout_6)(void *properties, int ordinal); /* hipGetDevicePropertiesR0600 */
 } clc_hip_property_calls;
 
+typedef struct clc_hip_advice_calls {
+    int (*advise)(const void *address, size_t bytes, int advice, int ordinal); /* hipMemAdvise */
+} clc_hip_advice_calls;
+
+enum { CLC_HIP_SET_COARSE_GRAIN = 100 };
+#define CLC_HIP_HOST_NON_COHERENT 0x80000000U
+
 typedef struct clc_hip_error_calls {
     int (*take_last)(void); /* hipGetLastError */
 } clc_hip_error_calls;

@@ -77,6 +77,10 @@ typedef struct clc_stream_driver {
     int (*stream_context)(void *stream, void **context); /* NULL where `adopt` is */
     /* Sets `*ordinal` if the address is in a device's own memory. NULL where that is not asked. */
     int (*memory_ordinal)(uintptr_t address, int *ordinal);
+    /* For a vendor whose float atomics work only in coarse-grained memory: what makes new managed
+     * memory so, and the flag that does for the host's. Else NULL and 0. */
+    int (*coarsen)(void *address, size_t bytes, int ordinal);
+    unsigned coarse_host_flag;
     int (*enable_peer)(const clc_stream_context *peer); /* for the current context */
     int (*copy_peer)(uintptr_t to, const clc_stream_context *own, uintptr_t from,
                      const clc_stream_context *peer, size_t bytes, void *stream);

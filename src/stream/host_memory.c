@@ -45,7 +45,13 @@ static clcuda_status allocate_managed(const clc_stream_context *context, size_t 
     CLC_IN_CONTEXT(context, code,
                    context->driver->calls.allocate_managed(&address, bytes, CLC_MANAGED_GLOBAL));
     *data = (void *)address; /* NOLINT(performance-no-int-to-ptr): the host has it too */
-    return clc_stream_check(context->driver, code, "allocating managed memory");
+    CLC_TRY(clc_stream_check(context->driver, code, "allocating managed memory"));
+    if (context->driver->coarsen)
+        code = context->driver->coarsen(*data, bytes, context->ordinal);
+    const clcuda_status status = clc_stream_check(context->driver, code, "advising managed memory");
+    if (status)
+        CLC_DESTROY_IN_CONTEXT(context, context->driver->calls.deallocate(address));
+    return status;
 }
 
 /* On Windows, on Tegra and before Pascal, a host that touches managed memory while any kernel runs
@@ -55,7 +61,9 @@ static clcuda_status shared_create(void *native, size_t bytes, unsigned flags, c
     const clc_stream_context *context = native;
     CLC_TRY(context->spec->has_managed_memory
                 ? allocate_managed(context, bytes, &shared->address)
-                : allocate_on_host(context, bytes, CLC_HOST_PORTABLE | CLC_HOST_MAPPED,
+                : allocate_on_host(context, bytes,
+                                   CLC_HOST_PORTABLE | CLC_HOST_MAPPED |
+                                       context->driver->coarse_host_flag,
                                    &shared->address));
     shared->memory = (clc_memory)shared->address;
     shared->is_managed = context->spec->has_managed_memory;

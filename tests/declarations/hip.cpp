@@ -18,6 +18,9 @@ std::remove_pointer_t<decltype(clc_stream_calls::launch_together)> hipModuleLaun
 CLC_HIP_STREAM_CALLS(SHARED)
 CLC_HIP_OPTIONAL_CALLS(SHARED)
 CLC_HIP_OWN_CALLS(OWN)
+CHECK_CALL(clc_hip_advice_calls, advise, hipMemAdvise)
+CHECK_VALUE(hipMemAdviseSetCoarseGrain, CLC_HIP_SET_COARSE_GRAIN)
+static_assert(hipHostMallocNonCoherent == CLC_HIP_HOST_NON_COHERENT);
 CHECK_CALL(clc_hip_error_calls, take_last, hipGetLastError)
 
 #if HIP_VERSION_MAJOR < 6

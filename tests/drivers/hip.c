@@ -161,7 +161,9 @@ hipError_t hipMemGetAddressRange(hipDeviceptr_t *start, size_t *bytes, hipDevice
     CALL(code = machine_find(start, bytes, address));
 }
 hipError_t hipHostMalloc(void **memory, size_t bytes, unsigned flags) {
-    CALL(code = machine_allocate_on_host(memory, bytes, flags));
+    CALL(REQUIRE(!(flags & hipHostMallocMapped) == !(flags & hipHostMallocNonCoherent),
+                 "float atomics would not work in that memory, or the host would see it late");
+         code = machine_allocate_on_host(memory, bytes, flags & ~hipHostMallocNonCoherent));
 }
 hipError_t hipHostFree(void *memory) {
     DESTROYING_CALL(machine_free_on_host(memory));
@@ -176,6 +178,11 @@ hipError_t hipHostUnregister(void *memory) {
 hipError_t hipMallocManaged(void **memory, size_t bytes, unsigned flags) {
     CALL(REQUIRE(flags == hipMemAttachGlobal, "unknown flags");
          code = machine_allocate_managed(memory, bytes));
+}
+hipError_t hipMemAdvise(const void *memory, size_t bytes, hipMemoryAdvise advice, int device) {
+    CALL(const record *found = stand_in_memory(memory, bytes, "memory");
+         REQUIRE(found && found->device == device && advice == hipMemAdviseSetCoarseGrain,
+                 "unknown advice, or unknown memory"));
 }
 hipError_t hipMemGetInfo(size_t *free_bytes, size_t *total) {
     CALL(*free_bytes = machine_free_bytes(); *total = machine_memory_bytes(*machine_current()));
