@@ -51,7 +51,7 @@ START_TEST(a_large_transfer_keeps_its_place_in_the_queue) {
 }
 END_TEST
 
-/* The events span the transfers, and nothing else waits for them. */
+/* The events span the transfers, and nothing else waits for them. The second time they are held. */
 START_TEST(a_large_transfer_may_be_asynchronous) {
     enum { BYTES = (5 << 20) + 1 };
     unsigned char *data = noise(BYTES, 6);
@@ -60,11 +60,15 @@ START_TEST(a_large_transfer_may_be_asynchronous) {
     CLCUDA_AUTO(buffer) buffer = clcuda_buffer_create(context, BYTES, 0);
     CLCUDA_AUTO(event) written = NULL;
     CLCUDA_AUTO(event) read = NULL;
+    CLCUDA_AUTO(event) gate = clcuda_event_create(context);
     double ms = 0;
+    if (_i)
+        clcuda_queue_wait(queue, gate);
     clcuda_buffer_fill_async(buffer, queue, 0, BYTES, "a", 1, NULL);
     clcuda_buffer_write_async(buffer, queue, 0, BYTES, data, &written);
     clcuda_queue_wait(other, written);
     clcuda_buffer_read_async(buffer, other, 0, BYTES, back, &read);
+    clcuda_event_signal(gate);
     clcuda_event_wait(read);
     const bool same = memcmp(data, back, BYTES) == 0;
     free(data);
@@ -139,7 +143,7 @@ void add_staging_tests(Suite *suite) {
     TCase *tests = add_case(suite, "staging");
     tcase_add_loop_test(tests, a_large_transfer_moves_its_bytes_and_no_others, 0, 6);
     tcase_add_test(tests, a_large_transfer_keeps_its_place_in_the_queue);
-    tcase_add_test(tests, a_large_transfer_may_be_asynchronous);
+    tcase_add_loop_test(tests, a_large_transfer_may_be_asynchronous, 0, 2);
     tcase_add_test(tests, two_threads_transfer_at_once);
     if (takes_cxx()) /* an OpenCL context has threads of the driver's */
         tcase_add_test(tests, threads_start_on_first_need_and_end_with_the_context);

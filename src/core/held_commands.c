@@ -2,6 +2,7 @@
  * and keeps all that they need, and is replayed once. */
 #include "core/backlog.h"
 #include "core/graph.h"
+#include "core/staging.h"
 
 #include <stdlib.h>
 
@@ -10,8 +11,22 @@ typedef struct {
     clcuda_graph *graph;
 } held_commands;
 
+/* The buffer of a graph that is one transfer to or from the host, or NULL. */
+static clcuda_buffer *transferred_buffer(const clcuda_graph *graph) {
+    const clc_command *only = graph->command_count == 1 ? graph->commands : NULL;
+    if (!only || only->kind != CLC_COMMAND_COPY || !(only->copy.from.host || only->copy.to.host))
+        return NULL;
+    return graph->kept_count == 1 && graph->kept->kind == CLC_KEPT_BUFFER ? graph->kept->handle
+                                                                          : NULL;
+}
+
 static clcuda_status run(clc_task *task, clcuda_queue *queue, clcuda_event **event) {
-    return clc_graph_replay(((held_commands *)task)->graph, queue, event);
+    clcuda_graph *graph = ((held_commands *)task)->graph;
+    clcuda_buffer *buffer = transferred_buffer(graph);
+    bool is_staged = false;
+    if (buffer)
+        CLC_TRY(clc_staged_copy(queue, buffer, &graph->commands->copy, false, event, &is_staged));
+    return is_staged ? CLCUDA_OK : clc_graph_replay(graph, queue, event);
 }
 
 static void drop(clc_task *task) {
