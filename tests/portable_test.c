@@ -106,8 +106,10 @@ START_TEST(an_extern_c_kernel_in_a_namespace_has_its_signature) {
 END_TEST
 
 void add_portable_tests(Suite *suite) {
-    if (info->backend == CLCUDA_BACKEND_OPENCL)
+    if (is_rusticl()) {
+        skip("portable", "rusticl 22 has groups of at most 32");
         return;
+    }
     TCase *tests = add_case(suite, "portable");
     tcase_add_test(tests, warps_have_32_lanes_for_cudas_functions);
     tcase_add_test(tests, the_usual_headers_of_both_vendors_are_there);

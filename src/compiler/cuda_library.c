@@ -27,6 +27,7 @@ static const char *text_of(clc_reader *reader, const char *name) {
         return NULL;
     clc_text text = {0};
     clc_add_yielding_macros(&text, standard);
+    clc_text_add(&text, clc_standard_namespace(name));
     return clc_reader_need(reader, clc_text_finish(&text, &reader->arena));
 }
 

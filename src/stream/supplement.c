@@ -6,9 +6,6 @@
 
 static const clc_stand_in common_stand_ins[] = {
     {.names = "assert.h cassert", .texts = {clc_embedded_std_assert_cuh}},
-    {.names = "cmath", .texts = {clc_embedded_std_math_cuh}},
-    {.names = "cstddef cstdio cstdlib cstring", .texts = {clc_embedded_std_library_cuh}},
-    {.names = "cstdint cinttypes", .texts = {clc_embedded_std_integers_cuh}},
     {.names = "cuda.h cuda_runtime.h cuda_runtime_api.h", .texts = {clc_embedded_cuda_version_cuh}},
 };
 
@@ -162,6 +159,7 @@ static const char *standard_header(const planner *p, const char *name) {
     clc_add_yielding_macros(&text, standard ? standard : "");
     add_texts(own, &text);
     clc_text_add(&text, is_replaced ? "#endif\n" : "");
+    clc_text_add(&text, clc_standard_namespace(name));
     add_texts(common, &text);
     return clc_text_finish(&text, p->arena);
 }

@@ -17,6 +17,9 @@
     if (!(__VA_ARGS__) && wrong < 0)                                                               \
     wrong = __LINE__
 
+#ifdef __CLCUDA_PARSER__ // whose subset has no textures
+typedef unsigned long long cudaTextureObject_t;
+#endif
 struct record {
     char tag;
     cudaTextureObject_t texture;
@@ -32,7 +35,7 @@ __global__ void check(int *out) {
     int wrong = -1;
     assert(out != NULL);
     if (id > 1000)
-        printf("%d\n", id);
+        printf("%d\n", id), std::printf("%d\n", id);
 
     EXPECT(x + FLT_MAX < INFINITY && isnan(x + NAN) && x > -HUGE_VAL);
     EXPECT(std::floor(x + M_PI) == id + 3 && std::fabs(-x) == x);

@@ -76,10 +76,6 @@
 
 typedef unsigned long size_t;
 typedef long ptrdiff_t;
-// NVRTC lacks these, but nvcc has them from the C library.
-typedef unsigned short ushort;
-typedef unsigned uint;
-typedef unsigned long ulong;
 typedef unsigned cl_mem_fence_flags; // for the builtins' prototypes
 
 // Vectors of two and four lanes are aligned to their size, but to 16 bytes at most.

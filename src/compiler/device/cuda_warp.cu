@@ -17,6 +17,20 @@ unsigned __clcuda_lane() {
     return __clcuda_thread_rank() % warpSize;
 }
 
+// HIP's names.
+unsigned __lane_id() {
+    return __clcuda_lane();
+}
+unsigned __lanemask_eq() {
+    return 1U << __clcuda_lane();
+}
+unsigned __lanemask_lt() {
+    return (1U << __clcuda_lane()) - 1;
+}
+unsigned __lanemask_gt() {
+    return ~1U << __clcuda_lane();
+}
+
 // ---- The whole block ----
 
 void __syncthreads() {

@@ -32,6 +32,13 @@ const char *clc_standard_header(const char *name) {
     return NULL;
 }
 
+const char *clc_standard_namespace(const char *name) {
+    return clc_has_word("cmath", name)                            ? clc_embedded_std_math_cuh
+           : clc_has_word("cstddef cstdio cstdlib cstring", name) ? clc_embedded_std_library_cuh
+           : clc_has_word("cstdint cinttypes", name)              ? clc_embedded_std_integers_cuh
+                                                                  : "";
+}
+
 void clc_add_yielding_macros(clc_text *out, const char *file) {
     static const char directive[] = "#define ";
     for (const char *line = file, *end; *line; line = end + (*end != '\0')) {

@@ -9,6 +9,8 @@
 /* The file behind a name such as "cmath", as it is written. It is "" for a header whose contents
  * are all built in, and NULL for a name that is not ours. */
 const char *clc_standard_header(const char *name);
+/* What that header has in namespace std; "" if nothing. */
+const char *clc_standard_namespace(const char *name);
 /* Appends such a file so that each of its macros gives way to one that is defined already. */
 void clc_add_yielding_macros(clc_text *out, const char *file);
 

@@ -1,4 +1,5 @@
-// Names that nvcc or hipcc has, and some run-time compiler lacks. See supplement.h.
+// Names that nvcc or hipcc has, and some run-time compiler lacks. See stream/supplement.h.
+// They start our own prelude too.
 typedef unsigned char uchar;
 typedef unsigned short ushort;
 typedef unsigned int uint;
