@@ -717,7 +717,8 @@ CLCUDA_API const clcuda_kernel_info *clcuda_program_kernel_info(clcuda_program *
 
 /* A program-scope variable as a buffer of its size, which keeps the program alive: __device__ or
  * __constant__ in C++ ("table", "ns::count"), and __global in OpenCL C. It must be neither static
- * nor const. Any other name is CLCUDA_ERROR_INVALID_VALUE. Needs CLCUDA_FEATURE_SYMBOLS. */
+ * nor const. Any other name is CLCUDA_ERROR_INVALID_VALUE. Needs CLCUDA_FEATURE_SYMBOLS,
+ * except for C++ on OpenCL. */
 CLCUDA_API clcuda_buffer *clcuda_program_open_symbol(clcuda_program *program, const char *name);
 
 /* Builds go through a cache, in memory and on disk. One that cannot be used never fails a build. */

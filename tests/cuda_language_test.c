@@ -125,7 +125,10 @@ END_TEST
 
 void add_cuda_language_tests(Suite *suite) {
     TCase *tests = add_case(suite, "cuda language");
-    tcase_add_loop_test(tests, the_subset_means_what_cxx_does, 0, 2);
+    if (info->has_fp64)
+        tcase_add_loop_test(tests, the_subset_means_what_cxx_does, 0, 2);
+    else
+        skip("the C++ of CUDA C", "the device has no double");
     if (takes_cxx())
         return;
     tcase_add_loop_test(tests, what_is_outside_it_is_refused_by_name, 0, (int)COUNT(outside));

@@ -31,14 +31,14 @@ START_TEST(kernels_need_no_extern_c) {
     CLCUDA_AUTO(buffer) out = zeros(4);
     const struct {
         int32_t a;
-        double b;
+        int64_t b;
     } pair = {20, 300};
     const clcuda_arg by_value = clcuda_arg_bytes(&pair, sizeof pair);
     CLCUDA_LAUNCH(mangled, queue, clcuda_range_1d(1, 1), out, 1.0F, (short)1, by_value);
     EXPECT_BYTES(out, (float[]){321}, 4);
     EXPECT_FAILURE(
         CLCUDA_LAUNCH(mangled, queue, clcuda_range_1d(128, 128), out, 1.0F, (short)1, by_value),
-        INVALID_RANGE, "limit of 64");
+        INVALID_RANGE, info->max_group_size < 64 ? "limit" : "limit of 64");
     CLCUDA_LAUNCH(inner, queue, clcuda_range_1d(1, 1), out);
     EXPECT_INTS(out, 5);
 }

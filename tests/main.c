@@ -62,10 +62,12 @@ static int run_device_tests(const char *target, bool may_skip) {
         add_symbol_tests(suite);
         add_launch_tests(suite);
         add_cxx_tests(suite);
+        add_cuda_launch_tests(suite);
         add_cuda_kernels_tests(suite);
         add_cuda_language_tests(suite);
         add_collectives_tests(suite);
         add_space_tests(suite);
+        add_cuda_pointer_tests(suite);
         add_sub_group_tests(suite);
         add_work_group_tests(suite);
         add_check_tests(suite);

@@ -1,5 +1,7 @@
 #include "compiler/cuda_options.h"
 
+#include "base/size.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -120,6 +122,18 @@ static clcuda_status read_settings(const char *const *given, unsigned flags,
     return read_standard(given[STANDARD], &settings->standard);
 }
 
+static clcuda_status limit_registers(const clc_capabilities *device, clc_unit *unit, size_t most) {
+    static const char option[] = "-cl-nv-maxrregcount=";
+    clc_strings *standard = &unit->options.standard;
+    for (size_t i = 0; i < standard->count; i++)
+        if (clc_starts_with(standard->items[i], option))
+            return CLCUDA_OK;
+    if (!clc_has_word(device->extensions, "cl_nv_compiler_options"))
+        return CLCUDA_OK;
+    return clc_strings_add(&unit->arena, standard,
+                           clc_arena_format(&unit->arena, "%s%zu", option, most));
+}
+
 /* --use_fast_math keeps infinities and NaNs, so it is not -cl-fast-relaxed-math. */
 static clcuda_status add_driver_options(const clc_capabilities *device, clc_unit *unit,
                                         clc_cuda_settings *settings) {
@@ -129,11 +143,16 @@ static clcuda_status add_driver_options(const clc_capabilities *device, clc_unit
         CLC_TRY(clc_strings_add(&unit->arena, standard, "-cl-fp32-correctly-rounded-divide-sqrt"));
     if (settings->flushes_denormals)
         CLC_TRY(clc_strings_add(&unit->arena, standard, "-cl-denorms-are-zero"));
-    if (!settings->most_registers || !clc_has_word(device->extensions, "cl_nv_compiler_options"))
-        return CLCUDA_OK;
-    return clc_strings_add(
-        &unit->arena, standard,
-        clc_arena_format(&unit->arena, "-cl-nv-maxrregcount=%lu", settings->most_registers));
+    return settings->most_registers ? limit_registers(device, unit, settings->most_registers)
+                                    : CLCUDA_OK;
+}
+
+clcuda_status clc_leave_registers_for(const clc_capabilities *device, clc_unit *unit,
+                                      size_t work_items) {
+    /* Of NVIDIA's GPUs, which deal them out by the eight, to four warps at a time. */
+    enum { OF_GROUP = 65536, OF_WORK_ITEM = 255, UNIT = 8, FOUR_WARPS = 128 };
+    const size_t most = work_items ? OF_GROUP / clc_round_up(work_items, FOUR_WARPS) : OF_GROUP;
+    return most < OF_WORK_ITEM ? limit_registers(device, unit, most - most % UNIT) : CLCUDA_OK;
 }
 
 clcuda_status clc_take_cuda_options(const clc_capabilities *device, clc_unit *unit,

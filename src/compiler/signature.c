@@ -46,6 +46,18 @@ clcuda_status clc_kernel_list_add(clc_arena *arena, clc_kernel_list *list,
     return CLCUDA_OK;
 }
 
+clcuda_status clc_variable_block_name(clc_arena *arena, clc_variable_block *block,
+                                      clc_named_variable symbol) {
+    symbol.name = clc_arena_string(arena, symbol.name);
+    clc_named_variable *items =
+        clc_arena_grow(arena, block->symbols.items, block->symbols.count, sizeof *items);
+    if (!symbol.name || !items)
+        return CLC_NO_MEMORY();
+    items[block->symbols.count++] = symbol;
+    block->symbols.items = items;
+    return CLCUDA_OK;
+}
+
 static int compare_names(const void *a, const void *b) {
     const clc_kernel_info *left = a;
     const clc_kernel_info *right = b;

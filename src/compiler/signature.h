@@ -41,17 +41,38 @@ typedef struct clc_kernel_info {
     bool takes_shifts;      /* as in pass/shift.c; the core sets this, and it is never saved */
 } clc_kernel_info;
 
+typedef struct clc_named_variable {
+    const char *name;
+    size_t offset, bytes;
+} clc_named_variable;
+
 /* The buffer that stands for a program's variables, where the device's language has none. */
 typedef struct clc_variable_block {
     size_t bytes;
     const void *start; /* what it holds at first; zeros follow */
     size_t start_bytes;
+    struct {
+        clc_named_variable *items;
+        size_t count;
+    } symbols; /* the variables that the host can open */
 } clc_variable_block;
+
+/* Copies the name. */
+clcuda_status clc_variable_block_name(clc_arena *arena, clc_variable_block *block,
+                                      clc_named_variable symbol);
 
 typedef struct clc_kernel_list {
     clc_kernel_info *items;
     size_t count;
 } clc_kernel_list;
+
+/* Whether these are of CUDA C on OpenCL. The block may still be empty. */
+static inline bool clc_has_variable_block(const clc_kernel_list *kernels) {
+    for (size_t i = 0; i < kernels->count; i++)
+        if (kernels->items[i].is_cuda_c && !kernels->items[i].is_translated)
+            return true;
+    return false;
+}
 
 /* Appends a deep copy of `info`, and composes the signature's text. */
 clcuda_status clc_kernel_list_add(clc_arena *arena, clc_kernel_list *list,
@@ -64,8 +85,9 @@ static inline clcuda_status clc_kernel_list_add_all(clc_arena *arena, clc_kernel
     return CLCUDA_OK;
 }
 
-/* The source's name for a variable of a translation's namespace; "" if it is none of the user's. */
-const char *clc_variable_of_translation(const char *printed);
+/* The source's name for a variable of a translation's namespace; "" if it is none of the user's.
+ * NULL: out of memory. */
+const char *clc_variable_of_translation(clc_arena *arena, const char *printed);
 
 void clc_kernel_list_sort(clc_kernel_list *list);
 /* Static kernels and overloads in different units may have one name. Sorts, too. */

@@ -1,6 +1,8 @@
 #include "compiler/translation.h"
 
+#include "base/size.h"
 #include "compiler/cuda_library.h"
+#include "compiler/cuda_options.h"
 #include "compiler/device/library.h"
 #include "compiler/kernel_info.h"
 #include "compiler/parse/parse.h"
@@ -61,6 +63,17 @@ static void write_text(translation *job) {
     unit->text = clc_reader_need(job->tree.reader, clc_text_finish(&text, &unit->arena));
 }
 
+/* Checks take registers, and must not cost a kernel the groups that it can have without them. */
+static size_t largest_promised_group(const translation *job) {
+    size_t largest = 0;
+    for (size_t i = 0; i < job->tree.functions.count; i++) {
+        const clt_function *kernel = job->tree.functions.items[i];
+        if (kernel->is_kernel && (kernel->most_work_items || job->unit->is_checked))
+            largest = clc_larger(largest, clt_most_work_items(kernel));
+    }
+    return largest;
+}
+
 static void lower_and_print(translation *job, const clt_check_job *checks) {
     clt_tree *tree = &job->tree;
     if (writes_cxx(job)) {
@@ -70,7 +83,12 @@ static void lower_and_print(translation *job, const clt_check_job *checks) {
         clt_lower_for_opencl_c(tree, checks, &job->unit->arena, &job->unit->variables);
         if (job->unit->shifts_buffers)
             clt_shift_buffers(tree);
+        if (tree->is_cuda && !clc_has_word(job->device->extensions, "cl_khr_fp64"))
+            clt_refuse_doubles(tree);
         clt_print_opencl_c(tree, &job->printed);
+        if (tree->is_cuda)
+            clc_reader_check(tree->reader, clc_leave_registers_for(job->device, job->unit,
+                                                                   largest_promised_group(job)));
     }
     write_text(job);
     job->unit->is_printed = true;

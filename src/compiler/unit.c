@@ -1,7 +1,7 @@
 #include "compiler/compiler.h"
 
 #include "compiler/cxx.h"
-#include "compiler/opencl_c.h"
+#include "compiler/preparation.h"
 
 static clcuda_status prepare(clc_sources *sources, const clc_capabilities *device, clc_unit *unit,
                              clc_reader *reader) {

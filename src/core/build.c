@@ -122,6 +122,10 @@ static bool make_key(const clcuda_program *program, const clc_unit *unit, clc_di
     clc_text_format(&key, "\n%zu\n", unit->variables.bytes);
     if (unit->variables.start_bytes)
         clc_text_append(&key, unit->variables.start, unit->variables.start_bytes);
+    for (size_t i = 0; i < unit->variables.symbols.count; i++) {
+        const clc_named_variable *symbol = &unit->variables.symbols.items[i];
+        clc_text_format(&key, "\n%s %zu %zu", symbol->name, symbol->offset, symbol->bytes);
+    }
     const bool complete = !key.failed;
     *digest = clc_hash_wide(key.data, key.length);
     clc_text_free(&key);
@@ -209,7 +213,9 @@ static const char *join_texts(clc_arena *arena, const clc_unit *unit) {
 static clcuda_status keep_variables(clc_code *code, const clc_variable_block *block) {
     if (!block->bytes)
         return CLCUDA_OK;
-    code->variables = *block;
+    code->variables = (clc_variable_block){block->bytes, .start_bytes = block->start_bytes};
+    for (size_t i = 0; i < block->symbols.count; i++)
+        CLC_TRY(clc_variable_block_name(&code->arena, &code->variables, block->symbols.items[i]));
     code->variables.start = clc_arena_copy(&code->arena, block->start, block->start_bytes);
     return code->variables.start ? CLCUDA_OK : CLC_NO_MEMORY();
 }

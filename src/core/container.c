@@ -21,13 +21,6 @@ enum {
     ALL_TRAITS = (1 << 6) - 1
 };
 
-static bool has_variables(const clc_kernel_list *kernels) {
-    for (size_t i = 0; i < kernels->count; i++)
-        if (kernels->items[i].takes_variables)
-            return true;
-    return false;
-}
-
 static void store(char *at, uint64_t value) {
     for (int i = 0; i < NUMBER_BYTES; i++)
         at[i] = (char)(value >> (8 * i));
@@ -102,6 +95,17 @@ static void put_kernel(clc_text *out, const clc_kernel_info *kernel) {
     }
 }
 
+static void put_variables(clc_text *out, const clc_variable_block *block) {
+    put_number(out, block->bytes);
+    put_bytes(out, (clc_bytes){block->start, block->start_bytes});
+    put_number(out, block->symbols.count);
+    for (size_t i = 0; i < block->symbols.count; i++) {
+        put_string(out, block->symbols.items[i].name);
+        put_number(out, block->symbols.items[i].offset);
+        put_number(out, block->symbols.items[i].bytes);
+    }
+}
+
 clcuda_status clc_container_write(clc_arena *arena, const clc_origin *origin, const clc_code *code,
                                   const clc_sources *sources, clc_bytes *container) {
     clc_text out = {0};
@@ -114,10 +118,8 @@ clcuda_status clc_container_write(clc_arena *arena, const clc_origin *origin, co
     put_number(&out, code->kernels.count);
     for (size_t i = 0; i < code->kernels.count; i++)
         put_kernel(&out, &code->kernels.items[i]);
-    if (has_variables(&code->kernels)) {
-        put_number(&out, code->variables.bytes);
-        put_bytes(&out, (clc_bytes){code->variables.start, code->variables.start_bytes});
-    }
+    if (clc_has_variable_block(&code->kernels))
+        put_variables(&out, &code->variables);
     put_bytes(&out, code->image);
     put_bytes(&out, code->listing);
     put_string(&out, code->log ? code->log : "");
@@ -236,9 +238,17 @@ static void get_kernel(cursor *in, clc_kernel_list *kernels) {
 static clc_variable_block get_variables(cursor *in) {
     const size_t bytes = get_number(in, INT64_MAX);
     const clc_bytes start = get_bytes(in);
-    if (!bytes || start.size > bytes)
+    clc_variable_block block = {bytes, start.data, .start_bytes = start.size};
+    if (start.size > bytes)
         refuse(in);
-    return (clc_variable_block){bytes, start.data, start.size};
+    for (uint64_t left = get_number(in, UINT32_MAX); left && !in->status; left--) {
+        clc_named_variable symbol = {.name = get_string(in)};
+        symbol.offset = get_number(in, bytes);
+        symbol.bytes = get_number(in, bytes - symbol.offset);
+        if (!in->status)
+            in->status = clc_variable_block_name(in->arena, &block, symbol);
+    }
+    return block;
 }
 
 static clcuda_status check_frame(const unsigned char *data, size_t size) {
@@ -275,7 +285,7 @@ clcuda_status clc_container_read(const void *data, size_t size, clc_origin *orig
     origin->target = get_string(&in);
     for (uint64_t left = get_number(&in, UINT32_MAX); left && !in.status; left--)
         get_kernel(&in, &code->kernels);
-    if (has_variables(&code->kernels))
+    if (clc_has_variable_block(&code->kernels))
         code->variables = get_variables(&in);
     code->image = get_bytes(&in);
     code->listing = get_bytes(&in);

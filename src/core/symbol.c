@@ -1,5 +1,5 @@
 /* A program's variables as buffers. */
-#include "core/handles.h"
+#include "core/variables.h"
 #include "object/object.h"
 
 #include <stdlib.h>
@@ -15,7 +15,7 @@ static const char *name_of(clc_arena *arena, const char *symbol) {
     const char *name = clc_source_name(arena, symbol);
     if (!name || !clc_starts_with(name, "clcuda::"))
         return name && !*name ? symbol : name;
-    return clc_variable_of_translation(name + strlen("clcuda::"));
+    return clc_variable_of_translation(arena, name + strlen("clcuda::"));
 }
 
 static clcuda_status no_such_variable(const char *name, const clc_text *others) {
@@ -77,12 +77,37 @@ static clcuda_status open_in_module(clcuda_program *program, const char *symbol,
                                  CLCUDA_BUFFER_READ_WRITE, result);
 }
 
+/* ---- In the buffer that stands for them ---- */
+
+static clcuda_status open_in_block(clcuda_program *program, const char *name,
+                                   clcuda_buffer **result) {
+    const clc_variable_block *block = &program->code.variables;
+    for (size_t i = 0; i < block->symbols.count; i++) {
+        const clc_named_variable *symbol = &block->symbols.items[i];
+        if (strcmp(symbol->name, name) != 0)
+            continue;
+        clcuda_buffer *all = NULL;
+        CLC_TRY(clc_open_variables(program, &all));
+        CLC_TRY(clc_buffer_create_view(all, symbol->offset, symbol->bytes, result));
+        (*result)->shown_root = *result;
+        return CLCUDA_OK;
+    }
+    clc_text others = {0};
+    for (size_t i = 0; i < block->symbols.count; i++)
+        clc_text_format(&others, "%s%s", i ? ", " : "", block->symbols.items[i].name);
+    const clcuda_status status = no_such_variable(name, &others);
+    clc_text_free(&others);
+    return status;
+}
+
 static clcuda_status open_symbol(clcuda_program *program, const char *name,
                                  clcuda_buffer **result) {
     CLC_TRY(clc_require_built(program));
     CLC_TRY(clc_require_pointer(name, "the variable's name"));
     const clcuda_context *context = program->context;
     CLC_TRY(clc_require_device(context));
+    if (clc_has_variable_block(&program->code.kernels))
+        return open_in_block(program, name, result);
     CLC_TRY(clc_require_feature(context, CLCUDA_FEATURE_SYMBOLS, "opening a program's variable"));
     clc_arena arena = {0};
     const char *symbol = NULL;

@@ -4,7 +4,7 @@ typedef float real;
 enum class mode : short { off, on };
 struct pair {
     int32_t a;
-    double b;
+    int64_t b;
 };
 
 template <class T> __global__ void fill(T *out, T value) {

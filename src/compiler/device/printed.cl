@@ -34,6 +34,13 @@
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable
 #endif
 
+// For __launch_bounds__, which no other driver takes for a single kernel.
+#ifdef __AMDGCN__
+#define cl_most_work_items(count) __attribute__((amdgpu_flat_work_group_size(1, count)))
+#else
+#define cl_most_work_items(count)
+#endif
+
 __CLCUDA_INLINE__ void cl_clear_bytes(__private uchar *bytes, size_t count) {
     for (size_t i = 0; i < count; i++)
         bytes[i] = 0;

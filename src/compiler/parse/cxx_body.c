@@ -221,6 +221,10 @@ void clt_finish_cxx(clt_parser *parser) {
         if (routine->specifiers.is_kernel && !is_overloaded_kernel(routine)) {
             add_kernel(parser, routine,
                        routine->has_c_linkage ? routine->name->text : routine->shown);
+        } else if (routine->specifiers.is_kernel) {
+            clc_reader_remark(parser->tree->reader, routine->place, CLC_ADVICE,
+                              "kernel '%s' is overloaded, so that name opens none of them",
+                              routine->shown);
         } else if (parser->job->is_linked && routine->specifiers.space &&
                    linkage_of(routine) == CLT_EXTERNAL) {
             clt_function_of(parser, routine);

@@ -16,13 +16,17 @@ static bool at_initializer(const clt_parser *parser) {
 /* 0 for the stack. */
 static unsigned space_of(const declaration *declared) {
     const clt_specifiers *said = declared->specifiers;
+    const bool is_const = clt_qualifiers(declared->field.type) & CLT_CONST;
+    /* On OpenCL, only constant memory can start with an address. */
+    if (said->space == CLT_GLOBAL && is_const && clt_holds_pointers(declared->field.type))
+        return CLT_CONSTANT;
     if (said->space)
         return said->space & CLT_LOCAL      ? CLT_LOCAL
                : said->space & CLT_CONSTANT ? CLT_CONSTANT
                                             : CLT_GLOBAL;
     if (declared->scope->kind == CLT_BLOCK_SCOPE && !said->is_static && !said->is_extern)
         return 0;
-    return clt_qualifiers(declared->field.type) & CLT_CONST ? CLT_CONSTANT : CLT_GLOBAL;
+    return is_const ? CLT_CONSTANT : CLT_GLOBAL;
 }
 
 static clt_linkage linkage_of(const declaration *declared, bool is_defined) {
@@ -71,6 +75,9 @@ static clt_variable *add(clt_parser *parser, const declaration *declared, bool i
     } else {
         clt_declare_name(parser, declared->scope, field.name, CLT_IS_VALUE)->value = variable->node;
     }
+    variable->is_symbol = variable->storage == CLT_IN_PROGRAM && declared->specifiers->space &&
+                          variable->entity.linkage == CLT_EXTERNAL &&
+                          !(clt_qualifiers(field.type) & CLT_CONST);
     return variable;
 }
 

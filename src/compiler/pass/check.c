@@ -95,8 +95,10 @@ static clt_node *receive_memory(clt_checker *checker, clt_variable *parameter, c
                                 clt_node *argument, clt_nodes *steps) {
     clt_tree *tree = checker->tree;
     const clt_type *type = thin->type;
+    const bool is_extern_array = tree->is_cuda && clt_space_of(type) == CLT_LOCAL;
     clt_node *number = clt_new_object(
-        checker, (clc_checked_object){parameter->entity.name, "argument", .is_argument = true});
+        checker, (clc_checked_object){parameter->entity.name,
+                                      is_extern_array ? "array" : "argument", .is_argument = true});
     clt_node *writable = clt_qualifiers(type->of) & (CLT_CONST | CLT_CONSTANT)
                              ? clt_integer(tree, CLT_ULONG, 0)
                              : CLT_SUPPORT(checker, "writable_of", argument);

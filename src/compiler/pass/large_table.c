@@ -1,6 +1,9 @@
 /* Moves CUDA C's large constant tables to global memory, where NVIDIA's compiler has them too. An
  * OpenCL device may have only 64 KiB of constant memory, and a GPU reads that at one address at a
- * time. Small ones stay, so that a driver can fold them into unrolled loops. */
+ * time. Small ones stay, so that a driver can fold them into unrolled loops, unless the host
+ * may write them.
+ *
+ * Only the variables change. The inference of address spaces gives their uses new types. */
 #include "compiler/pass/passes.h"
 
 enum {
@@ -18,30 +21,7 @@ static bool pin_addresses(const clt_node *start, bool *is_pinned) {
     return has_address;
 }
 
-static const clt_type *in_global(clt_tree *tree, const clt_type *type) {
-    return clt_qualify(tree, clt_without(tree, type, CLT_CONSTANT), CLT_GLOBAL | CLT_CONST);
-}
-
-static unsigned space_behind(const clt_node *node) {
-    return node->is_lvalue                   ? clt_qualifiers(node->type) & CLT_SPACES
-           : node->type->kind == CLT_POINTER ? clt_space_of(node->type)
-                                             : 0;
-}
-
-/* From a table's name to where it is read, or its address becomes generic. */
-static clt_node *follow(clt_tree *tree, clt_node *node) {
-    if (node->kind == CLT_VARIABLE)
-        node->type = node->variable->entity.type;
-    if (!node->type || !node->count || node->kind == CLT_LOAD || node->kind == CLT_COMPOUND ||
-        space_behind(node) != CLT_CONSTANT || !node->operands[0] || !node->operands[0]->type ||
-        space_behind(node->operands[0]) != CLT_GLOBAL)
-        return node;
-    node->type = node->is_lvalue ? in_global(tree, node->type)
-                                 : clt_pointer(tree, in_global(tree, node->type->of));
-    return node;
-}
-
-void clt_move_large_tables(clt_tree *tree) {
+void clt_move_large_tables(clt_tree *tree, bool small_ones_too) {
     bool *is_pinned = CLC_NEW_ARRAY(tree->reader, bool, tree->numbers_given + 1);
     for (size_t i = 0; i < tree->variables.count; i++) {
         const clt_variable *variable = tree->variables.items[i];
@@ -49,7 +29,6 @@ void clt_move_large_tables(clt_tree *tree) {
             is_pinned[variable->entity.number] = true;
     }
     size_t kept_bytes = 0;
-    bool has_moved = false;
     for (size_t i = 0; i < tree->variables.count; i++) {
         clt_entity *table = &tree->variables.items[i]->entity;
         const unsigned qualifiers = clt_qualifiers(table->type);
@@ -57,14 +36,13 @@ void clt_move_large_tables(clt_tree *tree) {
             continue;
         const size_t bytes = clt_size(tree, table->type);
         /* One that is not const was declared __constant__, and is meant for that memory. */
-        const bool is_large = bytes >= LARGE_BYTES && (qualifiers & CLT_CONST);
-        if (is_pinned[table->number] || (!is_large && kept_bytes + bytes <= CONSTANT_BYTES)) {
+        const bool must_move = small_ones_too || tree->variables.items[i]->is_symbol ||
+                               (bytes >= LARGE_BYTES && (qualifiers & CLT_CONST));
+        if (is_pinned[table->number] || (!must_move && kept_bytes + bytes <= CONSTANT_BYTES)) {
             kept_bytes += bytes;
             continue;
         }
-        tree->variables.items[i]->node->type = table->type = in_global(tree, table->type);
-        has_moved = true;
+        tree->variables.items[i]->node->type = table->type =
+            clt_qualify(tree, clt_without(tree, table->type, CLT_CONSTANT), CLT_GLOBAL | CLT_CONST);
     }
-    if (has_moved)
-        clt_apply(tree, follow);
 }

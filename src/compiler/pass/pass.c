@@ -45,6 +45,10 @@ static void link_and_reach(clt_tree *tree, const clt_check_job *checks) {
         clt_merge_records(tree, checks->last_number);
     clt_link(tree);
     clt_mark_reached(tree, checks ? checks->last_number : 0);
+    if (checks && tree->is_cuda) {
+        clt_blame_callers(tree);
+        clt_mark_reached(tree, checks->last_number);
+    }
     if (checks)
         clt_apply(tree, clt_clear_unset_pointers);
 }
@@ -92,7 +96,7 @@ void clt_lower_for_opencl_c(clt_tree *tree, const clt_check_job *checks, clc_are
                             clc_variable_block *variables) {
     link_and_reach(tree, checks);
     if (tree->is_cuda)
-        clt_move_large_tables(tree);
+        clt_move_large_tables(tree, false);
     clt_apply(tree, lower_all_but_samplers);
     if (tree->is_cuda)
         clt_infer_spaces(tree, checks ? checks->last_number : 0);

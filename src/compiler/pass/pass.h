@@ -18,8 +18,9 @@ void clt_lower_for_cxx(clt_tree *tree, const clt_check_job *checks);
 /* What `variables` starts with lies in the arena. */
 void clt_lower_for_opencl_c(clt_tree *tree, const clt_check_job *checks, clc_arena *arena,
                             clc_variable_block *variables);
-/* May follow that. */
+/* These may follow that. */
 void clt_shift_buffers(clt_tree *tree);
+void clt_refuse_doubles(clt_tree *tree);
 
 /* For units that a driver will link: refuses what is defined twice, or declared with another type.
  * It needs no bodies. */

@@ -11,10 +11,11 @@ void clt_link(clt_tree *tree);
  * each after those that it calls. A pass that has changed calls may mark again. */
 clt_functions clt_mark_reached(clt_tree *tree, unsigned last_root);
 void clt_infer_spaces(clt_tree *tree, unsigned last_root);
+void clt_blame_callers(clt_tree *tree);
 void clt_add_checks(clt_tree *tree, const clt_check_job *job);
 void clt_place_locals(clt_tree *tree);
 bool clt_place_shared(clt_tree *tree); /* returns whether there is any */
-void clt_move_large_tables(clt_tree *tree);
+void clt_move_large_tables(clt_tree *tree, bool small_ones_too);
 void clt_place_variables(clt_tree *tree, clc_arena *arena, clc_variable_block *block);
 void clt_disguise_parameters(clt_tree *tree);
 void clt_gather_work_items(clt_tree *tree, unsigned last_root);

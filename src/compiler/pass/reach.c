@@ -79,9 +79,23 @@ static void forget_marks(clt_tree *tree) {
     tree->variables = (clt_variables){0};
 }
 
+/* The host can open those that no kernel uses, too. Addresses in them would be of no use to it. */
+static void keep_symbols(clt_tree *tree, clt_variables all) {
+    for (size_t i = 0; i < all.count; i++) {
+        clt_variable *variable = all.items[i];
+        clt_entity *entity = &variable->entity;
+        if (!variable->is_symbol || !entity->is_defined || entity->is_reached ||
+            (variable->start && clt_holds_pointers(entity->type)))
+            continue;
+        entity->is_reached = true;
+        CLC_PUSH(tree->reader, tree->variables, variable);
+    }
+}
+
 clt_functions clt_mark_reached(clt_tree *tree, unsigned last_root) {
     visit *path = CLC_NEW_ARRAY(tree->reader, visit, tree->functions.count + tree->variables.count);
     clt_functions callees_first = {0};
+    const clt_variables all = tree->variables;
     forget_marks(tree);
     for (size_t i = 0; i < tree->functions.count; i++) {
         clt_function *root = tree->functions.items[i];
@@ -106,5 +120,6 @@ clt_functions clt_mark_reached(clt_tree *tree, unsigned last_root) {
             length--;
         }
     }
+    keep_symbols(tree, all);
     return callees_first;
 }

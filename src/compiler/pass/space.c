@@ -77,11 +77,21 @@ static clt_functions reached_after(clt_tree *tree, unsigned last_root) {
     return later;
 }
 
+/* A pointer may be constant or global if the constants are global too. */
+static clt_summary **summarize(clt_tree *tree, clt_functions functions) {
+    bool moves_tables = false;
+    clt_summary **summaries = clt_summarize(tree, functions, &moves_tables);
+    if (!moves_tables)
+        return summaries;
+    clt_move_large_tables(tree, true);
+    return clt_summarize(tree, functions, NULL);
+}
+
 void clt_infer_spaces(clt_tree *tree, unsigned last_root) {
     clt_move_uses_into_choices(tree, reached_after(tree, last_root));
     const clt_functions functions = reached_after(tree, last_root);
     clt_split_reused_pointers(tree, functions);
-    clt_summary **summaries = clt_summarize(tree, functions);
+    clt_summary **summaries = summarize(tree, functions);
     const instances all = make_instances(tree, functions, summaries);
     clt_settle_records(tree);
     unsigned turn = 0;

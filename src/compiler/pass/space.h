@@ -88,6 +88,7 @@ typedef struct clt_solver {
     clt_tree *tree;
     const char *subject; /* the name of what is being given a value, for messages */
     bool is_binding;     /* arguments to parameters, which come first in each pair */
+    bool *moves_tables; /* if there is one, it is set where constant and global meet, as no error */
     clt_spaces punned;
     struct clt_pair *pending; /* contents that are still to be made one */
     struct clt_cast *casts;   /* of integers to pointers */
@@ -190,8 +191,8 @@ static inline bool clt_has_finding(const clt_node *node) {
     return node->type && (node->is_lvalue || clt_holds_pointers(node->type));
 }
 
-/* By the number of the entity. */
-clt_summary **clt_summarize(clt_tree *tree, clt_functions callees_first);
+/* By the number of the entity. `moves_tables` is the solver's. */
+clt_summary **clt_summarize(clt_tree *tree, clt_functions callees_first, bool *moves_tables);
 
 /* ---- space_type.c ---- */
 

@@ -101,6 +101,12 @@ void clt_unify_spaces(clt_solver *solver, clt_space *first, clt_space *second) {
     second = clt_find_space(second);
     if (first == second)
         return;
+    if (solver->moves_tables && (first->known | second->known) == (CLT_CONSTANT | CLT_GLOBAL)) {
+        clt_space *table = first->known == CLT_CONSTANT ? first : second;
+        table->known = 0;
+        table->seen[CLT_ORIGIN] = (clt_mention){0};
+        *solver->moves_tables = true;
+    }
     if (first->known && second->known && first->known != second->known)
         clt_refuse_meeting(solver, first, second);
     const bool may_clash = first->known ? second->is_given && !second->known

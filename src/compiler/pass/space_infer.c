@@ -332,7 +332,7 @@ static void add_root(inference *work, clt_contents *root) {
 static void start(inference *work, const clt_entity *entity) {
     clt_tree *tree = work->solver.tree;
     tree->place = entity->place;
-    work->solver = (clt_solver){tree, .subject = ""};
+    work->solver = (clt_solver){tree, .subject = "", .moves_tables = work->solver.moves_tables};
     work->summary = CLC_NEW(tree->reader, clt_summary);
     work->roots = (clt_contents_list){0};
     add_root(work, clt_new_contents(&work->solver));
@@ -389,11 +389,12 @@ static void summarize_variable(inference *work, const clt_variable *variable) {
     finish(work, &variable->entity);
 }
 
-clt_summary **clt_summarize(clt_tree *tree, clt_functions callees_first) {
+clt_summary **clt_summarize(clt_tree *tree, clt_functions callees_first, bool *moves_tables) {
     const size_t count = (size_t)tree->numbers_given + 1;
     inference work = {{.tree = tree},
                       CLC_NEW_ARRAY(tree->reader, clt_summary *, count),
                       .variables = CLC_NEW_ARRAY(tree->reader, meaning, count)};
+    work.solver.moves_tables = moves_tables;
     for (size_t i = 0; i < tree->variables.count; i++)
         if (clt_holds_pointers(tree->variables.items[i]->entity.type))
             summarize_variable(&work, tree->variables.items[i]);

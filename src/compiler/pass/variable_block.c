@@ -120,6 +120,20 @@ static void lay_out(clt_tree *tree, clt_variables variables, clc_arena *arena,
     block->start = start;
     for (size_t i = 0; i < blank.count; i++)
         add_to_block(tree, blank.items[i], block);
+    for (size_t i = 0; i < variables.count; i++) {
+        const clt_variable *variable = variables.items[i];
+        const clc_named_variable symbol = {variable->entity.name, variable->offset,
+                                           clt_size(tree, variable->entity.type)};
+        if (variable->is_symbol)
+            clc_reader_check(tree->reader, clc_variable_block_name(arena, block, symbol));
+    }
+}
+
+/* A driver may keep what a kernel reads in registers, if the kernel has only constants. */
+static const clt_type *block_pointer(clt_tree *tree, bool is_constant) {
+    const clt_type *byte =
+        clt_qualify(tree, clt_basic(CLT_UCHAR), CLT_GLOBAL | (is_constant ? CLT_CONST : 0));
+    return clt_qualify(tree, clt_pointer(tree, byte), is_constant ? CLT_RESTRICT : 0);
 }
 
 /* The block comes before the parameters that checks have added, which the type does not list. */
@@ -128,16 +142,20 @@ static clt_node *place(clt_tree *tree, clt_variable *variable, clt_nodes *start)
     clt_function *kernel = tree->function;
     if (!kernel->takes_variables) {
         const size_t index = kernel->entity.type->parameters.count;
-        const clt_type *byte = clt_qualify(tree, clt_basic(CLT_UCHAR), CLT_GLOBAL);
-        clt_variable *added = clt_add_parameter(tree, "variables", clt_pointer(tree, byte));
+        clt_variable *added = clt_add_parameter(tree, "variables", block_pointer(tree, true));
         clt_variable **slot = &kernel->parameters.items[index];
         memmove(slot + 1, slot, (kernel->parameters.count - 1 - index) * sizeof(clt_variable *));
         *slot = added;
     }
     kernel->takes_variables = true;
-    const clt_variable *block = kernel->parameters.items[kernel->entity.type->parameters.count - 1];
-    clt_node *address = CLT_NODE(tree, CLT_BINARY, block->entity.type, clt_load(tree, block->node),
-                                 clt_integer(tree, CLT_LONG, variable->offset));
+    const size_t last = kernel->entity.type->parameters.count - 1;
+    clt_variable *block = kernel->parameters.items[last];
+    if (!(clt_qualifiers(variable->entity.type) & CLT_CONST))
+        kernel->entity.type->parameters.items[last].type = block->entity.type = block->node->type =
+            block_pointer(tree, false);
+    clt_node *base = clt_load(tree, block->node);
+    clt_node *address =
+        CLT_NODE(tree, CLT_BINARY, base->type, base, clt_integer(tree, CLT_LONG, variable->offset));
     address->op = CLT_ADD;
     return clt_object_at(tree, address, variable->entity.type);
 }

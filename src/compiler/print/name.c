@@ -2,6 +2,8 @@
 #include "compiler/print/printer.h"
 #include "compiler/signature.h"
 
+#include <stdlib.h>
+
 /* There are many, and printf would take most of the printer's time. */
 void clt_put_number(clt_printer *printer, uint64_t number) {
     char digits[20];
@@ -47,11 +49,26 @@ void clt_put_variable(clt_printer *printer, const clt_variable *variable) {
         clt_put_name(printer, "value", entity->number, "");
 }
 
-const char *clc_variable_of_translation(const char *printed) {
+static const char *unescaped(clc_arena *arena, const char *name) {
+    clc_text text = {0};
+    for (const char *at = name; *at; at++) {
+        char letter = *at;
+        if (letter == '_' && at[1] && at[2]) {
+            letter = (char)strtoul((char[]){at[1], at[2], '\0'}, NULL, 16);
+            at += 2;
+        }
+        clc_text_append(&text, &letter, 1);
+    }
+    return clc_text_finish(&text, arena);
+}
+
+const char *clc_variable_of_translation(clc_arena *arena, const char *printed) {
     if (!clc_starts_with(printed, "global"))
         return "";
     const char *rest = printed + strlen("global");
     rest += strspn(rest, "0123456789");
+    if (clc_starts_with(rest, "x_"))
+        return unescaped(arena, rest + strlen("x_"));
     return *rest == '_' ? rest + 1 : "";
 }
 

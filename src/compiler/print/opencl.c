@@ -22,6 +22,8 @@ static void put_head(clt_printer *printer, const clt_function *function) {
     if (function->is_kernel && function->required_sub_group)
         clc_text_format(printer->out, "__attribute__((intel_reqd_sub_group_size(%zu))) ",
                         function->required_sub_group);
+    if (function->is_kernel && function->most_work_items)
+        clc_text_format(printer->out, "cl_most_work_items(%zu) ", clt_most_work_items(function));
     clt_put_type_start(printer, function->entity.type->of);
     clt_put_opencl_function_name(printer, function);
     clt_put(printer, function->parameters.count ? "(" : "(void");

@@ -20,6 +20,8 @@ static void put_tag(clt_printer *printer, const clt_record *record) {
 static void put_plain_name(clt_printer *printer, const clt_type *type) {
     if (type->record)
         put_tag(printer, type->record);
+    else if (type->kind == CLT_DOUBLE && printer->tree->has_no_doubles)
+        clt_put(printer, "long");
     else
         clc_text_format(printer->out, "%s%s", type->qualifiers & CLT_ATOMIC ? "atomic_" : "",
                         clt_plain_name(type));

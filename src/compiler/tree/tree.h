@@ -42,7 +42,8 @@ typedef struct clt_variable {
     bool needs_no_rule;        /* its start is known to be only numbers */
     bool is_broadcast;         /* a table of which work-items read the same element together */
     bool is_dynamic;           /* extern __shared__ */
-    size_t offset;             /* in the block that stands for the program's variables */
+    bool is_symbol; /* of CUDA C: the host can open it by name, and write even a __constant__ */
+    size_t offset;  /* in the block that stands for the program's variables */
 } clt_variable;
 
 typedef struct clt_variables {
@@ -97,6 +98,7 @@ struct clt_tree {
     bool has_generic_space; /* a pointer that names no address space is generic, and not private */
     bool has_warps; /* barriers and warp functions work as in CUDA, whoever else comes to them */
     bool forbids_contraction;
+    bool has_no_doubles;  /* see pass/no_double.c */
     bool asks_for_spaces; /* some pointer is asked where it points */
 };
 
@@ -126,7 +128,7 @@ static inline size_t clt_most_work_items(const clt_function *kernel) {
 
 static inline bool clt_is_read_only(const clt_variable *variable) {
     const unsigned qualifiers = clt_qualifiers(variable->entity.type);
-    return qualifiers & (CLT_CONST | CLT_CONSTANT);
+    return !variable->is_symbol && (qualifiers & (CLT_CONST | CLT_CONSTANT));
 }
 
 #endif

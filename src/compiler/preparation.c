@@ -1,4 +1,4 @@
-#include "compiler/opencl_c.h"
+#include "compiler/preparation.h"
 
 #include "base/size.h"
 #include "compiler/cuda_library.h"
@@ -173,5 +173,7 @@ clcuda_status clc_prepare_cuda_c(clc_reader *reader, clc_sources *sources,
     /* In C++ its pointers stay generic, and so the checks need that version's support. */
     unit->options.language_version = device->language == CLCUDA_LANGUAGE_CUDA_CXX ? 200 : 0;
     unit->stack_bytes = (size_t)CLC_MAX_INSTANCE_NESTING * STACK_PER_LEVEL;
-    return translate(&work, device);
+    CLC_TRY(translate(&work, device));
+    unit->instances = (clc_strings){0}; /* they are plain kernels now */
+    return CLCUDA_OK;
 }
