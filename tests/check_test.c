@@ -54,13 +54,25 @@ static int line_of(const char *text, const char *at) {
     return line;
 }
 
-START_TEST(each_seeded_bug_is_reported_at_its_line_and_the_next_launch_works) {
-    CLCUDA_AUTO(program) program = checked(kernel_bugs_cl);
-    CLCUDA_AUTO(program) second = checked("kernel void answer(global int *out) { *out = 42; }");
+/* Those of CUDA C have dynamic shared memory in place of a constant and a local argument. */
+static void launch_bug(clcuda_kernel *kernel, bool is_cuda, fenced out, fenced in) {
     CLCUDA_AUTO(buffer) table = zeros(BYTES);
+    clcuda_range range = clcuda_range_1d(ITEMS, ITEMS);
+    range.shared_bytes = is_cuda ? BYTES : 0;
+    if (is_cuda)
+        CLCUDA_LAUNCH(kernel, queue, range, out.view, in.view, (int)ITEMS);
+    else
+        CLCUDA_LAUNCH(kernel, queue, range, out.view, in.view, table, clcuda_arg_local(BYTES),
+                      (int)ITEMS);
+}
+
+START_TEST(each_seeded_bug_is_reported_at_its_line_and_the_next_launch_works) {
+    const char *source = _i ? kernel_bugs_cu : kernel_bugs_cl;
+    CLCUDA_AUTO(program) program = checked(source);
+    CLCUDA_AUTO(program) second = checked("kernel void answer(global int *out) { *out = 42; }");
     size_t count = 0;
     /* The marks are in the order of their kernels. */
-    const char *mark = strstr(kernel_bugs_cl, "\nBUG(") - 1;
+    const char *mark = strstr(source, "\nBUG(") - 1;
     for (const char *at = mark; (at = strstr(at + 1, "\nBUG(")) != NULL; count++) {
         char name[60];
         char words[200];
@@ -70,15 +82,14 @@ START_TEST(each_seeded_bug_is_reported_at_its_line_and_the_next_launch_works) {
         CLCUDA_AUTO(kernel) kernel = clcuda_kernel_create(program, name);
         const fenced out = fenced_buffer();
         const fenced in = fenced_buffer();
-        CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(ITEMS, ITEMS), out.view, in.view, table,
-                      clcuda_arg_local(BYTES), (int)ITEMS);
-        expect_report(name, words, line_of(kernel_bugs_cl, mark));
+        launch_bug(kernel, _i, out, in);
+        expect_report(name, words, line_of(source, mark));
         EXPECT_BYTES(in.view, (int[ITEMS]){0}, BYTES);
         release_unharmed(out, name);
         release_unharmed(in, name);
         ck_assert_int_eq(answer_of(second), 42);
     }
-    ck_assert_uint_eq(count + 1, clcuda_program_kernel_count(program));
+    ck_assert_uint_eq(count + !_i, clcuda_program_kernel_count(program));
 }
 END_TEST
 
@@ -331,7 +342,8 @@ void add_check_tests(Suite *suite) {
         skip("checked kernels", "the compiler of rusticl 22 crashes on these");
         return;
     }
-    tcase_add_test(tests, each_seeded_bug_is_reported_at_its_line_and_the_next_launch_works);
+    tcase_add_loop_test(tests, each_seeded_bug_is_reported_at_its_line_and_the_next_launch_works, 0,
+                        2);
     tcase_add_test(tests, a_bad_read_gives_zero_and_a_bad_write_is_dropped);
     tcase_add_test(tests, many_faults_end_no_loop_that_counts_or_has_a_barrier);
     tcase_add_test(tests, a_right_kernel_gives_the_same_bits);
