@@ -210,6 +210,13 @@ static clc_staging *open_staging(clcuda_context *context) {
     return context->staging;
 }
 
+/* Against a copy that blocks in NVIDIA's OpenCL, staging 1 MiB has 0.89 times the speed. */
+static size_t smallest_staged(const clcuda_context *context, bool writes) {
+    if (writes)
+        return SMALLEST_WRITE;
+    return context->backend->has_blocking_copies ? 2 * SMALLEST_READ : SMALLEST_READ;
+}
+
 /* An _async transfer may wait for the queue, but not for what may hang on the caller's next step.
  */
 static bool may_wait_unasked(const clcuda_queue *queue) {
@@ -224,7 +231,7 @@ clcuda_status clc_staged_copy(clcuda_queue *queue, clcuda_buffer *buffer, const 
     const size_t bytes = copy->width;
     const bool is_tiny = blocking && bytes <= LARGEST_TINY && context->backend->bounces_tiny_copies;
     if (!context->stages || !bytes || copy->height > 1 ||
-        (!is_tiny && bytes < (writes ? SMALLEST_WRITE : SMALLEST_READ)) ||
+        (!is_tiny && bytes < smallest_staged(context, writes)) ||
         (!blocking && !may_wait_unasked(queue)))
         return CLCUDA_OK;
     const clc_copy_side *side = writes ? &copy->from : &copy->to;
