@@ -69,6 +69,22 @@ START_TEST(a_borrowed_queue_outlasts_its_makers_release) {
 }
 END_TEST
 
+START_TEST(a_launch_sets_again_what_other_code_has_changed) {
+    CLCUDA_AUTO(context) plain = context_with("CLCUDA_CHECK", "0");
+    CLCUDA_AUTO(kernel) add = kernel_of(clcuda_program_create(plain, kernel_basic_cl), "add");
+    CLCUDA_AUTO(buffer) out = clcuda_buffer_create_from_host(plain, 4, 0, &(int){0});
+    int sum = 0;
+    for (int i = 0; i < 16; i++) { /* each of these queues has another copy of the kernel */
+        CLCUDA_AUTO(queue) own = clcuda_queue_create(plain, 0);
+        CLCUDA_LAUNCH(add, own, clcuda_range_1d(1, 1), out, 1);
+        CL(clSetKernelArg, clcuda_kernel_native(add), 1, sizeof(int), &(int){100});
+        CLCUDA_LAUNCH(add, own, clcuda_range_1d(1, 1), out, 1);
+        EXPECT_OK(clcuda_buffer_read(out, own, 0, sizeof sum, &sum));
+    }
+    ck_assert_int_eq(sum, 32);
+}
+END_TEST
+
 START_TEST(a_sub_buffer_becomes_a_view_with_its_access_flags) {
     cl_int code = 0;
     const size_t at = info->buffer_alignment;
@@ -199,6 +215,7 @@ void add_foreign_tests(TCase *tests) {
     if (info->backend == CLCUDA_BACKEND_OPENCL) {
         tcase_add_test(tests, opencl_objects_can_be_handed_over);
         tcase_add_test(tests, a_borrowed_queue_outlasts_its_makers_release);
+        tcase_add_test(tests, a_launch_sets_again_what_other_code_has_changed);
         tcase_add_test(tests, a_sub_buffer_becomes_a_view_with_its_access_flags);
         tcase_add_test(tests, an_opencl_queue_must_be_in_order_and_may_lack_times);
         tcase_add_test(tests, a_cancelled_event_is_an_error_and_loses_no_device);

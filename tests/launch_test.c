@@ -91,6 +91,53 @@ START_TEST(a_bad_range_is_refused) {
 }
 END_TEST
 
+static clcuda_range random_range(uint64_t *state) {
+    static const size_t globals[] = {0, 1, 2, 3, 4, 4, 8, 8, SIZE_MAX / 2 + 1};
+    static const size_t locals[] = {0, 1, 1, 2, 2, 2, 3, 1 << 20};
+    clcuda_range range = {.dimensions = 1 + (uint32_t)(split_mix(state) % 3)};
+    for (uint32_t d = 0; d < 3; d++) {
+        const bool is_used = d < range.dimensions || split_mix(state) % 8 == 0;
+        range.global[d] =
+            is_used ? globals[split_mix(state) % COUNT(globals)] : split_mix(state) % 2;
+        range.local[d] = is_used ? locals[split_mix(state) % COUNT(locals)] : split_mix(state) % 2;
+    }
+    const uint64_t twist = split_mix(state) % 32;
+    range.flags = twist < 6 ? CLCUDA_RANGE_COVER : twist == 6 ? 4 : 0;
+    range.offset[0] = twist == 7;
+    range.shared_bytes = twist == 8;
+    range.reserved[3] = twist == 9;
+    range.dimensions += twist == 10 ? 3 : 0;
+    return range;
+}
+
+/* Without one, a launch may take a shorter way. The kernel writes what it sees of its range. */
+START_TEST(a_range_means_the_same_with_an_event_and_without) {
+    static const char source[] = "kernel SIZE void see(global int *out) {"
+                                 "    uint seen = get_work_dim();"
+                                 "    for (int d = 0; d < 3; d++)"
+                                 "        seen = seen * 500 + get_global_size(d) * 10 + "
+                                 "get_local_size(d) + get_global_id(d);"
+                                 "    atomic_xor(out, seen);"
+                                 "}";
+    const char *size = _i ? "-DSIZE=__attribute__((reqd_work_group_size(2,2,1)))" : "-DSIZE=";
+    CLCUDA_AUTO(kernel)
+    see = kernel_of(built(clcuda_program_create(context, source), OPTIONS(size)), "see");
+    CLCUDA_AUTO(buffer) out = zeros(4);
+    uint64_t state = 1;
+    size_t taken = 0;
+    for (int i = 0; i < (_i ? 400 : 40); i++) {
+        const clcuda_range range = random_range(&state);
+        CLCUDA_AUTO(event) done = NULL;
+        const clcuda_status status = CLCUDA_LAUNCH(see, queue, range, out);
+        ck_assert_int_eq(CLCUDA_LAUNCH_EVENT(see, queue, &done, range, out), status);
+        clcuda_clear_error();
+        taken += !status;
+    }
+    EXPECT_INTS(out, 0);
+    ck_assert_uint_ge(taken, 5);
+}
+END_TEST
+
 START_TEST(scalars_of_every_width_arrive) {
     CLCUDA_AUTO(kernel) kernel = basic_kernel("scalars");
     CLCUDA_AUTO(buffer) out = zeros(64);
@@ -316,6 +363,7 @@ void add_launch_tests(Suite *suite) {
     tcase_add_test(tests, a_local_size_of_zero_gets_the_suggested_one);
     tcase_add_test(tests, an_empty_range_does_nothing_and_gives_an_event);
     tcase_add_test(tests, a_bad_range_is_refused);
+    tcase_add_loop_test(tests, a_range_means_the_same_with_an_event_and_without, 0, 2);
     tcase_add_test(tests, scalars_of_every_width_arrive);
     tcase_add_test(tests, structs_and_vectors_go_by_value);
     tcase_add_test(tests, wrong_arguments_name_the_kernel_the_parameter_and_both_types);

@@ -210,6 +210,13 @@ struct clcuda_program {
     _Atomic(clcuda_buffer *) variables; /* see variables.h; not under the lock */
 };
 
+/* What plain_launch.c holds a range against. */
+typedef struct clc_plain_limits {
+    const clcuda_context *context; /* NULL if no launch of the kernel is plain */
+    size_t least_local[3], most_local[3], most_groups[3], most_items;
+    uint32_t least_dimensions;
+} clc_plain_limits;
+
 struct clcuda_kernel {
     clc_references references;
     clcuda_program *program;
@@ -218,6 +225,7 @@ struct clcuda_kernel {
     void *native;
     const clcuda_buffer *variables; /* the program's, if the kernel takes them */
     clc_kernel_limits limits;
+    clc_plain_limits plain;
     bool takes_images;
     size_t group_bound; /* the largest group that `native` takes; see bound.h */
     _Atomic(clcuda_kernel *) unbounded, shifting;

@@ -126,6 +126,9 @@ static clcuda_status launch(clcuda_kernel *kernel, clcuda_queue *queue, const cl
 clcuda_status clcuda_kernel_launch(clcuda_kernel *kernel, clcuda_queue *queue,
                                    const clcuda_range *range, const clcuda_arg *args, size_t count,
                                    clcuda_event **event) {
+    clcuda_status status = CLCUDA_OK;
+    if (!event && clc_launch_if_plain(kernel, queue, range, args, count, &status))
+        return CLC_REPORT(status);
     CLC_TRY(CLC_REPORT(require_pair(kernel, queue, event)));
     return CLC_REPORT(launch(kernel, queue, range, args, count, event, NULL));
 }

@@ -54,6 +54,13 @@ static inline bool clc_launch_is_empty(const clc_launch *launch) {
     return !launch->groups[0] || !launch->groups[1] || !launch->groups[2];
 }
 
+/* plain_launch.c. The first is for a new kernel. The second is false if it has left the launch to
+ * the long way. */
+void clc_plan_plain_launches(clcuda_kernel *kernel);
+bool clc_launch_if_plain(const clcuda_kernel *kernel, clcuda_queue *queue,
+                         const clcuda_range *range, const clcuda_arg *args, size_t count,
+                         clcuda_status *status);
+
 /* Makes a checked argument own what it names, and gives that up again. */
 clcuda_status clc_argument_keep(clcuda_arg *arg);
 void clc_argument_drop(const clcuda_arg *arg);

@@ -174,10 +174,7 @@ static clcuda_status enqueue(clcuda_queue *queue, const clc_submission *work, cl
         work->has_checks
             ? clc_submit_checked(queue, commands, work->count, span)
             : clc_timeline_submit(queue->context->backend, timeline, commands, work->count, span);
-    /* Counted after the driver has it, so that a fence never claims work that it does not follow;
-     * and counted on failure too, when some commands may be in flight. */
-    const uint64_t serial = atomic_load_explicit(&timeline->submitted, memory_order_relaxed) + 1;
-    atomic_store_explicit(&timeline->submitted, serial, memory_order_release);
+    const uint64_t serial = clc_timeline_count(timeline);
     if (event)
         event->serial = serial;
     if (work->replay)

@@ -5,20 +5,25 @@
 /* Fills every current GPU's scheduler without limiting the registers of a kernel much. */
 enum { USUAL_GROUP_SIZE = 256, USUAL_ROW = 32, USUAL_COLUMN = 4 };
 
+/* Every field is named: GCC would clear the rest with an instruction that is slow to start. */
+#define RANGE(count, x, y, z, local_x, local_y, local_z)                                           \
+    (clcuda_range) {                                                                               \
+        count, 0, {x, y, z}, {local_x, local_y, local_z}, {0, 0, 0}, 0, {                          \
+            0, 0, 0, 0                                                                             \
+        }                                                                                          \
+    }
+
 clcuda_range clcuda_range_1d(size_t global, size_t local) {
-    return (clcuda_range){.dimensions = 1, .global = {global, 1, 1}, .local = {local, 1, 1}};
+    return RANGE(1, global, 1, 1, local, 1, 1);
 }
 
 clcuda_range clcuda_range_2d(size_t global_x, size_t global_y, size_t local_x, size_t local_y) {
-    return (clcuda_range){
-        .dimensions = 2, .global = {global_x, global_y, 1}, .local = {local_x, local_y, 1}};
+    return RANGE(2, global_x, global_y, 1, local_x, local_y, 1);
 }
 
 clcuda_range clcuda_range_3d(size_t global_x, size_t global_y, size_t global_z, size_t local_x,
                              size_t local_y, size_t local_z) {
-    return (clcuda_range){.dimensions = 3,
-                          .global = {global_x, global_y, global_z},
-                          .local = {local_x, local_y, local_z}};
+    return RANGE(3, global_x, global_y, global_z, local_x, local_y, local_z);
 }
 
 clcuda_range clcuda_cover(clcuda_range range) {

@@ -72,6 +72,15 @@ static inline clcuda_status clc_timeline_submit(const clc_backend *backend,
                            : backend->submit(timeline->native, commands, count, event);
 }
 
+/* Under the queue's lock, and after the driver has the submission, so that a fence never claims
+ * work that it does not follow. One that failed counts too, since some commands may be in flight.
+ */
+static inline uint64_t clc_timeline_count(clc_timeline *timeline) {
+    const uint64_t serial = atomic_load_explicit(&timeline->submitted, memory_order_relaxed) + 1;
+    atomic_store_explicit(&timeline->submitted, serial, memory_order_release);
+    return serial;
+}
+
 static inline bool clc_timeline_is_busy(const clc_timeline *timeline) {
     return atomic_load(&timeline->submitted) > atomic_load(&timeline->completed);
 }

@@ -149,6 +149,7 @@ clcuda_status clc_hip_platform_start(clc_arena *arena, clc_stream_driver *driver
         code = hipDriverGetVersion(&number);
     if (code)
         return clc_hip_fail((int)code, "starting the runtime");
+    driver->launches_anywhere = number >= 13000; /* as in cuda/driver.c: it is the same call */
     *version = clc_arena_format(arena, "%d.%d on CUDA %d.%d", HIP_VERSION_MAJOR, HIP_VERSION_MINOR,
                                 number / 1000, number % 1000 / 10);
     return CLCUDA_OK;

@@ -196,7 +196,7 @@ static void *handle_of(clc_object kind, void *object) {
     switch (kind) {
     case CLC_CONTEXT: return ((clc_cl_context *)object)->context;
     case CLC_QUEUE: return ((clc_cl_queue *)object)->queue;
-    case CLC_KERNEL: return clc_cl_kernel_handle(object);
+    case CLC_KERNEL: return clc_cl_kernel_share(object);
     case CLC_GRAPH: break;
     }
     return NULL;

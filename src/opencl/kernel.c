@@ -3,11 +3,18 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* What a parameter of up to 8 bytes was last set to. */
+typedef struct {
+    uint64_t bits;
+    bool is_known;
+} scalar;
+
 typedef struct {
     clc_mutex lock; /* guards the lane, from the first clSetKernelArg to the enqueue */
     cl_kernel kernel;
     cl_mem *parts; /* the sub-buffers of the launch in hand, with room for one per parameter */
     size_t part_count;
+    scalar *scalars;        /* for each parameter */
     uint64_t known_changes; /* of the context's reachable memory */
     char padding[64];       /* keeps lanes off each other's cache lines */
 } lane;
@@ -15,13 +22,16 @@ typedef struct {
 typedef struct {
     cl_program program;
     const clc_kernel_info *info;
+    atomic_bool is_shared; /* other code has a lane's kernel, and may set its arguments */
     lane lanes[CLC_CL_LANES];
 } kernel_set;
 
 static clcuda_status open_lane(const kernel_set *set, lane *l) {
     if (!l->parts)
         l->parts = calloc(set->info->signature.parameter_count + 1, sizeof(cl_mem));
-    if (!l->parts)
+    if (!l->scalars)
+        l->scalars = calloc(set->info->signature.parameter_count + 1, sizeof(scalar));
+    if (!l->parts || !l->scalars)
         return CLC_NO_MEMORY();
     cl_int code = CL_SUCCESS;
     l->kernel = clc_cl.CreateKernel(set->program, set->info->symbol, &code);
@@ -79,7 +89,7 @@ clcuda_status clc_cl_kernel_create(void *context, void *module, const clc_kernel
 clcuda_status clc_cl_kernel_describe(void *context, void *kernel, clcuda_kernel_info *info) {
     if (info->registers)
         return CLCUDA_OK;
-    return CLC_CL(GetKernelWorkGroupInfo, clc_cl_kernel_handle(kernel),
+    return CLC_CL(GetKernelWorkGroupInfo, ((const kernel_set *)kernel)->lanes[0].kernel,
                   ((const clc_cl_context *)context)->device, CL_KERNEL_PRIVATE_MEM_SIZE,
                   sizeof info->private_memory, &info->private_memory, NULL);
 }
@@ -90,13 +100,16 @@ void clc_cl_kernel_destroy(void *kernel) {
         if (set->lanes[i].kernel)
             clc_cl.ReleaseKernel(set->lanes[i].kernel);
         free(set->lanes[i].parts);
+        free(set->lanes[i].scalars);
         clc_mutex_destroy(&set->lanes[i].lock);
     }
     free(set);
 }
 
-cl_kernel clc_cl_kernel_handle(const void *kernel) {
-    return ((const kernel_set *)kernel)->lanes[0].kernel;
+cl_kernel clc_cl_kernel_share(void *kernel) {
+    kernel_set *set = kernel;
+    set->is_shared = true;
+    return set->lanes[0].kernel;
 }
 
 static const clc_cl_view *view_in(const clc_value *value) {
@@ -140,6 +153,28 @@ static clcuda_status set_argument(const clc_cl_queue *queue, lane *l, cl_uint in
     return CLC_CL(SetKernelArg, l->kernel, index, value.bytes, value.data);
 }
 
+/* A kernel keeps its arguments, so a number that stays the same needs no call. Not so a buffer:
+ * its handle may be a new one's by now. */
+static clcuda_status set_number(lane *l, cl_uint index, const clc_value *value) {
+    uint64_t bits = 0;
+    if (value->bytes == sizeof(uint32_t)) /* a copy of a known size is no call */
+        memcpy(&bits, value->data, sizeof(uint32_t));
+    else
+        memcpy(&bits, value->data, value->bytes);
+    scalar *last = &l->scalars[index];
+    if (last->is_known && last->bits == bits)
+        return CLCUDA_OK;
+    const clcuda_status status = CLC_CL(SetKernelArg, l->kernel, index, value->bytes, value->data);
+    *last = (scalar){bits, !status};
+    return status;
+}
+
+static bool is_number(const clcuda_parameter *parameter) {
+    return (parameter->kind == CLCUDA_PARAMETER_INTEGER ||
+            parameter->kind == CLCUDA_PARAMETER_FLOATING) &&
+           parameter->bytes - 1 < sizeof(uint64_t);
+}
+
 static clcuda_status set_shifts(const clc_cl_queue *queue, const lane *l,
                                 const clcuda_signature *signature, const clc_launch *launch) {
     cl_uint index = (cl_uint)launch->value_count;
@@ -162,7 +197,9 @@ static clcuda_status set_and_enqueue(const kernel_set *set, lane *l, const clc_c
     for (size_t i = 0; i < signature->parameter_count; i++) {
         const clc_value *value = &launch->values[i];
         const clcuda_status status =
-            set_argument(queue, l, (cl_uint)i, signature->parameters[i].kind, *value);
+            is_number(&signature->parameters[i]) && !set->is_shared
+                ? set_number(l, (cl_uint)i, value)
+                : set_argument(queue, l, (cl_uint)i, signature->parameters[i].kind, *value);
         if (status)
             return CLC_FAIL_NATIVE(status, clc_pending_fault()->native_code,
                                    "kernel '%s', parameter %zu '%s' of type %s: for %zu bytes, %s",

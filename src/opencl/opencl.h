@@ -251,7 +251,7 @@ clcuda_status clc_cl_kernel_create(void *context, void *module, const clc_kernel
                                    void **kernel, clc_kernel_limits *limits);
 clcuda_status clc_cl_kernel_describe(void *context, void *kernel, clcuda_kernel_info *info);
 void clc_cl_kernel_destroy(void *kernel);
-cl_kernel clc_cl_kernel_handle(const void *kernel);
+cl_kernel clc_cl_kernel_share(void *kernel);
 clcuda_status clc_cl_launch(const clc_cl_queue *queue, const clc_launch *launch, cl_event *event);
 
 #endif

@@ -69,10 +69,11 @@ static clcuda_status queue_create(void *native_context, const clc_foreign *forei
     clc_stream_queue *queue = malloc(sizeof *queue);
     if (!queue)
         return CLC_NO_MEMORY();
-    *queue = (clc_stream_queue){context, foreign ? foreign->handle : NULL, *timing,
-                                foreign &&
-                                    (!foreign->is_owned || clc_is_default_stream(foreign->handle)),
-                                .diversion = NULL};
+    *queue = (clc_stream_queue){
+        context, foreign ? foreign->handle : NULL, *timing,
+        foreign && (!foreign->is_owned || clc_is_default_stream(foreign->handle)),
+        .launches_anywhere = context->driver->launches_anywhere &&
+                             !(foreign && clc_is_default_stream(foreign->handle))};
     int code = 0;
     if (!foreign)
         CLC_IN_CONTEXT(context, code,

@@ -106,26 +106,33 @@ static int enqueue_between_events(const clc_stream_queue *queue, const clc_comma
     return code;
 }
 
-clcuda_status clc_stream_submit(void *native, const clc_command *commands, size_t count,
-                                clc_native_event *event) {
+/* `code` is that of an attempt without the context. It is kept apart, so that a plain launch does
+ * not pay for its variables. */
+__attribute__((noinline)) static clcuda_status
+submit_in_context(const clc_stream_queue *queue, const clc_command *commands, size_t count,
+                  clc_native_event *event, int code) {
     static const char *const actions[] = {
         [CLC_COMMAND_LAUNCH] = "launching a kernel",  [CLC_COMMAND_COPY] = "copying memory",
         [CLC_COMMAND_FILL] = "filling memory",        [CLC_COMMAND_IMAGE_COPY] = "copying an image",
         [CLC_COMMAND_HANDOVER] = "using a semaphore", [CLC_COMMAND_GRAPH] = "launching a graph",
         [CLC_COMMAND_WAIT] = "making a queue wait",
     };
-    const clc_stream_queue *queue = native;
-    int code = CLC_RESULT_INVALID_CONTEXT;
-    if (count == 1 && !event && commands->kind == CLC_COMMAND_LAUNCH &&
-        !commands->launch.is_cooperative && queue->context->driver->launches_anywhere &&
-        !clc_is_default_stream(queue->stream))
-        code = clc_stream_launch(queue, &commands->launch);
     if (code == CLC_RESULT_INVALID_CONTEXT)
         CLC_IN_CONTEXT(queue->context, code,
                        event ? enqueue_between_events(queue, commands, count, event)
                              : enqueue_all(queue, commands, count));
     return clc_stream_check(queue->context->driver, code,
                             count ? actions[commands->kind] : "recording an event");
+}
+
+clcuda_status clc_stream_submit(void *native, const clc_command *commands, size_t count,
+                                clc_native_event *event) {
+    const clc_stream_queue *queue = native;
+    if (count != 1 || event || commands->kind != CLC_COMMAND_LAUNCH ||
+        commands->launch.is_cooperative || !queue->launches_anywhere)
+        return submit_in_context(queue, commands, count, event, CLC_RESULT_INVALID_CONTEXT);
+    const int code = clc_stream_launch(queue, &commands->launch);
+    return code ? submit_in_context(queue, commands, 1, NULL, code) : CLCUDA_OK;
 }
 
 void clc_stream_event_destroy(void *native, const clc_native_event *event) {

@@ -8,6 +8,7 @@
 typedef struct {
     void *function;
     const clc_kernel_info *info;
+    bool takes_local; /* some value of a launch is local memory */
 } kernel;
 
 static int open_function(const clc_stream_context *context, void *module, kernel *k,
@@ -36,7 +37,9 @@ clcuda_status clc_stream_kernel_create(void *native, void *module, const clc_ker
     kernel *k = malloc(sizeof *k);
     if (!k)
         return CLC_NO_MEMORY();
-    k->info = info;
+    *k = (kernel){.info = info, .takes_local = info->takes_shared};
+    for (size_t i = 0; i < info->signature.parameter_count; i++)
+        k->takes_local |= info->signature.parameters[i].kind == CLCUDA_PARAMETER_LOCAL;
     int code = 0;
     CLC_IN_CONTEXT(context, code, open_function(context, module, k, limits));
     if (code)
@@ -94,9 +97,10 @@ int clc_stream_launch_grid(const clc_stream_queue *queue, const clc_grid *grid) 
         grid->local[1], grid->local[2], grid->shared_bytes, queue->stream, grid->parameters, NULL);
 }
 
-static int launch_grid(const clc_stream_queue *queue, const clc_launch *launch,
-                       const size_t *groups, const size_t *local, size_t shared_bytes,
-                       void **parameters) {
+__attribute__((noinline)) static int launch_grid(const clc_stream_queue *queue,
+                                                 const clc_launch *launch, const size_t *groups,
+                                                 const size_t *local, size_t shared_bytes,
+                                                 void **parameters) {
     const clc_grid grid = {((const kernel *)launch->kernel)->function,
                            {(unsigned)groups[0], (unsigned)groups[1], (unsigned)groups[2]},
                            {(unsigned)local[0], (unsigned)local[1], (unsigned)local[2]},
@@ -113,8 +117,9 @@ static int launch_grid(const clc_stream_queue *queue, const clc_launch *launch,
 
 /* Covers a range that is ragged, or too large for one grid, with several: see
  * compiler/parameters.h. */
-static int launch_in_pieces(const clc_stream_queue *queue, const clc_launch *launch,
-                            size_t shared_bytes, void **parameters, uint32_t *first_group) {
+__attribute__((noinline)) static int launch_in_pieces(const clc_stream_queue *queue,
+                                                      const clc_launch *launch, size_t shared_bytes,
+                                                      void **parameters, uint32_t *first_group) {
     const clc_device_spec *device = queue->context->spec;
     size_t step[3];
     for (int d = 0; d < 3; d++)
@@ -138,19 +143,29 @@ static int launch_in_pieces(const clc_stream_queue *queue, const clc_launch *lau
     return code;
 }
 
+/* Gives each local argument its offset, and returns the size of all dynamic shared memory. */
+static size_t place_locals(const clc_launch *launch, size_t used, uint32_t *offsets,
+                           void **parameters) {
+    for (size_t i = 0; i < launch->value_count; i++) {
+        if (parameters[i])
+            continue;
+        offsets[i] = (uint32_t)clc_place_local(used, launch->values[i].bytes);
+        used = offsets[i] + launch->values[i].bytes;
+        parameters[i] = &offsets[i];
+    }
+    return used;
+}
+
 int clc_stream_launch(const clc_stream_queue *queue, const clc_launch *launch) {
-    const clc_kernel_info *info = ((const kernel *)launch->kernel)->info;
+    const kernel *k = launch->kernel;
+    const clc_kernel_info *info = k->info;
     void *parameters[CLC_MAX_VALUES + 1];
     uint32_t offsets[CLC_MAX_ARGUMENTS];
     size_t shared_bytes = (info->takes_shared ? 0 : launch->shared_bytes) + info->reserved_local;
-    for (size_t i = 0; i < launch->value_count; i++) {
-        const clc_value *value = &launch->values[i];
-        parameters[i] = value->data ? (void *)value->data : &offsets[i];
-        if (!value->data) {
-            offsets[i] = (uint32_t)clc_place_local(shared_bytes, value->bytes);
-            shared_bytes = offsets[i] + value->bytes;
-        }
-    }
+    for (size_t i = 0; i < launch->value_count; i++)
+        parameters[i] = (void *)launch->values[i].data;
+    if (k->takes_local)
+        shared_bytes = place_locals(launch, shared_bytes, offsets, parameters);
     const size_t *groups = launch->groups;
     clc_launch_parameter hidden; /* set field by field, since most kernels take only its start */
     hidden.dimensions = launch->dimensions;
@@ -164,7 +179,13 @@ int clc_stream_launch(const clc_stream_queue *queue, const clc_launch *launch) {
         hidden.global[d] = launch->global[d];
     }
     parameters[launch->value_count] = &hidden; /* only a translated kernel reads it */
-    return launch->is_split
-               ? launch_in_pieces(queue, launch, shared_bytes, parameters, hidden.first_group)
-               : launch_grid(queue, launch, groups, launch->local, shared_bytes, parameters);
+    if (launch->is_split)
+        return launch_in_pieces(queue, launch, shared_bytes, parameters, hidden.first_group);
+    const size_t *local = launch->local;
+    if (launch->is_cooperative || queue->diversion)
+        return launch_grid(queue, launch, groups, local, shared_bytes, parameters);
+    return queue->context->driver->calls.launch(
+        k->function, (unsigned)groups[0], (unsigned)groups[1], (unsigned)groups[2],
+        (unsigned)local[0], (unsigned)local[1], (unsigned)local[2], (unsigned)shared_bytes,
+        queue->stream, parameters, NULL);
 }

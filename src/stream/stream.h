@@ -16,6 +16,7 @@ typedef struct clc_stream_queue {
     const clc_stream_context *context;
     void *stream;
     bool timing, is_borrowed;
+    bool launches_anywhere;         /* as in driver.h, unless it is a default stream */
     const clc_diversion *diversion; /* NULL, unless it stands for a graph */
 } clc_stream_queue;
 
