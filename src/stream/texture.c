@@ -9,7 +9,7 @@ enum { MAX_LAYERS = 2048 };
 
 typedef struct {
     void *array;
-    bool holds_integers;
+    bool holds_integers, is_line;
     uint64_t surface;
     clc_mutex lock;                              /* guards the making of textures */
     _Atomic uint64_t made;                       /* a bit for each */
@@ -87,8 +87,9 @@ static int make_object(const clc_texture_calls *calls, texture *t, unsigned samp
                            : sampler & CLCUDA_SAMPLER_REPEAT          ? CLC_ADDRESS_WRAP
                            : sampler & CLCUDA_SAMPLER_MIRRORED_REPEAT ? CLC_ADDRESS_MIRROR
                                                                       : CLC_ADDRESS_CLAMP;
+    /* NVIDIA samples a 1D image as one row, and would blend that with the border above it. */
     const clc_texture_mode mode = {
-        {addressing, addressing, addressing},
+        {addressing, t->is_line ? CLC_ADDRESS_CLAMP : addressing, addressing},
         sampler & CLCUDA_SAMPLER_LINEAR ? CLC_FILTER_LINEAR : CLC_FILTER_POINT,
         .flags = (sampler & CLCUDA_SAMPLER_NORMALIZED ? CLC_TEXTURE_NORMALIZED : 0U) |
                  (t->holds_integers ? CLC_TEXTURE_KEEPS_INTEGERS : 0U),
@@ -141,6 +142,7 @@ clcuda_status clc_stream_texture_create(const clc_stream_context *context,
     if (!t)
         return CLC_NO_MEMORY();
     t->holds_integers = clc_holds_integers(image);
+    t->is_line = image->dimensions == 1;
     int code = 0;
     CLC_IN_CONTEXT(context, code, make(&context->driver->textures->calls, image, t));
     if (!code) {
