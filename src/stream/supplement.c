@@ -183,8 +183,9 @@ static clcuda_status list_headers(const planner *p, bool is_bare, clc_files *hea
                                    : standard_header(p, names->items[i]);
         const char *name = clc_arena_format(p->arena, CLC_STANDARD_PREFIX "%s", names->items[i]);
         CLC_TRY(add_header(p->arena, headers, (clc_file){name, text}));
+        const char *installed = own_stand_in(p, names->items[i])->installed;
         if (p->unit->outline.has_computed_include && !is_bare &&
-            !own_stand_in(p, names->items[i])->installed)
+            !(installed && strcmp(installed, names->items[i]) == 0))
             CLC_TRY(add_header(p->arena, headers, (clc_file){names->items[i], text}));
     }
     /* Installed headers include these two. */
