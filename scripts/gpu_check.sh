@@ -8,8 +8,8 @@
 set -uo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 together='piglit checked suite primitives samples mpi trace interop'
-# The first two fill the GPU's memory.
-alone='pool huge sanitizer launch language cuda_c checks memcheck runtime sharing graph images cache peers'
+# The first two fill the GPU's memory, and the third waits for the GPU thousands of times.
+alone='pool huge model sanitizer launch language cuda_c checks memcheck runtime sharing graph images cache peers'
 primitives=(fold runs sort select histogram 'primitive calls')
 not_run=77 stopped=137
 export PIGLIT_DIR=$root/build-gpu/piglit JOBS=$((($(nproc) + 2) / 3))
@@ -25,9 +25,10 @@ use_device() {
 # parts_of CHECK: a line for each part that is a process of its own.
 parts_of() {
     case $1 in
-    suite)
+    suite) # in few processes, since the driver starts one at a time
         "$build/unit_tests" --groups | sed -n 's/^GROUP //p' | sort -u |
-            grep -vxFf <(printf '%s\n' "${primitives[@]}" pool huge)
+            grep -vxFf <(printf '%s\n' "${primitives[@]}" pool huge model) |
+            awk '{ part[NR % 5] = part[NR % 5] "," $0 } END { for (i in part) print substr(part[i], 2) }'
         ;;
     primitives)
         printf '%s\n' "${primitives[@]}"
@@ -43,13 +44,13 @@ parts_of() {
 run_part() {
     [[ $CLCUDA_DEVICE == cuda || ! $1 =~ ^(interop|sanitizer|memcheck|cuda_c)$ ]] || return $not_run
     case $1 in
-    suite) CK_RUN_CASE=$2 "$build/unit_tests" ;;
+    suite) CLCUDA_TEST_ONE_CONTEXT=1 "$build/unit_tests" --only "$2" ;;
     primitives)
         local group tuning
         IFS=: read -r group tuning <<<"$2"
         CLCUDA_TUNING=$tuning CK_RUN_CASE=$group "$build/unit_tests"
         ;;
-    pool | huge) CK_RUN_CASE=$1 "$build/unit_tests" ;;
+    pool | huge | model) CK_RUN_CASE=$1 "$build/unit_tests" ;;
     samples) "$root/tests/samples_test.sh" "$build" || return 1 ;;
     mpi) "$root/tests/mpi_test.sh" "$build" $(($(nvidia-smi -L | wc -l) > 1 ? 2 : 1)) || return 1 ;;
     trace)

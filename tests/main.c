@@ -1,13 +1,14 @@
 #include "primitives/trial.h"
 
 static const char usage[] =
-    "usage: unit_tests [--skip-if-absent] [--groups] [--host | --target cuda:sm_90]\n"
+    "usage: unit_tests [--skip-if-absent] [--groups] [--only GROUP,GROUP...]\n"
+    "                  [--host | --target cuda:sm_90]\n"
     "Tests the device that $CLCUDA_DEVICE names, or else the default one, and exits with 77 if "
     "there\n"
     "is none. A device that is named and absent is a failure, unless --skip-if-absent is given.\n"
     "--host runs only the tests that need no device, and --target those that need only a "
     "compiler.\n"
-    "CK_RUN_CASE=buffer picks one group of tests, and --groups lists them.\n";
+    "--only or CK_RUN_CASE picks groups of tests, and --groups lists them.\n";
 
 static int run_host_tests(void) {
     Suite *suite = suite_create("host");
@@ -36,6 +37,10 @@ static int run_device_tests(const char *target, bool may_skip) {
     printf("Testing %s, %s\n", info->selector, info->name);
     /* Keeps CUDA's primary context open between tests: opening it takes a third of a second. */
     CLCUDA_AUTO(context) held = clcuda_context_create(device);
+    /* NVIDIA's OpenCL takes as long for each context, and makes one at a time on the whole machine.
+     */
+    if (getenv("CLCUDA_TEST_ONE_CONTEXT") && info->backend == CLCUDA_BACKEND_OPENCL)
+        lender = held;
     Suite *suite = suite_create(info->selector);
     add_compile_tests(suite);
     add_diagnostic_tests(suite);
@@ -107,6 +112,8 @@ int main(int argc, char **argv) {
             target = argv[++i];
         else if (strcmp(argv[i], "--skip-if-absent") == 0)
             may_skip = true;
+        else if (strcmp(argv[i], "--only") == 0 && i + 1 < argc)
+            chosen_groups = argv[++i];
         else if (strcmp(argv[i], "--host") == 0)
             host_only = true;
         else if (strcmp(argv[i], "--groups") == 0)

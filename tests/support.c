@@ -1,5 +1,7 @@
 #include "support.h"
 
+#include <clcuda/interop.h>
+
 #include <ftw.h>
 #include <limits.h>
 #include <sys/mman.h>
@@ -18,11 +20,15 @@ static void count_error(const clcuda_error *error, void *user) {
     errors_reported++;
 }
 
+clcuda_context *lender;
+
 static void set_up(void) {
     clcuda_clear_error();
     clcuda_set_error_handler(count_error, NULL);
     errors_reported = 0;
-    context = device ? clcuda_context_create(device) : NULL;
+    context = lender   ? clcuda_context_wrap(device, clcuda_context_native(lender), 0)
+              : device ? clcuda_context_create(device)
+                       : NULL;
     queue = device && info->max_group_size ? clcuda_queue_create(context, 0) : NULL;
     EXPECT_OK(CLCUDA_OK);
 }
@@ -36,13 +42,27 @@ static void tear_down(void) {
 }
 
 bool only_lists_groups;
+const char *chosen_groups;
+
+static bool is_chosen(const char *name) {
+    const size_t length = strlen(name);
+    for (const char *at = chosen_groups; at; at = strchr(at, ',')) {
+        at += *at == ',';
+        if (strcspn(at, ",") == length && strncmp(at, name, length) == 0)
+            return true;
+    }
+    return !chosen_groups;
+}
 
 TCase *add_case(Suite *suite, const char *name) {
     if (only_lists_groups)
         printf("GROUP %s\n", name);
     TCase *tests = tcase_create(name);
     tcase_add_checked_fixture(tests, set_up, tear_down);
-    suite_add_tcase(suite, tests);
+    static Suite *left_out; /* owns the others */
+    if (!left_out && !is_chosen(name))
+        left_out = suite_create("left out");
+    suite_add_tcase(is_chosen(name) ? suite : left_out, tests);
     return tests;
 }
 

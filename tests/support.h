@@ -26,6 +26,9 @@ extern _Atomic int errors_reported;
 TCase *add_case(Suite *suite, const char *name);
 /* While this is set, add_case prints each name, and run_suite runs nothing. */
 extern bool only_lists_groups;
+extern const char *chosen_groups; /* their names, with commas between; NULL for all */
+/* If not NULL, each test's context wraps this one's native context. */
+extern clcuda_context *lender;
 /* Runs in this process, because a child forked from a driver's user hangs. Gives an exit status. */
 int run_suite(Suite *suite);
 enum { EXIT_SKIPPED = 77 };
