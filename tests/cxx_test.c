@@ -38,7 +38,7 @@ START_TEST(kernels_need_no_extern_c) {
     EXPECT_BYTES(out, (float[]){321}, 4);
     EXPECT_FAILURE(
         CLCUDA_LAUNCH(mangled, queue, clcuda_range_1d(128, 128), out, 1.0F, (short)1, by_value),
-        INVALID_RANGE, info->max_group_size < 64 ? "limit" : "limit of 64");
+        INVALID_RANGE, is_rusticl() ? "limit of 32" : "limit of 64");
     CLCUDA_LAUNCH(inner, queue, clcuda_range_1d(1, 1), out);
     EXPECT_INTS(out, 5);
 }
