@@ -63,9 +63,12 @@ static void finish(const lane *l) {
         clcuda_queue_finish(l->queue);
 }
 
-/* Our side runs as a clcuda program does: with no CUDA context current. */
+static bool shares_context;
+
+/* Our side runs as a clcuda program does: with no CUDA context current, unless it shares one with
+ * other CUDA code. */
 static void enter(const lane *l) {
-    (l->raw_queue ? raw->attach : raw->detach)();
+    (l->raw_queue || shares_context ? raw->attach : raw->detach)();
 }
 
 static double sustained(void *state) {
@@ -200,8 +203,13 @@ int main(int argc, char **argv) {
     static const struct {
         const char *name;
         double (*run)(void *);
-    } modes[] = {{"sustained", sustained}, {"bursts of 16", bursts}, {"eight threads", threads}};
-    for (size_t m = 0; m < sizeof modes / sizeof *modes; m++) {
+    } modes[] = {{"sustained", sustained},
+                 {"bursts of 16", bursts},
+                 {"eight threads", threads},
+                 {"sustained, context current", sustained}};
+    const size_t last = sizeof modes / sizeof *modes - 1;
+    for (size_t m = 0; m < last + !opencl; m++) {
+        shares_context = m == last;
         contender c[SIDES];
         double us[SIDES];
         for (size_t side = 0; side < SIDES; side++)
@@ -214,6 +222,7 @@ int main(int argc, char **argv) {
             report(modes[m].name, "us", us, 0, 3);
         report(modes[m].name, "us", us, 2, 3);
     }
+    shares_context = false;
     const double counts[] = {allocations_per_launch(lanes[0]), allocations_per_launch(lanes[1])};
     if (allocations)
         report("allocations, the driver's included", "each", counts, 0, 1);
