@@ -34,6 +34,11 @@ START_TEST(the_usual_headers_of_both_vendors_are_there) {
 }
 END_TEST
 
+START_TEST(macros_and_integer_types_need_no_header) {
+    expect_no_wrong_line(kernel_portable_implied_cu);
+}
+END_TEST
+
 START_TEST(each_vendor_has_the_others_intrinsics) {
     expect_no_wrong_line(kernel_portable_intrinsics_cu);
 }
@@ -113,6 +118,7 @@ void add_portable_tests(Suite *suite) {
     TCase *tests = add_case(suite, "portable");
     tcase_add_test(tests, warps_have_32_lanes_for_cudas_functions);
     tcase_add_test(tests, the_usual_headers_of_both_vendors_are_there);
+    tcase_add_test(tests, macros_and_integer_types_need_no_header);
     tcase_add_test(tests, a_sources_own_names_come_first);
     if (strncmp(info->architecture, "gfx9", strlen("gfx9")) == 0) {
         if (info->max_group_size)

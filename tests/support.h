@@ -137,6 +137,7 @@ void add_portable_tests(Suite *suite);
 void add_cuda_launch_tests(Suite *suite);
 void add_cuda_kernels_tests(Suite *suite);
 void add_cuda_language_tests(Suite *suite);
+void add_cuda_library_tests(Suite *suite);
 void add_lifetime_tests(Suite *suite);
 void add_language_tests(Suite *suite);
 void add_diagnostic_tests(Suite *suite);

@@ -27,7 +27,7 @@ static const char *text_of(clc_reader *reader, const char *name) {
         return NULL;
     clc_text text = {0};
     clc_add_yielding_macros(&text, standard);
-    clc_text_add(&text, clc_standard_namespace(name));
+    clc_text_add(&text, clc_standard_addition(name));
     return clc_reader_need(reader, clc_text_finish(&text, &reader->arena));
 }
 
@@ -83,12 +83,10 @@ const char *clc_cuda_name_left_out(const char *name) {
          "cudaReadMode cudaBoundaryMode hipTexture hipSurface"},
         {"for the device's heap", "malloc free alloca __nv_aligned_device_malloc", ""},
         {"for the device's clock", "clock clock64 clock_t wall_clock64", ""},
-        {"a Bessel function", "j0 j0f j1 j1f jn jnf y0 y0f y1 y1f yn ynf", "cyl_bessel_i"},
         {"a fused product that rounds in a direction", "", "__fma_r __fmaf_r __fmaf_ieee_r"},
-        {"for lanes within a word", "__fns",
-         "__vabs __vadd __vavg __vcmp __vhadd __viadd __vibm __vim __vmax __vmin __vneg __vsad "
-         "__vset __vsub"},
-        {"for NVIDIA's hardware", "__isConstant __isGridConstant __brkpt __prof_trigger nvcuda",
+        {"for dynamic programming", "", "__viadd __vibm __vim"},
+        {"for NVIDIA's hardware",
+         "__fns __isConstant __isGridConstant __brkpt __prof_trigger nvcuda",
          "__cvta_ __cluster __threadfence_cluster __barrier_sync __pipeline_ __nv_"},
         {"for AMD's hardware", "", "__builtin_amdgcn_ __hip_atomic_"},
         {"part of the runtime library", "",

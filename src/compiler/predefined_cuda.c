@@ -2,13 +2,17 @@
 #include "compiler/predefined.h"
 
 #include "compiler/cuda_options.h"
+#include "compiler/device/standard.h"
 #include "embedded.h"
+
+#include <string.h>
 
 /* Each may use what those before it declare. */
 static const char *const parts[] = {
-    clc_embedded_portable_names_cuh, clc_embedded_cuda_base_cu,     clc_embedded_cuda_special_cu,
-    clc_embedded_cuda_math_cu,       clc_embedded_cuda_rounding_cu, clc_embedded_cuda_integer_cu,
-    clc_embedded_cuda_memory_cu,     clc_embedded_cuda_atomic_cu,   clc_embedded_cuda_warp_cu,
+    clc_embedded_portable_names_cuh, clc_embedded_cuda_base_cu,   clc_embedded_cuda_special_cu,
+    clc_embedded_cuda_bessel_cu,     clc_embedded_cuda_math_cu,   clc_embedded_cuda_rounding_cu,
+    clc_embedded_cuda_integer_cu,    clc_embedded_cuda_packed_cu, clc_embedded_cuda_memory_cu,
+    clc_embedded_cuda_atomic_cu,     clc_embedded_cuda_warp_cu,
 };
 
 /* cuda_base.cu says what these mean. */
@@ -46,6 +50,24 @@ static void define_compiler_macros(const clc_capabilities *device,
             settings->architecture);
 }
 
+/* A header's macros for numbers become constants, which give way to whatever a source declares or
+ * defines by those names. */
+static void imply_header(const char *header, clc_text *text) {
+    static const char directive[] = "#define ";
+    for (const char *line = header, *end; *line; line = end + (*end != '\0')) {
+        end = line + strcspn(line, "\n");
+        const char *name = clc_starts_with(line, directive) ? line + strlen(directive) : end;
+        const char *value = name + strcspn(name, " (\n");
+        /* The functions that make numbers of bits are not constant. */
+        if (*value == ' ' && !clc_starts_with(name, "NULL ") && !clc_starts_with(value, " __int") &&
+            !clc_starts_with(value, " __long"))
+            clc_text_format(text, "constexpr auto %.*s =%.*s;\n", (int)(value - name), name,
+                            (int)(end - value), value);
+        else
+            clc_text_format(text, "%.*s\n", (int)(end - line), line);
+    }
+}
+
 clcuda_status clc_predefine_cuda(const clc_capabilities *device, clc_unit *unit,
                                  const char **prelude) {
     clc_cuda_settings settings;
@@ -55,6 +77,8 @@ clcuda_status clc_predefine_cuda(const clc_capabilities *device, clc_unit *unit,
     define_compiler_macros(device, &settings, &text);
     for (size_t i = 0; i < CLC_COUNT(parts); i++)
         clc_text_add(&text, parts[i]);
+    for (const char *const *name = clc_implied_headers; *name; name++)
+        imply_header(clc_standard_header(*name), &text);
     *prelude = clc_text_finish(&text, &unit->arena);
     return *prelude ? CLCUDA_OK : CLC_NO_MEMORY();
 }

@@ -53,7 +53,8 @@ static void write_text(translation *job) {
         clc_text_add(&text, "namespace clcuda {\n");
         clt_library_extract(parts, CLC_COUNT(parts), &text);
     } else {
-        add_assumptions(job->inputs, &text);
+        if (!unit->is_cuda_c) /* which is not meant to see the driver's macros */
+            add_assumptions(job->inputs, &text);
         clc_define_inline(job->device, &text);
         clc_text_add(&text, clc_embedded_printed_cl);
     }

@@ -4,15 +4,6 @@
 
 #include <string.h>
 
-static const clc_stand_in common_stand_ins[] = {
-    {.names = "assert.h cassert", .texts = {clc_embedded_std_assert_cuh}},
-    {.names = "cuda.h cuda_runtime.h cuda_runtime_api.h", .texts = {clc_embedded_cuda_version_cuh}},
-};
-
-/* nvcc includes most of these by itself, so kernels use them without asking. */
-static const char *const implied_headers[] = {"float.h",          "limits.h", "math.h",
-                                              "math_constants.h", "stddef.h", "stdint.h"};
-
 static const char ask_for_narrow_warps[] = "CLCUDA_WARP_32";
 
 typedef enum { UNKNOWN_MASKS = 0, NARROW_MASKS = 32, WIDE_MASKS = 64 } mask_bits;
@@ -83,8 +74,8 @@ static void add_implied_headers(const planner *p, clc_text *out) {
     if (p->unit->outline.has_foreign_header && !p->overrules)
         return;
     clc_text offers = {0};
-    for (size_t i = 0; i < CLC_COUNT(implied_headers); i++) {
-        const char *text = clc_standard_header(implied_headers[i]);
+    for (const char *const *name = clc_implied_headers; *name; name++) {
+        const char *text = clc_standard_header(*name);
         if (p->overrules || !is_included(p, text))
             add_if_wanted(p, text, &offers);
     }
@@ -127,16 +118,12 @@ static void add_warps(const planner *p, mask_bits bits, clc_text *out) {
 
 /* ---- Headers ---- */
 
-static const clc_stand_in *find_stand_in(const clc_stand_in *list, size_t count, const char *name) {
-    static const clc_stand_in none;
-    for (size_t i = 0; i < count; i++)
-        if (clc_has_word(list[i].names, name))
-            return &list[i];
-    return &none;
-}
-
 static const clc_stand_in *own_stand_in(const planner *p, const char *name) {
-    return find_stand_in(p->dialect->stand_ins, p->dialect->stand_in_count, name);
+    static const clc_stand_in none;
+    for (size_t i = 0; i < p->dialect->stand_in_count; i++)
+        if (clc_has_word(p->dialect->stand_ins[i].names, name))
+            return &p->dialect->stand_ins[i];
+    return &none;
 }
 
 static void add_texts(const clc_stand_in *stand_in, clc_text *out) {
@@ -146,7 +133,6 @@ static void add_texts(const clc_stand_in *stand_in, clc_text *out) {
 
 static const char *standard_header(const planner *p, const char *name) {
     const clc_stand_in *own = own_stand_in(p, name);
-    const clc_stand_in *common = find_stand_in(common_stand_ins, CLC_COUNT(common_stand_ins), name);
     const char *standard = clc_standard_header(name);
     const bool may_be_installed = own->installed && (p->unit->outline.has_foreign_header ||
                                                      (!own->only_beside_foreign && !p->overrules));
@@ -159,8 +145,7 @@ static const char *standard_header(const planner *p, const char *name) {
     clc_add_yielding_macros(&text, standard ? standard : "");
     add_texts(own, &text);
     clc_text_add(&text, is_replaced ? "#endif\n" : "");
-    clc_text_add(&text, clc_standard_namespace(name));
-    add_texts(common, &text);
+    clc_text_add(&text, clc_standard_addition(name));
     return clc_text_finish(&text, p->arena);
 }
 

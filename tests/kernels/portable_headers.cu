@@ -17,9 +17,6 @@
     if (!(__VA_ARGS__) && wrong < 0)                                                               \
     wrong = __LINE__
 
-#ifdef __CLCUDA_PARSER__ // whose subset has no textures
-typedef unsigned long long cudaTextureObject_t;
-#endif
 struct record {
     char tag;
     cudaTextureObject_t texture;

@@ -65,6 +65,13 @@ __CLCUDA_HARD(atomicAdd, double, "add.f64", "d", long long,
               __double_as_longlong(__longlong_as_double(old) + x), __longlong_as_double(old));
 #endif
 
+// Each lane is an update of its own, on NVIDIA's GPUs too.
+float2 atomicAdd(float2 *address, float2 x)
+    __CLCUDA_IS(make_float2(atomicAdd(&address->x, x.x), atomicAdd(&address->y, x.y)));
+float4 atomicAdd(float4 *address, float4 x)
+    __CLCUDA_IS(make_float4(atomicAdd(&address->x, x.x), atomicAdd(&address->y, x.y),
+                            atomicAdd(&address->z, x.z), atomicAdd(&address->w, x.w)));
+
 // Through the word that holds it.
 unsigned short __clcuda_swap_short(unsigned short *address, unsigned short expected,
                                    unsigned short x) {

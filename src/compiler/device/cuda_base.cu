@@ -122,6 +122,20 @@ __CLCUDA_VECTORS(float, float, 8, 16)
 __CLCUDA_VECTORS(double, double, 16, 16)
 #undef __CLCUDA_VECTORS
 
+struct cudaPitchedPtr {
+    void *ptr;
+    size_t pitch, xsize, ysize;
+};
+struct cudaExtent {
+    size_t width, height, depth;
+};
+struct cudaPos {
+    size_t x, y, z;
+};
+// Only their functions are refused, so a header may have helpers for them that nothing calls.
+typedef unsigned long long cudaTextureObject_t, cudaSurfaceObject_t, hipTextureObject_t,
+    hipSurfaceObject_t;
+
 struct dim3 {
     unsigned x, y, z;
     dim3(unsigned width = 1, unsigned height = 1, unsigned depth = 1)

@@ -223,6 +223,18 @@ __CLCUDA_ADDED(erfinv, __clcuda_erfinv(x));
 __CLCUDA_ADDED(erfcinv, __clcuda_erfcinv(x));
 __CLCUDA_ADDED(normcdf, __clcuda_normcdf(x));
 __CLCUDA_ADDED(normcdfinv, __clcuda_normcdfinv(x));
+__CLCUDA_ADDED(j0, __clcuda_bessel_j(0, x));
+__CLCUDA_ADDED(j1, __clcuda_bessel_j(1, x));
+__CLCUDA_ADDED(y0, __clcuda_bessel_y(0, x));
+__CLCUDA_ADDED(y1, __clcuda_bessel_y(1, x));
+__CLCUDA_ADDED(cyl_bessel_i0, __clcuda_bessel_i(0, x));
+__CLCUDA_ADDED(cyl_bessel_i1, __clcuda_bessel_i(1, x));
+#define __CLCUDA_OF_ORDER(name, value)                                                             \
+    float name##f(int n, float x) __CLCUDA_OWN(value);                                             \
+    float name(int n, float x) __CLCUDA_IS(name##f(n, x));                                         \
+    double name(int n, double x) __CLCUDA_OWN(value)
+__CLCUDA_OF_ORDER(jn, __clcuda_bessel_j(n, x));
+__CLCUDA_OF_ORDER(yn, __clcuda_bessel_y(n, x));
 
 template <class T> void __clcuda_sincos(T x, T *sine, T *cosine) {
     T second;

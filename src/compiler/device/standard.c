@@ -4,9 +4,11 @@
 
 #include <string.h>
 
-static const struct {
+typedef struct {
     const char *names, *text;
-} headers[] = {
+} header;
+
+static const header headers[] = {
     {"float.h cfloat", clc_embedded_float_h},
     {"limits.h climits", clc_embedded_limits_h},
     {"math.h cmath", clc_embedded_math_h},
@@ -18,25 +20,38 @@ static const struct {
      "device_functions.h device_atomic_functions.h device_types.h driver_types.h host_defines.h "
      "math_functions.h vector_types.h vector_functions.h texture_types.h "
      "texture_fetch_functions.h texture_indirect_functions.h sm_20_atomic_functions.h "
-     "sm_30_intrinsics.h sm_32_intrinsics.h sm_35_intrinsics.h sm_60_atomic_functions.h",
+     "sm_30_intrinsics.h sm_32_intrinsics.h sm_35_intrinsics.h sm_60_atomic_functions.h "
+     "sm_20_intrinsics.h sm_61_intrinsics.h device_double_functions.h cuda_profiler_api.h",
      ""},
     {"hip/hip_runtime.h hip/hip_runtime_api.h hip/hip_common.h hip/hip_vector_types.h "
      "hip/device_functions.h hip/math_functions.h",
      ""},
 };
 
-const char *clc_standard_header(const char *name) {
-    for (size_t i = 0; i < CLC_COUNT(headers); i++)
-        if (clc_has_word(headers[i].names, name))
-            return headers[i].text;
-    return NULL;
+static const header additions[] = {
+    {"assert.h cassert", clc_embedded_std_assert_cuh},
+    {"cmath", clc_embedded_std_math_cuh},
+    {"cstddef cstdio cstdlib cstring", clc_embedded_std_library_cuh},
+    {"cstdint cinttypes", clc_embedded_std_integers_cuh},
+    {"cuda.h cuda_runtime.h cuda_runtime_api.h", clc_embedded_cuda_version_cuh},
+};
+
+const char *const clc_implied_headers[] = {"float.h",  "limits.h", "math.h", "math_constants.h",
+                                           "stddef.h", "stdint.h", NULL};
+
+static const char *find(const header *list, size_t count, const char *name, const char *otherwise) {
+    for (size_t i = 0; i < count; i++)
+        if (clc_has_word(list[i].names, name))
+            return list[i].text;
+    return otherwise;
 }
 
-const char *clc_standard_namespace(const char *name) {
-    return clc_has_word("cmath", name)                            ? clc_embedded_std_math_cuh
-           : clc_has_word("cstddef cstdio cstdlib cstring", name) ? clc_embedded_std_library_cuh
-           : clc_has_word("cstdint cinttypes", name)              ? clc_embedded_std_integers_cuh
-                                                                  : "";
+const char *clc_standard_header(const char *name) {
+    return find(headers, CLC_COUNT(headers), name, NULL);
+}
+
+const char *clc_standard_addition(const char *name) {
+    return find(additions, CLC_COUNT(additions), name, "");
 }
 
 void clc_add_yielding_macros(clc_text *out, const char *file) {

@@ -5,11 +5,18 @@ typedef struct {
     clt_assembly *assembly;
     clt_nodes operands;
     clc_strings names; /* of each operand, or "" */
+    bool owes_colon;   /* the second half of a "::" */
 } reading;
+
+static bool accept_colon(clt_parser *parser, reading *state) {
+    const bool was_owed = state->owes_colon;
+    state->owes_colon = !was_owed && clt_accept(parser, "::");
+    return was_owed || state->owes_colon || clt_accept(parser, ":");
+}
 
 static void read_operands(clt_parser *parser, reading *state, bool are_outputs) {
     clt_tree *tree = parser->tree;
-    if (clt_at(parser, ":") || clt_at(parser, ")"))
+    if (state->owes_colon || clc_has_word(": :: )", clc_spelled(parser->next)))
         return;
     do {
         const char *name = clt_accept(parser, "[") ? clt_expect_name(parser)->text : "";
@@ -72,13 +79,13 @@ clt_node *clt_read_assembly(clt_parser *parser) {
         CLT_FAIL(tree, "asm goto is not supported");
     clt_expect(parser, "(");
     assembly->text = clt_read_strings(parser)->bytes;
-    assembly->is_basic = !clt_accept(parser, ":");
+    assembly->is_basic = !accept_colon(parser, &state);
     if (!assembly->is_basic)
         read_operands(parser, &state, true);
     assembly->output_count = state.operands.count;
-    if (clt_accept(parser, ":"))
+    if (accept_colon(parser, &state))
         read_operands(parser, &state, false);
-    if (clt_accept(parser, ":") && !clt_at(parser, ")")) {
+    if (accept_colon(parser, &state) && !clt_at(parser, ")")) {
         do {
             const char *clobber = clt_read_strings(parser)->bytes;
             CLC_PUSH(tree->reader, assembly->clobbers, clobber);
