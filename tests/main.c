@@ -69,6 +69,7 @@ static int run_device_tests(const char *target, bool may_skip) {
         add_cxx_tests(suite);
         add_cuda_launch_tests(suite);
         add_cuda_kernels_tests(suite);
+        add_cuda_warp_tests(suite);
         add_cuda_language_tests(suite);
         add_cuda_library_tests(suite);
         add_collectives_tests(suite);

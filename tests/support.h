@@ -136,6 +136,7 @@ void add_cxx_tests(Suite *suite);
 void add_portable_tests(Suite *suite);
 void add_cuda_launch_tests(Suite *suite);
 void add_cuda_kernels_tests(Suite *suite);
+void add_cuda_warp_tests(Suite *suite);
 void add_cuda_language_tests(Suite *suite);
 void add_cuda_library_tests(Suite *suite);
 void add_lifetime_tests(Suite *suite);

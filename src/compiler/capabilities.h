@@ -5,6 +5,13 @@
 #include <clcuda.h>
 #include <stdbool.h>
 
+/* What a driver needs to get barriers right that many branches lead to. See pass/meet_rewrite.c. */
+typedef enum clc_barrier_care {
+    CLC_NO_BARRIER_CARE,
+    CLC_FENCE_JUMPS,
+    CLC_ASK_FOR_CONTINUATIONS
+} clc_barrier_care;
+
 typedef struct clc_capabilities {
     clcuda_language language; /* that the device's own compiler takes */
     const char *device_name;  /* for messages */
@@ -24,6 +31,7 @@ typedef struct clc_capabilities {
     /* For CUDA C. What the device's own compiler defines, if it takes that language: words such as
      * A=1, parted by spaces. */
     char cxx_macros[320];
+    clc_barrier_care barrier_care;
     bool takes_ptx;          /* inline, in OpenCL C */
     bool has_close_natives;  /* its native_ functions are as accurate as CUDA's intrinsics */
     bool can_divide_exactly; /* it takes -cl-fp32-correctly-rounded-divide-sqrt */

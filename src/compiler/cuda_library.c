@@ -16,6 +16,9 @@ static const struct {
     {"cuda_bf16.h", clc_embedded_cuda_bf16_cu},
     {"clcuda/narrow.h", clc_embedded_cuda_narrow_cu},
     {"cuComplex.h", clc_embedded_cuda_complex_cu},
+    {"cooperative_groups.h", clc_embedded_cuda_groups_cu},
+    {"cooperative_groups/reduce.h cooperative_groups/scan.h hip/hip_cooperative_groups.h",
+     "#include <cooperative_groups.h>\n"},
 };
 
 static const char *text_of(clc_reader *reader, const char *name) {

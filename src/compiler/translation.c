@@ -113,6 +113,7 @@ static void translate(void *state) {
                            .instances = unit->instances};
     clt_check_job checks = {.table = &unit->faults, .arena = &unit->arena};
     tree->version = clc_options_version(&unit->options);
+    tree->barrier_care = device ? device->barrier_care : CLC_NO_BARRIER_CARE;
     tree->has_warps = device && device->takes_ptx;
     tree->has_generic_space =
         tree->version == 200 ||

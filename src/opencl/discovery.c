@@ -231,6 +231,7 @@ static clcuda_status describe_device(clc_arena *arena, const clc_platform_spec *
                                       platform->version, info->driver_version);
     if (!device->target)
         return CLC_NO_MEMORY();
+    device->capabilities.barrier_care = clc_cl_barrier_care(platform);
     /* For a binary PoCL generates code for every kernel, used or not: seven times a first build. */
     device->keeps_own_cache = strcmp(platform->name, "Portable Computing Language") == 0;
     /* There a blocking write's event is complete when the call returns, at every size (driver 580).
@@ -262,6 +263,7 @@ static clcuda_status describe_platform(clc_arena *arena, cl_platform_id id,
                                        clc_platform_spec *platform) {
     platform->handle = id;
     CLC_TRY(name_platform(arena, id, platform));
+    clc_cl_avoid_pocl_faults(platform);
     /* A platform with no device fails this call and leaves the count unwritten. */
     cl_uint count = 0;
     const cl_int code = clc_cl.GetDeviceIDs(id, CL_DEVICE_TYPE_ALL, 0, NULL, &count);

@@ -223,7 +223,11 @@ clcuda_status clc_cl_hand_over(const clc_cl_queue *queue, const clc_handover *ha
 clcuda_status clc_cl_module_open(void *context, const clc_device_spec *device, clc_code *code,
                                  void **module);
 
-/* pocl.c. Until the file is closed, no other process fills the driver's cache for that program. */
+/* pocl.c */
+clc_barrier_care clc_cl_barrier_care(const clc_platform_spec *platform);
+/* Before the platform is asked for its devices, when it starts its threads. */
+void clc_cl_avoid_pocl_faults(const clc_platform_spec *platform);
+/* Until the file is closed, no other process fills the driver's cache for that program. */
 clc_lock_file clc_cl_take_turn(const clc_cl_context *context, const clc_kernel_list *kernels);
 clc_lock_file clc_cl_take_turn_to_build(const clc_cl_context *context, const clc_build_input *input,
                                         const clc_kernel_list *kernels);

@@ -5,6 +5,7 @@
 
 #include "base/hash.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* A process that was stopped in its turn holds the others up for no longer than this. */
@@ -65,4 +66,25 @@ clc_lock_file clc_cl_take_turn_to_build(const clc_cl_context *context, const clc
     else
         await_namesakes(file, kernels);
     return file;
+}
+
+/* ---- Faults of its compiler ---- */
+
+/* 0 for another driver. */
+static unsigned long major_version(const clc_platform_spec *platform) {
+    const char *name = strstr(platform->version, " PoCL ");
+    name = name ? name : strstr(platform->version, " pocl ");
+    return name ? strtoul(name + strlen(" PoCL "), NULL, 10) : 0;
+}
+
+clc_barrier_care clc_cl_barrier_care(const clc_platform_spec *platform) {
+    const unsigned long major = major_version(platform);
+    return major >= 4 ? CLC_ASK_FOR_CONTINUATIONS : major ? CLC_FENCE_JUMPS : CLC_NO_BARRIER_CARE;
+}
+
+/* To spare itself a saved value, PoCL 7.1 repeats a load after a barrier, when the memory may have
+ * changed. It has no build option for this. */
+void clc_cl_avoid_pocl_faults(const clc_platform_spec *platform) {
+    if (major_version(platform) == 7)
+        clc_suggest_environment("POCL_PREGION_VALUE_REMAT", "0");
 }

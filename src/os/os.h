@@ -61,6 +61,8 @@ char *clc_path_folder(clc_arena *arena, const char *path); /* "" if the path nam
 
 /* The variable's value, or NULL if it is unset or empty. */
 const char *clc_environment(const char *name);
+/* For a driver that reads it. A value that the user has given stays. */
+void clc_suggest_environment(const char *name, const char *value);
 /* Whether the variable says off, 0, no or false. */
 bool clc_switched_off(const char *name);
 

@@ -59,7 +59,21 @@ int __syncthreads_and(int predicate) {
 
 // ---- How lanes meet. Each offers a word, and may then take those of any others. ----
 
-#ifdef __CLCUDA_PTX__
+#if defined(__CLCUDA_VENDOR__)
+void __clcuda_offer(unsigned word) {}
+unsigned __clcuda_take(unsigned mask, unsigned own, unsigned lane) {
+    return __opencl___clcuda_warp_shuffle(mask, own, lane);
+}
+unsigned __ballot_sync(unsigned mask, int predicate) {
+    return __opencl___clcuda_warp_ballot(mask, predicate);
+}
+unsigned __activemask() {
+    return __opencl___clcuda_warp_active();
+}
+void __syncwarp(unsigned mask = ~0U) {
+    __opencl___clcuda_warp_barrier(mask);
+}
+#elif defined(__CLCUDA_PTX__)
 void __clcuda_offer(unsigned word) {}
 unsigned __clcuda_take(unsigned mask, unsigned own, unsigned lane) {
     unsigned taken;
@@ -204,7 +218,7 @@ __CLCUDA_REDUCTION(xor, unsigned, all ^ next)
 
 // ---- For each type, and the old forms, which work among the lanes that are active ----
 
-#ifdef __CLCUDA_PTX__
+#if defined(__CLCUDA_VENDOR__) || defined(__CLCUDA_PTX__)
 #define __CLCUDA_ACTIVE __activemask()
 #else
 #define __CLCUDA_ACTIVE ~0U // which saves a meeting

@@ -169,3 +169,36 @@ CL_FUNCTION ulong cl___clcuda_match_byte(uint byte) { // the lanes that have the
 #endif
     return same;
 }
+
+// For CUDA C, whose warps have 32 lanes: each half of a wider wave is one.
+CL_FUNCTION uint cl___clcuda_warp_shuffle(uint mask, uint word, uint lane) {
+#ifdef __HIPCC_RTC__
+    return __shfl(word, lane, 32);
+#else
+    return __shfl_sync(mask, word, lane);
+#endif
+}
+
+CL_FUNCTION uint cl___clcuda_warp_ballot(uint mask, int predicate) {
+#ifdef __HIPCC_RTC__
+    return uint(__ballot(predicate) >> (__lane_id() & 32)) & mask;
+#else
+    return __ballot_sync(mask, predicate);
+#endif
+}
+
+CL_FUNCTION uint cl___clcuda_warp_active() {
+#ifdef __HIPCC_RTC__
+    return cl___clcuda_warp_ballot(~0U, 1);
+#else
+    return __activemask();
+#endif
+}
+
+CL_FUNCTION void cl___clcuda_warp_barrier(uint mask) {
+#ifdef __HIPCC_RTC__
+    cl___clcuda_sub_group_barrier();
+#else
+    __syncwarp(mask);
+#endif
+}

@@ -56,3 +56,16 @@ __CLCUDA_INLINE__ int cl_none_in_group(__local uint *counter, int is_one) {
     barrier(CLK_LOCAL_MEM_FENCE);
     return *counter == before;
 }
+
+// PoCL has two ways to compile barriers. The first miscompiles some that stand among branches. It
+// takes the other, with continuations, for a kernel that has barriers in a loop with two exits.
+__CLCUDA_INLINE__ void cl_ask_for_continuations(void) {
+    for (volatile uint round = 0;; round++) {
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (round == 0)
+            break;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (round == 1)
+            break;
+    }
+}

@@ -12,8 +12,8 @@ enum { USES_MEMORY = 1 << 0, MEETS_OTHERS = 1 << 1 };
 static bool meets_others(const clt_builtin *builtin) {
     const char *name = builtin->name ? builtin->name : builtin->symbol;
     return builtin->is_masked ||
-           (!clc_starts_with(name, "get_") &&
-            (strstr(name, "barrier") || strstr(name, "group") || strstr(name, "ballot")));
+           (!clc_starts_with(name, "get_") && (strstr(name, "barrier") || strstr(name, "group") ||
+                                               strstr(name, "ballot") || strstr(name, "_warp_")));
 }
 
 static unsigned facts_of(const clt_checker *checker, const clt_node *node) {

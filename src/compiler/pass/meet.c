@@ -14,7 +14,7 @@ bool clt_holds(const clt_node *node, bool (*test)(const clt_node *node, const vo
 unsigned clt_facts_of(const clt_meetings *all, const clt_node *node) {
     if (!node)
         return 0;
-    unsigned facts = clt_is_barrier(node) ? CLT_MEETS : 0;
+    unsigned facts = clt_is_barrier(node) ? CLT_MEETS | CLT_MEETS_WARP : 0;
     if (node->kind == CLT_CALL)
         facts = clt_facts_of_function(all, node->function)->facts;
     if (node->kind == CLT_BUILTIN && node->builtin->name && strstr(node->builtin->name, "xchg"))
@@ -33,7 +33,7 @@ static void learn_facts(clt_meetings *all, clt_function *function) {
         clt_keep_lockstep(all, function);
     *facts = clt_facts_of(all, function->body);
     if (function->is_library && clc_starts_with(function->entity.name, "__syncthreads"))
-        *facts |= CLT_MEETS_BLOCK;
+        *facts = CLT_MEETS | CLT_MEETS_BLOCK;
     if (function->is_library) /* its atomics on floats loop, but wait for nobody */
         *facts &= ~(unsigned)CLT_SPINS;
 }
@@ -68,5 +68,4 @@ void clt_gather_work_items(clt_tree *tree, unsigned last_root) {
     clt_find_idle(&all);
     for (size_t i = 0; i < all.outlines.count; i++)
         clt_rewrite_outline(&all, all.outlines.items[i]);
-    clt_apply(tree, clt_enter_active);
 }

@@ -8,7 +8,8 @@
  * every meeting. A loop that work-items leave that way goes on while any is active.
  *
  * What is *uniform*, the same in the whole group, the idle ones work out too, so that loops and
- * branches on it stay real. A function in which nobody is idle at a meeting stays as it is. */
+ * branches on it stay real. A function that has only __syncthreads, with nobody idle at one, stays
+ * as it is. */
 #ifndef CLT_MEET_H
 #define CLT_MEET_H
 
@@ -18,12 +19,13 @@
 enum {
     CLT_MEETS = 1 << 0,
     CLT_MEETS_BLOCK = 1 << 1, /* in __syncthreads or its kin */
-    CLT_SWAPS = 1 << 2,       /* with an atomic exchange */
-    CLT_SPINS = 1 << 3,       /* in a loop whose test swaps */
+    CLT_MEETS_WARP = 1 << 2,  /* in any other */
+    CLT_SWAPS = 1 << 3,       /* with an atomic exchange */
+    CLT_SPINS = 1 << 4,       /* in a loop whose test swaps */
     /* Of a function with no meeting: uniform arguments may give different results, or it has
      * effects. The second is for when idle work-items would call it too. */
-    CLT_VARIES = 1 << 4,
-    CLT_VARIES_IF_IDLE = 1 << 5
+    CLT_VARIES = 1 << 5,
+    CLT_VARIES_IF_IDLE = 1 << 6
 };
 
 /* A label that no source defines. */
@@ -32,6 +34,7 @@ typedef struct clt_spot {
     unsigned number; /* unique in the tree */
     size_t position;
     bool is_awaited; /* by idle work-items */
+    bool is_fenced;  /* every way to it ends in a barrier */
 } clt_spot;
 
 typedef enum clt_step_kind {
@@ -72,7 +75,7 @@ typedef struct clt_outline {
         size_t count;
     } variables;
     clt_variable *result; /* or NULL */
-    bool is_entered_idle;
+    bool is_entered_idle, is_rewritten;
 } clt_outline;
 
 typedef struct clt_function_facts {
@@ -126,6 +129,7 @@ bool clt_holds(const clt_node *node, bool (*test)(const clt_node *node, const vo
 
 /* ---- meet_lockstep.c ---- */
 
+clt_node *clt_new_barrier(clt_tree *tree);
 /* Puts barriers around the function's uses of volatile memory. */
 void clt_keep_lockstep(clt_meetings *all, clt_function *function);
 /* One of those, which is needed only if memory was written since the barrier before. */
@@ -168,9 +172,7 @@ bool clt_varies(const clt_meetings *all, const clt_node *node, bool if_idle);
 
 /* Works out which variables and steps vary, and where work-items are idle. */
 void clt_find_idle(clt_meetings *all);
-/* Gives the function a body made from its outline, if it needs one. */
+/* Gives the function a body made from its outline, if it needs one. Its callees come first. */
 void clt_rewrite_outline(clt_meetings *all, clt_outline *outline);
-/* For a function that stays as it is, but calls one that has gained a parameter. */
-clt_rule clt_enter_active;
 
 #endif

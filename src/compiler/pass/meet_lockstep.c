@@ -18,6 +18,10 @@ static clt_node *barrier(clt_tree *tree, const clt_builtin *which) {
     return call;
 }
 
+clt_node *clt_new_barrier(clt_tree *tree) {
+    return barrier(tree, &for_write);
+}
+
 static bool is_volatile_in(const clt_node *object, unsigned spaces) {
     const unsigned qualifiers = clt_qualifiers(object->type);
     return qualifiers & CLT_VOLATILE && qualifiers & spaces;

@@ -69,6 +69,42 @@ static clt_node *for_the_active(const writer *work, size_t *position) {
                             : guarded;
 }
 
+/* ---- Real jumps ----
+ *
+ * PoCL 3 copies the code after a conditional barrier for each way into it. Where two ways come from
+ * one stretch between barriers, all work-items then take that of the first. So there each way is
+ * made a stretch of its own, and the awaited spot is volatile, which keeps the optimiser from
+ * making further ways out of what it knows of that. */
+
+static bool needs_fences(const clt_tree *tree) {
+    return tree->barrier_care == CLC_FENCE_JUMPS;
+}
+
+static clt_node *after_barrier(clt_tree *tree, clt_node *statement) {
+    return CLT_NODE(tree, CLT_SEQUENCE, NULL, clt_new_barrier(tree), statement);
+}
+
+static clt_node *fence_jump(clt_tree *tree, clt_node *node) {
+    clt_spot *spot = clt_spot_of(node);
+    if (!spot || !needs_fences(tree))
+        return node;
+    spot->is_fenced = true;
+    return after_barrier(tree, node);
+}
+
+static bool is_jump(const clt_node *node, const void *unused) {
+    (void)unused;
+    return clt_spot_of(node);
+}
+
+static clt_node *for_all(const writer *work, const clt_step *step) {
+    const bool tests_count = step[1].kind == CLT_POLL_STEP && work->steps[step->loop].is_counted;
+    if (!needs_fences(work->tree) || tests_count || !clt_holds(step->node, is_jump, NULL))
+        return step->node;
+    clt_node *fenced = clt_rewrite(work->tree, step->node, fence_jump);
+    return clt_spot_of(step->node) ? fenced : after_barrier(work->tree, fenced);
+}
+
 /* ---- Meetings ---- */
 
 static bool is_scalar(const clt_type *type) {
@@ -83,10 +119,9 @@ static clt_node *with_argument(clt_tree *tree, const clt_node *call, clt_node *l
     return longer;
 }
 
-clt_node *clt_enter_active(clt_tree *tree, clt_node *node) {
-    return node->kind == CLT_CALL && node->count < node->function->parameters.count
-               ? with_argument(tree, node, clt_integer(tree, CLT_UINT, 0))
-               : node;
+static const clt_outline *callee_of(const clt_meetings *all, const clt_step *meeting) {
+    const clt_node *call = meeting->node;
+    return call->kind == CLT_CALL ? clt_facts_of_function(all, call->function)->outline : NULL;
 }
 
 /* Idle work-items pass zero to the prelude's meetings, and for what they have not worked out: a
@@ -94,18 +129,16 @@ clt_node *clt_enter_active(clt_tree *tree, clt_node *node) {
 static clt_node *meeting(const writer *work, const clt_step *step) {
     clt_tree *tree = work->tree;
     clt_node *call = step->node;
-    if (step->rejoin && call->kind == CLT_CALL) {
-        const clt_outline *callee = clt_facts_of_function(work->all, call->function)->outline;
-        for (size_t i = 0; i < call->count; i++) {
-            clt_node *argument = call->operands[i];
-            clt_node *zero = clt_integer(tree, CLT_INT, 0);
-            if (is_scalar(argument->type) && (!callee || clt_varies(work->all, argument, false)))
-                call->operands[i] = clt_choose(tree, awaits(work, 0), argument,
-                                               clt_convert(tree, zero, argument->type));
-        }
-        if (callee)
-            call = with_argument(tree, call, clt_load(tree, work->awaited));
+    const clt_outline *callee = callee_of(work->all, step);
+    for (size_t i = 0; step->rejoin && call->kind == CLT_CALL && i < call->count; i++) {
+        clt_node *argument = call->operands[i];
+        clt_node *zero = clt_integer(tree, CLT_INT, 0);
+        if (is_scalar(argument->type) && (!callee || clt_varies(work->all, argument, false)))
+            call->operands[i] = clt_choose(tree, awaits(work, 0), argument,
+                                           clt_convert(tree, zero, argument->type));
     }
+    if (callee && callee->is_entered_idle)
+        call = with_argument(tree, call, clt_load(tree, work->awaited));
     return step->result ? clt_assign(tree, step->result->node, call) : call;
 }
 
@@ -121,7 +154,7 @@ static clt_node *leave_if_all_idle(const writer *work, clt_spot *end) {
     return if_then(tree,
                    clt_library_call(tree, (clt_builtin){.symbol = "cl_none_in_group"},
                                     clt_basic(CLT_INT), arguments, CLC_COUNT(arguments)),
-                   clt_jump_to(tree, end));
+                   fence_jump(tree, clt_jump_to(tree, end)));
 }
 
 /* ---- Rows of steps ---- */
@@ -139,6 +172,8 @@ static clt_node *loop_at(const writer *work, size_t position) {
     clt_nodes body = {0};
     write_steps(work, position + 1, step->spot->position, &body);
     tree->place = place;
+    if (needs_fences(tree) && !step->is_counted) /* for the ways back to its start */
+        CLC_PUSH(tree->reader, body, clt_new_barrier(tree));
     clt_node *loop = CLT_NODE(tree, CLT_LOOP, NULL, NULL, block_of(tree, body), NULL);
     loop->unroll = step->node && !step->is_polled ? step->node->unroll : 0;
     return guard ? CLT_NODE(tree, CLT_SEQUENCE, NULL, guard, loop) : loop;
@@ -146,9 +181,12 @@ static clt_node *loop_at(const writer *work, size_t position) {
 
 static clt_node *spot_at(const writer *work, clt_spot *spot) {
     clt_tree *tree = work->tree;
-    return spot->is_awaited ? CLT_NODE(tree, CLT_SEQUENCE, NULL, label_of(tree, spot),
+    clt_node *label = label_of(tree, spot);
+    if (spot->is_fenced)
+        label = after_barrier(tree, label);
+    return spot->is_awaited ? CLT_NODE(tree, CLT_SEQUENCE, NULL, label,
                                        if_then(tree, awaits(work, spot->number), await(work, 0)))
-                            : label_of(tree, spot);
+                            : label;
 }
 
 /* Moves past the steps that it takes. NULL if they need no statement. */
@@ -162,7 +200,7 @@ static clt_node *next_statement(const writer *work, size_t *position) {
     *position = step->kind == CLT_LOOP_STEP ? step->spot->position : start + 1;
     const clt_step *loop = &work->steps[step->loop];
     switch (step->kind) {
-    case CLT_PLAIN_STEP: return step->node;
+    case CLT_PLAIN_STEP: return for_all(work, step);
     case CLT_MEETING_STEP: return meeting(work, step);
     case CLT_SPOT_STEP: return spot_at(work, step->spot);
     case CLT_LOOP_STEP: return loop_at(work, start);
@@ -181,18 +219,23 @@ static void write_steps(const writer *work, size_t position, size_t end, clt_nod
 
 /* ---- Functions ---- */
 
-/* An outline also has fewer of the barriers that keep lanes in step. */
-static bool needs_rewriting(const clt_outline *outline) {
+static bool needs_rewriting(const clt_meetings *all, const clt_outline *outline) {
+    const clt_function *function = outline->function;
+    bool needs =
+        !function->is_library && clt_facts_of_function(all, function)->facts & CLT_MEETS_WARP;
     for (size_t i = 0; i < outline->steps.count; i++) {
         const clt_step *step = &outline->steps.items[i];
-        if (step->kind == CLT_MEETING_STEP && (step->rejoin || clt_is_barrier(step->node)))
-            return true;
+        if (step->kind != CLT_MEETING_STEP)
+            continue;
+        const clt_outline *callee = callee_of(all, step);
+        needs |= step->rejoin || (callee && callee->is_rewritten);
     }
-    return false;
+    return needs;
 }
 
 void clt_rewrite_outline(clt_meetings *all, clt_outline *outline) {
-    if (!needs_rewriting(outline))
+    outline->is_rewritten = needs_rewriting(all, outline);
+    if (!outline->is_rewritten)
         return;
     clt_tree *tree = all->tree;
     clt_function *function = tree->function = outline->function;
@@ -200,13 +243,19 @@ void clt_rewrite_outline(clt_meetings *all, clt_outline *outline) {
     tree->place = function->entity.place;
     for (size_t i = 0; i < outline->variables.count; i++)
         CLC_PUSH(tree->reader, function->temporaries, outline->variables.items[i].variable);
-    const clt_variable *awaited = outline->is_entered_idle
-                                      ? clt_add_parameter(tree, "", clt_basic(CLT_UINT))
-                                      : clt_new_temporary(tree, clt_basic(CLT_UINT));
+    const clt_type *number = clt_basic(CLT_UINT);
+    const clt_variable *awaited =
+        clt_new_temporary(tree, clt_qualify(tree, number, needs_fences(tree) ? CLT_VOLATILE : 0));
+    clt_node *at_first = outline->is_entered_idle
+                             ? clt_load(tree, clt_add_parameter(tree, "", number)->node)
+                             : clt_integer(tree, CLT_UINT, 0);
     const writer work = {all, tree, outline->steps.items, awaited->node};
     clt_nodes body = {0};
-    if (!outline->is_entered_idle)
-        CLC_PUSH(tree->reader, body, await(&work, 0));
+    CLC_PUSH(tree->reader, body, clt_assign(tree, awaited->node, at_first));
+    if (function->is_kernel && tree->barrier_care == CLC_ASK_FOR_CONTINUATIONS)
+        CLC_PUSH(tree->reader, body,
+                 clt_library_call(tree, (clt_builtin){.symbol = "cl_ask_for_continuations"},
+                                  clt_basic(CLT_VOID), NULL, 0));
     if (result && is_scalar(result->entity.type))
         CLC_PUSH(tree->reader, body, clt_assign(tree, result->node, clt_integer(tree, CLT_INT, 0)));
     write_steps(&work, 1, outline->steps.count, &body);

@@ -3,6 +3,7 @@
 #ifndef CLT_TREE_H
 #define CLT_TREE_H
 
+#include "compiler/capabilities.h"
 #include "compiler/tree/node.h"
 
 typedef enum clt_linkage {
@@ -97,6 +98,7 @@ struct clt_tree {
     bool is_cuda;           /* the source is CUDA C, and not OpenCL C */
     bool has_generic_space; /* a pointer that names no address space is generic, and not private */
     bool has_warps; /* barriers and warp functions work as in CUDA, whoever else comes to them */
+    clc_barrier_care barrier_care;
     bool forbids_contraction;
     bool has_no_doubles;  /* see pass/no_double.c */
     bool asks_for_spaces; /* some pointer is asked where it points */

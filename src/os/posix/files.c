@@ -21,6 +21,10 @@ bool clc_file_exists(const char *path) {
     return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
 }
 
+void clc_suggest_environment(const char *name, const char *value) {
+    setenv(name, value, 0);
+}
+
 const char *clc_user_cache_folder(clc_arena *arena) {
     const char *xdg = clc_environment("XDG_CACHE_HOME");
     const char *home = clc_environment("HOME");

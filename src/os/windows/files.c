@@ -34,6 +34,11 @@ bool clc_file_exists(const char *path) {
     return exists_as(path, 0);
 }
 
+void clc_suggest_environment(const char *name, const char *value) {
+    if (!getenv(name))
+        _putenv_s(name, value);
+}
+
 const char *clc_user_cache_folder(clc_arena *arena) {
     const wchar_t *folder = _wgetenv(L"LOCALAPPDATA");
     return folder && *folder ? clc_narrow(arena, folder) : NULL;
