@@ -79,6 +79,9 @@ static clcuda_status configure(clc_arena *scratch, const clc_unit *unit, clc_rtc
     if (unit->is_translated)
         CLC_TRY(clc_add_options(scratch, options, "-w", "-Wno-c++11-narrowing",
                                 "-fno-strict-aliasing", "-fbracket-depth=4096", NULL));
+    /* Where it vectorises the choice of an access's address, ROCm 6 ends the process. */
+    if (unit->is_checked)
+        CLC_TRY(clc_add_options(scratch, options, "-fno-vectorize", NULL));
     if (request->is_relocatable && !hiprtc.link)
         return CLC_FAIL(CLCUDA_ERROR_UNSUPPORTED,
                         "linking C++ units needs the hiprtc of ROCm 6 or later");

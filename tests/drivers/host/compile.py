@@ -19,6 +19,8 @@ SHARED_VARIABLE = re.compile(
     r"^\s*(?:\.weak |\.visible )?\.shared \.align \d+ \.\w(\d+) ([\w$]+)(?:\[(\d+)\])?;",
     re.MULTILINE,
 )
+# A kernel of CUDA C that the library has translated, for checks.
+CUDA_C_ENTRY = re.compile(r"\.entry cuda\d+_\w+_cl\(")
 GLOBAL_VARIABLE = re.compile(
     r"^(?:\.visible )?\.(?:global|const) \.align \d+ \.\w+ (?!__|clcuda_)(\w+)[\[ ;]",
     re.MULTILINE,
@@ -129,6 +131,7 @@ def main() -> int:
         command = [
             compiler,
             *optimisation(source),
+            *(["-DEXECUTOR_IS_CUDA_C"] if CUDA_C_ENTRY.search(ptx) else []),
             *("-march=native", "-fno-strict-aliasing", "-fno-exceptions", "-fno-rtti"),
             *("-w", "-Wno-c++11-narrowing", "-fbracket-depth=4096", "-nostdinc"),
             *("-shared", "-fPIC", "-fvisibility=hidden", "-nostdlib++", "-fuse-ld=gold"),

@@ -1,4 +1,4 @@
-// What NVRTC has built in and only hand-written CUDA C++ uses: a translation brings its own.
+// What NVRTC has built in and only CUDA C++ uses: a translation of OpenCL C brings its own.
 #pragma once
 
 #include "bits.hpp"

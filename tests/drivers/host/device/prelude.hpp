@@ -22,6 +22,6 @@
 #include "texture.hpp"
 #include "work.hpp"
 
-#ifndef EXECUTOR_IS_TRANSLATION
+#if !defined(EXECUTOR_IS_TRANSLATION) || defined(EXECUTOR_IS_CUDA_C)
 #include "cuda_api.hpp"
 #endif
