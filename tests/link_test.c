@@ -244,6 +244,27 @@ START_TEST(cxx_units_share_variables_templates_and_shared_memory) {
 }
 END_TEST
 
+START_TEST(cxx_units_pass_pointers_in_classes_to_the_right_overload) {
+#define BOTH                                                                                       \
+    "template <class T, int N> struct span { T *items; };"                                         \
+    "__device__ int at(span<int, 1>), at(span<int, 2>), at(long), at(long long);"
+    CLCUDA_AUTO(program)
+    program = clcuda_program_create(context, BOTH
+                                    "__global__ void answer(int *out) {\n"
+                                    "    __shared__ int near[3];\n"
+                                    "    near[1] = 1, near[2] = 20, *out = 300;\n"
+                                    "    *out = at(span<int, 1>{near}) + at(span<int, 2>{near}) +\n"
+                                    "           at(span<int, 1>{out - 1}) + at(0LL);\n"
+                                    "}");
+    clcuda_program_add_unit(program, "at",
+                            BOTH "__device__ int at(span<int, 1> of) { return of.items[1]; }\n"
+                                 "__device__ int at(span<int, 2> of) { return of.items[2]; }\n"
+                                 "__device__ int at(long) { return 0; }\n"
+                                 "__device__ int at(long long) { return 4000; }");
+    expect_answer(program, 4321);
+}
+END_TEST
+
 START_TEST(one_unit_with_a_cxx_kernel_makes_all_of_them_cxx) {
     CLCUDA_AUTO(program) program = clcuda_program_create(context, cxx_helper);
     clcuda_program_add_unit(program, "kernel", cxx_caller);
@@ -305,6 +326,7 @@ void add_link_tests(Suite *suite) {
     if (links_cxx(device)) {
         add_language(tests, CLCUDA_LANGUAGE_CUDA_CXX);
         tcase_add_test(cxx_tests, cxx_units_share_variables_templates_and_shared_memory);
+        tcase_add_test(cxx_tests, cxx_units_pass_pointers_in_classes_to_the_right_overload);
         if (takes_cxx() && info->vendor == CLCUDA_VENDOR_NVIDIA)
             tcase_add_test(cxx_tests, on_nvidia_a_result_or_variable_of_another_size_is_refused);
     } else {

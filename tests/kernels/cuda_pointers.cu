@@ -217,6 +217,25 @@ PART(pointers_that_are_used_again) {
     CHECK(*in == 200);
 }
 
+template <int WHERE> __device__ int staged(int *in, int *tile) {
+    int own = 7, *first = WHERE == 1 ? tile : in, *second;
+    if (WHERE == 0) second = &own;
+    else if (WHERE == 1 || !in) second = first + 1;
+    else second = in + 2;
+    return *first + *second;
+}
+
+PART(choices_that_are_constant) {
+    CHECK(staged<0>(in, tile) == 107 && staged<1>(in, tile) == 401 && staged<2>(in, tile) == 202);
+    int steps = 0;
+    switch (one) {
+    case 0: if (false) { case 1: steps++; }
+    }
+    if (one) goto inside;
+    if (true) steps += 10; else { inside: steps += 100; }
+    CHECK(steps == 101);
+}
+
 #ifdef CONSTANT_OR_GLOBAL
 PART(constant_or_global) {
     const int *near = one ? table : in, *far = one ? in : table;
@@ -236,5 +255,6 @@ __global__ void pointers(int *out, int *in, int one) {
     RUN(pointers_in_every_space);
     RUN(choices_between_spaces);
     RUN(pointers_that_are_used_again);
+    RUN(choices_that_are_constant);
 #endif
 }

@@ -33,8 +33,15 @@ static bool have_one_layout(const clt_record *first, const clt_record *second, b
     return true;
 }
 
+/* C++ tells more types apart than a device does. */
+static bool differ_in_cxx(const clt_type *first, const clt_type *second) {
+    return first->reference != second->reference || !first->distinct != !second->distinct ||
+           (first->distinct && strcmp(first->distinct->name, second->distinct->name) != 0);
+}
+
 static bool are_compatible(const clt_type *first, const clt_type *second, bool is_inner) {
-    if (first->kind != second->kind || first->parameters.count != second->parameters.count ||
+    if (first->kind != second->kind || differ_in_cxx(first, second) ||
+        first->parameters.count != second->parameters.count ||
         (first->count != second->count && first->count && second->count) ||
         (first->kind == CLT_POINTER && clt_space_of(first) != clt_space_of(second)))
         return false;

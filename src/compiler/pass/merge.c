@@ -1,6 +1,7 @@
 /* Each unit has its own records, even those from one header. This makes one of those that are
  * alike, so that they pass between units with no cast. A cast would hide their pointers from the
- * checks, and a driver may take two struct types never to share memory. */
+ * checks and from the inference of address spaces, and a driver may take two struct types never to
+ * share memory. */
 #include "compiler/pass/passes.h"
 
 typedef struct {
@@ -78,7 +79,7 @@ static void try_to_merge(merger *state, pair start) {
 /* Returns the first record with its tag and its members' names, which may be itself. */
 static clt_record *first_namesake(clt_tree *tree, clt_record *record) {
     clc_text names = {0};
-    clc_text_format(&names, "struct %s", record->tag);
+    clc_text_format(&names, "struct %s", tree->is_cuda ? record->shown : record->tag);
     for (size_t i = 0; i < record->members.count; i++) {
         const clc_spelling *name = record->members.items[i].name;
         clc_text_format(&names, " %s", name ? name->text : "");

@@ -41,8 +41,10 @@ void clt_apply(clt_tree *tree, clt_rule *rule) {
 }
 
 static void link_and_reach(clt_tree *tree, const clt_check_job *checks) {
-    if (checks && !tree->is_cuda && tree->unit > 2) /* the first unit is the checks' own */
-        clt_merge_records(tree, checks->last_number);
+    if (checks ? tree->unit > 2 : tree->is_cuda && tree->unit > 1) /* the checks have a unit */
+        clt_merge_records(tree, checks ? checks->last_number : 0);
+    if (tree->is_cuda)
+        clt_apply_everywhere(tree, clt_drop_dead_branches);
     clt_link(tree);
     clt_mark_reached(tree, checks ? checks->last_number : 0);
     if (checks && tree->is_cuda) {
