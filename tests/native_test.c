@@ -160,8 +160,7 @@ START_TEST(ptx_that_a_person_wrote_runs) {
     if (!is_real_gpu())
         return;
     char wrong[sizeof ptx];
-    memcpy(strstr(memcpy(wrong, ptx, sizeof ptx), "mad.lo"), "bad",
-           3); /* NOLINT(bugprone-not-null-terminated-result) */
+    *strstr(memcpy(wrong, ptx, sizeof ptx), "mad.lo") = 'b';
     EXPECT_NULL(clcuda_program_create_from_native(context, wrong, sizeof wrong), INVALID_BINARY,
                 "PTX", "line 12");
 }
@@ -248,7 +247,7 @@ START_TEST(what_is_no_code_for_this_device_is_refused) {
     if (info->vendor != CLCUDA_VENDOR_NVIDIA)
         REFUSED(ptx, sizeof ptx, "is PTX");
     const char *code = clcuda_program_native_code(source, &bytes);
-    for (size_t cut = 8; strncmp(code, "poclbin", 8) == 0 && cut < bytes; cut += 1 + bytes / 50)
+    for (size_t cut = 8; strncmp(code, "poclbin", 7) == 0 && cut < bytes; cut += 1 + bytes / 50)
         REFUSED(code, cut, "truncated");
     if (info->backend == CLCUDA_BACKEND_OPENCL)
         return;

@@ -343,8 +343,8 @@ CUresult cuGraphExecKernelNodeSetParams(CUgraphExec executable, CUgraphNode node
 CUresult cuModuleLoadData(CUmodule *module, const void *image) {
     CALL(code = machine_module((void **)module, image));
 }
-/* NOLINTNEXTLINE(readability-non-const-parameter): CUDA's prototype */
 CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned count,
+                            /* NOLINTNEXTLINE(readability-non-const-parameter): CUDA's prototype */
                             CUjit_option *options, void **values) {
     CALL(REQUIRE(count == 2 && options[0] == CU_JIT_ERROR_LOG_BUFFER && values[0] && values[1],
                  "unknown options");
