@@ -6,8 +6,9 @@ START_TEST(the_subset_means_what_cxx_does) {
     static const struct {
         const char *name;
         int checks;
-    } kernels[] = {{"values", 13}, {"references", 7}, {"overloads", 10}, {"classes", 15},
-                   {"bases", 5},   {"templates", 13}, {"constants", 4}};
+    } kernels[] = {{"values", 13},   {"references", 7}, {"overloads", 10},
+                   {"classes", 15},  {"bases", 5},      {"templates", 13},
+                   {"constants", 4}, {"syntax", 8},     {"objects", 6}};
     CLCUDA_AUTO(program)
     program = built(clcuda_program_create(context, kernel_cuda_language_cu),
                     OPTIONS("-std=c++17", _i ? "-clcuda-check" : NULL));
@@ -51,11 +52,16 @@ static const bad_source outside[] = {
     {"struct S { int a : 3; };", "", "source:1:", "a bit-field"},
     {"struct S { int *p; __device__ ~S() { *p = 0; } };", "S s = {out};",
      "source:3:", "destructor"},
-    {"struct A { int a; }; struct B { int b; }; struct C : A, B {};", "", "source:1:", "two bases"},
+    {"struct A { int a; }; struct B { int b; }; struct C : A, B {};", "C c; c.b = 1;",
+     "source:1:", "two bases"},
     {"struct A { int a; char b; A(); }; struct B : A { char c; };", "", "source:1:", "padding"},
     {"struct E {}; struct S : E { E e; };", "", "source:1:", "an empty base"},
     {"", "auto [a, b] = make_int2(1, 2);", "source:3:", "a structured binding"},
-    {"", "if (int m = n) *out = m;", "source:3:", "a declaration in a condition"},
+    {"", "for (; int m = n;) *out = m;", "source:3:", "a declaration in the test"},
+    {"__device__ int f(int, ...);", "f(1, 2);", "source:3:", "a variadic function"},
+    {"struct S { int a, b = a; };", "S s{n};", "source:1:", "uses another field"},
+    {"struct S { int a, *p; __device__ S() : p(&a) {} };", "S s[] = {S()}; *s[0].p = 1;",
+     "source:3:", "points into itself"},
     {"", "long double x = n;", "source:3:", "long double"},
     {"__global__ void other() {}", "other<<<1, 1>>>();", "source:3:", "launching a kernel"},
 };

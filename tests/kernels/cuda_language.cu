@@ -386,3 +386,81 @@ TEST(constants) {
     CHECK(count() == 11 && count() == 13);
     CHECK(sizeof(Packed<int>) == 5 && sizeof(Aligned) == 32);
 }
+
+// ---- What is easily misread ----
+
+struct Metres { float length; D Metres(float length) : length(length) {} D float twice() const { return 2 * length; } };
+struct Feet { D Feet(int) {} };
+D int operator+(Feet, Metres) { return 1; }
+D int operator+(Metres, Metres) { return 2; }
+template <class T> struct Largest { static D T (max)() { return 7; } };
+template <class T> struct has_type { template <class U> static D char test(typename U::type *); template <class U> static D long test(...); enum { value = sizeof(test<T>(0)) == 1 }; };
+struct Stretch { int *first, *last; };
+D int *begin(Stretch stretch) { return stretch.first; }
+D int *end(Stretch stretch) { return stretch.last; }
+constexpr int outer_name = 1;
+
+TEST(syntax) {
+    CHECK(Feet{1} + Metres{1} == 1 && Metres{2}.twice() == 4 && float{1} / 2 == 0.5f);
+    int (enclosed) = 3;
+    CHECK(enclosed == 3 && (Largest<int>::max)() == 7 && sizeof(Metres::length) == 4);
+    CHECK(has_type<enable_if<true>>::value && !has_type<int>::value);
+    int sum = 0, row[] = {1, 2, 3};
+    for (int each : Stretch{row, row + 3}) sum += each;
+    CHECK(sum == 6);
+    for (int i = 0; i < 3; i++)
+        if (int odd = i & 1) sum += odd; else if (int next = i + odd; next > 1) sum += 10; else sum += 100 * (next + 1);
+    CHECK(sum == 117);
+    int left = 3 * one;
+    while (const int turn = left--) { if (turn == 2) continue; sum += turn; }
+    switch (int twice = 2 * one) { case 2: sum *= twice; }
+    CHECK(sum == 242 && left == -1);
+    if constexpr (false) unused: { sum = 0; }
+    sum++;
+    struct Early { D int get() { return outer_name; } };
+    constexpr int outer_name = 2;
+    CHECK(sum == 243 && Early().get() + outer_name == 3);
+    decltype(nullptr) nothing = nullptr;
+    int *none = nothing;
+    CHECK(!none);
+}
+
+struct Tracked {
+    int copies, moves;
+    D Tracked() : copies(0), moves(0) {}
+    D Tracked(const Tracked &from) : copies(from.copies + 1), moves(from.moves) {}
+    D Tracked(Tracked &&from) : copies(from.copies), moves(from.moves + 1) {}
+    D void operator=(const Tracked &) { copies = -1; }
+    D void operator=(Tracked &&) { moves = -1; }
+};
+struct HoldsTracked { Tracked tracked; };
+D Tracked handed_back(Tracked given) { return given; }
+struct Reader { int read; D Reader(int read) : read(read) {} template <class T> D Reader(const T &from) : read(from.extra) {} };
+struct Extended : Reader { int extra = 9; D Extended() : Reader(1) {} };
+struct Sum { int sum; D Sum(int a, int b = 4) : sum(a + b) {} D Sum(char) : sum(0) {} };
+struct Heir : Sum { using Sum::Sum; int own = 5; D Heir(char) : Sum(100) {} };
+struct Cached { mutable int uses; int value; };
+struct Ticket { unsigned next; D unsigned operator()() { return next++; } };
+struct Cursor { int row[2], *at; D Cursor() : row{4, 5}, at(row) {} };
+
+TEST(objects) {
+    HoldsTracked first, second(static_cast<HoldsTracked &&>(first));
+    first = HoldsTracked();
+    CHECK(second.tracked.moves == 1 && !second.tracked.copies && first.tracked.moves == -1);
+    Tracked original, chosen = one ? original : Tracked();
+    CHECK(chosen.copies == 1 && !handed_back(Tracked()).copies);
+    Extended extended;
+    Reader reader = extended;
+    CHECK(reader.read == 9 && Heir(one).sum == 5 && Heir(2, 1).own == 5 && Heir('a').sum == 104);
+    const Cached cached = {1, 2};
+    cached.uses += one;
+    CHECK(cached.uses == 2);
+    int2 pairs[2] = {{1, 2}, {3, 4}};
+    const int2 &copy = one ? int2(pairs[0]) : int2(pairs[1]);
+    Ticket ticket = {0};
+    pairs[0].x = 9;
+    pairs[ticket()] = make_int2(ticket(), 7);
+    CHECK(copy.x == 1 && pairs[1].y == 7 && ticket() << ticket() == 16);
+    Cursor cursor;
+    CHECK(cursor.at == cursor.row && Cursor().at[one] == 5);
+}

@@ -72,6 +72,8 @@ typedef struct clt_class {
     bool is_scoped;                        /* an enum */
     bool is_empty, is_aggregate, is_plain; /* the last: as C lays it out, even as a base */
     bool has_dependent_base, has_defaults, has_destructor;
+    bool has_moves;                   /* it or a part tells a move from a copy */
+    bool has_mutable;                 /* a field, at any depth */
     bool is_trivial[CLT_NOT_SPECIAL]; /* it does nothing, or copies bytes */
 } clt_class;
 
@@ -105,6 +107,7 @@ typedef struct clt_routine {
     clt_scope *scope;      /* around the body */
     bool has_this, is_deleted, is_defaulted, is_library, has_c_linkage, is_specialized;
     clt_special special;
+    struct clt_routine *inherited; /* the constructor of a base that it stands for */
 
     struct clt_template *template; /* that it is the pattern of */
     struct clt_routine *pattern;   /* that it is an instance of */
@@ -114,6 +117,7 @@ typedef struct clt_routine {
     clt_function *function; /* once it is used */
     clc_place needed_at;
     bool is_read, is_wanted;
+    bool is_searched, links_object; /* the second: it stores a pointer to its object in that */
 } clt_routine;
 
 typedef struct clt_parameter {
@@ -192,6 +196,12 @@ typedef struct clt_cxx {
     } peeked; /* the latest path, since one is often read twice */
 } clt_cxx;
 
+/* Each use tries all overloads or specialisations, so that counts against the source's limits. */
+static inline void clt_charge_tries(clt_parser *parser, size_t count) {
+
+    clc_reader_charge(parser->tree->reader, parser->tree->place, count, 0);
+}
+
 /* ---- cxx_type.c ---- */
 
 /* Gives a type an identity of its own. */
@@ -210,8 +220,8 @@ const clt_type *clt_dependent_array(clt_parser *parser, const clt_type *element,
 const clt_type *clt_plain_type(clt_parser *parser, const clt_type *type);
 /* The type of an object's value. */
 const clt_type *clt_decayed(clt_parser *parser, const clt_type *type);
-/* Whether it has a placeholder, other than for one of the first `given` parameters. */
-bool clt_depends(const clt_type *type, size_t given);
+/* Whether it has a placeholder. */
+bool clt_depends(const clt_type *type);
 /* Their own qualifiers aside. */
 bool clt_identical(const clt_type *first, const clt_type *second);
 const char *clt_arguments_key(clt_parser *parser, clt_arguments arguments);
@@ -346,6 +356,7 @@ const clt_type *clt_read_cxx_enum(clt_parser *parser);
 
 /* ---- cxx_special.c ---- */
 
+void clt_inherit_constructors(clt_parser *parser, clt_class *class, const clt_class *base);
 /* Adds what the class has not declared, and finds what is trivial. */
 void clt_add_special_members(clt_parser *parser, clt_class *class);
 /* What the current constructor does before its body; or all of an assignment that we write. */
@@ -396,16 +407,34 @@ clt_node *clt_through_reference(clt_parser *parser, clt_node *node);
 bool clt_is_lvalue(const clt_node *node);
 /* The object that the node is, or else a temporary with its value. */
 clt_node *clt_object_of(clt_parser *parser, clt_node *node);
+/* The same value, which nothing takes for the object that it was read from. */
+clt_node *clt_as_copy(clt_node *value);
+/* The same object, as one that may be moved from. */
+clt_node *clt_as_expiring(clt_parser *parser, clt_node *object);
 clt_node *clt_base_of(clt_parser *parser, clt_node *object, const clt_type *base);
 clt_node *clt_field_of(clt_parser *parser, clt_node *object, const clt_symbol *field);
 clt_node *clt_this(clt_parser *parser); /* the object; NULL if there is none */
 /* Has the type and category of a call that returns this, for choosing among overloads. */
 clt_node *clt_example_of(clt_parser *parser, const clt_type *type);
+
+/* ---- cxx_order.c ---- */
+
 /* `value`, after whatever working out `first` changes. */
 clt_node *clt_after(clt_parser *parser, clt_node *first, clt_node *value);
+/* Has `*value` read from a new temporary, and returns what fills that. */
+clt_node *clt_set_aside(clt_parser *parser, clt_node **value);
+/* Likewise if it can matter which of the two is worked out first; else NULL. */
+clt_node *clt_set_aside_before(clt_parser *parser, clt_node **first, const clt_node *second);
+/* For an assignment or an update, or the call of an operator that stands for one. */
+clt_node *clt_right_to_left(clt_parser *parser, clt_node *assignment);
 
-/* ---- cxx_construct.c ---- */
+/* ---- cxx_construct.c, cxx_relocation.c ---- */
 
+typedef enum clt_leeway { CLT_STANDARD, CLT_IMPLICIT, CLT_EXPLICIT } clt_leeway;
+
+/* From a value of that class, or of one derived from it. */
+clt_node *clt_copy_object(clt_parser *parser, const clt_type *type, clt_node *value,
+                          clt_leeway leeway);
 /* These give initialisers, and NULL for one that does nothing. */
 clt_node *clt_construct(clt_parser *parser, const clt_type *type, clt_nodes arguments);
 clt_node *clt_construct_with(clt_parser *parser, clt_routine *constructor, clt_nodes arguments);
@@ -427,11 +456,18 @@ typedef clt_node *clt_element_rule(clt_parser *parser, clt_node *object, clt_nod
 clt_node *clt_for_elements(clt_parser *parser, clt_node *object, clt_node *source,
                            clt_element_rule *each);
 void clt_refuse_destructor(clt_parser *parser, const clt_type *type);
+/* For a body, once all that it calls are read. */
+void clt_check_relocations(clt_parser *parser, const clt_node *node);
 
 /* ---- cxx_fit.c, cxx_overload.c, cxx_convert.c ---- */
 
-typedef enum clt_rank { CLT_EXACT, CLT_PROMOTED, CLT_CONVERTED, CLT_MISFIT } clt_rank;
-typedef enum clt_leeway { CLT_STANDARD, CLT_IMPLICIT, CLT_EXPLICIT } clt_leeway;
+typedef enum clt_rank {
+    CLT_EXACT,
+    CLT_PROMOTED,
+    CLT_CONVERTED,
+    CLT_LEFT_OVER, /* for a "..." */
+    CLT_MISFIT
+} clt_rank;
 
 /* How a value becomes another type. In each field, less is better. */
 typedef struct clt_fit {
@@ -499,7 +535,10 @@ static inline bool clt_at_constexpr_if(const clt_parser *parser) {
     return parser->cxx && clt_at(parser, "if") && clc_is(parser->next + 1, "constexpr");
 }
 
-clt_node *clt_read_constexpr_if(clt_parser *parser);
+clt_node *clt_read_constexpr_if(clt_parser *parser, clt_nodes *before);
+bool clt_at_initial_statement(const clt_parser *parser); /* after "if (" */
+/* Gives the variable, and adds its declaration to `before`. */
+clt_node *clt_read_declared_test(clt_parser *parser, clt_nodes *before);
 bool clt_at_range(const clt_parser *parser); /* after "for (" */
 clt_node *clt_read_range_loop(clt_parser *parser, size_t unroll);
 clt_node *clt_read_cxx_assembly(clt_parser *parser);

@@ -57,7 +57,7 @@ static void describe(clt_parser *parser, const clt_routine *routine) {
 }
 
 static bool awaits_result(const clt_function *function) {
-    return clt_depends(function->entity.type->of, 0);
+    return clt_depends(function->entity.type->of);
 }
 
 clt_function *clt_function_of(clt_parser *parser, clt_routine *routine) {
@@ -93,6 +93,10 @@ clt_node *clt_prepare_result(clt_parser *parser, clt_node *value) {
     if (value && result->reference && !value->type->record && !value->is_lvalue &&
         !clt_is_lvalue(value))
         CLT_FAIL(tree, "'%s' returns a reference to a temporary", tree->function->entity.name);
+    const clt_class *class = value ? clt_completed(value->type) : NULL;
+    if (class && class->has_moves && !result->reference && value->kind == CLT_VARIABLE &&
+        value->variable->storage == CLT_ON_STACK)
+        return clt_as_expiring(parser, value);
     return value && result->kind == CLT_VOID ? clt_value_of(parser, value) : value;
 }
 
@@ -235,6 +239,8 @@ void clt_finish_cxx(clt_parser *parser) {
         clt_read_routine(parser, cxx->wanted.items[i]);
         want_callees(parser, cxx->wanted.items[i]->function->body);
     }
+    for (size_t i = 0; i < cxx->wanted.count; i++)
+        clt_check_relocations(parser, cxx->wanted.items[i]->function->body);
     parser->tree->function = NULL;
     parser->tree->complete_class = NULL;
 }

@@ -24,6 +24,8 @@ static void add_member(clt_parser *parser, clt_class *class, clt_field member,
     const clt_class *inner = clt_completed(clt_element_type(member.type));
     class->is_plain &= !member.type->reference && (!inner || inner->is_plain);
     class->has_destructor |= inner && inner->has_destructor;
+    class->has_moves |= inner && inner->has_moves;
+    class->has_mutable |= inner && inner->has_mutable;
 }
 
 /* An anonymous member's own are the class's too. */
@@ -36,13 +38,14 @@ static void bind_field(clt_parser *parser, clt_class *class, clt_field field, bo
     clt_symbol *symbol = clt_declare_name(parser, class->scope, field.name, CLT_IS_FIELD);
     symbol->type = class->type;
     symbol->is_mutable = is_mutable;
+    class->has_mutable |= is_mutable;
 }
 
 void clt_declare_field(clt_parser *parser, clt_class *class, clt_field field,
                        const clt_specifiers *specifiers) {
     if (clt_accept(parser, ":"))
         clt_refuse_cxx(parser, "a bit-field");
-    if (specifiers->space || clt_depends(field.type, 0))
+    if (specifiers->space || clt_depends(field.type))
         CLT_FAIL(parser->tree, "a field has the memory of its object, and a type of its own");
     if (clt_at(parser, "=") || clt_at(parser, "{")) {
         field.fallback = parser->next;
@@ -68,6 +71,8 @@ static void read_base(clt_parser *parser, clt_class *class) {
         CLT_FAIL(clt_blame(parser, start), "only a class can derive, and only from a class");
     clt_size(parser->tree, type);
     const clt_class *base = clt_completed(type);
+    if (!base->is_empty && class->type->record->members.count)
+        clt_refuse_cxx(parser, "a class with two bases that have fields");
     class->has_dependent_base |= clt_mentions(parser, start, CLT_TEMPLATE_SCOPE);
     class->has_destructor |= base->has_destructor;
     class->is_plain = false;
@@ -75,8 +80,6 @@ static void read_base(clt_parser *parser, clt_class *class) {
     CLC_PUSH(parser->tree->reader, class->scope->used, base->scope);
     if (base->is_empty)
         return;
-    if (class->type->record->members.count)
-        clt_refuse_cxx(parser, "a class with two bases that have fields");
     add_member(parser, class,
                (clt_field){clt_spell(parser, "__base"), base->type, .place = start->place},
                (clt_packing){0});
@@ -232,7 +235,7 @@ const clt_type *clt_read_class(clt_parser *parser, bool is_union) {
     const clt_type *type = at_definition(parser)
                                ? declare(parser, clt_home(parser), NULL, is_union)->type
                                : read_name(parser, is_union);
-    if (clt_depends(type, 0))
+    if (clt_depends(type))
         return type;
     clt_class *class = clt_class_of(type, CLT_RECORD_CLASS);
     if (!class || clt_is_union(type) != is_union)

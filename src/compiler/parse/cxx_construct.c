@@ -19,19 +19,33 @@ clt_node *clt_initializer_value(clt_parser *parser, clt_node *initializer) {
 /* ---- Constructors ---- */
 
 bool clt_is_construction(const clt_node *node) {
-    if (node->kind != CLT_COMMA || node->count != 2 || node->operands[0]->kind != CLT_CALL)
+    if (node->kind != CLT_COMMA || !node->type->record || node->count != 2 ||
+        node->operands[0]->kind != CLT_CALL)
         return false;
     const clt_routine *routine = node->operands[0]->function->routine;
     return routine->owner && routine->name == routine->owner->parser->cxx->constructor;
+}
+
+static clt_node *empty_list(clt_parser *parser, const clt_type *type) {
+    return clt_new_node(parser->tree, CLT_LIST, clt_unqualify(parser->tree, type), NULL, 0);
+}
+
+static clt_node *copy_trivially(clt_parser *parser, const clt_class *class, clt_node *value) {
+    if (!clt_derives_from(value->type, class->type))
+        return clt_coerce(parser, value, class->type, "a copy");
+    return class->is_empty
+               ? clt_after(parser, value,
+                           clt_initializer_value(parser, empty_list(parser, class->type)))
+               : clt_as_copy(clt_value_of(parser, clt_base_of(parser, value, class->type)));
 }
 
 clt_node *clt_construct_with(clt_parser *parser, clt_routine *constructor, clt_nodes arguments) {
     clt_tree *tree = parser->tree;
     const clt_class *class = constructor->owner;
     clt_refuse_destructor(parser, class->type);
-    if (constructor->is_defaulted && class->is_trivial[constructor->special])
-        return arguments.count ? clt_coerce(parser, arguments.items[0], class->type, "a copy")
-                               : NULL;
+    if (constructor->is_defaulted && constructor->special != CLT_NOT_SPECIAL &&
+        class->is_trivial[constructor->special])
+        return arguments.count ? copy_trivially(parser, class, arguments.items[0]) : NULL;
     clt_node *object = clt_new_temporary(tree, class->type)->node;
     clt_node *call = clt_call_routine(parser, constructor, object, arguments);
     return CLT_NODE(tree, CLT_COMMA, class->type, call, clt_load(tree, object));
@@ -42,10 +56,6 @@ static clt_routine *constructor_for(clt_parser *parser, const clt_type *type, cl
                          .leeway = CLT_IMPLICIT};
     clt_choose_overload(parser, &choice);
     return clt_chosen(parser, &choice, clt_show(parser->tree, type));
-}
-
-static clt_node *empty_list(clt_parser *parser, const clt_type *type) {
-    return clt_new_node(parser->tree, CLT_LIST, clt_unqualify(parser->tree, type), NULL, 0);
 }
 
 /* As by "T()": what no constructor of the user's sets is zero. */
@@ -74,6 +84,27 @@ static clt_node *construct_scalar(clt_parser *parser, const clt_type *type, clt_
                : clt_coerce(parser, value, type, "an initialiser");
 }
 
+clt_node *clt_copy_object(clt_parser *parser, const clt_type *type, clt_node *value,
+                          clt_leeway leeway) {
+    clt_size(parser->tree, type);
+    clt_refuse_destructor(parser, type);
+    if (value->type->record == type->record && !clt_is_lvalue(value) &&
+        (!value->is_lvalue || value->kind == CLT_COMPOUND))
+        return clt_value_of(parser, value);
+    const clt_class *class = clt_completed(type);
+    const bool is_trivial = class->is_trivial[CLT_COPY_CONSTRUCTOR];
+    clt_choice choice = {clt_constructors_of(parser, type), .arguments = {&value, 1},
+                         .is_implicit = leeway != CLT_EXPLICIT, .leeway = CLT_STANDARD};
+    if (!is_trivial || !class->is_aggregate)
+        clt_choose_overload(parser, &choice);
+    /* No constructor takes one that is volatile, but its bytes can be copied. */
+    return is_trivial && !choice.best
+               ? copy_trivially(parser, class, value)
+               : clt_construct_with(parser,
+                                    clt_chosen(parser, &choice, clt_show(parser->tree, type)),
+                                    choice.arguments);
+}
+
 clt_node *clt_construct(clt_parser *parser, const clt_type *type, clt_nodes arguments) {
     clt_tree *tree = parser->tree;
     if (!type->record && (type->kind != CLT_ARRAY || arguments.count))
@@ -82,17 +113,8 @@ clt_node *clt_construct(clt_parser *parser, const clt_type *type, clt_nodes argu
     clt_refuse_destructor(parser, type);
     if (!arguments.count)
         return construct_value(parser, type);
-    clt_node *value = arguments.items[0];
-    if (arguments.count == 1 && clt_derives_from(value->type, type)) {
-        const bool is_fresh = value->type->record == type->record && !clt_is_lvalue(value) &&
-                              (!value->is_lvalue || value->kind == CLT_COMPOUND);
-        if (clt_completed(type)->is_empty && clt_is_trivial(type, CLT_COPY_CONSTRUCTOR) &&
-            !is_fresh)
-            return clt_after(parser, value,
-                             clt_initializer_value(parser, empty_list(parser, type)));
-        if (is_fresh || clt_is_trivial(type, CLT_COPY_CONSTRUCTOR))
-            return clt_value_of(parser, clt_base_of(parser, value, type));
-    }
+    if (arguments.count == 1 && clt_derives_from(arguments.items[0]->type, type))
+        return clt_copy_object(parser, type, arguments.items[0], CLT_EXPLICIT);
     return clt_construct_with(parser, constructor_for(parser, type, arguments), arguments);
 }
 

@@ -5,6 +5,8 @@ static clt_node *convert_scalar(clt_parser *parser, clt_node *value, const clt_t
     clt_tree *tree = parser->tree;
     value = clt_value_of(parser, value);
     const clt_type *from = value->type;
+    if (clt_class_of(from, CLT_NULL_CLASS) && to->kind == CLT_POINTER)
+        return clt_after(parser, value, clt_convert(tree, clt_integer(tree, CLT_INT, 0), to));
     if (from->kind == CLT_POINTER && to->kind == CLT_POINTER) {
         if (clt_identical(from, to) && from->of->qualifiers == to->of->qualifiers &&
             from->of->alignment == to->of->alignment)
@@ -17,7 +19,7 @@ static clt_node *convert_scalar(clt_parser *parser, clt_node *value, const clt_t
 }
 
 static clt_node *convert_value(clt_parser *parser, clt_node *value, const clt_type *to) {
-    return to->record ? clt_construct(parser, to, (clt_nodes){&value, 1})
+    return to->record ? clt_copy_object(parser, to, value, CLT_IMPLICIT)
                       : convert_scalar(parser, value, to);
 }
 
@@ -83,7 +85,7 @@ static bool is_address(const clt_type *type) {
     return type->kind == CLT_POINTER || clt_is_integer(type->kind);
 }
 
-clt_node *clt_cxx_cast(clt_parser *parser, clt_node *value, const clt_type *to) {
+static clt_node *cast(clt_parser *parser, clt_node *value, const clt_type *to) {
     clt_tree *tree = parser->tree;
     if (to->kind == CLT_VOID)
         return clt_cast(parser, value, clt_basic(CLT_VOID));
@@ -106,6 +108,11 @@ clt_node *clt_cxx_cast(clt_parser *parser, clt_node *value, const clt_type *to) 
         CLT_FAIL(tree, "cannot convert %s to %s in a cast", clt_show(tree, from),
                  clt_show(tree, to));
     return clt_as_distinct(parser, clt_convert(tree, value, to), to);
+}
+
+clt_node *clt_cxx_cast(clt_parser *parser, clt_node *value, const clt_type *to) {
+    value = cast(parser, value, to);
+    return to->reference ? value : clt_as_copy(value);
 }
 
 clt_routine *clt_scalar_conversion(clt_parser *parser, const clt_node *object) {

@@ -96,8 +96,12 @@ static void read_namespace(clt_parser *parser, bool is_inline) {
 
 static void use_name(clt_parser *parser, const clt_path *path) {
     clt_scope *home = parser->scope;
-    if (path->qualifier && path->qualifier->owner && path->qualifier->owner->name == path->name)
-        clt_refuse_cxx(parser, "inheriting constructors");
+    const clt_class *base = path->qualifier ? path->qualifier->owner : NULL;
+    if (base && home->owner &&
+        (base->name == path->name || path->name == path->token[-2].spelling)) {
+        clt_inherit_constructors(parser, home->owner, base);
+        return;
+    }
     if (!path->symbol || !path->qualifier)
         clt_refuse_path(parser, path, "is not a member of a namespace or a class");
     clt_symbol *known = clt_find_in(home, path->name, CLT_IS_VALUE);

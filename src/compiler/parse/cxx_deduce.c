@@ -23,7 +23,7 @@ static unsigned cv_of(const clt_type *type) {
 static bool are_equal(clt_argument first, clt_argument second) {
     if (first.is_value != second.is_value)
         return false;
-    if (first.is_value && !clt_depends(first.type, 0) && !clt_depends(second.type, 0))
+    if (first.is_value && !clt_depends(first.type) && !clt_depends(second.type))
         return first.number == second.number;
     return clt_identical(first.type, second.type) && cv_of(first.type) == cv_of(second.type);
 }
@@ -44,7 +44,7 @@ static bool match_argument(deduction *state, clt_argument pattern, clt_argument 
         return !argument.is_value && match(state, pattern.type, argument.type, true);
     const clt_class *parameter = clt_class_of(pattern.type, CLT_PARAMETER_CLASS);
     return parameter ? assign(state, parameter, argument)
-                     : clt_depends(pattern.type, 0) || are_equal(pattern, argument);
+                     : clt_depends(pattern.type) || are_equal(pattern, argument);
 }
 
 static bool match_arguments(deduction *state, clt_arguments patterns, clt_arguments arguments) {
@@ -113,9 +113,19 @@ bool clt_match_pattern(clt_parser *parser, const clt_form *form, clt_arguments a
 
 /* ---- From values ---- */
 
+/* Whether matching it can find any argument. If not, it takes whatever converts to it. */
+static bool is_deducible(const deduction *state, const clt_type *pattern) {
+    const clt_class *class = (const clt_class *)pattern->distinct;
+    bool found = class && class->kind == CLT_PARAMETER_CLASS && class->index >= state->given;
+    for (size_t i = 0; class && class->kind == CLT_INSTANCE_CLASS && i < class->arguments.count;
+         i++)
+        found = found || is_deducible(state, class->arguments.items[i].type);
+    return found || (pattern->of && is_deducible(state, pattern->of));
+}
+
 static bool match_value(deduction *state, const clt_type *pattern, const clt_node *value) {
     clt_parser *parser = state->parser;
-    if (!clt_depends(pattern, state->given) || value->type == clt_braces_type())
+    if (!is_deducible(state, pattern) || value->type == clt_braces_type())
         return true;
     const clt_type *type =
         value->kind == CLT_STRING ? clt_qualify(parser->tree, value->type, CLT_CONST) : value->type;

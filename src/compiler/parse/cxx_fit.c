@@ -169,7 +169,9 @@ static clt_fit fit_value(clt_parser *parser, clt_node *value, const clt_type *to
         return (clt_fit){.rank = distance ? CLT_CONVERTED : CLT_EXACT, .detail = distance};
     if (leeway == CLT_STANDARD)
         return misfit;
-    const clt_fit fit = through_constructor(parser, (clt_nodes){&value, 1}, to, CLT_STANDARD);
+    const clt_fit fit = clt_is_aggregate(to)
+                            ? misfit
+                            : through_constructor(parser, (clt_nodes){&value, 1}, to, CLT_STANDARD);
     return fit.rank == CLT_MISFIT ? through_conversion(parser, value, to, leeway) : fit;
 }
 
@@ -209,7 +211,7 @@ static int compare(size_t first, size_t second) {
 }
 
 int clt_compare_fits(clt_fit first, clt_fit second) {
-    if (first.rank == CLT_MISFIT || second.rank == CLT_MISFIT)
+    if (first.rank >= CLT_LEFT_OVER || second.rank >= CLT_LEFT_OVER)
         return compare(first.rank, second.rank);
     if (first.is_users != second.is_users)
         return compare(first.is_users, second.is_users);

@@ -46,8 +46,10 @@ static bool takes_the_same(const clt_routine *routine, const clt_type *type,
                            const clt_specifiers *specifiers) {
     const clt_fields *own = &routine->type->parameters;
     bool is_same =
-        own->count == type->parameters.count && routine->specifiers.attributes.object_qualifiers ==
-                                                    specifiers->attributes.object_qualifiers;
+        own->count == type->parameters.count &&
+        routine->specifiers.attributes.is_variadic == specifiers->attributes.is_variadic &&
+        routine->specifiers.attributes.object_qualifiers ==
+            specifiers->attributes.object_qualifiers;
     for (size_t i = 0; is_same && i < own->count; i++)
         is_same = clt_identical(own->items[i].type, type->parameters.items[i].type);
     return is_same;
@@ -73,7 +75,7 @@ static clt_routine *find_declared(clt_parser *parser, clt_scope *scope, clt_fiel
     for (size_t i = 0; symbol && symbol->kind == CLT_IS_FUNCTION && i < symbol->overloads.count;
          i++) {
         clt_routine *routine = symbol->overloads.items[i];
-        if (routine->home != scope || !routine->template != !form ||
+        if (routine->home != scope || routine->inherited || !routine->template != !form ||
             !takes_the_same(routine, field.type, specifiers))
             continue;
         const bool gives_the_same = clt_identical(routine->type->of, field.type->of);
@@ -228,6 +230,9 @@ bool clt_declare_routine(clt_parser *parser, clt_field field, const clt_specifie
     clt_scope *scope = is_qualified ? path->qualifier : clt_home(parser);
     if (is_mere_friend(parser, specifiers, form))
         return false;
+    if (specifiers->attributes.is_variadic && !scope->owner && !at_body(parser) &&
+        strcmp(field.name->text, "printf") == 0)
+        return false; /* it is built in */
     if (field.name == parser->cxx->destructor)
         return read_destructor(parser, scope->owner);
     if (field.name == parser->cxx->conversion && (form || !scope->owner))

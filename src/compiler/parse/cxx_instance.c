@@ -49,7 +49,7 @@ clt_arguments clt_read_template_arguments(clt_parser *parser) {
 
 static bool are_dependent(clt_arguments arguments) {
     for (size_t i = 0; i < arguments.count; i++)
-        if (clt_depends(arguments.items[i].type, 0))
+        if (clt_depends(arguments.items[i].type))
             return true;
     return false;
 }
@@ -109,10 +109,10 @@ static clt_argument convert_value(clt_parser *parser, const clt_form *form, clt_
                                   clt_argument value) {
     const clt_parameter *parameter = &form->parameters.items[earlier.count];
     const clt_type *type = parameter->type;
-    if (clt_depends(type, 0))
+    if (clt_depends(type))
         clt_replay(parser, passage_at(parser, form, earlier, parameter->start), read_parameter_type,
                    &type);
-    if (clt_depends(type, 0) || clt_depends(value.type, 0))
+    if (clt_depends(type) || clt_depends(value.type))
         return value;
     if (type->kind == CLT_POINTER && !value.number)
         return (clt_argument){clt_null_type(), true, 0};
@@ -192,6 +192,7 @@ static const clt_form *choose_form(clt_parser *parser, const clt_template *templ
     const comparison wanted = {template, *arguments};
     const clt_form *best = NULL;
     clt_forms fitting = {0};
+    clt_charge_tries(parser, template->specializations.count);
     for (size_t i = 0; i < template->specializations.count; i++) {
         const clt_form *form = template->specializations.items[i];
         clt_arguments deduced = {0};

@@ -69,9 +69,16 @@ static clt_symbol *search_in(const search *state, clt_scope *scope) {
 
 static clt_symbol *search_outwards(const search *state) {
     clt_symbol *first = NULL;
+    bool is_in_class = false;
     for (clt_scope *around = state->parser->scope; around; around = around->parent) {
         clt_scope *scope = around->kind == CLT_VIEW_SCOPE ? around->used.items[0] : around;
-        const bool is_own = own_symbol(state, scope) != NULL;
+        const clt_symbol *own = own_symbol(state, scope);
+        const bool is_own = own != NULL;
+        is_in_class |= scope->owner != NULL;
+        /* The methods of a local class are read when its function has declared more. */
+        if (own && is_in_class && scope->kind == CLT_BLOCK_SCOPE && !state->parser->resume &&
+            own->declared_at > state->parser->next)
+            continue;
         if (scope->owner && (state->skips_classes || (!is_own && scope->owner->has_dependent_base)))
             continue;
         clt_symbol *found = search_in(state, scope);
@@ -83,7 +90,7 @@ static clt_symbol *search_outwards(const search *state) {
     /* A base that depends on a template's parameters hides nothing. */
     for (clt_scope *scope = state->parser->scope; scope && !first && !state->skips_classes;
          scope = scope->parent)
-        first = search_in(state, scope);
+        first = scope->owner || scope->kind == CLT_VIEW_SCOPE ? search_in(state, scope) : NULL;
     return first;
 }
 

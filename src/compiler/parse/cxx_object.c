@@ -25,11 +25,13 @@ clt_node *clt_through_reference(clt_parser *parser, clt_node *node) {
 
 /* Of an operand that has been read already. */
 static bool was_lvalue(const clt_node *value) {
-    return clt_is_lvalue(value->kind == CLT_LOAD ? value->operands[0] : value);
+    return !value->is_copy && clt_is_lvalue(value->kind == CLT_LOAD ? value->operands[0] : value);
 }
 
 bool clt_is_lvalue(const clt_node *node) {
     clt_node *const *operands = node->operands;
+    if (node->is_copy)
+        return false;
     switch (node->kind) {
     case CLT_ASSIGN:
     case CLT_UPDATE: return true;
@@ -92,6 +94,17 @@ clt_node *clt_object_of(clt_parser *parser, clt_node *node) {
     return clt_dereference(tree, sequence);
 }
 
+clt_node *clt_as_copy(clt_node *value) {
+    value->is_copy |= was_lvalue(value);
+    return value;
+}
+
+clt_node *clt_as_expiring(clt_parser *parser, clt_node *object) {
+    return clt_reinterpret_object(
+        parser, object,
+        clt_reference_to(parser, clt_plain_type(parser, object->type), CLT_RVALUE_REFERENCE));
+}
+
 /* The same memory as another type. */
 static clt_node *viewed_as(clt_parser *parser, clt_node *object, const clt_type *type) {
     clt_node *address = clt_address_of(parser, clt_object_of(parser, object));
@@ -102,6 +115,7 @@ static clt_node *viewed_as(clt_parser *parser, clt_node *object, const clt_type 
 clt_node *clt_base_of(clt_parser *parser, clt_node *object, const clt_type *base) {
     if (object->type->record == base->record)
         return object;
+    clt_size(parser->tree, object->type);
     const clt_class *class = clt_completed(base);
     if (class->is_empty)
         return viewed_as(parser, object,
@@ -118,7 +132,7 @@ clt_node *clt_field_of(clt_parser *parser, clt_node *object, const clt_symbol *f
                  clt_show(parser->tree, owner));
     clt_size(parser->tree, owner);
     const clt_type *type = clt_part_type(owner, clt_find_member(owner->record, field->name));
-    if (type->kind == CLT_ARRAY)
+    if (type->kind == CLT_ARRAY || (clt_is_construction(object) && owner->record->holds_pointers))
         object = clt_object_of(parser, object);
     object = clt_base_of(parser, object, owner);
     if (field->is_mutable && (object->type->qualifiers & CLT_CONST))
@@ -136,22 +150,4 @@ clt_node *clt_this(clt_parser *parser) {
 
 clt_node *clt_example_of(clt_parser *parser, const clt_type *type) {
     return clt_through_reference(parser, clt_new_node(parser->tree, CLT_CALL, type, NULL, 0));
-}
-
-static bool has_effects(const clt_node *node) {
-    bool found = node->kind >= CLT_ASSIGN && node->kind != CLT_LIST;
-    for (size_t i = 0; !found && i < node->count; i++)
-        found = node->operands[i] && has_effects(node->operands[i]);
-    return found;
-}
-
-clt_node *clt_after(clt_parser *parser, clt_node *first, clt_node *value) {
-    clt_tree *tree = parser->tree;
-    if (!first || !has_effects(first))
-        return value;
-    first = clt_discard(parser, first);
-    if (!value->is_lvalue)
-        return CLT_NODE(tree, CLT_COMMA, value->type, first, value);
-    clt_node *address = clt_address_of(parser, value);
-    return clt_dereference(tree, CLT_NODE(tree, CLT_COMMA, address->type, first, address));
 }

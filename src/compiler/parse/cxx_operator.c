@@ -70,27 +70,24 @@ typedef struct {
 static wide_shift plan_shift(clt_parser *parser, clt_operator op, const clt_type *shifted,
                              clt_node *count) {
     clt_tree *tree = parser->tree;
-    if (!clt_is_shift(op) || !clt_is_integer(shifted->kind) || !clt_is_integer(count->type->kind) ||
-        count->kind == CLT_INTEGER)
+    if (!clt_is_shift(op) || !clt_is_integer(shifted->kind) || !clt_is_integer(count->type->kind))
         return (wide_shift){.count = count};
     const clt_type *type = clt_basic(clt_common_kind(shifted->kind, CLT_INT));
     clt_node *most = clt_integer(tree, CLT_UINT, 8 * clt_scalar_size(type->kind) - 1);
     if (count->kind == CLT_BINARY && count->op == CLT_BIT_AND &&
         count->operands[1]->kind == CLT_INTEGER && count->operands[1]->integer <= most->integer)
         return (wide_shift){.count = count};
-    clt_node *kept = clt_new_temporary(tree, most->type)->node;
-    clt_node *fits = clt_binary(tree, CLT_AT_MOST, clt_load(tree, kept), most);
-    wide_shift plan = {clt_assign(tree, kept, count), clt_load(tree, kept), NULL};
+    wide_shift plan = {.count = clt_convert(tree, count, most->type)};
+    if (plan.count->kind == CLT_INTEGER && plan.count->integer <= most->integer)
+        return plan;
+    if (plan.count->kind != CLT_INTEGER)
+        plan.start = clt_set_aside(parser, &plan.count);
+    clt_node *fits = clt_binary(tree, CLT_AT_MOST, clt_copy(tree, plan.count), most);
     if (op == CLT_SHIFT_RIGHT && !clt_is_unsigned(type->kind))
         plan.count = clt_choose(tree, fits, plan.count, most);
     else
         plan.mask = clt_unary(tree, CLT_NEGATE, clt_convert(tree, fits, type));
     return plan;
-}
-
-static clt_node *finish_shift(clt_parser *parser, wide_shift plan, clt_node *result) {
-    return plan.start ? CLT_NODE(parser->tree, CLT_COMMA, result->type, plan.start, result)
-                      : result;
 }
 
 /* ---- Each operator ---- */
@@ -103,7 +100,7 @@ clt_node *clt_cxx_prefix(clt_parser *parser, char sign, clt_node *value) {
         return clt_as_generic(parser, clt_apply_prefix(parser, sign, as_target(parser, value)));
     value = (sign == '!' ? clt_condition : clt_as_scalar)(parser, value);
     clt_node *result = clt_apply_prefix(parser, sign, value);
-    return sign == '*' ? result : with_twin(parser, result, value->type, value->type);
+    return sign == '*' ? result : clt_as_copy(with_twin(parser, result, value->type, value->type));
 }
 
 clt_node *clt_cxx_binary(clt_parser *parser, clt_operator op, clt_node *left, clt_node *right) {
@@ -113,12 +110,13 @@ clt_node *clt_cxx_binary(clt_parser *parser, clt_operator op, clt_node *left, cl
     const bool is_logical = op == CLT_AND || op == CLT_OR;
     left = (is_logical ? clt_condition : clt_as_scalar)(parser, left);
     right = (is_logical ? clt_condition : clt_as_scalar)(parser, right);
+    clt_node *start = clt_is_shift(op) ? clt_set_aside_before(parser, &left, right) : NULL;
     const wide_shift plan = plan_shift(parser, op, left->type, right);
     clt_node *result = clt_apply_binary(parser, op, left, plan.count);
     if (plan.mask)
         result = clt_binary(parser->tree, CLT_BIT_AND, result, plan.mask);
-    return with_twin(parser, finish_shift(parser, plan, result), left->type,
-                     (clt_is_shift(op) ? left : right)->type);
+    return with_twin(parser, clt_after(parser, start, clt_after(parser, plan.start, result)),
+                     left->type, (clt_is_shift(op) ? left : right)->type);
 }
 
 clt_node *clt_cxx_choice(clt_parser *parser, clt_node *test, clt_node *yes, clt_node *no) {
@@ -126,10 +124,19 @@ clt_node *clt_cxx_choice(clt_parser *parser, clt_node *test, clt_node *yes, clt_
     if ((yes->type->record || no->type->record) && yes->type->record != no->type->record) {
         const clt_type *yes_type = clt_decayed(parser, yes->type);
         const clt_type *no_type = clt_decayed(parser, no->type);
-        if (clt_fits(parser, no, yes_type))
+        if (clt_is_lvalue(yes) && clt_is_lvalue(no) && clt_derives_from(no_type, yes_type))
+            no = clt_base_of(parser, clt_object_of(parser, no), yes_type);
+        else if (clt_is_lvalue(yes) && clt_is_lvalue(no) && clt_derives_from(yes_type, no_type))
+            yes = clt_base_of(parser, clt_object_of(parser, yes), no_type);
+        else if (clt_fits(parser, no, yes_type))
             no = clt_coerce(parser, no, yes_type, "'?:'");
         else
             yes = clt_coerce(parser, yes, no_type, "'?:'");
+    }
+    if (yes->type->record && !(clt_is_lvalue(yes) && clt_is_lvalue(no))) {
+        const clt_type *type = clt_decayed(parser, yes->type);
+        yes = clt_coerce(parser, yes, type, "'?:'");
+        no = clt_coerce(parser, no, type, "'?:'");
     }
     yes = clt_value_of(parser, yes);
     no = clt_value_of(parser, no);
@@ -175,7 +182,7 @@ clt_node *clt_cxx_update(clt_parser *parser, clt_operator op, clt_node *target, 
     if (plan.mask)
         update =
             clt_apply_update(parser, CLT_UPDATE, CLT_BIT_AND, as_target(parser, update), plan.mask);
-    return finish_shift(parser, plan, update);
+    return clt_after(parser, plan.start, update);
 }
 
 clt_node *clt_cxx_step(clt_parser *parser, clt_node_kind kind, const clc_token *sign,

@@ -1,4 +1,5 @@
 /* Which function a call means in C++, and the call itself. */
+#include "base/size.h"
 #include "compiler/parse/cxx.h"
 
 enum { MOST_SHOWN_ARGUMENTS = 8 };
@@ -16,7 +17,8 @@ static const clc_token *default_of(const clt_routine *routine, size_t index) {
 
 static bool takes_count(const clt_routine *routine, size_t count) {
     const size_t most = routine->type->parameters.count;
-    return count == most || (count < most && default_of(routine, count));
+    return count > most ? routine->specifiers.attributes.is_variadic
+                        : count == most || default_of(routine, count);
 }
 
 /* `operands` are the object and the arguments. */
@@ -24,9 +26,11 @@ static bool is_viable(clt_parser *parser, const clt_choice *choice, clt_nodes op
                       candidate *tried) {
     clt_routine *routine = tried->routine;
     const size_t first = choice->is_operator && !routine->owner ? 0 : 1;
-    const clt_nodes arguments = {operands.items + first, operands.count - first};
+    const clt_nodes arguments = {
+        operands.items + first,
+        clc_smaller(operands.count - first, routine->type->parameters.count)};
     tried->count = arguments.count;
-    if (!takes_count(routine, arguments.count) ||
+    if (!takes_count(routine, operands.count - first) ||
         (choice->is_implicit && routine->specifiers.is_explicit) ||
         (choice->path && choice->path->arguments_at && !routine->template))
         return false;
@@ -42,26 +46,31 @@ static bool is_viable(clt_parser *parser, const clt_choice *choice, clt_nodes op
             parser, arguments.items[i], routine->type->parameters.items[i].type, choice->leeway);
         fits = tried->fits[first + i].rank != CLT_MISFIT;
     }
+    for (size_t i = first + arguments.count; i < operands.count; i++)
+        tried->fits[i] = (clt_fit){.rank = CLT_LEFT_OVER};
     return fits;
 }
 
 static bool wins_tie(clt_parser *parser, const candidate *first, const candidate *second) {
     const clt_routine *own = first->routine;
     const clt_routine *other = second->routine;
+    const size_t count = clc_smaller(first->count, second->count);
     /* A source may have its own of what its author's CUDA lacked, or declare the library's. */
     if (own->is_library != other->is_library && !(own->is_library ? other : own)->pattern)
         return own->is_library == !(own->is_library ? other : own)->body;
     if (!own->pattern || !other->pattern) {
         if (own->pattern || other->pattern)
             return other->pattern != NULL;
-    } else if (clt_is_more_specialized(parser, own->pattern, other->pattern, first->count)) {
+    } else if (clt_is_more_specialized(parser, own->pattern, other->pattern, count)) {
         return true;
-    } else if (clt_is_more_specialized(parser, other->pattern, own->pattern, first->count)) {
+    } else if (clt_is_more_specialized(parser, other->pattern, own->pattern, count)) {
         return false;
     }
     if (own->is_library != other->is_library)
         return other->is_library;
     /* A class's own hides one that "using" has brought from a base. */
+    if (!own->inherited != !other->inherited)
+        return !own->inherited;
     return own->owner && other->owner && own->owner != other->owner &&
            clt_derives_from(own->owner->type, other->owner->type);
 }
@@ -82,6 +91,7 @@ void clt_choose_overload(clt_parser *parser, clt_choice *choice) {
     clc_reader *reader = parser->tree->reader;
     if (!choice->candidates.count)
         return;
+    clt_charge_tries(parser, choice->candidates.count);
     const size_t count = choice->arguments.count + 1;
     const clt_nodes operands = {CLC_NEW_ARRAY(reader, clt_node *, count), count};
     for (size_t i = 0; i < count; i++)
@@ -170,6 +180,8 @@ static clt_node *pass(clt_parser *parser, const clt_routine *routine, size_t ind
                       clt_node *value) {
     passing job = {routine->type->parameters.items[index].type, value};
     if (!value) {
+        while (routine->inherited)
+            routine = routine->inherited;
         const clc_token *start = default_of(routine, index);
         clt_replay(parser, (clt_passage){routine->scope, start, start, .is_inline = true},
                    pass_default, &job);
@@ -199,6 +211,8 @@ clt_node *clt_call_routine(clt_parser *parser, clt_routine *routine, clt_node *o
         CLT_FAIL(tree, "%s is deleted", show_routine(tree, routine));
     if (routine->specifiers.is_kernel)
         clt_refuse_cxx(parser, "calling a kernel from a kernel");
+    if (arguments.count > routine->type->parameters.count && !parser->around.is_unevaluated)
+        clt_refuse_cxx(parser, "a call of a variadic function");
     clt_function *function = clt_function_of(parser, routine);
     const clt_type *result = function->entity.type->of;
     clt_nodes operands = {0};

@@ -113,7 +113,7 @@ static void descend(clt_parser *parser, clt_path *path) {
     const clt_class *class = type ? (const clt_class *)type->distinct : NULL;
     if (path->dependent)
         return;
-    if (type && clt_depends(type, 0)) {
+    if (type && clt_depends(type)) {
         path->dependent = type;
     } else if (class && class->scope) {
         if (type->record && !clt_completed(type)->start)
@@ -178,11 +178,13 @@ clt_path clt_read_path(clt_parser *parser, clt_scope *object) {
 
 /* ---- Types ---- */
 
-/* After a type: "(*p)[4]" declares, where "(*p) + 1" and "(x)" convert. */
+/* After a type: "(*p)[4]" and "(x);" declare, where "(*p) + 1" and "(x) + 1" convert. */
 static bool at_conversion(clt_parser *parser) {
     if (!clt_accept(parser, "("))
         return clt_at(parser, "{");
     const clc_token *inside = parser->next;
+    if (clt_is_name(inside) && clc_is(inside + 1, ")"))
+        return !clc_has_word("= ;", clc_spelled(inside + 2));
     if (!clt_at(parser, "*") && !clt_at(parser, "&"))
         return true;
     clt_skip_bracketed(parser);
@@ -241,7 +243,7 @@ static const clt_type *read_decltype(clt_parser *parser) {
         clt_skip_bracketed(parser);
         return clt_unknown_since(parser, start);
     }
-    const clt_node *node = clt_read_expression(parser);
+    const clt_node *node = clt_read_unevaluated(parser, clt_read_expression);
     const bool is_name = clt_is_name(parser->last);
     clt_expect(parser, ")");
     if (clt_accept(parser, "::"))

@@ -68,6 +68,8 @@ static clt_node *accept_index_variable(clt_parser *parser, const clt_path *path)
 static clt_node *call_chosen(clt_parser *parser, clt_choice *choice, const char *name) {
     choice->leeway = CLT_IMPLICIT;
     clt_choose_overload(parser, choice);
+    if (!choice->best && choice->path && clt_meaning(parser, choice->path->name)->is_suspect)
+        clc_reader_leave(parser->tree->reader, CLCUDA_ERROR_BUILD);
     clt_routine *routine = clt_chosen(parser, choice, name);
     return clt_call_routine(parser, routine, choice->object, choice->arguments);
 }
@@ -98,7 +100,8 @@ static clt_nodes read_call_arguments(clt_parser *parser, const clt_path *path) {
 static clt_node *implied_object(clt_parser *parser, const clt_symbol *member) {
     clt_node *object = clt_this(parser);
     const clt_class *owner = member->scope->owner;
-    if (object || !owner || parser->tree->function != &parser->cxx->outside)
+    if (!owner || !parser->around.is_unevaluated ||
+        (object && clt_derives_from(object->type, owner->type)))
         return object;
     clt_tree *tree = parser->tree;
     return clt_dereference(tree, clt_convert(tree, clt_integer(tree, CLT_INT, 0),
@@ -126,11 +129,11 @@ static clt_node *read_call(clt_parser *parser, const clt_path *path) {
 
 /* After the type of "T(a, b)" or "T{a, b}". */
 static clt_node *read_conversion(clt_parser *parser, const clt_type *type) {
-    if (clt_depends(type, 0))
+    if (clt_depends(type))
         CLT_FAIL(parser->tree, "%s is no type to convert to", clt_show(parser->tree, type));
     if (clt_at(parser, "{"))
-        return clt_through_reference(
-            parser, clt_initializer_value(parser, clt_read_initializer(parser, &type)));
+        return clt_through_reference(parser, clt_as_copy(clt_initializer_value(
+                                                 parser, clt_read_initializer(parser, &type))));
     if (!clt_accept(parser, "("))
         CLT_FAIL(parser->tree, "expected an expression, but %s is a type",
                  clt_show(parser->tree, type));
@@ -194,6 +197,9 @@ static clt_node *read_name(clt_parser *parser, bool is_in_parentheses) {
     if (path.symbol->kind != CLT_IS_FIELD)
         return value_of_path(parser, &path);
     clt_node *object = implied_object(parser, path.symbol);
+    if (!object && parser->scope->owner && parser->scope->owner->is_aggregate)
+        clt_refuse_cxx(parser,
+                       "a field's default that uses another field, where braces fill the class,");
     if (!object)
         CLT_FAIL(parser->tree, "'%s' needs an object", path.name->text);
     return clt_field_of(parser, object, path.symbol);
@@ -224,12 +230,16 @@ clt_node *clt_read_cxx_member(clt_parser *parser, clt_node *object) {
 
 /* "(max)(a, b)" keeps a macro of that name from being expanded. */
 static bool accept_callee_in_parentheses(clt_parser *parser) {
-    const clc_token *name = parser->next + 1;
-    if (!clt_at(parser, "(") || !clt_is_name(name) || !clc_is(name + 1, ")") ||
-        !clc_is(name + 2, "("))
+    const clc_token *start = parser->next;
+    if (!clt_at(parser, "(") || !(clt_is_name(start + 1) || clc_is(start + 1, "::")))
         return false;
-    const clt_symbol *symbol = clt_look_up(parser, NULL, name->spelling);
-    return symbol && symbol->kind == CLT_IS_FUNCTION && clt_take(parser);
+    clt_take(parser);
+    const clt_symbol *symbol = clt_read_path(parser, NULL).symbol;
+    const bool is_callee = symbol && symbol->kind == CLT_IS_FUNCTION && clt_at(parser, ")") &&
+                           clc_is(parser->next + 1, "(");
+    parser->around.half_taken = NULL;
+    parser->next = start + is_callee;
+    return is_callee;
 }
 
 static clt_node *accept_keyword(clt_parser *parser) {
@@ -261,8 +271,7 @@ clt_node *clt_accept_cxx_primary(clt_parser *parser) {
         const uint64_t number = (uint64_t)clc_read_character(tree->reader, clt_take(parser));
         return clt_integer(tree, clt_wrap(CLT_CHAR, number) == number ? CLT_CHAR : CLT_INT, number);
     }
-    if (clt_at(parser, "{"))
-        return clt_read_braces(parser);
+
     if (clt_accept(parser, "["))
         clt_refuse_cxx(parser, "a lambda");
     if (accept_callee_in_parentheses(parser))

@@ -154,6 +154,10 @@ void clt_skip_declaration(clt_parser *parser) {
 
 void clt_skip_statement(clt_parser *parser) {
     clt_descend(parser);
+    while (clt_at_label(parser) || clt_at(parser, "case") || clt_at(parser, "default"))
+        while (!clc_is(clt_take(parser), ":") && clc_kind(parser->next) != CLC_TOKEN_END) {
+        }
+    clt_read_attributes(parser, &(clt_attributes){0});
     const bool is_if = clt_at(parser, "if");
     if (clc_has_word("if for while switch", clc_spelled(parser->next))) {
         clt_take(parser);
@@ -222,7 +226,7 @@ const clt_type *clt_skip_dependent(clt_parser *parser) {
     const clc_token *start = clt_skip_item(parser);
     const clt_symbol *alone =
         parser->next == start + 1 ? symbol_in(parser, start, CLT_PATTERN_SCOPE) : NULL;
-    if (alone && clt_depends(argument_of(alone).type, 0))
+    if (alone && clt_depends(argument_of(alone).type))
         return argument_of(alone).type;
     if (!alone && clt_mentions(parser, start, CLT_PATTERN_SCOPE))
         return clt_unknown_since(parser, start);

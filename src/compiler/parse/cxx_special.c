@@ -17,21 +17,42 @@ static clt_special special_of(const clt_routine *routine, bool is_constructor) {
 }
 
 static void add_implicit(clt_parser *parser, clt_class *class, clc_spelling *name,
-                         clt_special special) {
+                         clt_special special, bool moves) {
     clt_tree *tree = parser->tree;
     clt_type *type = clt_derive(tree, CLT_FUNCTION,
                                 special == CLT_COPY_ASSIGNMENT
                                     ? clt_reference_to(parser, class->type, CLT_LVALUE_REFERENCE)
                                     : clt_basic(CLT_VOID));
-    const clt_field source = {.type = clt_reference_to(parser,
-                                                       clt_qualify(tree, class->type, CLT_CONST),
-                                                       CLT_LVALUE_REFERENCE),
-                              .place = tree->place};
+    const clt_field source = {
+        .type = clt_reference_to(parser, clt_qualify(tree, class->type, moves ? 0 : CLT_CONST),
+                                 moves ? CLT_RVALUE_REFERENCE : CLT_LVALUE_REFERENCE),
+        .place = tree->place};
     if (special != CLT_DEFAULT_CONSTRUCTOR)
         CLC_PUSH(tree->reader, type->parameters, source);
     clt_routine *routine = clt_add_routine(parser, class->scope, name, type, &(clt_specifiers){0});
     routine->is_defaulted = true;
     routine->special = special;
+}
+
+void clt_inherit_constructors(clt_parser *parser, clt_class *class, const clt_class *base) {
+    bool is_base = false;
+    for (size_t i = 0; i < class->bases.count; i++)
+        is_base |= class->bases.items[i] == base;
+    if (!is_base)
+        CLT_FAIL(parser->tree, "%s is no direct base of this class", base->distinct.name);
+    const clt_routines constructors = clt_constructors_of(parser, base->type);
+    for (size_t i = 0; i < constructors.count; i++) {
+        clt_routine *inherited = constructors.items[i];
+        if (inherited->template)
+            clt_refuse_cxx(parser, "inheriting a constructor that is a template");
+        if (!inherited->type->parameters.count || inherited->special == CLT_COPY_CONSTRUCTOR)
+            continue;
+        clt_routine *own = clt_add_routine(parser, class->scope, inherited->name, inherited->type,
+                                           &inherited->specifiers);
+        own->inherited = inherited;
+        own->is_defaulted = true;
+        own->is_deleted = inherited->is_deleted;
+    }
 }
 
 static bool are_parts_trivial(const clt_class *class, clt_special special) {
@@ -48,10 +69,19 @@ static clt_routines own_routines(const clt_class *class, const clc_spelling *nam
     return symbol ? symbol->overloads : (clt_routines){0};
 }
 
+static bool is_move(const clt_routine *routine) {
+    return routine->special != CLT_DEFAULT_CONSTRUCTOR &&
+           routine->type->parameters.items[0].type->reference == CLT_RVALUE_REFERENCE;
+}
+
 void clt_add_special_members(clt_parser *parser, clt_class *class) {
     clc_spelling *const names[] = {parser->cxx->constructor, parser->cxx->constructor,
                                    clt_spell(parser, "operator=")};
-    const bool has_constructors = own_routines(class, names[0]).count > 0;
+    const clt_routines constructors = own_routines(class, names[0]);
+    bool has_constructors = false;
+    for (size_t i = 0; i < constructors.count; i++)
+        has_constructors |= !constructors.items[i]->inherited;
+    bool declares_copies = false;
     class->is_aggregate = true;
     for (size_t i = 0; i < class->bases.count; i++)
         class->is_aggregate &= !class->bases.items[i]->is_empty;
@@ -62,22 +92,28 @@ void clt_add_special_members(clt_parser *parser, clt_class *class) {
         bool is_trivial = are_parts_trivial(class, special);
         for (size_t i = 0; i < declared.count; i++) {
             clt_routine *routine = declared.items[i];
-            if (routine->owner != class) /* "using" has brought it */
+            class->is_aggregate &= !routine->inherited;
+            if (routine->owner != class || routine->inherited) /* "using" has brought it */
                 continue;
             routine->special = special_of(routine, is_constructor);
             class->is_aggregate &= !is_constructor || routine->is_defaulted || routine->is_deleted;
             if (routine->special != special)
                 continue;
             is_trivial &= routine->is_defaulted;
-            exists |= special == CLT_DEFAULT_CONSTRUCTOR ||
-                      routine->type->parameters.items[0].type->reference != CLT_RVALUE_REFERENCE;
+            exists |= !is_move(routine);
+            declares_copies |= special != CLT_DEFAULT_CONSTRUCTOR;
+            class->has_moves |= is_move(routine) && !routine->is_defaulted;
         }
         const bool is_implicit =
             !exists && (special != CLT_DEFAULT_CONSTRUCTOR || !has_constructors);
         if (is_implicit)
-            add_implicit(parser, class, names[special], special);
+            add_implicit(parser, class, names[special], special, false);
         class->is_trivial[special] = is_trivial && (exists || is_implicit);
         class->is_plain &= class->is_trivial[special] && class->is_aggregate;
+    }
+    if (class->has_moves && !declares_copies) {
+        add_implicit(parser, class, names[CLT_COPY_CONSTRUCTOR], CLT_COPY_CONSTRUCTOR, true);
+        add_implicit(parser, class, names[CLT_COPY_ASSIGNMENT], CLT_COPY_ASSIGNMENT, true);
     }
 }
 
@@ -95,7 +131,13 @@ static size_t first_field(const clt_class *class) {
     return count;
 }
 
+static clt_node *as_source(clt_parser *parser, clt_node *part) {
+    return part->type->record && is_move(parser->around.routine) ? clt_as_expiring(parser, part)
+                                                                 : part;
+}
+
 static clt_node *copy_element(clt_parser *parser, clt_node *object, clt_node *source) {
+    source = as_source(parser, source);
     return clt_initialize(
         parser, object,
         object->type->record
@@ -104,7 +146,7 @@ static clt_node *copy_element(clt_parser *parser, clt_node *object, clt_node *so
 }
 
 static clt_node *assign_element(clt_parser *parser, clt_node *object, clt_node *source) {
-    return clt_discard(parser, clt_cxx_assignment(parser, object, source));
+    return clt_discard(parser, clt_cxx_assignment(parser, object, as_source(parser, source)));
 }
 
 static clt_node *copied(clt_parser *parser) {
@@ -137,6 +179,7 @@ static clt_nodes copy_parts(clt_parser *parser, const clt_class *class, clt_elem
 typedef struct {
     clc_spelling *field;  /* or */
     const clt_type *type; /* a base, or the class itself */
+    size_t index;         /* of the member that is or has the field */
     const clc_token *start;
     bool is_used;
 } entry;
@@ -151,6 +194,7 @@ static entry read_entry(clt_parser *parser, const clt_class *class) {
     const clt_symbol *own = clt_find_in(class->scope, parser->next->spelling, CLT_IS_FIELD);
     if (own && own->kind == CLT_IS_FIELD) {
         result.field = clt_take(parser)->spelling;
+        result.index = clt_find_member(class->type->record, result.field);
     } else {
         const clt_path path = clt_read_path(parser, NULL);
         if (!path.type)
@@ -197,10 +241,30 @@ static void initialize_field(clt_parser *parser, entries list, size_t index,
                                            : NULL));
     for (size_t i = 0; i < list.count; i++) {
         entry *given = &list.items[i];
-        if (given->field && clt_find_member(record, given->field) == index)
+        if (given->field && given->index == index)
             add(parser, statements,
                 obey(parser, given, clt_select_member(parser, clt_this(parser), given->field)));
     }
+}
+
+/* NULL unless the current constructor is that base's. */
+static clt_node *construct_inherited(clt_parser *parser, const clt_type *base) {
+    clt_routine *inherited = parser->around.routine->inherited;
+    if (!inherited || inherited->owner->type != base)
+        return NULL;
+    const clt_function *function = parser->tree->function;
+    clt_nodes arguments = {0};
+    for (size_t i = 1; i < function->parameters.count; i++) {
+        clt_node *parameter = function->parameters.items[i]->node;
+        const bool is_kept = parameter->type->reference == CLT_LVALUE_REFERENCE;
+        clt_node *argument = clt_through_reference(parser, parameter);
+        /* What was passed by value is not copied again. */
+        argument = is_kept                      ? argument
+                   : parameter->type->reference ? clt_as_expiring(parser, argument)
+                                                : clt_load(parser->tree, argument);
+        CLC_PUSH(parser->tree->reader, arguments, argument);
+    }
+    return clt_construct_with(parser, inherited, arguments);
 }
 
 static clt_nodes initialize_parts(clt_parser *parser, const clt_class *class, entries list) {
@@ -215,7 +279,8 @@ static clt_nodes initialize_parts(clt_parser *parser, const clt_class *class, en
         clt_node *object = clt_base_of(parser, clt_this(parser), base);
         entry *given = entry_for(list, base);
         add(parser, &statements,
-            given ? obey(parser, given, object) : clt_initialize(parser, object, NULL));
+            given ? obey(parser, given, object)
+                  : clt_initialize(parser, object, construct_inherited(parser, base)));
     }
     for (size_t i = first_field(class); i < class->type->record->members.count; i++)
         initialize_field(parser, list, i, &statements);

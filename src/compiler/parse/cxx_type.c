@@ -89,17 +89,16 @@ const clt_type *clt_decayed(clt_parser *parser, const clt_type *type) {
                                    : clt_unqualify(parser->tree, type);
 }
 
-bool clt_depends(const clt_type *type, size_t given) {
+bool clt_depends(const clt_type *type) {
     const clt_class *class = (const clt_class *)type->distinct;
     if (class && class->kind == CLT_INSTANCE_CLASS) {
         for (size_t i = 0; i < class->arguments.count; i++)
-            if (clt_depends(class->arguments.items[i].type, given))
+            if (clt_depends(class->arguments.items[i].type))
                 return true;
-    } else if (class && (class->kind == CLT_UNKNOWN_CLASS ||
-                         (class->kind == CLT_PARAMETER_CLASS && class->index >= given))) {
+    } else if (class && (class->kind == CLT_UNKNOWN_CLASS || class->kind == CLT_PARAMETER_CLASS)) {
         return true;
     }
-    return type->of && clt_depends(type->of, given);
+    return type->of && clt_depends(type->of);
 }
 
 static const char *key_of_class(const clt_type *type) {
@@ -139,7 +138,7 @@ const char *clt_arguments_key(clt_parser *parser, clt_arguments arguments) {
 
 static const char *show_argument(clt_tree *tree, clt_argument argument) {
     const clt_type *type = argument.type;
-    if (!argument.is_value || clt_depends(type, 0))
+    if (!argument.is_value || clt_depends(type))
         return CLT_FORMAT(tree, "%s%s", clt_qualifiers(type) & CLT_CONST ? "const " : "",
                           clt_show(tree, type));
     if (type->kind == CLT_BOOL)

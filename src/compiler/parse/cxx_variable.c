@@ -13,6 +13,11 @@ static bool at_initializer(const clt_parser *parser) {
     return clc_has_word("= ( {", clc_spelled(parser->next));
 }
 
+static bool has_mutable(const clt_type *type) {
+    const clt_class *class = clt_completed(clt_element_type(type));
+    return class && class->has_mutable;
+}
+
 /* 0 for the stack. */
 static unsigned space_of(const declaration *declared) {
     const clt_specifiers *said = declared->specifiers;
@@ -26,7 +31,7 @@ static unsigned space_of(const declaration *declared) {
                                             : CLT_GLOBAL;
     if (declared->scope->kind == CLT_BLOCK_SCOPE && !said->is_static && !said->is_extern)
         return 0;
-    return is_const ? CLT_CONSTANT : CLT_GLOBAL;
+    return is_const && !has_mutable(declared->field.type) ? CLT_CONSTANT : CLT_GLOBAL;
 }
 
 static clt_linkage linkage_of(const declaration *declared, bool is_defined) {
@@ -140,12 +145,13 @@ static clt_node *define(clt_parser *parser, const declaration *declared) {
     clt_size(tree, type);
     if (initializer)
         initializer = set_start(parser, variable, initializer, is_constexpr);
+    /* Only its name is const: constructors write to it, and a field may be mutable. */
+    if (has_mutable(type) || (!lasts && clt_element_type(type)->record && !variable->start))
+        variable->entity.type = clt_without(tree, variable->entity.type, CLT_CONST);
     if (lasts)
         return NULL;
     clt_refuse_destructor(parser, type);
-    /* Only its name is const: constructors write to it, and a field may be mutable. */
-    if (clt_element_type(type)->record && !variable->start)
-        variable->entity.type = clt_without(tree, type, CLT_CONST);
+
     const bool is_in_place = !initializer || clt_is_construction(initializer);
     clt_node *start = CLT_NODE(tree, CLT_DECLARE, NULL, is_in_place ? NULL : initializer);
     start->variable = variable;
@@ -167,7 +173,7 @@ clt_node *clt_declare_cxx_variable(clt_parser *parser, clt_scope *scope, clt_fie
                                    const clt_specifiers *specifiers, clt_node *value) {
     declaration declared = {scope, field, specifiers, value};
     const clt_type **type = &declared.field.type;
-    if (clt_depends(*type, 0)) {
+    if (clt_depends(*type)) {
         declared.value = value ? value : read_for_auto(parser, field.name);
         *type = clt_deduce_auto(parser, *type, declared.value);
     }

@@ -11,15 +11,18 @@ const clt_type *clt_pointer_to(clt_parser *parser, const clt_type *type) {
     return clt_pointer(tree, type);
 }
 
-static clt_fields read_parameters(clt_parser *parser) {
+static clt_fields read_parameters(clt_parser *parser, clt_attributes *attributes) {
     clt_fields parameters = {0};
     if (clt_at(parser, "void") && clc_is(parser->next + 1, ")"))
         clt_take(parser);
     if (clt_accept(parser, ")"))
         return parameters;
     do {
-        if (!parser->cxx && clt_accept(parser, "..."))
+        attributes->is_variadic = clt_accept(parser, "...");
+        if (attributes->is_variadic && !parser->cxx)
             CLT_FAIL(parser->tree, "OpenCL C has no variadic functions");
+        if (attributes->is_variadic)
+            break;
         clt_specifiers specifiers = clt_read_specifiers(parser);
         clt_field parameter = clt_read_declarator(parser, specifiers.type, &specifiers.attributes);
         if (parameter.type->kind == CLT_ARRAY)
@@ -68,7 +71,7 @@ static const clt_type *read_function(clt_parser *parser, const clt_type *result,
     if (result->kind == CLT_ARRAY)
         CLT_FAIL(tree, "a function cannot return an array");
     clt_type *function = clt_derive(tree, CLT_FUNCTION, clt_unqualify(tree, result));
-    function->parameters = read_parameters(parser);
+    function->parameters = read_parameters(parser, attributes);
     if (parser->cxx)
         clt_read_function_trailer(parser, function, attributes);
     return function;

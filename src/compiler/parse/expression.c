@@ -41,6 +41,14 @@ static clt_node *read_after_type(clt_parser *parser, const clt_type *type) {
     return (parser->cxx ? clt_cxx_cast : clt_cast)(parser, value, type);
 }
 
+clt_node *clt_read_unevaluated(clt_parser *parser, clt_node *(*read)(clt_parser *parser)) {
+    const bool was_unevaluated = parser->around.is_unevaluated;
+    parser->around.is_unevaluated = true;
+    clt_node *operand = read(parser);
+    parser->around.is_unevaluated = was_unevaluated;
+    return operand;
+}
+
 /* sizeof, vec_step and __alignof__. The operand is read, and dropped. */
 static clt_node *read_measure(clt_parser *parser) {
     clt_tree *tree = parser->tree;
@@ -51,7 +59,7 @@ static clt_node *read_measure(clt_parser *parser) {
         if (clt_at(parser, "{"))
             type = read_after_type(parser, type)->type;
     } else {
-        const clt_node *operand = read_operand(parser);
+        const clt_node *operand = clt_read_unevaluated(parser, read_operand);
         type = operand->type;
         if (operand->kind == CLT_VARIABLE && operand->variable->alignment)
             type = clt_realign(tree, type, operand->variable->alignment);
@@ -154,6 +162,8 @@ clt_node *clt_read_conditional(clt_parser *parser) {
 }
 
 clt_node *clt_read_assignment(clt_parser *parser) {
+    if (parser->cxx && clt_at(parser, "{")) /* no operator can follow */
+        return clt_read_braces(parser);
     clt_node *target = clt_read_conditional(parser);
     const clc_token *sign = parser->next;
     const size_t length = sign->spelling->length;
@@ -165,9 +175,10 @@ clt_node *clt_read_assignment(clt_parser *parser) {
     clt_ascend(parser);
     clt_blame(parser, sign);
     if (length == 1)
-        return (parser->cxx ? clt_cxx_assignment : clt_apply_assignment)(parser, target, value);
+        return parser->cxx ? clt_right_to_left(parser, clt_cxx_assignment(parser, target, value))
+                           : clt_apply_assignment(parser, target, value);
     const clt_operator op = operator_of(sign, length - 1);
-    return parser->cxx ? clt_cxx_update(parser, op, target, value)
+    return parser->cxx ? clt_right_to_left(parser, clt_cxx_update(parser, op, target, value))
                        : clt_apply_update(parser, CLT_UPDATE, op, target, value);
 }
 

@@ -97,6 +97,7 @@ typedef struct clt_surroundings {
     const clc_token *half_taken; /* a ">>" whose first half has closed a list */
     bool is_pattern;             /* a template's parameters have no arguments yet */
     bool is_in_angles;           /* a ">" ends the expression */
+    bool is_unevaluated;         /* as in sizeof */
 } clt_surroundings;
 
 typedef struct clt_body {
@@ -257,6 +258,7 @@ typedef struct clt_attributes {
     /* What else a declarator of C++ says. */
     const struct clt_path *path; /* its name, if that is more than an identifier */
     unsigned object_qualifiers;  /* of a method */
+    bool is_variadic;
 } clt_attributes;
 
 typedef struct clt_specifiers {
@@ -323,6 +325,9 @@ clt_node *clt_read_initializer(clt_parser *parser, const clt_type **type);
 clt_node *clt_read_item(clt_parser *parser); /* a statement, a declaration or a label; or NULL */
 /* Of an if, a loop or a switch. It is always a block. */
 clt_node *clt_read_body(clt_parser *parser, clt_targets targets);
+/* What is in its parentheses. `before` gets what C++ does there ahead of the test; it is NULL where
+ * nothing may be declared. */
+clt_node *clt_read_heading(clt_parser *parser, clt_nodes *before);
 clt_node *clt_read_block(clt_parser *parser);                /* after "{", in the current scope */
 clt_node *clt_read_statement_expression(clt_parser *parser); /* after "({" */
 bool clt_at_label(const clt_parser *parser);
@@ -347,6 +352,7 @@ clt_node *clt_read_intrinsic(clt_parser *parser); /* NULL if the next name is no
 clt_node *clt_read_conditional(clt_parser *parser);
 clt_node *clt_read_assignment(clt_parser *parser);
 clt_node *clt_read_expression(clt_parser *parser);
+clt_node *clt_read_unevaluated(clt_parser *parser, clt_node *(*read)(clt_parser *parser));
 clt_node *clt_read_integer_constant(clt_parser *parser, const char *what);
 /* For each step of a chain of operators. */
 clt_node *clt_within_depth(clt_tree *tree, clt_node *node);

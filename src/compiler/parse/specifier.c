@@ -89,7 +89,7 @@ static const clt_type *read_type_of(clt_parser *parser) {
     clt_expect(parser, "(");
     const clt_type *type = clt_starts_type(parser, parser->next)
                                ? clt_read_type_name(parser)
-                               : clt_read_expression(parser)->type;
+                               : clt_read_unevaluated(parser, clt_read_expression)->type;
     clt_expect(parser, ")");
     return clt_without(parser->tree, clt_as_declared(parser->tree, type),
                        (parser->cxx ? CLT_SPACES : CLT_GENERIC) | CLT_SAID_PRIVATE);

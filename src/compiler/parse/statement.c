@@ -94,25 +94,66 @@ static clt_node *read_loop_body(clt_parser *parser) {
     return clt_read_body(parser, (clt_targets){parser->targets.cases, true, true});
 }
 
-static clt_node *read_in_parentheses(clt_parser *parser) {
+/* What "for" has first, with its ";". NULL if it does nothing. */
+static clt_node *read_start(clt_parser *parser) {
+    if (at_declaration(parser))
+        return clt_read_declaration(parser);
+    clt_node *start = clt_at(parser, ";") ? NULL : clt_discard(parser, clt_read_expression(parser));
+    clt_expect(parser, ";");
+    return start;
+}
+
+clt_node *clt_read_heading(clt_parser *parser, clt_nodes *before) {
     clt_expect(parser, "(");
-    if (parser->cxx && at_declaration(parser) && clt_take(parser))
-        clt_refuse_cxx(parser, "a declaration in a condition");
-    clt_node *test = clt_read_expression(parser);
+    clt_node *start =
+        before && parser->cxx && clt_at_initial_statement(parser) ? read_start(parser) : NULL;
+    if (start)
+        CLC_PUSH(parser->tree->reader, *before, start);
+    clt_node *test = before && parser->cxx && at_declaration(parser)
+                         ? clt_read_declared_test(parser, before)
+                         : clt_read_expression(parser);
     clt_expect(parser, ")");
     return test;
 }
 
-static clt_node *read_test(clt_parser *parser) {
-    return clt_condition(parser, read_in_parentheses(parser));
+static clt_node *read_test(clt_parser *parser, clt_nodes *before) {
+    return clt_condition(parser, clt_read_heading(parser, before));
+}
+
+/* In C++ the heading of an if or a switch may declare, for that statement alone. */
+static clt_node *read_selection(clt_parser *parser,
+                                clt_node *(*read)(clt_parser *parser, clt_nodes *before)) {
+    if (!parser->cxx)
+        return read(parser, NULL);
+    clt_nodes statements = {0};
+    clt_open_scope(parser);
+    clt_node *selection = read(parser, &statements);
+    clt_close_scope(parser);
+    if (!statements.count)
+        return selection;
+    if (selection)
+        CLC_PUSH(parser->tree->reader, statements, selection);
+    return gather(parser->tree, CLT_BLOCK, statements);
+}
+
+/* After "else": an "if" that needs no scope of its own. */
+static bool accept_plain_if(clt_parser *parser) {
+    const clc_token *start = parser->next;
+    if (parser->cxx && clt_accept(parser, "if")) {
+        const bool is_plain =
+            clt_accept(parser, "(") && !clt_at_initial_statement(parser) && !at_declaration(parser);
+        parser->next = start;
+        if (!is_plain)
+            return false;
+    }
+    return clt_accept(parser, "if");
 }
 
 /* A loop, so that a long chain of "else if" does not count as nesting. */
-static clt_node *read_if(clt_parser *parser) {
+static clt_node *read_if(clt_parser *parser, clt_nodes *before) {
     clt_nodes parts = {0};
-    for (bool has_test = true;;
-         has_test = !clt_at_constexpr_if(parser) && clt_accept(parser, "if")) {
-        clt_node *test = has_test ? read_test(parser) : NULL;
+    for (bool has_test = true;; has_test = accept_plain_if(parser)) {
+        clt_node *test = has_test ? read_test(parser, before) : NULL;
         if (test)
             CLC_PUSH(parser->tree->reader, parts, test);
         clt_node *body = clt_read_body(parser, parser->targets);
@@ -133,13 +174,9 @@ static clt_node *read_for(clt_parser *parser, size_t unroll) {
     if (parser->cxx && clt_at_range(parser))
         return clt_read_range_loop(parser, unroll);
     clt_open_scope(parser);
-    clt_node *start = NULL;
-    if (at_declaration(parser)) {
-        start = clt_read_declaration(parser);
-    } else if (!clt_accept(parser, ";")) {
-        start = clt_discard(parser, clt_read_expression(parser));
-        clt_expect(parser, ";");
-    }
+    clt_node *start = read_start(parser);
+    if (parser->cxx && at_declaration(parser) && clt_take(parser))
+        clt_refuse_cxx(parser, "a declaration in the test of a 'for'");
     clt_node *test =
         clt_at(parser, ";") ? NULL : clt_condition(parser, clt_read_expression(parser));
     clt_expect(parser, ";");
@@ -153,23 +190,37 @@ static clt_node *read_for(clt_parser *parser, size_t unroll) {
 }
 
 static clt_node *read_while(clt_parser *parser, size_t unroll) {
-    clt_node *test = read_test(parser);
+    clt_tree *tree = parser->tree;
+    clt_nodes round = {0};
+    if (parser->cxx)
+        clt_open_scope(parser);
+    clt_node *test = read_test(parser, &round);
     clt_node *body = read_loop_body(parser);
-    return with_unroll(CLT_NODE(parser->tree, CLT_LOOP, NULL, test, body, NULL), unroll);
+    if (parser->cxx)
+        clt_close_scope(parser);
+    if (round.count) { /* what the test declares is made anew each time */
+        clt_node *stop =
+            CLT_NODE(tree, CLT_BLOCK, NULL, clt_new_node(tree, CLT_BREAK, NULL, NULL, 0));
+        clt_node *rest = CLT_NODE(tree, CLT_IF, NULL, test, body, stop);
+        CLC_PUSH(tree->reader, round, rest);
+        body = gather(tree, CLT_BLOCK, round);
+        test = NULL;
+    }
+    return with_unroll(CLT_NODE(tree, CLT_LOOP, NULL, test, body, NULL), unroll);
 }
 
 static clt_node *read_do(clt_parser *parser, size_t unroll) {
     clt_node *body = read_loop_body(parser);
     clt_expect(parser, "while");
-    clt_node *test = read_test(parser);
+    clt_node *test = read_test(parser, NULL);
     clt_expect(parser, ";");
     return with_unroll(CLT_NODE(parser->tree, CLT_DO, NULL, body, test), unroll);
 }
 
-static clt_node *read_switch(clt_parser *parser) {
+static clt_node *read_switch(clt_parser *parser, clt_nodes *before) {
     clt_tree *tree = parser->tree;
-    clt_node *value =
-        parser->cxx ? clt_as_scalar(parser, read_in_parentheses(parser)) : read_test(parser);
+    clt_node *value = parser->cxx ? clt_as_scalar(parser, clt_read_heading(parser, before))
+                                  : read_test(parser, NULL);
     if (!clt_is_integer(value->type->kind))
         CLT_FAIL(tree, "a switch takes an integer, not %s", clt_show(tree, value->type));
     clt_switch cases = {.kind = clt_common_kind(value->type->kind, value->type->kind)};
@@ -229,9 +280,9 @@ static clt_node *read_statement(clt_parser *parser) {
     if (clt_at(parser, "{")) {
         statement = clt_read_body(parser, parser->targets);
     } else if (clt_at_constexpr_if(parser)) {
-        statement = clt_read_constexpr_if(parser);
+        statement = read_selection(parser, clt_read_constexpr_if);
     } else if (clt_accept(parser, "if")) {
-        statement = read_if(parser);
+        statement = read_selection(parser, read_if);
     } else if (clt_accept(parser, "for")) {
         statement = read_for(parser, attributes.unroll);
     } else if (clt_accept(parser, "while")) {
@@ -239,7 +290,7 @@ static clt_node *read_statement(clt_parser *parser) {
     } else if (clt_accept(parser, "do")) {
         statement = read_do(parser, attributes.unroll);
     } else if (clt_accept(parser, "switch")) {
-        statement = read_switch(parser);
+        statement = read_selection(parser, read_switch);
     } else {
         statement = read_simple(parser);
         clt_expect(parser, ";");

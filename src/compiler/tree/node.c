@@ -18,7 +18,7 @@ clt_node *clt_new_node(clt_tree *tree, clt_node_kind kind, const clt_type *type,
             depth = operands[i]->depth;
     }
     node->kind = kind & 0xff;
-    node->depth = (depth + (count && is_operator(kind))) & 0x3fffff;
+    node->depth = (depth + (count && is_operator(kind))) & 0x1fffff;
     node->count = (uint32_t)count;
     node->place = tree->place;
     node->type = type;

@@ -124,7 +124,8 @@ typedef struct clt_node {
     clt_node_kind kind : 8;
     bool is_lvalue : 1;
     bool is_marked : 1;  /* for one pass at a time */
-    unsigned depth : 22; /* of the operators below it, as it was made */
+    bool is_copy : 1;    /* only while C++ is read: it is no longer the object that it came from */
+    unsigned depth : 21; /* of the operators below it, as it was made */
     uint32_t count;
     clc_place place;
     const clt_type *type;
