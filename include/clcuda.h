@@ -793,7 +793,8 @@ CLCUDA_API clcuda_arg clcuda_arg_sampler(unsigned flags);
 /* An image for a C++ kernel's cudaTextureObject_t or cudaSurfaceObject_t, or HIP's. They need
  * CLCUDA_FEATURE_TEXTURE_OBJECTS and an image that uses the texture units, which it then never
  * leaves. Channels come in the order of memory. A texture gives normalised and half channels as
- * floats, and cannot blend integers; a surface gives and takes pixels as they are stored. */
+ * floats, and cannot blend integers; a surface gives and takes pixels as they are stored. On
+ * OpenCL a texture needs only CLCUDA_FEATURE_IMAGES, and an image of R, RG or RGBA. */
 CLCUDA_API clcuda_arg clcuda_arg_texture(clcuda_image *image, unsigned sampler);
 CLCUDA_API clcuda_arg clcuda_arg_surface(clcuda_image *image);
 

@@ -82,6 +82,7 @@ static int run_device_tests(const char *target, bool may_skip) {
         add_image_shape_tests(suite);
         add_image_transfer_tests(suite);
         add_texture_tests(suite);
+        add_cuda_texture_tests(suite);
         add_math_tests(suite);
         add_pool_tests(suite);
         add_staging_tests(suite);

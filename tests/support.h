@@ -153,6 +153,7 @@ void add_image_tests(Suite *suite);
 void add_image_shape_tests(Suite *suite);
 void add_image_transfer_tests(Suite *suite);
 void add_texture_tests(Suite *suite);
+void add_cuda_texture_tests(Suite *suite);
 void add_math_tests(Suite *suite);
 void add_half_tests(Suite *suite);
 void add_pool_tests(Suite *suite);

@@ -26,6 +26,8 @@ static clcuda_parameter_kind kind_of(const clt_type *type) {
 static const char *type_name(clt_tree *tree, const clt_type *type) {
     const bool is_pointer = type->kind == CLT_POINTER;
     const clt_type *base = is_pointer ? type->of : type;
+    if (clt_is_image(type) && tree->is_cuda)
+        return "cudaTextureObject_t";
     if (clt_is_image(type) && (type->qualifiers & CLT_READ_WRITE))
         return CLT_FORMAT(tree, CLC_READ_WRITE_PREFIX "%s", clt_show(tree, type));
     if (!tree->is_cuda || base->kind != CLT_UINT || base->distinct)
@@ -69,7 +71,8 @@ static clcuda_parameter describe_parameter(clt_tree *tree, clt_field field) {
 static clc_kernel_info describe_kernel(clt_tree *tree, const clt_function *kernel,
                                        bool is_translated) {
     const clt_fields *fields = &kernel->entity.type->parameters;
-    const size_t count = fields->count - kernel->takes_shared - kernel->takes_variables;
+    const size_t count =
+        fields->count - kernel->sampler_count - kernel->takes_shared - kernel->takes_variables;
     clcuda_parameter *parameters = CLC_NEW_ARRAY(tree->reader, clcuda_parameter, count);
     for (size_t i = 0; i < count; i++)
         parameters[i] = describe_parameter(tree, fields->items[i]);

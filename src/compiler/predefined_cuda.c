@@ -9,10 +9,10 @@
 
 /* Each may use what those before it declare. */
 static const char *const parts[] = {
-    clc_embedded_portable_names_cuh, clc_embedded_cuda_base_cu,   clc_embedded_cuda_special_cu,
-    clc_embedded_cuda_bessel_cu,     clc_embedded_cuda_math_cu,   clc_embedded_cuda_rounding_cu,
-    clc_embedded_cuda_integer_cu,    clc_embedded_cuda_packed_cu, clc_embedded_cuda_memory_cu,
-    clc_embedded_cuda_atomic_cu,     clc_embedded_cuda_warp_cu,
+    clc_embedded_portable_names_cuh, clc_embedded_cuda_base_cu,    clc_embedded_cuda_special_cu,
+    clc_embedded_cuda_bessel_cu,     clc_embedded_cuda_math_cu,    clc_embedded_cuda_rounding_cu,
+    clc_embedded_cuda_integer_cu,    clc_embedded_cuda_packed_cu,  clc_embedded_cuda_memory_cu,
+    clc_embedded_cuda_atomic_cu,     clc_embedded_cuda_texture_cu, clc_embedded_cuda_warp_cu,
 };
 
 /* cuda_base.cu says what these mean. */
@@ -28,6 +28,7 @@ static void define_facts(const clc_capabilities *device, const clc_unit *unit,
         {"PTX", device->takes_ptx},
         {"FP64", clc_has_word(device->extensions, "cl_khr_fp64")},
         {"ATOMIC64", clc_has_word(device->extensions, "cl_khr_int64_base_atomics")},
+        {"IMAGES", is_for_driver && device->has_images},
         {"NATIVE_MATH", device->has_close_natives},
         {"EXACT_DIVIDE", settings->divides_exactly},
         {"FAST_MATH", settings->is_fast},

@@ -35,6 +35,13 @@ clcuda_status clc_kernel_list_add(clc_arena *arena, clc_kernel_list *list,
             return CLC_NO_MEMORY();
     }
     clc_kernel_info copy = *info;
+    copy.sampler_count = 0;
+    for (size_t i = 0; i < count; i++)
+        copy.sampler_count += info->is_cuda_c && clc_is_image_parameter(parameters[i].kind);
+    if (copy.sampler_count > CLC_MAX_TEXTURES)
+        return CLC_FAIL(CLCUDA_ERROR_LIMIT,
+                        "kernel '%s' samples %zu textures; on OpenCL the limit is %d",
+                        info->signature.name, copy.sampler_count, CLC_MAX_TEXTURES);
     copy.symbol = clc_arena_string(arena, info->symbol);
     copy.signature.name = clc_arena_string(arena, info->signature.name);
     copy.signature.text = compose_text(arena, &info->signature);

@@ -6,8 +6,10 @@
 
 /* OpenCL promises 1024 bytes of parameters, so portable kernels stay below this. */
 enum { CLC_MAX_PARAMETERS = 256 };
-/* With the two hidden ones of CUDA C. */
-enum { CLC_MAX_ARGUMENTS = CLC_MAX_PARAMETERS + 2 };
+/* Of a kernel in CUDA C. OpenCL promises so many samplers. */
+enum { CLC_MAX_TEXTURES = 16 };
+/* With the hidden ones of CUDA C. */
+enum { CLC_MAX_ARGUMENTS = CLC_MAX_PARAMETERS + CLC_MAX_TEXTURES + 2 };
 
 /* Starts the type of an image parameter that the kernel both reads and writes. */
 #define CLC_READ_WRITE_PREFIX "read_write "
@@ -37,6 +39,9 @@ typedef struct clc_kernel_info {
      * local memory of the range's `shared_bytes`, and then the buffer of the program's variables.
      */
     bool is_cuda_c, takes_shared, takes_variables;
+    /* On OpenCL its textures are images, whose samplers come before those two. A list counts them.
+     */
+    size_t sampler_count;
     size_t most_work_items; /* in a group; 0 leaves that to the driver */
     bool takes_shifts;      /* as in pass/shift.c; the core sets this, and it is never saved */
 } clc_kernel_info;

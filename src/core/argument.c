@@ -171,7 +171,7 @@ static clcuda_status resolve(const clcuda_kernel *kernel, const clcuda_parameter
         *value = (clc_value){NULL, arg->value.bits ? arg->value.bits : 1};
         return CLCUDA_OK;
     case CLCUDA_ARG_IMAGE:
-        if (clc_is_image_parameter(parameter->kind))
+        if (clc_is_image_parameter(parameter->kind) && !kernel->info->is_cuda_c)
             return clc_resolve_image(kernel, parameter, clc_argument_image(arg), value);
         if (!clc_may_be_texture_object(kernel, parameter))
             break;
@@ -180,6 +180,11 @@ static clcuda_status resolve(const clcuda_kernel *kernel, const clcuda_parameter
                         "clcuda_arg_texture or clcuda_arg_surface");
     case CLCUDA_ARG_TEXTURE:
     case CLCUDA_ARG_SURFACE:
+        if (arg->kind == CLCUDA_ARG_TEXTURE && clc_has_textures_as_images(kernel)) {
+            if (!clc_may_be_texture_object(kernel, parameter))
+                break;
+            return clc_resolve_texture_as_image(kernel, parameter, arg, value);
+        }
         CLC_TRY(clc_require_feature(context, CLCUDA_FEATURE_TEXTURE_OBJECTS,
                                     describe_argument(arg).text));
         if (!clc_may_be_texture_object(kernel, parameter))

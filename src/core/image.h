@@ -22,6 +22,13 @@ clcuda_status clc_require_image(const clcuda_image *image, const char *what,
 clcuda_status clc_check_sampler(unsigned flags);
 clcuda_status clc_resolve_image(const clcuda_kernel *kernel, const clcuda_parameter *parameter,
                                 clcuda_image *image, clc_value *value);
+/* CUDA C on OpenCL. */
+static inline bool clc_has_textures_as_images(const clcuda_kernel *kernel) {
+    return kernel->info->is_cuda_c && !kernel->info->is_translated;
+}
+clcuda_status clc_resolve_texture_as_image(const clcuda_kernel *kernel,
+                                           const clcuda_parameter *parameter, const clcuda_arg *arg,
+                                           clc_value *value);
 bool clc_may_be_texture_object(const clcuda_kernel *kernel, const clcuda_parameter *parameter);
 /* For a texture or a surface. */
 clcuda_status clc_resolve_texture_object(const clcuda_context *context, const clcuda_arg *arg,

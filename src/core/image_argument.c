@@ -64,12 +64,15 @@ clcuda_status clc_resolve_image(const clcuda_kernel *kernel, const clcuda_parame
 
 /* CUDA's objects are integers, and HIP's are pointers to a struct. */
 bool clc_may_be_texture_object(const clcuda_kernel *kernel, const clcuda_parameter *parameter) {
+    const bool is_word =
+        parameter->bytes == sizeof(uint64_t) && parameter->kind == CLCUDA_PARAMETER_INTEGER;
+    if (clc_has_textures_as_images(kernel))
+        return is_word || clc_is_image_parameter(parameter->kind);
     if (kernel->info->is_translated || !kernel->program->context->backend->image_texture)
         return false;
     if (parameter->kind == CLCUDA_PARAMETER_BUFFER)
         return clc_info(kernel->program->context)->vendor == CLCUDA_VENDOR_AMD;
-    return parameter->kind == CLCUDA_PARAMETER_BUFFER_OR_VALUE ||
-           (parameter->bytes == sizeof(uint64_t) && parameter->kind == CLCUDA_PARAMETER_INTEGER);
+    return is_word || parameter->kind == CLCUDA_PARAMETER_BUFFER_OR_VALUE;
 }
 
 static clcuda_status check_texture(const clcuda_image_info *image, unsigned sampler) {
@@ -78,6 +81,24 @@ static clcuda_status check_texture(const clcuda_image_info *image, unsigned samp
         return CLC_FAIL(CLCUDA_ERROR_INVALID_ARGUMENT,
                         "the sampler has CLCUDA_SAMPLER_LINEAR, but the image holds integers");
     return check_access(image, true, false);
+}
+
+clcuda_status clc_resolve_texture_as_image(const clcuda_kernel *kernel,
+                                           const clcuda_parameter *parameter, const clcuda_arg *arg,
+                                           clc_value *value) {
+    static const uint64_t not_null = 1;
+    clcuda_image *image = clc_argument_image(arg);
+    CLC_TRY(clc_require_image(image, "image", kernel->program->context));
+    const clcuda_image_info *info = &image->native.info;
+    CLC_TRY(check_texture(info, arg->bytes));
+    if (info->order != CLCUDA_CHANNELS_R && info->order != CLCUDA_CHANNELS_RG &&
+        info->order != CLCUDA_CHANNELS_RGBA)
+        return CLC_FAIL(CLCUDA_ERROR_UNSUPPORTED,
+                        "on OpenCL a texture's image must have the channels R, RG or RGBA");
+    if (clc_is_image_parameter(parameter->kind))
+        return clc_resolve_image(kernel, parameter, image, value);
+    *value = (clc_value){&not_null, sizeof not_null}; /* the kernel never samples it */
+    return CLCUDA_OK;
 }
 
 clcuda_status clc_resolve_texture_object(const clcuda_context *context, const clcuda_arg *arg,

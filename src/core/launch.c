@@ -35,8 +35,13 @@ clcuda_status clc_check_local_memory(const clcuda_kernel *kernel, uint64_t asked
 }
 
 /* Returns how many values there are now. */
-static size_t add_hidden_values(const clcuda_kernel *kernel, size_t shared_bytes, clc_value *values,
-                                size_t count) {
+static size_t add_hidden_values(const clcuda_kernel *kernel, size_t shared_bytes,
+                                const clcuda_arg *args, clc_value *values) {
+    const clcuda_signature *signature = &kernel->info->signature;
+    size_t count = signature->parameter_count;
+    for (size_t i = 0; kernel->info->sampler_count && i < signature->parameter_count; i++)
+        if (clc_is_image_parameter(signature->parameters[i].kind))
+            values[count++] = (clc_value){&args[i].bytes, sizeof args[i].bytes};
     if (kernel->info->takes_shared) /* OpenCL refuses a size of zero */
         values[count++] = (clc_value){NULL, shared_bytes ? shared_bytes : 1};
     if (kernel->variables)
@@ -75,7 +80,7 @@ clcuda_status clc_prepare_launch(clcuda_kernel *kernel, const clcuda_range *rang
     CLC_TRY(clc_check_local_memory(kernel, local_bytes));
     if (!is_usual)
         CLC_TRY(clc_shift_if_needed(kernel, args, count, &command->launch.kernel));
-    command->launch.value_count = add_hidden_values(kernel, range->shared_bytes, values, count);
+    command->launch.value_count = add_hidden_values(kernel, range->shared_bytes, args, values);
     const size_t *local = command->launch.local;
     if (local[0] * local[1] * local[2] > kernel->group_bound)
         CLC_TRY(clc_unbounded_kernel(kernel, &command->launch.kernel));

@@ -42,7 +42,8 @@ clcuda_status clc_resolve_argument(const clcuda_kernel *kernel, size_t index, co
 /* The kernel's parameters, and the hidden ones of CUDA C. */
 static inline size_t clc_value_count(const clcuda_kernel *kernel) {
     const clc_kernel_info *info = kernel->info;
-    return info->signature.parameter_count + info->takes_shared + info->takes_variables;
+    return info->signature.parameter_count + info->sampler_count + info->takes_shared +
+           info->takes_variables;
 }
 
 /* All the checks. `values` has room for clc_value_count, and points into `args`. */

@@ -68,8 +68,9 @@ static clc_bytes cut_description(char *code, size_t *size) {
 }
 
 static bool is_in_code(const clc_kernel_info *described, const clc_kernel_list *found) {
-    const size_t count = described->signature.parameter_count + described->takes_shared +
-                         described->takes_variables + described->is_translated;
+    const size_t count = described->signature.parameter_count + described->sampler_count +
+                         described->takes_shared + described->takes_variables +
+                         described->is_translated;
     for (size_t i = 0; i < found->count; i++)
         if (strcmp(found->items[i].symbol, described->symbol) == 0)
             return found->items[i].signature.parameter_count == count;

@@ -207,7 +207,10 @@ static clcuda_status set_and_enqueue(const kernel_set *set, lane *l, const clc_c
                                    signature->parameters[i].type, value->bytes,
                                    clc_pending_fault()->message);
     }
-    for (size_t i = signature->parameter_count; i < launch->value_count; i++)
+    const size_t after_samplers = signature->parameter_count + set->info->sampler_count;
+    for (size_t i = signature->parameter_count; i < after_samplers; i++)
+        CLC_TRY(set_argument(queue, l, (cl_uint)i, CLCUDA_PARAMETER_SAMPLER, launch->values[i]));
+    for (size_t i = after_samplers; i < launch->value_count; i++)
         CLC_TRY(CLC_CL(SetKernelArg, l->kernel, (cl_uint)i, launch->values[i].bytes,
                        launch->values[i].data));
     if (set->info->takes_shifts)

@@ -367,6 +367,7 @@ __device__ constexpr Squares squares;
 constexpr Size tile = Size{2, 8}.turned();
 __constant__ int primes[] = {2, 3, 5, factorial(3) + 1};
 __device__ int counted;
+static __constant__ Size unset[2];
 struct Limits { static constexpr int steps[3] = {1, 2, 4}; };
 D int count() { static int calls = 10; return ++calls + counted++; }
 #pragma pack(push, 1)
@@ -383,7 +384,7 @@ TEST(constants) {
     int row[count_of_row + local.area()];
     CHECK(sizeof row == 18 * sizeof(int) && length(row) == 18 && factorial(4) == 24 && next_power(one + 4) == 8);
     CHECK(squares.at(one + 6) == 49 && local.turned().width == 4 && primes[one + 2] == 7 && halved(1, 1) == 0.5f);
-    CHECK(count() == 11 && count() == 13);
+    CHECK(count() == 11 && count() == 13 && unset[one].height == 0);
     CHECK(sizeof(Packed<int>) == 5 && sizeof(Aligned) == 32);
 }
 

@@ -5,6 +5,7 @@
 //   __CLCUDA_PTX__           it goes to an OpenCL driver that takes inline PTX
 //   __CLCUDA_FP64__          the device has doubles
 //   __CLCUDA_ATOMIC64__      and atomics of 64 bits
+//   __CLCUDA_IMAGES__        it goes to an OpenCL device that has images
 //   __CLCUDA_NATIVE_MATH__   its native_ functions are as accurate as CUDA's intrinsics
 //   __CLCUDA_EXACT_DIVIDE__  the driver rounds a float's quotient and square root correctly
 //   __CLCUDA_FAST_MATH__     --use_fast_math
@@ -132,7 +133,6 @@ struct cudaExtent {
 struct cudaPos {
     size_t x, y, z;
 };
-// Only their functions are refused, so a header may have helpers for them that nothing calls.
 typedef unsigned long long cudaTextureObject_t, cudaSurfaceObject_t, hipTextureObject_t,
     hipSurfaceObject_t;
 

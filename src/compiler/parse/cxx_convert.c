@@ -89,6 +89,10 @@ static clt_node *cast(clt_parser *parser, clt_node *value, const clt_type *to) {
     clt_tree *tree = parser->tree;
     if (to->kind == CLT_VOID)
         return clt_cast(parser, value, clt_basic(CLT_VOID));
+    if ((clt_is_image(to) || to->kind == CLT_SAMPLER) && clt_in_library(parser, parser->last)) {
+        tree->has_textures = true;
+        return CLT_NODE(tree, CLT_CONVERT, to, clt_value_of(parser, value));
+    }
     if (to->record)
         return clt_initializer_value(parser, clt_construct(parser, to, (clt_nodes){&value, 1}));
     if (to->reference && clt_derives_from(value->type, to->of))

@@ -123,8 +123,7 @@ clt_variable *clt_add_parameter(clt_tree *tree, const char *name, const clt_type
     return parameter;
 }
 
-/* Functions may share a type, and copies of one their list of parameters. */
-static void own_parameters(clt_tree *tree, clt_function *function) {
+void clt_own_parameters(clt_tree *tree, clt_function *function) {
     const clt_fields fields = function->entity.type->parameters;
     const clt_variables parameters = function->parameters;
     clt_type *type = clt_derive(tree, CLT_FUNCTION, function->entity.type->of);
@@ -141,7 +140,7 @@ static void supply(const handing *job, clt_function *function) {
     const clt_variables *needs = &fact_of(job, &function->entity)->needs;
     clt_nodes start = {0};
     tree->function = function;
-    own_parameters(tree, function);
+    clt_own_parameters(tree, function);
     for (size_t i = 0; i < needs->count; i++) {
         const clt_entity *needed = &needs->items[i]->entity;
         tree->place = needed->place;

@@ -97,6 +97,8 @@ static void allow_inlining(const clt_tree *tree) {
 void clt_lower_for_opencl_c(clt_tree *tree, const clt_check_job *checks, clc_arena *arena,
                             clc_variable_block *variables) {
     link_and_reach(tree, checks);
+    if (tree->has_textures)
+        clt_split_textures(tree, checks ? checks->last_number : 0);
     if (tree->is_cuda)
         clt_move_large_tables(tree, false);
     clt_apply(tree, lower_all_but_samplers);

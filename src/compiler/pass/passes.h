@@ -11,6 +11,7 @@ void clt_link(clt_tree *tree);
  * each after those that it calls. A pass that has changed calls may mark again. */
 clt_functions clt_mark_reached(clt_tree *tree, unsigned last_root);
 void clt_infer_spaces(clt_tree *tree, unsigned last_root);
+void clt_split_textures(clt_tree *tree, unsigned last_root);
 void clt_blame_callers(clt_tree *tree);
 void clt_add_checks(clt_tree *tree, const clt_check_job *job);
 void clt_place_locals(clt_tree *tree);
@@ -61,6 +62,8 @@ typedef struct clt_supplier {
 
 /* Returns whether any of the supplier's variables is reached. */
 bool clt_hand_down(clt_tree *tree, const clt_supplier *supplier);
+/* Before a change to them: functions may share a type, and copies of one their parameters. */
+void clt_own_parameters(clt_tree *tree, clt_function *function);
 /* For a supplier: a last parameter of the kernel, and of its type. */
 clt_variable *clt_add_parameter(clt_tree *tree, const char *name, const clt_type *type);
 /* What a pointer of any type points to, as this one. */

@@ -4,7 +4,8 @@
 #include "compiler/pass/passes.h"
 
 static size_t own_parameter_count(const clt_function *kernel) {
-    return kernel->entity.type->parameters.count - kernel->takes_shared - kernel->takes_variables;
+    return kernel->entity.type->parameters.count - kernel->sampler_count - kernel->takes_shared -
+           kernel->takes_variables;
 }
 
 static bool is_buffer(const clt_variable *parameter) {

@@ -7,6 +7,8 @@ static void put_variable(clt_printer *printer, const clt_variable *variable) {
     if (variable->start) {
         clt_put(printer, " = ");
         clt_put_opencl_initializer(printer, variable->start);
+    } else if (printer->tree->is_cuda) { /* whose constants need no initialiser */
+        clt_put(printer, " = {0}");
     }
     clt_end_line(printer, ";");
 }

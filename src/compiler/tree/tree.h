@@ -65,6 +65,7 @@ typedef struct clt_function {
     const char *symbol;
     clc_strings host_names;
     bool takes_shared, takes_variables; /* as its last parameters; see signature.h */
+    size_t sampler_count;               /* of textures, in parameters before those two */
     size_t required_local[3], required_sub_group, resident_groups;
     size_t most_work_items;              /* from __launch_bounds__, or 0 */
     size_t static_local, reserved_local; /* bytes of __local variables, by where they are put */
@@ -101,6 +102,7 @@ struct clt_tree {
     clc_barrier_care barrier_care;
     bool forbids_contraction;
     bool has_no_doubles;  /* see pass/no_double.c */
+    bool has_textures;    /* see pass/texture.c */
     bool asks_for_spaces; /* some pointer is asked where it points */
 };
 

@@ -111,6 +111,9 @@ template <class T, class Handle> T tex1D(Handle texture, float x) {
 template <class T, class Handle> T tex2D(Handle texture, float x, float y) {
     return executor::fetch<T>(texture, 2, false, {x, y});
 }
+template <class T, class Handle> void tex2D(T *texel, Handle texture, float x, float y) {
+    *texel = tex2D<T>(texture, x, y);
+}
 template <class T, class Handle> T tex3D(Handle texture, float x, float y, float z) {
     return executor::fetch<T>(texture, 3, false, {x, y, z});
 }

@@ -1,0 +1,131 @@
+/* CUDA C's texture objects become images and samplers, which OpenCL C can only pass from parameter
+ * to parameter. A parameter that is sampled, there or in a function that it is handed to, becomes
+ * an image of that shape. Its sampler follows the declared parameters. */
+#include "compiler/pass/passes.h"
+
+/* What an integer parameter of the current function becomes. */
+typedef struct {
+    clt_variable *image, *sampler;
+} texture;
+
+static size_t parameter_index(const clt_function *function, const clt_node *node) {
+    size_t index = 0;
+    while (index < function->parameters.count &&
+           (node->kind != CLT_VARIABLE || node->variable != function->parameters.items[index]))
+        index++;
+    return index;
+}
+
+static texture *texture_of(clt_tree *tree, texture *textures, const clt_node *value) {
+    while (value->kind == CLT_CONVERT && value->operands[0]->type->kind == value->type->kind)
+        value = value->operands[0];
+    const clt_variables *parameters = &tree->function->parameters;
+    const size_t index = value->kind == CLT_LOAD
+                             ? parameter_index(tree->function, value->operands[0])
+                             : parameters->count;
+    if (index == parameters->count)
+        CLT_FAIL(tree, "a texture object that is not a parameter, handed on by value from the "
+                       "kernel's, is " CLT_OUTSIDE_SUBSET);
+    if (!textures[index].sampler)
+        textures[index].sampler = clt_new_variable(tree, parameters->items[index]->entity.name,
+                                                   clt_basic(CLT_SAMPLER), CLT_ON_STACK);
+    return &textures[index];
+}
+
+static clt_node *image_of(clt_tree *tree, texture *of, const clt_type *type) {
+    const char *name = of->sampler->entity.name;
+    if (!of->image)
+        of->image = clt_new_variable(tree, name, clt_basic(type->kind), CLT_ON_STACK);
+    if (of->image->entity.type->kind != type->kind)
+        CLT_FAIL(tree, "the texture '%s' is sampled both as an %s and as an %s", name,
+                 clt_show(tree, of->image->entity.type), clt_show(tree, type));
+    return clt_load(tree, of->image->node);
+}
+
+static clt_node *with_samplers(clt_tree *tree, texture *textures, const clt_node *call) {
+    const clt_variables *parameters = &call->function->parameters;
+    clt_node *longer = clt_new_node(tree, CLT_CALL, call->type, NULL, parameters->count);
+    longer->function = call->function;
+    for (size_t i = 0, next = call->count; i < call->count; i++) {
+        const clt_type *type = parameters->items[i]->entity.type;
+        longer->operands[i] = call->operands[i];
+        if (!clt_is_image(type))
+            continue;
+        texture *given = texture_of(tree, textures, call->operands[i]);
+        longer->operands[i] = image_of(tree, given, type);
+        longer->operands[next++] = clt_load(tree, given->sampler->node);
+    }
+    return longer;
+}
+
+static clt_node *rewrite(clt_tree *tree, texture *textures, clt_node *node) {
+    if (!node)
+        return NULL;
+    for (size_t i = 0; i < node->count; i++)
+        node->operands[i] = rewrite(tree, textures, node->operands[i]);
+    tree->place = node->place;
+    if (node->kind == CLT_CALL && node->function->sampler_count)
+        return with_samplers(tree, textures, node);
+    if (node->kind != CLT_CONVERT || (!clt_is_image(node->type) && node->type->kind != CLT_SAMPLER))
+        return node;
+    texture *given = texture_of(tree, textures, node->operands[0]);
+    return clt_is_image(node->type) ? image_of(tree, given, node->type)
+                                    : clt_load(tree, given->sampler->node);
+}
+
+static bool names_texture(const clt_tree *tree, const texture *textures, const clt_node *node) {
+    const size_t index = parameter_index(tree->function, node);
+    return index < tree->function->parameters.count && textures[index].sampler;
+}
+
+/* As a number, a texture only shows that it is not null. */
+static clt_node *forget_numbers(clt_tree *tree, const texture *textures, clt_node *node) {
+    if (!node)
+        return NULL;
+    if (node->kind == CLT_LOAD && names_texture(tree, textures, node->operands[0]))
+        return clt_integer(tree, node->type->kind, 1);
+    if (names_texture(tree, textures, node))
+        CLT_FAIL(tree, "changing the texture '%s', or referring to it, is " CLT_OUTSIDE_SUBSET,
+                 node->variable->entity.name);
+    for (size_t i = 0; i < node->count; i++) {
+        tree->place = node->place;
+        node->operands[i] = forget_numbers(tree, textures, node->operands[i]);
+    }
+    return node;
+}
+
+static void change_parameters(clt_tree *tree, const texture *textures) {
+    clt_function *function = tree->function;
+    const size_t count = function->parameters.count;
+    clt_own_parameters(tree, function);
+    for (size_t i = 0; i < count; i++) {
+        if (!textures[i].image)
+            continue;
+        clt_fields *fields = &((clt_type *)function->entity.type)->parameters;
+        const clt_field sampler = {.type = clt_basic(CLT_SAMPLER)};
+        function->parameters.items[i] = textures[i].image;
+        fields->items[i].type = textures[i].image->entity.type;
+        CLC_PUSH(tree->reader, function->parameters, textures[i].sampler);
+        CLC_PUSH(tree->reader, *fields, sampler);
+        function->sampler_count++;
+    }
+}
+
+void clt_split_textures(clt_tree *tree, unsigned last_root) {
+    const clt_functions functions = clt_mark_reached(tree, last_root);
+    for (size_t i = 0; i < functions.count; i++) {
+        clt_function *function = tree->function = functions.items[i];
+        if (function->entity.number <= last_root)
+            continue;
+        texture *textures = CLC_NEW_ARRAY(tree->reader, texture, function->parameters.count);
+        function->body = rewrite(tree, textures, function->body);
+        bool takes_any = false;
+        for (size_t k = 0; k < function->parameters.count; k++)
+            takes_any |= textures[k].sampler != NULL;
+        if (!takes_any)
+            continue;
+        function->body = forget_numbers(tree, textures, function->body);
+        change_parameters(tree, textures);
+    }
+    tree->function = NULL;
+}
