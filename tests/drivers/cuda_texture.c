@@ -44,7 +44,10 @@ CUresult cuTexObjectCreate(CUtexObject *texture, const CUDA_RESOURCE_DESC *resou
                                 .is_normalized =
                                     (mode->flags & CU_TRSF_NORMALIZED_COORDINATES) != 0,
                                 .keeps_integers = (mode->flags & CU_TRSF_READ_AS_INTEGER) != 0};
-    CALL(REQUIRE(!other && mode->addressMode[1] == mode->addressMode[0] &&
+    const stand_in_array *array = (const stand_in_array *)resource->res.array.hArray;
+    CALL(REQUIRE(!other &&
+                     (mode->addressMode[1] == mode->addressMode[0] ||
+                      (array && array->dimensions == 1)) &&
                      mode->addressMode[2] == mode->addressMode[0],
                  "the stand-in lacks such textures");
          code = make_view(texture, resource, view));
