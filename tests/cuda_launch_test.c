@@ -93,7 +93,7 @@ static void ranges_are_as_on_cuda(clcuda_program *program) {
                    "limit of 96");
     CLCUDA_LAUNCH(kernel, queue, clcuda_cover(clcuda_range_1d(100, 96)), out);
     EXPECT_INTS(out, 96, 2, 1);
-    CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(3 * 61, 0), out);
+    CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d((size_t)3 * 61, 0), out);
     EXPECT_INTS(out, 61, 3, 1);
     clcuda_range range = clcuda_range_1d(100, 96);
     EXPECT_FAILURE(CLCUDA_LAUNCH(kernel, queue, range, out), INVALID_RANGE, "does not divide");
@@ -167,7 +167,7 @@ START_TEST(nvrtcs_options_do_not_reach_an_opencl_driver) {
     CLCUDA_AUTO(program)
     program = built(clcuda_program_create(context, "__global__ void answer(int *p) { *p = 4; }"),
                     OPTIONS("-std=c++17", "--gpu-architecture=compute_80", "-rdc=true",
-                            "--use_fast_math", "-default-device", "-cl-std=CL2.0"));
+                            "--use_fast_math", "-default-device"));
     ck_assert_int_eq(answer_of(program), 4);
 }
 END_TEST
