@@ -1,3 +1,4 @@
+// clang-format off
 // Each kernel has one bug, on the line with "//!". The report must hold the words after that mark.
 // A block has 16 threads, each buffer and the dynamic shared memory 16 ints, and `n` is 16.
 #include <assert.h>

@@ -1,3 +1,4 @@
+// clang-format off
 // Pointers of CUDA C, which on OpenCL must each get an address space. The kernel runs as one thread.
 // It leaves the first failing line in out[0], and counts its checks in out[1]. `in` holds 100, 101...
 // and `one` is 1, but the compiler cannot know that.

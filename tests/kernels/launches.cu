@@ -1,3 +1,4 @@
+// clang-format off
 // What a launch gives a kernel of CUDA C: shared memory, parameters, and variables that last.
 // cuda_launch_test.c has the right results.
 
