@@ -6,9 +6,9 @@ START_TEST(the_subset_means_what_cxx_does) {
     static const struct {
         const char *name;
         int checks;
-    } kernels[] = {{"values", 13},   {"references", 7}, {"overloads", 10},
-                   {"classes", 15},  {"bases", 5},      {"templates", 13},
-                   {"constants", 4}, {"syntax", 8},     {"objects", 6}};
+    } kernels[] = {{"values", 13}, {"references", 7}, {"overloads", 10}, {"classes", 15},
+                   {"bases", 5},   {"templates", 13}, {"constants", 4},  {"syntax", 8},
+                   {"objects", 6}, {"conversions", 3}};
     CLCUDA_AUTO(program)
     program = built(clcuda_program_create(context, kernel_cuda_language_cu),
                     OPTIONS("-std=c++17", _i ? "-clcuda-check" : NULL));
@@ -93,6 +93,9 @@ static const bad_source mistakes[] = {
     {"__device__ const int &f() { return 1; }", "*out = f();", "source:1:", "a temporary"},
     {"__device__ int f(int);", "*out = f(n);", "source:", "'f'"},
     {"", "__shared__ int s = 1;", "source:3:", "cannot have an initialiser"},
+    {"struct S { __device__ S(int); };", "S s;", "source:3:", "no constructor of 'S' takes ()"},
+    {"", "*out = (n + 1;", "source:3:14", "expected ')'"},
+    {"__device__ void f() {", "", "source:1:21", "never closed"},
     {"", "int2 v = {1, 2, 3};", "source:3:", "too many initialisers"},
 };
 

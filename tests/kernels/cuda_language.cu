@@ -465,3 +465,24 @@ TEST(objects) {
     Cursor cursor;
     CHECK(cursor.at == cursor.row && Cursor().at[one] == 5);
 }
+
+template <class T> struct Window { T *at; D operator Window<const T>() const { return {at}; } };
+template <class T> struct Wrapped { typedef T held; T value; template <class U> D operator Wrapped<U>() const { return {U(value)}; } };
+struct Anything { template <class T> D operator T() const { return 3; } D operator float() const { return 9; } };
+struct Tidy { int value; D ~Tidy(); };
+struct HoldsTidy { Tidy tidy; };
+D Tidy::~Tidy() {}
+enum Rung { LOW, HIGH };
+D bool operator<(Rung, float) { return false; }
+
+TEST(conversions) {
+    const Window<const int> window = Window<int>{&one};
+    const Wrapped<float> real = {2.5f};
+    const Wrapped<int> whole = real;
+    decltype(whole)::held three = Anything();
+    const float nine = Anything();
+    CHECK(*window.at == 1 && whole.value == 2 && three == 3 && nine == 9);
+    HoldsTidy holder = {{one}};
+    CHECK(holder.tidy.value == 1);
+    CHECK(LOW < HIGH && !(LOW < 1.0f));
+}

@@ -71,9 +71,11 @@ typedef struct clt_class {
     const clc_token *start;                /* of its definition */
     bool is_scoped;                        /* an enum */
     bool is_empty, is_aggregate, is_plain; /* the last: as C lays it out, even as a base */
-    bool has_dependent_base, has_defaults, has_destructor;
-    bool has_moves;                   /* it or a part tells a move from a copy */
-    bool has_mutable;                 /* a field, at any depth */
+    bool has_dependent_base, has_defaults;
+    bool has_destructor;  /* it or a part declares one, which may turn out to do nothing */
+    bool has_own_cleanup; /* its own is not known to do nothing */
+    bool has_moves;       /* it or a part tells a move from a copy */
+    bool has_mutable;     /* a field, at any depth */
     bool is_trivial[CLT_NOT_SPECIAL]; /* it does nothing, or copies bytes */
 } clt_class;
 
@@ -337,6 +339,7 @@ clt_routine *clt_deduce_call(clt_parser *parser, clt_routine *pattern, const clt
                              clt_nodes arguments);
 clt_routine *clt_deduce_declared(clt_parser *parser, clt_routine *pattern, const clt_path *path,
                                  const clt_type *type);
+clt_routine *clt_deduce_conversion(clt_parser *parser, clt_routine *pattern, const clt_type *to);
 const clt_type *clt_deduce_auto(clt_parser *parser, const clt_type *declared, clt_node *value);
 /* For a call with `count` arguments. */
 bool clt_is_more_specialized(clt_parser *parser, const clt_routine *first,

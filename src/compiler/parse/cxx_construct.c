@@ -4,7 +4,17 @@
 
 void clt_refuse_destructor(clt_parser *parser, const clt_type *type) {
     const clt_class *class = clt_completed(clt_element_type(type));
-    if (class && class->has_destructor)
+    if (!class || !class->has_destructor)
+        return;
+    const clt_fields *members = &class->type->record->members;
+    clc_reader_charge(parser->tree->reader, parser->tree->place,
+                      class->bases.count + members->count, 0);
+    for (size_t i = 0; i < class->bases.count; i++)
+        if (class->bases.items[i]->is_empty)
+            clt_refuse_destructor(parser, class->bases.items[i]->type);
+    for (size_t i = 0; i < members->count; i++)
+        clt_refuse_destructor(parser, members->items[i].type);
+    if (class->has_own_cleanup)
         clt_refuse_cxx(parser, CLT_FORMAT(parser->tree, "an object of %s, which has a destructor,",
                                           clt_show(parser->tree, class->type)));
 }

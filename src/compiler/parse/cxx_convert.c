@@ -126,7 +126,8 @@ clt_routine *clt_scalar_conversion(clt_parser *parser, const clt_node *object) {
         clt_routine *conversion = conversions.items[i];
         const clt_type *result = clt_referent(conversion->type->of);
         const clt_fit fit = clt_object_fit(object, conversion);
-        if (result->record || conversion->specifiers.is_explicit || fit.rank == CLT_MISFIT)
+        if (conversion->template || result->record || conversion->specifiers.is_explicit ||
+            fit.rank == CLT_MISFIT)
             continue;
         if (best && !clt_identical(clt_referent(best->type->of), result) &&
             result->kind != CLT_POINTER)

@@ -169,6 +169,14 @@ clt_routine *clt_deduce_declared(clt_parser *parser, clt_routine *pattern, const
     return matches ? finish(&state, pattern) : NULL;
 }
 
+clt_routine *clt_deduce_conversion(clt_parser *parser, clt_routine *pattern, const clt_type *to) {
+    deduction state = start(parser, pattern->template->primary->parameters.count, NULL);
+    const clt_type *result = clt_without(parser->tree, clt_referent(pattern->type->of), CLT_CV);
+    return match(&state, result, clt_without(parser->tree, clt_referent(to), CLT_CV), true)
+               ? finish(&state, pattern)
+               : NULL;
+}
+
 static const clt_type *substitute(clt_parser *parser, const clt_type *pattern,
                                   const clt_type *type) {
     if (pattern->reference)

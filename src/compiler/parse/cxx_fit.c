@@ -114,6 +114,9 @@ static clt_fit through_conversion(clt_parser *parser, clt_node *object, const cl
     bool is_tied = false;
     for (size_t i = 0; i < conversions.count; i++) {
         clt_routine *conversion = conversions.items[i];
+        if (conversion->template &&
+            (conversion = clt_deduce_conversion(parser, conversion, to)) == NULL)
+            continue;
         const clt_fit own = clt_object_fit(object, conversion);
         clt_fit fit =
             clt_fit_of(parser, clt_example_of(parser, conversion->type->of), to, CLT_STANDARD);
@@ -122,6 +125,7 @@ static clt_fit through_conversion(clt_parser *parser, clt_node *object, const cl
             continue;
         int order = clt_compare_fits(own, best_object);
         order = order ? order : clt_compare_fits(fit, best);
+        order = order ? order : !best.through->pattern - !conversion->pattern;
         is_tied = order ? is_tied && order > 0 : true;
         if (order < 0) {
             fit.through = conversion;

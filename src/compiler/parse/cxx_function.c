@@ -205,10 +205,15 @@ static bool read_destructor(clt_parser *parser, clt_class *class) {
     class->is_plain = false;
     if (clt_accept(parser, "=")) {
         clt_take(parser);
+        class->has_own_cleanup = false;
         return false;
     }
     const bool has_body = clt_at(parser, "{");
-    class->has_destructor |= !has_body || !clc_is(parser->next + 1, "}");
+    const clc_token *inside = parser->next + has_body;
+    while (has_body && clc_is(inside, ";"))
+        inside++;
+    class->has_own_cleanup = !has_body || !clc_is(inside, "}");
+    class->has_destructor |= class->has_own_cleanup;
     if (has_body)
         skip_body(parser);
     return has_body;
@@ -235,8 +240,8 @@ bool clt_declare_routine(clt_parser *parser, clt_field field, const clt_specifie
         return false; /* it is built in */
     if (field.name == parser->cxx->destructor)
         return read_destructor(parser, scope->owner);
-    if (field.name == parser->cxx->conversion && (form || !scope->owner))
-        clt_refuse_cxx(parser, "a conversion that is a template, or in no class,");
+    if (field.name == parser->cxx->conversion && !scope->owner)
+        CLT_FAIL(parser->tree, "only a class has conversions");
     if (specifiers->is_friend || scope->kind == CLT_BLOCK_SCOPE)
         scope = clt_namespace_around(scope);
     clt_routine *routine = find_declared(parser, scope, field, specifiers, form);

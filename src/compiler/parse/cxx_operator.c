@@ -5,13 +5,20 @@ static bool may_overload(const clt_node *operand) {
     return operand && (operand->type->record || clt_class_of(operand->type, CLT_ENUM_CLASS));
 }
 
+static bool is_exact(clt_fit fit) {
+    return !fit.is_users && fit.rank == CLT_EXACT;
+}
+
 /* It is not if all that fits it is made from operands that C's operator could take. */
-static bool is_meant(clt_parser *parser, const clt_choice *choice) {
+static bool is_meant(clt_parser *parser, const clt_choice *choice, const char *sign) {
+    if (clc_has_word("== != < > <= >=", sign) && !choice->object->type->record &&
+        clt_identical(choice->object->type, choice->arguments.items[0]->type))
+        return is_exact(choice->fits[0]) && is_exact(choice->fits[1]);
     for (size_t i = 0; i <= choice->arguments.count; i++) {
         const clt_node *operand = i ? choice->arguments.items[i - 1] : choice->object;
         if (operand->type->record
                 ? !choice->fits[i].is_users || !clt_scalar_conversion(parser, operand)
-                : may_overload(operand) && !choice->fits[i].is_users && !choice->fits[i].rank)
+                : may_overload(operand) && is_exact(choice->fits[i]))
             return true;
     }
     return false;
@@ -32,7 +39,7 @@ static clt_node *overloaded(clt_parser *parser, const char *sign, clt_node *firs
     if (!clc_has_word("= [] ->", sign))
         clt_add_free_operators(parser, name, all, &choice.candidates);
     clt_choose_overload(parser, &choice);
-    if (!choice.best || !is_meant(parser, &choice))
+    if (!choice.best || !is_meant(parser, &choice, sign))
         return NULL;
     clt_routine *routine = clt_chosen(parser, &choice, name->text);
     if (routine->is_defaulted && routine->owner->is_trivial[CLT_COPY_ASSIGNMENT])

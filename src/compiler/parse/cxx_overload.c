@@ -154,7 +154,10 @@ clt_routine *clt_chosen(clt_parser *parser, const clt_choice *choice, const char
     if (choice->candidates.count == 1)
         CLT_FAIL(tree, "%s cannot be called with (%s)%s",
                  show_routine(tree, choice->candidates.items[0]), given, object);
-    CLT_FAIL(tree, "no overload of '%s' takes (%s)%s", name, given, object);
+    const bool constructs =
+        choice->candidates.count && choice->candidates.items[0]->name == parser->cxx->constructor;
+    CLT_FAIL(tree, "no %s of '%s' takes (%s)%s", constructs ? "constructor" : "overload", name,
+             given, object);
 }
 
 clt_routines clt_constructors_of(clt_parser *parser, const clt_type *type) {

@@ -1,8 +1,20 @@
 /* Names with qualifiers and template arguments, and the types that they name. */
 #include "compiler/parse/cxx.h"
 
+static const clt_type *read_decltype(clt_parser *parser);
+
+static bool at_decltype_scope(const clt_parser *parser) {
+    if (!clt_at(parser, "decltype") || !clc_is(parser->next + 1, "("))
+        return false;
+    const clc_token *token = parser->next + 2;
+    for (size_t depth = 1; depth && clc_kind(token) != CLC_TOKEN_END; token++)
+        depth = depth + clc_is(token, "(") - clc_is(token, ")");
+    return clc_is(token, "::");
+}
+
 bool clt_at_path(const clt_parser *parser) {
-    return clt_is_name(parser->next) || clt_at(parser, "::") || clt_at(parser, "operator");
+    return clt_is_name(parser->next) || at_decltype_scope(parser) || clt_at(parser, "::") ||
+           clt_at(parser, "operator");
 }
 
 /* After "operator". */
@@ -67,6 +79,12 @@ static const clt_type *builtin_type(clt_parser *parser, const clc_spelling *name
 static void read_step(clt_parser *parser, clt_scope *object, clt_path *path) {
     const bool is_said_template = clt_accept(parser, "template");
     *path = (clt_path){.qualifier = path->qualifier, .dependent = path->dependent};
+    if (!path->qualifier && at_decltype_scope(parser)) {
+        path->token = clt_take(parser);
+        path->name = path->token->spelling;
+        path->type = read_decltype(parser);
+        return;
+    }
     read_last_name(parser, path);
     clt_scope *scope = path->qualifier ? path->qualifier : object;
     if (!path->dependent)
@@ -123,7 +141,7 @@ static void descend(clt_parser *parser, clt_path *path) {
         path->qualifier = path->symbol->inner;
     } else {
         clt_refuse_path(parser, path,
-                        path->symbol ? "is no class or namespace" : "is not declared");
+                        path->symbol || type ? "is no class or namespace" : "is not declared");
     }
 }
 
@@ -195,9 +213,10 @@ static bool reads_as_type(clt_parser *parser) {
     const clt_keyword keyword = clt_keyword_of(parser->next);
     if (keyword == CLT_TYPE_KEYWORD) {
         clt_take(parser);
-    } else if (clt_at(parser, "typename") || clt_at(parser, "decltype")) {
+    } else if (clc_has_word("typename decltype", clc_spelled(parser->next)) &&
+               !at_decltype_scope(parser)) {
         clt_accept_cxx_type(parser);
-    } else if (clt_is_name(parser->next) || clt_at(parser, "::")) {
+    } else if (clt_at_path(parser) && !clt_at(parser, "operator")) {
         const clt_path path = clt_read_path(parser, NULL);
         const clt_template *template = template_of(path.symbol);
         if (!path.type)
@@ -246,15 +265,14 @@ static const clt_type *read_decltype(clt_parser *parser) {
     const clt_node *node = clt_read_unevaluated(parser, clt_read_expression);
     const bool is_name = clt_is_name(parser->last);
     clt_expect(parser, ")");
-    if (clt_accept(parser, "::"))
-        clt_refuse_cxx(parser, "'::' after decltype");
+
     return declared_type(parser, node, is_name);
 }
 
 const clt_type *clt_accept_cxx_type(clt_parser *parser) {
-    if (clt_accept(parser, "decltype"))
+    if (!at_decltype_scope(parser) && clt_accept(parser, "decltype"))
         return read_decltype(parser);
-    const bool is_said_type = clt_accept(parser, "typename");
+    const bool is_said_type = clt_at(parser, "decltype") || clt_accept(parser, "typename");
     if (!is_said_type && !clt_is_name(parser->next) && !clt_at(parser, "::"))
         return NULL;
     const clc_token *start = parser->next;
@@ -264,7 +282,7 @@ const clt_type *clt_accept_cxx_type(clt_parser *parser) {
         return clt_unknown_since(parser, start);
     if (is_said_type && !path.type)
         clt_refuse_path(parser, &path, "is not a type");
-    if (path.type && (is_said_type || !path.names_constructor))
+    if (path.type && (is_said_type || !path.names_constructor || clc_is(start - 1, "operator")))
         return path.type;
     parser->next = start;
     parser->last = last;

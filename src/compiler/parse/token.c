@@ -123,10 +123,18 @@ clc_spelling *clt_expect_name(clt_parser *parser) {
 }
 
 void clt_skip_bracketed(clt_parser *parser) {
-    for (size_t depth = 1; depth; clt_take(parser)) {
-        if (clc_kind(parser->next) == CLC_TOKEN_END)
+    const clc_token *opening = parser->last;
+    /* Between braces only braces count, so that a missing ")" is found where it is missing. */
+    size_t braces = clc_is(opening, "{");
+    size_t parentheses = !braces;
+    while (braces || parentheses) {
+        if (clc_kind(parser->next) == CLC_TOKEN_END && clc_is(opening, "{"))
+            CLT_FAIL(clt_blame(parser, opening), "this '{' is never closed");
+        if (clc_kind(parser->next) == CLC_TOKEN_END || (!braces && clt_at(parser, "}")))
             clt_expected(parser, "a closing bracket");
-        depth += clt_at(parser, "(") || clt_at(parser, "{");
-        depth -= clt_at(parser, ")") || clt_at(parser, "}");
+        const clc_token *token = clt_take(parser);
+        braces = braces + clc_is(token, "{") - clc_is(token, "}");
+        if (!braces && parentheses)
+            parentheses = parentheses + clc_is(token, "(") - clc_is(token, ")");
     }
 }
