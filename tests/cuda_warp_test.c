@@ -4,11 +4,9 @@
 static const struct {
     const char *part;
     int checks;
-} parts[] = {{"-DFUNCTIONS", 8 * 192},
-             {"-DBRANCHES", 2 * 192 + 4 * 11 + 64},
-             {"-DLOOPS", 3 * 192},
-             {"-DBARRIERS", 2 * 64},
-             {"-DGROUPS", 7 * 192 + 48}};
+} parts[] = {{"-DFUNCTIONS", 8 * 192}, {"-DBRANCHES", 2 * 192 + 4 * 11 + 64},
+             {"-DLOOPS", 4 * 192},     {"-DBARRIERS", 2 * 64},
+             {"-DTURNS", 192},         {"-DGROUPS", 7 * 192 + 48}};
 
 START_TEST(threads_that_part_still_meet) {
     if (is_rusticl()) {
@@ -53,10 +51,21 @@ START_TEST(what_cannot_meet_is_refused_at_its_line) {
 }
 END_TEST
 
+/* An outline's branches are gotos. */
+START_TEST(barriers_that_all_reach_stay_as_they_are) {
+    const char *const bodies[] = {"for (int i = 0; i < n; i++) cg::this_thread_block().sync();",
+                                  "for (int i = threadIdx.x; i < n; i++) __syncthreads();"};
+    CLCUDA_AUTO(program) program = built(program_of(bodies[_i]), NULL);
+    const char *printed = clcuda_program_compiled_source(program);
+    ck_assert_int_eq(strstr(printed, "goto u_") != NULL, _i);
+}
+END_TEST
+
 void add_cuda_warp_tests(Suite *suite) {
     TCase *tests = add_case(suite, "cuda warps");
     tcase_add_loop_test(tests, threads_that_part_still_meet, 0, (int)COUNT(parts));
-    if (!takes_cxx() && !is_real_gpu())
-        tcase_add_loop_test(tests, what_cannot_meet_is_refused_at_its_line, 0,
-                            (int)COUNT(refusals));
+    if (takes_cxx() || info->vendor == CLCUDA_VENDOR_NVIDIA)
+        return;
+    tcase_add_loop_test(tests, what_cannot_meet_is_refused_at_its_line, 0, (int)COUNT(refusals));
+    tcase_add_loop_test(tests, barriers_that_all_reach_stay_as_they_are, 0, 2);
 }

@@ -65,6 +65,13 @@ __global__ void test(int *out, int one) {
     }
     CHECK(round, warp ? 3 : 1);
     CHECK(sum, (64 * warp + 3) * (warp ? 2 : 1));
+    int left = warp + 2 * one;
+    while (left--) {
+        sum = __shfl_sync(ALL, id + left, 15);
+        if (warp != one)
+            break;
+    }
+    CHECK(sum, 32 * warp + 15 + (warp == 1 ? 0 : warp + 1));
 again:
     round += __shfl_sync(ALL, one, 0);
     if (round < 3 + warp)
@@ -86,6 +93,23 @@ __global__ void test(int *out, int one) {
     tile[id] = one;
     __syncthreads();
     CHECK(other + tile[63 - id], 64 - id);
+}
+#endif
+
+#ifdef TURNS
+// NVIDIA's and AMD's barriers count warps, wherever in the code those wait.
+__global__ void test(int *out, int one) {
+    __shared__ int tile[96];
+    const int id = threadIdx.x;
+    if (id < 32) {
+        tile[id] = id;
+        __syncthreads();
+        CHECK(tile[id + 32], -id - 32);
+    } else {
+        tile[id] = -id * one;
+        __syncthreads();
+        CHECK(tile[id % 32], id % 32);
+    }
 }
 #endif
 

@@ -48,6 +48,7 @@ typedef enum clt_step_kind {
 typedef struct clt_step {
     clt_step_kind kind;
     clt_node *node;
+    clc_place place;
     clt_variable *result; /* of a meeting, or NULL */
     clt_spot *spot;
     size_t loop; /* the position of the innermost one around it, or 0 */
@@ -56,6 +57,7 @@ typedef struct clt_step {
     bool is_varying;      /* a plain step that only the active take, and whose jumps make idle */
     bool is_polled;       /* a loop that is left by such a jump */
     bool is_counted;      /* a loop that ends whatever the data are */
+    bool takes_turns;     /* the test of an "if" whose branches share their __syncthreads */
     bool chooses_barrier; /* the test of an "if" with __syncthreads in several branches */
 } clt_step;
 

@@ -61,25 +61,24 @@ static bool takes_lock(const clt_meetings *all, const clt_node *statement) {
 }
 
 /* From a loop that waits for a lock to the next exchange, a work-item must not wait for others. */
-static clt_node *visit(clt_meetings *all, clt_node *node, bool may_lock) {
+static void visit(clt_meetings *all, clt_node **place, bool may_lock) {
+    clt_node *node = *place;
+    if (!node)
+        return;
     bool is_locked = false;
     for (size_t i = 0; i < node->count; i++) {
-        clt_node *operand = node->operands[i];
-        if (!operand)
-            continue;
-        if (is_locked) {
-            is_locked = !(clt_facts_of(all, operand) & CLT_SWAPS) || takes_lock(all, operand);
-            continue;
-        }
-        is_locked = may_lock && node->kind == CLT_BLOCK && takes_lock(all, operand);
-        node->operands[i] = visit(all, operand, may_lock);
+        const bool locks =
+            may_lock && node->kind == CLT_BLOCK && takes_lock(all, node->operands[i]);
+        if (!is_locked)
+            visit(all, &node->operands[i], may_lock);
+        is_locked = locks || (is_locked && !(clt_facts_of(all, node->operands[i]) & CLT_SWAPS));
     }
     all->tree->place = node->place;
-    return access_in_step(all->tree, node);
+    *place = access_in_step(all->tree, node);
 }
 
 void clt_keep_lockstep(clt_meetings *all, clt_function *function) {
     all->tree->function = function;
-    visit(all, function->body, clt_facts_of(all, function->body) & CLT_SPINS);
+    visit(all, &function->body, clt_facts_of(all, function->body) & CLT_SPINS);
     all->tree->function = NULL;
 }

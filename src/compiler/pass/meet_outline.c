@@ -36,6 +36,7 @@ static void mark(const layout *work, clt_node *node) {
 
 static size_t add_step(layout *work, clt_step step) {
     step.loop = work->loop;
+    step.place = step.node ? step.node->place : work->tree->place;
     CLC_PUSH(work->tree->reader, work->outline->steps, step);
     return work->outline->steps.count - 1;
 }
@@ -326,7 +327,8 @@ static void add_branches_in_turn(layout *work, const clt_node *node) {
     for (size_t next[2] = {0};;) {
         clt_spot *otherwise = clt_new_spot(tree);
         clt_spot *end = clt_new_spot(tree);
-        add_jump_unless(work, value_in(tree, is_first), otherwise);
+        const size_t test = add_jump_unless(work, value_in(tree, is_first), otherwise);
+        work->outline->steps.items[test].takes_turns = true;
         add_piece(work, node->operands[1], &next[0]);
         add_plain(work, clt_jump_to(tree, end));
         add_spot(work, otherwise);
@@ -366,7 +368,7 @@ static void add_if(layout *work, const clt_node *node) {
 }
 
 static void add_case(layout *work, clt_node *node) {
-    if (work->loop != work->loop_of_cases)
+    if (!work->cases || work->loop != work->loop_of_cases)
         clt_refuse_jump_in(work->tree, node);
     clt_spot *spot = clt_new_spot(work->tree);
     clt_node *jump = clt_jump_to(work->tree, spot);

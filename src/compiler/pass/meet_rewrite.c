@@ -57,7 +57,7 @@ static clt_node *for_the_active(const writer *work, size_t *position) {
     for (; work->steps[*position].is_varying; ++*position) {
         const clt_step *step = &work->steps[*position];
         if (step->chooses_barrier)
-            clc_reader_remark(tree->reader, step->node->place, CLC_ADVICE,
+            clc_reader_remark(tree->reader, step->place, CLC_ADVICE,
                               "if threads of one block take different branches here, those of the "
                               "first pass all its __syncthreads() before the others start");
         clt_node *statement = wait_for_spots(work, step->node, skip);
@@ -193,8 +193,7 @@ static clt_node *spot_at(const writer *work, clt_spot *spot) {
 static clt_node *next_statement(const writer *work, size_t *position) {
     const size_t start = *position;
     const clt_step *step = &work->steps[start];
-    if (step->node)
-        work->tree->place = step->node->place;
+    work->tree->place = step->place;
     if (step->is_varying)
         return for_the_active(work, position);
     *position = step->kind == CLT_LOOP_STEP ? step->spot->position : start + 1;
@@ -225,6 +224,7 @@ static bool needs_rewriting(const clt_meetings *all, const clt_outline *outline)
         !function->is_library && clt_facts_of_function(all, function)->facts & CLT_MEETS_WARP;
     for (size_t i = 0; i < outline->steps.count; i++) {
         const clt_step *step = &outline->steps.items[i];
+        needs |= step->takes_turns && step->is_varying;
         if (step->kind != CLT_MEETING_STEP)
             continue;
         const clt_outline *callee = callee_of(all, step);
