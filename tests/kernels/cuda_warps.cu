@@ -101,10 +101,10 @@ __global__ void test(int *out, int one) {
 __global__ void test(int *out, int one) {
     __shared__ int tile[96];
     const int id = threadIdx.x;
-    if (id < 32) {
+    if (id < 64) {
         tile[id] = id;
         __syncthreads();
-        CHECK(tile[id + 32], -id - 32);
+        CHECK(tile[id / 2 + 64], -id / 2 - 64);
     } else {
         tile[id] = -id * one;
         __syncthreads();

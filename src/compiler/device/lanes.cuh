@@ -173,7 +173,7 @@ CL_FUNCTION ulong cl___clcuda_match_byte(uint byte) { // the lanes that have the
 // For CUDA C, whose warps have 32 lanes: each half of a wider wave is one.
 CL_FUNCTION uint cl___clcuda_warp_shuffle(uint mask, uint word, uint lane) {
 #ifdef __HIPCC_RTC__
-    return __shfl(word, lane, 32);
+    return __shfl(word, (__lane_id() & 32) | lane);
 #else
     return __shfl_sync(mask, word, lane);
 #endif

@@ -106,9 +106,10 @@ def host_options(options: list[str], sanitizers: str, lanes: str) -> list[str]:
     return result
 
 
-def optimisation(source: str) -> list[str]:
+def optimisation(source: str, lanes: str) -> list[str]:
     """device/branches.hpp needs code that is laid out as its source is."""
-    if "__activemask" in source:
+    halves_part = lanes == "64" and "cl___clcuda_warp_" in source
+    if "__activemask" in source or halves_part:
         return ["-O0", "-fno-omit-frame-pointer", "-DEXECUTOR_FOLLOWS_BRANCHES"]
     return ["-O1"]
 
@@ -135,7 +136,7 @@ def main() -> int:
         write_source(f"{folder}/module.cpp", for_host(source) + exports(ptx))
         command = [
             compiler,
-            *optimisation(source),
+            *optimisation(source, lanes),
             *(["-DEXECUTOR_IS_CUDA_C"] if CUDA_C_ENTRY.search(ptx) else []),
             *("-march=native", "-fno-strict-aliasing", "-fno-exceptions", "-fno-rtti"),
             *("-w", "-Wno-c++11-narrowing", "-fbracket-depth=4096", "-nostdinc"),

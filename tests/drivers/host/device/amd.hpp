@@ -31,6 +31,9 @@ class half_number {
 
 #define _Float16 executor::half_number
 
+inline unsigned __lane_id() {
+    return executor::self->lane;
+}
 inline unsigned __shfl(unsigned word, unsigned from) {
     return executor::shuffle(executor::wave(), word, from);
 }
