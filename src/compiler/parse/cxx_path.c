@@ -115,6 +115,8 @@ void clt_refuse_path(clt_parser *parser, const clt_path *path, const char *compl
     const char *prefix = path->qualifier ? path->qualifier->prefix : "";
     if (!path->symbol && (strcmp(name, "std") == 0 || clc_starts_with(prefix, "std::")))
         clt_refuse_cxx(parser, CLT_FORMAT(tree, "'%s%s', of the standard library,", prefix, name));
+    if (!path->symbol && strcmp(prefix, "cooperative_groups::") == 0)
+        clt_refuse_cxx(parser, CLT_FORMAT(tree, "'%s%s'", prefix, name));
     const char *left_out = path->symbol || *prefix ? NULL : parser->job->left_out(name);
     if (left_out)
         clt_refuse_cxx(parser, CLT_FORMAT(tree, "'%s', which is %s,", name, left_out));
