@@ -96,6 +96,21 @@ __global__ void test(int *out, int one) {
 }
 #endif
 
+#ifdef KEPT
+// Left to itself, PoCL 7.1 reads `other` again after the barriers.
+__global__ void test(int *out, int one) {
+    __shared__ int tile[96];
+    const unsigned id = threadIdx.x;
+    tile[id] = id;
+    __syncthreads();
+    const int other = tile[id ^ 1];
+    __syncthreads();
+    tile[id] = one;
+    __syncthreads();
+    CHECK(other + tile[id ^ 2], (id ^ 1) + 1);
+}
+#endif
+
 #ifdef TURNS
 // NVIDIA's and AMD's barriers count warps, wherever in the code those wait.
 __global__ void test(int *out, int one) {
