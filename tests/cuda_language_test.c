@@ -8,7 +8,7 @@ START_TEST(the_subset_means_what_cxx_does) {
         int checks;
     } kernels[] = {{"values", 13}, {"references", 7}, {"overloads", 10}, {"classes", 15},
                    {"bases", 5},   {"templates", 13}, {"constants", 4},  {"syntax", 8},
-                   {"objects", 6}, {"conversions", 3}};
+                   {"objects", 6}, {"conversions", 4}};
     CLCUDA_AUTO(program)
     program = built(clcuda_program_create(context, kernel_cuda_language_cu),
                     OPTIONS("-std=c++17", _i ? "-clcuda-check" : NULL));

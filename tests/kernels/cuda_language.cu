@@ -475,7 +475,11 @@ D Tidy::~Tidy() {}
 enum Rung { LOW, HIGH };
 D bool operator<(Rung, float) { return false; }
 
+__device__ const int ceiling = 2, floor_level = 1;
+D const int &bound(bool is_upper) { return is_upper ? ceiling : floor_level; }
+
 TEST(conversions) {
+    CHECK(bound(one) == 2 && &bound(!one) == &floor_level);
     const Window<const int> window = Window<int>{&one};
     const Wrapped<float> real = {2.5f};
     const Wrapped<int> whole = real;

@@ -402,6 +402,11 @@ clt_node *clt_declare_cxx_variable(clt_parser *parser, clt_scope *scope, clt_fie
 
 /* ---- cxx_object.c ---- */
 
+/* If so, a copy of a constant must not stand for it, since the reference could outlive the copy. */
+static inline bool clt_returns_reference(const clt_parser *parser) {
+    return parser->tree->function->entity.type->of->reference;
+}
+
 clt_node *clt_as_generic(clt_parser *parser, clt_node *pointer);
 clt_node *clt_address_of(clt_parser *parser, clt_node *object);
 /* What a value of a reference's type stands for; any other node as it is. */

@@ -126,6 +126,14 @@ clt_node *clt_cxx_binary(clt_parser *parser, clt_operator op, clt_node *left, cl
                      left->type, (clt_is_shift(op) ? left : right)->type);
 }
 
+/* A constant is otherwise read as a literal. */
+static clt_node *read_arm(clt_parser *parser, clt_node *arm, bool stays_object) {
+    clt_node *value = clt_value_of(parser, arm);
+    return stays_object && !value->count
+               ? CLT_NODE(parser->tree, CLT_LOAD, clt_decayed(parser, arm->type), arm)
+               : value;
+}
+
 clt_node *clt_cxx_choice(clt_parser *parser, clt_node *test, clt_node *yes, clt_node *no) {
     test = clt_condition(parser, test);
     if ((yes->type->record || no->type->record) && yes->type->record != no->type->record) {
@@ -145,8 +153,9 @@ clt_node *clt_cxx_choice(clt_parser *parser, clt_node *test, clt_node *yes, clt_
         yes = clt_coerce(parser, yes, type, "'?:'");
         no = clt_coerce(parser, no, type, "'?:'");
     }
-    yes = clt_value_of(parser, yes);
-    no = clt_value_of(parser, no);
+    const bool is_object = yes->is_lvalue && no->is_lvalue && clt_returns_reference(parser);
+    yes = read_arm(parser, yes, is_object);
+    no = read_arm(parser, no, is_object);
     if (clt_identical(yes->type, no->type))
         return clt_choose(parser->tree, test, yes, no);
     if (yes->type->kind == CLT_POINTER && no->type->kind == CLT_POINTER &&

@@ -193,7 +193,8 @@ static clt_node *pass(clt_parser *parser, const clt_routine *routine, size_t ind
     /* A copy of a constant can be mixed with other arguments, where __constant memory cannot. */
     if (job.type->reference && (job.type->of->qualifiers & CLT_CV) == CLT_CONST &&
         value->kind == CLT_VARIABLE && clt_is_arithmetic(value->type->kind) &&
-        (value->type->qualifiers & CLT_CONSTANT))
+        (value->type->qualifiers & CLT_CONSTANT) &&
+        !(routine->type->of->reference && clt_returns_reference(parser)))
         value = clt_value_of(parser, value);
     return clt_coerce(parser, value, job.type, "a call");
 }
