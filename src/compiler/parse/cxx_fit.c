@@ -125,7 +125,7 @@ static clt_fit through_conversion(clt_parser *parser, clt_node *object, const cl
             continue;
         int order = clt_compare_fits(own, best_object);
         order = order ? order : clt_compare_fits(fit, best);
-        order = order ? order : !best.through->pattern - !conversion->pattern;
+        order = order || !best.through ? order : !best.through->pattern - !conversion->pattern;
         is_tied = order ? is_tied && order > 0 : true;
         if (order < 0) {
             fit.through = conversion;

@@ -103,7 +103,8 @@ clt_routine *clt_add_routine(clt_parser *parser, clt_scope *scope, clc_spelling 
                              const clt_type *type, const clt_specifiers *specifiers) {
     clt_tree *tree = parser->tree;
     clt_class *owner = scope->owner;
-    const char *own_name = name == parser->cxx->constructor && owner->name ? owner->name->text
+    const char *own_name = owner && owner->name && name == parser->cxx->constructor
+                               ? owner->name->text
                            : name == parser->cxx->conversion
                                ? CLT_FORMAT(tree, "operator %s", clt_show(tree, type->of))
                                : name->text;
@@ -200,8 +201,7 @@ static bool read_definition(clt_parser *parser, clt_routine *routine, clt_field 
 
 /* Nothing runs at the end of an object's life, so cxx_construct.c refuses one that needs it. */
 static bool read_destructor(clt_parser *parser, clt_class *class) {
-    if (!class)
-        CLT_FAIL(parser->tree, "only a class has a destructor");
+
     class->is_plain = false;
     if (clt_accept(parser, "=")) {
         clt_take(parser);
@@ -228,6 +228,11 @@ static bool is_mere_friend(const clt_parser *parser, const clt_specifiers *speci
            (form || class->origin || (path && (path->qualifier || path->arguments_at)));
 }
 
+static bool needs_object(const clt_parser *parser, const clc_spelling *name) {
+    return name == parser->cxx->constructor || name == parser->cxx->destructor ||
+           name == parser->cxx->conversion || strcmp(name->text, "operator=") == 0;
+}
+
 bool clt_declare_routine(clt_parser *parser, clt_field field, const clt_specifiers *specifiers,
                          const clt_form *form) {
     const clt_path *path = specifiers->attributes.path;
@@ -238,10 +243,11 @@ bool clt_declare_routine(clt_parser *parser, clt_field field, const clt_specifie
     if (specifiers->attributes.is_variadic && !scope->owner && !at_body(parser) &&
         strcmp(field.name->text, "printf") == 0)
         return false; /* it is built in */
+    if (needs_object(parser, field.name) &&
+        (!scope->owner || specifiers->is_static || specifiers->is_friend))
+        CLT_FAIL(parser->tree, "this can only be a method, and not static");
     if (field.name == parser->cxx->destructor)
         return read_destructor(parser, scope->owner);
-    if (field.name == parser->cxx->conversion && !scope->owner)
-        CLT_FAIL(parser->tree, "only a class has conversions");
     if (specifiers->is_friend || scope->kind == CLT_BLOCK_SCOPE)
         scope = clt_namespace_around(scope);
     clt_routine *routine = find_declared(parser, scope, field, specifiers, form);

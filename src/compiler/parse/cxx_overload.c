@@ -17,8 +17,10 @@ static const clc_token *default_of(const clt_routine *routine, size_t index) {
 
 static bool takes_count(const clt_routine *routine, size_t count) {
     const size_t most = routine->type->parameters.count;
-    return count > most ? routine->specifiers.attributes.is_variadic
-                        : count == most || default_of(routine, count);
+    for (size_t i = count; i < most; i++)
+        if (!default_of(routine, i))
+            return false;
+    return count <= most || routine->specifiers.attributes.is_variadic;
 }
 
 /* `operands` are the object and the arguments. */

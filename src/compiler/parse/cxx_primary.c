@@ -112,12 +112,12 @@ static clt_node *read_call(clt_parser *parser, const clt_path *path) {
     const clt_symbol *symbol = path->symbol;
     clt_choice choice = {clt_overloads_of(parser, path->qualifier, path->name), .path = path};
     choice.arguments = read_call_arguments(parser, path);
-    if (symbol && symbol->scope->owner)
-        choice.object = implied_object(parser, symbol);
-    else if (!path->qualifier)
+    const clt_class *owner = symbol ? symbol->scope->owner : NULL;
+    clt_node *object = owner ? implied_object(parser, symbol) : NULL;
+    if (object && clt_derives_from(object->type, owner->type))
+        choice.object = object;
+    if (!owner && !path->qualifier)
         clt_add_associated(parser, path->name, choice.arguments, &choice.candidates);
-    if (choice.object && !clt_derives_from(choice.object->type, symbol->scope->owner->type))
-        choice.object = NULL;
     if (choice.candidates.count)
         return call_chosen(parser, &choice, path->name->text);
     if (!builtin_name(path))
