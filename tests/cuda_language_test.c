@@ -99,6 +99,7 @@ static const bad_source mistakes[] = {
     {"struct S { __device__ S(int); };", "S s;", "source:3:", "no constructor of 'S' takes ()"},
     {"struct S { static S() {} };", "S s;", "source:1:", "can only be a method"},
     {"__device__ int f(int a = 1, int b);", "f();", "source:3:", "cannot be called with ()"},
+    {"struct S { operator int(int); };", "*out = S();", "source:1:", "takes no parameters"},
     {"", "*out = (n + 1;", "source:3:14", "expected ')'"},
     {"__device__ void f() {", "", "source:1:21", "never closed"},
     {"", "int2 v = {1, 2, 3};", "source:3:", "too many initialisers"},

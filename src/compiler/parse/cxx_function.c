@@ -246,6 +246,8 @@ bool clt_declare_routine(clt_parser *parser, clt_field field, const clt_specifie
     if (needs_object(parser, field.name) &&
         (!scope->owner || specifiers->is_static || specifiers->is_friend))
         CLT_FAIL(parser->tree, "this can only be a method, and not static");
+    if (field.name == parser->cxx->conversion && field.type->parameters.count)
+        CLT_FAIL(parser->tree, "a conversion takes no parameters");
     if (field.name == parser->cxx->destructor)
         return read_destructor(parser, scope->owner);
     if (specifiers->is_friend || scope->kind == CLT_BLOCK_SCOPE)
