@@ -441,7 +441,9 @@ CLCUDA_API clcuda_status clcuda_buffer_copy_2d_async(clcuda_buffer *from, clcuda
 CLCUDA_API clcuda_host_buffer *clcuda_host_buffer_create(clcuda_context *context, size_t bytes);
 /* The caller's own memory, page-locked until the last release, which waits for the context's work
  * so far. The memory must be writable and outlive that, and may not overlap another host buffer of
- * the back end. A transfer lies wholly inside it or wholly outside. */
+ * the back end. A transfer lies wholly inside it or wholly outside. One that is behind a host event
+ * with no signal yet is not waited for, and keeps the memory locked; in a host call, so does any
+ * that is held on the host. */
 CLCUDA_API clcuda_host_buffer *clcuda_host_buffer_wrap(clcuda_context *context, void *host,
                                                        size_t bytes);
 CLCUDA_API clcuda_host_buffer *clcuda_host_buffer_retain(clcuda_host_buffer *buffer);

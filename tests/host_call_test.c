@@ -107,6 +107,57 @@ START_TEST(the_last_release_waits_for_host_calls) {
 }
 END_TEST
 
+START_TEST(wrapped_host_memory_is_the_callers_again_after_its_release) {
+    static _Alignas(4096) int memory[1024];
+    CLCUDA_AUTO(buffer) buffer = clcuda_buffer_create_from_host(context, 4, 0, &(int){5});
+    clcuda_host_buffer *locked = clcuda_host_buffer_wrap(context, memory, sizeof memory);
+    memory[0] = memory[1] = 0;
+    clcuda_queue_call(queue, double_slowly, &memory[1], NULL);
+    EXPECT_OK(clcuda_buffer_read_async(buffer, queue, 0, 4, memory, NULL));
+    clcuda_host_buffer_release(locked);
+    ck_assert_int_eq(memory[0], 5);
+    CLCUDA_AUTO(host_buffer) again = clcuda_host_buffer_wrap(context, memory, sizeof memory);
+    ck_assert_ptr_nonnull(again);
+}
+END_TEST
+
+START_TEST(the_release_of_a_borrowed_buffer_waits_for_held_commands) {
+    int value = 1;
+    CLCUDA_AUTO(kernel) mix_in = open_mix_in();
+    CLCUDA_AUTO(queue) other = clcuda_queue_create(context, 0);
+    CLCUDA_AUTO(buffer) ones = clcuda_buffer_create_from_host(context, 4, 0, "\1\1\1\1");
+    CLCUDA_AUTO(buffer) own = zeros(4);
+    clcuda_buffer *lent = clcuda_buffer_wrap(context, clcuda_buffer_native(own, NULL), 4, 0);
+    clcuda_buffer *view = clcuda_buffer_create_view(lent, 0, 2);
+    EXPECT_OK(clcuda_queue_finish(queue));
+    clcuda_queue_call(other, double_slowly, &value, NULL);
+    EXPECT_OK(_i ? CLCUDA_LAUNCH(mix_in, other, MIX_RANGE, view, ones, 2, 'a' - 1)
+                 : clcuda_buffer_fill_async(view, other, 0, 2, "a", 1, NULL));
+    clcuda_buffer_release(_i ? view : lent);
+    clcuda_buffer_release(_i ? lent : view);
+    ck_assert_int_eq(value, 2);
+    EXPECT_BYTES(own, "aa", 2);
+}
+END_TEST
+
+START_TEST(the_release_of_a_borrowed_event_or_queue_waits_for_held_commands) {
+    int value = 1;
+    CLCUDA_AUTO(queue) owner = clcuda_queue_create(context, 0);
+    CLCUDA_AUTO(event) marker = NULL;
+    clcuda_queue_marker(owner, &marker);
+    clcuda_event *event = clcuda_event_wrap(context, clcuda_event_native(marker), 0);
+    clcuda_queue *on = _i ? clcuda_queue_wrap(context, clcuda_queue_native(owner), 0)
+                          : clcuda_queue_create(context, 0);
+    CLCUDA_AUTO(event) gate = close_gate(on);
+    clcuda_queue_call(on, double_slowly, &value, NULL);
+    EXPECT_OK(clcuda_queue_wait(on, _i ? marker : event));
+    clcuda_event_signal(gate);
+    clcuda_queue_release(on);
+    clcuda_event_release(event);
+    ck_assert_int_eq(value, 2);
+}
+END_TEST
+
 /* ---- Host events ---- */
 
 /* On CUDA, freeing memory and a kernel's first launch may wait for every stream. */
@@ -282,6 +333,10 @@ void add_host_call_tests(Suite *suite) {
     tcase_add_test(tests, a_host_call_comes_between_its_neighbours);
     tcase_add_test(tests, a_host_call_may_use_the_library_but_not_wait_for_itself);
     tcase_add_loop_test(tests, the_last_release_waits_for_host_calls, 0, 2);
+    tcase_add_test(tests, wrapped_host_memory_is_the_callers_again_after_its_release);
+    tcase_add_loop_test(tests, the_release_of_a_borrowed_buffer_waits_for_held_commands, 0, 2);
+    tcase_add_loop_test(tests, the_release_of_a_borrowed_event_or_queue_waits_for_held_commands, 0,
+                        2);
     tcase_add_test(tests, a_host_event_holds_up_its_queue_and_nothing_else);
     if (info->max_image_2d[0] && !is_rusticl())
         tcase_add_test(tests, an_images_transfers_are_held_too);

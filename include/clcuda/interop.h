@@ -62,7 +62,9 @@ CLCUDA_API void *clcuda_graph_native(clcuda_graph *graph);
 /* With this flag a wrap that succeeds takes the object over, and destroys it in the end; on OpenCL
  * it takes one reference. Without it the object is borrowed: keep it alive until our handle's last
  * reference is gone. Children hold references, and so do graphs, stored arguments and exported
- * tensors. That last release waits for our work so far on each queue that has used the object. */
+ * tensors. That last release waits for our work so far on each queue that has used the object.
+ * It cannot wait for commands behind a host event that has no signal yet, nor, in a host call, for
+ * any that are held on the host: keep the object until those are complete. */
 #define CLCUDA_WRAP_OWNED 0x10000U
 
 CLCUDA_API clcuda_device *clcuda_device_wrap(clcuda_backend backend, intptr_t native);

@@ -171,6 +171,15 @@ void clc_backlogs_settle(const clcuda_context *context) {
     clc_unlock(&lock);
 }
 
+void clc_backlogs_await_sole(const clc_references *references) {
+    if (served || atomic_load(references) == 1)
+        return;
+    clc_lock(&lock);
+    while (atomic_load(references) > 1 && is_any_advancing(NULL))
+        clc_condition_wait(&progress, &lock);
+    clc_unlock(&lock);
+}
+
 /* So that no task is inside a driver when that is torn down. */
 static void settle_at_exit(void) {
     static atomic_flag has_run = ATOMIC_FLAG_INIT;

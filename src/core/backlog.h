@@ -48,6 +48,8 @@ clcuda_status clc_backlog_report(const clcuda_queue *queue); /* only the second 
 /* These wait likewise, but not for a host event. False if that has left tasks behind. */
 bool clc_backlog_settle(const clcuda_queue *queue);
 void clc_backlogs_settle(const clcuda_context *context);
+/* And this until the caller's reference to something that was lent is the only one. */
+void clc_backlogs_await_sole(const clc_references *references);
 void clc_backlog_close(clcuda_queue *queue);
 
 /* Waits until the event is no longer pending. */

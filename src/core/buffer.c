@@ -1,4 +1,4 @@
-#include "core/handles.h"
+#include "core/backlog.h"
 
 #include <stdlib.h>
 
@@ -26,6 +26,7 @@ clcuda_status clc_buffer_adopt(clcuda_context *context, clc_block *block, size_t
         return CLC_NO_MEMORY();
     *buffer = (clcuda_buffer){
         .references = 1,
+        .handles = 1,
         .context = clc_context_hold(context),
         .root = buffer,
         .shown_root = buffer,
@@ -125,6 +126,7 @@ clcuda_status clc_buffer_create_view(clcuda_buffer *parent, size_t offset, size_
         return CLC_NO_MEMORY();
     *view = (clcuda_buffer){
         .references = 1,
+        .handles = 1,
         .context = context,
         .root = parent->root,
         .shown_root = parent->shown_root,
@@ -168,20 +170,30 @@ clcuda_buffer *clcuda_buffer_create_view(clcuda_buffer *buffer, size_t offset, s
     return view;
 }
 
-clcuda_buffer *clcuda_buffer_retain(clcuda_buffer *buffer) {
+clcuda_buffer *clc_buffer_hold(clcuda_buffer *buffer) {
     if (buffer)
         clc_retain(&buffer->references);
     return buffer;
 }
 
-void clcuda_buffer_release(clcuda_buffer *buffer) {
+clcuda_buffer *clcuda_buffer_retain(clcuda_buffer *buffer) {
+    if (buffer)
+        clc_retain(&buffer->handles);
+    return clc_buffer_hold(buffer);
+}
+
+static clcuda_buffer *parent_of(const clcuda_buffer *view) {
+    return view->shown_root == view ? view->root : view->shown_root;
+}
+
+void clc_buffer_drop(clcuda_buffer *buffer) {
     if (!buffer || !clc_drop(&buffer->references))
         return;
     clcuda_context *context = buffer->context;
     if (buffer->root != buffer) {
         if (buffer->argument)
             context->backend->view_destroy(buffer->argument);
-        clcuda_buffer_release(buffer->shown_root == buffer ? buffer->root : buffer->shown_root);
+        clc_buffer_drop(parent_of(buffer));
     } else {
         clc_block *block = buffer->block;
         if (buffer->mappings.first)
@@ -191,6 +203,22 @@ void clcuda_buffer_release(clcuda_buffer *buffer) {
         clc_context_drop(context);
     }
     free(buffer);
+}
+
+/* True if that was the last handle to the root too. */
+static bool give_up_handle(clcuda_buffer *buffer) {
+    return clc_drop(&buffer->handles) &&
+           (buffer->root == buffer || give_up_handle(parent_of(buffer)));
+}
+
+void clcuda_buffer_release(clcuda_buffer *buffer) {
+    clcuda_buffer *lent = NULL;
+    if (buffer && give_up_handle(buffer) && buffer->block && buffer->block->is_lent)
+        lent = clc_buffer_hold(buffer->root);
+    clc_buffer_drop(buffer);
+    if (lent)
+        clc_backlogs_await_sole(&lent->references);
+    clc_buffer_drop(lent);
 }
 
 clcuda_context *clcuda_buffer_context(clcuda_buffer *buffer) {

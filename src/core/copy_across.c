@@ -33,8 +33,8 @@ static clcuda_status run(clc_task *task, clcuda_queue *queue, clcuda_event **eve
 }
 
 static void drop(clc_task *task) {
-    clcuda_buffer_release(((crossing *)task)->from.buffer);
-    clcuda_buffer_release(((crossing *)task)->to.buffer);
+    clc_buffer_drop(((crossing *)task)->from.buffer);
+    clc_buffer_drop(((crossing *)task)->to.buffer);
 }
 
 static clcuda_status copy_through_host(const crossing *c, clcuda_event *ready,
@@ -44,8 +44,8 @@ static clcuda_status copy_through_host(const crossing *c, clcuda_event *ready,
         return CLC_NO_MEMORY();
     *held = *c;
     held->task = (clc_task){run, drop, .awaited = ready};
-    clcuda_buffer_retain(c->from.buffer);
-    clcuda_buffer_retain(c->to.buffer);
+    clc_buffer_hold(c->from.buffer);
+    clc_buffer_hold(c->to.buffer);
     const clcuda_status status =
         clc_queue_add_task(c->to.queue, &held->task, "a copy across contexts", done);
     if (status) {

@@ -28,16 +28,19 @@ void clc_event_drop(clcuda_event *event) {
 }
 
 clcuda_event *clcuda_event_retain(clcuda_event *event) {
-    if (event && event->is_host)
+    if (event && !event->queue)
         clc_retain(&event->handles);
     return clc_event_hold(event);
 }
 
 void clcuda_event_release(clcuda_event *event) {
     clcuda_context *left = NULL;
-    if (event && event->is_host && clc_drop(&event->handles)) {
+    const bool is_last = event && !event->queue && clc_drop(&event->handles);
+    if (is_last && event->is_host) {
         (void)clc_event_end_pending(event);
         left = event->context;
+    } else if (is_last && event->is_borrowed) {
+        clc_backlogs_await_sole(&event->references);
     }
     clc_event_drop(event);
     clcuda_context_release(left);

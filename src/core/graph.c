@@ -19,9 +19,9 @@ static clcuda_status keep(clcuda_graph *graph, clc_kept_kind kind, void *handle)
     graph->kept = items;
     items[graph->kept_count++] = (clc_kept){kind, handle};
     if (kind == CLC_KEPT_BUFFER)
-        clcuda_buffer_retain(handle);
+        (graph->is_for_once ? clc_buffer_hold : clcuda_buffer_retain)(handle);
     else if (kind == CLC_KEPT_HOST_BUFFER)
-        clcuda_host_buffer_retain(handle);
+        (graph->is_for_once ? clc_host_buffer_hold : clcuda_host_buffer_retain)(handle);
     else if (kind == CLC_KEPT_IMAGE)
         clcuda_image_retain(handle);
     else
@@ -31,7 +31,7 @@ static clcuda_status keep(clcuda_graph *graph, clc_kept_kind kind, void *handle)
 
 /* Each replay reads or writes the host memory anew, so the graph must be able to keep it. */
 static clcuda_status keep_host(clcuda_graph *graph, const char *start, size_t bytes) {
-    CLCUDA_AUTO(host_buffer) owner = clc_host_buffer_find(graph->context, start, bytes);
+    clcuda_host_buffer *owner = clc_host_buffer_find(graph->context, start, bytes);
     if (!owner && graph->is_for_once)
         return CLCUDA_OK;
     if (!owner)
@@ -39,7 +39,9 @@ static clcuda_status keep_host(clcuda_graph *graph, const char *start, size_t by
                         "a transfer can be recorded only if its %zu bytes of host memory lie in a "
                         "clcuda_host_buffer of this context",
                         bytes);
-    return keep(graph, CLC_KEPT_HOST_BUFFER, owner);
+    const clcuda_status status = keep(graph, CLC_KEPT_HOST_BUFFER, owner);
+    clc_host_buffer_drop(owner);
+    return status;
 }
 
 /* Replaces `*data` with a copy. */
@@ -301,9 +303,9 @@ void clcuda_graph_release(clcuda_graph *graph) {
     clc_graph_drop_arguments(graph);
     for (const clc_kept *k = graph->kept; k && k < graph->kept + graph->kept_count; k++) {
         if (k->kind == CLC_KEPT_BUFFER)
-            clcuda_buffer_release(k->handle);
+            (graph->is_for_once ? clc_buffer_drop : clcuda_buffer_release)(k->handle);
         else if (k->kind == CLC_KEPT_HOST_BUFFER)
-            clcuda_host_buffer_release(k->handle);
+            (graph->is_for_once ? clc_host_buffer_drop : clcuda_host_buffer_release)(k->handle);
         else if (k->kind == CLC_KEPT_IMAGE)
             clcuda_image_release(k->handle);
         else

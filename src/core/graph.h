@@ -50,7 +50,8 @@ struct clcuda_graph {
     size_t scratch_count;
     bool has_checks, has_images;
     size_t image_moves; /* those of the context that it has caught up with */
-    bool is_for_once; /* it is part of a backlog, so it borrows host memory as any transfer does */
+    /* It is part of a task: it has a task's references, and borrows host memory as any transfer. */
+    bool is_for_once;
     void *native;
     clc_mutex lock;           /* guards the next two, and the launches once they are recorded */
     bool is_outdated;         /* the driver has refused a change, so `native` must not run */

@@ -30,9 +30,19 @@ clcuda_status clc_launch_own_values(clc_launch *launch) {
     return CLCUDA_OK;
 }
 
-static void drop_arguments(const clcuda_arg *args, size_t count) {
+static clcuda_status keep_argument(const clcuda_graph *graph, clcuda_arg *arg) {
+    if (!graph->is_for_once || arg->kind != CLCUDA_ARG_BUFFER)
+        return clc_argument_keep(arg);
+    clc_buffer_hold(clc_argument_buffer(arg));
+    return CLCUDA_OK;
+}
+
+static void drop_arguments(const clcuda_graph *graph, const clcuda_arg *args, size_t count) {
     for (size_t i = 0; i < count; i++)
-        clc_argument_drop(&args[i]);
+        if (graph->is_for_once && args[i].kind == CLCUDA_ARG_BUFFER)
+            clc_buffer_drop(clc_argument_buffer(&args[i]));
+        else
+            clc_argument_drop(&args[i]);
 }
 
 clcuda_status clc_graph_note_launch(clcuda_graph *graph, const clc_submission *work) {
@@ -44,9 +54,9 @@ clcuda_status clc_graph_note_launch(clcuda_graph *graph, const clc_submission *w
     graph->launches = launches;
     for (size_t i = 0; i < work->arg_count; i++) {
         args[i] = work->args[i];
-        const clcuda_status status = clc_argument_keep(&args[i]);
+        const clcuda_status status = keep_argument(graph, &args[i]);
         if (status) {
-            drop_arguments(args, i); /* the caller has its own references */
+            drop_arguments(graph, args, i); /* the caller has its own references */
             return status;
         }
     }
@@ -57,7 +67,7 @@ clcuda_status clc_graph_note_launch(clcuda_graph *graph, const clc_submission *w
 
 void clc_graph_drop_arguments(const clcuda_graph *graph) {
     for (size_t i = 0; i < graph->launch_count; i++)
-        drop_arguments(graph->launches[i].args,
+        drop_arguments(graph, graph->launches[i].args,
                        graph->launches[i].kernel->info->signature.parameter_count);
 }
 

@@ -136,11 +136,12 @@ struct clcuda_event {
     uint64_t serial;
     clc_failure *failure; /* NULL unless it was held back */
     bool is_borrowed, is_host;
-    atomic_size_t handles; /* of a host event: the references that are the user's */
+    atomic_size_t handles; /* if it has no queue: the references that are the user's */
 };
 
 struct clcuda_buffer {
     clc_references references;
+    atomic_size_t handles; /* see clc_buffer_hold */
     clcuda_context *context;
     clcuda_buffer *root; /* itself, unless it is a view */
     /* The root that users see. Wrapped memory that starts off an alignment is a view of more than
@@ -157,6 +158,7 @@ struct clcuda_buffer {
 struct clcuda_host_buffer {
     clc_resource resource;
     clc_references references;
+    atomic_size_t handles; /* as a buffer's */
     clcuda_context *context;
     void *native, *data;
     size_t bytes;
@@ -370,7 +372,10 @@ clcuda_status clc_queue_close_span(clcuda_queue *queue, clcuda_status status, cl
 
 clcuda_status clc_host_buffer_create(clcuda_context *context, size_t bytes,
                                      clcuda_host_buffer **result);
-/* A reference to the host buffer that holds all of these bytes, or NULL. */
+/* As for a buffer. */
+clcuda_host_buffer *clc_host_buffer_hold(clcuda_host_buffer *buffer);
+void clc_host_buffer_drop(clcuda_host_buffer *buffer);
+/* Such a reference to the host buffer that has all of these bytes, or NULL. */
 clcuda_host_buffer *clc_host_buffer_find(clcuda_context *context, const void *start, size_t bytes);
 bool clc_is_in_host_buffer(clcuda_context *context, const void *address);
 void *clc_host_buffer_handle(const clcuda_host_buffer *buffer);
@@ -407,6 +412,10 @@ void clc_close_upload_queues(clcuda_context *context);
 
 /* buffer.c */
 
+/* A task's references. All others are counted as `handles` too, and a view that has some is one of
+ * its parent's. The last handle to lent memory waits for the tasks. Either takes NULL. */
+clcuda_buffer *clc_buffer_hold(clcuda_buffer *buffer);
+void clc_buffer_drop(clcuda_buffer *buffer);
 clcuda_status clc_require_access_flags(unsigned flags);
 /* A buffer that takes over the block, which may be NULL, if this succeeds. */
 clcuda_status clc_buffer_adopt(clcuda_context *context, clc_block *block, size_t bytes,

@@ -1,4 +1,4 @@
-#include "core/handles.h"
+#include "core/backlog.h"
 
 #include <stdlib.h>
 
@@ -40,6 +40,7 @@ static clcuda_host_buffer *hand_out(clcuda_host_buffer *buffer) {
     atomic_init(&buffer->resource.users, CLC_EVERY_TIMELINE);
     buffer->resource.dispose = dispose;
     atomic_init(&buffer->references, 1);
+    atomic_init(&buffer->handles, 1);
     clc_lock(&context->lock);
     clc_list_append(&context->host_buffers, &buffer->among_host_buffers);
     clc_unlock(&context->lock);
@@ -144,13 +145,19 @@ clcuda_host_buffer *clcuda_host_buffer_wrap(clcuda_context *context, void *host,
     return buffer;
 }
 
-clcuda_host_buffer *clcuda_host_buffer_retain(clcuda_host_buffer *buffer) {
+clcuda_host_buffer *clc_host_buffer_hold(clcuda_host_buffer *buffer) {
     if (buffer)
         clc_retain(&buffer->references);
     return buffer;
 }
 
-void clcuda_host_buffer_release(clcuda_host_buffer *buffer) {
+clcuda_host_buffer *clcuda_host_buffer_retain(clcuda_host_buffer *buffer) {
+    if (buffer)
+        clc_retain(&buffer->handles);
+    return clc_host_buffer_hold(buffer);
+}
+
+void clc_host_buffer_drop(clcuda_host_buffer *buffer) {
     if (!buffer || !clc_drop(&buffer->references))
         return;
     clcuda_context *context = buffer->context;
@@ -164,6 +171,12 @@ void clcuda_host_buffer_release(clcuda_host_buffer *buffer) {
         clc_retire(context, &buffer->resource);
     }
     clc_context_drop(context);
+}
+
+void clcuda_host_buffer_release(clcuda_host_buffer *buffer) {
+    if (buffer && clc_drop(&buffer->handles) && buffer->is_wrapped)
+        clc_backlogs_await_sole(&buffer->references);
+    clc_host_buffer_drop(buffer);
 }
 
 void *clcuda_host_buffer_data(clcuda_host_buffer *buffer) {

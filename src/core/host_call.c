@@ -88,7 +88,7 @@ static clcuda_status run_wait(clc_task *task, clcuda_queue *queue, clcuda_event 
 }
 
 static void drop_wait(clc_task *task) {
-    clcuda_buffer_release(((host_wait *)task)->used);
+    clc_buffer_drop(((host_wait *)task)->used);
 }
 
 clcuda_status clc_queue_wait_for(clcuda_queue *queue, clcuda_event *event, clcuda_buffer *used) {
@@ -101,7 +101,7 @@ clcuda_status clc_queue_wait_for(clcuda_queue *queue, clcuda_event *event, clcud
     host_wait *wait = malloc(sizeof *wait);
     if (!wait)
         return CLC_NO_MEMORY();
-    *wait = (host_wait){{run_wait, drop_wait, .awaited = event}, clcuda_buffer_retain(used)};
+    *wait = (host_wait){{run_wait, drop_wait, .awaited = event}, clc_buffer_hold(used)};
     const clcuda_status status =
         clc_queue_add_task(queue, &wait->task, "waiting for an event", NULL);
     if (status) {

@@ -14,6 +14,7 @@ typedef struct clc_block {
     clc_memory memory;
     size_t bytes;
     bool is_plain;            /* neither an image nor restricted by access flags */
+    bool is_lent;             /* its owner may free it once the last release has returned */
     atomic_bool takes_views;  /* the back end has prepared it for them */
     atomic_bool is_shared;    /* other code may still be using it, so it is never handed on */
     const clc_shared *shared; /* NULL unless it is from clcuda_buffer_create_shared */

@@ -84,6 +84,8 @@ void clcuda_queue_release(clcuda_queue *queue) {
     if (!queue)
         return;
     clcuda_context *context = queue->context;
+    if (queue->is_borrowed && !clc_in_forked_child())
+        (void)clc_backlog_settle(queue);
     clc_queue_drop(queue);
     clcuda_context_release(context);
 }

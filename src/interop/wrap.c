@@ -60,7 +60,8 @@ static clcuda_status wrap_event(clcuda_context *context, void *native, unsigned 
     *event = (clcuda_event){.references = 1,
                             .context = clc_context_hold(context),
                             .native = {native, native, NULL},
-                            .is_borrowed = !(flags & CLCUDA_WRAP_OWNED)};
+                            .is_borrowed = !(flags & CLCUDA_WRAP_OWNED),
+                            .handles = 1};
     *result = event;
     return CLCUDA_OK;
 }
@@ -140,6 +141,7 @@ clcuda_status clc_buffer_wrap(clcuda_context *context, const clc_loan *loan, uns
         return CLC_NO_MEMORY();
     *made = (foreign_block){.block = {.resource.dispose = dispose,
                                       .memory = located.memory,
+                                      .is_lent = !loan->memory.is_owned,
                                       .release_foreign = release_block}};
     if (loan->kind != CLC_LOAN_ON_DEVICE && loan->bytes)
         share_with_host(context, loan, located.offset, made);
