@@ -65,7 +65,7 @@ static clcuda_status follow_last_replay(clcuda_graph *graph, clcuda_queue *queue
     CLC_TRY(detach(graph, true));
     const clc_mark earlier = {graph->last_queue->timeline, graph->end.serial};
     CLC_TRY(graph->end.is_marked
-                ? clc_queue_follow(queue, &graph->end.marker, earlier)
+                ? clc_queue_follow(queue, &graph->end.marker, graph->last_queue, earlier.serial)
                 : clc_fault_log_order(graph->context, earlier, clc_mark_now(queue->timeline)));
     /* If the replay now fails, the next one must still come after the last. */
     unmark(graph->context, &graph->end);

@@ -103,7 +103,7 @@ struct clcuda_queue {
     unsigned flags;
     bool is_borrowed;      /* the driver's queue may go as soon as this one has */
     atomic_bool is_shared; /* other code has the driver's queue, to put work on or to capture */
-    atomic_bool follows_foreign;           /* it has waited for other code's event */
+    atomic_bool follows_foreign; /* it has waited for other code's work, if only through others */
     _Atomic(struct clc_backlog *) backlog; /* NULL until needed */
     atomic_bool is_held;                   /* that has tasks; it changes under the lock */
     clc_timeline *timeline;
@@ -319,9 +319,9 @@ clcuda_status clc_queue_mark_for_wait(clcuda_queue *queue, clc_mark *mark);
 /* Waits for what the driver has, and keeps the pending fault, which is the cause. */
 void clc_finish_after_failure(const clcuda_queue *queue);
 clcuda_status clc_queue_flush(const clcuda_queue *queue);
-/* Makes `queue` wait for an event of another native queue. `mark` is where that stands, or has no
- * timeline. */
-clcuda_status clc_queue_follow(clcuda_queue *queue, const clc_native_event *event, clc_mark mark);
+/* Makes `queue` wait for an event of `other`, which stands at `serial`. NULL: of other code's. */
+clcuda_status clc_queue_follow(clcuda_queue *queue, const clc_native_event *event,
+                               const clcuda_queue *other, uint64_t serial);
 
 /* host_call.c */
 

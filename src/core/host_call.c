@@ -63,14 +63,12 @@ static bool driver_can_wait(const clcuda_queue *queue, const clcuda_event *event
 
 static clcuda_status leave_to_driver(clcuda_queue *queue, const clcuda_event *event,
                                      const clcuda_buffer *used) {
-    if (!event->queue)
-        queue->follows_foreign = true;
     if (used)
         clc_buffer_use(used, queue);
     /* Windows would hold the event's work back, and nothing else may come to start it. */
     if (event->queue && event->context != queue->context)
         CLC_TRY(clc_queue_flush(event->queue));
-    return clc_queue_follow(queue, &event->native, clc_event_mark(event));
+    return clc_queue_follow(queue, &event->native, event->queue, event->serial);
 }
 
 typedef struct {

@@ -307,7 +307,11 @@ void clc_queue_unreserve(clcuda_queue *queue) {
     clc_unlock(&queue->lock);
 }
 
-clcuda_status clc_queue_follow(clcuda_queue *queue, const clc_native_event *event, clc_mark mark) {
+clcuda_status clc_queue_follow(clcuda_queue *queue, const clc_native_event *event,
+                               const clcuda_queue *other, uint64_t serial) {
+    if (!other || other->is_shared || other->follows_foreign)
+        queue->follows_foreign = true;
+    const clc_mark mark = {other ? other->timeline : NULL, serial};
     const clc_command command = {CLC_COMMAND_WAIT, .wait = event};
     CLC_TRY(offer(queue, &(clc_submission){.commands = &command, .count = 1}, &(bool){false}));
     return clc_fault_log_order(queue->context, mark, clc_mark_now(queue->timeline));

@@ -151,6 +151,8 @@ static clcuda_status use_semaphore(const clcuda_semaphore *semaphore, clcuda_que
                         "the value is %" PRIu64 ", and a binary semaphore takes 0; see "
                         "CLCUDA_VULKAN_TIMELINE",
                         handover.value);
+    if (!handover.gives)
+        queue->follows_foreign = true;
     return submit(semaphore->token, queue, handover, event);
 }
 

@@ -153,6 +153,37 @@ START_TEST(a_device_copies_from_a_peer_by_itself) {
 }
 END_TEST
 
+static size_t pinned_blocks(void) {
+    size_t count = 0;
+    for (const record *r = stand_in_records(); r; r = r->next)
+        count += strcmp(r->kind, "pinned memory") == 0;
+    return count;
+}
+
+/* Staging would wait for that work, which may hang on the caller's next step. */
+START_TEST(an_async_write_is_not_staged_behind_a_queue_behind_other_codes_work) {
+    static const char data[4 << 20];
+    CLCUDA_AUTO(context) own = clcuda_context_create(device);
+    CLCUDA_AUTO(queue) theirs = clcuda_queue_create(own, 0);
+    CLCUDA_AUTO(queue) middle = clcuda_queue_create(own, 0);
+    CLCUDA_AUTO(queue) last = clcuda_queue_create(own, 0);
+    CLCUDA_AUTO(buffer) large = clcuda_buffer_create(own, sizeof data, 0);
+    CLCUDA_AUTO(event) marked = NULL;
+    CLCUDA_AUTO(event) passed = NULL;
+    clcuda_queue_marker(theirs, &marked);
+    CLCUDA_AUTO(event) foreign = clcuda_event_wrap(own, clcuda_event_native(marked), 0);
+    clcuda_queue_wait(middle, foreign);
+    clcuda_queue_marker(middle, &passed);
+    clcuda_queue_wait(last, passed);
+    const size_t before = pinned_blocks();
+    EXPECT_OK(clcuda_buffer_write_async(large, last, 0, sizeof data, data, NULL));
+    ck_assert_uint_eq(pinned_blocks(), before);
+    EXPECT_OK(clcuda_queue_finish(last));
+    EXPECT_OK(clcuda_buffer_write_async(large, last, 0, sizeof data, data, NULL));
+    ck_assert_uint_eq(pinned_blocks(), before + 1);
+}
+END_TEST
+
 START_TEST(a_held_command_that_the_driver_refuses_is_told_later) {
     CLCUDA_AUTO(buffer) buffer = zeros(8);
     CLCUDA_AUTO(event) gate = clcuda_event_create(context);
@@ -185,6 +216,7 @@ int main(int argc, char **argv) {
                             2);
         tcase_add_test(tests, a_change_that_the_driver_refuses_still_takes_effect);
         tcase_add_test(tests, a_device_copies_from_a_peer_by_itself);
+        tcase_add_test(tests, an_async_write_is_not_staged_behind_a_queue_behind_other_codes_work);
         tcase_add_test(tests, flushing_asks_about_the_stream);
         tcase_add_test(tests, a_range_too_large_for_one_grid_takes_several);
         if (info->backend == CLCUDA_BACKEND_CUDA)
