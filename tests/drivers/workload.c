@@ -345,9 +345,14 @@ static bool copy_across(const fixture *f) {
     CLCUDA_AUTO(buffer) there = clcuda_buffer_create(far, 2, 0);
     clcuda_buffer_copy_across(here, f->queue, 0, 2, there, theirs, 0, NULL);
     clcuda_buffer_copy_across(there, theirs, 0, 2, here, f->queue, 2, NULL);
-    clcuda_queue_finish(theirs);
+    CLCUDA_AUTO(event) filled = NULL;
+    clcuda_buffer_fill_async(there, theirs, 0, 2, "e", 1, &filled);
+    clcuda_queue_wait_across(f->queue, filled);
     clcuda_queue_finish(f->queue);
-    return starts_with(f, here, "abab");
+    int is_filled = 0;
+    clcuda_event_poll(filled, &is_filled);
+    clcuda_queue_finish(theirs);
+    return starts_with(f, here, "abab") && is_filled;
 }
 
 static bool launch_at_an_offset(const fixture *f) {
