@@ -34,6 +34,12 @@
 #define CLCUDA_API __attribute__((visibility("default")))
 #endif
 
+#ifdef __GNUC__
+#define CLCUDA_IMPL_NAMELESS __extension__ /* for pedantic C99 */
+#else
+#define CLCUDA_IMPL_NAMELESS
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -623,8 +629,11 @@ typedef struct clcuda_parameter {
     clcuda_parameter_kind kind;
     uint32_t bytes;    /* of a by-value parameter; 0 if unknown */
     uint32_t is_const; /* a pointer or image that the kernel only reads */
-    /* Of what a buffer parameter points to. 0 if unknown, and then it takes buffer_alignment. */
-    uint32_t alignment;
+    CLCUDA_IMPL_NAMELESS union {
+        uint32_t reserved; /* its name in release 1.0.0 */
+        /* Of what a buffer parameter points to. 0 if unknown: then it takes buffer_alignment. */
+        uint32_t alignment;
+    };
 } clcuda_parameter;
 
 /* Lent by a program or kernel, and valid as long as it is. Later versions only append fields. */

@@ -13,5 +13,7 @@ PIN(CLCUDA_ARG_BYTES, 6);
 PIN(CLCUDA_ARG_NULL, 7);
 PIN(CLCUDA_ARG_IMAGE, 8);
 PIN(CLCUDA_ARG_SAMPLER, 9);
+PIN(offsetof(clcuda_parameter, reserved), offsetof(clcuda_parameter, is_const) + 4);
+PIN(offsetof(clcuda_parameter, alignment), offsetof(clcuda_parameter, reserved));
 PIN(sizeof(clcuda_extremum), 16);
 PIN(offsetof(clcuda_extremum, value), 8);
