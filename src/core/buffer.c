@@ -136,7 +136,7 @@ clcuda_status clc_buffer_create_view(clcuda_buffer *parent, size_t offset, size_
         .flags = parent->flags,
     };
     view->aligned = !bytes || view->offset % clc_info(context)->buffer_alignment == 0;
-    const clcuda_status status = bytes ? open_for_kernels(view) : CLCUDA_OK;
+    const clcuda_status status = view->block && bytes ? open_for_kernels(view) : CLCUDA_OK;
     if (status) {
         free(view);
         return clc_watch(context, status);
