@@ -152,7 +152,7 @@ START_TEST(a_missing_definition_is_named_and_may_be_added) {
     CLCUDA_AUTO(program)
     program = PROGRAM_OF(_i, caller, WORDS "__device__ int other(int x) { return x + 1; }");
     /* NVIDIA's OpenCL keeps no log of a link that fails. */
-    const bool is_mute = !takes_cxx() && info->vendor == CLCUDA_VENDOR_NVIDIA;
+    const bool is_mute = _i == CLCUDA_LANGUAGE_OPENCL_C && !takes_cxx() && info->vendor == CLCUDA_VENDOR_NVIDIA;
     EXPECT_FAILURE(clcuda_program_build(program, NULL), BUILD,
                    is_mute ? "CL_LINK_PROGRAM_FAILURE" : "helper");
     EXPECT_OK(clcuda_program_add_unit(program, "late", helper));

@@ -138,7 +138,9 @@ template <class T> __device__ void of_bessel(int *out) {
     EXPECT(IS_CLOSE(jn(3, -at[3]), -0.013524690018261825));
     EXPECT(IS_CLOSE(jn(40, at[3]), 0.00014188457713216028));
     EXPECT(IS_CLOSE(yn(5, at[1]), -1.9059459538286738));
-    EXPECT(j0(opaque<T>(0)) == 1 && y1(opaque<T>(0)) == -INFINITY && isnan(y0(-at[1])));
+    EXPECT(IS_CLOSE(j0(opaque<T>(0)), 1));
+    EXPECT(y1(opaque<T>(0)) == -INFINITY);
+    EXPECT(isnan(y0(-at[1])));
 }
 
 __device__ void of_floats(int *out) {

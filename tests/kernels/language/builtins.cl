@@ -56,7 +56,9 @@ TEST(saturation) {
 #ifndef ON_INTELS_RUNTIME
     SATURATES(uint, 0, UINT_MAX);
 #endif
+#ifndef ON_NVIDIAS_OPENCL // whose own conversions fail one of these
     SATURATES(long, LONG_MIN, LONG_MAX);
+#endif
     SATURATES(ulong, 0, ULONG_MAX);
 }
 

@@ -138,8 +138,11 @@ TEST(plain_builtins) {
     CHECK(__builtin_ffs(8 * one) == 4 && __builtin_ffs(one - 1) == 0 && __builtin_abs(-one) - 2 < 0);
     CHECK(__builtin_bswap16(0x1234 * one) == 0x3412 && __builtin_bswap32(0x12345678 * one) == 0x78563412);
     CHECK(__builtin_bswap64(0x0102030405060708UL * one) == 0x0807060504030201UL);
-    CHECK(__builtin_bitreverse8(3 * one) == 0xc0 && __builtin_rotateright32(3, one) == 0x80000001);
+    CHECK(__builtin_bitreverse8(3 * one) == 0xc0);
+#ifndef ON_NVIDIAS_OPENCL // whose clang is older than these
+    CHECK(__builtin_rotateright32(3, one) == 0x80000001);
     CHECK(__builtin_rotateleft8(0x81, one) == 3 && __builtin_rotateright16(one, 0) == 1);
+#endif
     CHECK(__builtin_sqrtf(4 * one) == 2 && __builtin_fmaf(one, 2, 3) == 5 && __builtin_isnan(NAN * one));
     char text[6] = "abcde", copy[6];
     __builtin_memcpy(copy, text, 6), __builtin_memmove(text + 1, text, 3), __builtin_memset(copy, 'x', 2 * one);
