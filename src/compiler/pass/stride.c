@@ -19,11 +19,13 @@ clt_node *clt_lower_stride(clt_tree *tree, clt_node *node) {
     clt_node **right = &node->operands[1];
     if (pointer->kind != CLT_POINTER)
         return node;
+    const bool is_difference = (*right)->type->kind == CLT_POINTER;
     if (pointer->of->kind == CLT_VOID)
-        return count_bytes(tree, node);
-    if ((*right)->type->kind == CLT_POINTER)
+        node = count_bytes(tree, node);
+    else if (is_difference)
         *right = clt_convert(tree, *right, pointer);
     else if (!clt_size(tree, pointer->of))
         *right = clt_binary(tree, CLT_MULTIPLY, clt_integer(tree, CLT_INT, 0), *right);
-    return node;
+    /* C++ gives it a type of its own, for which the library has no overloads. */
+    return is_difference ? CLT_NODE(tree, CLT_CONVERT, node->type, node) : node;
 }

@@ -20,6 +20,10 @@ TEST(outside_and_back) {
     CHECK(!none && none == 0 && (none ? 1 : 2) == 2 && list && (bool)list);
 }
 
+TEST(a_difference_is_a_long) {
+    CHECK(min((long)(out + 3 * one - out), 5L) == 3 && max(-(long)((global void *)out - (global void *)(out + one)), 0L) == 4);
+}
+
 TEST(pointers_in_structs_and_arrays) {
     out[9] = 7;
     span whole = {4, out + 8};
