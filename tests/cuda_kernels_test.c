@@ -70,6 +70,10 @@ START_TEST(results_are_those_of_nvrtc_on_a_gpu) {
 END_TEST
 
 void add_cuda_kernels_tests(Suite *suite) {
+    if (is_rusticl()) {
+        skip("the CUDA kernels", "rusticl 22 runs no group of more than 32 work-items");
+        return;
+    }
     tcase_add_loop_test(add_case(suite, "cuda kernels"), results_are_those_of_nvrtc_on_a_gpu, 0,
                         KERNEL_FILES);
 }
