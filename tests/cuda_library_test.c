@@ -63,12 +63,13 @@ START_TEST(printf_prints_as_c_does) {
         program_with("printf(\"%d %5u|%-3x|%c %hd %% \", -one, 7U, 10, 'A' + one, (short)-one);"
                      "printf(\"%lld %llu %ld %lx \", -one * (1LL << 40), ~0ULL, -1L, 255UL << 32);"
                      "printf(\"%.2f %lf %.1e %g \", one * 0.5f, 1.25, 300.0f, 2.0);"
+                     "printf(\"%-4.2s|%3s|%-3s|\", \"a%c\", \"b\", __func__ + 3 + one);"
                      "printf(\"%s %d %i \", \"word\", one > 0, (char)one);"
                      "printf(\"%s|\" \"%3s\\n\", one ? \"yes\" : \"no\", __func__ + 4); *out = 1;",
                      NULL);
     ck_assert_int_eq(printed_answer_of(program, line, sizeof line), 1);
     ck_assert_str_eq(line, "-1     7|a  |B -1 % -1099511627776 18446744073709551615 -1 ff00000000 "
-                           "0.50 1.250000 3.0e+02 2 word 1 1 yes| er\n");
+                           "0.50 1.250000 3.0e+02 2 a%  |  b|er |word 1 1 yes| er\n");
 }
 END_TEST
 
@@ -109,7 +110,7 @@ void add_cuda_library_tests(Suite *suite) {
     }
     TCase *tests = add_case(suite, "cuda library");
     if (is_rusticl()) {
-        skip("CUDA's functions", "rusticl 22 is slow to compile so many, and crashes on a %s");
+        skip("CUDA's functions", "rusticl 22 is slow to compile so many, and prints %% twice");
     } else {
         tcase_add_test(tests, math_functions_are_accurate);
         tcase_add_test(tests, intrinsics_are_exact);

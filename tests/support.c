@@ -22,7 +22,20 @@ static void count_error(const clcuda_error *error, void *user) {
 
 clcuda_context *lender;
 
+/* While a test captures what a kernel prints. One that fails does not come back to undo that. */
+static int real_output = -1;
+
+static void restore_output(void) {
+    if (real_output < 0)
+        return;
+    fflush(stdout);
+    dup2(real_output, STDOUT_FILENO);
+    close(real_output);
+    real_output = -1;
+}
+
 static void set_up(void) {
+    restore_output();
     clcuda_clear_error();
     clcuda_set_error_handler(count_error, NULL);
     errors_reported = 0;
@@ -263,14 +276,12 @@ int answer_of(clcuda_program *program) {
 
 int printed_answer_of(clcuda_program *program, char *line, int room) {
     FILE *capture = tmpfile();
-    const int saved = dup(STDOUT_FILENO);
-    ck_assert(capture && saved >= 0);
+    real_output = dup(STDOUT_FILENO);
+    ck_assert(capture && real_output >= 0);
     fflush(stdout);
     dup2(fileno(capture), STDOUT_FILENO);
     const int answer = answer_of(program);
-    fflush(stdout);
-    dup2(saved, STDOUT_FILENO);
-    close(saved);
+    restore_output();
     rewind(capture);
     const bool has_printed = fgets(line, room, capture);
     fclose(capture);

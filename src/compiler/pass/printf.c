@@ -1,6 +1,7 @@
 /* printf, as calls of the target's own: CUDA's and HIP's know no vectors, and an OpenCL driver's
  * lacks some of C's formats. What is left has a STRING as its format, and scalars of just the types
  * that the format names. */
+#include "base/size.h"
 #include "compiler/pass/passes.h"
 
 #include <stdlib.h>
@@ -55,8 +56,6 @@ static clt_node *printed(const printer *state, clt_node *value, const conversion
     const char *length = wanted->length;
     if (letter == 'p' && state->is_for_driver)
         return clt_convert(tree, value, clt_basic(CLT_ULONG));
-    if (letter == 's' && state->is_for_driver)
-        return value;
     if (letter == 's' || letter == 'p')
         return clt_convert(tree, value,
                            clt_pointer(tree, clt_basic(letter == 's' ? CLT_CHAR : CLT_VOID)));
@@ -133,57 +132,93 @@ static void take_stars(printer *state, conversion *wanted) {
     }
 }
 
-/* Prints the characters at `pointer`, an lvalue, one at a time. */
-static void add_characters(printer *state, clt_node *pointer, size_t most) {
+/* Adds "for (counter = first; test; counter++) body". */
+static void add_loop(printer *state, clt_node *counter, clt_node *first, clt_node *test,
+                     clt_node *body) {
     clt_tree *tree = state->tree;
-    finish_call(state);
-    clt_node *index = clt_new_temporary(tree, clt_basic(CLT_ULONG))->node;
+    clt_node *next =
+        clt_binary(tree, CLT_ADD, clt_load(tree, counter), clt_integer(tree, CLT_ULONG, 1));
+    CLC_PUSH(tree->reader, state->calls, clt_assign(tree, counter, first));
+    CLC_PUSH(tree->reader, state->calls,
+             CLT_NODE(tree, CLT_LOOP, NULL, test,
+                      clt_new_node(tree, CLT_BLOCK, NULL, &body, body != NULL),
+                      clt_assign(tree, counter, next)));
+}
+
+static clt_node *is_below(clt_tree *tree, clt_node *counter, clt_node *end) {
+    return clt_binary(tree, CLT_LESS, clt_load(tree, counter), end);
+}
+
+static clt_node *letter_at(clt_tree *tree, clt_node *pointer, clt_node *index) {
     const clt_type *text =
         clt_pointer(tree, clt_qualify(tree, clt_basic(CLT_CHAR), clt_space_of(pointer->type)));
     clt_node *start = clt_convert(tree, clt_load(tree, pointer), text);
-    clt_node *letter = clt_convert(
-        tree, clt_load(tree, clt_index(tree, start, clt_load(tree, index))), clt_basic(CLT_INT));
-    clt_node *goes_on = clt_binary(
-        tree, CLT_AND,
-        clt_binary(tree, CLT_LESS, clt_load(tree, index), clt_integer(tree, CLT_ULONG, most)),
-        clt_copy(tree, letter));
-    clt_node *call =
-        CLT_NODE(tree, CLT_PRINTF, clt_basic(CLT_INT), clt_string(tree, "%c", 2), letter);
-    clt_node *step = clt_assign(
-        tree, index,
-        clt_binary(tree, CLT_ADD, clt_load(tree, index), clt_integer(tree, CLT_ULONG, 1)));
-    CLC_PUSH(tree->reader, state->calls, clt_assign(tree, index, clt_integer(tree, CLT_ULONG, 0)));
-    CLC_PUSH(tree->reader, state->calls, CLT_NODE(tree, CLT_LOOP, NULL, goes_on, call, step));
+    return clt_convert(tree, clt_load(tree, clt_index(tree, start, clt_load(tree, index))),
+                       clt_basic(CLT_INT));
 }
 
-/* A driver is only sure to print a literal, so one becomes part of the format. Returns false for
- * other constant text, which is left to the driver. */
-static bool add_string(printer *state, const conversion *wanted, clt_node *argument) {
+static clt_node *print_letter(clt_tree *tree, clt_node *letter) {
+    return CLT_NODE(tree, CLT_PRINTF, clt_basic(CLT_INT), clt_string(tree, "%c", 2), letter);
+}
+
+typedef struct {
+    size_t most, width;
+    bool pads_after;
+} text_shape;
+
+/* Prints the characters at `pointer`, an lvalue, one at a time. */
+static void add_characters(printer *state, clt_node *pointer, text_shape shape) {
     clt_tree *tree = state->tree;
-    const char *text = clt_fixed_string(tree, state->given[state->used - 1]);
-    const char *point = strchr(wanted->flags, '.');
-    const bool has_width = strcspn(wanted->flags, "123456789") < strcspn(wanted->flags, ".");
-    size_t most = point ? strtoul(point + 1, NULL, 10) : SIZE_MAX;
-    if (text && !has_width) {
-        for (; *text && most; text++, most--)
-            clc_text_format(state->format, *text == '%' ? "%c%%" : "%c", *text);
-        return true;
+    finish_call(state);
+    clt_node *length = clt_new_temporary(tree, clt_basic(CLT_ULONG))->node;
+    clt_node *index = clt_new_temporary(tree, clt_basic(CLT_ULONG))->node;
+    clt_node *zero = clt_integer(tree, CLT_ULONG, 0);
+    add_loop(state, length, zero,
+             clt_binary(tree, CLT_AND,
+                        is_below(tree, length, clt_integer(tree, CLT_ULONG, shape.most)),
+                        letter_at(tree, pointer, length)),
+             NULL);
+    for (int part = 0; part < 2; part++) {
+        if (part != shape.pads_after)
+            add_loop(state, index, zero, is_below(tree, index, clt_load(tree, length)),
+                     print_letter(tree, letter_at(tree, pointer, index)));
+        else if (shape.width)
+            add_loop(state, index, clt_load(tree, length),
+                     is_below(tree, index, clt_integer(tree, CLT_ULONG, shape.width)),
+                     print_letter(tree, clt_integer(tree, CLT_INT, ' ')));
     }
-    if (clt_space_of(argument->type) == CLT_CONSTANT)
-        return false;
-    if (has_width)
-        CLT_FAIL(tree, "on OpenCL, printf's '%.*s' pads only constant text", wanted->bytes,
-                 wanted->start);
-    add_characters(state, argument, most);
-    return true;
+}
+
+/* OpenCL's "%s" takes only a literal, and drivers crash on other text. */
+static void add_string(printer *state, const conversion *wanted, clt_node *argument) {
+    enum { MOST_PADDING_IN_FORMAT = 256 };
+    const char *text = clt_fixed_string(state->tree, state->given[state->used - 1]);
+    const char *point = strchr(wanted->flags, '.');
+    const text_shape shape = {
+        point ? strtoul(point + 1, NULL, 10) : SIZE_MAX,
+        strtoul(wanted->flags + strspn(wanted->flags, "-+ #0"), NULL, 10),
+        strchr(wanted->flags, '-') != NULL,
+    };
+    if (!text || shape.width > MOST_PADDING_IN_FORMAT) {
+        add_characters(state, argument, shape);
+        return;
+    }
+    const size_t length = clc_smaller(strlen(text), shape.most);
+    const int padding = shape.width > length ? (int)(shape.width - length) : 0;
+    clc_text_format(state->format, "%*s", shape.pads_after ? 0 : padding, "");
+    for (size_t i = 0; i < length; i++)
+        clc_text_format(state->format, text[i] == '%' ? "%c%%" : "%c", text[i]);
+    clc_text_format(state->format, "%*s", shape.pads_after ? padding : 0, "");
 }
 
 static void add_conversion(printer *state, conversion wanted) {
     clt_tree *tree = state->tree;
     take_stars(state, &wanted);
     clt_node *argument = take_argument(state, &wanted, wanted.letter);
-    if (state->is_for_driver && wanted.letter == 's' && add_string(state, &wanted, argument))
+    if (state->is_for_driver && wanted.letter == 's') {
+        add_string(state, &wanted, argument);
         return;
+    }
     const bool is_address = state->is_for_driver && wanted.letter == 'p';
     for (size_t lane = 0; lane < wanted.lanes; lane++) {
         if (state->values.count > MAX_VALUES)
