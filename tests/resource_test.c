@@ -63,7 +63,11 @@ START_TEST(registers_and_spills_are_those_of_the_code) {
     const bool is_nvrtc_11 = strstr(clcuda_program_native_code(program, NULL), "\n.version 7.");
     ck_assert_int_eq(heavy->spills > 0, !is_nvrtc_11);
     ck_assert(heavy->private_memory > 0 && heavy->registers >= 64);
-    ck_assert(heavy->occupancy_percent >= 25 && heavy->occupancy_percent <= 66);
+    /* hiprtc 5.2 gives it only 64 there, and gfx1030 holds all its waves with those. */
+    if (strcmp(info->architecture, "gfx1030") == 0)
+        ck_assert_uint_eq(heavy->occupancy_percent, heavy->registers == 64 ? 100 : 50);
+    else
+        ck_assert(heavy->occupancy_percent >= 25 && heavy->occupancy_percent <= 66);
     if (!asks_ptxas)
         return;
     const char *report = strstr(clcuda_program_build_log(program), "properties for heavy_cl");

@@ -103,7 +103,7 @@ echo '__global__ void k(int *p) { *p = 1; }' >k.cu
 expect 1 'kernels need C++11' "$clcuda" compile k.cu --target cuda:sm_90 -std=c++03
 
 # The OpenCL stand-in counts local memory as NVIDIA's driver does.
-expect 0 'Checks: 4, Failures: 0' with opencl OCL_ICD_VENDORS=pocl.icd CLCUDA_DEVICE=opencl CK_RUN_CASE='local memory' \
+expect 0 'Checks: 5, Failures: 0' with opencl OCL_ICD_VENDORS=pocl.icd CLCUDA_DEVICE=opencl CK_RUN_CASE='local memory' \
     "$(dirname "$clcuda")/unit_tests"
 
 # library FILE SONAME SOURCE [OPTION...]: makes a shared library.
