@@ -91,8 +91,8 @@ START_TEST(a_shared_buffer_is_a_managed_tensor) {
     versioned *tensor =
         clcuda_buffer_export_dlpack_versioned(shared, CLCUDA_INT32, (size_t[]){2}, 1);
     const DLTensor t = tensor->dl_tensor;
-    if (is_nvidia())
-        ck_assert_int_eq(t.device.device_type, kDLCUDAManaged);
+    if (is_nvidia()) /* the host executor has no managed memory, so it maps the host's */
+        ck_assert_int_eq(t.device.device_type, is_host_executor() ? kDLCUDAHost : kDLCUDAManaged);
     CLCUDA_AUTO(buffer) back = clcuda_buffer_import_dlpack_versioned(context, tensor, 0);
     ck_assert_msg(back, "%s", clcuda_last_error()->message);
     EXPECT_OK(clcuda_buffer_fill(back, queue, 0, 8, &(int){7}, 4));
