@@ -17,6 +17,7 @@ template <bool B, class T = void> using enable_if_t = typename enable_if<B, T>::
 enum Colour { RED, GREEN = 5, BLUE };
 enum class Axis : unsigned char { X, Y = 200, Z };
 enum Wide { HUGE_ONE = 1LL << 40 };
+enum Distance : long long { FAR };
 enum class Later : short;
 enum class Later : short { SOON = -3 };
 typedef enum { FIRST = 1, SECOND } Unnamed;
@@ -130,7 +131,7 @@ D int dot(int kernel, int global, int local = 0) { int half = kernel, constant =
 TEST(overloads) {
     float row[2] = {}; const float *fixed = row; short small = 1;
     CHECK(which(small) == 1 && which('a') == 1 && which(RED) == 1 && which(true) == 1 && which(1u) == 2);
-    CHECK(which(1L) == 3 && which(1LL * one) == 4 && which(1.0f) == 5 && which(Axis::X) == 9);
+    CHECK(which(1L) == 3 && which(1LL * one) == 4 && which(1.0f) == 5 && which(Axis::X) == 9 && which(FAR) == 4 && which(FAR + 1) == 4);
     CHECK(which(fixed) == 6 && which(row) == 7 && which(&small) == 8 && which("a") == 8);
     CHECK(letter('a') == 1 && letter((signed char)1) == 2 && letter((unsigned char)one) == 3);
     CHECK(sees_only_earlier() == 1 && early(1) == 2 && padded(one) == 141 && padded(1, 2, 3) == 6);

@@ -69,6 +69,7 @@ typedef struct clt_class {
     } packings; /* of each member */
     clt_routines conversions;
     const clc_token *start;                /* of its definition */
+    const clt_distinct *twin;              /* that an enum is said to be; or NULL */
     bool is_scoped;                        /* an enum */
     bool is_empty, is_aggregate, is_plain; /* the last: as C lays it out, even as a base */
     bool has_dependent_base, has_defaults;

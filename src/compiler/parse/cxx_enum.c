@@ -62,6 +62,7 @@ const clt_type *clt_read_cxx_enum(clt_parser *parser) {
     fixed = fixed || !is_scoped ? fixed : clt_basic(CLT_INT);
     clt_class *class = declare(parser, path.name, fixed);
     class->is_scoped = is_scoped;
+    class->twin = fixed && clt_class_of(fixed, CLT_TWIN_CLASS) ? fixed->distinct : NULL;
     if (clt_accept(parser, "{"))
         define(parser, class, fixed, attributes);
     return class->type;

@@ -67,7 +67,7 @@ static clt_fit fit_scalar(clt_parser *parser, const clt_node *value, const clt_t
         (to->distinct && !clt_class_of(to, CLT_TWIN_CLASS)) || clt_class_of(from, CLT_NULL_CLASS) ||
         (enumeration && enumeration->is_scoped))
         return misfit;
-    if (enumeration && from->kind == to->kind && !to->distinct)
+    if (enumeration && from->kind == to->kind && to->distinct == enumeration->twin)
         return (clt_fit){.rank = CLT_PROMOTED};
     const bool is_promoted = (from->kind < CLT_INT && to->kind == CLT_INT) ||
                              (from->kind == CLT_FLOAT && to->kind == CLT_DOUBLE);

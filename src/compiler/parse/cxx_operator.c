@@ -48,13 +48,18 @@ static clt_node *overloaded(clt_parser *parser, const char *sign, clt_node *firs
                           : clt_call_routine(parser, routine, NULL, all);
 }
 
+static bool is_long_long(const clt_type *type) {
+    const clt_class *enumeration = clt_class_of(type, CLT_ENUM_CLASS);
+    return type->kind >= CLT_LONG &&
+           (enumeration ? enumeration->twin != NULL : clt_class_of(type, CLT_TWIN_CLASS) != NULL);
+}
+
 /* C's rules do not tell long long from long. */
 static clt_node *with_twin(clt_parser *parser, clt_node *result, const clt_type *left,
                            const clt_type *right) {
     const clt_kind kind = result->type->kind;
-    const bool is_twin = (kind == CLT_LONG || kind == CLT_ULONG) &&
-                         ((left->kind >= CLT_LONG && clt_class_of(left, CLT_TWIN_CLASS)) ||
-                          (right->kind >= CLT_LONG && clt_class_of(right, CLT_TWIN_CLASS)));
+    const bool is_twin =
+        (kind == CLT_LONG || kind == CLT_ULONG) && (is_long_long(left) || is_long_long(right));
     return !clt_is_arithmetic(kind)
                ? result
                : clt_as_distinct(parser, result, is_twin ? clt_twin_type(kind) : clt_basic(kind));

@@ -62,7 +62,7 @@ const clt_type *clt_read_enum_base(clt_parser *parser) {
     const clt_type *type = clt_read_specifiers(parser).type;
     if (!clt_is_integer(type->kind))
         CLT_FAIL(parser->tree, "an enum is an integer, not %s", clt_show(parser->tree, type));
-    return clt_basic(type->kind);
+    return parser->cxx ? type : clt_basic(type->kind);
 }
 
 const clt_type *clt_read_enumerators(clt_parser *parser, const clt_type *fixed,
