@@ -7,7 +7,7 @@ find_library(SUBUNIT_LIBRARY NAMES libsubunit.a subunit)
 set(shared_suites buffer_test.c memory_test.c host_call_test.c across_test.c
   native_test.c staging_test.c interop_test.c foreign_test.c model_test.c primitives/every.c)
 list(APPEND shared_suites image_transfer_test.c texture_test.c tensor_test.c vulkan_test.c)
-add_library(test_support OBJECT support.c model.c image_shapes.c ${shared_suites})
+add_library(test_support OBJECT support.c model/commands.c model/steps.c image_shapes.c ${shared_suites})
 clcuda_set_flags(test_support)
 file(GLOB kernels CONFIGURE_DEPENDS kernels/*.c* kernels/language/*.cl fixtures/*.clcuda)
 clcuda_embed(test_support kernel ${kernels})

@@ -1,4 +1,5 @@
-#include "model.h"
+#include "image_shapes.h"
+#include "model/model.h"
 
 #include <pthread.h>
 
@@ -16,6 +17,20 @@ static clcuda_kernel *from_native_code(clcuda_kernel *kernel) {
                      clcuda_kernel_name(kernel));
 }
 
+static clcuda_kernel *fetch_or_null(void) {
+    const bool is_opencl = info->backend == CLCUDA_BACKEND_OPENCL;
+    if (is_stand_in() || is_rusticl() || !(is_opencl || has_texture_objects()))
+        return NULL;
+    return kernel_of(
+        clcuda_program_create(
+            context,
+            "extern \"C\" __global__ void fetch(cudaTextureObject_t texture, unsigned char *out) {"
+            "    const uchar4 pixel = tex2D<uchar4>(texture, 0.5f, 0.5f);"
+            "    out[0] = pixel.x, out[1] = pixel.y, out[2] = pixel.z, out[3] = pixel.w;"
+            "}"),
+        "fetch");
+}
+
 /* $CLCUDA_TEST_STEPS sets the length. */
 static void play_seed(uint64_t seed) {
     const char *given = getenv("CLCUDA_TEST_STEPS");
@@ -25,6 +40,7 @@ static void play_seed(uint64_t seed) {
     CLCUDA_AUTO(context)
     far = clcuda_context_create(clcuda_platform_open_device(clcuda_device_platform(device), 0));
     CLCUDA_AUTO(kernel) native_mix_in = from_native_code(mix_in);
+    CLCUDA_AUTO(kernel) fetch = fetch_or_null();
     play plays[THREADS];
     pthread_t threads[THREADS];
     for (size_t i = 0; i < thread_count; i++) {
@@ -34,7 +50,8 @@ static void play_seed(uint64_t seed) {
                           queue,
                           far,
                           .runs_only_mix_in = is_stand_in(),
-                          native_mix_in};
+                          native_mix_in,
+                          fetch};
         ck_assert_int_eq(pthread_create(&threads[i], NULL, run_play, &plays[i]), 0);
     }
     for (size_t i = 0; i < thread_count; i++)

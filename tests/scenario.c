@@ -178,6 +178,12 @@ static int exit_behind_the_host(void) {
     clcuda_queue_call(queue, dawdle, NULL, NULL);
     clcuda_buffer_copy_across(buffer, queue, 0, 4, there, theirs, 0, NULL);
     CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(1, 1), buffer, 0L);
+    clcuda_event *poked = NULL;
+    clcuda_queue_marker(queue, &poked);
+    clcuda_queue_wait_across(theirs, poked);
+    static char own[12];
+    clcuda_host_buffer_wrap(far, own, sizeof own);
+    clcuda_buffer_read_async(there, theirs, 0, 3, own, NULL);
     clcuda_queue_wait(theirs, clcuda_event_create(far));
     clcuda_queue_call(theirs, dawdle, NULL, NULL);
     return clcuda_last_error() ? EXIT_FAILURE : 42;

@@ -98,6 +98,9 @@ class Trace(unittest.TestCase):
         self.assertGreaterEqual(call["dur"], 20000)
         self.assertLessEqual(call["ts"] + call["dur"], copy["ts"] + 1)
         self.assertLessEqual(copy["ts"] + copy["dur"], held["ts"] + 1)
+        (abroad,) = (e for e in slices(events, "transfer", "read") if e["args"]["bytes"] == 3)
+        self.assertNotEqual(abroad["tid"], held["tid"])
+        self.assertLess(call["ts"] + call["dur"], abroad["ts"])
 
     def test_the_summary_has_a_row_for_each_kernel(self) -> None:
         rows = [line.split() for line in self.trace("summary", 42, *TRACED).stderr.splitlines()]

@@ -170,7 +170,10 @@ static bool share_memory(const fixture *f) {
     set_by_mapping(f, shared, 2);
     set_by_mapping(f, plain, 3);
     CLCUDA_LAUNCH(f->mix_in, f->queue, clcuda_range_1d(32, 32), shared, plain, 2, 'a' - 4);
-    return starts_with(f, shared, "af") && free_bytes;
+    const bool has_address = clcuda_device_has_feature(clcuda_context_device(f->context),
+                                                       CLCUDA_FEATURE_SHARED_ADDRESSES);
+    return starts_with(f, shared, "af") && free_bytes &&
+           (!has_address || clcuda_buffer_address(shared));
 }
 
 static bool use_events(const fixture *f) {
@@ -241,9 +244,12 @@ static bool use_texture_objects(const fixture *f) {
     clcuda_program_build(program, NULL);
     CLCUDA_AUTO(kernel) look = clcuda_kernel_create(program, "look");
     CLCUDA_AUTO(image)
-    image = clcuda_image_create_2d(f->context, CLCUDA_CHANNELS_R, CLCUDA_CHANNEL_FLOAT, 1, 1, 0);
+    image = clcuda_image_create_2d(f->context, CLCUDA_CHANNELS_R, CLCUDA_CHANNEL_FLOAT, 1, 2, 0);
     const clcuda_arg texture = clcuda_arg_texture(image, CLCUDA_SAMPLER_NORMALIZED);
-    return !CLCUDA_LAUNCH(look, f->queue, clcuda_range_1d(1, 1), texture, 0.0F, 0.0F, f->ones);
+    CLCUDA_AUTO(kernel) paint = clcuda_kernel_create(program, "paint");
+    return !CLCUDA_LAUNCH(paint, f->queue, clcuda_range_1d(1, 1), clcuda_arg_surface(image),
+                          1.0F) &&
+           !CLCUDA_LAUNCH(look, f->queue, clcuda_range_1d(1, 1), texture, 0.0F, 0.0F, f->ones);
 }
 
 static bool use_a_graph(const fixture *f) {

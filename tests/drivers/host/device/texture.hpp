@@ -93,13 +93,17 @@ inline texel sample(const stand_in_view &view, float3 place, int layer) {
     return __builtin_bit_cast(texel, sum);
 }
 
-// T has channels of 32 bits.
+template <class T, class = void> constexpr unsigned long channel_bytes = sizeof(T);
+template <class T> constexpr unsigned long channel_bytes<T, decltype(void(T::x))> = sizeof(T::x);
+
 template <class T, class Handle>
 T fetch(Handle texture, int dimensions, bool is_layered, float3 place, int layer = 0) {
     const texel all =
         sample(view_of((unsigned long long)texture, false, dimensions, is_layered), place, layer);
     T result;
-    __builtin_memcpy(&result, &all, sizeof result);
+    auto *bytes = reinterpret_cast<unsigned char *>(&result);
+    for (unsigned long i = 0; i < sizeof result / channel_bytes<T>; i++)
+        __builtin_memcpy(bytes + i * channel_bytes<T>, &all.words[i], channel_bytes<T>);
     return result;
 }
 

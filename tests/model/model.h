@@ -12,6 +12,7 @@ typedef struct play {
     clcuda_context *far;          /* for copies across */
     bool runs_only_mix_in;        /* a stand-in does */
     clcuda_kernel *native_mix_in; /* the same, from its native code */
+    clcuda_kernel *fetch;         /* writes a texture's first pixel; NULL where none can */
     size_t bytes_compared;        /* results, as is the next */
     char failure[1024];           /* "" if the two agreed */
 } play;

@@ -1,61 +1,14 @@
-#include "model.h"
+/* The steps of a play, and who may touch what when. */
+#include "state.h"
 
 #include <clcuda/interop.h>
 #include <unistd.h>
-
-enum { QUEUES = 3, BUFFERS = 10, GRAPHS = 2, MOST_RECORDED = 5 };
-
-/* The model of a buffer's memory. */
-typedef struct {
-    size_t references, last_queue;
-    unsigned char bytes[];
-} memory;
-
-typedef struct {
-    clcuda_buffer *buffer;
-    memory *memory;
-    size_t offset, bytes; /* in the memory */
-} window;
-
-typedef enum { FILL, COPY, MIX_IN, UPLOAD, RUNNING_SUM, SORT } command_kind;
-
-typedef struct {
-    command_kind kind;
-    window to, from; /* `offset` and `bytes` are the command's own */
-    unsigned char pattern[16];
-    size_t pattern_bytes;
-} command;
-
-typedef struct {
-    clcuda_graph *graph;
-    command commands[MOST_RECORDED];
-    size_t count;
-} recording;
-
-typedef struct {
-    play *play;
-    uint64_t state;
-    clcuda_queue *queues[QUEUES];
-    clcuda_queue *far; /* of another context */
-    window windows[BUFFERS];
-    recording recordings[GRAPHS];
-} model;
-
-static size_t below(model *m, size_t limit) {
-    return limit ? split_mix(&m->state) % limit : 0;
-}
 
 static void *allocate(size_t bytes) {
     void *made = calloc(1, bytes + 1);
     if (!made)
         abort();
     return made;
-}
-
-static void randomise(model *m, unsigned char *bytes, size_t count) {
-    uint64_t word = 0;
-    for (size_t i = 0; i < count; i++)
-        bytes[i] = (unsigned char)(word = i % 8 ? word >> 8 : split_mix(&m->state));
 }
 
 static memory *hold(memory *held) {
@@ -66,10 +19,6 @@ static memory *hold(memory *held) {
 static void let_go(memory *held) {
     if (held && !--held->references)
         free(held);
-}
-
-static unsigned char *bytes_of(const window *w) {
-    return w->memory->bytes + w->offset;
 }
 
 /* What a careful user does before another queue touches the same memory. */
@@ -88,137 +37,16 @@ static void hand_over(model *m, memory *touched, size_t to) {
         clcuda_queue_wait(m->queues[to], done);
 }
 
-/* ---- Commands, which can be recorded ---- */
-
-static bool overlap(const window *a, const window *b) {
-    return a->memory == b->memory && a->offset < b->offset + b->bytes &&
-           b->offset < a->offset + a->bytes;
-}
-
-static window part_of(model *m, const window *whole, size_t bytes, bool from_start) {
-    const size_t at = from_start ? 0 : below(m, whole->bytes - bytes + 1);
-    return (window){whole->buffer, whole->memory, whole->offset + at, bytes};
-}
-
-static command choose_command(model *m) {
-    const window *to = &m->windows[below(m, BUFFERS)];
-    const window *from = &m->windows[below(m, BUFFERS)];
-    command c = {.kind = (command_kind)below(
-                     m, m->play->runs_only_mix_in || below(m, 4) ? RUNNING_SUM : SORT + 1),
-                 .pattern_bytes = (size_t)1 << below(m, 5)};
-    randomise(m, c.pattern, sizeof c.pattern);
-    if (c.kind == MIX_IN && to->memory == from->memory)
-        c.kind = COPY;
-    if (c.kind != COPY && c.kind != MIX_IN)
-        from = to;
-    size_t bytes = below(m, (to->bytes < from->bytes ? to->bytes : from->bytes) + 1);
-    if (c.kind == FILL)
-        bytes -= bytes % c.pattern_bytes;
-    c.to = part_of(m, to, bytes, c.kind >= MIX_IN && c.kind != UPLOAD);
-    c.from = part_of(m, from, bytes, c.kind >= MIX_IN);
-    if (c.kind == COPY && overlap(&c.to, &c.from))
-        c.to.bytes = c.from.bytes = 0;
-    return c;
-}
-
-static size_t offset_in_buffer(const window *w) {
-    size_t start = 0;
-    clcuda_buffer_root(w->buffer, &start);
-    return w->offset - start;
-}
-
-/* Its host buffer is released while the transfer is still to come. */
-static void upload(const command *c, clcuda_queue *on) {
-    CLCUDA_AUTO(host_buffer) pinned = clcuda_host_buffer_create(context, c->to.bytes);
-    unsigned char *data = clcuda_host_buffer_data(pinned);
-    for (size_t i = 0; data && i < c->to.bytes; i++)
-        data[i] = c->pattern[i % 13];
-    clcuda_buffer_write_async(c->to.buffer, on, offset_in_buffer(&c->to), c->to.bytes, data, NULL);
-}
-
-/* One group can cooperate on every stand-in, and an odd scalar takes the kernel of native code. */
-static void mix(const model *m, const command *c, clcuda_queue *on) {
-    const size_t bytes = c->to.bytes;
-    clcuda_range range = clcuda_cover(clcuda_range_1d(bytes, 32));
-    if (bytes <= 32 && clcuda_device_has_feature(device, CLCUDA_FEATURE_COOPERATIVE_LAUNCH))
-        range = clcuda_cooperative(range);
-    /* On OpenCL that needs aligned views, which a graph's changes may not be. Queue 0 records none.
-     */
-    const bool is_aligned = (c->to.offset | c->from.offset) % info->buffer_alignment == 0;
-    const bool may_be_native =
-        info->backend != CLCUDA_BACKEND_OPENCL || (is_aligned && on == m->queues[0]);
-    CLCUDA_LAUNCH(may_be_native && c->pattern[0] % 2 ? m->play->native_mix_in : m->play->mix_in, on,
-                  range, c->to.buffer, c->from.buffer, (uint32_t)bytes, (uint32_t)c->pattern[0]);
-}
-
-/* The image is released while its copies are still to come, and some are moved before that. */
-static void copy_through_an_image(const command *c, clcuda_queue *on) {
-    CLCUDA_AUTO(image)
-    image = clcuda_image_create_1d(context, CLCUDA_CHANNELS_RGBA, CLCUDA_CHANNEL_UINT8,
-                                   c->to.bytes / 4, 0);
-    clcuda_image_fill_async(image, on, NULL, c->pattern, 4, NULL);
-    clcuda_image_copy_from_buffer_async(image, on, NULL, c->from.buffer, offset_in_buffer(&c->from),
-                                        NULL);
-    if (c->pattern[1] % 4 == 0)
-        clcuda_image_native(image);
-    clcuda_image_copy_to_buffer_async(image, on, NULL, c->to.buffer, offset_in_buffer(&c->to),
-                                      NULL);
-}
-
-static bool suits_an_image(size_t bytes) {
-    return bytes && bytes % 4 == 0 && bytes / 4 <= info->max_image_2d[0] && !is_rusticl();
-}
-
-static void issue(const model *m, const command *c, clcuda_queue *on) {
-    clcuda_buffer *to = c->to.buffer;
-    const size_t at = offset_in_buffer(&c->to);
-    const size_t bytes = c->to.bytes;
-    if (c->kind == FILL)
-        clcuda_buffer_fill_async(to, on, at, bytes, c->pattern, c->pattern_bytes, NULL);
-    else if (c->kind == COPY && c->pattern[0] % 2 && suits_an_image(bytes))
-        copy_through_an_image(c, on);
-    else if (c->kind == COPY)
-        clcuda_buffer_copy_async(c->from.buffer, on, offset_in_buffer(&c->from), bytes, to, at,
-                                 NULL);
-    else if (c->kind == MIX_IN)
-        mix(m, c, on);
-    else if (c->kind == UPLOAD)
-        upload(c, on);
-    else if (c->kind == RUNNING_SUM)
-        clcuda_scan_inclusive(on, to, to, bytes, CLCUDA_UINT8, CLCUDA_SUM, NULL);
-    else
-        clcuda_sort_keys(on, to, bytes, CLCUDA_UINT8, 0, NULL);
-}
-
-static void apply(const command *c) {
-    unsigned char *to = bytes_of(&c->to);
-    const unsigned char *from = bytes_of(&c->from);
-    size_t counts[256] = {0};
-    for (size_t i = 0; i < c->to.bytes; i++) {
-        counts[to[i]]++;
-        to[i] = c->kind == FILL          ? c->pattern[i % c->pattern_bytes]
-                : c->kind == COPY        ? from[i]
-                : c->kind == MIX_IN      ? (unsigned char)(to[i] * 3 + from[i] + c->pattern[0])
-                : c->kind == UPLOAD      ? c->pattern[i % 13]
-                : c->kind == RUNNING_SUM ? (unsigned char)(to[i] + (i ? to[i - 1] : 0))
-                                         : 0;
-    }
-    for (int value = 0; c->kind == SORT && value < 256; to += counts[value++])
-        memset(to, value, counts[value]);
-}
-
 static void prepare(model *m, const command *c, size_t on) {
     hand_over(m, c->to.memory, on);
     hand_over(m, c->from.memory, on);
-    apply(c);
+    apply_command(c);
 }
-
-/* ---- Steps ---- */
 
 static void run_command(model *m, size_t on) {
     const command c = choose_command(m);
     prepare(m, &c, on);
-    issue(m, &c, m->queues[on]);
+    issue_command(m, &c, m->queues[on]);
 }
 
 static void forget(recording *r) {
@@ -239,7 +67,7 @@ static void record(model *m, size_t on) {
         *c = choose_command(m);
         hold(c->to.memory);
         hold(c->from.memory);
-        issue(m, c, own);
+        issue_command(m, c, own);
     }
     r->graph = clcuda_queue_end_recording(own);
 }
@@ -337,27 +165,31 @@ static void view(model *m, size_t on) {
                      whole->offset + at, bytes});
 }
 
-static void write_some(model *m, size_t on) {
+/* Part of any buffer, ready for that queue. */
+static window take_some(model *m, size_t on) {
     const window *whole = &m->windows[below(m, BUFFERS)];
     const window w = part_of(m, whole, below(m, whole->bytes + 1), false);
     hand_over(m, w.memory, on);
-    randomise(m, bytes_of(&w), w.bytes);
-    clcuda_buffer_write(w.buffer, m->queues[on], offset_in_buffer(&w), w.bytes, bytes_of(&w));
+    return w;
+}
+
+static void write_some(model *m, size_t on) {
+    const window w = take_some(m, on);
+    randomise(m, modelled_bytes(&w), w.bytes);
+    clcuda_buffer_write(w.buffer, m->queues[on], offset_in_buffer(&w), w.bytes, modelled_bytes(&w));
 }
 
 /* It looks at all that it maps, and changes half. */
 static void map_some(model *m, size_t on) {
-    const window *whole = &m->windows[below(m, BUFFERS)];
-    const window w = part_of(m, whole, below(m, whole->bytes + 1), false);
-    hand_over(m, w.memory, on);
+    const window w = take_some(m, on);
     unsigned char *data = clcuda_buffer_map(w.buffer, m->queues[on], offset_in_buffer(&w), w.bytes,
                                             CLCUDA_MAP_READ | CLCUDA_MAP_WRITE);
     if (!data)
         return;
-    if (memcmp(data, bytes_of(&w), w.bytes) != 0)
+    if (memcmp(data, modelled_bytes(&w), w.bytes) != 0)
         snprintf(m->play->failure, sizeof m->play->failure, "a mapping differs from the model");
-    randomise(m, bytes_of(&w), w.bytes / 2);
-    memcpy(data, bytes_of(&w), w.bytes / 2);
+    randomise(m, modelled_bytes(&w), w.bytes / 2);
+    memcpy(data, modelled_bytes(&w), w.bytes / 2);
     clcuda_buffer_unmap(w.buffer, m->queues[on], data, NULL);
 }
 
@@ -369,7 +201,7 @@ static void compare(model *m, const window *w, size_t on) {
         clcuda_buffer_read(w->buffer, m->queues[on], 0, w->bytes, got);
     else if (!clcuda_buffer_read_async(w->buffer, m->queues[on], 0, w->bytes, got, &done))
         clcuda_event_wait(done);
-    if (memcmp(got, bytes_of(w), w->bytes) != 0)
+    if (memcmp(got, modelled_bytes(w), w->bytes) != 0)
         snprintf(m->play->failure, sizeof m->play->failure, "%zu bytes differ from the model",
                  w->bytes);
     m->play->bytes_compared += w->bytes;
@@ -397,7 +229,7 @@ static void hold_back(model *m, size_t on) {
     else
         clcuda_queue_call(m->queues[on], do_nothing, NULL, NULL);
     for (size_t i = 0; i < COUNT(commands); i++)
-        issue(m, &commands[i], m->queues[on]);
+        issue_command(m, &commands[i], m->queues[on]);
 }
 
 /* A copy that goes by way of another context. */
@@ -414,9 +246,59 @@ static void go_abroad(model *m, size_t on) {
                               offset_in_buffer(&c.to), NULL);
 }
 
+/* One queue takes over from another by way of a queue of another context. */
+static void wait_abroad(model *m, size_t on) {
+    memory *touched = m->windows[below(m, BUFFERS)].memory;
+    CLCUDA_AUTO(event) done = NULL;
+    CLCUDA_AUTO(event) seen = NULL;
+    clcuda_queue_marker(m->queues[touched->last_queue], &done);
+    clcuda_queue_wait_across(m->far, done);
+    clcuda_queue_marker(m->far, &seen);
+    clcuda_queue_wait_across(m->queues[on], seen);
+    touched->last_queue = on;
+}
+
+/* Releasing the wrapper must wait for the write, since its memory is spoilt at once. */
+static void write_from_wrapped_memory(model *m, size_t on) {
+    /* It would not wait behind another thread's host event, which comes by the shared queue. */
+    on = on ? on : 1;
+    const window w = take_some(m, on);
+    clcuda_queue_finish(m->queues[on]);
+    randomise(m, modelled_bytes(&w), w.bytes);
+    unsigned char *own = memcpy(allocate(w.bytes), modelled_bytes(&w), w.bytes);
+    clcuda_host_buffer *wrapper = clcuda_host_buffer_wrap(context, own, w.bytes);
+    clcuda_buffer_write_async(w.buffer, m->queues[on], offset_in_buffer(&w), w.bytes, own, NULL);
+    clcuda_host_buffer_release(wrapper);
+    randomise(m, own, w.bytes);
+    free(own);
+}
+
+/* Four bytes go through a texture object, whose image is released before the kernel has run. */
+static void copy_through_a_texture(model *m, size_t on) {
+    command c = {.kind = COPY};
+    const window *to = &m->windows[below(m, BUFFERS)];
+    const window *from = &m->windows[below(m, BUFFERS)];
+    if (!m->play->fetch || to->memory == from->memory || to->bytes < 4 || from->bytes < 4)
+        return;
+    c.to = part_of(m, to, 4, true);
+    c.from = part_of(m, from, 4, false);
+    prepare(m, &c, on);
+    CLCUDA_AUTO(image)
+    image = clcuda_image_create_2d(context, CLCUDA_CHANNELS_RGBA, CLCUDA_CHANNEL_UINT8, 1, 1, 0);
+    clcuda_image_copy_from_buffer_async(image, m->queues[on], NULL, c.from.buffer,
+                                        offset_in_buffer(&c.from), NULL);
+    CLCUDA_LAUNCH(m->play->fetch, m->queues[on], clcuda_range_1d(1, 1),
+                  clcuda_arg_texture(image, 0), c.to.buffer);
+}
+
 /* These take longer than the other steps. */
-static void involve_the_host(model *m, size_t on) {
-    static void (*const steps[])(model *, size_t) = {map_some, hold_back, go_abroad};
+static void take_a_detour(model *m, size_t on) {
+    static void (*const steps[])(model *, size_t) = {map_some,
+                                                     hold_back,
+                                                     go_abroad,
+                                                     wait_abroad,
+                                                     write_from_wrapped_memory,
+                                                     copy_through_a_texture};
     steps[below(m, COUNT(steps))](m, on);
 }
 
@@ -447,10 +329,10 @@ static bool goes_well(const model *m) {
 
 void *run_play(void *given) {
     static void (*const steps[])(model *, size_t) = {
-        run_command, run_command, run_command, run_command,      run_command, run_command,
-        run_command, run_command, create,      create,           create,      view,
-        write_some,  read_one,    read_one,    record,           replay,      replay,
-        overstep,    renew_queue, change,      involve_the_host, open_symbol, import_memory};
+        run_command, run_command, run_command, run_command,   run_command, run_command,
+        run_command, run_command, create,      create,        create,      view,
+        write_some,  read_one,    read_one,    record,        replay,      replay,
+        overstep,    renew_queue, change,      take_a_detour, open_symbol, import_memory};
     play *p = given;
     model m = {p, p->seed, .queues = {clcuda_queue_retain(p->shared)}};
     m.far = clcuda_queue_create(p->far, 0);
