@@ -52,6 +52,7 @@ function(add_suite name subject environment)
 endfunction()
 
 add_test(NAME host COMMAND unit_tests --host)
+add_test(NAME contracts COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/contracts_test.py ${PROJECT_SOURCE_DIR}/include)
 set(devices "")
 set(targets "")
 if(CLCUDA_HAS_OPENCL)

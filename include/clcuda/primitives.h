@@ -1,16 +1,29 @@
 /* clcuda's device primitives: reduce, scan, sort, select and histogram, on every back end.
- * doc/primitives.md is the manual. The rules of clcuda.h hold, and these:
+ * doc/primitives.md is the manual. The rules of clcuda.h hold, and so do these.
  *
- *  - The order is the queue, inputs, outputs, the count, how to treat the elements, and an event.
- *  - Counts are elements. A buffer may be a view that starts at any element.
- *  - Calls are asynchronous and can be recorded in a graph. Results stay on the device.
- *  - The first call for a type and operator compiles its kernels, through the cache.
- *  - An output may not overlap an input or another output, but a scan may be in place.
+ * Parameters
+ *  - The order is the queue, inputs, outputs, the count, how to treat the elements, and an
+ *    event.
+ *  - Counts are elements, and may be 0. A buffer may be a view that starts at any element.
  *  - Counts and indices that a call writes are uint64_t.
- *  - A call that refuses its input changes no data.
+ *  - Most functions have a general form, _with, that takes a descriptor. Fields that you leave
+ *    zero have their default, and `reserved` must be zero. A descriptor is not used after the
+ *    call returns.
  *
- * Each short form has a general form, _with, that takes a descriptor. Fields that you leave zero
- * have their default; `reserved` must be zero. A descriptor is not used after the call returns.
+ * Blocking
+ *  - A call enqueues its work, and does not wait for it. It can be recorded in a graph. Results
+ *    stay on the device, and the library provides any scratch memory.
+ *  - The first call for a type and operator compiles its kernels, through the cache, and returns
+ *    only when that is done.
+ *
+ * Failure. A call that refuses its input changes no data.
+ *  - A buffer too small for its elements is CLCUDA_ERROR_OUT_OF_BOUNDS.
+ *  - An output that overlaps an input or another output is CLCUDA_ERROR_INVALID_VALUE, though a
+ *    scan may be in place. So are a read-only output, a write-only input, a view that starts off
+ *    its elements' alignment, and a descriptor that makes no sense.
+ *  - A type that only tensors have, and double on a device without it, are
+ *    CLCUDA_ERROR_UNSUPPORTED. An element above CLCUDA_MAX_ELEMENT_BYTES is CLCUDA_ERROR_LIMIT.
+ *  - An expression or source that does not compile is CLCUDA_ERROR_BUILD.
  */
 #ifndef CLCUDA_PRIMITIVES_H
 #define CLCUDA_PRIMITIVES_H
@@ -77,6 +90,9 @@ typedef struct clcuda_element {
     size_t bytes;
 } clcuda_element;
 
+/* Returns the name and size of a stock type, for a descriptor. The name lasts as long as the
+ * process. It never fails: for a type that the primitives lack, it returns an element that they
+ * refuse. */
 CLCUDA_API clcuda_element clcuda_element_of(clcuda_type type);
 
 #define CLCUDA_FOLD_COMMUTATIVE 1U  /* `combine` is, which lets a reduction run faster */
@@ -115,85 +131,124 @@ typedef struct clcuda_segments {
     uint32_t reserved;
 } clcuda_segments;
 
-/* ---- Reduce. Each gives the same bits on every run on one device. -------------------------- */
+/* ---- Reduce -------------------------------------------------------------------------------- */
 
-/* `out` takes one result. For count 0 it is the operator's identity. */
+/* Each of these gives the same bits on every run on one device. */
+
+/* Combines the first `count` elements of `in` with `op`, and writes one result to `out`. That
+ * has the input's type, or is a clcuda_extremum. With a count of 0 it is the operator's
+ * identity. */
 CLCUDA_API clcuda_status clcuda_reduce(clcuda_queue *queue, clcuda_buffer *in, clcuda_buffer *out,
                                        size_t count, clcuda_type type, clcuda_op op,
                                        clcuda_event **event);
+
+/* Does what clcuda_reduce does, as `fold` says. It can map each element first, accumulate in a
+ * wider type, start from a value, and combine with an expression of yours. */
 CLCUDA_API clcuda_status clcuda_reduce_with(clcuda_queue *queue, clcuda_buffer *in,
                                             clcuda_buffer *out, size_t count,
                                             const clcuda_fold *fold, clcuda_event **event);
 
-/* The fold's `map` sees x and y, and is x * y by default. */
+/* Writes the sum of x[i] * y[i] to `out`, as one element of the same type. `x` and `y` may be
+ * the same buffer. */
 CLCUDA_API clcuda_status clcuda_dot(clcuda_queue *queue, clcuda_buffer *x, clcuda_buffer *y,
                                     clcuda_buffer *out, size_t count, clcuda_type type,
                                     clcuda_event **event);
+
+/* Does what clcuda_reduce_with does, over pairs of elements. The fold's `map` sees x and y, and
+ * is x * y by default. */
 CLCUDA_API clcuda_status clcuda_dot_with(clcuda_queue *queue, clcuda_buffer *x, clcuda_buffer *y,
                                          clcuda_buffer *out, size_t count, const clcuda_fold *fold,
                                          clcuda_event **event);
 
-/* `out` takes one result a segment. */
+/* Reduces each segment of the `count` elements of `in` with `op`, and writes one result for each
+ * segment to `out`. An empty segment gives the operator's identity. */
 CLCUDA_API clcuda_status clcuda_reduce_segments(clcuda_queue *queue, clcuda_buffer *in,
                                                 clcuda_buffer *out, size_t count,
                                                 const clcuda_segments *segments, clcuda_type type,
                                                 clcuda_op op, clcuda_event **event);
+
+/* Does what clcuda_reduce_segments does, folding each segment as `fold` says. */
 CLCUDA_API clcuda_status clcuda_reduce_segments_with(clcuda_queue *queue, clcuda_buffer *in,
                                                      clcuda_buffer *out, size_t count,
                                                      const clcuda_segments *segments,
                                                      const clcuda_fold *fold, clcuda_event **event);
 
-/* Each run of equal neighbouring keys gives its first key and one result, and `out_count` takes the
- * number of runs. The outputs need room for `count`. `equal` is of a and b; by default a == b. */
+/* Reduces the elements of `in` over each run of equal neighbours in `keys`. Each run writes its
+ * first key to `out_keys` and its result to `out`, which both need room for `count`. `out_count`
+ * takes the number of runs. To get one result for each distinct key, sort first. */
 CLCUDA_API clcuda_status clcuda_reduce_by_key(clcuda_queue *queue, clcuda_buffer *keys,
                                               clcuda_buffer *in, clcuda_buffer *out_keys,
                                               clcuda_buffer *out, clcuda_buffer *out_count,
                                               size_t count, clcuda_type key_type, clcuda_type type,
                                               clcuda_op op, clcuda_event **event);
+
+/* Does what clcuda_reduce_by_key does, folding each run as `fold` says. `equal` gives the keys'
+ * type, and an expression of the neighbours a and b, which is a == b by default. */
 CLCUDA_API clcuda_status clcuda_reduce_by_key_with(clcuda_queue *queue, clcuda_buffer *keys,
                                                    clcuda_buffer *in, clcuda_buffer *out_keys,
                                                    clcuda_buffer *out, clcuda_buffer *out_count,
                                                    size_t count, const clcuda_snippet *equal,
                                                    const clcuda_fold *fold, clcuda_event **event);
 
-/* ---- Scan. `in` may be `out`, if their elements have one size. ----------------------------- */
+/* ---- Scan ---------------------------------------------------------------------------------- */
 
-/* Unless CLCUDA_FOLD_REPRODUCIBLE is set, how a floating-point scan rounds may vary between runs.
- */
+/* `in` may be `out`, if their elements have one size. Unless CLCUDA_FOLD_REPRODUCIBLE is set,
+ * how a floating-point scan rounds may vary between runs. */
+
+/* Writes running results: out[i] combines in[0] up to and with in[i]. The sums of 1 2 3 are 1 3
+ * 6. */
 CLCUDA_API clcuda_status clcuda_scan_inclusive(clcuda_queue *queue, clcuda_buffer *in,
                                                clcuda_buffer *out, size_t count, clcuda_type type,
                                                clcuda_op op, clcuda_event **event);
+
+/* Does what clcuda_scan_inclusive does, as `fold` says. */
 CLCUDA_API clcuda_status clcuda_scan_inclusive_with(clcuda_queue *queue, clcuda_buffer *in,
                                                     clcuda_buffer *out, size_t count,
                                                     const clcuda_fold *fold, clcuda_event **event);
+
+/* Writes running results that leave out the element itself, so out[0] is the operator's
+ * identity. The sums of 1 2 3 are 0 1 3. */
 CLCUDA_API clcuda_status clcuda_scan_exclusive(clcuda_queue *queue, clcuda_buffer *in,
                                                clcuda_buffer *out, size_t count, clcuda_type type,
                                                clcuda_op op, clcuda_event **event);
-/* A fold with `combine` needs `initial` here. */
+
+/* Does what clcuda_scan_exclusive does, as `fold` says. out[0] is the fold's `initial`, if it
+ * has one. `combine` without `initial` is CLCUDA_ERROR_INVALID_VALUE. */
 CLCUDA_API clcuda_status clcuda_scan_exclusive_with(clcuda_queue *queue, clcuda_buffer *in,
                                                     clcuda_buffer *out, size_t count,
                                                     const clcuda_fold *fold, clcuda_event **event);
 
-/* ---- Sort. Each is in place and stable. ---------------------------------------------------- */
+/* ---- Sort ---------------------------------------------------------------------------------- */
+
+/* Each sort is in place, and stable: equal keys keep their order. `flags` is 0 or
+ * CLCUDA_SORT_DESCENDING. With a `value_bytes` of 0 there are no values, and `values` must be
+ * NULL. */
 
 #define CLCUDA_SORT_DESCENDING 1U
 
-/* Floating-point keys have IEEE 754's total order: -NaN, -inf, ..., -0, +0, ..., +inf, +NaN. */
+/* Sorts the first `count` keys. Floating-point keys have IEEE 754's total order: -NaN, -inf,
+ * ..., -0, +0, ..., +inf, +NaN. */
 CLCUDA_API clcuda_status clcuda_sort_keys(clcuda_queue *queue, clcuda_buffer *keys, size_t count,
                                           clcuda_type key_type, unsigned flags,
                                           clcuda_event **event);
-/* Here and below, with `value_bytes` 0 there are no values, and `values` must be NULL. */
+
+/* Sorts keys as clcuda_sort_keys does, and moves a value of `value_bytes` bytes along with each. */
 CLCUDA_API clcuda_status clcuda_sort_pairs(clcuda_queue *queue, clcuda_buffer *keys,
                                            clcuda_buffer *values, size_t count,
                                            clcuda_type key_type, size_t value_bytes, unsigned flags,
                                            clcuda_event **event);
-/* Sorts each segment by itself. Elements in no segment stay where they are. */
+
+/* Does what clcuda_sort_pairs does, within each segment by itself. Elements that are in no
+ * segment stay where they are. */
 CLCUDA_API clcuda_status clcuda_sort_segments(clcuda_queue *queue, clcuda_buffer *keys,
                                               clcuda_buffer *values, size_t count,
                                               const clcuda_segments *segments, clcuda_type key_type,
                                               size_t value_bytes, unsigned flags,
                                               clcuda_event **event);
-/* `less` says whether a goes before b. It must be a strict weak order, as for C++'s std::sort. */
+
+/* Sorts keys of any type, and their values, by a comparison of yours. `less` gives the keys'
+ * type, and an expression that says whether a goes before b. That must be a strict weak order,
+ * as for C++'s std::sort. */
 CLCUDA_API clcuda_status clcuda_merge_sort(clcuda_queue *queue, clcuda_buffer *keys,
                                            clcuda_buffer *values, size_t count,
                                            const clcuda_snippet *less, size_t value_bytes,
@@ -209,84 +264,121 @@ typedef struct clcuda_order {
     uint64_t reserved[4];
 } clcuda_order;
 
+/* Sorts as `order` says, which can combine values, segments, and a comparison or a range of
+ * bits. These are CLCUDA_ERROR_INVALID_VALUE: keys of your own type with no comparison, a
+ * comparison together with a range of bits, and a range that leaves the key or is part of one
+ * that is not unsigned. */
 CLCUDA_API clcuda_status clcuda_sort_with(clcuda_queue *queue, clcuda_buffer *keys,
                                           clcuda_buffer *values, size_t count,
                                           const clcuda_order *order, clcuda_event **event);
 
-/* ---- Select. Order is kept. `out` needs room for `count`; `out_count` takes how many passed. */
+/* ---- Select -------------------------------------------------------------------------------- */
 
-/* `flags` has one byte an element, and those that are not 0 pass. */
+/* Elements keep their order. `out` needs room for `count` elements, however few pass, and
+ * `out_count` takes the number that do. */
+
+/* Copies to `out` the elements of `in` whose flag is not 0. `flags` has one byte for each
+ * element, and an element is any `element_bytes` bytes. */
 CLCUDA_API clcuda_status clcuda_select_flagged(clcuda_queue *queue, clcuda_buffer *in,
                                                clcuda_buffer *flags, clcuda_buffer *out,
                                                clcuda_buffer *out_count, size_t count,
                                                size_t element_bytes, clcuda_event **event);
-/* `predicate` is an expression of the element x and its index i, such as "x > 0". */
+
+/* Copies to `out` the elements of `in` for which `predicate` holds. That is an OpenCL C
+ * expression of the element x and its index i, such as "x > 0". */
 CLCUDA_API clcuda_status clcuda_select_if(clcuda_queue *queue, clcuda_buffer *in,
                                           clcuda_buffer *out, clcuda_buffer *out_count,
                                           size_t count, clcuda_type type, const char *predicate,
                                           clcuda_event **event);
+
+/* Does what clcuda_select_if does, for elements of any type. The snippet must have an
+ * expression, which may use its `arg` too. */
 CLCUDA_API clcuda_status clcuda_select_with(clcuda_queue *queue, clcuda_buffer *in,
                                             clcuda_buffer *out, clcuda_buffer *out_count,
                                             size_t count, const clcuda_snippet *predicate,
                                             clcuda_event **event);
 
-/* Like select, and the elements that fail follow those that pass, in their order too. */
+/* Does what clcuda_select_flagged does, and puts the other elements after those that pass. */
 CLCUDA_API clcuda_status clcuda_partition_flagged(clcuda_queue *queue, clcuda_buffer *in,
                                                   clcuda_buffer *flags, clcuda_buffer *out,
                                                   clcuda_buffer *out_count, size_t count,
                                                   size_t element_bytes, clcuda_event **event);
+
+/* Does what clcuda_select_if does, and puts the other elements after those that pass. */
 CLCUDA_API clcuda_status clcuda_partition_if(clcuda_queue *queue, clcuda_buffer *in,
                                              clcuda_buffer *out, clcuda_buffer *out_count,
                                              size_t count, clcuda_type type, const char *predicate,
                                              clcuda_event **event);
+
+/* Does what clcuda_select_with does, and puts the other elements after those that pass. */
 CLCUDA_API clcuda_status clcuda_partition_with(clcuda_queue *queue, clcuda_buffer *in,
                                                clcuda_buffer *out, clcuda_buffer *out_count,
                                                size_t count, const clcuda_snippet *predicate,
                                                clcuda_event **event);
 
-/* Keeps the first of each run of equal neighbours. `equal` is of a and b; by default a == b. */
+/* Copies to `out` the first of each run of equal neighbours, so 1 1 2 1 gives 1 2 1. To drop all
+ * duplicates, sort first. */
 CLCUDA_API clcuda_status clcuda_unique(clcuda_queue *queue, clcuda_buffer *in, clcuda_buffer *out,
                                        clcuda_buffer *out_count, size_t count, clcuda_type type,
                                        clcuda_event **event);
+
+/* Does what clcuda_unique does, for elements of any type. `equal` has an expression of the
+ * neighbours a and b, which is a == b by default. */
 CLCUDA_API clcuda_status clcuda_unique_with(clcuda_queue *queue, clcuda_buffer *in,
                                             clcuda_buffer *out, clcuda_buffer *out_count,
                                             size_t count, const clcuda_snippet *equal,
                                             clcuda_event **event);
 
-/* Like unique, and `lengths` takes the length of each run. */
+/* Does what clcuda_unique does, and writes the length of each run to `lengths`, which needs room
+ * for `count` of uint64_t. */
 CLCUDA_API clcuda_status clcuda_run_length_encode(clcuda_queue *queue, clcuda_buffer *in,
                                                   clcuda_buffer *out, clcuda_buffer *lengths,
                                                   clcuda_buffer *out_count, size_t count,
                                                   clcuda_type type, clcuda_event **event);
+
+/* Does what clcuda_run_length_encode does, with `equal` as for clcuda_unique_with. */
 CLCUDA_API clcuda_status clcuda_run_length_encode_with(clcuda_queue *queue, clcuda_buffer *in,
                                                        clcuda_buffer *out, clcuda_buffer *lengths,
                                                        clcuda_buffer *out_count, size_t count,
                                                        const clcuda_snippet *equal,
                                                        clcuda_event **event);
 
-/* out[0] is in[0]. `difference` makes the rest of the earlier a and the later b; by default b - a.
- */
+/* Writes `count` elements to `out`: out[0] is in[0], and each later out[i] is in[i] - in[i - 1].
+ * It cannot work in place. */
 CLCUDA_API clcuda_status clcuda_adjacent_difference(clcuda_queue *queue, clcuda_buffer *in,
                                                     clcuda_buffer *out, size_t count,
                                                     clcuda_type type, clcuda_event **event);
+
+/* Does what clcuda_adjacent_difference does, for elements of any type. `difference` has an
+ * expression of the earlier a and the later b, which is b - a by default. */
 CLCUDA_API clcuda_status clcuda_adjacent_difference_with(clcuda_queue *queue, clcuda_buffer *in,
                                                          clcuda_buffer *out, size_t count,
                                                          const clcuda_snippet *difference,
                                                          clcuda_event **event);
 
-/* ---- Histogram. `out` takes a count a bin. Elements in no bin, NaN too, are passed over. ---- */
+/* ---- Histogram ----------------------------------------------------------------------------- */
 
-/* Equal bins from `low` up to, but without, `high`. For integers both must be whole numbers. */
+/* `out` takes one uint64_t for each bin. Its earlier contents do not count, and it may not be
+ * write-only. Elements in no bin, NaN too, are passed over. 0 bins are
+ * CLCUDA_ERROR_INVALID_VALUE, and more than 2^31 - 1 are CLCUDA_ERROR_LIMIT. */
+
+/* Counts the elements in `bins` bins of equal width, from `low` up to, but without, `high`.
+ * Bounds that are not finite and ascending are CLCUDA_ERROR_INVALID_VALUE, and so are bounds for
+ * integers that are not whole numbers. */
 CLCUDA_API clcuda_status clcuda_histogram_even(clcuda_queue *queue, clcuda_buffer *in,
                                                clcuda_buffer *out, size_t count, size_t bins,
                                                clcuda_type type, double low, double high,
                                                clcuda_event **event);
-/* `edges` has bins + 1 ascending values of the type. Bin b is from edges[b] up to edges[b + 1]. */
+
+/* Counts the elements in bins of any widths. `edges` has bins + 1 values of the type, which must
+ * ascend. Bin b is from edges[b] up to, but without, edges[b + 1]. */
 CLCUDA_API clcuda_status clcuda_histogram_edges(clcuda_queue *queue, clcuda_buffer *in,
                                                 clcuda_buffer *edges, clcuda_buffer *out,
                                                 size_t count, size_t bins, clcuda_type type,
                                                 clcuda_event **event);
-/* `bin` is an integer expression of the element x and its index i. */
+
+/* Counts elements of any type in bins that you choose. `bin` has an integer expression of the
+ * element x and its index i, which gives the bin's number. */
 CLCUDA_API clcuda_status clcuda_histogram_with(clcuda_queue *queue, clcuda_buffer *in,
                                                clcuda_buffer *out, size_t count, size_t bins,
                                                const clcuda_snippet *bin, clcuda_event **event);
