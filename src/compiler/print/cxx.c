@@ -92,24 +92,13 @@ static void put_declaration(clt_printer *printer, const clt_variable *variable) 
 }
 
 void clt_print_cxx(clt_tree *tree, clt_printed *result) {
-    static const clt_dialect dialect = {"LL",
-                                        "asm",
-                                        clt_put_cxx_type,
-                                        clt_alike_in_cxx,
-                                        put_declaration,
-                                        clt_precedence_in_cxx,
-                                        clt_put_cxx_node};
+    static const clt_dialect dialect = {
+        "LL",         "asm",    clt_put_cxx_type,      clt_alike_in_cxx, put_declaration,
+        put_variable, put_head, clt_precedence_in_cxx, clt_put_cxx_node};
     clt_cxx_printer state = {{&dialect, tree, .out = &result->parts[CLT_DEFINITIONS]},
                              CLC_NEW_ARRAY(tree->reader, bool, tree->numbers_given + 1)};
     clt_printer *printer = &state.base;
-    for (size_t i = 0; i < tree->variables.count; i++)
-        put_variable(printer, tree->variables.items[i]);
-    for (size_t i = 0; i < tree->functions.count; i++) {
-        if (tree->functions.items[i]->entity.is_reached) {
-            put_head(printer, tree->functions.items[i]);
-            clt_end_line(printer, ";");
-        }
-    }
+    clt_put_globals(printer);
     for (size_t i = 0; i < tree->functions.count; i++) {
         const clt_function *function = tree->functions.items[i];
         if (!function->entity.is_reached)

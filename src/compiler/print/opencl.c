@@ -47,6 +47,8 @@ void clt_print_opencl_c(clt_tree *tree, clt_printed *result) {
                                         clt_put_opencl_type,
                                         clt_alike_in_opencl,
                                         clt_put_opencl_declaration,
+                                        put_variable,
+                                        put_head,
                                         clt_precedence_in_opencl,
                                         clt_put_opencl_node};
     clc_text *type_names = &result->parts[CLT_TYPE_NAMES];
@@ -58,14 +60,7 @@ void clt_print_opencl_c(clt_tree *tree, clt_printed *result) {
     printer->out = &result->parts[CLT_RECORDS];
     clt_put_opencl_records(printer);
     printer->out = &result->parts[CLT_DEFINITIONS];
-    for (size_t i = 0; i < tree->variables.count; i++)
-        put_variable(printer, tree->variables.items[i]);
-    for (size_t i = 0; i < tree->functions.count; i++) {
-        if (tree->functions.items[i]->entity.is_reached) {
-            put_head(printer, tree->functions.items[i]);
-            clt_end_line(printer, ";");
-        }
-    }
+    clt_put_globals(printer);
     for (size_t i = 0; i < tree->functions.count; i++) {
         const clt_function *function = tree->functions.items[i];
         if (!function->entity.is_reached)

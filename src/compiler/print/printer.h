@@ -32,6 +32,10 @@ typedef struct clt_dialect {
     bool (*print_alike)(const clt_type *first, const clt_type *second);
     /* Of a variable in a function, with no ";". */
     void (*put_declaration)(clt_printer *printer, const clt_variable *variable);
+    /* Of a variable outside any function, whole. */
+    void (*put_global)(clt_printer *printer, const clt_variable *variable);
+    /* A function up to its body. */
+    void (*put_head)(clt_printer *printer, const clt_function *function);
     /* Each leaves to the function of that name below what C has too. */
     clt_precedence (*precedence_of)(const clt_node *node);
     void (*put_node)(clt_printer *printer, const clt_node *node);
@@ -93,5 +97,7 @@ void clt_end_line(clt_printer *printer, const char *ending);
 void clt_put_statements(clt_printer *printer, clt_node *const *statements, size_t count);
 /* From the "{" to the last statement. */
 void clt_put_body(clt_printer *printer, const clt_function *function);
+/* The program's variables, and a prototype of each function that is reached. */
+void clt_put_globals(clt_printer *printer);
 
 #endif

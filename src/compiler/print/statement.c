@@ -174,3 +174,15 @@ void clt_put_body(clt_printer *printer, const clt_function *function) {
     clt_end_line(printer, "");
     clt_put_statements(printer, function->body->operands, function->body->count);
 }
+
+void clt_put_globals(clt_printer *printer) {
+    const clt_tree *tree = printer->tree;
+    for (size_t i = 0; i < tree->variables.count; i++)
+        printer->dialect->put_global(printer, tree->variables.items[i]);
+    for (size_t i = 0; i < tree->functions.count; i++) {
+        if (tree->functions.items[i]->entity.is_reached) {
+            printer->dialect->put_head(printer, tree->functions.items[i]);
+            clt_end_line(printer, ";");
+        }
+    }
+}
