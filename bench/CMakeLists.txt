@@ -1,7 +1,7 @@
 add_library(bench_support OBJECT harness.c raw_cuda.c)
 clcuda_set_flags(bench_support)
 target_include_directories(bench_support PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(bench_support PUBLIC clcuda::clcuda Threads::Threads m ${CMAKE_DL_LIBS})
+target_link_libraries(bench_support PUBLIC clcuda::clcuda clcuda_options Threads::Threads m ${CMAKE_DL_LIBS})
 if(CLCUDA_HAS_OPENCL)
   target_sources(bench_support PRIVATE raw_opencl.c)
   target_include_directories(bench_support SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})

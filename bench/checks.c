@@ -2,15 +2,13 @@
 #include "embedded.h"
 #include "kernel_race.h"
 
-#include <string.h>
-
 int main(int argc, char **argv) {
-    const bool is_unchecked = argc > 1 && strcmp(argv[argc - 1], "--unchecked") == 0;
-    bench b =
-        bench_start(1000, 5, argc - is_unchecked, argv,
-                    "Times checked kernels beside unchecked ones. With --unchecked as the "
-                    "last option it\nruns only the latter, which is for timing another checker.",
-                    "the most kernels of each family");
+    bool is_unchecked = false;
+    const bench_extras extras = {.option = {"--unchecked", NULL,
+                                            "run only the unchecked ones, to time another checker",
+                                            .is_given = &is_unchecked}};
+    bench b = bench_start_with(1000, 5, argc, argv, "Times checked kernels beside unchecked ones.",
+                               "the most kernels of each family", &extras);
     const way both[] = {{NULL, b.context, kernel_typical_cl, .is_checked = true},
                         {"unchecked", b.context, kernel_typical_cl, .is_checked = false}};
     const way *ways = is_unchecked ? &both[1] : both;

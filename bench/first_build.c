@@ -28,13 +28,12 @@ static double time_build(void *state) {
 int main(int argc, char **argv) {
     setenv("CLCUDA_CACHE", "off", 1);
     setenv("CUDA_CACHE_DISABLE", "1", 1);
-    int first = 1;
-    while (first < argc && strcmp(argv[first], "--") != 0)
-        first++;
-    bench b = bench_start(1000, 1, first, argv,
-                          "Then: -- [BUILD_OPTION...] FILE...\n"
-                          "Times the build of each OpenCL C file beside NVIDIA's OpenCL.",
-                          "the most files to build");
+    static word_list operands;
+    const bench_extras extras = {.operands = &operands,
+                                 .synopsis = "[OPTION...] -- [BUILD_OPTION...] FILE..."};
+    bench b = bench_start_with(1000, 1, argc, argv,
+                               "Times the build of each OpenCL C file beside NVIDIA's OpenCL.",
+                               "the most files to build", &extras);
     CLCUDA_AUTO(context) opencl = bench_nvidia_opencl(&b);
     if (!opencl) {
         fputs("This needs an NVIDIA GPU under cuda or hip, and NVIDIA's OpenCL.\n", stderr);
@@ -42,9 +41,11 @@ int main(int argc, char **argv) {
         return 77;
     }
     const char *options[MOST_OPTIONS + 1] = {0};
-    for (size_t count = 0; ++first < argc && argv[first][0] == '-' && count < MOST_OPTIONS;)
-        options[count++] = argv[first];
-    if (first >= argc)
+    const char **words = operands.words;
+    size_t first = 0;
+    for (; first < operands.count && words[first][0] == '-' && first < MOST_OPTIONS; first++)
+        options[first] = words[first];
+    if (first == operands.count)
         bench_fail("name the files after --");
     /* This loads both compilers. */
     bench baseline = b;
@@ -52,14 +53,14 @@ int main(int argc, char **argv) {
     clcuda_kernel_release(bench_saxpy(&b, saxpy_opencl_c));
     clcuda_kernel_release(bench_saxpy(&baseline, saxpy_opencl_c));
     double totals[2] = {0};
-    for (int i = first; i < argc && (size_t)(i - first) < b.size; i++) {
-        build jobs[] = {{b.context, argv[i], options}, {opencl, argv[i], options}};
+    for (size_t i = first; i < operands.count && i - first < b.size; i++) {
+        build jobs[] = {{b.context, words[i], options}, {opencl, words[i], options}};
         contender compilers[] = {{time_build, &jobs[0], 0}, {time_build, &jobs[1], 0}};
         bench_race_cold(&b, compilers, 2);
         const double ours = compilers[0].seconds;
         const double theirs = compilers[1].seconds;
-        const char *slash = strrchr(argv[i], '/');
-        bench_report(&b, slash ? slash + 1 : argv[i], "s", ours, "NVIDIA's OpenCL", theirs);
+        const char *slash = strrchr(words[i], '/');
+        bench_report(&b, slash ? slash + 1 : words[i], "s", ours, "NVIDIA's OpenCL", theirs);
         totals[0] += ours;
         totals[1] += theirs;
     }

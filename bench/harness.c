@@ -23,32 +23,36 @@ static void fail_on_error(const clcuda_error *error, void *user) {
     bench_fail(error->message);
 }
 
-static size_t positive_number(const char *text) {
-    char *end = NULL;
-    const long long value = text ? strtoll(text, &end, 10) : 0;
-    if (value < 1 || value > 1LL << 40 || *end)
-        bench_fail("--size and --trials take a positive whole number");
-    return (size_t)value;
+static void print_device_hint(void) {
+    puts("\n$CLCUDA_DEVICE picks the device.");
 }
 
 bench bench_read_options(size_t size, size_t trials, int argc, char **argv, const char *about,
-                         const char *size_means) {
+                         const char *size_means, const bench_extras *extras) {
+    static const bench_extras no_extras;
     bench b = {.size = size, .trials = trials};
-    for (int i = 1; i < argc; i++) {
-        if (strcmp(argv[i], "--size") == 0) {
-            b.size = positive_number(argv[++i]);
-        } else if (strcmp(argv[i], "--trials") == 0) {
-            b.trials = positive_number(argv[++i]);
-        } else if (strcmp(argv[i], "--json") == 0) {
-            b.json = true;
-        } else {
-            printf("usage: %s [--size N] [--trials N] [--json]\n%s\n"
-                   "--size is %s (%zu). Each figure is the median of --trials (%zu).\n"
-                   "$CLCUDA_DEVICE picks the device.\n",
-                   argv[0], about, size_means, size, trials);
-            exit(strcmp(argv[i], "--help") == 0 ? EXIT_SUCCESS : 2);
-        }
-    }
+    char size_help[200];
+    char trials_help[100];
+    snprintf(size_help, sizeof size_help, "%s (%zu)", size_means, size);
+    snprintf(trials_help, sizeof trials_help, "each figure is the median of this many (%zu)",
+             trials);
+    extras = extras ? extras : &no_extras;
+    const option_row options[] = {
+        {"--size", "N", size_help, .number = &b.size},
+        {"--trials", "N", trials_help, .number = &b.trials},
+        {"--json", NULL, "print JSON in place of a table", .is_given = &b.json},
+        extras->option,
+        {0},
+    };
+    const command_line line = {
+        argv[0],
+        extras->operands ? extras->synopsis : "[OPTION...]",
+        about,
+        options,
+        .operands = extras->operands,
+        .print_ending = print_device_hint,
+    };
+    read_command_line(&line, argc, argv);
     setvbuf(stdout, NULL, _IOLBF, 0);
     clcuda_set_error_handler(fail_on_error, NULL);
     return b;
@@ -70,7 +74,12 @@ void bench_use(bench *b, clcuda_device *device) {
 
 bench bench_start(size_t size, size_t trials, int argc, char **argv, const char *about,
                   const char *size_means) {
-    bench b = bench_read_options(size, trials, argc, argv, about, size_means);
+    return bench_start_with(size, trials, argc, argv, about, size_means, NULL);
+}
+
+bench bench_start_with(size_t size, size_t trials, int argc, char **argv, const char *about,
+                       const char *size_means, const bench_extras *extras) {
+    bench b = bench_read_options(size, trials, argc, argv, about, size_means, extras);
     bench_use(&b, clcuda_device_open(NULL));
     b.queue = clcuda_queue_create(b.context, 0);
     return b;

@@ -2,6 +2,8 @@
 #ifndef HARNESS_H
 #define HARNESS_H
 
+#include "options.h"
+
 #include <clcuda.h>
 #include <stdbool.h>
 
@@ -14,13 +16,22 @@ typedef struct bench {
     clcuda_queue *queue;
 } bench;
 
+/* What a benchmark's command line has beyond the usual. Either part may be zeros. */
+typedef struct bench_extras {
+    option_row option;
+    word_list *operands;
+    const char *synopsis; /* with the operands */
+} bench_extras;
+
 /* Reads --size, --trials and --json over these defaults, and opens $CLCUDA_DEVICE. Any error then
  * ends the program. */
 bench bench_start(size_t size, size_t trials, int argc, char **argv, const char *about,
                   const char *size_means);
+bench bench_start_with(size_t size, size_t trials, int argc, char **argv, const char *about,
+                       const char *size_means, const bench_extras *extras);
 /* The same in two steps, for a device of the caller's choice, and with no queue. */
 bench bench_read_options(size_t size, size_t trials, int argc, char **argv, const char *about,
-                         const char *size_means);
+                         const char *size_means, const bench_extras *extras);
 void bench_use(bench *b, clcuda_device *device);
 int bench_end(bench *b); /* gives the exit status */
 _Noreturn void bench_fail(const char *what);

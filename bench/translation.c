@@ -132,7 +132,7 @@ int main(int argc, char **argv) {
     setenv("CLCUDA_CACHE", "off", 1);
     bench b = bench_read_options(100000, 5, argc, argv,
                                  "Times the translation of OpenCL C for cuda:sm_90, at two sizes.",
-                                 "lines to translate");
+                                 "lines to translate", NULL);
     bench_use(&b, clcuda_device_open_target("cuda:sm_90"));
     race_small_program(&b);
     for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++)

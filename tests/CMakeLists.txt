@@ -19,7 +19,7 @@ target_link_libraries(test_support PUBLIC clcuda::clcuda ${CHECK_LIBRARY}
 file(GLOB suites RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *_test.c primitives/*.c)
 list(REMOVE_ITEM suites ${shared_suites})
 clcuda_add_program(unit_tests main.c scenario.c group_calls.c ${suites})
-target_link_libraries(unit_tests PRIVATE test_support cuda_kernels)
+target_link_libraries(unit_tests PRIVATE clcuda_options test_support cuda_kernels)
 set_target_properties(unit_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 if(NOT EXISTS ${CMAKE_CURRENT_BINARY_DIR}/locale/tr_TR.UTF-8/LC_NUMERIC)
@@ -29,7 +29,7 @@ if(NOT EXISTS ${CMAKE_CURRENT_BINARY_DIR}/locale/tr_TR.UTF-8/LC_NUMERIC)
 endif()
 
 clcuda_add_program(piglit_runner piglit/runner.c piglit/parse.c piglit/number.c)
-target_link_libraries(piglit_runner PRIVATE m)
+target_link_libraries(piglit_runner PRIVATE clcuda_options m)
 
 set(CLCUDA_REQUIRED_TESTS "" CACHE STRING "Devices and targets whose absence fails, and not skips")
 

@@ -8,6 +8,18 @@ source "$(dirname "$0")/expect.sh"
 expect 0 compile "$clcuda" --help
 expect 0 --json "$clcuda" devices --help
 expect 0 --target "$clcuda" compile --help
+expect 0 'info|clear' "$clcuda" cache -h
+expect 0 --instance "$clcuda" compile a.cl -DX -h
+expect 0 'clcuda 1.' "$clcuda" --version
+# shellcheck disable=SC2016 # $0 is the inner shell's
+expect 1 'cannot write' bash -c '"$0" --help >/dev/full' "$clcuda"
+expect 2 'no command' "$clcuda"
+expect 2 'unknown argument: --js' "$clcuda" devices --js
+expect 2 'unknown argument: all' "$clcuda" devices all
+expect 2 'must follow -D' "$clcuda" compile a.cl -D
+expect 2 'must follow -o' "$clcuda" compile a.cl -o
+expect 2 'opencl or c++, not c' "$clcuda" compile a.cl --language=c
+expect 1 'no device matches' "$clcuda" compile a.cl --target=opencl:99
 expect 2 'unknown command' "$clcuda" frobnicate
 expect 2 'no file' "$clcuda" compile -DX
 expect 2 'must follow --target' "$clcuda" compile a.cl --target
@@ -33,6 +45,29 @@ echo 'int twice(int x) { return 2 * x; } kernel void second(global int *x) { *x 
 expect 0 'second(__global int *x)' "$clcuda" compile a.cl b.cl
 expect 1 "'a.cl' already" "$clcuda" compile a.cl a.cl
 expect 2 'overwrite the source' "$clcuda" compile a.cl b.cl -o b.cl
+
+# Each way to spell an option, before and after the file.
+mkdir 'my headers'
+echo 'typedef uint T;' >'my headers/type.h'
+printf '#include "type.h"\n#ifndef GONE\nkernel void kept(T a) {}\n#endif\n' >c.cl
+expect 0 'kept(' "$clcuda" compile -I 'my headers' -DGONE -U GONE c.cl -o=first --strip
+expect 0 'kept(' "$clcuda" compile c.cl '-Imy headers' -D GONE -UGONE -cl-mad-enable -w -o second
+grep -q typedef second || fail 'the binary lacks its source'
+(($(wc -c <first) < $(wc -c <second))) || fail '--strip left the source in'
+cp a.cl ./-dashed.cl
+expect 0 'first(' "$clcuda" compile --language opencl -- -dashed.cl b.cl
+echo 'template <class T> __global__ void fill(T *p) { *p = 1; }' >fill.cu
+expect 0 'fill<int>' "$clcuda" compile fill.cu --instance 'fill<int>' --instance='fill<float>' --language=c++
+grep -qF 'fill<float>' output || fail 'the second instance is missing'
+
+# What only looks like one of the command's own options reaches the build whole. The build refuses
+# a word with a second option in it, and quotes that.
+for word in -opt-info=inline -hx -target=x --targ=x --o=x --str -:x; do
+    expect 1 "build option '$word -DX'" "$clcuda" compile a.cl "$word -DX" b.cl
+done
+expect 1 "'-cl-std=CL2' names no version" "$clcuda" compile a.cl -cl-std=CL2 b.cl
+expect 2 'no file' "$clcuda" compile --str -t
+
 export CLCUDA_CACHE_DIR=$work/cache
 expect 0 scale "$clcuda" compile 'my kernel.k' -DT=short
 expect 0 'entries: 1' "$clcuda" cache info

@@ -1,14 +1,9 @@
+#include "options.h"
 #include "primitives/trial.h"
 
-static const char usage[] =
-    "usage: unit_tests [--skip-if-absent] [--groups] [--only GROUP,GROUP...]\n"
-    "                  [--host | --target cuda:sm_90]\n"
-    "Tests the device that $CLCUDA_DEVICE names, or else the default one, and exits with 77 if "
-    "there\n"
-    "is none. A device that is named and absent is a failure, unless --skip-if-absent is given.\n"
-    "--host runs only the tests that need no device, and --target those that need only a "
-    "compiler.\n"
-    "--only or CK_RUN_CASE picks groups of tests, and --groups lists them.\n";
+static const char about[] =
+    "Tests the device that $CLCUDA_DEVICE names, or else the default one, and exits with 77 if\n"
+    "there is none. A device that is named and absent is a failure.";
 
 static int run_host_tests(void) {
     Suite *suite = suite_create("host");
@@ -103,27 +98,27 @@ int main(int argc, char **argv) {
     const char *target = NULL;
     bool may_skip = false;
     bool host_only = false;
+    const char *scenario = NULL;
+    const option_row options[] = {
+        {"--only", "GROUP,...", "run these groups of tests, as $CK_RUN_CASE does one",
+         .text = &chosen_groups},
+        {"--groups", NULL, "list the groups", .is_given = &only_lists_groups},
+        {"--host", NULL, "run only the tests that need no device", .is_given = &host_only},
+        {"--target", "TARGET", "run those that need only a compiler, as for cuda:sm_90",
+         .text = &target},
+        {"--skip-if-absent", NULL, "exit with 77 if a named device is absent",
+         .is_given = &may_skip},
+        {"--scenario", "NAME", "be a process that a test starts and watches", .text = &scenario},
+        {0},
+    };
+    read_command_line(&(command_line){"unit_tests", "[OPTION...]", about, .options = options}, argc,
+                      argv);
     setvbuf(stdout, NULL, _IOLBF, 0);
-    if (argc < 2 || strcmp(argv[1], "--scenario") != 0)
-        unsetenv("CLCUDA_CACHE");
-    for (int i = 1; i < argc; i++) {
-        if (strcmp(argv[i], "--scenario") == 0 && i + 1 < argc) {
-            setenv("STAND_IN_MAY_LEAK", "1", 1); /* a scenario exits with its handles alive */
-            return play_scenario(argv[i + 1]);
-        }
-        if (strcmp(argv[i], "--target") == 0 && i + 1 < argc)
-            target = argv[++i];
-        else if (strcmp(argv[i], "--skip-if-absent") == 0)
-            may_skip = true;
-        else if (strcmp(argv[i], "--only") == 0 && i + 1 < argc)
-            chosen_groups = argv[++i];
-        else if (strcmp(argv[i], "--host") == 0)
-            host_only = true;
-        else if (strcmp(argv[i], "--groups") == 0)
-            only_lists_groups = true;
-        else
-            return fputs(usage, stdout) < 0 || strcmp(argv[i], "--help") != 0;
+    if (scenario) {
+        setenv("STAND_IN_MAY_LEAK", "1", 1); /* a scenario exits with its handles alive */
+        return play_scenario(scenario);
     }
+    unsetenv("CLCUDA_CACHE");
     setenv("CLCUDA_CACHE_DIR", scratch_folder(), 1);
 
     const int host = target ? EXIT_SUCCESS : run_host_tests();

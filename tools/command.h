@@ -1,22 +1,16 @@
-/* The subcommands of `clcuda`. Each takes the arguments after its own name. */
+/* The subcommands of `clcuda`. Each takes its own name and the arguments after it, as main does. */
 #ifndef COMMAND_H
 #define COMMAND_H
+
+#include "options.h"
 
 #include <clcuda.h>
 #include <stdbool.h>
 #include <stdio.h>
 
-enum { EXIT_USAGE = 2 };
-
-typedef struct command {
-    const char *name, *summary, *help;
-    int (*run)(int count, char **args);
-} command;
-
-extern const command devices_command, compile_command, cache_command;
-
-/* Prints the complaint and the way to help, and returns EXIT_USAGE. */
-int usage_error(const command *about, const char *problem, const char *detail);
+int run_devices(int argc, char **argv);
+int run_compile(int argc, char **argv);
+int run_cache(int argc, char **argv);
 
 /* Writes beside the output and then renames, so that a failure leaves an earlier file whole. It
  * says why it fails. */

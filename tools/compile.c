@@ -9,53 +9,8 @@ typedef struct {
     const char *target, *output;
     clcuda_language language;
     bool strip, native, emit_source;
-    const char **files, **options, **instances; /* each has room for all arguments and a NULL */
-    size_t file_count, option_count, instance_count;
+    word_list files, options, instances;
 } request;
-
-/* Matches "--name VALUE" and "--name=VALUE". `*value` is NULL if the value is missing. */
-static bool takes_value(const char *name, char **args, int *index, const char **value) {
-    const size_t length = strlen(name);
-    const char *arg = args[*index];
-    if (strncmp(arg, name, length) != 0 || (arg[length] && arg[length] != '='))
-        return false;
-    *value = arg[length] ? arg + length + 1 : args[++*index];
-    return true;
-}
-
-static int parse(int count, char **args, request *r) {
-    for (int i = 0; i < count; i++) {
-        const char *arg = args[i];
-        const char *value = "";
-        if (takes_value("--target", args, &i, &value)) {
-            r->target = value;
-        } else if (takes_value("-o", args, &i, &value)) {
-            r->output = value;
-        } else if (takes_value("--instance", args, &i, &value)) {
-            r->instances[r->instance_count++] = value;
-        } else if (takes_value("--language", args, &i, &value)) {
-            if (value && strcmp(value, "opencl") != 0 && strcmp(value, "c++") != 0)
-                return usage_error(&compile_command, "the language is opencl or c++, not ", value);
-            r->language =
-                value && *value == 'o' ? CLCUDA_LANGUAGE_OPENCL_C : CLCUDA_LANGUAGE_CUDA_CXX;
-        } else if (strcmp(arg, "--strip") == 0) {
-            r->strip = true;
-        } else if (strcmp(arg, "--emit-source") == 0) {
-            r->emit_source = true;
-        } else if (strcmp(arg, "--native") == 0) {
-            r->native = true;
-        } else if (arg[0] == '-') {
-            r->options[r->option_count++] = arg;
-            if (arg[1] && strchr("DUI", arg[1]) && !arg[2])
-                r->options[r->option_count++] = value = args[++i];
-        } else {
-            r->files[r->file_count++] = arg;
-        }
-        if (!value)
-            return usage_error(&compile_command, "a value must follow ", arg);
-    }
-    return r->file_count ? EXIT_SUCCESS : usage_error(&compile_command, "no file given", "");
-}
 
 static clcuda_device *open_device(const char *target) {
     const char *which = target ? strchr(target, ':') : NULL;
@@ -78,13 +33,13 @@ static bool build(clcuda_program *program, const request *r) {
     void *user = NULL;
     const clcuda_error_handler handler = clcuda_get_error_handler(&user);
     clcuda_set_error_handler(NULL, NULL);
-    const clcuda_status status = clcuda_program_build(program, r->options);
+    const clcuda_status status = clcuda_program_build(program, r->options.words);
     clcuda_set_error_handler(handler, user);
     const char *log = clcuda_program_build_log(program);
     fputs(log, stderr);
     if (status && *log)
         fprintf(stderr, "%sclcuda: '%s' does not build\n", log[strlen(log) - 1] == '\n' ? "" : "\n",
-                r->files[0]);
+                r->files.words[0]);
     else if (status)
         handler(clcuda_last_error(), user);
     return !status;
@@ -115,18 +70,14 @@ static void print_resources(clcuda_program *program, size_t index, clcuda_device
 }
 
 static int compile(const request *r) {
-    for (size_t i = 0; r->output && i < r->file_count; i++)
-        if (is_same_file(r->files[i], r->output))
-            return usage_error(&compile_command,
-                               "the output would overwrite the source: ", r->output);
     CLCUDA_AUTO(device) device = open_device(r->target);
     CLCUDA_AUTO(context) context = clcuda_context_create(device);
-    CLCUDA_AUTO(program) program = clcuda_program_create_from_file(context, r->files[0]);
-    for (size_t i = 1; i < r->file_count; i++)
-        clcuda_program_add_unit_from_file(program, r->files[i]);
+    CLCUDA_AUTO(program) program = clcuda_program_create_from_file(context, r->files.words[0]);
+    for (size_t i = 1; i < r->files.count; i++)
+        clcuda_program_add_unit_from_file(program, r->files.words[i]);
     clcuda_program_set_language(program, r->language);
-    for (size_t i = 0; i < r->instance_count; i++)
-        clcuda_program_add_instance(program, r->instances[i]);
+    for (size_t i = 0; i < r->instances.count; i++)
+        clcuda_program_add_instance(program, r->instances.words[i]);
     const bool built = !clcuda_last_error() && build(program, r);
     if (r->emit_source)
         fputs(clcuda_program_compiled_source(program), stdout);
@@ -139,35 +90,58 @@ static int compile(const request *r) {
     return EXIT_SUCCESS;
 }
 
-static int run(int count, char **args) {
-    const size_t room = (size_t)count + 2;
-    const char **lists = calloc(3 * room, sizeof *lists);
-    if (!lists) {
-        perror("clcuda");
-        return EXIT_FAILURE;
-    }
-    request r = {.files = lists, .options = lists + room, .instances = lists + 2 * room};
-    int status = parse(count, args, &r);
-    if (status == EXIT_SUCCESS)
-        status = compile(&r);
-    free(lists);
-    return status;
+/* Finds what the table of options cannot, and sets the language. */
+static int check_request(const command_line *line, const char *language, request *r) {
+    if (language && strcmp(language, "opencl") == 0)
+        r->language = CLCUDA_LANGUAGE_OPENCL_C;
+    else if (language && strcmp(language, "c++") == 0)
+        r->language = CLCUDA_LANGUAGE_CUDA_CXX;
+    else if (language)
+        return usage_error(line, "the language is opencl or c++, not ", language);
+    for (size_t i = 0; r->output && i < r->files.count; i++)
+        if (is_same_file(r->files.words[i], r->output))
+            return usage_error(line, "the output would overwrite the source: ", r->output);
+    return r->files.count ? EXIT_SUCCESS : usage_error(line, "no file given", "");
 }
 
-const command compile_command = {
-    "compile",
-    "compile kernel files, with or without the GPU, and list their kernels",
-    "usage: clcuda compile FILE... [--target TARGET] [-o OUT] [OPTION...]\n\n"
-    "Compiles and links the files, and prints each kernel's signature, and below it the\n"
-    "registers, spills, memory and occupancy that are known.\n\n"
-    "  --target TARGET   cuda:sm_90 or hip:gfx90a, which need no GPU, or a device's selector;\n"
-    "                    without it, $CLCUDA_DEVICE or the best device\n"
-    "  -o OUT            save a binary for clcuda_program_create_from_binary\n"
-    "  --strip           leave the source out of it\n"
-    "  --native          save PTX, a code object or the driver's binary instead\n"
-    "  --emit-source     print what the compiler is given, such as the translation to C++\n"
-    "  --instance NAME   instantiate a C++ template, such as 'fill<int>'\n"
-    "  --language LANG   opencl or c++, where the guess is wrong\n"
-    "  -DNAME[=VALUE], -IFOLDER, -cl-... and any other option go to the build.\n",
-    run,
-};
+int run_compile(int argc, char **argv) {
+    request r = {0};
+    const char *language = NULL;
+    const option_row options[] = {
+        {"--target", "TARGET",
+         "cuda:sm_90 or hip:gfx90a, which need no GPU, or a device's selector;\n"
+         "without it, $CLCUDA_DEVICE or the best device",
+         .text = &r.target},
+        {"-o", "OUT", "save a binary for clcuda_program_create_from_binary", .text = &r.output},
+        {"--strip", NULL, "leave the source out of it", .is_given = &r.strip},
+        {"--native", NULL, "save PTX, a code object or the driver's binary instead",
+         .is_given = &r.native},
+        {"--emit-source", NULL, "print what the compiler is given, such as the translation to C++",
+         .is_given = &r.emit_source},
+        {"--instance", "NAME", "instantiate a C++ template, such as 'fill<int>'",
+         .values = &r.instances},
+        {"--language", "LANG", "opencl or c++, where the guess is wrong", .text = &language},
+        {"-D", "NAME[=VALUE]", "define a macro", .as_typed = &r.options},
+        {"-U", "NAME", "undefine a macro", .as_typed = &r.options},
+        {"-I", "FOLDER", "look there for included files", .as_typed = &r.options},
+        {0},
+    };
+    const command_line line = {
+        "clcuda compile",
+        "FILE... [--target TARGET] [-o OUT] [OPTION...]",
+        "Compiles and links the files, and prints each kernel's signature, and below it the\n"
+        "registers, spills, memory and occupancy that are known. An option that is not listed\n"
+        "here, such as -DN=4 or -cl-std=CL2.0, goes to the build.",
+        options,
+        .operands = &r.files,
+        .other_options = &r.options,
+    };
+    read_command_line(&line, argc, argv);
+    int status = check_request(&line, language, &r);
+    if (status == EXIT_SUCCESS)
+        status = compile(&r);
+    free(r.files.words);
+    free(r.options.words);
+    free(r.instances.words);
+    return status;
+}

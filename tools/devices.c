@@ -3,7 +3,6 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 static const clcuda_backend backends[] = {CLCUDA_BACKEND_CUDA, CLCUDA_BACKEND_HIP,
                                           CLCUDA_BACKEND_OPENCL, CLCUDA_BACKEND_NONE};
@@ -105,10 +104,20 @@ static void print_absences(bool json) {
     }
 }
 
-static int run(int count, char **args) {
-    const bool json = count > 0 && strcmp(args[0], "--json") == 0;
-    if (count > json)
-        return usage_error(&devices_command, "unknown argument: ", args[json]);
+int run_devices(int argc, char **argv) {
+    bool json = false;
+    const option_row options[] = {
+        {"--json", NULL, "give every property; one that is unknown is 0 or \"\"",
+         .is_given = &json},
+        {0},
+    };
+    const command_line line = {
+        "clcuda devices",
+        "[--json]",
+        "Lists each device with the selector that opens it, and says why a back end has none.",
+        .options = options,
+    };
+    read_command_line(&line, argc, argv);
     printf("%s", json ? "{\"devices\": [" : "");
     print_devices(json);
     printf("%s", json ? "],\n \"absent\": {" : "");
@@ -116,12 +125,3 @@ static int run(int count, char **args) {
     printf("%s", json ? "}}\n" : "");
     return clcuda_last_error() ? EXIT_FAILURE : EXIT_SUCCESS;
 }
-
-const command devices_command = {
-    "devices",
-    "list the devices, and say why a back end is absent",
-    "usage: clcuda devices [--json]\n\n"
-    "Lists each device with the selector that opens it, and says why a back end has none.\n"
-    "--json gives every property; one that is unknown is 0 or \"\".\n",
-    run,
-};

@@ -3,12 +3,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const command *const commands[] = {&devices_command, &compile_command, &cache_command, NULL};
+static const struct command {
+    const char *name, *summary;
+    int (*run)(int argc, char **argv);
+} commands[] = {
+    {"devices", "list the devices, and say why a back end is absent", run_devices},
+    {"compile", "compile kernel files, with or without the GPU, and list their kernels",
+     run_compile},
+    {"cache", "show or empty the compile cache", run_cache},
+    {NULL, NULL, NULL},
+};
 
-int usage_error(const command *about, const char *problem, const char *detail) {
-    fprintf(stderr, "clcuda: %s%s\nTry 'clcuda %s%s--help'.\n", problem, detail,
-            about ? about->name : "", about ? " " : "");
-    return EXIT_USAGE;
+static void print_commands(void) {
+    puts("\nThe commands, each with a --help of its own:");
+    for (const struct command *command = commands; command->name; command++)
+        printf("  %-9s%s\n", command->name, command->summary);
 }
 
 static void print_error(const clcuda_error *error, void *user) {
@@ -16,37 +25,39 @@ static void print_error(const clcuda_error *error, void *user) {
     fprintf(stderr, "clcuda: %s\n", error->message);
 }
 
-static bool asks_for_help(const char *arg) {
-    return strcmp(arg, "--help") == 0 || strcmp(arg, "-h") == 0;
-}
-
-static int dispatch(int count, char **args) {
-    if (count < 1)
-        return usage_error(NULL, "no command given", "");
-    if (strcmp(args[0], "--version") == 0) {
+static int dispatch(int argc, char **argv) {
+    for (const struct command *command = commands; argc > 1 && command->name; command++)
+        if (strcmp(argv[1], command->name) == 0)
+            return command->run(argc - 1, argv + 1);
+    bool asks_for_version = false;
+    word_list others = {0};
+    const option_row options[] = {
+        {"--version", NULL, "print the library's version", .is_given = &asks_for_version},
+        {0},
+    };
+    const command_line line = {
+        "clcuda",
+        "COMMAND [ARGUMENT...]",
+        "Shows what the clcuda library finds on this machine, and compiles kernels with it.",
+        options,
+        .operands = &others,
+        .print_ending = print_commands,
+    };
+    read_command_line(&line, argc, argv);
+    int status = EXIT_SUCCESS;
+    if (asks_for_version)
         printf("clcuda %s\n", clcuda_version());
-        return EXIT_SUCCESS;
-    }
-    if (asks_for_help(args[0])) {
-        puts("usage: clcuda COMMAND [--help] ...\n       clcuda --version\n");
-        for (const command *const *c = commands; *c; c++)
-            printf("  %-9s%s\n", (*c)->name, (*c)->summary);
-        return EXIT_SUCCESS;
-    }
-    for (const command *const *c = commands; *c; c++) {
-        if (strcmp(args[0], (*c)->name) != 0)
-            continue;
-        for (int i = 1; i < count; i++)
-            if (asks_for_help(args[i]))
-                return fputs((*c)->help, stdout) < 0;
-        return (*c)->run(count - 1, args + 1);
-    }
-    return usage_error(NULL, "unknown command: ", args[0]);
+    else if (others.count)
+        status = usage_error(&line, "unknown command: ", others.words[0]);
+    else
+        status = usage_error(&line, "no command given", "");
+    free(others.words);
+    return status;
 }
 
 int main(int argc, char **argv) {
     clcuda_set_error_handler(print_error, NULL);
-    const int status = dispatch(argc - 1, argv + 1);
+    const int status = dispatch(argc, argv);
     if (fflush(stdout) == 0 && !ferror(stdout))
         return status;
     perror("clcuda: cannot write the output");

@@ -1,3 +1,4 @@
+#include "options.h"
 #include "piglit.h"
 
 #include <stdatomic.h>
@@ -7,12 +8,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static const char usage[] =
-    "usage: piglit_runner [--jobs N] [--target cuda:sm_90] [--least PERCENT] [--excused LIST]\n"
-    "                     FILE...\n"
-    "Runs piglit's OpenCL program tests on $CLCUDA_DEVICE, or only compiles them for a target.\n"
-    "It fails if less than PERCENT (100) of the cases, or with a target of the files, pass or are\n"
-    "excused. LIST is a file with a line such as 'loop.cl: the case's name' for each of those.\n";
+static const char about[] =
+    "Runs piglit's OpenCL program tests on $CLCUDA_DEVICE, or only compiles them for a target.";
 
 typedef enum { PASSED, WRONG, REFUSED, EXCUSED, LEFT_OUT, OUTCOMES } outcome;
 
@@ -166,7 +163,7 @@ static void run_file(const char *path) {
     free_file(&file);
 }
 
-static int work(char **paths, size_t count) {
+static int work(const char **paths, size_t count) {
     device = target ? clcuda_device_open_target(target) : clcuda_device_open(NULL);
     context = clcuda_context_create(device);
     queue = target ? NULL : clcuda_queue_create(context, 0);
@@ -183,8 +180,8 @@ static int work(char **paths, size_t count) {
     return EXIT_SUCCESS;
 }
 
-static void run_workers(long jobs, char **paths, size_t count) {
-    for (long running = 0; running || shared->next_file < count; running--) {
+static void run_workers(size_t jobs, const char **paths, size_t count) {
+    for (size_t running = 0; running || shared->next_file < count; running--) {
         for (; running < jobs && shared->next_file < count; running++)
             if (fork() == 0)
                 exit(work(paths, count));
@@ -197,26 +194,33 @@ static void run_workers(long jobs, char **paths, size_t count) {
 }
 
 int main(int argc, char **argv) {
-    long jobs = sysconf(_SC_NPROCESSORS_ONLN);
-    double least = 100;
-    int first = 1;
-    for (; first + 1 < argc && argv[first][0] == '-'; first += 2) {
-        if (strcmp(argv[first], "--jobs") == 0)
-            jobs = strtol(argv[first + 1], NULL, 10);
-        else if (strcmp(argv[first], "--least") == 0)
-            least = strtod(argv[first + 1], NULL);
-        else if (strcmp(argv[first], "--target") == 0)
-            target = argv[first + 1];
-        else if (strcmp(argv[first], "--excused") == 0)
-            excused_list = argv[first + 1];
-        else
-            break;
-    }
+    size_t jobs = (size_t)sysconf(_SC_NPROCESSORS_ONLN);
+    const char *least_percent = "100";
+    static word_list files;
+    const option_row options[] = {
+        {"--jobs", "N", "run this many processes; by default one for each core", .number = &jobs},
+        {"--target", "TARGET", "only compile, as for cuda:sm_90", .text = &target},
+        {"--least", "PERCENT",
+         "fail if less than this (100) of the cases, or with a target of the\n"
+         "files, pass or are excused",
+         .text = &least_percent},
+        {"--excused", "LIST", "a file with a line such as 'loop.cl: the case's name' for each",
+         .text = &excused_list},
+        {0},
+    };
+    const command_line line = {"piglit_runner", "[OPTION...] FILE...", about, options,
+                               .operands = &files};
+    read_command_line(&line, argc, argv);
+    if (!files.count)
+        return usage_error(&line, "no file given", "");
+    const double least = strtod(least_percent, NULL);
     shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (first == argc || argv[first][0] == '-' || jobs < 1 || shared == MAP_FAILED)
-        return fputs(usage, stderr) ? 2 : EXIT_FAILURE;
+    if (shared == MAP_FAILED) {
+        perror("piglit_runner");
+        return EXIT_FAILURE;
+    }
     setvbuf(stdout, NULL, _IOLBF, 0);
-    run_workers(jobs, argv + first, (size_t)(argc - first));
+    run_workers(jobs, files.words, files.count);
     const size_t passed = shared->counts[PASSED];
     const size_t tried = shared->planned - shared->counts[LEFT_OUT];
     const size_t excused = shared->counts[EXCUSED];
