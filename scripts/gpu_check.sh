@@ -7,7 +7,7 @@
 # single cell, and $DEVICES the columns. What has not ended after $LIMIT seconds is stopped, and fails.
 set -uo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
-together='piglit checked suite primitives samples mpi trace interop'
+together='piglit checked suite primitives samples clcudaapi mpi trace interop'
 # The first two fill the GPU's memory, and the third waits for the GPU thousands of times.
 alone='pool huge model sanitizer launch language cuda_c checks memcheck runtime sharing graph images cache peers'
 primitives=(fold runs sort select histogram 'primitive calls')
@@ -52,6 +52,7 @@ run_part() {
         ;;
     pool | huge | model) CK_RUN_CASE=$1 "$build/unit_tests" ;;
     samples) "$root/tests/samples_test.sh" "$build" || return 1 ;;
+    clcudaapi) "$build/tests/clcudaapi/clcudaapi_cxx11" && "$build/tests/clcudaapi/clcudaapi_cxx20" ;;
     mpi) "$root/tests/mpi_test.sh" "$build" $(($(nvidia-smi -L | wc -l) > 1 ? 2 : 1)) || return 1 ;;
     trace)
         python3 "$root/tests/trace_test.py" "$build" &&
