@@ -83,6 +83,10 @@ foreach(target IN LISTS targets)
   add_suite(${target} ${target} "" --target ${target})
 endforeach()
 
+if(BUILD_SHARED_LIBS AND NOT CLCUDA_SANITIZE)
+  add_skippable_test(api-page "" ${CMAKE_CURRENT_SOURCE_DIR}/api_page_test.sh ${CMAKE_C_COMPILER} ${PROJECT_BINARY_DIR})
+endif()
+
 if(CLCUDA_BUILD_EXTRAS)
   add_skippable_test(command "" ${CMAKE_CURRENT_SOURCE_DIR}/command_test.sh $<TARGET_FILE:clcuda_command>)
   add_test(NAME saxpy COMMAND saxpy)

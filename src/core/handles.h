@@ -10,8 +10,8 @@
  *   6. in the OpenCL back end: a kernel's lane, then the samplers or the shared memory;
  *      the queues that an exit awaits
  *   7. the list of contexts
- *   8. those under which no other is taken: a context's, a pool's, the
- *      list of host buffers, the cache's, the exit hooks', the error handler's
+ *   8. those under which no other is taken: a context's, a pool's, the list of host buffers,
+ *      an image's textures', the cache's, the exit hooks', the error handler's
  *
  * Nothing waits for earlier work on a device while it holds a lock. A blocking transfer alone keeps
  * other threads off its queue, once that is idle, for as long as its own bytes take. */
