@@ -17,5 +17,5 @@ source "$root/tests/expect.sh"
 } >page.c
 "$compiler" -std=c11 -Wall -Wextra -Werror page.c "-I$root/include" "-I$build/include" \
     "-L$build" -lclcuda "-Wl,-rpath,$build" -o page
-./page | tee output
+STAND_IN_MAY_LEAK=1 ./page | tee output # the page exits with its handles alive
 grep -q 'The kernel took' output || fail 'the examples were not found'
