@@ -99,6 +99,10 @@ if(CLCUDA_BUILD_EXTRAS)
     add_skippable_test(trace:opencl:pocl CLCUDA_DEVICE=opencl:pocl
       python3 ${CMAKE_CURRENT_SOURCE_DIR}/trace_test.py ${PROJECT_BINARY_DIR})
   endif()
+  # A reader's program is not linked with the sanitizers' libraries, nor with gcov's.
+  if(CLCUDA_HAS_OPENCL AND CLCUDA_INSTALL AND NOT CLCUDA_SANITIZE AND NOT CLCUDA_COVERAGE)
+    add_skippable_test(tutorial CLCUDA_DEVICE=opencl:pocl ${CMAKE_CURRENT_SOURCE_DIR}/tutorial_test.sh ${PROJECT_BINARY_DIR})
+  endif()
   if(TARGET heat_mpi AND CLCUDA_HAS_OPENCL)
     add_skippable_test(heat_mpi "CLCUDA_DEVICE=opencl:pocl;POCL_DEVICES=pthread pthread"
       ${CMAKE_CURRENT_SOURCE_DIR}/mpi_test.sh ${PROJECT_BINARY_DIR} 2)
