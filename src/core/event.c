@@ -139,11 +139,14 @@ clcuda_status clc_queue_close_span(clcuda_queue *queue, clcuda_status status, cl
     return status;
 }
 
-static clcuda_status report_faults(const clcuda_event *event) {
-    const clc_mark mark = clc_event_mark(event);
-    if (event->queue)
-        CLC_TRY(clc_backlog_report(event->queue));
-    return clc_fault_log_report(event->context, &mark, 1);
+/* What went wrong before either of two complete events of one context. */
+static clcuda_status report_faults(const clcuda_event *first, const clcuda_event *second) {
+    const clc_mark marks[] = {clc_event_mark(first), clc_event_mark(second)};
+    if (first->queue)
+        CLC_TRY(clc_backlog_report(first->queue));
+    if (second->queue && second->queue != first->queue)
+        CLC_TRY(clc_backlog_report(second->queue));
+    return clc_fault_log_report(first->context, marks, CLC_COUNT(marks));
 }
 
 static clcuda_status poll_event(const clcuda_event *event, int *complete) {
@@ -154,7 +157,7 @@ static clcuda_status poll_event(const clcuda_event *event, int *complete) {
     bool done = false;
     CLC_TRY(clc_event_poll(event, &done));
     *complete = done;
-    return done ? report_faults(event) : CLCUDA_OK;
+    return done ? report_faults(event, event) : CLCUDA_OK;
 }
 
 /* Of a wrapped event, only the driver knows. */
@@ -182,13 +185,12 @@ static clcuda_status measure(const clcuda_event *from, const clcuda_event *to, d
         CLC_TRY(clc_event_wait(to));
     CLC_TRY(clc_watch(context, context->backend->event_interval(context->native, &from->native,
                                                                 &to->native, ms)));
-    const clc_mark marks[] = {clc_event_mark(from), clc_event_mark(to)};
-    return clc_fault_log_report(from->context, marks, CLC_COUNT(marks));
+    return report_faults(from, to);
 }
 
 clcuda_status clcuda_event_wait(clcuda_event *event) {
     CLC_TRY(CLC_REPORT(clc_event_wait(event)));
-    return CLC_REPORT(report_faults(event));
+    return CLC_REPORT(report_faults(event, event));
 }
 
 clcuda_status clcuda_event_poll(clcuda_event *event, int *complete) {

@@ -23,11 +23,17 @@ void machine_unregister(void *start) {
 int machine_allocate_on_host(void **memory, size_t bytes, unsigned flags) {
     enum { PORTABLE = 1, MAPPED = 2 };
     REQUIRE((flags & ~(unsigned)MAPPED) == PORTABLE, "unknown flags");
-    return machine_allocate(memory, bytes, !(flags & MAPPED));
+    const int code = machine_allocate(memory, bytes, !(flags & MAPPED));
+    if (!code && (flags & MAPPED))
+        stand_in_track(*memory, "mapped memory", bytes, -1);
+    return code;
 }
 
 void machine_free_on_host(void *memory) {
-    machine_free(memory, !stand_in_memory(memory, 1, "memory"));
+    const bool is_mapped = stand_in_memory(memory, 1, "mapped memory");
+    machine_free(memory, !is_mapped);
+    if (is_mapped)
+        stand_in_forget(memory, "mapped memory");
 }
 
 int machine_allocate_managed(void **memory, size_t bytes) {

@@ -54,7 +54,9 @@ static bool addresses_pinned_memory; /* since the first time that this was asked
 int machine_device_pointer(void **address, void *host) {
     addresses_pinned_memory = true;
     *address = host;
-    return stand_in_memory(host, 1, "pinned memory") ? 0 : INVALID_VALUE;
+    const bool is_locked =
+        stand_in_memory(host, 1, "pinned memory") || stand_in_memory(host, 1, "mapped memory");
+    return is_locked ? 0 : INVALID_VALUE;
 }
 
 bool machine_can_address(const void *start, size_t bytes) {

@@ -188,13 +188,16 @@ START_TEST(a_held_command_that_the_driver_refuses_is_told_later) {
     CLCUDA_AUTO(buffer) buffer = zeros(8);
     CLCUDA_AUTO(event) gate = clcuda_event_create(context);
     CLCUDA_AUTO(event) refused = NULL;
+    CLCUDA_AUTO(event) later = NULL;
+    double ms = 0;
     clcuda_queue_wait(queue, gate);
     EXPECT_OK(clcuda_buffer_fill_async(buffer, queue, 0, 4, &(int){7}, 4, &refused));
-    EXPECT_OK(clcuda_buffer_fill_async(buffer, queue, 4, 4, &(int){8}, 4, NULL));
+    EXPECT_OK(clcuda_buffer_fill_async(buffer, queue, 4, 4, &(int){8}, 4, &later));
     stand_in_fail(1, SOME_ERROR);
     clcuda_event_signal(gate);
     EXPECT_FAILURE(clcuda_event_wait(refused), DRIVER, "waited on the host");
-    EXPECT_FAILURE(clcuda_queue_finish(queue), DRIVER, "waited on the host");
+    EXPECT_FAILURE(_i ? clcuda_event_elapsed_ms(later, &ms) : clcuda_queue_finish(queue), DRIVER,
+                   "waited on the host");
     stand_in_fail(0, NO_FAULT);
     EXPECT_INTS(buffer, 0, 8);
 }
@@ -227,7 +230,7 @@ int main(int argc, char **argv) {
     }
     TCase *of_queues = add_case(suite, "stand-in's queues");
     tcase_add_loop_test(of_queues, a_priority_reaches_the_driver, 0, 2);
-    tcase_add_test(of_queues, a_held_command_that_the_driver_refuses_is_told_later);
+    tcase_add_loop_test(of_queues, a_held_command_that_the_driver_refuses_is_told_later, 0, 2);
     add_host_call_tests(suite);
     add_across_tests(suite);
     add_buffer_tests(suite);
