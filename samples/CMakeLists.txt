@@ -1,4 +1,4 @@
-foreach(sample saxpy device_info blur cuda_template cg particles two_devices mandelbrot tomography)
+foreach(sample saxpy device_info blur cuda_template cg particles two_devices mandelbrot tomography tuned)
   clcuda_add_program(${sample} ${sample}.c)
 endforeach()
 target_link_libraries(cg PRIVATE m)

@@ -17,7 +17,7 @@ abidw --headers-dir include --drop-private-types --drop-undefined-syms --no-corp
     --no-elf-needed --no-architecture --short-locs --type-id-style hash --out-file "$folder/clcuda.abi" \
     "$folder/libclcuda.so"
 # What no function's type shows: macros, and the types that only data has.
-printf '#include <clcuda/interop.h>\n' | cc -Iinclude "-I$folder/include" -dM -E - |
+printf '#include <clcuda/%s.h>\n' interop tuner | cc -Iinclude "-I$folder/include" -dM -E - |
     grep -oP '^#define \KCLCUDA_(?!IMPL_|VERSION|HAS_|IS_SHARED|API|(\w*_)?H )\w+(\(|.*)' |
     LC_ALL=C sort >"$folder/macros.txt"
 cc -std=c11 -fsyntax-only -Iinclude "-I$folder/include" $recorded/values.c

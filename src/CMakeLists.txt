@@ -47,7 +47,7 @@ if(BUILD_SHARED_LIBS AND NOT WIN32)
 endif()
 
 foreach(folder base os object core trace compiler compiler/source compiler/tree compiler/parse compiler/pass
-    compiler/print compiler/device primitives interop)
+    compiler/print compiler/device primitives interop tuner)
   clcuda_add_folder(${folder})
 endforeach()
 file(GLOB device_files CONFIGURE_DEPENDS */device/*.cu */device/*.cuh */device/*.cl */device/*.clh

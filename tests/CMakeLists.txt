@@ -18,7 +18,7 @@ target_link_libraries(test_support PUBLIC clcuda::clcuda ${CHECK_LIBRARY}
 
 file(GLOB suites RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *_test.c primitives/*.c)
 list(REMOVE_ITEM suites ${shared_suites})
-clcuda_add_program(unit_tests main.c scenario.c group_calls.c ${suites})
+clcuda_add_program(unit_tests main.c scenario.c group_calls.c own_cache.c ${suites})
 target_link_libraries(unit_tests PRIVATE clcuda_options test_support cuda_kernels)
 set_target_properties(unit_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 

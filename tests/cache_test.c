@@ -1,3 +1,4 @@
+#include "own_cache.h"
 #include "support.h"
 
 #include <fcntl.h>
@@ -5,25 +6,6 @@
 #include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-static char folder[512];
-static char *usual_folder;
-
-static void use_own_folder(void) {
-    static int made;
-    const char *usual = getenv("CLCUDA_CACHE_DIR");
-    usual_folder = usual ? strdup(usual) : NULL;
-    snprintf(folder, sizeof folder, "%s/cache %d/nested", scratch_folder(), made++);
-    setenv("CLCUDA_CACHE_DIR", folder, 1);
-    clcuda_cache_clear();
-}
-
-static void restore_settings(void) {
-    setenv("CLCUDA_CACHE_DIR", usual_folder ? usual_folder : "", 1);
-    free(usual_folder);
-    unsetenv("CLCUDA_CACHE");
-    unsetenv("CLCUDA_CACHE_MIB");
-}
 
 static clcuda_cache_info cache(void) {
     clcuda_cache_info now;
@@ -100,7 +82,7 @@ END_TEST
 static void first_entry(char *path, size_t room) {
     char pattern[600];
     glob_t found;
-    snprintf(pattern, sizeof pattern, "%s/*.clcuda", folder);
+    snprintf(pattern, sizeof pattern, "%s/*.clcuda", cache_folder);
     ck_assert_int_eq(glob(pattern, 0, NULL, &found), 0);
     snprintf(path, room, "%s", found.gl_pathv[0]);
     globfree(&found);
@@ -135,7 +117,7 @@ END_TEST
 
 START_TEST(a_cache_that_cannot_be_used_fails_no_build) {
     write_text("value.h", "#define VALUE 30");
-    ck_assert(cache().uses_disk && chmod(folder, 0777) == 0);
+    ck_assert(cache().uses_disk && chmod(cache_folder, 0777) == 0);
     EXPECT_BUILD(false, "-DMORE=1", 31, false);
     ck_assert(!cache().uses_disk && cache().entries == 0);
     setenv("CLCUDA_CACHE_DIR", write_text("a file", ""), 1);
@@ -148,10 +130,10 @@ START_TEST(old_entries_make_room_and_other_files_stay) {
     static char filler[1 << 20];
     char name[600];
     ck_assert(cache().uses_disk);
-    snprintf(name, sizeof name, "%s/%032d.clcuda", folder + strlen(scratch_folder()) + 1, 0);
+    snprintf(name, sizeof name, "%s/%032d.clcuda", cache_folder + strlen(scratch_folder()) + 1, 0);
     const char *old = write_file(name, filler, sizeof filler);
     ck_assert_int_eq(utimensat(AT_FDCWD, old, (struct timespec[]){{1, 0}, {1, 0}}, 0), 0);
-    snprintf(name, sizeof name, "%s/notes.clcuda", folder + strlen(scratch_folder()) + 1);
+    snprintf(name, sizeof name, "%s/notes.clcuda", cache_folder + strlen(scratch_folder()) + 1);
     const char *users = write_text(name, "mine");
     setenv("CLCUDA_CACHE_MIB", "1", 1);
     write_text("value.h", "#define VALUE 40");
@@ -166,7 +148,7 @@ END_TEST
 /* Makes a file of the cache's that was last used `age` seconds into 1970. */
 static void plant(int number, const char *ending, off_t bytes, time_t age, char *path,
                   size_t room) {
-    snprintf(path, room, "%s/%032d.clcuda%s", folder, number, ending);
+    snprintf(path, room, "%s/%032d.clcuda%s", cache_folder, number, ending);
     const int file = creat(path, S_IRUSR | S_IWUSR);
     ck_assert(ftruncate(file, bytes) == 0 &&
               futimens(file, (struct timespec[]){{age, 0}, {age, 0}}) == 0 && close(file) == 0);
@@ -190,7 +172,7 @@ START_TEST(a_large_folder_is_listed_now_and_then_and_when_it_is_full) {
     EXPECT_BUILD(false, "-DMORE=5", 65, false);
     ck_assert(cache().bytes <= 28 << 20 && cache().bytes > 26 << 20);
     clcuda_cache_clear();
-    ck_assert_int_eq(rmdir(folder), 0);
+    ck_assert_int_eq(rmdir(cache_folder), 0);
 }
 END_TEST
 
@@ -209,7 +191,7 @@ END_TEST
 START_TEST(one_of_several_processes_fills_pocls_cold_cache) {
     char *usual = getenv("POCL_CACHE_DIR");
     usual = usual ? strdup(usual) : NULL;
-    setenv("POCL_CACHE_DIR", folder, 1);
+    setenv("POCL_CACHE_DIR", cache_folder, 1);
     pid_t children[6];
     for (size_t i = 0; i < COUNT(children); i++)
         children[i] = start_scenario("pocl-build");
@@ -224,8 +206,8 @@ START_TEST(one_of_several_processes_fills_pocls_cold_cache) {
         ck_assert_int_le(status, SCENARIO_HIT);
         writers += status == SCENARIO_MISSED;
     }
-    char pattern[sizeof folder + 20];
-    snprintf(pattern, sizeof pattern, "%s/*/*/program.bc", folder);
+    char pattern[sizeof cache_folder + 20];
+    snprintf(pattern, sizeof pattern, "%s/*/*/program.bc", cache_folder);
     glob_t programs = {0};
     glob(pattern, 0, NULL, &programs);
     const size_t written = programs.gl_pathc;
@@ -245,7 +227,7 @@ END_TEST
 
 void add_cache_tests(Suite *suite) {
     TCase *tests = add_case(suite, "cache");
-    tcase_add_checked_fixture(tests, use_own_folder, restore_settings);
+    tcase_add_checked_fixture(tests, use_own_cache, restore_cache);
     tcase_add_loop_test(tests, an_edited_header_or_another_option_misses, 0, 2);
     if (info->backend != CLCUDA_BACKEND_OPENCL)
         tcase_add_test(tests, a_header_that_a_macro_names_is_part_of_the_key);

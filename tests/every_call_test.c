@@ -2,6 +2,7 @@
 #include "primitives/every.h"
 
 #include <clcuda/interop.h>
+#include <clcuda/tuner.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -139,6 +140,7 @@ static void ask_of_each(const handles *h) {
     FAILS(clcuda_program_stripped_binary(h->program, NULL));
     FAILS(clcuda_program_native_code(h->program, NULL));
     FAILS(clcuda_program_kernel_count(h->program));
+    FAILS(clcuda_program_tune(h->program, h->queue, &(clcuda_tuning){0}, NULL));
     FAILS(clcuda_program_kernel_signature(h->program, 0));
     FAILS(clcuda_graph_launch_count(h->graph));
     FAILS(clcuda_graph_kernel(h->graph, 0));

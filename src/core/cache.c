@@ -192,18 +192,32 @@ bool clc_cache_find(clc_digest key, clc_text *found) {
     return is_read;
 }
 
+static void store(clc_digest key, const void *data, size_t bytes) {
+    clc_arena arena = {0};
+    const char *path = bytes <= disk_limit() ? entry_path(&arena, key, true) : NULL;
+    if (path && clc_file_replace(path, data, bytes))
+        make_room_after_adding(&arena, bytes);
+    clc_arena_free(&arena);
+}
+
 void clc_cache_keep(clc_digest key, const void *data, size_t bytes, bool hit) {
     atomic_fetch_add(hit ? &hits : &misses, 1);
     clc_lock(&lock);
     remember(key, data, bytes);
     clc_unlock(&lock);
-    if (hit || bytes > disk_limit())
-        return;
-    clc_arena arena = {0};
-    const char *path = entry_path(&arena, key, true);
-    if (path && clc_file_replace(path, data, bytes))
-        make_room_after_adding(&arena, bytes);
-    clc_arena_free(&arena);
+    if (!hit)
+        store(key, data, bytes);
+}
+
+void clc_cache_put(clc_digest key, const void *data, size_t bytes) {
+    clc_lock(&lock);
+    entry *earlier = bring_to_front(key);
+    if (earlier)
+        newest = earlier->older;
+    free(earlier);
+    remember(key, data, bytes);
+    clc_unlock(&lock);
+    store(key, data, bytes);
 }
 
 clcuda_status clcuda_cache_get_info(clcuda_cache_info *info) {

@@ -6,6 +6,7 @@
 
 static _Thread_local clcuda_error recorded;
 static _Thread_local char recorded_message[CLC_MESSAGE_BYTES];
+static _Thread_local bool is_hushed;
 
 static clc_mutex handler_lock = CLC_MUTEX_INIT; /* guards the two below */
 static clcuda_error_handler installed = clcuda_print_error;
@@ -30,8 +31,21 @@ void clc_publish_fault(const char *call, clcuda_status status) {
     recorded = (clcuda_error){status, fault->native_code, call, recorded_message};
     void *user = NULL;
     const clcuda_error_handler report = clcuda_get_error_handler(&user);
-    if (report)
+    if (report && !is_hushed)
         report(&recorded, user);
+}
+
+void clc_hush_errors(clc_hushed_error *earlier) {
+    earlier->error = recorded;
+    earlier->was_hushed = is_hushed;
+    memcpy(earlier->message, recorded_message, sizeof recorded_message);
+    is_hushed = true;
+}
+
+void clc_end_hush(const clc_hushed_error *earlier) {
+    recorded = earlier->error;
+    is_hushed = earlier->was_hushed;
+    memcpy(recorded_message, earlier->message, sizeof recorded_message);
 }
 
 const clcuda_error *clcuda_last_error(void) {

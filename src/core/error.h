@@ -15,6 +15,16 @@ static inline clcuda_status clc_report(const char *call, clcuda_status status) {
 
 #define CLC_REPORT(status) clc_report(__func__, status)
 
+typedef struct clc_hushed_error {
+    clcuda_error error;
+    char message[CLC_MESSAGE_BYTES];
+    bool was_hushed;
+} clc_hushed_error;
+
+/* Between these two, the thread's failures reach no handler. Then its record is as before. */
+void clc_hush_errors(clc_hushed_error *earlier);
+void clc_end_hush(const clc_hushed_error *earlier);
+
 static inline bool clc_in_forked_child(void) {
     return atomic_load_explicit(&clc_forked, memory_order_relaxed);
 }
@@ -40,6 +50,12 @@ static inline clcuda_status clc_require_pointer(const void *pointer, const char 
 static inline clcuda_status clc_require_flags(unsigned flags, unsigned known, const char *what) {
     if (flags & ~known)
         return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE, "unknown %s flags 0x%x", what, flags & ~known);
+    return CLCUDA_OK;
+}
+
+static inline clcuda_status clc_require_reserved(const uint64_t reserved[4], const char *what) {
+    if (reserved[0] | reserved[1] | reserved[2] | reserved[3])
+        return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE, "the %s's reserved fields are not zero", what);
     return CLCUDA_OK;
 }
 

@@ -484,6 +484,10 @@ static inline clcuda_buffer *clc_argument_buffer(const clcuda_arg *arg) {
 /* An empty one. */
 clcuda_status clc_program_create(clcuda_context *context, bool borrows_context,
                                  clcuda_program **result);
+clcuda_status clc_program_build(clcuda_program *program, const char *const *options);
+/* A new program with all that was added to this one, and nothing of any build. */
+clcuda_status clc_program_copy_unbuilt(clcuda_program *program, clcuda_program **result);
+clcuda_status clc_require_unbuilt(clcuda_program *program);
 clcuda_status clc_require_built(clcuda_program *program);
 clcuda_status clc_require_kernel_index(clcuda_program *program, size_t index);
 

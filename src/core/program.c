@@ -112,6 +112,24 @@ static clcuda_status unlock(clcuda_program *program, clcuda_status status) {
     return status;
 }
 
+clcuda_status clc_require_unbuilt(clcuda_program *program) {
+    CLC_TRY(lock_unbuilt(program));
+    return unlock(program, CLCUDA_OK);
+}
+
+clcuda_status clc_program_copy_unbuilt(clcuda_program *program, clcuda_program **result) {
+    clcuda_program *copy = NULL;
+    CLC_TRY(clc_program_create(program->context, false, &copy));
+    clc_lock(&program->lock);
+    const clcuda_status status =
+        unlock(program, clc_sources_copy(&copy->sources, &program->sources));
+    if (status)
+        clcuda_program_release(copy);
+    else
+        *result = copy;
+    return status;
+}
+
 static clcuda_status require_one_line(const char *text, const char *what) {
     CLC_TRY(clc_require_pointer(text, what));
     if (!*text || strpbrk(text, "\r\n"))
@@ -204,10 +222,14 @@ static clcuda_status build(clcuda_program *program, const char *const *options) 
     return clc_program_compile(program);
 }
 
-clcuda_status clcuda_program_build(clcuda_program *program, const char *const *options) {
-    CLC_TRY(CLC_REPORT(clc_require(program, "program")));
+clcuda_status clc_program_build(clcuda_program *program, const char *const *options) {
+    CLC_TRY(clc_require(program, "program"));
     clc_lock(&program->lock);
-    return CLC_REPORT(unlock(program, build(program, options)));
+    return unlock(program, build(program, options));
+}
+
+clcuda_status clcuda_program_build(clcuda_program *program, const char *const *options) {
+    return CLC_REPORT(clc_program_build(program, options));
 }
 
 const char *clcuda_program_build_log(clcuda_program *program) {

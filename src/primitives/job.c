@@ -55,12 +55,6 @@ clcuda_status clc_job_buffer(clc_job *job, clcuda_buffer *buffer, const char *wh
     return CLCUDA_OK;
 }
 
-clcuda_status clc_require_reserved(const uint64_t reserved[4], const char *what) {
-    if (reserved[0] | reserved[1] | reserved[2] | reserved[3])
-        return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE, "the %s's reserved fields are not zero", what);
-    return CLCUDA_OK;
-}
-
 /* NULL unless it is a scalar. */
 static const char *scalar_type(const clcuda_arg *arg) {
     for (clcuda_type type = CLCUDA_INT32; type <= CLCUDA_UINT16; type++) {

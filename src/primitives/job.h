@@ -40,8 +40,6 @@ static inline clcuda_status clc_job_element(const clc_job *job, clcuda_element e
     return clc_check_element(job->batch.queue->context, element, what);
 }
 
-clcuda_status clc_require_reserved(const uint64_t reserved[4], const char *what);
-
 /* Checks a snippet whose element is `what`, and gives the recipe its source and clc_argument. */
 clcuda_status clc_job_snippet(clc_job *job, const clcuda_snippet *snippet, const char *what,
                               clc_recipe *recipe, clcuda_arg *argument);

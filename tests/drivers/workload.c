@@ -3,6 +3,7 @@
 #include "interop/tensor.h"
 
 #include <clcuda/interop.h>
+#include <clcuda/tuner.h>
 #include <unistd.h>
 
 static clcuda_kernel *mix_in_of(clcuda_program *program, const char *option) {
@@ -283,6 +284,22 @@ static bool use_checks(const fixture *f) {
     return starts_with(f, out, "ad");
 }
 
+static int try_mixing(clcuda_trial *trial, void *f) {
+    if (!trial->must_check)
+        return true;
+    CLCUDA_AUTO(kernel) kernel = clcuda_kernel_create(trial->program, "mix_in");
+    return mixes(f, kernel);
+}
+
+static bool tune(const fixture *f) {
+    const clcuda_knob knob = {"UNUSED", (const int64_t[]){7}, 1};
+    const clcuda_tuning tuning = {&knob, 1, try_mixing, (void *)f, .flags = CLCUDA_TUNE_AGAIN};
+    CLCUDA_AUTO(program) program = clcuda_program_create(f->context, kernel_mix_cl);
+    int64_t value = 0;
+    clcuda_program_tune(program, f->queue, &tuning, &value);
+    return value == 7;
+}
+
 static bool use_primitives(const fixture *f) {
     CLCUDA_AUTO(buffer) sums = clcuda_buffer_create(f->context, FIXTURE_BYTES, 0);
     CLCUDA_AUTO(event) done = NULL;
@@ -426,6 +443,7 @@ const step workload[] = {
     {"copies of images", copy_images},
     {"texture objects", use_texture_objects},
     {"a pinned tensor", use_a_pinned_tensor},
+    {"tuning", tune},
     {"Vulkan", share_with_vulkan},
 };
 const size_t workload_steps = COUNT(workload);

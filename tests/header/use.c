@@ -1,6 +1,7 @@
 /* Compiled as pedantic C11 and as C++11. With -DHOST_POINTER it must not compile. */
 #include <clcuda.h>
 #include <clcuda/interop.h>
+#include <clcuda/tuner.h>
 
 clcuda_status launch_all(clcuda_kernel *k, clcuda_queue *q, clcuda_buffer *b, float *host);
 

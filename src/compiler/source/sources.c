@@ -85,3 +85,29 @@ clcuda_status clc_sources_add_unit(clc_sources *sources, const char *name, const
                  : clc_sources_read(sources, name, &file));
     return clc_files_add(&sources->arena, &sources->units, file);
 }
+
+static clcuda_status copy_file(clc_arena *arena, clc_file from, clc_file *to) {
+    *to = (clc_file){clc_arena_string(arena, from.name), clc_arena_string(arena, from.text)};
+    return to->name && to->text ? CLCUDA_OK : CLC_NO_MEMORY();
+}
+
+static clcuda_status copy_files(clc_arena *arena, clc_files from, clc_files *to) {
+    for (size_t i = 0; i < from.count; i++) {
+        clc_file file;
+        CLC_TRY(copy_file(arena, from.items[i], &file));
+        CLC_TRY(clc_files_add(arena, to, file));
+    }
+    return CLCUDA_OK;
+}
+
+clcuda_status clc_sources_copy(clc_sources *to, const clc_sources *from) {
+    clc_arena *arena = &to->arena;
+    to->language = from->language;
+    CLC_TRY(copy_file(arena, from->main, &to->main));
+    CLC_TRY(copy_files(arena, from->units, &to->units));
+    CLC_TRY(copy_files(arena, from->headers, &to->headers));
+    for (size_t i = 0; i < from->instances.count; i++)
+        CLC_TRY(clc_strings_add(arena, &to->instances,
+                                clc_arena_string(arena, from->instances.items[i])));
+    return CLCUDA_OK;
+}

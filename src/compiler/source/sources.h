@@ -38,6 +38,8 @@ clcuda_status clc_sources_add_header(clc_sources *sources, const char *name, con
 /* With no `text`, reads the file of that name. */
 clcuda_status clc_sources_add_unit(clc_sources *sources, const char *name, const char *text);
 clcuda_status clc_sources_read(clc_sources *sources, const char *path, clc_file *file);
+/* Gives empty sources the language, the files and the instances of others. */
+clcuda_status clc_sources_copy(clc_sources *to, const clc_sources *from);
 /* Appends `file` itself, not a copy. */
 clcuda_status clc_files_add(clc_arena *arena, clc_files *files, clc_file file);
 
