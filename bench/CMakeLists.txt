@@ -9,7 +9,8 @@ endif()
 
 foreach(benchmark launch language checks first_build translation runtime sharing graph cache primitives collectives cuda_c
     images)
-  clcuda_add_program(bench_${benchmark} ${benchmark}.c)
+  file(GLOB sources CONFIGURE_DEPENDS ${benchmark}.c ${benchmark}/*.c)
+  clcuda_add_program(bench_${benchmark} ${sources})
   target_link_libraries(bench_${benchmark} PRIVATE bench_support)
   set_target_properties(bench_${benchmark} PROPERTIES OUTPUT_NAME ${benchmark})
 endforeach()

@@ -76,7 +76,7 @@ run_part() {
             CLCUDA_POOL=off CK_RUN_CASE='primitive calls' "${sanitizer[@]}"
         ;;
     memcheck) compute-sanitizer --report-api-errors no "$build/bench/checks" --trials 1 --unchecked ;;
-    peers) "$build/bench/primitives" --json ;;
+    peers) ls "$build/bench/peers/libpeer_cub.so" && "$build/bench/primitives" --json ;;
     *) "$build/bench/$1" ;;
     esac
 }

@@ -1,18 +1,162 @@
-// Boost.Compute. Its calls may block and give no event, so they are timed by the host's clock.
-#include "peer.h"
+// Boost.Compute. It has no histogram, no segments, no flags and no run lengths.
+#include "rows.hpp"
 
 #define CL_TARGET_OPENCL_VERSION 120
-#include <boost/compute/algorithm/copy.hpp>
+#include <boost/compute/algorithm/adjacent_difference.hpp>
+#include <boost/compute/algorithm/copy_if.hpp>
 #include <boost/compute/algorithm/exclusive_scan.hpp>
+#include <boost/compute/algorithm/inclusive_scan.hpp>
+#include <boost/compute/algorithm/max_element.hpp>
 #include <boost/compute/algorithm/reduce.hpp>
+#include <boost/compute/algorithm/reduce_by_key.hpp>
 #include <boost/compute/algorithm/sort.hpp>
-#include <boost/compute/container/vector.hpp>
+#include <boost/compute/algorithm/stable_sort.hpp>
+#include <boost/compute/algorithm/stable_sort_by_key.hpp>
+#include <boost/compute/algorithm/transform_reduce.hpp>
+#include <boost/compute/algorithm/unique_copy.hpp>
 #include <boost/compute/system.hpp>
-#include <chrono>
 
+namespace peers {
 namespace {
 
 namespace compute = boost::compute;
+
+struct state {
+    compute::command_queue queue;
+    compute::buffer arrays[ARRAY_COUNT];
+    uint32_t out_count; // its calls give this to the host
+};
+
+template <class Host>
+using on_device =
+    std::conditional_t<std::is_same_v<Host, two_words>, compute::uint2_,
+                       std::conditional_t<std::is_same_v<Host, four_words>, compute::uint4_, Host>>;
+
+template <class HostKey, class HostValue> struct ranges {
+    using key = on_device<HostKey>;
+
+    ranges(const compute::buffer *arrays, const job &work)
+        : in(arrays[IN], 0), in_end(arrays[IN], work.count), out(arrays[OUT], 0),
+          out_end(arrays[OUT], work.count), in_values(arrays[IN_VALUES], 0),
+          out_values(arrays[OUT_VALUES], 0), expression(work.expression) {}
+
+    compute::function<bool(key)> predicate(const std::string &name, const char *sign) const {
+        return compute::make_function_from_source<bool(key)>(name, "bool " + name + "(" + type() +
+                                                                       " x) { return " + sign +
+                                                                       "(" + expression + "); }");
+    }
+
+    template <class Result> compute::function<Result(key, key)> binary() const {
+        return compute::make_function_from_source<Result(key, key)>(
+            "of_both", compute::type_name<Result>() + (" of_both(" + type()) + " a, " + type() +
+                           " b) { return " + expression + "; }");
+    }
+
+    static std::string type() {
+        return compute::type_name<key>();
+    }
+
+    compute::buffer_iterator<key> in, in_end, out, out_end;
+    compute::buffer_iterator<on_device<HostValue>> in_values, out_values;
+    const char *expression;
+};
+
+struct calls {
+    template <class Ranges>
+    static void call(call_of<REDUCE>, const Ranges &on, built_in, state &s) {
+        compute::reduce(on.in, on.in_end, on.out, s.queue);
+    }
+
+    template <class Ranges> static void call(call_of<REDUCE>, const Ranges &on, summary, state &s) {
+        compute::reduce(on.in, on.in_end, on.out, on.template binary<typename Ranges::key>(),
+                        s.queue);
+    }
+
+    template <class Ranges> static void call(call_of<DOT>, const Ranges &on, built_in, state &s) {
+        using key = typename Ranges::key;
+        compute::transform_reduce(on.in, on.in_end, on.in_values, on.out,
+                                  compute::multiplies<key>(), compute::plus<key>(), s.queue);
+    }
+
+    template <class Ranges>
+    static void call(call_of<ARG_MAX>, const Ranges &on, built_in, state &s) {
+        const auto found = compute::max_element(on.in, on.in_end, s.queue);
+        const uint64_t index = found.get_index();
+        const size_t bytes = sizeof(typename Ranges::key);
+        s.queue.enqueue_copy_buffer(s.arrays[IN], s.arrays[OUT], index * bytes, sizeof index,
+                                    bytes);
+        s.queue.enqueue_write_buffer(s.arrays[OUT], 0, sizeof index, &index);
+    }
+
+    template <class Ranges>
+    static void call(call_of<SCAN_EXCLUSIVE>, const Ranges &on, built_in, state &s) {
+        compute::exclusive_scan(on.in, on.in_end, on.out, s.queue);
+    }
+
+    template <class Ranges>
+    static void call(call_of<SCAN_INCLUSIVE>, const Ranges &on, built_in, state &s) {
+        compute::inclusive_scan(on.in, on.in_end, on.out, s.queue);
+    }
+
+    template <class Ranges, class Operation>
+    static void call(call_of<SCAN_INCLUSIVE>, const Ranges &on, Operation, state &s) {
+        compute::inclusive_scan(on.in, on.in_end, on.out,
+                                on.template binary<typename Ranges::key>(), s.queue);
+    }
+
+    template <class Ranges, class Operation>
+    static void call(call_of<SELECT_IF>, const Ranges &on, Operation, state &s) {
+        set_count(s,
+                  compute::copy_if(on.in, on.in_end, on.out, on.predicate("passes", ""), s.queue));
+    }
+
+    template <class Ranges>
+    static void call(call_of<UNIQUE>, const Ranges &on, built_in, state &s) {
+        set_count(s, compute::unique_copy(on.in, on.in_end, on.out, s.queue));
+    }
+
+    // What its partition_copy does, which would need the count beforehand.
+    template <class Ranges, class Operation>
+    static void call(call_of<PARTITION_IF>, const Ranges &on, Operation passes, state &s) {
+        call(call_of<SELECT_IF>{}, on, passes, s);
+        compute::copy_if(on.in, on.in_end, on.out + s.out_count, on.predicate("fails", "!"),
+                         s.queue);
+    }
+
+    template <class Ranges>
+    static void call(call_of<REDUCE_BY_KEY>, const Ranges &on, built_in, state &s) {
+        set_count(s, compute::reduce_by_key(on.in, on.in_end, on.in_values, on.out, on.out_values,
+                                            s.queue)
+                         .first);
+    }
+
+    template <class Ranges>
+    static void call(call_of<DIFFERENCE>, const Ranges &on, built_in, state &s) {
+        compute::adjacent_difference(on.in, on.in_end, on.out, s.queue);
+    }
+
+    template <class Ranges>
+    static void call(call_of<SORT_KEYS>, const Ranges &on, built_in, state &s) {
+        compute::sort(on.out, on.out_end, s.queue);
+    }
+
+    template <class Ranges>
+    static void call(call_of<SORT_PAIRS>, const Ranges &on, built_in, state &s) {
+        compute::stable_sort_by_key(on.out, on.out_end, on.out_values, s.queue);
+    }
+
+    template <class Ranges, class Operation>
+    static void call(call_of<MERGE_SORT>, const Ranges &on, Operation, state &s) {
+        compute::stable_sort(on.out, on.out_end, on.template binary<bool>(), s.queue);
+    }
+
+  private:
+    template <class Key> static void set_count(state &s, const compute::buffer_iterator<Key> &end) {
+        s.out_count = static_cast<uint32_t>(end.get_index());
+    }
+};
+
+using rows = dispatch<calls, state, ranges>;
 
 compute::device find_device(const std::string &name) {
     for (const compute::platform &platform : compute::system::platforms())
@@ -21,44 +165,6 @@ compute::device find_device(const std::string &name) {
                 return device;
     peer_fail("Boost.Compute does not see the device");
 }
-
-class state {
-  public:
-    state(const compute::device &device, const task *given)
-        : job(given), context(device), queue(context, device), in(job->count, context),
-          out(job->count, context) {
-        queue.enqueue_write_buffer(in.get_buffer(), 0, job->count * sizeof(cl_uint), job->in);
-    }
-
-    double run() {
-        if (job->what == SORT_KEYS)
-            compute::copy(in.begin(), in.end(), out.begin(), queue);
-        queue.finish();
-        const auto start = std::chrono::steady_clock::now();
-        if (job->what == REDUCE)
-            compute::reduce(reals(in, 0), reals(in, job->count), reals(out, 0), queue);
-        else if (job->what == SCAN)
-            compute::exclusive_scan(in.begin(), in.end(), out.begin(), queue);
-        else
-            compute::sort(out.begin(), out.end(), queue);
-        queue.finish();
-        return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    }
-
-    void read(void *result, size_t bytes) {
-        queue.enqueue_read_buffer(out.get_buffer(), 0, bytes, result);
-    }
-
-  private:
-    static compute::buffer_iterator<float> reals(const compute::vector<cl_uint> &words, size_t at) {
-        return compute::make_buffer_iterator<float>(words.get_buffer(), at);
-    }
-
-    const task *job;
-    compute::context context;
-    compute::command_queue queue;
-    compute::vector<cl_uint> in, out;
-};
 
 // No exception may reach the C code.
 template <class Call> auto guarded(Call call) noexcept {
@@ -69,26 +175,74 @@ template <class Call> auto guarded(Call call) noexcept {
     }
 }
 
-bool has(work what) {
-    return what == REDUCE || what == SCAN || what == SORT_KEYS;
+template <class Call> void finish(void *opened, Call call) {
+    guarded([=] {
+        state &s = *static_cast<state *>(opened);
+        call(s);
+        s.queue.finish();
+    });
 }
 
-void *open_task(const clcuda_device_info *device, const task *job) {
-    return guarded([=] { return new state(find_device(device->name), job); });
+bool has(size_t row_index) {
+    return rows::find(row_index) != nullptr;
 }
 
-double run(void *opened) {
-    return guarded([=] { return static_cast<state *>(opened)->run(); });
+void *open_state(const clcuda_device_info *info, const size_t bytes[ARRAY_COUNT]) {
+    return guarded([=] {
+        const compute::device device = find_device(info->name);
+        const compute::context context(device);
+        auto *made = new state{compute::command_queue(context, device), {}, 0};
+        for (int which = 0; which < ARRAY_COUNT; which++)
+            made->arrays[which] = compute::buffer(context, bytes[which]);
+        return made;
+    });
 }
 
-void read_result(void *opened, void *result, size_t bytes) {
-    guarded([=] { static_cast<state *>(opened)->read(result, bytes); });
-}
-
-void close_task(void *opened) {
+void close_state(void *opened) {
     delete static_cast<state *>(opened);
 }
 
-} // namespace
+void write_array(void *opened, array to, size_t bytes, const void *host) {
+    finish(opened, [=](state &s) { s.queue.enqueue_write_buffer(s.arrays[to], 0, bytes, host); });
+}
 
-const peer boost_peer = {"Boost.Compute", has, open_task, run, read_result, close_task};
+void read_array(void *opened, array from, size_t bytes, void *host) {
+    finish(opened, [=](state &s) {
+        if (from == OUT_COUNT)
+            *static_cast<uint32_t *>(host) = s.out_count;
+        else
+            s.queue.enqueue_read_buffer(s.arrays[from], 0, bytes, host);
+    });
+}
+
+void copy_array(void *opened, array from, array to, size_t bytes) {
+    finish(opened, [=](state &s) {
+        s.queue.enqueue_copy_buffer(s.arrays[from], s.arrays[to], 0, 0, bytes);
+    });
+}
+
+void fill_array(void *opened, array to, size_t bytes, unsigned char value) {
+    finish(opened,
+           [&](state &s) { s.queue.enqueue_fill_buffer(s.arrays[to], &value, 1, 0, bytes); });
+}
+
+void run(void *opened, const job *work) {
+    finish(opened, [=](state &s) { rows::find(work->row_index)(s, *work); });
+}
+
+} // namespace
+} // namespace peers
+
+const library boost_peer = {"Boost.Compute",
+                            sizeof(uint32_t),
+                            false,
+                            peers::has,
+                            peers::open_state,
+                            peers::close_state,
+                            peers::write_array,
+                            peers::read_array,
+                            peers::copy_array,
+                            peers::fill_array,
+                            nullptr,
+                            peers::run,
+                            nullptr};

@@ -1,133 +1,142 @@
-// CUB at its best: 32-bit counts, scratch allocated beforehand, and sorts that may end in either
-// half of a double buffer.
-#include "peer.h"
+// CUB's memory and clock. Its calls are in cub_*.cu.
+#include "cub.cuh"
 
-#include <cub/device/device_histogram.cuh>
-#include <cub/device/device_radix_sort.cuh>
-#include <cub/device/device_reduce.cuh>
-#include <cub/device/device_scan.cuh>
-#include <cub/device/device_select.cuh>
-
+namespace peers {
 namespace {
 
-void check(cudaError_t code) {
-    if (code != cudaSuccess)
-        peer_fail(cudaGetErrorString(code));
+__global__ void delay(unsigned *out, unsigned x, unsigned rounds) {
+    for (unsigned i = 0; i < rounds; i++)
+        x = (x ^ x >> 7) * 1664525;
+    *out = x;
 }
 
-struct is_odd {
-    __device__ bool operator()(unsigned x) const {
-        return x & 1;
-    }
-};
+__global__ void empty() {}
 
-__global__ void keep_busy(long long cycles) {
-    for (const long long start = clock64(); clock64() - start < cycles;)
-        continue;
+runner<cub_state> find(size_t row_index) {
+    for (const auto among : {find_cub_fold, find_cub_select, find_cub_histogram, find_cub_sort})
+        if (const runner<cub_state> found = among(row_index))
+            return found;
+    return nullptr;
 }
 
-struct state {
-    const task *job;
-    cudaStream_t stream;
-    cudaEvent_t start, end;
-    unsigned *in, *in_values, *out, *spare, *values, *spare_values, *selected, *result;
-    void *scratch;
-    size_t scratch_bytes;
-};
-
-cudaError_t enqueue(state &s) {
-    const int count = static_cast<int>(s.job->count);
-    const float *reals = reinterpret_cast<const float *>(s.in);
-    cub::DoubleBuffer<unsigned> keys(s.out, s.spare);
-    cub::DoubleBuffer<unsigned> values(s.values, s.spare_values);
-    cudaError_t code = cudaSuccess;
-    s.result = s.out;
-    switch (s.job->what) {
-    case REDUCE:
-        return cub::DeviceReduce::Sum(s.scratch, s.scratch_bytes, reals,
-                                      reinterpret_cast<float *>(s.out), count, s.stream);
-    case HISTOGRAM:
-        return cub::DeviceHistogram::HistogramEven(s.scratch, s.scratch_bytes, reals, s.out,
-                                                   BINS + 1, 0.0F, 1.0F, count, s.stream);
-    case SCAN:
-        return cub::DeviceScan::ExclusiveSum(s.scratch, s.scratch_bytes, s.in, s.out, count,
-                                             s.stream);
-    case SELECT:
-        return cub::DeviceSelect::If(s.scratch, s.scratch_bytes, s.in, s.out, s.selected, count,
-                                     is_odd{}, s.stream);
-    case SORT_KEYS:
-        code = cub::DeviceRadixSort::SortKeys(s.scratch, s.scratch_bytes, keys, count, 0, 32,
-                                              s.stream);
-        s.result = keys.Current();
-        return code;
-    default:
-        code = cub::DeviceRadixSort::SortPairs(s.scratch, s.scratch_bytes, keys, values, count, 0,
-                                               32, s.stream);
-        s.result = values.Current();
-        return code;
-    }
-}
-
-void *open_task(const clcuda_device_info *device, const task *job) {
-    if (job->count > INT32_MAX)
-        peer_fail("CUB is given 32-bit counts");
-    int ordinal = 0;
-    check(cudaDeviceGetByPCIBusId(&ordinal, device->pci_address));
-    check(cudaSetDevice(ordinal));
-    auto *s = new state{};
-    s->job = job;
-    check(cudaStreamCreateWithFlags(&s->stream, cudaStreamNonBlocking));
-    check(cudaEventCreate(&s->start));
-    check(cudaEventCreate(&s->end));
-    const size_t bytes = job->count * sizeof(unsigned);
-    for (unsigned **buffer :
-         {&s->in, &s->in_values, &s->out, &s->spare, &s->values, &s->spare_values})
-        check(cudaMalloc(buffer, bytes + BINS * sizeof(unsigned)));
-    check(cudaMalloc(&s->selected, sizeof(unsigned)));
-    check(cudaMemcpy(s->in, job->in, bytes, cudaMemcpyDefault));
-    if (job->values)
-        check(cudaMemcpy(s->in_values, job->values, bytes, cudaMemcpyDefault));
-    check(cudaDeviceSynchronize());
-    check(enqueue(*s)); // with no scratch, this only asks how much
-    check(cudaMalloc(&s->scratch, s->scratch_bytes));
+// The other contender may have left its own context current.
+cub_state &state_of(void *opened) {
+    cub_state &s = *static_cast<cub_state *>(opened);
+    check(cudaSetDevice(s.ordinal));
     return s;
 }
 
-double run(void *opened) {
-    state &s = *static_cast<state *>(opened);
-    const size_t bytes = s.job->count * sizeof(unsigned);
-    if (s.job->what >= SORT_KEYS)
-        check(cudaMemcpyAsync(s.out, s.in, bytes, cudaMemcpyDefault, s.stream));
-    if (s.job->values)
-        check(cudaMemcpyAsync(s.values, s.in_values, bytes, cudaMemcpyDefault, s.stream));
+bool has(size_t row_index) {
+    return find(row_index) != nullptr;
+}
+
+void *open_state(const clcuda_device_info *device, const size_t bytes[ARRAY_COUNT]) {
+    int ordinal = 0;
+    int devices = 0;
+    check(cudaGetDeviceCount(&devices));
+    if (devices > 1)
+        check(cudaDeviceGetByPCIBusId(&ordinal, device->pci_address));
+    check(cudaSetDevice(ordinal));
+    auto *s = new cub_state{};
+    s->ordinal = ordinal;
+    check(cudaStreamCreateWithFlags(&s->stream, cudaStreamNonBlocking));
+    check(cudaEventCreate(&s->start));
+    check(cudaEventCreate(&s->end));
+    for (int which = 0; which < ARRAY_COUNT; which++)
+        check(cudaMalloc(&s->arrays[which], bytes[which]));
+    check(cudaMalloc(&s->spare, bytes[OUT]));
+    check(cudaMalloc(&s->spare_values, bytes[OUT_VALUES]));
+    return s;
+}
+
+void close_state(void *opened) {
+    cub_state &s = state_of(opened);
+    for (void *memory : s.arrays)
+        check(cudaFree(memory));
+    for (void *memory : {s.spare, s.spare_values, s.reserved})
+        check(cudaFree(memory));
+    check(cudaEventDestroy(s.start));
+    check(cudaEventDestroy(s.end));
+    check(cudaStreamDestroy(s.stream));
+    delete &s;
+}
+
+void transfer(const cub_state &s, void *to, const void *from, size_t bytes) {
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, s.stream));
     check(cudaStreamSynchronize(s.stream));
-    if (s.job->is_queued)
-        keep_busy<<<1, 1, 0, s.stream>>>(600000);
+}
+
+void write_array(void *opened, array to, size_t bytes, const void *host) {
+    const cub_state &s = state_of(opened);
+    transfer(s, s.arrays[to], host, bytes);
+}
+
+void read_array(void *opened, array from, size_t bytes, void *host) {
+    const cub_state &s = state_of(opened);
+    transfer(s, host, s.arrays[from], bytes);
+}
+
+void copy_array(void *opened, array from, array to, size_t bytes) {
+    const cub_state &s = state_of(opened);
+    transfer(s, s.arrays[to], s.arrays[from], bytes);
+}
+
+void fill_array(void *opened, array to, size_t bytes, unsigned char value) {
+    const cub_state &s = state_of(opened);
+    check(cudaMemsetAsync(s.arrays[to], value, bytes, s.stream));
+    check(cudaStreamSynchronize(s.stream));
+}
+
+void prepare(void *opened, const job *work) {
+    cub_state &s = state_of(opened);
+    s.scratch = nullptr;
+    s.scratch_bytes = 0;
+    find(work->row_index)(s, *work);
+    if (s.scratch_bytes >= s.reserved_bytes) {
+        check(cudaFree(s.reserved));
+        s.reserved_bytes = s.scratch_bytes + 1; // never null
+        check(cudaMalloc(&s.reserved, s.reserved_bytes));
+    }
+    s.scratch = s.reserved;
+}
+
+void run(void *opened, const job *work) {
+    cub_state &s = state_of(opened);
+    find(work->row_index)(s, *work);
+    check(cudaStreamSynchronize(s.stream));
+}
+
+double time_job(void *opened, const job *work, device_timing timing) {
+    cub_state &s = state_of(opened);
+    const runner<cub_state> enqueue = find(work->row_index);
+    if (timing != IDLE)
+        delay<<<1, 1, 0, s.stream>>>(static_cast<unsigned *>(s.spare), 1, DELAY_ROUNDS);
     check(cudaEventRecord(s.start, s.stream));
-    check(enqueue(s));
+    if (timing == EMPTY_KERNEL)
+        empty<<<1, 1, 0, s.stream>>>();
+    else
+        enqueue(s, *work);
     check(cudaEventRecord(s.end, s.stream));
     check(cudaEventSynchronize(s.end));
+    check(cudaGetLastError());
     float ms = 0;
     check(cudaEventElapsedTime(&ms, s.start, s.end));
     return ms * 1e-3;
 }
 
-void read_result(void *opened, void *result, size_t bytes) {
-    check(cudaMemcpy(result, static_cast<state *>(opened)->result, bytes, cudaMemcpyDefault));
-}
-
-void close_task(void *opened) {
-    auto *s = static_cast<state *>(opened);
-    for (unsigned *buffer :
-         {s->in, s->in_values, s->out, s->spare, s->values, s->spare_values, s->selected})
-        check(cudaFree(buffer));
-    check(cudaFree(s->scratch));
-    check(cudaEventDestroy(s->start));
-    check(cudaEventDestroy(s->end));
-    check(cudaStreamDestroy(s->stream));
-    delete s;
-}
-
 } // namespace
+} // namespace peers
 
-const peer cub_peer = {"CUB", [](work) { return true; }, open_task, run, read_result, close_task};
+const library cub_peer = {"CUB",
+                          sizeof(uint32_t),
+                          true,
+                          peers::has,
+                          peers::open_state,
+                          peers::close_state,
+                          peers::write_array,
+                          peers::read_array,
+                          peers::copy_array,
+                          peers::fill_array,
+                          peers::prepare,
+                          peers::run,
+                          peers::time_job};
