@@ -143,6 +143,11 @@ CLCUDA_API void clcuda_set_error_handler(clcuda_error_handler handler, void *use
  * receives the pointer that was set with the handler. */
 CLCUDA_API clcuda_error_handler clcuda_get_error_handler(void **user);
 
+/* Mutes the calling thread, or ends that, and returns the earlier setting, 1 or 0. A muted thread's
+ * failures are recorded, and not passed to the handler. This is for a library that reports them in
+ * its own way, and leaves the handler to the program. */
+CLCUDA_API int clcuda_mute_errors(int is_muted);
+
 /* The default error handler. It prints the call, the message and the status to stderr. It
  * ignores `user`, and prints nothing for a NULL `error`. */
 CLCUDA_API void clcuda_print_error(const clcuda_error *error, void *user);
@@ -293,6 +298,9 @@ typedef struct clcuda_device_info {
     uint32_t registers_per_group, registers_per_unit; /* of 32 bits */
     uint32_t max_items_per_unit;                      /* that one compute unit holds at once */
     size_t max_image_layers;                          /* of an image array */
+    /* What it has of the optional parts of OpenCL C 3.0, separated by spaces: "__opencl_c_fp64". */
+    const char *opencl_c_features;
+    uint64_t float_config; /* how OpenCL C computes with float, as OpenCL's CL_FP_* bits */
 } clcuda_device_info;
 
 /* Returns 1 if clcuda_device_open would succeed with this selector, and else 0. It loads drivers
@@ -1023,6 +1031,15 @@ CLCUDA_API clcuda_status clcuda_program_add_unit(clcuda_program *program, const 
  * A file that cannot be read is CLCUDA_ERROR_FILE. */
 CLCUDA_API clcuda_status clcuda_program_add_unit_from_file(clcuda_program *program,
                                                            const char *path);
+
+/* Compiles the program's first source by itself, as OpenCL C, and returns it as a text that needs
+ * none of its headers, nor the -D, -U and -I among `options`. So units with headers and macros of
+ * their own can go to clcuda_program_add_unit. What the source declares need not be defined. The
+ * text lasts as long as the program, which stays unbuilt. The call replaces the build log.
+ * An error in the source is CLCUDA_ERROR_BUILD, as clcuda's own compiler judges on every back end.
+ * On a built program it fails with CLCUDA_ERROR_INVALID_STATE. */
+CLCUDA_API const char *clcuda_program_make_unit(clcuda_program *program,
+                                                const char *const *options);
 
 /* Compiles the program for its context's device, or finds it in the cache, and returns when that
  * is done. `options` is NULL or a NULL-terminated array, with one option a string: "-DN=4",

@@ -239,6 +239,9 @@ typedef struct clc_backend {
         locks_any_memory; /* `pin` makes transfers fast, and like `pinned_create` on every device */
     bool records_events_apart; /* from their commands, by calls that can fail by themselves */
 
+    /* Starts the drivers before `discover`, under no lock, since one of them may be our own OpenCL
+     * driver, which then calls the library. It may be called again, even meanwhile. May be NULL. */
+    void (*start)(void);
     /* Each is called under one lock, and what it puts in the arena lasts for the process.
      * `discover` is called once; on failure its fault says why the back end is absent. */
     clcuda_status (*discover)(clc_arena *arena, clc_platform_spec **platforms, size_t *count);

@@ -227,6 +227,7 @@ static void use_each(const handles *h) {
     FAILS(clcuda_program_add_header(h->program, "a.h", ""));
     FAILS(clcuda_program_add_unit(h->program, "a.cl", ""));
     FAILS(clcuda_program_add_unit_from_file(h->program, "a.cl"));
+    FAILS(clcuda_program_make_unit(h->program, NULL));
     FAILS(clcuda_program_add_instance(h->program, "k<1>"));
     FAILS(clcuda_program_build(h->program, NULL));
     FAILS(clcuda_kernel_create(h->program, "add"));

@@ -92,6 +92,17 @@ START_TEST(a_handler_gets_its_data_and_may_call_the_library) {
 }
 END_TEST
 
+START_TEST(a_muted_thread_records_failures_and_does_not_report_them) {
+    clcuda_set_error_handler(clcuda_abort_on_error, NULL);
+    ck_assert_int_eq(clcuda_mute_errors(1), 0);
+    ck_assert_int_eq(clcuda_queue_finish(NULL), CLCUDA_ERROR_INVALID_HANDLE);
+    ck_assert_int_eq(clcuda_last_error()->status, CLCUDA_ERROR_INVALID_HANDLE);
+    ck_assert_int_eq(clcuda_mute_errors(0), 1);
+    clcuda_clear_error();
+    clcuda_set_error_handler(NULL, NULL);
+}
+END_TEST
+
 START_TEST(the_stock_handler_aborts) {
     ck_assert_int_eq(run_scenario("abort"), 128 + SIGABRT);
 }
@@ -155,6 +166,7 @@ void add_host_tests(Suite *suite) {
     tcase_add_test(tests, success_leaves_the_record_alone);
     tcase_add_test(tests, each_thread_has_its_own_record);
     tcase_add_test(tests, a_handler_gets_its_data_and_may_call_the_library);
+    tcase_add_test(tests, a_muted_thread_records_failures_and_does_not_report_them);
     tcase_add_test(tests, the_stock_handler_aborts);
     tcase_add_test(tests, statuses_and_back_ends_have_names);
     tcase_add_test(tests, a_selector_that_matches_nothing_says_what_there_is);

@@ -152,7 +152,8 @@ START_TEST(a_missing_definition_is_named_and_may_be_added) {
     CLCUDA_AUTO(program)
     program = PROGRAM_OF(_i, caller, WORDS "__device__ int other(int x) { return x + 1; }");
     /* NVIDIA's OpenCL keeps no log of a link that fails. */
-    const bool is_mute = _i == CLCUDA_LANGUAGE_OPENCL_C && !takes_cxx() && info->vendor == CLCUDA_VENDOR_NVIDIA;
+    const bool is_mute =
+        _i == CLCUDA_LANGUAGE_OPENCL_C && !takes_cxx() && info->vendor == CLCUDA_VENDOR_NVIDIA;
     EXPECT_FAILURE(clcuda_program_build(program, NULL), BUILD,
                    is_mute ? "CL_LINK_PROGRAM_FAILURE" : "helper");
     EXPECT_OK(clcuda_program_add_unit(program, "late", helper));
@@ -198,6 +199,19 @@ START_TEST(a_unit_needs_a_name_of_its_own) {
                    "'source' already");
     EXPECT_FAILURE(clcuda_program_add_unit(program, "", ""), INVALID_VALUE, "name");
     EXPECT_FAILURE(clcuda_program_add_unit_from_file(program, "absent.cl"), FILE, "absent.cl");
+}
+END_TEST
+
+START_TEST(a_unit_made_apart_keeps_its_own_macros_and_headers) {
+    CLCUDA_AUTO(program) program = PROGRAM_OF(CLCUDA_LANGUAGE_OPENCL_C, caller);
+    CLCUDA_AUTO(program) part = clcuda_program_create(context, WORDS "BODY");
+    clcuda_program_add_header(part, "words.h", "#define BODY int helper(int x) { return N * x; }");
+    ck_assert_ptr_null(clcuda_program_make_unit(part, NULL));
+    EXPECT_ERROR(BUILD, "'N' is not declared");
+    ck_assert_ptr_nonnull(clcuda_program_make_unit(program, NULL)); /* with no helper yet */
+    EXPECT_OK(
+        clcuda_program_add_unit(program, "part", clcuda_program_make_unit(part, OPTIONS("-DN=3"))));
+    expect_answer(program, 62);
 }
 END_TEST
 
@@ -321,8 +335,10 @@ void add_link_tests(Suite *suite) {
     tcase_add_test(tests, a_unit_needs_a_name_of_its_own);
     if (!is_host_executor())
         tcase_add_test(cxx_tests, one_unit_with_a_cxx_kernel_makes_all_of_them_cxx);
-    if (links_opencl_c())
+    if (links_opencl_c()) {
         add_language(tests, CLCUDA_LANGUAGE_OPENCL_C);
+        tcase_add_test(tests, a_unit_made_apart_keeps_its_own_macros_and_headers);
+    }
     if (links_cxx(device)) {
         add_language(tests, CLCUDA_LANGUAGE_CUDA_CXX);
         tcase_add_test(cxx_tests, cxx_units_share_variables_templates_and_shared_memory);

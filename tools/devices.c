@@ -48,6 +48,8 @@ static void print_object(clcuda_device *device, bool is_default) {
     TEXT(pci_address);
     TEXT(uuid);
     TEXT(extensions);
+    TEXT(opencl_c_features);
+    NUMBER(float_config);
     NUMBER(core_clock_mhz);
     NUMBER(memory_clock_mhz);
     NUMBER(memory_bus_bits);

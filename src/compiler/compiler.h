@@ -39,9 +39,10 @@ typedef struct clc_unit {
     bool is_cuda_c;  /* the source is C++, and goes through our own compiler */
     bool is_printed; /* the text is ours, with the units linked; if it is C++, `is_translated` */
     clc_variable_block variables;
-    bool is_parsed;     /* so a later error is ours to report, even for a driver */
-    bool has_variables; /* that kernels can change, so a second build would not share them */
-    bool reads_more;    /* the compiler may read files of the user's that are not in here */
+    bool is_only_parsed; /* it is to be linked later, so no pass runs */
+    bool is_parsed;      /* so a later error is ours to report, even for a driver */
+    bool has_variables;  /* that kernels can change, so a second build would not share them */
+    bool reads_more;     /* the compiler may read files of the user's that are not in here */
     size_t
         stack_bytes; /* for the compiler; 0 if the source is so shallow that any thread's will do */
     bool shifts_buffers;          /* as in pass/shift.c; then the text is ours */
@@ -61,6 +62,11 @@ typedef struct clc_unit {
 /* Diagnostics go to `log`. The unit points into `sources`, and its arena needs freeing even after a
  * failure. */
 clcuda_status clc_unit_prepare(clc_sources *sources, const clc_capabilities *device, clc_unit *unit,
+                               clc_text *log);
+
+/* Finds the errors that the main source has by itself, as OpenCL C, and leaves it in the unit's
+ * `text` with its includes and -D options spliced in. Otherwise like clc_unit_prepare. */
+clcuda_status clc_unit_isolate(clc_sources *sources, const clc_capabilities *device, clc_unit *unit,
                                clc_text *log);
 
 /* One unit as its compiler sees it, from 0 for the main one to `further_count`. It borrows all. */

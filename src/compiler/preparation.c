@@ -122,6 +122,36 @@ clcuda_status clc_prepare_for_driver(clc_reader *reader, clc_sources *sources,
     return CLCUDA_OK;
 }
 
+static clcuda_status judge_warnings(const clc_reader *reader, const clc_options *options) {
+    if (reader->has_warned && (options->flags & CLC_BUILD_WARNINGS_FAIL))
+        return CLC_FAIL(CLCUDA_ERROR_BUILD, "error: -Werror makes these warnings errors");
+    return CLCUDA_OK;
+}
+
+clcuda_status clc_prepare_in_isolation(clc_reader *reader, clc_sources *sources,
+                                       const clc_capabilities *device, clc_unit *unit) {
+    preparation work = {reader, sources, unit, .main = sources->main};
+    const char *users_definitions = unit->options.definitions;
+    reader->is_quiet = unit->options.flags & CLC_BUILD_NO_WARNINGS;
+    CLC_TRY(start(&work, device, device->language == CLCUDA_LANGUAGE_OPENCL_C));
+    /* The back end's macros stay out of the text: the build that links it brings its own. */
+    work.job.predefined =
+        clc_arena_format(&unit->arena, "%s%s", work.job.predefined, work.job.definitions);
+    work.job.definitions = users_definitions;
+    if (!work.job.predefined)
+        return CLC_NO_MEMORY();
+    work.inputs.count = 1;
+    clc_text spliced = {0};
+    const clcuda_status status = preprocess(&work, 0, &spliced);
+    unit->text = clc_text_finish(&spliced, &unit->arena);
+    if (status || !unit->text)
+        return status ? status : CLC_NO_MEMORY();
+    CLC_TRY(measure(&work, 0, false));
+    unit->is_only_parsed = true;
+    CLC_TRY(clc_translate(reader, work.inputs, device, unit));
+    return judge_warnings(reader, &unit->options);
+}
+
 static clcuda_status translate(preparation *work, const clc_capabilities *device) {
     clc_reader *reader = work->reader;
     clc_unit *unit = work->unit;
@@ -135,9 +165,7 @@ static clcuda_status translate(preparation *work, const clc_capabilities *device
     CLC_TRY(clc_translate(reader, work->inputs, device, unit));
     unit->is_translated = device->language == CLCUDA_LANGUAGE_CUDA_CXX;
     unit->kernels_are_certain = true;
-    if (reader->has_warned && (options->flags & CLC_BUILD_WARNINGS_FAIL))
-        return CLC_FAIL(CLCUDA_ERROR_BUILD, "error: -Werror makes these warnings errors");
-    return CLCUDA_OK;
+    return judge_warnings(reader, options);
 }
 
 clcuda_status clc_prepare_translation(clc_reader *reader, clc_sources *sources,

@@ -14,5 +14,8 @@ clcuda_status clc_prepare_translation(clc_reader *reader, clc_sources *sources,
 /* For the subset of CUDA C++ that our own compiler takes. */
 clcuda_status clc_prepare_cuda_c(clc_reader *reader, clc_sources *sources,
                                  const clc_capabilities *device, clc_unit *unit);
+/* For clc_unit_isolate. */
+clcuda_status clc_prepare_in_isolation(clc_reader *reader, clc_sources *sources,
+                                       const clc_capabilities *device, clc_unit *unit);
 
 #endif

@@ -129,6 +129,8 @@ static void translate(void *state) {
     if (tree->forbids_contraction)
         unit->options.flags |= CLC_BUILD_NO_CONTRACTION;
     unit->is_parsed = true;
+    if (unit->is_only_parsed)
+        return;
     if (device)
         lower_and_print(job, unit->is_checked ? &checks : NULL);
     else if (job->inputs.count > 1 && unit->kernels_are_certain)

@@ -21,6 +21,12 @@ static clcuda_status prepare(clc_sources *sources, const clc_capabilities *devic
                              : clc_prepare_translation(reader, sources, device, unit);
 }
 
+static void add_diagnostics(const clc_reader *reader, clcuda_status status, clc_text *log) {
+    clc_text_add(log, clc_text_string(&reader->log));
+    if ((status == CLCUDA_ERROR_BUILD || status == CLCUDA_ERROR_LIMIT) && !reader->error_count)
+        clc_text_format(log, "%s\n", clc_pending_fault()->message);
+}
+
 static clcuda_status attempt(clc_sources *sources, const clc_capabilities *device, clc_unit *unit,
                              clc_text *log, bool *twins_clash) {
     unit->name = sources->main.name;
@@ -40,9 +46,7 @@ static clcuda_status attempt(clc_sources *sources, const clc_capabilities *devic
         (sources->checking == CLC_CHECK_ALWAYS || (unit->options.flags & CLC_BUILD_CHECKED));
     clc_reader reader = {0};
     const clcuda_status status = prepare(sources, device, unit, &reader);
-    clc_text_add(log, clc_text_string(&reader.log));
-    if ((status == CLCUDA_ERROR_BUILD || status == CLCUDA_ERROR_LIMIT) && !reader.error_count)
-        clc_text_format(log, "%s\n", clc_pending_fault()->message);
+    add_diagnostics(&reader, status, log);
     sources->stack_bytes = unit->stack_bytes;
     *twins_clash = unit->has_twins && reader.met_redefinition;
     clc_reader_free(&reader);
@@ -82,6 +86,17 @@ clcuda_status clc_unit_prepare(clc_sources *sources, const clc_capabilities *dev
             return status;
         }
     }
+}
+
+clcuda_status clc_unit_isolate(clc_sources *sources, const clc_capabilities *device, clc_unit *unit,
+                               clc_text *log) {
+    *unit = (clc_unit){.name = sources->main.name};
+    CLC_TRY(clc_options_parse(&unit->arena, &sources->options, false, &unit->options));
+    clc_reader reader = {0};
+    const clcuda_status status = clc_prepare_in_isolation(&reader, sources, device, unit);
+    add_diagnostics(&reader, status, log);
+    clc_reader_free(&reader);
+    return status;
 }
 
 clc_unit clc_unit_at(const clc_unit *unit, size_t number) {

@@ -305,6 +305,17 @@ clcuda_status clc_program_compile(clcuda_program *program) {
     return status == CLCUDA_ERROR_BUILD ? quote_log(program) : status;
 }
 
+clcuda_status clc_program_isolate(clcuda_program *program, const char **text) {
+    clc_unit unit;
+    clc_text_free(&program->log);
+    clcuda_status status = clc_unit_isolate(
+        &program->sources, &program->context->device->spec.capabilities, &unit, &program->log);
+    if (!status && (*text = clc_arena_string(&program->sources.arena, unit.text)) == NULL)
+        status = CLC_NO_MEMORY();
+    clc_arena_free(&unit.arena);
+    return status == CLCUDA_ERROR_BUILD ? quote_log(program) : status;
+}
+
 clcuda_status clc_program_build_again(const clcuda_program *program, bool with_checks, bool shifts,
                                       clcuda_program **result) {
     clcuda_program *second = NULL;

@@ -7,6 +7,8 @@
 #include "core/handles.h"
 
 clcuda_status clc_program_compile(clcuda_program *program);
+/* For clcuda_program_make_unit. The text is in the sources' arena. */
+clcuda_status clc_program_isolate(clcuda_program *program, const char **text);
 /* Builds a built program's sources once more, for groups of any size, and with checks or without.
  * For `shifts` see shift.h. The result borrows from it. */
 clcuda_status clc_program_build_again(const clcuda_program *program, bool with_checks, bool shifts,

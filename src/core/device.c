@@ -25,6 +25,7 @@ const clcuda_device_info *clcuda_device_get_info(clcuda_device *device) {
         .extensions = "",
         .pci_address = "",
         .uuid = "",
+        .opencl_c_features = "",
     };
     return CLC_PRESENT(device) ? &device->spec.info : &unknown;
 }

@@ -72,6 +72,12 @@ clcuda_error_handler clcuda_get_error_handler(void **user) {
     return current;
 }
 
+int clcuda_mute_errors(int is_muted) {
+    const bool was_muted = is_hushed;
+    is_hushed = is_muted;
+    return was_muted;
+}
+
 void clcuda_print_error(const clcuda_error *error, void *user) {
     (void)user;
     if (error)

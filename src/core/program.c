@@ -207,6 +207,27 @@ static bool same_options(const clc_strings *used, const char *const *options) {
     return !options[used->count];
 }
 
+static clcuda_status set_options(clc_sources *sources, const char *const *options) {
+    sources->options = (clc_strings){0};
+    for (; options && *options; options++)
+        CLC_TRY(clc_strings_add(&sources->arena, &sources->options,
+                                clc_arena_string(&sources->arena, *options)));
+    return CLCUDA_OK;
+}
+
+static clcuda_status make_unit(clcuda_program *program, const char *const *options,
+                               const char **text) {
+    CLC_TRY(set_options(&program->sources, options));
+    return clc_program_isolate(program, text);
+}
+
+const char *clcuda_program_make_unit(clcuda_program *program, const char *const *options) {
+    const char *text = NULL;
+    if (!CLC_REPORT(lock_unbuilt(program)))
+        CLC_REPORT(unlock(program, make_unit(program, options, &text)));
+    return text;
+}
+
 static clcuda_status build(clcuda_program *program, const char *const *options) {
     clc_sources *sources = &program->sources;
     if (program->state == CLC_BUILT) {
@@ -215,10 +236,7 @@ static clcuda_status build(clcuda_program *program, const char *const *options) 
         return CLC_FAIL(CLCUDA_ERROR_INVALID_STATE,
                         "the program is built already, with other options; create another");
     }
-    sources->options = (clc_strings){0};
-    for (; options && *options; options++)
-        CLC_TRY(clc_strings_add(&sources->arena, &sources->options,
-                                clc_arena_string(&sources->arena, *options)));
+    CLC_TRY(set_options(sources, options));
     return clc_program_compile(program);
 }
 

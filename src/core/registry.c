@@ -67,9 +67,11 @@ static clcuda_status adopt_device(clcuda_device *device, clcuda_platform *platfo
     device->platform = platform;
     device->spec = *spec;
     clcuda_device_info *info = &device->spec.info;
-    const char **texts[] = {&info->name,       &info->vendor_name,  &info->version,
-                            &info->board_name, &info->architecture, &info->driver_version,
-                            &info->extensions, &info->pci_address,  &info->uuid};
+    info->opencl_c_features = spec->capabilities.features;
+    const char **texts[] = {
+        &info->opencl_c_features, &info->name,         &info->vendor_name,    &info->version,
+        &info->board_name,        &info->architecture, &info->driver_version, &info->extensions,
+        &info->pci_address,       &info->uuid};
     for (size_t i = 0; i < CLC_COUNT(texts); i++)
         if (!*texts[i])
             *texts[i] = "";
@@ -107,9 +109,18 @@ static clcuda_status discover(const registration *entry, clc_driver *driver) {
     return total ? CLCUDA_OK : CLC_FAIL(CLCUDA_ERROR_NO_DEVICE, "the driver reports no device");
 }
 
+static void start(const registration *entry, const clc_driver *driver) {
+    clc_lock(&lock);
+    const clc_backend *backend = !driver->id && entry->get ? entry->get() : NULL;
+    clc_unlock(&lock);
+    if (backend && backend->start)
+        backend->start();
+}
+
 const clc_driver *clc_driver_load(clcuda_backend id) {
     const size_t rank = rank_of(id);
     clc_driver *driver = &drivers[rank];
+    start(&registrations[rank], driver);
     clc_lock(&lock);
     if (!driver->id) {
         driver->id = id;

@@ -207,6 +207,7 @@ const clc_backend *clc_opencl_backend(void) {
         .id = CLCUDA_BACKEND_OPENCL,
         .has_blocking_copies = true,
         .needs_flushes = true,
+        .start = clc_cl_start_drivers,
         .discover = clc_cl_discover,
         .handle_of = handle_of,
         .context_create = context_create,

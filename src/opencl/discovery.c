@@ -212,7 +212,7 @@ static clcuda_status describe_device(clc_arena *arena, const clc_platform_spec *
                                        ? device_uint(q, DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT) != 0
                                        : info->version_major == 2;
     const char *features = features_of(q, info);
-    const cl_device_fp_config floats = device_ulong(q, CL_DEVICE_SINGLE_FP_CONFIG);
+    info->float_config = device_ulong(q, CL_DEVICE_SINGLE_FP_CONFIG);
     CLC_TRY(q->status);
     describe_extensions(arena, id, info);
     clc_cl_offer_imports(info);
@@ -223,7 +223,8 @@ static clcuda_status describe_device(clc_arena *arena, const clc_platform_spec *
     offer_image_features(info, features);
     device->capabilities = capabilities_of(info, features);
     device->capabilities.takes_ptx = strcmp(platform->name, "NVIDIA CUDA") == 0;
-    device->capabilities.can_divide_exactly = floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+    device->capabilities.can_divide_exactly =
+        info->float_config & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
     /* OpenCL 2.0 deprecates the question, so a driver may refuse it. */
     info->has_unified_memory = device_uint(q, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
     /* Drivers crash on each other's binaries, and sometimes on their own older ones. */
@@ -258,11 +259,15 @@ static clcuda_status name_platform(clc_arena *arena, cl_platform_id id,
     return status;
 }
 
+/* Our own OpenCL driver. Its devices are the library's already, and asking it for them would come
+ * back here. */
+static bool is_ours(const clc_platform_spec *platform) {
+    return strcmp(platform->name, "clcuda") == 0;
+}
+
 /* Lists the devices that can be used. A failure says why the platform, or one device, cannot. */
 static clcuda_status describe_platform(clc_arena *arena, cl_platform_id id,
                                        clc_platform_spec *platform) {
-    platform->handle = id;
-    CLC_TRY(name_platform(arena, id, platform));
     clc_cl_avoid_pocl_faults(platform);
     /* A platform with no device fails this call and leaves the count unwritten. */
     cl_uint count = 0;
@@ -302,10 +307,16 @@ clcuda_status clc_cl_discover(clc_arena *arena, clc_platform_spec **platforms, s
     clcuda_status status = CLCUDA_OK;
     size_t devices = 0;
     for (cl_uint i = 0; i < found; i++) {
-        const clcuda_status described = describe_platform(arena, ids[i], &(*platforms)[i]);
+        clc_platform_spec platform = {.handle = ids[i]};
+        const clcuda_status named = name_platform(arena, ids[i], &platform);
+        if (is_ours(&platform))
+            continue;
+        const clcuda_status described = named ? named : describe_platform(arena, ids[i], &platform);
         status = described ? described : status;
-        devices += (*platforms)[i].device_count;
+        devices += platform.device_count;
+        (*platforms)[(*count)++] = platform;
     }
-    *count = found;
+    if (!*count)
+        return clc_cl_no_driver();
     return devices ? CLCUDA_OK : status;
 }

@@ -7,7 +7,7 @@ clc_opencl_optional_calls clc_cl_optional;
 clc_opencl_calls clc_cl;
 clc_opencl_2_calls clc_cl_2;
 
-clcuda_status clc_cl_load(void) {
+static clcuda_status bind_loader(void) {
     static const char *const names[] = {CLC_OPENCL_FILES, NULL};
 #define SYMBOL(name) {"cl" #name, offsetof(clc_opencl_calls, name)},
     static const clc_symbol symbols[] = {CLC_OPENCL_CALLS(SYMBOL)};
@@ -26,6 +26,24 @@ clcuda_status clc_cl_load(void) {
     static const clc_symbol optional[] = {CLC_OPENCL_OPTIONAL_CALLS(OPTIONAL_SYMBOL)};
     clc_library_bind_optional(library, optional, CLC_COUNT(optional), &clc_cl_optional);
     return CLCUDA_OK;
+}
+
+clcuda_status clc_cl_load(void) {
+    static clc_mutex lock = CLC_MUTEX_INIT; /* guards the flag, and the tables until it is set */
+    static bool is_bound;
+    clc_lock(&lock);
+    const clcuda_status status = is_bound ? CLCUDA_OK : bind_loader();
+    is_bound = !status;
+    clc_unlock(&lock);
+    return status;
+}
+
+/* On its first call ocl-icd asks each driver for its devices, to sort the platforms. If that calls
+ * it again, it answers at once and unsorted. Discovery meets any failure again, and reports it. */
+void clc_cl_start_drivers(void) {
+    cl_uint count = 0;
+    if (!clc_cl_load())
+        (void)clc_cl.GetPlatformIDs(0, NULL, &count);
 }
 
 /* The loader passes over a driver that does not load, and says nothing. */

@@ -128,6 +128,7 @@ static inline cl_mem clc_cl_mem(clc_memory memory) {
 
 /* loader.c */
 clcuda_status clc_cl_load(void);
+void clc_cl_start_drivers(void);
 clcuda_status clc_cl_no_driver(void); /* fails, saying why the loader has no platform */
 clcuda_status clc_cl_fail(cl_int code, const char *call);
 

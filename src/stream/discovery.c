@@ -34,6 +34,8 @@ static const char features[] = EXTENSIONS_OF_2_0
     "__opencl_c_ext_fp32_local_atomic_min_max __opencl_c_ext_fp64_global_atomic_add "
     "__opencl_c_ext_fp64_global_atomic_min_max __opencl_c_ext_fp64_local_atomic_add "
     "__opencl_c_ext_fp64_local_atomic_min_max";
+/* As CL_FP_* bits: denormals, infinity and NaN, rounding to nearest, fma, and exact division. */
+enum { FLOAT_CONFIG = 0x01 | 0x02 | 0x04 | 0x20 | 0x80 };
 /* Images too large for the texture units are plain memory, but a float coordinate must tell every
  * half pixel apart. */
 enum { MAX_IMAGE_SIZE = 1 << 22 };
@@ -94,6 +96,7 @@ static void describe_family(const char *family_macro, clcuda_vendor vendor, clc_
     info->max_image_layers = MAX_IMAGE_SIZE;
     clc_offer_feature(info, CLCUDA_FEATURE_EXACT_IMAGES, true);
     clc_offer_feature(info, CLCUDA_FEATURE_READ_WRITE_IMAGES, true);
+    info->float_config = FLOAT_CONFIG;
     spec->groups_can_wait = true;
     spec->capabilities = (clc_capabilities){
         .language = CLCUDA_LANGUAGE_CUDA_CXX,
