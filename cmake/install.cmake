@@ -12,6 +12,24 @@ if(TARGET clcuda_command)
   install(TARGETS clcuda_command)
 endif()
 
+# The loader is told the OpenCL driver's whole path, which is known only when it is installed.
+# Packages can move, so package_driver.cmake leaves them only its name.
+if(TARGET clcuda_icd)
+  set_target_properties(clcuda_icd PROPERTIES INSTALL_RPATH "$ORIGIN")
+  install(TARGETS clcuda_icd DESTINATION ${CMAKE_INSTALL_LIBDIR})
+  install(CODE "set(library \"${CMAKE_INSTALL_LIBDIR}/$<TARGET_FILE_NAME:clcuda_icd>\")
+    set(entry \"${PROJECT_BINARY_DIR}/icd/clcuda.icd\")")
+  install(CODE [[
+    get_filename_component(prefix "${CMAKE_INSTALL_PREFIX}/" ABSOLUTE)
+    cmake_path(ABSOLUTE_PATH library BASE_DIRECTORY "${prefix}")
+    file(WRITE "${entry}" "${library}\n")
+    file(REMOVE "$ENV{DESTDIR}${prefix}/etc/OpenCL/vendors/clcuda.icd") # it may be as old, and differ
+    file(INSTALL "${entry}" DESTINATION "${prefix}/etc/OpenCL/vendors")
+    file(REMOVE "${entry}") # it may be root's
+    message(STATUS "To turn the OpenCL driver on, copy that file to /etc/OpenCL/vendors")]])
+  set(CPACK_PRE_BUILD_SCRIPTS ${PROJECT_SOURCE_DIR}/cmake/package_driver.cmake)
+endif()
+
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/clcuda)
 install(EXPORT clcuda NAMESPACE clcuda:: FILE clcuda-targets.cmake DESTINATION ${package_folder})
 configure_file(cmake/clcuda-config.cmake.in clcuda-config.cmake @ONLY)

@@ -38,6 +38,11 @@ for prefix in deb/usr tar; do
     expect 0 'opencl:0' "$prefix/bin/clcuda" devices
     if grep -rlF -e "$root" -e "$build" "$prefix"; then fail "$prefix names the checkout"; fi
 done
+for vendors in deb/etc/OpenCL/vendors tar/etc/OpenCL/vendors; do
+    [[ $(<"$vendors/clcuda.icd") == libclcuda_icd.so ]] || fail "$vendors does not name the OpenCL driver"
+done
+expect 0 'clcuda.icd' cmake --install "$build" --prefix plain
+expect 0 "libclcuda.so.1 => $work/plain/" ldd "$(<plain/etc/OpenCL/vendors/clcuda.icd)"
 
 # A repository of the files as they are now, whatever state the checkout's history is in.
 git -C "$root" ls-files -z -co --exclude-standard | tar -C "$root" --null --ignore-failed-read -T - -c |

@@ -1,0 +1,103 @@
+/* Making buffers and sub-buffers. The library's are always for reading and writing, since it
+ * refuses uses of the others that OpenCL allows. */
+#include "memory_object.h"
+
+cl_int icd_allocate_buffer(cl_mem buffer, cl_uint slot) {
+    cl_context context = buffer->object.context;
+    cl_mem parent = buffer->parent;
+    return ICD_CALL(context, buffer->buffers[slot] =
+                                 parent ? clcuda_buffer_create_view(parent->buffers[slot],
+                                                                    buffer->offset, buffer->bytes)
+                                        : clcuda_buffer_create(context->inner[slot], buffer->bytes,
+                                                               CLCUDA_BUFFER_READ_WRITE));
+}
+
+static cl_int check_size(cl_context context, size_t bytes) {
+    cl_ulong most = 0;
+    for (cl_uint slot = 0; slot < context->device_count; slot++)
+        if (context->devices[slot]->info->max_allocation > most)
+            most = context->devices[slot]->info->max_allocation;
+    if (!bytes || bytes > most)
+        return ICD_REFUSE(context, CL_INVALID_BUFFER_SIZE, "a buffer has 1 to %llu bytes, not %zu",
+                          (unsigned long long)most, bytes);
+    return CL_SUCCESS;
+}
+
+static cl_int create(cl_context context, const cl_mem_properties *properties, cl_mem_flags flags,
+                     size_t bytes, void *host, cl_mem *result) {
+    ICD_TRY(icd_memory_create(context, properties, CL_MEM_OBJECT_BUFFER, flags, host, result));
+    ICD_TRY(check_size(context, bytes));
+    cl_mem buffer = *result;
+    buffer->bytes = bytes;
+    if (!host)
+        return icd_allocate_buffer(buffer, 0);
+    return ICD_CALL(context, buffer->buffers[0] = clcuda_buffer_create_from_host(
+                                 context->inner[0], bytes, CLCUDA_BUFFER_READ_WRITE, host));
+}
+
+cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties *properties,
+                                    cl_mem_flags flags, size_t bytes, void *host,
+                                    cl_int *errcode_ret) {
+    cl_mem buffer = NULL;
+    const cl_int code = create(context, properties, flags, bytes, host, &buffer);
+    return icd_hand_over(buffer, code, errcode_ret);
+}
+
+cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t bytes, void *host,
+                      cl_int *errcode_ret) {
+    return clCreateBufferWithProperties(context, NULL, flags, bytes, host, errcode_ret);
+}
+
+/* A sub-buffer may narrow its parent's access, and has it where it names none. */
+static cl_int inherit_flags(cl_mem parent, cl_mem_flags *flags) {
+    const cl_mem_flags kernels = *flags & ICD_KERNEL_ACCESS;
+    const cl_mem_flags hosts = *flags & ICD_HOST_ACCESS;
+    const cl_mem_flags kernel_limit = parent->flags & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY);
+    const cl_mem_flags host_limit = parent->flags & ICD_HOST_ACCESS;
+    if ((*flags & ICD_HOST_MEMORY) || (kernels && kernel_limit && kernels != kernel_limit) ||
+        (hosts && host_limit && hosts != host_limit && hosts != CL_MEM_HOST_NO_ACCESS))
+        return ICD_REFUSE(parent->object.context, CL_INVALID_VALUE,
+                          "a sub-buffer's flags can only narrow the access to its parent");
+    *flags |= parent->flags &
+              (ICD_HOST_MEMORY | (kernels ? 0 : ICD_KERNEL_ACCESS) | (hosts ? 0 : ICD_HOST_ACCESS));
+    return CL_SUCCESS;
+}
+
+static cl_int check_alignment(cl_context context, size_t offset) {
+    for (cl_uint slot = 0; slot < context->device_count; slot++)
+        if (offset % context->devices[slot]->info->buffer_alignment == 0)
+            return CL_SUCCESS;
+    return ICD_REFUSE(context, CL_MISALIGNED_SUB_BUFFER_OFFSET,
+                      "the sub-buffer's offset %zu is not a multiple of %u bytes", offset,
+                      context->devices[0]->info->buffer_alignment);
+}
+
+static cl_int create_part(cl_mem parent, cl_mem_flags flags, cl_buffer_create_type type,
+                          const cl_buffer_region *region, cl_mem *result) {
+    ICD_TRY(icd_require(parent, ICD_MEMORY));
+    if (!icd_is_buffer(parent) || parent->parent)
+        return CL_INVALID_MEM_OBJECT;
+    if (type != CL_BUFFER_CREATE_TYPE_REGION || !region)
+        return CL_INVALID_VALUE;
+    if (!region->size)
+        return CL_INVALID_BUFFER_SIZE;
+    cl_context context = parent->object.context;
+    ICD_TRY(icd_memory_create(context, NULL, CL_MEM_OBJECT_BUFFER,
+                              flags & ~(cl_mem_flags)ICD_HOST_MEMORY, NULL, result));
+    ICD_TRY(inherit_flags(parent, &flags));
+    cl_mem part = *result;
+    part->flags = flags;
+    part->parent = icd_hold(parent);
+    part->offset = region->origin;
+    part->bytes = region->size;
+    ICD_TRY(icd_allocate_buffer(part, 0));
+    part->host = parent->host ? parent->host + part->offset : NULL;
+    return check_alignment(context, part->offset);
+}
+
+cl_mem clCreateSubBuffer(cl_mem parent, cl_mem_flags flags, cl_buffer_create_type type,
+                         const void *region, cl_int *errcode_ret) {
+    cl_mem part = NULL;
+    const cl_int code = create_part(parent, flags, type, region, &part);
+    return icd_hand_over(part, code, errcode_ret);
+}

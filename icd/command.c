@@ -1,0 +1,94 @@
+/* What all commands share, and those that do nothing more: markers and barriers. */
+#include "queue.h"
+
+cl_int icd_begin(icd_command *command) {
+    cl_command_queue queue = command->queue;
+    cl_context context = queue->object.context;
+    if (!command->waits != !command->wait_count)
+        return CL_INVALID_EVENT_WAIT_LIST;
+    for (cl_uint i = 0; i < command->wait_count; i++) {
+        const cl_int code = icd_require_in(context, command->waits[i], ICD_EVENT);
+        ICD_TRY(code == CL_INVALID_EVENT ? CL_INVALID_EVENT_WAIT_LIST : code);
+    }
+    if (command->event && (queue->properties & CL_QUEUE_PROFILING_ENABLE))
+        command->queued = icd_now();
+    for (cl_uint i = 0; i < command->wait_count; i++) {
+        cl_event awaited = command->waits[i];
+        if (awaited->queue != queue && awaited->status != CL_COMPLETE)
+            ICD_TRY(ICD_CALL(context, clcuda_queue_wait_across(queue->inner, awaited->last)));
+    }
+    return CL_SUCCESS;
+}
+
+clcuda_event **icd_step(icd_command *command) {
+    if (!command->event && !command->blocks)
+        return NULL;
+    if (command->first)
+        clcuda_event_release(command->last);
+    else
+        command->first = command->last;
+    command->last = NULL;
+    return &command->last;
+}
+
+static cl_int block(const icd_command *command) {
+    if (command->last) /* else the library's call has blocked */
+        ICD_TRY(ICD_CALL(icd_context_of(command), clcuda_event_wait(command->last)));
+    for (cl_uint i = 0; i < command->wait_count; i++)
+        if (icd_event_status(command->waits[i]) < 0)
+            return CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+    return CL_SUCCESS;
+}
+
+cl_int icd_end(icd_command *command, cl_int code) {
+    if (!code && command->blocks)
+        code = block(command);
+    if (!code && command->event && (*command->event = icd_event_create(command)) == NULL)
+        code = CL_OUT_OF_HOST_MEMORY;
+    clcuda_event_release(command->first);
+    clcuda_event_release(command->last);
+    return code;
+}
+
+cl_int icd_mark(icd_command *command) {
+    clcuda_event **event = icd_step(command);
+    return event ? ICD_CALL(icd_context_of(command),
+                            clcuda_queue_marker(command->queue->inner, event))
+                 : CL_SUCCESS;
+}
+
+/* Queues run in order, so a barrier is a marker. */
+static cl_int enqueue_marker(icd_command command) {
+    ICD_TRY(icd_require(command.queue, ICD_QUEUE));
+    ICD_TRY(icd_begin(&command));
+    return icd_end(&command, icd_mark(&command));
+}
+
+cl_int clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint wait_count,
+                                   const cl_event *waits, cl_event *event) {
+    return enqueue_marker(
+        icd_command_of(queue, CL_COMMAND_MARKER, wait_count, waits, event, CL_FALSE));
+}
+
+cl_int clEnqueueBarrierWithWaitList(cl_command_queue queue, cl_uint wait_count,
+                                    const cl_event *waits, cl_event *event) {
+    return enqueue_marker(
+        icd_command_of(queue, CL_COMMAND_BARRIER, wait_count, waits, event, CL_FALSE));
+}
+
+cl_int clEnqueueMarker(cl_command_queue queue, cl_event *event) {
+    ICD_TRY(icd_require(queue, ICD_QUEUE));
+    return event ? clEnqueueMarkerWithWaitList(queue, 0, NULL, event) : CL_INVALID_VALUE;
+}
+
+cl_int clEnqueueBarrier(cl_command_queue queue) {
+    return clEnqueueBarrierWithWaitList(queue, 0, NULL, NULL);
+}
+
+cl_int clEnqueueWaitForEvents(cl_command_queue queue, cl_uint count, const cl_event *events) {
+    ICD_TRY(icd_require(queue, ICD_QUEUE));
+    if (!count || !events)
+        return CL_INVALID_VALUE;
+    const cl_int code = clEnqueueBarrierWithWaitList(queue, count, events, NULL);
+    return code == CL_INVALID_EVENT_WAIT_LIST ? CL_INVALID_EVENT : code;
+}

@@ -1,0 +1,24 @@
+/* A context has one of the library's for each of its devices. A device's place among those is its
+ * slot, by which the context's objects index what they have on each. */
+#ifndef CLCUDA_ICD_CONTEXT_H
+#define CLCUDA_ICD_CONTEXT_H
+
+#include "platform.h"
+
+typedef void(CL_CALLBACK *icd_error_callback)(const char *message, const void *details,
+                                              size_t bytes, void *user);
+
+/* Nothing here changes once it is made. */
+struct _cl_context {
+    icd_object object;
+    cl_uint device_count;
+    cl_device_id devices[ICD_MAX_DEVICES];
+    clcuda_context *inner[ICD_MAX_DEVICES];
+    icd_error_callback notify;
+    void *user;
+};
+
+/* CL_INVALID_DEVICE if the context lacks the device. */
+cl_int icd_find_slot(cl_context context, cl_device_id device, cl_uint *slot);
+
+#endif

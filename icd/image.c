@@ -1,0 +1,162 @@
+/* Making images, and what they say about themselves. */
+#include "memory_object.h"
+
+clcuda_image *icd_create_inner_image(clcuda_context *context, cl_mem_object_type type,
+                                     cl_image_format format, const size_t *size) {
+    const clcuda_channel_order order = (clcuda_channel_order)format.image_channel_order;
+    const clcuda_channel_type channel = (clcuda_channel_type)format.image_channel_data_type;
+    const unsigned flags = CLCUDA_BUFFER_READ_WRITE;
+    switch (type) {
+    case CL_MEM_OBJECT_IMAGE1D:
+        return clcuda_image_create_1d(context, order, channel, size[0], flags);
+    case CL_MEM_OBJECT_IMAGE1D_ARRAY:
+        return clcuda_image_create_1d_array(context, order, channel, size[0], size[1], flags);
+    case CL_MEM_OBJECT_IMAGE2D:
+        return clcuda_image_create_2d(context, order, channel, size[0], size[1], flags);
+    case CL_MEM_OBJECT_IMAGE2D_ARRAY:
+        return clcuda_image_create_2d_array(context, order, channel, size[0], size[1], size[2],
+                                            flags);
+    default:
+        return clcuda_image_create_3d(context, order, channel, size[0], size[1], size[2], flags);
+    }
+}
+
+cl_int icd_allocate_image(cl_mem image, cl_uint slot) {
+    cl_context context = image->object.context;
+    return icd_explain_image_failure(
+        image,
+        ICD_CALL_AS(context, CL_INVALID_IMAGE_SIZE,
+                    image->images[slot] = icd_create_inner_image(
+                        context->inner[slot], image->type, image->format, image->whole.size)));
+}
+
+static clcuda_box extent_of(const cl_image_desc *shape) {
+    const size_t width = shape->image_width;
+    const size_t height = shape->image_height;
+    const size_t layers = shape->image_array_size;
+    switch (shape->image_type) {
+    case CL_MEM_OBJECT_IMAGE1D: return (clcuda_box){.size = {width, 1, 1}};
+    case CL_MEM_OBJECT_IMAGE1D_ARRAY: return (clcuda_box){.size = {width, layers, 1}};
+    case CL_MEM_OBJECT_IMAGE2D: return (clcuda_box){.size = {width, height, 1}};
+    case CL_MEM_OBJECT_IMAGE2D_ARRAY: return (clcuda_box){.size = {width, height, layers}};
+    default: return (clcuda_box){.size = {width, height, shape->image_depth}};
+    }
+}
+
+/* Fills in the pitches that are 0, and the image's size. */
+static void pack(cl_mem image) {
+    clcuda_box *whole = &image->whole;
+    whole->row_pitch = whole->row_pitch ? whole->row_pitch : whole->size[0] * image->pixel_bytes;
+    whole->slice_pitch =
+        whole->slice_pitch ? whole->slice_pitch : whole->size[1] * whole->row_pitch;
+    image->bytes = whole->size[2] * whole->slice_pitch;
+}
+
+static void upload(cl_mem image, const void *host) {
+    clcuda_queue *queue =
+        clcuda_queue_create(image->object.context->inner[0], CLCUDA_QUEUE_NO_TIMING);
+    clcuda_image_write(image->images[0], queue, &image->whole, host);
+    clcuda_queue_release(queue);
+}
+
+static cl_int check_shape(cl_context context, const cl_image_desc *shape, const void *host) {
+    if (!shape || !icd_is_image_type(shape->image_type) || shape->num_mip_levels ||
+        shape->num_samples)
+        return CL_INVALID_IMAGE_DESCRIPTOR;
+    if (shape->image_type == CL_MEM_OBJECT_IMAGE1D_BUFFER)
+        return CL_SUCCESS; /* it has no format, which is its error */
+    if (shape->buffer)
+        return ICD_REFUSE(context, CL_INVALID_OPERATION, "there are no images over other memory");
+    if (!host && (shape->image_row_pitch || shape->image_slice_pitch))
+        return ICD_REFUSE(context, CL_INVALID_IMAGE_DESCRIPTOR, "pitches need a host pointer");
+    return CL_SUCCESS;
+}
+
+static cl_int create(cl_context context, const cl_mem_properties *properties, cl_mem_flags flags,
+                     const cl_image_format *format, const cl_image_desc *shape, void *host,
+                     cl_mem *result) {
+    ICD_TRY(
+        icd_memory_create(context, properties, shape ? shape->image_type : 0, flags, host, result));
+    ICD_TRY(check_shape(context, shape, host));
+    cl_mem image = *result;
+    ICD_TRY(icd_require_format(context, image->type, format));
+    image->format = *format;
+    image->pixel_bytes = icd_pixel_bytes(*format);
+    image->whole = extent_of(shape);
+    ICD_TRY(icd_allocate_image(image, 0));
+    if (shape->image_row_pitch % image->pixel_bytes)
+        return ICD_REFUSE(context, CL_INVALID_IMAGE_DESCRIPTOR,
+                          "the row pitch %zu is no whole number of pixels", shape->image_row_pitch);
+    icd_set_pitches(image, &image->whole, shape->image_row_pitch, shape->image_slice_pitch);
+    if (host)
+        ICD_TRY(ICD_CALL_AS(context, CL_INVALID_IMAGE_DESCRIPTOR, upload(image, host)));
+    if (!image->host)
+        icd_set_pitches(image, &image->whole, 0, 0);
+    pack(image);
+    return CL_SUCCESS;
+}
+
+cl_mem clCreateImageWithProperties(cl_context context, const cl_mem_properties *properties,
+                                   cl_mem_flags flags, const cl_image_format *format,
+                                   const cl_image_desc *shape, void *host, cl_int *errcode_ret) {
+    cl_mem image = NULL;
+    const cl_int code = create(context, properties, flags, format, shape, host, &image);
+    return icd_hand_over(image, code, errcode_ret);
+}
+
+cl_mem clCreateImage(cl_context context, cl_mem_flags flags, const cl_image_format *format,
+                     const cl_image_desc *shape, void *host, cl_int *errcode_ret) {
+    return clCreateImageWithProperties(context, NULL, flags, format, shape, host, errcode_ret);
+}
+
+/* OpenCL 1.1 has no code for a bad descriptor. */
+static cl_mem create_as_in_1_1(cl_context context, cl_mem_flags flags,
+                               const cl_image_format *format, cl_image_desc shape, void *host,
+                               cl_int *errcode_ret) {
+    cl_mem image = NULL;
+    const cl_int code = create(context, NULL, flags, format, &shape, host, &image);
+    return icd_hand_over(image, code == CL_INVALID_IMAGE_DESCRIPTOR ? CL_INVALID_IMAGE_SIZE : code,
+                         errcode_ret);
+}
+
+cl_mem clCreateImage2D(cl_context context, cl_mem_flags flags, const cl_image_format *format,
+                       size_t width, size_t height, size_t row_pitch, void *host,
+                       cl_int *errcode_ret) {
+    const cl_image_desc shape = {CL_MEM_OBJECT_IMAGE2D, width, height,
+                                 .image_row_pitch = row_pitch};
+    return create_as_in_1_1(context, flags, format, shape, host, errcode_ret);
+}
+
+cl_mem clCreateImage3D(cl_context context, cl_mem_flags flags, const cl_image_format *format,
+                       size_t width, size_t height, size_t depth, size_t row_pitch,
+                       size_t slice_pitch, void *host, cl_int *errcode_ret) {
+    const cl_image_desc shape = {
+        CL_MEM_OBJECT_IMAGE3D,           width, height, depth, .image_row_pitch = row_pitch,
+        .image_slice_pitch = slice_pitch};
+    return create_as_in_1_1(context, flags, format, shape, host, errcode_ret);
+}
+
+cl_int clGetImageInfo(cl_mem image, cl_image_info name, size_t capacity, void *value,
+                      size_t *size) {
+    const icd_reply reply = icd_reply_to(capacity, value, size);
+    ICD_TRY(icd_require(image, ICD_MEMORY));
+    if (icd_is_buffer(image))
+        return CL_INVALID_MEM_OBJECT;
+    const clcuda_image_info *info = clcuda_image_get_info(image->images[0]);
+    switch (name) {
+    case CL_IMAGE_FORMAT: return icd_reply_bytes(reply, &image->format, sizeof image->format);
+    case CL_IMAGE_ELEMENT_SIZE: return ICD_REPLY(reply, size_t, image->pixel_bytes);
+    case CL_IMAGE_ROW_PITCH: return ICD_REPLY(reply, size_t, image->whole.row_pitch);
+    case CL_IMAGE_SLICE_PITCH:
+        return ICD_REPLY(reply, size_t, icd_slice_pitch(image, &image->whole));
+    case CL_IMAGE_WIDTH: return ICD_REPLY(reply, size_t, info->size[0]);
+    case CL_IMAGE_HEIGHT: return ICD_REPLY(reply, size_t, info->dimensions > 1 ? info->size[1] : 0);
+    case CL_IMAGE_DEPTH: return ICD_REPLY(reply, size_t, info->dimensions > 2 ? info->size[2] : 0);
+    case CL_IMAGE_ARRAY_SIZE:
+        return ICD_REPLY(reply, size_t, info->is_array ? info->size[info->dimensions] : 0);
+    case CL_IMAGE_BUFFER: return ICD_REPLY(reply, cl_mem, NULL);
+    case CL_IMAGE_NUM_MIP_LEVELS:
+    case CL_IMAGE_NUM_SAMPLES: return ICD_REPLY(reply, cl_uint, 0);
+    default: return CL_INVALID_VALUE;
+    }
+}

@@ -1,0 +1,167 @@
+/* What a device has of OpenCL C. Of the extensions and features that the library reports, only
+ * those are passed on that need nothing of the API, or nothing but what this driver has. */
+#include "platform.h"
+
+#define VERSION(major, minor) CL_MAKE_VERSION(major, minor, 0)
+
+static const cl_name_version extensions[] = {
+    {VERSION(1, 0), "cl_khr_icd"},
+    {VERSION(1, 0), "cl_khr_pci_bus_info"},
+    {VERSION(1, 0), "cl_khr_byte_addressable_store"},
+    {VERSION(1, 0), "cl_khr_fp16"},
+    {VERSION(1, 0), "cl_khr_fp64"},
+    {VERSION(1, 0), "cl_khr_3d_image_writes"},
+    {VERSION(1, 0), "cl_khr_global_int32_base_atomics"},
+    {VERSION(1, 0), "cl_khr_global_int32_extended_atomics"},
+    {VERSION(1, 0), "cl_khr_local_int32_base_atomics"},
+    {VERSION(1, 0), "cl_khr_local_int32_extended_atomics"},
+    {VERSION(1, 0), "cl_khr_int64_base_atomics"},
+    {VERSION(1, 0), "cl_khr_int64_extended_atomics"},
+    {VERSION(1, 0), "cl_khr_extended_bit_ops"},
+    {VERSION(1, 0), "cl_khr_subgroups"},
+    {VERSION(1, 0), "cl_khr_subgroup_extended_types"},
+    {VERSION(1, 0), "cl_khr_subgroup_non_uniform_vote"},
+    {VERSION(1, 0), "cl_khr_subgroup_ballot"},
+    {VERSION(1, 0), "cl_khr_subgroup_non_uniform_arithmetic"},
+    {VERSION(1, 0), "cl_khr_subgroup_shuffle"},
+    {VERSION(1, 0), "cl_khr_subgroup_shuffle_relative"},
+    {VERSION(1, 0), "cl_khr_subgroup_clustered_reduce"},
+    {VERSION(1, 0), "cl_khr_subgroup_rotate"},
+};
+
+static const cl_name_version features[] = {
+    {VERSION(3, 0), "__opencl_c_int64"},
+    {VERSION(3, 0), "__opencl_c_fp64"},
+    {VERSION(3, 0), "__opencl_c_images"},
+    {VERSION(3, 0), "__opencl_c_3d_image_writes"},
+    {VERSION(3, 0), "__opencl_c_read_write_images"},
+    {VERSION(3, 0), "__opencl_c_atomic_order_acq_rel"},
+    {VERSION(3, 0), "__opencl_c_atomic_order_seq_cst"},
+    {VERSION(3, 0), "__opencl_c_atomic_scope_device"},
+    {VERSION(3, 0), "__opencl_c_atomic_scope_all_devices"},
+    {VERSION(3, 0), "__opencl_c_generic_address_space"},
+    {VERSION(3, 0), "__opencl_c_program_scope_global_variables"},
+    {VERSION(3, 0), "__opencl_c_subgroups"},
+    {VERSION(3, 0), "__opencl_c_work_group_collective_functions"},
+};
+
+static const cl_name_version versions[] = {{VERSION(1, 0), "OpenCL C"},
+                                           {VERSION(1, 1), "OpenCL C"},
+                                           {VERSION(1, 2), "OpenCL C"},
+                                           {VERSION(3, 0), "OpenCL C"}};
+
+/* The least that the specification allows where there are such variables. */
+enum { GLOBAL_VARIABLE_BYTES = 64 << 10 };
+
+static bool has_word(const char *words, const char *word) {
+    const size_t length = strlen(word);
+    for (const char *at = strstr(words, word); at; at = strstr(at + length, word))
+        if ((at == words || at[-1] == ' ') && (!at[length] || at[length] == ' '))
+            return true;
+    return false;
+}
+
+/* The queries about them can be answered only where their size is known. */
+bool icd_has_sub_groups(cl_device_id device) {
+    return device->info->sub_group_size && has_word(device->info->extensions, "cl_khr_subgroups");
+}
+
+bool icd_has_c_feature(cl_device_id device, const char *feature) {
+    return has_word(device->info->opencl_c_features, feature) &&
+           (!strstr(feature, "subgroup") || icd_has_sub_groups(device));
+}
+
+static bool has_extension(cl_device_id device, const char *extension) {
+    if (strcmp(extension, "cl_khr_icd") == 0)
+        return true;
+    if (strcmp(extension, "cl_khr_pci_bus_info") == 0)
+        return *device->info->pci_address;
+    return has_word(device->info->extensions, extension) &&
+           (!strstr(extension, "subgroup") || icd_has_sub_groups(device));
+}
+
+static cl_int reply_extensions(icd_reply reply, cl_device_id device, bool with_versions) {
+    cl_name_version present[ICD_COUNT(extensions)];
+    size_t count = 0;
+    for (size_t i = 0; i < ICD_COUNT(extensions); i++)
+        if (has_extension(device, extensions[i].name))
+            present[count++] = extensions[i];
+    return with_versions ? icd_reply_bytes(reply, present, count * sizeof *present)
+                         : icd_reply_names(reply, present, count);
+}
+
+static cl_int reply_features(icd_reply reply, cl_device_id device) {
+    cl_name_version present[ICD_COUNT(features)];
+    size_t count = 0;
+    for (size_t i = 0; i < ICD_COUNT(features); i++)
+        if (icd_has_c_feature(device, features[i].name))
+            present[count++] = features[i];
+    return icd_reply_bytes(reply, present, count * sizeof *present);
+}
+
+static cl_device_atomic_capabilities atomics_of(cl_device_id device) {
+    static const struct {
+        const char *feature;
+        cl_device_atomic_capabilities bit;
+    } optional[] = {{"__opencl_c_atomic_order_acq_rel", CL_DEVICE_ATOMIC_ORDER_ACQ_REL},
+                    {"__opencl_c_atomic_order_seq_cst", CL_DEVICE_ATOMIC_ORDER_SEQ_CST},
+                    {"__opencl_c_atomic_scope_device", CL_DEVICE_ATOMIC_SCOPE_DEVICE},
+                    {"__opencl_c_atomic_scope_all_devices", CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES}};
+    cl_device_atomic_capabilities bits =
+        CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP;
+    for (size_t i = 0; i < ICD_COUNT(optional); i++)
+        bits |= icd_has_c_feature(device, optional[i].feature) ? optional[i].bit : 0;
+    return bits;
+}
+
+cl_int icd_reply_about_language(icd_reply reply, cl_device_id device, cl_device_info name) {
+    const clcuda_device_info *info = device->info;
+    const cl_device_fp_config least = CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST;
+    const bool has_double = has_extension(device, "cl_khr_fp64");
+    const bool has_half = has_extension(device, "cl_khr_fp16");
+    const bool has_variables =
+        icd_has_c_feature(device, "__opencl_c_program_scope_global_variables");
+    switch (name) {
+    case CL_DEVICE_EXTENSIONS: return reply_extensions(reply, device, false);
+    case CL_DEVICE_EXTENSIONS_WITH_VERSION: return reply_extensions(reply, device, true);
+    case CL_DEVICE_OPENCL_C_FEATURES: return reply_features(reply, device);
+    case CL_DEVICE_OPENCL_C_VERSION: return icd_reply_text(reply, "OpenCL C 1.2 clcuda");
+    case CL_DEVICE_OPENCL_C_ALL_VERSIONS: /* an older driver underneath lacks the last */
+        return icd_reply_bytes(reply, versions,
+                               sizeof versions - (*info->opencl_c_features ? 0 : sizeof *versions));
+    case CL_DEVICE_SINGLE_FP_CONFIG:
+        return ICD_REPLY(reply, cl_device_fp_config, info->float_config);
+    case CL_DEVICE_DOUBLE_FP_CONFIG:
+        return ICD_REPLY(reply, cl_device_fp_config,
+                         has_double ? least | CL_FP_FMA | CL_FP_DENORM : 0);
+    case CL_DEVICE_HALF_FP_CONFIG:
+        return ICD_REPLY(reply, cl_device_fp_config, has_half ? least : 0);
+    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE:
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE: return ICD_REPLY(reply, cl_uint, has_double);
+    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF:
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF: return ICD_REPLY(reply, cl_uint, has_half);
+    case CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES:
+        return ICD_REPLY(reply, cl_device_atomic_capabilities, atomics_of(device));
+    case CL_DEVICE_ATOMIC_FENCE_CAPABILITIES:
+        return ICD_REPLY(reply, cl_device_atomic_capabilities,
+                         atomics_of(device) | CL_DEVICE_ATOMIC_ORDER_ACQ_REL);
+    case CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE:
+    case CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE:
+        return ICD_REPLY(reply, size_t, has_variables ? GLOBAL_VARIABLE_BYTES : 0);
+    case CL_DEVICE_MAX_NUM_SUB_GROUPS:
+        return ICD_REPLY(
+            reply, cl_uint,
+            icd_has_sub_groups(device) ? (cl_uint)info->max_group_size / info->sub_group_size : 0);
+    case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS:
+        return ICD_REPLY(reply, cl_bool, icd_has_sub_groups(device));
+    case CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT:
+        return ICD_REPLY(reply, cl_bool, info->has_non_uniform_groups);
+    case CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT:
+        return ICD_REPLY(reply, cl_bool,
+                         icd_has_c_feature(device, "__opencl_c_generic_address_space"));
+    case CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT:
+        return ICD_REPLY(reply, cl_bool,
+                         icd_has_c_feature(device, "__opencl_c_work_group_collective_functions"));
+    default: return CL_INVALID_VALUE;
+    }
+}

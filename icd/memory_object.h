@@ -1,0 +1,117 @@
+/* Buffers and images. The library's always lie in the device's memory: with CL_MEM_USE_HOST_PTR the
+ * program's own memory is where they are mapped. */
+#ifndef CLCUDA_ICD_MEMORY_OBJECT_H
+#define CLCUDA_ICD_MEMORY_OBJECT_H
+
+#include "queue.h"
+
+#define ICD_KERNEL_ACCESS (CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY)
+#define ICD_HOST_ACCESS (CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS)
+#define ICD_HOST_MEMORY (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR)
+
+struct _cl_mem {
+    icd_object object; /* its lock guards the mappings, and a root's the residence of its family */
+    cl_mem_object_type type;
+    cl_mem_flags flags;
+    size_t bytes;
+    char *host;    /* with CL_MEM_USE_HOST_PTR */
+    cl_mem parent; /* of a sub-buffer; held */
+    size_t offset;
+
+    /* Of an image. The box is all of it, with the pitches of `host`, in the library's terms: the
+     * layers of a 1D array are rows. */
+    cl_image_format format;
+    size_t pixel_bytes;
+    clcuda_box whole;
+
+    struct icd_mapping *mappings;
+    cl_uint map_count;
+
+    /* By slot. The first is always there, and the others once they have been needed. */
+    clcuda_buffer *buffers[ICD_MAX_DEVICES];
+    clcuda_image *images[ICD_MAX_DEVICES];
+    bool has_contents;
+    cl_uint home;          /* the slot that has them */
+    clcuda_event *arrival; /* of their move there; may be NULL */
+};
+
+static inline bool icd_is_buffer(cl_mem memory) {
+    return memory->type == CL_MEM_OBJECT_BUFFER;
+}
+
+static inline bool icd_is_image_type(cl_mem_object_type type) {
+    return type >= CL_MEM_OBJECT_IMAGE2D && type <= CL_MEM_OBJECT_IMAGE1D_BUFFER;
+}
+
+/* Whether OpenCL gives the image a slice pitch. */
+static inline bool icd_has_slices(cl_mem image) {
+    return image->type != CL_MEM_OBJECT_IMAGE1D && image->type != CL_MEM_OBJECT_IMAGE2D;
+}
+
+/* OpenCL's slice pitch of a box. */
+static inline size_t icd_slice_pitch(cl_mem image, const clcuda_box *box) {
+    if (image->type == CL_MEM_OBJECT_IMAGE1D_ARRAY)
+        return box->row_pitch;
+    return icd_has_slices(image) ? box->slice_pitch : 0;
+}
+
+/* The reverse. A pitch of 0 stays so. */
+static inline void icd_set_pitches(cl_mem image, clcuda_box *box, size_t row, size_t slice) {
+    const bool layers_are_rows = image->type == CL_MEM_OBJECT_IMAGE1D_ARRAY;
+    box->row_pitch = layers_are_rows && slice ? slice : row;
+    box->slice_pitch = icd_has_slices(image) && !layers_are_rows ? slice : 0;
+}
+
+static inline cl_mem icd_root_of(cl_mem memory) {
+    return memory->parent ? memory->parent : memory;
+}
+
+/* ---- memory_object.c ---- */
+
+cl_int icd_check_memory_flags(cl_context context, cl_mem_flags flags);
+/* Checks the flags against the pointer. The result has nothing on a device yet. */
+cl_int icd_memory_create(cl_context context, const cl_mem_properties *properties,
+                         cl_mem_object_type type, cl_mem_flags flags, void *host, cl_mem *result);
+/* These check the queue too. */
+cl_int icd_require_memory(cl_command_queue queue, cl_mem memory);
+cl_int icd_require_buffer(cl_command_queue queue, cl_mem memory);
+cl_int icd_require_image(cl_command_queue queue, cl_mem memory);
+cl_int icd_require_host_access(cl_mem memory, bool reads, bool writes);
+
+/* ---- buffer.c and image.c ---- */
+
+cl_int icd_allocate_buffer(cl_mem buffer, cl_uint slot);
+cl_int icd_allocate_image(cl_mem image, cl_uint slot);
+/* A call of the library's. `size` is as in a box, and is read as far as the type has dimensions. */
+clcuda_image *icd_create_inner_image(clcuda_context *context, cl_mem_object_type type,
+                                     cl_image_format format, const size_t *size);
+
+/* ---- residence.c ---- */
+
+/* icd_begin for a command that uses memory, which this brings to the queue's device. `second` may
+ * be NULL. */
+cl_int icd_begin_with(icd_command *command, cl_mem first, cl_mem second);
+/* For a command that has begun. */
+cl_int icd_bring(cl_mem memory, cl_command_queue queue);
+
+/* ---- image_format.c ---- */
+
+size_t icd_pixel_bytes(cl_image_format format);
+cl_int icd_require_format(cl_context context, cl_mem_object_type type,
+                          const cl_image_format *format);
+/* The library has one status for a bad size and a bad format, which this tells apart. */
+cl_int icd_explain_image_failure(cl_mem image, cl_int code);
+enum { ICD_MAX_PIXEL_BYTES = 16 };
+/* `colour` has four floats, ints or unsigned ints, as the format's type asks. */
+void icd_encode_pixel(cl_image_format format, const void *colour, unsigned char *pixel);
+
+/* ---- image_transfer.c ---- */
+
+/* With pitches of 0. */
+cl_int icd_box_of(cl_mem image, const size_t *origin, const size_t *region, clcuda_box *box);
+
+/* ---- map.c ---- */
+
+void icd_discard_mappings(cl_mem memory);
+
+#endif

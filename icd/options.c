@@ -1,0 +1,140 @@
+#include "options.h"
+
+#include <ctype.h>
+
+static const char language_version[] = "-cl-std=";
+
+static bool starts_with_any(const char *text, const char *const *starts) {
+    while (*starts && !icd_starts_with(text, *starts))
+        starts++;
+    return *starts;
+}
+
+static bool contains(const char *const *list, const char *text) {
+    while (*list && strcmp(*list, text) != 0)
+        list++;
+    return *list;
+}
+
+static bool is_for_preprocessor(const char *option) {
+    return starts_with_any(option, (const char *const[]){"-D", "-U", "-I", NULL});
+}
+
+/* As in a shell, double quotes group and are dropped, unless a backslash comes first. The value of
+ * a "-D" that stands alone joins it. Gives the end of what it has read. */
+static const char *copy_option(const char *text, char *option) {
+    bool is_quoted = false;
+    char *end = option;
+    for (; *text; text++) {
+        *end = '\0';
+        if (text[0] == '\\' && text[1] == '"')
+            *end++ = *++text;
+        else if (*text == '"')
+            is_quoted = !is_quoted;
+        else if (is_quoted || !isspace((unsigned char)*text))
+            *end++ = *text;
+        else if (end != option + strlen("-D") || !is_for_preprocessor(option))
+            break;
+    }
+    *end = '\0';
+    return text;
+}
+
+/* The list has room for one more option, and `*spare` for its text. NULL: out of memory. */
+static const char **split(const char *text, size_t spare_bytes, char **spare) {
+    text = text ? text : "";
+    const size_t bytes = strlen(text) + 1;
+    const size_t most = bytes / 2 + 2;
+    const char **list = calloc(1, most * sizeof *list + bytes + spare_bytes);
+    if (!list)
+        return NULL;
+    char *next = (char *)(list + most);
+    if (spare)
+        *spare = next + bytes;
+    for (size_t count = 0; *(text += strspn(text, " \t\n\v\f\r")); next += strlen(next) + 1) {
+        text = copy_option(text, next);
+        list[count++] = next;
+    }
+    return list;
+}
+
+static cl_int filter_for_compiler(cl_context context, const char **list) {
+    static const char *const taken[] = {"-g", "-w", "-Werror", "-lineinfo", NULL};
+    static const char *const taken_starts[] = {"-cl-", "-clcuda-", NULL};
+    /* Hints that change no result. Programs pass NVIDIA's whenever the device is of that make. */
+    static const char *const hints[] = {"-cl-nv-", "-cl-no-subgroup-ifp", "-O", "-W", NULL};
+    const char **kept = list;
+    for (; *list; list++) {
+        if (!contains(taken, *list) && starts_with_any(*list, hints))
+            continue;
+        if (!contains(taken, *list) && !starts_with_any(*list, taken_starts) &&
+            !is_for_preprocessor(*list))
+            return ICD_REFUSE(context, CL_INVALID_BUILD_OPTIONS,
+                              "'%s' is not an option of OpenCL's compiler", *list);
+        *kept++ = *list;
+    }
+    *kept = NULL;
+    return CL_SUCCESS;
+}
+
+cl_int icd_compiler_options(cl_context context, const char *text, const char ***list) {
+    *list = split(text, 0, NULL);
+    return *list ? filter_for_compiler(context, *list) : CL_OUT_OF_HOST_MEMORY;
+}
+
+/* Leaves in `shared` the flags that `own` has too. */
+static void intersect(const char **shared, const char *const *own) {
+    const char **kept = shared;
+    for (; *shared; shared++)
+        if (contains(own, *shared) && !is_for_preprocessor(*shared) &&
+            !icd_starts_with(*shared, language_version))
+            *kept++ = *shared;
+    *kept = NULL;
+}
+
+cl_int icd_shared_options(const char *const *texts, size_t count, const char ***list) {
+    enum { VERSION_BYTES = sizeof "-cl-std=CL3.0" };
+    char *latest = NULL;
+    const char **shared = *list = split(texts[0], VERSION_BYTES, &latest);
+    if (!shared)
+        return CL_OUT_OF_HOST_MEMORY;
+    for (size_t i = 0; i < count; i++) {
+        const char **own = NULL;
+        const cl_int code = icd_compiler_options(NULL, texts[i], &own);
+        for (const char **option = own; !code && *option; option++)
+            if (icd_starts_with(*option, language_version) && strcmp(*option, latest) > 0)
+                strncpy(latest, *option, VERSION_BYTES - 1);
+        if (!code)
+            intersect(shared, own);
+        free(own);
+        ICD_TRY(code);
+    }
+    while (*shared)
+        shared++;
+    shared[0] = *latest ? latest : NULL;
+    shared[1] = NULL;
+    return CL_SUCCESS;
+}
+
+/* The linker's other options only permit things, so they need not be acted on. */
+cl_int icd_linker_options(cl_context context, const char *text, bool *makes_library) {
+    static const char *const known[] = {"-create-library",      "-enable-link-options",
+                                        "-cl-denorms-are-zero", "-cl-no-signed-zeros",
+                                        "-cl-no-signed-zeroes", "-cl-unsafe-math-optimizations",
+                                        "-cl-finite-math-only", "-cl-fast-relaxed-math",
+                                        "-cl-no-subgroup-ifp",  NULL};
+    const char **list = split(text, 0, NULL);
+    if (!list)
+        return CL_OUT_OF_HOST_MEMORY;
+    cl_int code = CL_SUCCESS;
+    *makes_library = contains(list, "-create-library");
+    if (contains(list, "-enable-link-options") && !*makes_library)
+        code = ICD_REFUSE(context, CL_INVALID_LINKER_OPTIONS,
+                          "-enable-link-options needs -create-library");
+    for (const char **option = list; *option && !code; option++)
+        if (!contains(known, *option))
+            code = ICD_REFUSE(context, CL_INVALID_LINKER_OPTIONS,
+                              "'%s' is not an option of OpenCL's linker", *option);
+    free(list);
+    return code;
+}

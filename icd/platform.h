@@ -1,0 +1,37 @@
+/* The one platform and its devices. All last as long as the process. */
+#ifndef CLCUDA_ICD_PLATFORM_H
+#define CLCUDA_ICD_PLATFORM_H
+
+#include "icd.h"
+
+#define ICD_VERSION "OpenCL 3.0 clcuda " CLCUDA_VERSION
+
+struct _cl_platform_id {
+    icd_object object;
+};
+
+struct _cl_device_id {
+    icd_object object;
+    clcuda_device *device;
+    const clcuda_device_info *info;
+};
+
+extern struct _cl_platform_id icd_platform;
+
+/* NULL stands for ours. */
+cl_int icd_require_platform(cl_platform_id platform);
+
+static inline size_t icd_group_multiple(cl_device_id device) {
+    return device->info->sub_group_size ? device->info->sub_group_size : 1;
+}
+
+/* device.c */
+cl_device_type icd_device_type(cl_device_id device);
+
+/* language.c: what a device has of OpenCL C. */
+bool icd_has_c_feature(cl_device_id device, const char *feature);
+bool icd_has_sub_groups(cl_device_id device);
+/* CL_INVALID_VALUE for a query that is not about that. */
+cl_int icd_reply_about_language(icd_reply reply, cl_device_id device, cl_device_info name);
+
+#endif

@@ -1,0 +1,90 @@
+/* Queues, the commands on them, and their events. */
+#ifndef CLCUDA_ICD_QUEUE_H
+#define CLCUDA_ICD_QUEUE_H
+
+#include "context.h"
+
+/* The library measures from one event to another. An epoch is an event whose start is known on the
+ * host's clock, in nanoseconds. */
+typedef struct icd_epoch {
+    clcuda_event *event; /* held; NULL on a queue without profiling */
+    cl_ulong time;
+} icd_epoch;
+
+struct _cl_command_queue {
+    icd_object object; /* its lock guards the epoch */
+    cl_uint slot;
+    cl_command_queue_properties properties;
+    clcuda_queue *inner;
+    icd_epoch epoch;
+};
+
+struct _cl_event {
+    icd_object object;      /* its lock guards the times */
+    cl_command_queue queue; /* held; NULL for a user event */
+    cl_command_type type;
+    /* CL_SUBMITTED, until the event is known to have completed or failed. */
+    _Atomic(cl_int) status;
+    /* Of the library's commands that stand for this one. `first` is NULL if there is only one. */
+    clcuda_event *first, *last;
+    icd_epoch epoch;
+    cl_ulong queued, started, ended;
+    /* The user events that it waits for, directly or not, and that were not complete then. Held. */
+    size_t gate_count;
+    cl_event gates[];
+};
+
+/* ---- Commands (command.c) ---- */
+
+/* One clEnqueue call, which reads: check, icd_begin, one or more steps, icd_end. */
+typedef struct icd_command {
+    cl_command_queue queue;
+    cl_command_type type;
+    cl_uint wait_count;
+    const cl_event *waits;
+    cl_event *event;
+    bool blocks;
+
+    /* These are command.c's. */
+    cl_ulong queued;
+    clcuda_event *first, *last;
+} icd_command;
+
+static inline icd_command icd_command_of(cl_command_queue queue, cl_command_type type,
+                                         cl_uint wait_count, const cl_event *waits, cl_event *event,
+                                         cl_bool blocks) {
+    return (icd_command){queue, type, wait_count, waits, event, .blocks = blocks};
+}
+
+static inline cl_context icd_context_of(const icd_command *command) {
+    return command->queue->object.context;
+}
+
+/* Checks the wait list, and has the queue wait for it. */
+cl_int icd_begin(icd_command *command);
+/* What to pass as the event of each of the library's commands. */
+clcuda_event **icd_step(icd_command *command);
+/* Follows any step. If `code` is a success, blocks and makes the event as the call asked. */
+cl_int icd_end(icd_command *command, cl_int code);
+/* The step of a command that only takes its place in the queue. */
+cl_int icd_mark(icd_command *command);
+
+/* ---- Events (event.c) ---- */
+
+/* Takes over the command's steps. NULL: out of memory. */
+cl_event icd_event_create(icd_command *command);
+cl_int icd_event_status(cl_event event);
+
+/* ---- Callbacks (callback.c) ---- */
+
+/* Calls those whose events have come far enough, before the polling thread would. */
+void icd_run_callbacks(void);
+
+/* ---- Times (profiling.c) ---- */
+
+cl_ulong icd_now(void);
+cl_int icd_start_profiling(cl_command_queue queue);
+/* With a reference of its own. */
+icd_epoch icd_current_epoch(cl_command_queue queue);
+
+#endif

@@ -1,0 +1,80 @@
+/* User events, callbacks and profiling. */
+#include "support.h"
+
+static void CL_CALLBACK note_status(cl_event event, cl_int status, void *place) {
+    (void)event;
+    *(_Atomic(int) *)place = status;
+}
+
+START_TEST(a_user_event_holds_commands_and_their_callbacks_back) {
+    static _Atomic(int) told;
+    told = CL_QUEUED;
+    cl_mem buffer = buffer_of(0, sizeof(cl_int), NULL);
+    cl_event gate = user_event();
+    cl_event *filled = new_event();
+    OK(clEnqueueFillBuffer(queue_on(devices[0]), buffer, &(cl_int){8}, 4, 0, 4, 1, &gate, filled));
+    OK(clSetEventCallback(*filled, CL_COMPLETE, note_status, (void *)&told));
+    OK(clEnqueueBarrierWithWaitList(queue, 1, filled, NULL));
+    EXPECT(status_of(gate), CL_SUBMITTED);
+    EXPECT(status_of(*filled), CL_QUEUED);
+    EXPECT(told, CL_QUEUED);
+    EXPECT(clSetUserEventStatus(*filled, CL_COMPLETE), CL_INVALID_EVENT);
+    OK(clSetUserEventStatus(gate, CL_COMPLETE));
+    EXPECT(clSetUserEventStatus(gate, CL_COMPLETE), CL_INVALID_OPERATION);
+    await(&told, CL_COMPLETE);
+    ck_assert_int_eq(int_at(buffer, 0), 8);
+}
+END_TEST
+
+START_TEST(a_failed_user_event_fails_all_that_waits_for_it) {
+    static _Atomic(int) told;
+    cl_event gate = user_event();
+    cl_event *first = new_event();
+    cl_event *second = new_event();
+    OK(clEnqueueMarkerWithWaitList(queue, 1, &gate, first));
+    OK(clEnqueueMarkerWithWaitList(queue, 1, first, second));
+    OK(clSetEventCallback(gate, CL_COMPLETE, note_status, (void *)&told));
+    OK(clSetUserEventStatus(gate, -7));
+    await(&told, -7);
+    EXPECT(clWaitForEvents(1, second), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    ck_assert_int_lt(status_of(*first), 0);
+    EXPECT(clEnqueueReadBuffer(queue, buffer_of(0, 4, NULL), CL_TRUE, 0, 4, &(int){0}, 1, second,
+                               NULL),
+           CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+}
+END_TEST
+
+static cl_ulong time_of(cl_event event, cl_profiling_info name) {
+    cl_ulong time = 0;
+    OK(clGetEventProfilingInfo(event, name, sizeof time, &time, NULL));
+    return time;
+}
+
+START_TEST(the_times_of_commands_are_in_order) {
+    enum { BYTES = 4 << 20 };
+    cl_mem buffer = buffer_of(0, BYTES, NULL);
+    cl_event gate = user_event();
+    cl_event *fills[] = {new_event(), new_event()};
+    for (int i = 0; i < 2; i++)
+        OK(clEnqueueFillBuffer(queue, buffer, &i, sizeof i, 0, BYTES, 1, &gate, fills[i]));
+    EXPECT(clGetEventProfilingInfo(*fills[0], CL_PROFILING_COMMAND_END, 0, NULL, NULL),
+           CL_PROFILING_INFO_NOT_AVAILABLE);
+    OK(clSetUserEventStatus(gate, CL_COMPLETE));
+    OK(clFinish(queue));
+    ck_assert_uint_gt(time_of(*fills[0], CL_PROFILING_COMMAND_QUEUED), 0);
+    for (cl_profiling_info name = CL_PROFILING_COMMAND_QUEUED; name < CL_PROFILING_COMMAND_COMPLETE;
+         name++)
+        ck_assert_uint_le(time_of(*fills[0], name), time_of(*fills[0], name + 1));
+    ck_assert_uint_lt(time_of(*fills[0], CL_PROFILING_COMMAND_START),
+                      time_of(*fills[0], CL_PROFILING_COMMAND_END));
+    ck_assert_uint_le(time_of(*fills[0], CL_PROFILING_COMMAND_END),
+                      time_of(*fills[1], CL_PROFILING_COMMAND_START));
+}
+END_TEST
+
+void add_event_tests(Suite *suite) {
+    TCase *tests = add_case(suite, "events");
+    tcase_add_test(tests, a_user_event_holds_commands_and_their_callbacks_back);
+    tcase_add_test(tests, a_failed_user_event_fails_all_that_waits_for_it);
+    tcase_add_test(tests, the_times_of_commands_are_in_order);
+}

@@ -1,0 +1,219 @@
+/* Buffers, images, mappings, and contexts of two devices. */
+#include "support.h"
+
+static cl_mem part_of(cl_mem parent, cl_mem_flags flags, size_t offset, size_t bytes,
+                      cl_int *code) {
+    return clCreateSubBuffer(parent, flags, CL_BUFFER_CREATE_TYPE_REGION,
+                             &(cl_buffer_region){offset, bytes}, code);
+}
+
+static cl_mem image_of(cl_image_format format, cl_image_desc shape, cl_mem_flags flags,
+                       void *host) {
+    return keep_memory(clCreateImage(context, flags, &format, &shape, host, NULL));
+}
+
+START_TEST(a_sub_buffer_shares_its_parents_memory_and_flags) {
+    cl_int host[64] = {[32] = 5};
+    cl_mem parent = buffer_of(CL_MEM_USE_HOST_PTR | CL_MEM_HOST_READ_ONLY, sizeof host, host);
+    cl_mem part = keep_memory(part_of(parent, 0, 128, 8, NULL));
+    OK(launch(queue, adding(part, 2), 1, NULL));
+    ck_assert_int_eq(int_at(parent, 32), 7);
+    void *address = NULL;
+    OK(clGetMemObjectInfo(part, CL_MEM_HOST_PTR, sizeof address, &address, NULL));
+    ck_assert_ptr_eq(address, &host[32]);
+    EXPECT(clEnqueueWriteBuffer(queue, part, CL_TRUE, 0, 4, host, NO_EVENTS), CL_INVALID_OPERATION);
+    EXPECT(clEnqueueCopyBuffer(queue, parent, part, 132, 0, 8, NO_EVENTS), CL_MEM_COPY_OVERLAP);
+    cl_int code = 0;
+    part_of(parent, 0, 4, 8, &code);
+    EXPECT(code, CL_MISALIGNED_SUB_BUFFER_OFFSET);
+    part_of(parent, 0, 128, 129, &code);
+    EXPECT(code, CL_INVALID_VALUE);
+    part_of(parent, CL_MEM_HOST_WRITE_ONLY, 0, 8, &code);
+    EXPECT(code, CL_INVALID_VALUE);
+    part_of(part, 0, 0, 4, &code);
+    EXPECT(code, CL_INVALID_MEM_OBJECT);
+}
+END_TEST
+
+/* Once at the program's own memory, and once in a copy. */
+START_TEST(a_map_that_does_not_block_may_wait_for_a_user_event) {
+    cl_int host[4] = {1, 2, 3, 4};
+    cl_mem buffer = buffer_of(_i ? CL_MEM_COPY_HOST_PTR : CL_MEM_USE_HOST_PTR, sizeof host, host);
+    OK(launch(queue, adding(buffer, 10), 4, NULL));
+    cl_event gate = user_event();
+    cl_event *mapped = new_event();
+    cl_int *data = clEnqueueMapBuffer(queue, buffer, CL_FALSE, CL_MAP_READ | CL_MAP_WRITE, 8, 8, 1,
+                                      &gate, mapped, NULL);
+    ck_assert_int_eq(data == &host[2], !_i);
+    OK(clSetUserEventStatus(gate, CL_COMPLETE));
+    OK(clWaitForEvents(1, mapped));
+    ck_assert_int_eq(data[0], 13);
+    data[1] = 99;
+    EXPECT(clEnqueueUnmapMemObject(queue, buffer, data + 1, NO_EVENTS), CL_INVALID_VALUE);
+    OK(clEnqueueUnmapMemObject(queue, buffer, data, NO_EVENTS));
+    ck_assert_int_eq(int_at(buffer, 3), 99);
+    ck_assert_int_eq(int_at(buffer, 1), 12);
+}
+END_TEST
+
+static void CL_CALLBACK count_end(cl_mem memory, void *count) {
+    (void)memory;
+    ++*(_Atomic(int) *)count;
+}
+
+START_TEST(a_destructor_waits_for_the_transfers_of_the_programs_memory) {
+    static _Atomic(int) ends;
+    cl_int host = 0;
+    cl_mem buffer = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, sizeof host, &host, NULL);
+    OK(clSetMemObjectDestructorCallback(buffer, count_end, (void *)&ends));
+    void *data = clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_WRITE, 0, 4, NO_EVENTS, NULL);
+    cl_event gate = user_event();
+    OK(clEnqueueUnmapMemObject(queue, buffer, data, 1, &gate, NULL));
+    OK(clReleaseMemObject(buffer));
+    ck_assert_int_eq(ends, 0);
+    OK(clSetUserEventStatus(gate, CL_COMPLETE));
+    await(&ends, 1);
+}
+END_TEST
+
+START_TEST(rectangles_have_slices) {
+    unsigned char cube[4][4][4];
+    for (unsigned i = 0; i < sizeof cube; i++)
+        cube[i / 16][i / 4 % 4][i % 4] = (unsigned char)i;
+    cl_mem buffer = buffer_of(CL_MEM_COPY_HOST_PTR, sizeof cube, cube);
+    const size_t *zero = TRIPLE(0, 0, 0);
+    const size_t *block = TRIPLE(2, 2, 2);
+    EXPECT(clEnqueueCopyBufferRect(queue, buffer, buffer, zero, TRIPLE(1, 1, 1), block, 4, 16, 4,
+                                   16, NO_EVENTS),
+           CL_MEM_COPY_OVERLAP);
+    EXPECT(clEnqueueWriteBufferRect(queue, buffer, CL_TRUE, TRIPLE(2, 1, 3), zero, block, 4, 16, 0,
+                                    0, cube, NO_EVENTS),
+           CL_INVALID_VALUE);
+    OK(clEnqueueCopyBufferRect(queue, buffer, buffer, zero, TRIPLE(2, 0, 2), block, 4, 16, 4, 16,
+                               NO_EVENTS));
+    unsigned char read[8];
+    OK(clEnqueueReadBufferRect(queue, buffer, CL_TRUE, TRIPLE(2, 1, 2), zero, block, 4, 16, 0, 0,
+                               read, 0, NULL, new_event()));
+    ck_assert_mem_eq(read, ((unsigned char[]){4, 5, 42, 43, 20, 21, 58, 59}), sizeof read);
+}
+END_TEST
+
+START_TEST(a_fill_converts_its_colour) {
+    static const struct {
+        cl_image_format format;
+        union {
+            cl_float reals[4];
+            cl_int integers[4];
+        } colour;
+        unsigned char pixel[8];
+    } fills[] = {
+        {{CL_BGRA, CL_UNORM_INT8}, {{2.0F, 0.5F, -1.0F, 0.2F}}, {0, 128, 255, 51}},
+        {{CL_RGBA, CL_SIGNED_INT8}, {.integers = {300, -300, -1, 7}}, {127, 128, 255, 7}},
+        {{CL_RGBA, CL_HALF_FLOAT}, {{1.0F, -2.0F, 0.5F, 0}}, {0, 0x3c, 0, 0xc0, 0, 0x38, 0, 0}},
+    };
+    cl_mem image = image_of(fills[_i].format,
+                            (cl_image_desc){CL_MEM_OBJECT_IMAGE2D, 2, .image_height = 2}, 0, NULL);
+    unsigned char pixel[8] = {0};
+    OK(clEnqueueFillImage(queue, image, &fills[_i].colour, TRIPLE(0, 0, 0), TRIPLE(2, 2, 1),
+                          NO_EVENTS));
+    OK(clEnqueueReadImage(queue, image, CL_TRUE, TRIPLE(1, 1, 0), TRIPLE(1, 1, 1), 0, 0, pixel,
+                          NO_EVENTS));
+    ck_assert_mem_eq(pixel, fills[_i].pixel, sizeof pixel);
+}
+END_TEST
+
+START_TEST(the_layers_of_a_1d_array_lie_a_slice_pitch_apart) {
+    cl_uint host[3][4] = {{1, 2}, {3, 4}, {5, 6}};
+    const cl_image_desc shape = {CL_MEM_OBJECT_IMAGE1D_ARRAY, 2, .image_array_size = 3,
+                                 .image_slice_pitch = sizeof *host};
+    cl_mem image =
+        image_of((cl_image_format){CL_RGBA, CL_UNSIGNED_INT8}, shape, CL_MEM_USE_HOST_PTR, host);
+    cl_uint packed[4];
+    OK(clEnqueueReadImage(queue, image, CL_TRUE, TRIPLE(0, 1, 0), TRIPLE(2, 2, 1), 0, 0, packed,
+                          NO_EVENTS));
+    ck_assert_mem_eq(packed, ((cl_uint[]){3, 4, 5, 6}), sizeof packed);
+    size_t row_pitch = 0;
+    size_t slice_pitch = 0;
+    void *data = clEnqueueMapImage(queue, image, CL_TRUE, CL_MAP_READ, TRIPLE(1, 2, 0),
+                                   TRIPLE(1, 1, 1), &row_pitch, &slice_pitch, NO_EVENTS, NULL);
+    ck_assert_ptr_eq(data, &host[2][1]);
+    ck_assert_uint_eq(slice_pitch, sizeof *host);
+    OK(clEnqueueUnmapMemObject(queue, image, data, NO_EVENTS));
+}
+END_TEST
+
+START_TEST(an_image_with_a_bad_size_or_format_gets_the_code_for_that) {
+    cl_int code = 0;
+    cl_image_desc shape = {CL_MEM_OBJECT_IMAGE2D, 2, .image_height = 1U << 30};
+    clCreateImage(context, 0, &(cl_image_format){CL_RGBA, CL_FLOAT}, &shape, NULL, &code);
+    EXPECT(code, CL_INVALID_IMAGE_SIZE);
+    shape.image_height = 2;
+    clCreateImage(context, 0, &(cl_image_format){CL_RGB, CL_UNORM_SHORT_565}, &shape, NULL, &code);
+    EXPECT(code, CL_IMAGE_FORMAT_NOT_SUPPORTED);
+    clCreateImage(context, 0, &(cl_image_format){CL_FLOAT, CL_RGBA}, &shape, NULL, &code);
+    EXPECT(code, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR);
+}
+END_TEST
+
+START_TEST(a_kernel_samples_an_image_that_the_last_device_has_written) {
+    const cl_float pixels[2][4] = {{1}, {2}};
+    cl_mem image = image_of((cl_image_format){CL_RGBA, CL_FLOAT},
+                            (cl_image_desc){CL_MEM_OBJECT_IMAGE2D, 2, .image_height = 1},
+                            CL_MEM_READ_ONLY, NULL);
+    OK(clEnqueueWriteImage(queue_on(devices[device_count - 1]), image, CL_TRUE, TRIPLE(0, 0, 0),
+                           TRIPLE(2, 1, 1), 0, 0, pixels, NO_EVENTS));
+    cl_program program =
+        program_of("kernel void look(image2d_t in, sampler_t how, global int *out) {"
+                   "    *out = read_imagef(in, how, (float2)(9, 0)).x; }");
+    OK(clBuildProgram(program, 1, devices, NULL, NULL, NULL));
+    cl_kernel kernel = kernel_in(program, "look");
+    const cl_sampler_properties to_edge[] = {CL_SAMPLER_NORMALIZED_COORDS, CL_FALSE,
+                                             CL_SAMPLER_ADDRESSING_MODE, CL_ADDRESS_CLAMP_TO_EDGE,
+                                             0};
+    cl_sampler sampler = clCreateSamplerWithProperties(context, to_edge, NULL);
+    cl_mem out = buffer_of(0, sizeof(cl_int), NULL);
+    EXPECT(clSetKernelArg(kernel, 0, sizeof(cl_mem), &out), CL_INVALID_MEM_OBJECT);
+    OK(clSetKernelArg(kernel, 0, sizeof(cl_mem), &image));
+    OK(clSetKernelArg(kernel, 1, sizeof(cl_sampler), &sampler));
+    OK(clSetKernelArg(kernel, 2, sizeof(cl_mem), &out));
+    OK(launch(queue, kernel, 1, NULL));
+    ck_assert_int_eq(int_at(out, 0), 2);
+    OK(clReleaseSampler(sampler));
+}
+END_TEST
+
+START_TEST(a_buffer_follows_its_commands_from_device_to_device) {
+    cl_command_queue other = queue_on(devices[device_count - 1]);
+    cl_mem buffer = buffer_of(CL_MEM_COPY_HOST_PTR, sizeof(cl_int), &(cl_int){1});
+    cl_kernel kernel = adding(buffer, 10);
+    cl_event before = user_event();
+    cl_event gate = before;
+    for (int turn = 0; turn < 3; turn++) {
+        cl_event *done = new_event();
+        OK(clEnqueueNDRangeKernel(turn % 2 ? queue : other, kernel, 1, NULL, &(size_t){1},
+                                  &(size_t){1}, 1, &before, done));
+        before = *done;
+    }
+    OK(clSetUserEventStatus(gate, CL_COMPLETE));
+    cl_int *data =
+        clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_WRITE, 0, 4, 1, &before, NULL, NULL);
+    ck_assert_int_eq(*data, 31);
+    *data = 50;
+    OK(clEnqueueUnmapMemObject(other, buffer, data, NO_EVENTS));
+    OK(clFinish(other));
+    ck_assert_int_eq(int_at(buffer, 0), 50);
+}
+END_TEST
+
+void add_memory_tests(Suite *suite) {
+    TCase *tests = add_case(suite, "memory");
+    tcase_add_test(tests, a_sub_buffer_shares_its_parents_memory_and_flags);
+    tcase_add_loop_test(tests, a_map_that_does_not_block_may_wait_for_a_user_event, 0, 2);
+    tcase_add_test(tests, a_destructor_waits_for_the_transfers_of_the_programs_memory);
+    tcase_add_test(tests, rectangles_have_slices);
+    tcase_add_loop_test(tests, a_fill_converts_its_colour, 0, 3);
+    tcase_add_test(tests, the_layers_of_a_1d_array_lie_a_slice_pitch_apart);
+    tcase_add_test(tests, an_image_with_a_bad_size_or_format_gets_the_code_for_that);
+    tcase_add_test(tests, a_kernel_samples_an_image_that_the_last_device_has_written);
+    tcase_add_test(tests, a_buffer_follows_its_commands_from_device_to_device);
+}

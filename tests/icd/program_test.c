@@ -1,0 +1,141 @@
+/* Building, linking, binaries, arguments and launches. */
+#include "support.h"
+
+#include <stdlib.h>
+
+/* What the program's kernel "answer" writes. */
+static cl_int answer_of(cl_program program) {
+    cl_kernel kernel = kernel_in(program, "answer");
+    cl_mem out = buffer_of(0, sizeof(cl_int), NULL);
+    OK(clSetKernelArg(kernel, 0, sizeof(cl_mem), &out));
+    OK(launch(queue, kernel, 1, NULL));
+    return int_at(out, 0);
+}
+
+static void expect_in_log(cl_program program, const char *text) {
+    char log[4096];
+    OK(clGetProgramBuildInfo(program, devices[0], CL_PROGRAM_BUILD_LOG, sizeof log, log, NULL));
+    ck_assert_msg(strstr(log, text), "the log is: %s", log);
+}
+
+/* The first device's binary as a new program. One byte less of it must be refused. */
+static cl_program reloaded(cl_program program) {
+    size_t sizes[2] = {0};
+    OK(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes, NULL));
+    unsigned char *binaries[2] = {malloc(sizes[0])};
+    OK(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binaries, binaries, NULL));
+    const unsigned char *binary = binaries[0];
+    cl_int code = 0;
+    clCreateProgramWithBinary(context, 1, devices, &(size_t){sizes[0] - 1}, &binary, &code, NULL);
+    EXPECT(code, CL_INVALID_BINARY);
+    cl_program loaded = clCreateProgramWithBinary(context, 1, devices, sizes, &binary, NULL, NULL);
+    free(binaries[0]);
+    return keep_program(loaded);
+}
+
+START_TEST(options_are_split_as_in_a_shell_and_a_binary_keeps_them) {
+    cl_program program =
+        program_of("kernel void answer(global int *out) { *out = sizeof(T) + N; }");
+    EXPECT(clBuildProgram(program, 1, devices, "-DT=char", NULL, NULL), CL_BUILD_PROGRAM_FAILURE);
+    expect_in_log(program, "'N'");
+    EXPECT(clBuildProgram(program, 1, devices, "--nonsense", NULL, NULL), CL_INVALID_BUILD_OPTIONS);
+    OK(clBuildProgram(program, 1, devices, " -DT=\"unsigned short\"\t-D N=40 -cl-nv-verbose", NULL,
+                      NULL));
+    cl_program loaded = reloaded(program);
+    OK(clBuildProgram(loaded, 0, NULL, NULL, NULL, NULL));
+    ck_assert_int_eq(answer_of(loaded), 42);
+    EXPECT(clBuildProgram(loaded, 0, NULL, NULL, NULL, NULL), CL_INVALID_OPERATION);
+}
+END_TEST
+
+static cl_program compiled(const char *source, const char *options, const char *header) {
+    cl_program program = program_of(source);
+    cl_program included = program_of(header);
+    OK(clCompileProgram(program, 1, devices, options, 1, &included, &(const char *){"own.h"}, NULL,
+                        NULL));
+    return program;
+}
+
+START_TEST(units_keep_their_own_macros_and_headers_through_a_saved_library) {
+    cl_program caller = compiled("#include \"own.h\"\n"
+                                 "kernel void answer(global int *out) { *out = helper() + N; }",
+                                 "-DN=2", "int helper(void);");
+    cl_program helper = compiled("#include \"own.h\"\nint helper(void) { return N * FACTOR; }",
+                                 "-DN=4", "#define FACTOR 10");
+    cl_int code = 0;
+    cl_program lacking = clLinkProgram(context, 1, devices, NULL, 1, &caller, NULL, NULL, &code);
+    EXPECT(code, CL_LINK_PROGRAM_FAILURE);
+    expect_in_log(keep_program(lacking), "helper");
+    cl_program library =
+        clLinkProgram(context, 1, devices, "-create-library", 1, &helper, NULL, NULL, NULL);
+    const cl_program inputs[] = {caller, reloaded(keep_program(library))};
+    cl_program linked = clLinkProgram(context, 0, NULL, NULL, 2, inputs, NULL, NULL, NULL);
+    ck_assert_int_eq(answer_of(keep_program(linked)), 42);
+}
+END_TEST
+
+START_TEST(compiling_finds_an_error_in_a_body) {
+    cl_program program = program_of("int helper(void) {\n return absent; }");
+    EXPECT(clCompileProgram(program, 1, devices, NULL, 0, NULL, NULL, NULL, NULL),
+           CL_COMPILE_PROGRAM_FAILURE);
+    expect_in_log(program, "source:2:9: error: 'absent' is not declared");
+}
+END_TEST
+
+START_TEST(a_bad_argument_or_range_gets_the_code_for_that) {
+    cl_program program =
+        program_of("kernel void work(local int *scratch, int2 pair) { *scratch = pair.y; }");
+    OK(clBuildProgram(program, 1, devices, NULL, NULL, NULL));
+    cl_kernel kernel = kernel_in(program, "work");
+    EXPECT(clSetKernelArg(kernel, 2, 4, NULL), CL_INVALID_ARG_INDEX);
+    EXPECT(clSetKernelArg(kernel, 1, 4, &(cl_int){0}), CL_INVALID_ARG_SIZE);
+    ck_assert_ptr_nonnull(strstr(last_message, "'pair' of type int2"));
+    OK(clSetKernelArg(kernel, 0, 1U << 30, NULL));
+    EXPECT(launch(queue, kernel, 1, NULL), CL_INVALID_KERNEL_ARGS);
+    OK(clSetKernelArg(kernel, 1, sizeof(cl_int2), &(cl_int2){{1, 2}}));
+    EXPECT(launch(queue, kernel, 1, NULL), CL_OUT_OF_RESOURCES);
+    OK(clSetKernelArg(kernel, 0, 4, NULL));
+    const size_t *huge = &(size_t){1U << 20};
+    EXPECT(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, huge, huge, NO_EVENTS),
+           CL_INVALID_WORK_ITEM_SIZE);
+    EXPECT(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, huge, &(size_t){3}, NO_EVENTS),
+           CL_INVALID_WORK_GROUP_SIZE);
+    EXPECT(clEnqueueNDRangeKernel(queue, kernel, 1, &(size_t){SIZE_MAX}, huge, NULL, NO_EVENTS),
+           CL_INVALID_GLOBAL_OFFSET);
+    OK(launch(queue, kernel, 0, new_event()));
+}
+END_TEST
+
+START_TEST(a_clone_has_arguments_of_its_own) {
+    cl_mem buffer = buffer_of(CL_MEM_COPY_HOST_PTR, sizeof(cl_int), &(cl_int){0});
+    cl_kernel original = adding(buffer, 1);
+    cl_kernel clone = clCloneKernel(original, NULL);
+    OK(clSetKernelArg(original, 1, sizeof(cl_int), &(cl_int){10}));
+    OK(launch(queue, clone, 1, NULL));
+    OK(clReleaseKernel(clone));
+    OK(launch(queue, original, 1, NULL));
+    ck_assert_int_eq(int_at(buffer, 0), 11);
+}
+END_TEST
+
+START_TEST(checks_name_the_line_of_an_overrun) {
+    cl_program program = program_of("kernel void overrun(global int *out) {\n out[1] = 1; }");
+    OK(clBuildProgram(program, 1, devices, "-clcuda-check", NULL, NULL));
+    cl_kernel kernel = kernel_in(program, "overrun");
+    cl_mem out = buffer_of(0, sizeof(cl_int), NULL);
+    OK(clSetKernelArg(kernel, 0, sizeof(cl_mem), &out));
+    OK(launch(queue, kernel, 1, NULL));
+    EXPECT(clFinish(queue), CL_OUT_OF_RESOURCES);
+    ck_assert_msg(strstr(last_message, "source:2"), "%s", last_message);
+}
+END_TEST
+
+void add_program_tests(Suite *suite) {
+    TCase *tests = add_case(suite, "programs");
+    tcase_add_test(tests, options_are_split_as_in_a_shell_and_a_binary_keeps_them);
+    tcase_add_test(tests, units_keep_their_own_macros_and_headers_through_a_saved_library);
+    tcase_add_test(tests, compiling_finds_an_error_in_a_body);
+    tcase_add_test(tests, a_bad_argument_or_range_gets_the_code_for_that);
+    tcase_add_test(tests, a_clone_has_arguments_of_its_own);
+    tcase_add_test(tests, checks_name_the_line_of_an_overrun);
+}
