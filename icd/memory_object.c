@@ -8,7 +8,7 @@ static void dispose(void *handle) {
         clcuda_buffer_release(memory->buffers[slot]);
         clcuda_image_release(memory->images[slot]);
     }
-    clcuda_event_release(memory->arrival);
+    icd_discard_segments(memory);
     icd_drop(memory->parent);
 }
 
@@ -43,7 +43,7 @@ cl_int icd_memory_create(cl_context context, const cl_mem_properties *properties
     memory->type = type;
     memory->flags = flags;
     memory->host = flags & CL_MEM_USE_HOST_PTR ? host : NULL;
-    memory->has_contents = host;
+    memory->starts_with_contents = host;
     return icd_keep_properties(memory, properties, 0, sizeof *properties);
 }
 

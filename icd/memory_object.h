@@ -30,9 +30,8 @@ struct _cl_mem {
     /* By slot. The first is always there, and the others once they have been needed. */
     clcuda_buffer *buffers[ICD_MAX_DEVICES];
     clcuda_image *images[ICD_MAX_DEVICES];
-    bool has_contents;
-    cl_uint home;          /* the slot that has them */
-    clcuda_event *arrival; /* of their move there; may be NULL */
+    bool starts_with_contents;    /* in the first slot */
+    struct icd_segment *segments; /* of a root: where its contents are, among several devices */
 };
 
 static inline bool icd_is_buffer(cl_mem memory) {
@@ -93,6 +92,7 @@ clcuda_image *icd_create_inner_image(clcuda_context *context, cl_mem_object_type
 cl_int icd_begin_with(icd_command *command, cl_mem first, cl_mem second);
 /* For a command that has begun. */
 cl_int icd_bring(cl_mem memory, cl_command_queue queue);
+void icd_discard_segments(cl_mem memory);
 
 /* ---- image_format.c ---- */
 

@@ -205,6 +205,22 @@ START_TEST(a_buffer_follows_its_commands_from_device_to_device) {
 }
 END_TEST
 
+START_TEST(two_devices_write_two_parts_of_a_buffer_at_once) {
+    cl_command_queue other = queue_on(devices[device_count - 1]);
+    cl_int values[96] = {[0] = 1, [32] = 2, [64] = 3};
+    cl_mem whole = buffer_of(CL_MEM_COPY_HOST_PTR, sizeof values, values);
+    cl_event gate = user_event();
+    OK(clEnqueueFillBuffer(queue, keep_memory(part_of(whole, 0, 0, 128, NULL)), &(cl_int){10}, 4, 0,
+                           4, 1, &gate, NULL));
+    OK(launch(other, adding(keep_memory(part_of(whole, 0, 128, 128, NULL)), 20), 1, NULL));
+    OK(clFinish(other));
+    OK(clSetUserEventStatus(gate, CL_COMPLETE));
+    ck_assert_int_eq(int_at(whole, 0), 10);
+    ck_assert_int_eq(int_at(whole, 32), 22);
+    ck_assert_int_eq(int_at(whole, 64), 3);
+}
+END_TEST
+
 void add_memory_tests(Suite *suite) {
     TCase *tests = add_case(suite, "memory");
     tcase_add_test(tests, a_sub_buffer_shares_its_parents_memory_and_flags);
@@ -216,4 +232,5 @@ void add_memory_tests(Suite *suite) {
     tcase_add_test(tests, an_image_with_a_bad_size_or_format_gets_the_code_for_that);
     tcase_add_test(tests, a_kernel_samples_an_image_that_the_last_device_has_written);
     tcase_add_test(tests, a_buffer_follows_its_commands_from_device_to_device);
+    tcase_add_test(tests, two_devices_write_two_parts_of_a_buffer_at_once);
 }
