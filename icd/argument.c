@@ -12,6 +12,7 @@ static cl_mem_object_type memory_type_of(const clcuda_parameter *parameter) {
     switch (parameter->kind) {
     case CLCUDA_PARAMETER_BUFFER: return CL_MEM_OBJECT_BUFFER;
     case CLCUDA_PARAMETER_IMAGE_1D: return CL_MEM_OBJECT_IMAGE1D;
+    case CLCUDA_PARAMETER_IMAGE_1D_BUFFER: return CL_MEM_OBJECT_IMAGE1D_BUFFER;
     case CLCUDA_PARAMETER_IMAGE_1D_ARRAY: return CL_MEM_OBJECT_IMAGE1D_ARRAY;
     case CLCUDA_PARAMETER_IMAGE_2D: return CL_MEM_OBJECT_IMAGE2D;
     case CLCUDA_PARAMETER_IMAGE_2D_ARRAY: return CL_MEM_OBJECT_IMAGE2D_ARRAY;

@@ -48,21 +48,6 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t bytes, void
     return clCreateBufferWithProperties(context, NULL, flags, bytes, host, errcode_ret);
 }
 
-/* A sub-buffer may narrow its parent's access, and has it where it names none. */
-static cl_int inherit_flags(cl_mem parent, cl_mem_flags *flags) {
-    const cl_mem_flags kernels = *flags & ICD_KERNEL_ACCESS;
-    const cl_mem_flags hosts = *flags & ICD_HOST_ACCESS;
-    const cl_mem_flags kernel_limit = parent->flags & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY);
-    const cl_mem_flags host_limit = parent->flags & ICD_HOST_ACCESS;
-    if ((*flags & ICD_HOST_MEMORY) || (kernels && kernel_limit && kernels != kernel_limit) ||
-        (hosts && host_limit && hosts != host_limit && hosts != CL_MEM_HOST_NO_ACCESS))
-        return ICD_REFUSE(parent->object.context, CL_INVALID_VALUE,
-                          "a sub-buffer's flags can only narrow the access to its parent");
-    *flags |= parent->flags &
-              (ICD_HOST_MEMORY | (kernels ? 0 : ICD_KERNEL_ACCESS) | (hosts ? 0 : ICD_HOST_ACCESS));
-    return CL_SUCCESS;
-}
-
 static cl_int check_alignment(cl_context context, size_t offset) {
     for (cl_uint slot = 0; slot < context->device_count; slot++)
         if (offset % context->devices[slot]->info->buffer_alignment == 0)
@@ -84,14 +69,10 @@ static cl_int create_part(cl_mem parent, cl_mem_flags flags, cl_buffer_create_ty
     cl_context context = parent->object.context;
     ICD_TRY(icd_memory_create(context, NULL, CL_MEM_OBJECT_BUFFER,
                               flags & ~(cl_mem_flags)ICD_HOST_MEMORY, NULL, result));
-    ICD_TRY(inherit_flags(parent, &flags));
     cl_mem part = *result;
-    part->flags = flags;
-    part->parent = icd_hold(parent);
-    part->offset = region->origin;
+    ICD_TRY(icd_adopt(parent, part, flags, region->origin));
     part->bytes = region->size;
     ICD_TRY(icd_allocate_buffer(part, 0));
-    part->host = parent->host ? parent->host + part->offset : NULL;
     return check_alignment(context, part->offset);
 }
 

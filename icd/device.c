@@ -52,7 +52,6 @@ static const struct {
     FIXED(PREFERRED_GLOBAL_ATOMIC_ALIGNMENT, cl_uint, 0),
     FIXED(PREFERRED_LOCAL_ATOMIC_ALIGNMENT, cl_uint, 0),
 
-    FIXED(IMAGE_MAX_BUFFER_SIZE, size_t, 0),
     FIXED(IMAGE_PITCH_ALIGNMENT, cl_uint, 0),
     FIXED(IMAGE_BASE_ADDRESS_ALIGNMENT, cl_uint, 0),
     TEXT(BUILT_IN_KERNELS, ""),
@@ -123,6 +122,7 @@ static cl_int reply_about_images(icd_reply reply, cl_device_id device, cl_device
     case CL_DEVICE_IMAGE3D_MAX_HEIGHT: return ICD_REPLY(reply, size_t, info->max_image_3d[1]);
     case CL_DEVICE_IMAGE3D_MAX_DEPTH: return ICD_REPLY(reply, size_t, info->max_image_3d[2]);
     case CL_DEVICE_IMAGE_MAX_ARRAY_SIZE: return ICD_REPLY(reply, size_t, info->max_image_layers);
+    case CL_DEVICE_IMAGE_MAX_BUFFER_SIZE: return ICD_REPLY(reply, size_t, info->max_image_buffer);
     case CL_DEVICE_MAX_SAMPLERS: return ICD_REPLY(reply, cl_uint, has_images ? SAMPLERS : 0);
     case CL_DEVICE_MAX_READ_IMAGE_ARGS:
         return ICD_REPLY(reply, cl_uint, has_images ? READ_IMAGES : 0);

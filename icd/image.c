@@ -1,14 +1,18 @@
 /* Making images, and what they say about themselves. */
 #include "memory_object.h"
 
-clcuda_image *icd_create_inner_image(clcuda_context *context, cl_mem_object_type type,
-                                     cl_image_format format, const size_t *size) {
+/* `size` is as in a box. `buffer` is only for an image on one. */
+static clcuda_image *create_inner(clcuda_context *context, cl_mem_object_type type,
+                                  cl_image_format format, const size_t *size,
+                                  clcuda_buffer *buffer) {
     const clcuda_channel_order order = (clcuda_channel_order)format.image_channel_order;
     const clcuda_channel_type channel = (clcuda_channel_type)format.image_channel_data_type;
     const unsigned flags = CLCUDA_BUFFER_READ_WRITE;
     switch (type) {
     case CL_MEM_OBJECT_IMAGE1D:
         return clcuda_image_create_1d(context, order, channel, size[0], flags);
+    case CL_MEM_OBJECT_IMAGE1D_BUFFER:
+        return clcuda_image_create_on_buffer(buffer, order, channel, size[0]);
     case CL_MEM_OBJECT_IMAGE1D_ARRAY:
         return clcuda_image_create_1d_array(context, order, channel, size[0], size[1], flags);
     case CL_MEM_OBJECT_IMAGE2D:
@@ -21,13 +25,37 @@ clcuda_image *icd_create_inner_image(clcuda_context *context, cl_mem_object_type
     }
 }
 
+static void try_format(clcuda_context *context, cl_mem_object_type type, cl_image_format format) {
+    static const size_t size[] = {2, 2, 2};
+    clcuda_buffer *buffer = type == CL_MEM_OBJECT_IMAGE1D_BUFFER
+                                ? clcuda_buffer_create(context, size[0] * ICD_MAX_PIXEL_BYTES, 0)
+                                : NULL;
+    clcuda_image_release(create_inner(context, type, format, size, buffer));
+    clcuda_buffer_release(buffer);
+}
+
+/* An OpenCL driver underneath may lack some of the library's formats, and only trying tells. */
+bool icd_has_format(cl_context context, cl_mem_object_type type, cl_image_format format) {
+    for (cl_uint slot = 0; slot < context->device_count; slot++)
+        if (ICD_CALL(NULL, try_format(context->inner[slot], type, format)))
+            return false;
+    return true;
+}
+
 cl_int icd_allocate_image(cl_mem image, cl_uint slot) {
     cl_context context = image->object.context;
-    return icd_explain_image_failure(
-        image,
+    clcuda_buffer *buffer = image->parent ? image->parent->buffers[slot] : NULL;
+    const cl_int code =
         ICD_CALL_AS(context, CL_INVALID_IMAGE_SIZE,
-                    image->images[slot] = icd_create_inner_image(
-                        context->inner[slot], image->type, image->format, image->whole.size)));
+                    image->images[slot] = create_inner(context->inner[slot], image->type,
+                                                       image->format, image->whole.size, buffer));
+    /* The library has no status of its own for a format. */
+    const bool may_be_format = (code == CL_INVALID_IMAGE_SIZE || code == CL_INVALID_OPERATION) &&
+                               context->devices[slot]->info->max_image_2d[0];
+    if (may_be_format && !icd_has_format(context, image->type, image->format))
+        return CL_IMAGE_FORMAT_NOT_SUPPORTED;
+    return code == CL_INVALID_VALUE ? CL_INVALID_IMAGE_DESCRIPTOR
+                                    : code; /* past the buffer's end */
 }
 
 static clcuda_box extent_of(const cl_image_desc *shape) {
@@ -35,6 +63,7 @@ static clcuda_box extent_of(const cl_image_desc *shape) {
     const size_t height = shape->image_height;
     const size_t layers = shape->image_array_size;
     switch (shape->image_type) {
+    case CL_MEM_OBJECT_IMAGE1D_BUFFER:
     case CL_MEM_OBJECT_IMAGE1D: return (clcuda_box){.size = {width, 1, 1}};
     case CL_MEM_OBJECT_IMAGE1D_ARRAY: return (clcuda_box){.size = {width, layers, 1}};
     case CL_MEM_OBJECT_IMAGE2D: return (clcuda_box){.size = {width, height, 1}};
@@ -63,10 +92,13 @@ static cl_int check_shape(cl_context context, const cl_image_desc *shape, const 
     if (!shape || !icd_is_image_type(shape->image_type) || shape->num_mip_levels ||
         shape->num_samples)
         return CL_INVALID_IMAGE_DESCRIPTOR;
-    if (shape->image_type == CL_MEM_OBJECT_IMAGE1D_BUFFER)
-        return CL_SUCCESS; /* it has no format, which is its error */
-    if (shape->buffer)
-        return ICD_REFUSE(context, CL_INVALID_OPERATION, "there are no images over other memory");
+    if (shape->buffer && shape->image_type == CL_MEM_OBJECT_IMAGE2D)
+        return ICD_REFUSE(context, CL_INVALID_OPERATION, "there are no 2D images on other memory");
+    const bool has_buffer = shape->buffer && !icd_require_in(context, shape->buffer, ICD_MEMORY) &&
+                            icd_is_buffer(shape->buffer);
+    if (shape->image_type == CL_MEM_OBJECT_IMAGE1D_BUFFER ? !has_buffer : shape->buffer != NULL)
+        return ICD_REFUSE(context, CL_INVALID_IMAGE_DESCRIPTOR,
+                          "a buffer goes with CL_MEM_OBJECT_IMAGE1D_BUFFER");
     if (!host && (shape->image_row_pitch || shape->image_slice_pitch))
         return ICD_REFUSE(context, CL_INVALID_IMAGE_DESCRIPTOR, "pitches need a host pointer");
     return CL_SUCCESS;
@@ -79,7 +111,9 @@ static cl_int create(cl_context context, const cl_mem_properties *properties, cl
         icd_memory_create(context, properties, shape ? shape->image_type : 0, flags, host, result));
     ICD_TRY(check_shape(context, shape, host));
     cl_mem image = *result;
-    ICD_TRY(icd_require_format(context, image->type, format));
+    ICD_TRY(icd_require_format(context, format));
+    if (shape->buffer)
+        ICD_TRY(icd_adopt(shape->buffer, image, flags, 0));
     image->format = *format;
     image->pixel_bytes = icd_pixel_bytes(*format);
     image->whole = extent_of(shape);
@@ -154,7 +188,7 @@ cl_int clGetImageInfo(cl_mem image, cl_image_info name, size_t capacity, void *v
     case CL_IMAGE_DEPTH: return ICD_REPLY(reply, size_t, info->dimensions > 2 ? info->size[2] : 0);
     case CL_IMAGE_ARRAY_SIZE:
         return ICD_REPLY(reply, size_t, info->is_array ? info->size[info->dimensions] : 0);
-    case CL_IMAGE_BUFFER: return ICD_REPLY(reply, cl_mem, NULL);
+    case CL_IMAGE_BUFFER: return ICD_REPLY(reply, cl_mem, image->parent);
     case CL_IMAGE_NUM_MIP_LEVELS:
     case CL_IMAGE_NUM_SAMPLES: return ICD_REPLY(reply, cl_uint, 0);
     default: return CL_INVALID_VALUE;

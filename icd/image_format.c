@@ -68,41 +68,16 @@ size_t icd_pixel_bytes(cl_image_format format) {
     return order && type ? order->count * type->bytes : 0;
 }
 
-/* An OpenCL driver underneath may lack some of the library's formats, and only trying tells. */
-static bool is_supported(cl_context context, cl_mem_object_type type, cl_image_format format) {
-    for (cl_uint slot = 0; slot < context->device_count; slot++) {
-        clcuda_image *image = NULL;
-        if (ICD_CALL(NULL, image = icd_create_inner_image(context->inner[slot], type, format,
-                                                          (const size_t[]){2, 2, 2})))
-            return false;
-        clcuda_image_release(image);
-    }
-    return true;
-}
-
-cl_int icd_require_format(cl_context context, cl_mem_object_type type,
-                          const cl_image_format *format) {
+cl_int icd_require_format(cl_context context, const cl_image_format *format) {
     if (!format || format->image_channel_order < CL_R || format->image_channel_order > CL_ABGR ||
         format->image_channel_data_type < CL_SNORM_INT8 ||
         format->image_channel_data_type > CL_UNORM_INT_101010_2)
         return CL_INVALID_IMAGE_FORMAT_DESCRIPTOR;
-    if (type == CL_MEM_OBJECT_IMAGE1D_BUFFER)
-        return ICD_REFUSE(context, CL_IMAGE_FORMAT_NOT_SUPPORTED,
-                          "there are no images over buffers, in any format");
     if (!icd_pixel_bytes(*format))
         return ICD_REFUSE(context, CL_IMAGE_FORMAT_NOT_SUPPORTED,
                           "there are no images of channel order 0x%x and type 0x%x",
                           format->image_channel_order, format->image_channel_data_type);
     return CL_SUCCESS;
-}
-
-cl_int icd_explain_image_failure(cl_mem image, cl_int code) {
-    const bool may_be_format = code == CL_INVALID_IMAGE_SIZE || code == CL_INVALID_OPERATION;
-    cl_context context = image->object.context;
-    return may_be_format && context->devices[0]->info->max_image_2d[0] &&
-                   !is_supported(context, image->type, image->format)
-               ? CL_IMAGE_FORMAT_NOT_SUPPORTED
-               : code;
 }
 
 static bool takes_access(cl_context context, cl_mem_flags flags) {
@@ -119,12 +94,12 @@ cl_int clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem
     ICD_TRY(icd_check_memory_flags(context, flags));
     if (!icd_is_image_type(type) || (list && !capacity))
         return CL_INVALID_VALUE;
-    const bool has_any = type != CL_MEM_OBJECT_IMAGE1D_BUFFER && takes_access(context, flags);
+    const bool has_any = takes_access(context, flags);
     cl_uint found = 0;
     for (size_t i = 0; has_any && i < ICD_COUNT(orders) * ICD_COUNT(types); i++) {
         const cl_image_format format = {orders[i / ICD_COUNT(types)].order,
                                         types[i % ICD_COUNT(types)].type};
-        if (!is_supported(context, type, format))
+        if (!icd_has_format(context, type, format))
             continue;
         if (list && found < capacity)
             list[found] = format;

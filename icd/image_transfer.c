@@ -52,6 +52,9 @@ static cl_int move_with_buffer(icd_command command, cl_mem image, const size_t *
     clcuda_box box;
     ICD_TRY(icd_require_image(command.queue, image));
     ICD_TRY(icd_require_buffer(command.queue, buffer));
+    if (image->parent == buffer)
+        return ICD_REFUSE(image->object.context, CL_INVALID_MEM_OBJECT,
+                          "the image is on that buffer");
     ICD_TRY(icd_box_of(image, origin, region, &box));
     ICD_TRY(icd_begin_with(&command, image, buffer));
     clcuda_image *pixels = image->images[command.queue->slot];

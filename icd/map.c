@@ -8,11 +8,15 @@ typedef struct icd_mapping {
     clcuda_box box;           /* of a buffer, only the first origin and size count */
     clcuda_host_buffer *copy; /* NULL if `data` is the program's memory */
     cl_uint slot;             /* whose context has the copy */
+    clcuda_queue *queue;      /* of a spare, held: the one that has unmapped it */
     bool is_written;
 } mapping;
 
 static void discard(mapping *region) {
+    if (!region)
+        return;
     clcuda_host_buffer_release(region->copy);
+    clcuda_queue_release(region->queue);
     free(region);
 }
 
@@ -22,6 +26,30 @@ void icd_discard_mappings(cl_mem memory) {
         memory->mappings = latest->earlier;
         discard(latest);
     }
+    discard(memory->spare);
+}
+
+static mapping *exchange_spare(cl_mem memory, mapping *next) {
+    icd_lock(memory);
+    mapping *spare = memory->spare;
+    memory->spare = next;
+    icd_unlock(memory);
+    return spare;
+}
+
+/* Locking pages takes longer than copying them, and programs map one buffer over and over. On the
+ * queue of its last use, the spare is free by the time that the map's turn comes. */
+static cl_int find_copy(cl_mem memory, cl_command_queue queue, size_t bytes, mapping *region) {
+    cl_context context = memory->object.context;
+    mapping *spare = exchange_spare(memory, NULL);
+    const bool suits =
+        spare && spare->queue == queue->inner && clcuda_host_buffer_size(spare->copy) >= bytes;
+    if (suits)
+        region->copy = clcuda_host_buffer_retain(spare->copy);
+    discard(spare);
+    return suits ? CL_SUCCESS
+                 : ICD_CALL(context, region->copy = clcuda_host_buffer_create(
+                                         context->inner[queue->slot], bytes));
 }
 
 static void add(cl_mem memory, mapping *region) {
@@ -100,16 +128,13 @@ static cl_int check_access(cl_mem memory, cl_map_flags flags) {
 /* `offset` is the box's place in the program's memory, and `bytes` its size in a copy. */
 static cl_int map(icd_command command, cl_mem memory, cl_map_flags flags, clcuda_box box,
                   size_t offset, size_t bytes, void **data) {
-    cl_context context = icd_context_of(&command);
     ICD_TRY(check_access(memory, flags));
     mapping *region = malloc(sizeof *region);
     if (!region)
         return CL_OUT_OF_HOST_MEMORY;
     *region =
         (mapping){.box = box, .slot = command.queue->slot, .is_written = flags != CL_MAP_READ};
-    cl_int code = memory->host ? CL_SUCCESS
-                               : ICD_CALL(context, region->copy = clcuda_host_buffer_create(
-                                                       context->inner[region->slot], bytes));
+    cl_int code = memory->host ? CL_SUCCESS : find_copy(memory, command.queue, bytes, region);
     if (!code) {
         region->data = memory->host ? memory->host + offset : clcuda_host_buffer_data(region->copy);
         code = run(command, memory, region, flags != CL_MAP_WRITE_INVALIDATE_REGION);
@@ -202,6 +227,7 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memory, void *data
     /* The library keeps a host buffer alive only for the work of its own context. */
     if (region->slot != queue->slot)
         return ICD_CALL(context, clcuda_queue_call(queue->inner, discard_later, region, NULL));
-    discard(region);
+    region->queue = clcuda_queue_retain(queue->inner);
+    discard(region->copy ? exchange_spare(memory, region) : region);
     return CL_SUCCESS;
 }

@@ -47,6 +47,23 @@ cl_int icd_memory_create(cl_context context, const cl_mem_properties *properties
     return icd_keep_properties(memory, properties, 0, sizeof *properties);
 }
 
+cl_int icd_adopt(cl_mem parent, cl_mem child, cl_mem_flags flags, size_t offset) {
+    const cl_mem_flags kernels = flags & ICD_KERNEL_ACCESS;
+    const cl_mem_flags hosts = flags & ICD_HOST_ACCESS;
+    const cl_mem_flags kernel_limit = parent->flags & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY);
+    const cl_mem_flags host_limit = parent->flags & ICD_HOST_ACCESS;
+    if ((flags & ICD_HOST_MEMORY) || (kernels && kernel_limit && kernels != kernel_limit) ||
+        (hosts && host_limit && hosts != host_limit && hosts != CL_MEM_HOST_NO_ACCESS))
+        return ICD_REFUSE(parent->object.context, CL_INVALID_VALUE,
+                          "the flags of memory on a buffer can only narrow the access to it");
+    child->flags = flags | (parent->flags & (ICD_HOST_MEMORY | (kernels ? 0 : ICD_KERNEL_ACCESS) |
+                                             (hosts ? 0 : ICD_HOST_ACCESS)));
+    child->parent = icd_hold(parent);
+    child->offset = offset;
+    child->host = parent->host && offset < parent->bytes ? parent->host + offset : NULL;
+    return CL_SUCCESS;
+}
+
 cl_int icd_require_memory(cl_command_queue queue, cl_mem memory) {
     ICD_TRY(icd_require(queue, ICD_QUEUE));
     return icd_require_in(queue->object.context, memory, ICD_MEMORY);

@@ -15,7 +15,7 @@ struct _cl_mem {
     cl_mem_flags flags;
     size_t bytes;
     char *host;    /* with CL_MEM_USE_HOST_PTR */
-    cl_mem parent; /* of a sub-buffer; held */
+    cl_mem parent; /* of a sub-buffer, or of an image on a buffer; held */
     size_t offset;
 
     /* Of an image. The box is all of it, with the pitches of `host`, in the library's terms: the
@@ -26,6 +26,7 @@ struct _cl_mem {
 
     struct icd_mapping *mappings;
     cl_uint map_count;
+    struct icd_mapping *spare; /* the latest that has ended, for its page-locked memory */
 
     /* By slot. The first is always there, and the others once they have been needed. */
     clcuda_buffer *buffers[ICD_MAX_DEVICES];
@@ -44,7 +45,8 @@ static inline bool icd_is_image_type(cl_mem_object_type type) {
 
 /* Whether OpenCL gives the image a slice pitch. */
 static inline bool icd_has_slices(cl_mem image) {
-    return image->type != CL_MEM_OBJECT_IMAGE1D && image->type != CL_MEM_OBJECT_IMAGE2D;
+    return image->type != CL_MEM_OBJECT_IMAGE1D && image->type != CL_MEM_OBJECT_IMAGE2D &&
+           !image->parent;
 }
 
 /* OpenCL's slice pitch of a box. */
@@ -62,7 +64,7 @@ static inline void icd_set_pitches(cl_mem image, clcuda_box *box, size_t row, si
 }
 
 static inline cl_mem icd_root_of(cl_mem memory) {
-    return memory->parent ? memory->parent : memory;
+    return memory->parent ? icd_root_of(memory->parent) : memory;
 }
 
 /* ---- memory_object.c ---- */
@@ -71,6 +73,8 @@ cl_int icd_check_memory_flags(cl_context context, cl_mem_flags flags);
 /* Checks the flags against the pointer. The result has nothing on a device yet. */
 cl_int icd_memory_create(cl_context context, const cl_mem_properties *properties,
                          cl_mem_object_type type, cl_mem_flags flags, void *host, cl_mem *result);
+/* Puts new memory on the parent's, from that offset. Its `flags` may narrow the parent's access. */
+cl_int icd_adopt(cl_mem parent, cl_mem child, cl_mem_flags flags, size_t offset);
 /* These check the queue too. */
 cl_int icd_require_memory(cl_command_queue queue, cl_mem memory);
 cl_int icd_require_buffer(cl_command_queue queue, cl_mem memory);
@@ -81,9 +85,8 @@ cl_int icd_require_host_access(cl_mem memory, bool reads, bool writes);
 
 cl_int icd_allocate_buffer(cl_mem buffer, cl_uint slot);
 cl_int icd_allocate_image(cl_mem image, cl_uint slot);
-/* A call of the library's. `size` is as in a box, and is read as far as the type has dimensions. */
-clcuda_image *icd_create_inner_image(clcuda_context *context, cl_mem_object_type type,
-                                     cl_image_format format, const size_t *size);
+/* Tries the format on a small image. */
+bool icd_has_format(cl_context context, cl_mem_object_type type, cl_image_format format);
 
 /* ---- residence.c ---- */
 
@@ -97,10 +100,7 @@ void icd_discard_segments(cl_mem memory);
 /* ---- image_format.c ---- */
 
 size_t icd_pixel_bytes(cl_image_format format);
-cl_int icd_require_format(cl_context context, cl_mem_object_type type,
-                          const cl_image_format *format);
-/* The library has one status for a bad size and a bad format, which this tells apart. */
-cl_int icd_explain_image_failure(cl_mem image, cl_int code);
+cl_int icd_require_format(cl_context context, const cl_image_format *format);
 enum { ICD_MAX_PIXEL_BYTES = 16 };
 /* `colour` has four floats, ints or unsigned ints, as the format's type asks. */
 void icd_encode_pixel(cl_image_format format, const void *colour, unsigned char *pixel);

@@ -50,6 +50,8 @@ static cl_int cut_at(cl_mem root, size_t offset) {
 static cl_int ensure_allocated(cl_mem memory, cl_uint slot) {
     if (memory->buffers[slot] || memory->images[slot])
         return CL_SUCCESS;
+    if (memory->parent)
+        ICD_TRY(ensure_allocated(memory->parent, slot));
     return icd_is_buffer(memory) ? icd_allocate_buffer(memory, slot)
                                  : icd_allocate_image(memory, slot);
 }
@@ -99,13 +101,13 @@ static cl_int bring_segment(cl_mem root, segment *part, cl_command_queue queue) 
 }
 
 static cl_int bring(cl_mem memory, cl_mem root, cl_command_queue queue) {
-    const size_t end = memory->offset + memory->bytes;
-    ICD_TRY(ensure_allocated(root, queue->slot));
+    const size_t start = memory->offset + (memory->parent ? memory->parent->offset : 0);
+    const size_t end = start + memory->bytes;
     ICD_TRY(ensure_allocated(memory, queue->slot));
-    ICD_TRY(cut_at(root, memory->offset));
+    ICD_TRY(cut_at(root, start));
     ICD_TRY(cut_at(root, end));
     for (segment *part = root->segments; part && part->start < end; part = part->next)
-        if (part->start >= memory->offset)
+        if (part->start >= start)
             ICD_TRY(bring_segment(root, part, queue));
     return CL_SUCCESS;
 }

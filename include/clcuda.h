@@ -300,7 +300,8 @@ typedef struct clcuda_device_info {
     size_t max_image_layers;                          /* of an image array */
     /* What it has of the optional parts of OpenCL C 3.0, separated by spaces: "__opencl_c_fp64". */
     const char *opencl_c_features;
-    uint64_t float_config; /* how OpenCL C computes with float, as OpenCL's CL_FP_* bits */
+    uint64_t float_config;   /* how OpenCL C computes with float, as OpenCL's CL_FP_* bits */
+    size_t max_image_buffer; /* the pixels of an image on a buffer's memory */
 } clcuda_device_info;
 
 /* Returns 1 if clcuda_device_open would succeed with this selector, and else 0. It loads drivers
@@ -761,6 +762,7 @@ typedef struct clcuda_image_info {
     size_t size[3]; /* width, height and depth in pixels; layers follow the last dimension */
     size_t pixel_bytes;
     uint32_t is_array;
+    uint32_t is_on_buffer; /* see clcuda_image_create_on_buffer */
 } clcuda_image_info;
 
 /* Texture units blend with weights of about 8 bits. An image with this flag is blended in float, by
@@ -802,6 +804,15 @@ CLCUDA_API clcuda_image *clcuda_image_create_2d_array(clcuda_context *context,
                                                       clcuda_channel_order order,
                                                       clcuda_channel_type type, size_t width,
                                                       size_t height, size_t layers, unsigned flags);
+
+/* Creates a 1D image whose pixels are the first bytes of `buffer`, for a kernel's image1d_buffer_t.
+ * It keeps the buffer alive, has its flags, and is read without a sampler. `width` is at most the
+ * device's max_image_buffer, and pixels past the buffer's end are CLCUDA_ERROR_OUT_OF_BOUNDS. A
+ * view must start at a multiple of the device's buffer_alignment, and on OpenCL at 0; any other is
+ * CLCUDA_ERROR_UNSUPPORTED. A copy between the image and the bytes under it is undefined. */
+CLCUDA_API clcuda_image *clcuda_image_create_on_buffer(clcuda_buffer *buffer,
+                                                       clcuda_channel_order order,
+                                                       clcuda_channel_type type, size_t width);
 
 /* Adds a reference to the image, and returns it. */
 CLCUDA_API clcuda_image *clcuda_image_retain(clcuda_image *image);
@@ -936,6 +947,7 @@ typedef enum clcuda_parameter_kind {
     CLCUDA_PARAMETER_IMAGE_1D = 10,
     CLCUDA_PARAMETER_IMAGE_1D_ARRAY = 11,
     CLCUDA_PARAMETER_IMAGE_2D_ARRAY = 12,
+    CLCUDA_PARAMETER_IMAGE_1D_BUFFER = 13,
     CLCUDA_PARAMETER_FORCE_32 = 0x7fffffff
 } clcuda_parameter_kind;
 

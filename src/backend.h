@@ -280,6 +280,9 @@ typedef struct clc_backend {
     /* `image` is NULL for a buffer. */
     clcuda_status (*memory_create)(void *context, size_t bytes, unsigned flags,
                                    const clcuda_image_info *image, clc_memory *memory);
+    /* An image of the buffer's bytes, for memory_destroy. NULL where the buffer itself serves. */
+    clcuda_status (*image_on_buffer)(void *context, clc_memory buffer,
+                                     const clcuda_image_info *image, clc_memory *memory);
     void (*memory_destroy)(void *context, clc_memory memory);
     /* These two are NULL where kernels take every image by its clc_memory. Otherwise an image with
      * CLCUDA_IMAGE_EXACT is plain memory, and any other may lie in the layout of the texture units.

@@ -19,7 +19,7 @@ static const char *const refusals[][2] = {
     {"half h = 1;", "cl_khr_fp16"},
     {"struct { int b : 3; } s;", "bit-fields"},
     {"int (*f)(int);", "function pointers"},
-    {"image1d_buffer_t i;", "image1d_buffer_t is not supported"},
+    {"image2d_depth_t i;", "image2d_depth_t is not supported"},
     {"typedef int v __attribute__((vector_size(16)));", "vector_size is not supported"},
     {"work_group_reduce_add(1);", "'work_group_reduce_add' is neither declared nor a builtin"},
     {"sqrt((int2)(1));", "'sqrt' does not take (int2)"},

@@ -215,6 +215,7 @@ static void use_each(const handles *h) {
     FAILS(clcuda_image_create_2d(h->context, CLCUDA_CHANNELS_RGBA, CLCUDA_CHANNEL_UINT8, 1, 1, 0));
     FAILS(
         clcuda_image_create_3d(h->context, CLCUDA_CHANNELS_RGBA, CLCUDA_CHANNEL_UINT8, 1, 1, 2, 0));
+    FAILS(clcuda_image_create_on_buffer(h->buffer, CLCUDA_CHANNELS_RGBA, CLCUDA_CHANNEL_UINT8, 1));
     FAILS(clcuda_image_create_1d(h->context, CLCUDA_CHANNELS_RGBA, CLCUDA_CHANNEL_UINT8, 1, 0));
     FAILS(clcuda_image_create_1d_array(h->context, CLCUDA_CHANNELS_RGBA, CLCUDA_CHANNEL_UINT8, 1, 1,
                                        0));

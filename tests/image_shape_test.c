@@ -207,6 +207,34 @@ START_TEST(checks_know_the_layers_and_the_one_coordinate) {
 }
 END_TEST
 
+/* Without checks and with them. */
+START_TEST(an_image_on_a_buffer_shares_its_bytes) {
+    CLCUDA_AUTO(program)
+    program = built(clcuda_program_create(
+                        context,
+                        "kernel void turn(image1d_buffer_t in, write_only image1d_buffer_t out) {\n"
+                        "    int x = get_global_id(0), last = get_global_size(0) - 1;\n"
+                        "    write_imageui(out, x, read_imageui(in, last - x).wzyx); }"),
+                    OPTIONS(_i ? "-clcuda-check" : ""));
+    CLCUDA_AUTO(kernel) turn = clcuda_kernel_create(program, "turn");
+    const clcuda_channel_order order = CLCUDA_CHANNELS_RGBA;
+    const clcuda_channel_type type = CLCUDA_CHANNEL_UINT8;
+    char text[] = "abcdefgh";
+    clcuda_buffer *source = clcuda_buffer_create_from_host(context, sizeof text, 0, text);
+    CLCUDA_AUTO(buffer) target = clcuda_buffer_create(context, 8, 0);
+    CLCUDA_AUTO(buffer) odd = clcuda_buffer_create_view(target, 1, 4);
+    CLCUDA_AUTO(image) in = clcuda_image_create_on_buffer(source, order, type, 2);
+    CLCUDA_AUTO(image) out = clcuda_image_create_on_buffer(target, order, type, 2);
+    clcuda_buffer_release(source);
+    EXPECT_OK(clcuda_image_write(in, queue, &(clcuda_box){.size = {1}}, "ABCD"));
+    EXPECT_OK(CLCUDA_LAUNCH(turn, queue, clcuda_range_1d(2, 1), in, out));
+    EXPECT_OK(clcuda_buffer_read(target, queue, 0, 8, text));
+    ck_assert_str_eq(text, "hgfeDCBA");
+    EXPECT_NULL(clcuda_image_create_on_buffer(target, order, type, 3), OUT_OF_BOUNDS, "12 bytes");
+    EXPECT_NULL(clcuda_image_create_on_buffer(odd, order, type, 1), UNSUPPORTED, "offset 1");
+}
+END_TEST
+
 void add_image_shape_tests(Suite *suite) {
     if (!has_images("shapes of images"))
         return;
@@ -217,4 +245,8 @@ void add_image_shape_tests(Suite *suite) {
         skip("kernels on 3D images", "the device cannot write them");
     tcase_add_loop_test(tests, each_shape_is_sampled_read_and_written, 0, SHAPE_3D + writes_3d);
     tcase_add_loop_test(tests, checks_know_the_layers_and_the_one_coordinate, 0, 3);
+    if (info->max_image_buffer)
+        tcase_add_loop_test(tests, an_image_on_a_buffer_shares_its_bytes, 0, 2);
+    else
+        skip("images on buffers", "the device has none");
 }

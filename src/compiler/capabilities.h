@@ -27,7 +27,8 @@ typedef struct clc_capabilities {
     unsigned shuffle_lanes;
     /* The first version of OpenCL C in which the device's own compiler has sub-groups; or 0. */
     unsigned sub_groups_since;
-    bool cannot_inline_structs; /* an inlined function that returns one does not run */
+    bool cannot_inline_structs;        /* an inlined function that returns one does not run */
+    bool cannot_measure_buffer_images; /* get_image_width does not link for image1d_buffer_t */
     /* For CUDA C. What the device's own compiler defines, if it takes that language: words such as
      * A=1, parted by spaces. */
     char cxx_macros[320];

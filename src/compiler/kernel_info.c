@@ -10,6 +10,7 @@ static clcuda_parameter_kind kind_of(const clt_type *type) {
     case CLT_POINTER:
         return clt_space_of(type) == CLT_LOCAL ? CLCUDA_PARAMETER_LOCAL : CLCUDA_PARAMETER_BUFFER;
     case CLT_IMAGE_1D: return CLCUDA_PARAMETER_IMAGE_1D;
+    case CLT_IMAGE_1D_BUFFER: return CLCUDA_PARAMETER_IMAGE_1D_BUFFER;
     case CLT_IMAGE_1D_ARRAY: return CLCUDA_PARAMETER_IMAGE_1D_ARRAY;
     case CLT_IMAGE_2D: return CLCUDA_PARAMETER_IMAGE_2D;
     case CLT_IMAGE_2D_ARRAY: return CLCUDA_PARAMETER_IMAGE_2D_ARRAY;

@@ -16,7 +16,7 @@ enum { CLC_MAX_ARGUMENTS = CLC_MAX_PARAMETERS + CLC_MAX_TEXTURES + 2 };
 
 static inline bool clc_is_image_parameter(clcuda_parameter_kind kind) {
     return kind == CLCUDA_PARAMETER_IMAGE_2D || kind == CLCUDA_PARAMETER_IMAGE_3D ||
-           (kind >= CLCUDA_PARAMETER_IMAGE_1D && kind <= CLCUDA_PARAMETER_IMAGE_2D_ARRAY);
+           (kind >= CLCUDA_PARAMETER_IMAGE_1D && kind <= CLCUDA_PARAMETER_IMAGE_1D_BUFFER);
 }
 
 static inline bool clc_takes_images(const clcuda_signature *signature) {

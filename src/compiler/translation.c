@@ -111,7 +111,9 @@ static void translate(void *state) {
                            .prototype_of = clt_library_prototype,
                            .left_out = clc_cuda_name_left_out,
                            .instances = unit->instances};
-    clt_check_job checks = {.table = &unit->faults, .arena = &unit->arena};
+    clt_check_job checks = {.table = &unit->faults,
+                            .arena = &unit->arena,
+                            .skips_buffer_images = device && device->cannot_measure_buffer_images};
     tree->version = clc_options_version(&unit->options);
     tree->barrier_care = device ? device->barrier_care : CLC_NO_BARRIER_CARE;
     tree->has_warps = device && device->takes_ptx;

@@ -68,6 +68,7 @@ static phrase describe_parameter(const clcuda_parameter *parameter) {
         [CLCUDA_PARAMETER_FLOATING] = "a floating-point number",
         [CLCUDA_PARAMETER_AGGREGATE] = "clcuda_arg_bytes",
         [CLCUDA_PARAMETER_IMAGE_1D] = "a 1D image",
+        [CLCUDA_PARAMETER_IMAGE_1D_BUFFER] = "an image on a buffer",
         [CLCUDA_PARAMETER_IMAGE_1D_ARRAY] = "a 1D image array",
         [CLCUDA_PARAMETER_IMAGE_2D] = "a 2D image",
         [CLCUDA_PARAMETER_IMAGE_2D_ARRAY] = "a 2D image array",

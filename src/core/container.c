@@ -224,7 +224,8 @@ static void get_kernel(cursor *in, clc_kernel_list *kernels) {
     for (size_t i = 0; i < kernel.signature.parameter_count; i++) {
         parameters[i] = (clcuda_parameter){.name = get_string(in)};
         parameters[i].type = get_string(in);
-        parameters[i].kind = (clcuda_parameter_kind)get_number(in, CLCUDA_PARAMETER_IMAGE_2D_ARRAY);
+        parameters[i].kind =
+            (clcuda_parameter_kind)get_number(in, CLCUDA_PARAMETER_IMAGE_1D_BUFFER);
         const uint32_t bytes = (uint32_t)get_number(in, UINT32_MAX);
         const bool is_buffer = parameters[i].kind == CLCUDA_PARAMETER_BUFFER;
         parameters[i].bytes = is_buffer ? 0 : bytes;

@@ -35,7 +35,9 @@ static size_t channel_bytes(clcuda_channel_type type) {
 }
 
 static clcuda_status check_sizes(const clcuda_device_info *device, const clcuda_image_info *info) {
-    const size_t *limits = info->dimensions == 3 ? device->max_image_3d : device->max_image_2d;
+    const size_t *limits = info->is_on_buffer      ? &device->max_image_buffer
+                           : info->dimensions == 3 ? device->max_image_3d
+                                                   : device->max_image_2d;
     if (!limits[0])
         return CLC_FAIL(CLCUDA_ERROR_UNSUPPORTED, "'%s' has no images", device->name);
     for (uint32_t d = 0; d < info->dimensions; d++)
@@ -66,22 +68,27 @@ static clcuda_status measure(const clcuda_device_info *device, clcuda_image_info
     return CLCUDA_OK;
 }
 
-void clc_image_settle(clcuda_image *image, clcuda_buffer *storage) {
+/* `memory` is what commands and kernels take. */
+static void settle(clcuda_image *image, clcuda_buffer *storage, clc_memory memory) {
     const clcuda_image_info *info = &image->native.info;
     const clc_backend *backend = image->context->backend;
     clc_image_parameter parameter = {
-        storage->argument,
+        memory,
         {(int32_t)info->size[0], (int32_t)info->size[1], (int32_t)info->size[2]},
         (int32_t)info->order,
         (int32_t)info->type,
         .pixel_bytes = (int32_t)info->pixel_bytes};
     if (backend->image_describe)
-        backend->image_describe(storage->argument, &parameter);
+        backend->image_describe(memory, &parameter);
     image->storage = storage;
-    image->native.memory = storage->argument;
+    image->native.memory = memory;
     image->for_reading = image->for_writing = parameter;
     memset(image->for_writing.textures, 0, sizeof parameter.textures);
     atomic_store(&image->layout, parameter.memory ? CLC_IMAGE_PLAIN : CLC_IMAGE_TEXTURE);
+}
+
+void clc_image_settle(clcuda_image *image, clcuda_buffer *storage) {
+    settle(image, storage, storage->argument);
 }
 
 static clcuda_status create(clcuda_context *context, clcuda_image_info info,
@@ -154,6 +161,47 @@ clcuda_image *clcuda_image_create_2d_array(clcuda_context *context, clcuda_chann
     return image;
 }
 
+/* Its storage is the buffer, so the commands that use it count as using that. */
+static clcuda_status create_on_buffer(clcuda_buffer *buffer, clcuda_image_info info,
+                                      clcuda_image **result) {
+    CLC_TRY(clc_require(buffer, "buffer"));
+    clcuda_context *context = buffer->context;
+    const clc_backend *backend = context->backend;
+    size_t bytes = 0;
+    CLC_TRY(clc_require_device(context));
+    CLC_TRY(measure(clc_info(context), &info, &bytes));
+    CLC_TRY(clc_require_region(buffer, "an image of", 0, bytes));
+    if (backend->image_on_buffer ? buffer->offset : !buffer->aligned)
+        return CLC_FAIL(CLCUDA_ERROR_UNSUPPORTED,
+                        "'%s' has no images on a view that starts at offset %zu",
+                        clc_info(context)->name, buffer->offset);
+    clcuda_image *image = malloc(sizeof *image);
+    if (!image)
+        return CLC_NO_MEMORY();
+    info.flags = buffer->flags;
+    *image = (clcuda_image){.references = 1, .context = context, .native.info = info};
+    clc_memory memory = buffer->argument;
+    const clcuda_status status =
+        backend->image_on_buffer
+            ? backend->image_on_buffer(context->native, buffer->block->memory, &info, &memory)
+            : CLCUDA_OK;
+    if (status) {
+        free(image);
+        return clc_watch(context, status);
+    }
+    settle(image, clcuda_buffer_retain(buffer), memory);
+    *result = image;
+    return CLCUDA_OK;
+}
+
+clcuda_image *clcuda_image_create_on_buffer(clcuda_buffer *buffer, clcuda_channel_order order,
+                                            clcuda_channel_type type, size_t width) {
+    const clcuda_image_info info = {order, type, 1, 0, {width, 1, 1}, .is_on_buffer = true};
+    clcuda_image *image = NULL;
+    CLC_REPORT(create_on_buffer(buffer, info, &image));
+    return image;
+}
+
 clcuda_image *clcuda_image_retain(clcuda_image *image) {
     if (image)
         clc_retain(&image->references);
@@ -163,6 +211,8 @@ clcuda_image *clcuda_image_retain(clcuda_image *image) {
 void clcuda_image_release(clcuda_image *image) {
     if (!image || !clc_drop(&image->references))
         return;
+    if (clc_has_own_handle(image))
+        image->context->backend->memory_destroy(image->context->native, image->native.memory);
     clcuda_buffer_release(image->storage);
     free(image);
 }

@@ -12,6 +12,10 @@
 
 /* image.c */
 
+/* Whether the driver knows it by another handle than its storage. */
+static inline bool clc_has_own_handle(const clcuda_image *image) {
+    return image->native.info.is_on_buffer && image->context->backend->image_on_buffer;
+}
 /* Gives the image that storage, whose reference it takes over. */
 void clc_image_settle(clcuda_image *image, clcuda_buffer *storage);
 clcuda_status clc_require_image(const clcuda_image *image, const char *what,

@@ -27,6 +27,8 @@ clcuda_status clc_check_sampler(unsigned flags) {
 }
 
 static clcuda_parameter_kind kind_of(const clcuda_image_info *image) {
+    if (image->is_on_buffer)
+        return CLCUDA_PARAMETER_IMAGE_1D_BUFFER;
     if (image->dimensions == 1)
         return image->is_array ? CLCUDA_PARAMETER_IMAGE_1D_ARRAY : CLCUDA_PARAMETER_IMAGE_1D;
     if (image->dimensions == 2)
@@ -50,7 +52,9 @@ clcuda_status clc_resolve_image(const clcuda_kernel *kernel, const clcuda_parame
     const clcuda_image_info *info = &image->native.info;
     if (kind_of(info) != parameter->kind)
         return CLC_FAIL(CLCUDA_ERROR_INVALID_ARGUMENT,
-                        info->is_array ? "the image is a %uD array" : "the image is %uD",
+                        info->is_on_buffer ? "the image is %uD, on a buffer"
+                        : info->is_array   ? "the image is a %uD array"
+                                           : "the image is %uD",
                         info->dimensions);
     const bool reads =
         parameter->is_const || clc_starts_with(parameter->type, CLC_READ_WRITE_PREFIX);

@@ -88,7 +88,9 @@ void *clcuda_image_native(clcuda_image *image) {
     size_t offset = 0;
     if (!CLC_PRESENT(image) || CLC_REPORT(clc_image_move_to_plain(image)))
         return NULL;
-    return clc_buffer_share(image->storage, &offset);
+    void *storage = clc_buffer_share(image->storage, &offset);
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): it was a pointer */
+    return clc_has_own_handle(image) ? (void *)image->native.memory : storage;
 }
 
 void *clcuda_program_native(clcuda_program *program) {

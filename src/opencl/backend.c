@@ -156,9 +156,18 @@ static clcuda_status memory_create(void *context, size_t bytes, unsigned flags,
                                    const clcuda_image_info *image, clc_memory *memory) {
     const cl_mem_flags access = clc_cl_access(flags);
     cl_mem buffer = NULL;
-    CLC_TRY(image ? clc_cl_image_create(context, access, image, &buffer)
+    CLC_TRY(image ? clc_cl_image_create(context, access, image, NULL, &buffer)
                   : clc_cl_buffer_create(context, access, bytes, NULL, &buffer));
     *memory = (clc_memory)buffer;
+    return CLCUDA_OK;
+}
+
+static clcuda_status image_on_buffer(void *context, clc_memory buffer,
+                                     const clcuda_image_info *image, clc_memory *memory) {
+    cl_mem made = NULL;
+    CLC_TRY(clc_cl_image_create(context, clc_cl_access(image->flags), image, clc_cl_mem(buffer),
+                                &made));
+    *memory = (clc_memory)made;
     return CLCUDA_OK;
 }
 
@@ -223,6 +232,7 @@ const clc_backend *clc_opencl_backend(void) {
         .event_interval = event_interval,
         .event_destroy = clc_cl_event_destroy,
         .memory_create = memory_create,
+        .image_on_buffer = image_on_buffer,
         .memory_destroy = memory_destroy,
         .memory_locate = clc_cl_locate,
         .prepare_for_views = prepare_for_views,

@@ -139,6 +139,7 @@ static void describe_limits(inquiry *q, clc_device_spec *device) {
     for (cl_uint d = 0; d < 3; d++)
         query(q, CL_DEVICE_IMAGE3D_MAX_WIDTH + d, sizeof(size_t), &info->max_image_3d[d]);
     query(q, CL_DEVICE_IMAGE_MAX_ARRAY_SIZE, sizeof(size_t), &info->max_image_layers);
+    query(q, CL_DEVICE_IMAGE_MAX_BUFFER_SIZE, sizeof(size_t), &info->max_image_buffer);
 }
 
 /* `features` are those of OpenCL C. A CPU's driver samples by the specification's formulas. */
@@ -233,6 +234,8 @@ static clcuda_status describe_device(clc_arena *arena, const clc_platform_spec *
     if (!device->target)
         return CLC_NO_MEMORY();
     device->capabilities.barrier_care = clc_cl_barrier_care(platform);
+    device->capabilities.cannot_measure_buffer_images =
+        clc_cl_cannot_measure_buffer_images(platform);
     /* For a binary PoCL generates code for every kernel, used or not: seven times a first build. */
     device->keeps_own_cache = strcmp(platform->name, "Portable Computing Language") == 0;
     /* There a blocking write's event is complete when the call returns, at every size (driver 580).

@@ -1,18 +1,20 @@
 #include "opencl/opencl.h"
 
 clcuda_status clc_cl_image_create(const clc_cl_context *context, cl_mem_flags access,
-                                  const clcuda_image_info *image, cl_mem *memory) {
+                                  const clcuda_image_info *image, cl_mem buffer, cl_mem *memory) {
     const cl_image_format format = {image->order, image->type};
     static const cl_mem_object_type types[][2] = {
         {CL_MEM_OBJECT_IMAGE1D, CL_MEM_OBJECT_IMAGE1D_ARRAY},
         {CL_MEM_OBJECT_IMAGE2D, CL_MEM_OBJECT_IMAGE2D_ARRAY},
         {CL_MEM_OBJECT_IMAGE3D}};
     const cl_image_desc description = {
-        .image_type = types[image->dimensions - 1][image->is_array],
+        .image_type =
+            buffer ? CL_MEM_OBJECT_IMAGE1D_BUFFER : types[image->dimensions - 1][image->is_array],
         .image_width = image->size[0],
         .image_height = image->dimensions > 1 ? image->size[1] : 0,
         .image_depth = image->dimensions > 2 ? image->size[2] : 1,
         .image_array_size = image->is_array ? image->size[image->dimensions] : 0,
+        .buffer = buffer,
     };
     cl_int code = CL_SUCCESS;
     *memory = clc_cl.CreateImage(context->context, access, &format, &description, NULL, &code);

@@ -226,6 +226,7 @@ clcuda_status clc_cl_module_open(void *context, const clc_device_spec *device, c
 
 /* pocl.c */
 clc_barrier_care clc_cl_barrier_care(const clc_platform_spec *platform);
+bool clc_cl_cannot_measure_buffer_images(const clc_platform_spec *platform);
 /* Before the platform is asked for its devices, when it starts its threads. */
 void clc_cl_avoid_pocl_faults(const clc_platform_spec *platform);
 /* Until the file is closed, no other process fills the driver's cache for that program. */
@@ -242,8 +243,9 @@ void clc_cl_watch_for_exit(clc_cl_queue *queue);
 void clc_cl_stop_watching(clc_cl_queue *queue);
 
 /* image.c */
+/* `buffer` is NULL unless the image is on one. */
 clcuda_status clc_cl_image_create(const clc_cl_context *context, cl_mem_flags access,
-                                  const clcuda_image_info *image, cl_mem *memory);
+                                  const clcuda_image_info *image, cl_mem buffer, cl_mem *memory);
 clcuda_status clc_cl_sampler(clc_cl_context *context, unsigned flags, cl_sampler *sampler);
 
 /* signature.c */

@@ -82,6 +82,11 @@ clc_barrier_care clc_cl_barrier_care(const clc_platform_spec *platform) {
     return major >= 4 ? CLC_ASK_FOR_CONTINUATIONS : major ? CLC_FENCE_JUMPS : CLC_NO_BARRIER_CARE;
 }
 
+/* PoCL 3.1 aborts at the launch. Later versions have not been tried. */
+bool clc_cl_cannot_measure_buffer_images(const clc_platform_spec *platform) {
+    return major_version(platform) != 0;
+}
+
 /* To spare itself a saved value, PoCL 7.1 repeats a load after a barrier, when the memory may have
  * changed. It has no build option for this. */
 void clc_cl_avoid_pocl_faults(const clc_platform_spec *platform) {

@@ -57,6 +57,8 @@ static clcuda_status try_parameter(cl_kernel kernel, cl_uint index, clcuda_param
 /* No handle fits the other kinds of image, and the driver will say so. */
 static clcuda_parameter_kind image_kind(const char *type) {
     const bool is_array = strstr(type, "d_array");
+    if (strstr(type, "1d_buffer"))
+        return CLCUDA_PARAMETER_IMAGE_1D_BUFFER;
     if (strstr(type, "1d"))
         return is_array ? CLCUDA_PARAMETER_IMAGE_1D_ARRAY : CLCUDA_PARAMETER_IMAGE_1D;
     if (strstr(type, "3d"))

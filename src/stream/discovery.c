@@ -39,6 +39,8 @@ enum { FLOAT_CONFIG = 0x01 | 0x02 | 0x04 | 0x20 | 0x80 };
 /* Images too large for the texture units are plain memory, but a float coordinate must tell every
  * half pixel apart. */
 enum { MAX_IMAGE_SIZE = 1 << 22 };
+/* An image on a buffer takes only whole coordinates, which are ints. */
+enum { MAX_IMAGE_BUFFER = 1 << 30 };
 
 /* `model` is the architecture without its family's letters: "90" or "90a". */
 static void name_compiler_macros(clcuda_vendor vendor, const char *model,
@@ -94,6 +96,7 @@ static void describe_family(const char *family_macro, clcuda_vendor vendor, clc_
     for (int d = 0; d < 3; d++)
         info->max_image_2d[d % 2] = info->max_image_3d[d] = MAX_IMAGE_SIZE;
     info->max_image_layers = MAX_IMAGE_SIZE;
+    info->max_image_buffer = MAX_IMAGE_BUFFER;
     clc_offer_feature(info, CLCUDA_FEATURE_EXACT_IMAGES, true);
     clc_offer_feature(info, CLCUDA_FEATURE_READ_WRITE_IMAGES, true);
     info->float_config = FLOAT_CONFIG;

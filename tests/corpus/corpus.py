@@ -18,7 +18,7 @@ from pathlib import Path
 
 from packages import Program, programs
 
-LATER_IMAGES = re.compile(r"image1d_buffer_t|image2d_depth_t")
+LATER_IMAGES = re.compile(r"image2d_depth_t")
 TIME_LIMIT = 900
 SHOWN = 4  # programs and lines of each kind of refusal
 

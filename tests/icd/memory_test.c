@@ -56,6 +56,21 @@ START_TEST(a_map_that_does_not_block_may_wait_for_a_user_event) {
 }
 END_TEST
 
+START_TEST(each_of_a_series_of_maps_has_its_own_contents) {
+    cl_mem buffer = buffer_of(CL_MEM_ALLOC_HOST_PTR, 4 * sizeof(cl_int), NULL);
+    for (cl_int i = 0; i < 3; i++) {
+        cl_int *one = clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION,
+                                         (size_t)i * sizeof i, sizeof i, NO_EVENTS, NULL);
+        *one = i + 1;
+        OK(clEnqueueUnmapMemObject(queue, buffer, one, NO_EVENTS));
+    }
+    cl_int *all = clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_READ, 0, 3 * sizeof *all,
+                                     NO_EVENTS, NULL);
+    ck_assert_mem_eq(all, ((cl_int[]){1, 2, 3}), 3 * sizeof *all);
+    OK(clEnqueueUnmapMemObject(queue, buffer, all, NO_EVENTS));
+}
+END_TEST
+
 static void CL_CALLBACK count_end(cl_mem memory, void *count) {
     (void)memory;
     ++*(_Atomic(int) *)count;
@@ -142,6 +157,25 @@ START_TEST(the_layers_of_a_1d_array_lie_a_slice_pitch_apart) {
 }
 END_TEST
 
+START_TEST(an_image_on_a_buffer_has_its_bytes_on_any_device) {
+    cl_uint host[] = {1, 2, 3};
+    cl_mem buffer = buffer_of(CL_MEM_COPY_HOST_PTR, sizeof host, host);
+    const cl_image_format format = {CL_RGBA, CL_UNSIGNED_INT8};
+    cl_image_desc shape = {CL_MEM_OBJECT_IMAGE1D_BUFFER, 2, .buffer = buffer};
+    cl_mem image = image_of(format, shape, 0, NULL);
+    cl_command_queue other = queue_on(devices[device_count - 1]);
+    OK(clEnqueueFillImage(other, image, (cl_uint[]){9, 1, 0, 0}, TRIPLE(1, 0, 0), TRIPLE(1, 1, 1),
+                          NO_EVENTS));
+    OK(clFinish(other));
+    OK(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof host, host, NO_EVENTS));
+    ck_assert_mem_eq(host, ((cl_uint[]){1, 0x109, 3}), sizeof host);
+    cl_int code = 0;
+    shape.image_width = 4;
+    clCreateImage(context, 0, &format, &shape, NULL, &code);
+    EXPECT(code, CL_INVALID_IMAGE_DESCRIPTOR);
+}
+END_TEST
+
 START_TEST(an_image_with_a_bad_size_or_format_gets_the_code_for_that) {
     cl_int code = 0;
     cl_image_desc shape = {CL_MEM_OBJECT_IMAGE2D, 2, .image_height = 1U << 30};
@@ -225,10 +259,12 @@ void add_memory_tests(Suite *suite) {
     TCase *tests = add_case(suite, "memory");
     tcase_add_test(tests, a_sub_buffer_shares_its_parents_memory_and_flags);
     tcase_add_loop_test(tests, a_map_that_does_not_block_may_wait_for_a_user_event, 0, 2);
+    tcase_add_test(tests, each_of_a_series_of_maps_has_its_own_contents);
     tcase_add_test(tests, a_destructor_waits_for_the_transfers_of_the_programs_memory);
     tcase_add_test(tests, rectangles_have_slices);
     tcase_add_loop_test(tests, a_fill_converts_its_colour, 0, 3);
     tcase_add_test(tests, the_layers_of_a_1d_array_lie_a_slice_pitch_apart);
+    tcase_add_test(tests, an_image_on_a_buffer_has_its_bytes_on_any_device);
     tcase_add_test(tests, an_image_with_a_bad_size_or_format_gets_the_code_for_that);
     tcase_add_test(tests, a_kernel_samples_an_image_that_the_last_device_has_written);
     tcase_add_test(tests, a_buffer_follows_its_commands_from_device_to_device);

@@ -28,7 +28,7 @@ static const struct {
      "alignas __align__ __launch_bounds__"},
     {CLT_TYPE_OF_KEYWORD, 0, "__typeof__ __typeof", "", "", "decltype typename"},
     {CLT_UNSUPPORTED_KEYWORD, 0, "_Atomic _Complex __auto_type __int128 __label__",
-     "image1d_buffer_t image2d_depth_t", "pipe",
+     "image2d_depth_t", "pipe",
      "virtual new delete throw try catch typeid dynamic_cast thread_local wchar_t char16_t "
      "char32_t"},
     {CLT_QUALIFIER_KEYWORD, 0, "", "read_only __read_only", "", ""},

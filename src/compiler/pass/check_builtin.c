@@ -37,7 +37,7 @@ static clt_node *check_pixel(clt_checker *checker, const clt_node *old) {
     if (site.is_write)
         call->operands[2] = clt_load(tree, clt_keep(checker, &guard, call->operands[2]));
     const clt_kind kind = call->operands[0]->type->kind;
-    const size_t count = kind == CLT_IMAGE_1D ? 1 : kind <= CLT_IMAGE_2D ? 2 : 3;
+    const size_t count = kind <= CLT_IMAGE_1D_BUFFER ? 1 : kind <= CLT_IMAGE_2D ? 2 : 3;
     const bool is_array = kind == CLT_IMAGE_1D_ARRAY || kind == CLT_IMAGE_2D_ARRAY;
     for (size_t i = 0; i < count; i++) {
         const size_t axis = is_array && i + 1 == count ? CLC_LAYER_AXIS : i;
@@ -164,7 +164,10 @@ clt_node *clt_check_builtin(clt_checker *checker, clt_node *call) {
     if (is_named(call, "__clcuda_assert"))
         return check_assertion(checker, call);
     if (is_named(call, "write_image") || (is_named(call, "read_image") && call->count == 2))
-        return check_pixel(checker, call);
+        return checker->job.skips_buffer_images &&
+                       call->operands[0]->type->kind == CLT_IMAGE_1D_BUFFER
+                   ? clt_check_operands(checker, call)
+                   : check_pixel(checker, call);
     if (is_named(call, "vload") || is_named(call, "vstore"))
         return check_vector_access(checker, call);
     if (is_named(call, "async_work_group") || is_named(call, "__builtin_mem"))

@@ -9,7 +9,8 @@
 typedef struct clt_check_job {
     unsigned last_number; /* of what the tree's first unit declares, which is device/check.cl */
     clc_fault_table *table;
-    clc_arena *arena; /* for the table */
+    clc_arena *arena;         /* for the table */
+    bool skips_buffer_images; /* their width cannot be asked for */
 } clt_check_job;
 
 /* Each makes one program of the units, marks what its kernels reach, adds checks unless `checks` is

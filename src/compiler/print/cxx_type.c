@@ -20,6 +20,7 @@ static const char *const basic_names[] = {
     [CLT_SAMPLER] = "uint",
     [CLT_EVENT] = "int",
     [CLT_IMAGE_1D] = "cl_image<1>",
+    [CLT_IMAGE_1D_BUFFER] = "cl_image<1>",
     [CLT_IMAGE_1D_ARRAY] = "cl_image<1, 1>",
     [CLT_IMAGE_2D] = "cl_image<2>",
     [CLT_IMAGE_2D_ARRAY] = "cl_image<2, 1>",

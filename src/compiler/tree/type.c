@@ -28,6 +28,7 @@ static const struct {
     BASIC(CLT_SAMPLER, "sampler_t", 4),
     BASIC(CLT_EVENT, "event_t", 4),
     BASIC(CLT_IMAGE_1D, "image1d_t", sizeof(clc_image_parameter)),
+    BASIC(CLT_IMAGE_1D_BUFFER, "image1d_buffer_t", sizeof(clc_image_parameter)),
     BASIC(CLT_IMAGE_1D_ARRAY, "image1d_array_t", sizeof(clc_image_parameter)),
     BASIC(CLT_IMAGE_2D, "image2d_t", sizeof(clc_image_parameter)),
     BASIC(CLT_IMAGE_2D_ARRAY, "image2d_array_t", sizeof(clc_image_parameter)),

@@ -25,6 +25,7 @@ typedef enum clt_kind {
     CLT_SAMPLER,
     CLT_EVENT,
     CLT_IMAGE_1D,
+    CLT_IMAGE_1D_BUFFER,
     CLT_IMAGE_1D_ARRAY,
     CLT_IMAGE_2D,
     CLT_IMAGE_2D_ARRAY,
