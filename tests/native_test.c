@@ -111,8 +111,11 @@ START_TEST(the_signatures_of_cxx_are_what_its_code_tells) {
     CLCUDA_AUTO(program) program = clcuda_program_create_from_native(context, code, bytes);
     ck_assert_msg(program, "%s", clcuda_last_error()->message);
     ck_assert_uint_eq(clcuda_program_kernel_count(program), 5);
-    ck_assert_str_eq(signature_of(program, "plain") +
-                         strlen(is_amd ? "plain(void *" : "plain(byte[8]"),
+    /* PTX marks its pointers from sm_100 on. */
+    const bool tells_pointers = is_amd || (!_i && strstr(code, ".ptr "));
+    const char *start = tells_pointers ? "plain(void *" : "plain(byte[8]";
+    ck_assert_mem_eq(signature_of(program, "plain"), start, strlen(start));
+    ck_assert_str_eq(signature_of(program, "plain") + strlen(start),
                      is_amd || _i ? ", byte[8], byte[4], byte[16], byte[1])"
                                   : ", byte[8], float32, byte[16], int8)");
     ck_assert_str_eq(signature_of(program, "ns::mangled"),

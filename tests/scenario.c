@@ -171,20 +171,26 @@ static void dawdle(void *unused) {
 
 /* It exits with work that is held on the host, some of it for ever. */
 static int exit_behind_the_host(void) {
+    /* Static, so that a leak checker sees that they are still held. */
+    static clcuda_context *far;
+    static clcuda_queue *theirs;
+    static clcuda_buffer *there;
+    static clcuda_event *poked, *never;
+    static clcuda_host_buffer *locked;
+    static char own[12];
     poke(0);
-    clcuda_context *far = clcuda_context_create(clcuda_context_device(context));
-    clcuda_queue *theirs = clcuda_queue_create(far, 0);
-    clcuda_buffer *there = clcuda_buffer_create_shared(far, 4, 0);
+    far = clcuda_context_create(clcuda_context_device(context));
+    theirs = clcuda_queue_create(far, 0);
+    there = clcuda_buffer_create_shared(far, 4, 0);
+    locked = clcuda_host_buffer_wrap(far, own, sizeof own);
+    never = clcuda_event_create(far);
     clcuda_queue_call(queue, dawdle, NULL, NULL);
     clcuda_buffer_copy_across(buffer, queue, 0, 4, there, theirs, 0, NULL);
     CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(1, 1), buffer, 0L);
-    clcuda_event *poked = NULL;
     clcuda_queue_marker(queue, &poked);
     clcuda_queue_wait_across(theirs, poked);
-    static char own[12];
-    clcuda_host_buffer_wrap(far, own, sizeof own);
-    clcuda_buffer_read_async(there, theirs, 0, 3, own, NULL);
-    clcuda_queue_wait(theirs, clcuda_event_create(far));
+    clcuda_buffer_read_async(there, theirs, 0, 3, clcuda_host_buffer_data(locked), NULL);
+    clcuda_queue_wait(theirs, never);
     clcuda_queue_call(theirs, dawdle, NULL, NULL);
     return clcuda_last_error() ? EXIT_FAILURE : 42;
 }
