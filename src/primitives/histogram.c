@@ -1,3 +1,4 @@
+#include "base/size.h"
 #include "primitives/bins.h"
 #include "primitives/job.h"
 
@@ -18,6 +19,30 @@ static clcuda_status check_bins(size_t bins) {
                     "a histogram has 1 to %d bins, not %zu", INT32_MAX, bins);
 }
 
+/* Fewer groups count if their tables would take more than a quarter of the input's size. */
+static clcuda_status add_serial_launches(clc_batch *batch, clc_plan plan, const histogram *h,
+                                         size_t element_bytes, clc_place out, clc_args *args) {
+    enum { SHARE = 4, LINE_COUNTS = 16 }; /* no two tables share a cache line */
+    const size_t pitch = clc_round_up(h->bins, LINE_COUNTS);
+    plan.spans =
+        clc_smaller(plan.spans, 1 + h->count * element_bytes / SHARE / sizeof(uint64_t) / pitch);
+    const clc_spans spans = clc_plan_spans(&plan, h->count);
+    const size_t table_count = spans.groups - 1;
+    clc_place tables = {0};
+    if (table_count)
+        CLC_TRY(clc_batch_scratch(batch, table_count * pitch * sizeof(uint64_t), &tables));
+    CLC_ADD(args, CLC_U64(h->count), CLC_U64(spans.length), CLC_PLACE(tables), CLC_U64(pitch));
+    CLC_TRY(clc_plan_launch(batch, &plan, "clc_histogram", spans.groups, args));
+    if (!table_count)
+        return CLCUDA_OK;
+    plan.shortest_span = clc_pieces(plan.shortest_span, table_count);
+    const clc_spans of_bins = clc_plan_spans(&plan, h->bins);
+    args->count = 0;
+    CLC_ADD(args, CLC_PLACE(out), CLC_U64(h->bins), CLC_U64(of_bins.length), CLC_PLACE(tables),
+            CLC_U64(pitch), CLC_U32(table_count));
+    return clc_plan_launch(batch, &plan, "clc_add_tables", of_bins.groups, args);
+}
+
 static clcuda_status add_histogram(clc_job *job, const histogram *h, clcuda_element element,
                                    clc_recipe *recipe, const clc_args *rule) {
     clc_place in;
@@ -30,13 +55,20 @@ static clcuda_status add_histogram(clc_job *job, const histogram *h, clcuda_elem
     const size_t local_bins = h->bins <= FEW_BINS ? FEW_BINS : h->bins <= most ? most : 0;
     clc_recipe_type(recipe, "clc_input", element);
     clc_recipe_set(recipe, "LOCAL_BINS", local_bins);
+    clc_recipe_set(recipe, "BY_BYTES", element.bytes == 1 && !recipe->function_count);
     recipe->needs =
         (clc_needs){element.bytes, element.bytes, .fixed = local_bins * sizeof(uint32_t)};
+    recipe->serial = CLC_SERIAL_HISTOGRAM;
     recipe->count = h->count;
     recipe->offsets = in.offset;
     recipe->never_waits = !local_bins;
     clc_plan plan;
     CLC_TRY(clc_find_plan(&job->batch, recipe, &plan));
+    clc_args args = {0};
+    CLC_ADD(&args, CLC_PLACE(in), CLC_PLACE(out), CLC_U32(h->bins));
+    clc_args_add(&args, rule->at, rule->count);
+    if (plan.variant.serial)
+        return add_serial_launches(&job->batch, plan, h, element.bytes, out, &args);
 
     clcuda_buffer *work = NULL;
     uint32_t tag = 0;
@@ -45,9 +77,6 @@ static clcuda_status add_histogram(clc_job *job, const histogram *h, clcuda_elem
     else
         CLC_TRY(clc_batch_zero(&job->batch, out, h->bins * sizeof(uint64_t)));
     const clc_spans spans = clc_plan_spans(&plan, h->count);
-    clc_args args = {0};
-    CLC_ADD(&args, CLC_PLACE(in), CLC_PLACE(out), CLC_U32(h->bins));
-    clc_args_add(&args, rule->at, rule->count);
     CLC_ADD(&args, CLC_U64(h->count), CLC_U64(spans.length),
             work ? CLCUDA_ARG(work) : clcuda_arg_null());
     return clc_plan_launch(&job->batch, &plan, "clc_histogram", spans.groups, &args);

@@ -77,6 +77,9 @@ static clcuda_status build_plan(clcuda_context *context, const clc_tuning *tunin
                                 const clc_recipe *recipe, clc_variant variant, clc_plan *plan) {
     const clcuda_device_info *device = clc_info(context);
     size_t largest_group = tuning->largest_group;
+    const clc_span_limits limits =
+        variant.serial ? tuning->serial_spans[variant.serial]
+                       : (clc_span_limits){tuning->shortest_span, tuning->longest_span};
     for (size_t tried = SIZE_MAX;; tried = variant.shape.group) {
         variant.shape = clc_fit_shape(tuning, recipe->algorithm, &recipe->needs, largest_group);
         const size_t tile = variant.shape.group * variant.shape.rows * variant.shape.run;
@@ -86,8 +89,8 @@ static clcuda_status build_plan(clcuda_context *context, const clc_tuning *tunin
             .tile = tile,
 
             .spans = variant.shape.spans * clc_larger(device->compute_units, 1),
-            .shortest_span = clc_larger(tuning->shortest_span / tile, 1),
-            .longest_span = clc_larger(tuning->longest_span / tile, 1),
+            .shortest_span = clc_larger(limits.shortest / tile, 1),
+            .longest_span = clc_larger(limits.longest / tile, 1),
         };
         clcuda_program *program = NULL;
         CLC_TRY(clc_recipe_build(recipe, &variant, context, &program));
@@ -183,8 +186,28 @@ clcuda_status clc_plan_launch(clc_batch *batch, const clc_plan *plan, const char
                     kernel);
 }
 
+/* See device/serial_sweep.cl. Two spans would only take turns. */
+static clcuda_status add_serial_sweep(clc_batch *batch, const clc_plan *plan, const char *kernel,
+                                      size_t count, clc_args *args) {
+    const size_t affordable = clc_larger(count / (plan->shortest_span * plan->tile), 2) - 1;
+    const size_t groups = clc_smaller(plan->spans, affordable);
+    const size_t spans = groups > 1 ? groups + 1 : 1;
+    clcuda_buffer *work = NULL;
+    uint32_t tag = 0;
+    CLC_TRY(clc_batch_workspace(batch, groups * plan->variant.slot_words, &work, &tag));
+    CLC_ADD(args, CLC_U64(count), CLC_U64(clc_round_up(clc_pieces(count, spans), plan->tile)),
+            CLCUDA_ARG(work), CLC_U32(tag), CLC_U32(false));
+    CLC_TRY(clc_plan_launch(batch, plan, kernel, groups, args));
+    if (spans == 1)
+        return CLCUDA_OK;
+    args->at[args->count - 1] = CLC_U32(true);
+    return clc_plan_launch(batch, plan, kernel, groups, args);
+}
+
 clcuda_status clc_plan_sweep(clc_batch *batch, const clc_plan *plan, const char *kernel,
                              size_t count, bool needs_grand_total, clc_args *args) {
+    if (plan->variant.serial)
+        return add_serial_sweep(batch, plan, kernel, count, args);
     const bool single_pass = plan->variant.single_pass;
     clc_spans spans = clc_plan_spans(plan, count);
     if (single_pass || !count)

@@ -61,7 +61,8 @@ static inline clcuda_arg clc_bits_arg(uint64_t bits, size_t bytes) {
 
 clcuda_status clc_plan_launch(clc_batch *batch, const clc_plan *plan, const char *kernel,
                               size_t groups, const clc_args *args);
-/* Runs the kernels of device/sweep.cl; `args` has the algorithm's own, and is added to. */
+/* Runs the kernels of device/sweep.cl or serial_sweep.cl; `args` has the algorithm's own, and is
+ * added to. */
 clcuda_status clc_plan_sweep(clc_batch *batch, const clc_plan *plan, const char *kernel,
                              size_t count, bool needs_grand_total, clc_args *args);
 

@@ -17,9 +17,21 @@ static const clc_file algorithms[CLC_ALGORITHM_COUNT] = {
     [CLC_MERGE] = FILE_OF(merge),
 };
 
+static const clc_file serial_algorithms[CLC_SERIAL_COUNT] = {
+    [CLC_SERIAL_REDUCE] = FILE_OF(serial_reduce),
+    [CLC_SERIAL_SEGMENTS] = FILE_OF(serial_segments),
+    [CLC_SERIAL_SCAN] = FILE_OF(serial_scan),
+    [CLC_SERIAL_RUNS] = FILE_OF(serial_runs),
+    [CLC_SERIAL_HISTOGRAM] = FILE_OF(serial_histogram),
+    [CLC_SERIAL_MERGE] = FILE_OF(serial_merge),
+};
+
 static const clc_file headers[] = {
-    FILE_OF(tile), FILE_OF(group), FILE_OF(counting), FILE_OF(chain),    FILE_OF(sweep),
-    FILE_OF(fold), FILE_OF(tally), FILE_OF(key),      FILE_OF(segments), FILE_OF(scatter),
+    FILE_OF(tile),         FILE_OF(group),    FILE_OF(counting),    FILE_OF(chain),
+    FILE_OF(sweep),        FILE_OF(fold),     FILE_OF(tally),       FILE_OF(key),
+    FILE_OF(segments),     FILE_OF(scatter),  FILE_OF(bins),        FILE_OF(order),
+    FILE_OF(scan_job),     FILE_OF(runs_job), FILE_OF(serial_fold), FILE_OF(serial_chain),
+    FILE_OF(serial_sweep),
 };
 
 static const char *const source_names[] = {"source", "second source"};
@@ -64,7 +76,10 @@ void clc_recipe_set_text(clc_recipe *recipe, const char *name, const char *text)
 }
 
 clc_variant clc_recipe_variant(const clc_recipe *recipe, const clc_tuning *tuning) {
+    const bool is_serial = tuning->serial_spans[recipe->serial].shortest &&
+                           tuning->shapes[recipe->algorithm].group == 1;
     return (clc_variant){
+        .serial = is_serial ? recipe->serial : CLC_NOT_SERIAL,
         .single_pass = tuning->single_pass && !recipe->never_waits,
         .tickets = tuning->tickets,
         .is_aligned = tuning->vectors && recipe->needs.loaded && recipe->offsets % 16 == 0,
@@ -80,9 +95,9 @@ static uint64_t hash_of(const char *text) {
 clc_digest clc_recipe_key(const clc_recipe *recipe, const clc_variant *variant) {
     uint64_t words[sizeof *recipe / sizeof(uint64_t)];
     uint64_t *next = words;
-    *next++ = (unsigned)recipe->algorithm << 4 | (unsigned)recipe->is_overfull << 3 |
-              (unsigned)variant->single_pass << 2 | (unsigned)variant->is_aligned << 1 |
-              variant->is_wide;
+    *next++ = (unsigned)variant->serial << 16 | (unsigned)recipe->algorithm << 4 |
+              (unsigned)recipe->is_overfull << 3 | (unsigned)variant->single_pass << 2 |
+              (unsigned)variant->is_aligned << 1 | variant->is_wide;
     for (size_t i = 0; i < CLC_COUNT(recipe->sources); i++)
         *next++ = hash_of(recipe->sources[i]);
     for (size_t i = 0; i < recipe->type_count; i++) {
@@ -140,6 +155,10 @@ static void write_macro_pragmas(const char *pragma, const char *source, clc_text
     }
 }
 
+static clc_file main_file(const clc_recipe *recipe, const clc_variant *variant) {
+    return variant->serial ? serial_algorithms[variant->serial] : algorithms[recipe->algorithm];
+}
+
 static void write_program(const clc_recipe *recipe, const clc_variant *variant, clc_text *text) {
     for (size_t i = 0; i < CLC_COUNT(recipe->sources); i++)
         write_macro_pragmas("push_macro", recipe->sources[i], text);
@@ -177,7 +196,7 @@ static void write_program(const clc_recipe *recipe, const clc_variant *variant, 
             clc_text_format(
                 text, "typedef char %s_has_the_hosts_size[sizeof(%s) == %zu ? 1 : -1];\n",
                 recipe->types[i].alias, recipe->types[i].alias, recipe->types[i].element.bytes);
-    clc_text_format(text, "#include \"%s\"\n", algorithms[recipe->algorithm].name);
+    clc_text_format(text, "#include \"%s\"\n", main_file(recipe, variant).name);
 }
 
 /* Frees the text. */
@@ -228,7 +247,7 @@ static clcuda_status build(const clc_recipe *recipe, const clc_variant *variant,
         if (recipe->sources[i])
             CLC_TRY(clc_sources_add_header(sources, source_names[i], recipe->sources[i]));
     CLC_TRY(check_sizes(recipe, program));
-    CLC_TRY(clc_files_add(&sources->arena, &sources->headers, algorithms[recipe->algorithm]));
+    CLC_TRY(clc_files_add(&sources->arena, &sources->headers, main_file(recipe, variant)));
     for (size_t i = 0; i < CLC_COUNT(headers); i++)
         CLC_TRY(clc_files_add(&sources->arena, &sources->headers, headers[i]));
     clc_text text = {0};

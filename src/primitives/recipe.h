@@ -9,6 +9,7 @@
 
 typedef struct clc_recipe {
     clc_algorithm algorithm;
+    clc_serial serial; /* what a CPU runs instead */
     clc_needs needs;
     size_t carry_bytes; /* at least the size of its clc_carry */
     size_t count;       /* the largest index that its kernels meet */
@@ -43,6 +44,7 @@ void clc_recipe_set_text(clc_recipe *recipe, const char *name, const char *text)
 /* What a recipe becomes on one device. */
 typedef struct clc_variant {
     clc_shape shape;
+    clc_serial serial;
     size_t slot_words; /* for a carry in the workspace */
     bool single_pass, tickets, is_aligned, is_wide;
 } clc_variant;

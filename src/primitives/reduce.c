@@ -12,7 +12,7 @@ static clcuda_status add_launches(clc_batch *batch, const clc_plan *plan, const 
             folding->initial[1], CLC_U64(count), CLC_U64(spans.length), CLCUDA_ARG(work),
             CLC_U32(tag));
     CLC_TRY(clc_plan_launch(batch, plan, "clc_reduce", spans.groups, &args));
-    if (plan->variant.single_pass || spans.groups == 1)
+    if (plan->variant.single_pass || plan->variant.serial || spans.groups == 1)
         return CLCUDA_OK;
     args.count = 0;
     CLC_ADD(&args, CLC_PLACE(out), folding->initial[0], folding->initial[1], CLC_U32(spans.groups),
@@ -22,7 +22,7 @@ static clcuda_status add_launches(clc_batch *batch, const clc_plan *plan, const 
 
 static clcuda_status reduce(clc_job *job, bool has_pairs, clcuda_buffer *x, clcuda_buffer *y,
                             clcuda_buffer *out, size_t count, const clcuda_fold *fold) {
-    clc_recipe recipe = {CLC_REDUCE, .count = count};
+    clc_recipe recipe = {CLC_REDUCE, CLC_SERIAL_REDUCE, .count = count};
     clc_folding folding;
     clc_place inputs[2] = {{0}};
     clc_place result;

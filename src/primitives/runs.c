@@ -20,13 +20,24 @@ static clcuda_status add_values(clc_job *job, clcuda_buffer *in, clcuda_buffer *
     recipe->needs.one_row = true;
     recipe->needs.run = 16; /* a work-item marks where runs start in 32 bits */
     recipe->offsets = from.offset;
+    clc_recipe_set(recipe, "COMMUTATIVE", folding.is_commutative);
     recipe->never_waits = !folding.is_exact;
     return CLCUDA_OK;
 }
 
+static clcuda_status add_serial_segments(clc_batch *batch, const clc_plan *plan, size_t count,
+                                         clc_args *args) {
+    const clc_spans spans = clc_plan_spans(plan, count);
+    clcuda_buffer *work = NULL;
+    uint32_t tag = 0;
+    CLC_TRY(clc_batch_workspace(batch, 2 * spans.groups * plan->variant.slot_words, &work, &tag));
+    CLC_ADD(args, CLC_U64(count), CLC_U64(spans.length), CLCUDA_ARG(work), CLC_U32(tag));
+    return clc_plan_launch(batch, plan, "clc_reduce_segments", spans.groups, args);
+}
+
 static clcuda_status by_segment(clc_job *job, clcuda_buffer *in, clcuda_buffer *out, size_t count,
                                 const clcuda_segments *segments, const clcuda_fold *fold) {
-    clc_recipe recipe = {CLC_RUNS, .count = count};
+    clc_recipe recipe = {CLC_RUNS, CLC_SERIAL_SEGMENTS, .count = count};
     clc_args args = {0};
     clc_place offsets;
     CLC_TRY(clc_require_pointer(segments, "the segment list"));
@@ -36,6 +47,8 @@ static clcuda_status by_segment(clc_job *job, clcuda_buffer *in, clcuda_buffer *
     recipe.needs.held += sizeof(uint32_t);
     clc_plan plan;
     CLC_TRY(clc_find_plan(&job->batch, &recipe, &plan));
+    if (plan.variant.serial)
+        return add_serial_segments(&job->batch, &plan, count, &args);
 
     const clc_spans spans = clc_plan_spans(&plan, segments->count);
     const size_t input_args = 2;
@@ -53,7 +66,7 @@ typedef struct {
 
 static clcuda_status by_key(clc_job *job, const keyed *buffers, size_t count,
                             const clcuda_snippet *equal, const clcuda_fold *fold) {
-    clc_recipe recipe = {CLC_RUNS, .count = count};
+    clc_recipe recipe = {CLC_RUNS, CLC_SERIAL_RUNS, .count = count};
     clc_args args = {0};
     clcuda_arg argument;
     clc_place keys;

@@ -18,14 +18,22 @@ static const clc_tuning families[FAMILY_COUNT] = {
      * cores of an AMD EPYC. */
     [CPU] = {.shortest_span = 1 << 15, .longest_span = 1 << 19, .shapes = {
         [CLC_REDUCE]     = {1, 4, 16, 8},
-        [CLC_SCAN]       = {1, 8, 8, 8},
+        [CLC_SCAN]       = {1, 8, 8, 1},
         [CLC_SELECT]     = {1, 16, 32, 8},
-        [CLC_RUNS]       = {1, 1, 32, 8},
+        [CLC_RUNS]       = {1, 1, 32, 1},
         [CLC_DIFFERENCE] = {1, 1, 512, 8},
-        [CLC_HISTOGRAM]  = {1, 1, 16, 8},
+        [CLC_HISTOGRAM]  = {1, 1, 16, 1},
         [CLC_SORT_KEYS]  = {1, 512, 1, 8},
         [CLC_SORT_PAIRS] = {1, 512, 1, 8},
-        [CLC_MERGE]      = {1, 1, 2048, 1}}},
+        [CLC_MERGE]      = {1, 1, 2048, 1}},
+    /* The shortest is worth waking a core for. The longest of a fold bounds its rounding errors. */
+    .serial_spans = {
+        [CLC_SERIAL_REDUCE]    = {1 << 17, 1 << 19},
+        [CLC_SERIAL_SEGMENTS]  = {1 << 16, 1 << 19},
+        [CLC_SERIAL_SCAN]      = {1 << 18, SIZE_MAX},
+        [CLC_SERIAL_RUNS]      = {1 << 17, SIZE_MAX},
+        [CLC_SERIAL_HISTOGRAM] = {1 << 16, SIZE_MAX},
+        [CLC_SERIAL_MERGE]     = {1 << 13, 1 << 30}}},
     /* OpenCL, with no shuffles and no promise that a waiting group lets others run. Measured on an
      * H200 with NVIDIA's OpenCL. */
     [GPU] = {.vectors = true, .longest_span = 1 << 19, .shapes = {

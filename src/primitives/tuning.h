@@ -17,6 +17,23 @@ typedef enum clc_algorithm {
     CLC_ALGORITHM_COUNT
 } clc_algorithm;
 
+/* Kernels for groups of one work-item, which on a CPU replace an algorithm's own. */
+typedef enum clc_serial {
+    CLC_NOT_SERIAL,
+    CLC_SERIAL_REDUCE,
+    CLC_SERIAL_SEGMENTS,
+    CLC_SERIAL_SCAN,
+    CLC_SERIAL_RUNS,
+    CLC_SERIAL_HISTOGRAM,
+    CLC_SERIAL_MERGE,
+    CLC_SERIAL_COUNT
+} clc_serial;
+
+/* In elements. */
+typedef struct clc_span_limits {
+    size_t shortest, longest;
+} clc_span_limits;
+
 /* For elements of 4 bytes, or pairs of them. */
 typedef struct clc_shape {
     size_t group, rows, run;
@@ -32,6 +49,7 @@ typedef struct clc_tuning {
     size_t shuffle_lanes; /* 0 without the hardware's shuffles */
     uint64_t local_memory;
     clc_shape shapes[CLC_ALGORITHM_COUNT];
+    clc_span_limits serial_spans[CLC_SERIAL_COUNT]; /* zeros where those kernels are not used */
 } clc_tuning;
 
 bool clc_is_llvmpipe(const clcuda_device_info *device);

@@ -1,28 +1,7 @@
 // Stable merge sort. Each group sorts a tile, and then rounds of merges double the sorted length.
 // Merge paths (Green, McColl and Bader, 2012) give every work-item an equal share of each merge.
 //   PAIRS       values move with the keys
-//   STOCK       keys compare by key.cl and the bits in `mask`; otherwise by clc_test
-//   DESCENDING  reverses clc_test
-//   SEGMENTED   no element leaves its segment, so a merge changes only the one that it divides
-// A comparison that is no strict weak order gives a wrong result, but stays within the buffers.
-#include "tile.cl"
-
-#if STOCK
-#include "key.cl"
-#define ORDER_PARAMETERS clc_key flip, clc_key mask
-#define ORDER flip, mask
-FUNCTION bool clc_less(clc_key a, clc_key b, ORDER_PARAMETERS) {
-    return (clc_ordered(a, flip) & mask) < (clc_ordered(b, flip) & mask);
-}
-#else
-#define ORDER_PARAMETERS clc_argument arg
-#define ORDER arg
-FUNCTION bool clc_less(clc_key a, clc_key b, ORDER_PARAMETERS) {
-    return DESCENDING ? clc_test(b, a, arg) : clc_test(a, b, arg);
-}
-#endif
-
-#include "segments.cl"
+#include "order.cl"
 
 // Elements stay where they were loaded, and lists of their places are sorted.
 typedef struct {
@@ -124,17 +103,6 @@ KERNEL clc_sort_tiles(DATA_PARAMETERS, ORDER_PARAMETERS, SEGMENT_PARAMETERS, ulo
     clc_write(&data, tile, list, &staging);
 }
 
-// The two sorted parts that are merged to make the output at some index.
-typedef struct {
-    clc_index first, middle, end;
-} clc_parts;
-
-FUNCTION clc_parts clc_parts_at(clc_index index, ulong width, ulong count) {
-    const ulong first = index / (2 * width) * (2 * width);
-    const clc_parts parts = {first, min(first + width, count), min(first + 2 * width, count)};
-    return parts;
-}
-
 // Where a tile of the output starts in the left part, and the stretch that the merge may change.
 typedef struct {
     clc_index left, low, high;
@@ -146,26 +114,9 @@ KERNEL clc_split_merges(INPUT(keys), OUTPUT(splits), ORDER_PARAMETERS, SEGMENT_P
         return;
     global const clc_key *keys = OPEN(const clc_key, keys);
     const clc_index at = (clc_index)get_global_id(0) * TILE;
-    const clc_parts parts = clc_parts_at(at, width, count);
-    clc_split split = {0, parts.first, parts.end};
-#if SEGMENTED
     const clc_segments segments = SEGMENTS;
-    const clc_index found = clc_offsets_up_to(segments, parts.middle, 0);
-    split.low = split.high = parts.middle;
-    if (clc_is_inside(segments, found)) {
-        split.low = clamp(clc_offset_of(segments, found - 1, count), parts.first, parts.middle);
-        split.high = clamp(clc_offset_of(segments, found, count), parts.middle, parts.end);
-    }
-#endif
-    clc_index most = min(at, parts.middle);
-    split.left = min(most, max(split.low, sub_sat(at + parts.middle, split.high)));
-    while (split.left < most) {
-        const clc_index probe = split.left + (most - split.left) / 2;
-        if (clc_less(keys[at + parts.middle - probe - 1], keys[probe], ORDER))
-            most = probe;
-        else
-            split.left = probe + 1;
-    }
+    const clc_parts parts = clc_changing_parts(clc_parts_at(at, width, count), segments, count);
+    const clc_split split = {clc_merge_path(keys, parts, at, ORDER), parts.first, parts.end};
     OPEN(clc_split, splits)[get_global_id(0)] = split;
 }
 

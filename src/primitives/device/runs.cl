@@ -1,62 +1,9 @@
 // Reduces each run of equal keys: reduce by key, and run-length encoding. If SEGMENTED, an
 // element's key is its segment. The work is split by elements, so runs of any lengths keep the
 // device busy. ROWS is 1.
-#include "fold.cl"
-
-// The runs that start in a stretch of elements, and the fold of the last one so far.
-typedef struct {
-    clc_index starts;
-    clc_sum sum;
-} clc_carry;
-
-FUNCTION clc_carry clc_none(void) {
-    clc_carry none;
-    none.starts = 0;
-    none.sum = clc_nothing();
-    return none;
-}
-
-FUNCTION clc_carry clc_join(clc_carry a, clc_carry b) {
-    clc_carry both = b;
-    both.starts += a.starts;
-    if (!b.starts)
-        both.sum = clc_add(a.sum, b.sum);
-    return both;
-}
-
-#if SEGMENTED
-#include "segments.cl"
-typedef clc_index clc_key;
-typedef clc_segments clc_keys;
-#define SWEEP clc_reduce_segments
-#define KEY_PARAMETERS SEGMENT_PARAMETERS
-#define KEYS SEGMENTS
-#else
-typedef struct {
-    global const clc_key *in;
-    global clc_key *out;
-    global ulong *out_count;
-    clc_argument arg;
-} clc_keys;
-#define SWEEP clc_reduce_by_key
-#define KEY_PARAMETERS INPUT(keys), OUTPUT(out_keys), OUTPUT(out_count), clc_argument arg
-#define KEYS                                                                                       \
-    { OPEN(const clc_key, keys), OPEN(clc_key, out_keys), OPEN(ulong, out_count), arg }
-#endif
+#include "runs_job.cl"
 
 DEFINE_RUNS(clc_key)
-
-#define PARAMETERS INPUT(in), OUTPUT(out), INITIAL_PARAMETERS, KEY_PARAMETERS
-#define JOB                                                                                        \
-    { OPEN(const clc_input, in), OPEN(clc_output, out), count, INITIAL, KEYS }
-
-typedef struct {
-    global const clc_input *in;
-    global clc_output *out;
-    clc_index count;
-    clc_sum initial;
-    clc_keys keys;
-} clc_job;
 
 typedef struct {
     clc_input_run values[ROWS];
@@ -78,14 +25,6 @@ FUNCTION void clc_load_keys(const clc_keys *keys, clc_tile tile, clc_key_run *ru
     clc_key_load(run, keys->in, tile);
     EACH (side, 2)
         neighbours[side] = keys->in[around[side]];
-#endif
-}
-
-FUNCTION bool clc_differ(const clc_keys *keys, clc_key a, clc_key b) {
-#if SEGMENTED
-    return a != b;
-#else
-    return !clc_test(a, b, keys->arg);
 #endif
 }
 

@@ -38,6 +38,10 @@
 // For a loop of any length whose counter is data too: LLVM 15 would miscompile its last rounds.
 #define NO_VECTORS _Pragma("clang loop vectorize(disable)")
 
+// Loops of a fixed length, in the serial_ files. One is for the compiler to make vectors of.
+#define UNROLLED(i, count) _Pragma("unroll") for (uint i = 0; i < (count); i++)
+#define IN_VECTORS(i, count) _Pragma("nounroll") for (size_t i = 0; i < (count); i++)
+
 #define TEAMS (GROUP / LANES) // sub-groups
 #define TEAM (ID / LANES)
 #define LANE (ID % LANES)
