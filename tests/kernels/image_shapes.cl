@@ -29,7 +29,8 @@ kernel void number(write_only IMAGE to) {
 kernel void double_twice(read_write IMAGE image) {
     for (int round = 0; round < 2; round++) {
         write_imageui(image, HERE.AT, 2 * read_imageui(image, HERE.AT));
-        atomic_work_item_fence(CLK_IMAGE_MEM_FENCE, memory_order_acq_rel, memory_scope_work_group); // NVIDIA has no narrower one
+        // NVIDIA has no narrower scope.
+        atomic_work_item_fence(CLK_IMAGE_MEM_FENCE, memory_order_acq_rel, memory_scope_work_group);
     }
 }
 #endif

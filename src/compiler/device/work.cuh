@@ -93,7 +93,8 @@ CL_FUNCTION void cl_grid_barrier() {
         uint *const counter = (uint *)((ulong)high << 32 | low) + 1;
         const uint top = 1U << 31, others = gridDim.x * gridDim.y * gridDim.z - 1;
         __threadfence();
-        const uint before = atomicAdd(counter, blockIdx.x | blockIdx.y | blockIdx.z ? 1 : top - others);
+        const uint before =
+            atomicAdd(counter, blockIdx.x | blockIdx.y | blockIdx.z ? 1 : top - others);
         while (!((before ^ *(volatile uint *)counter) & top)) {
         }
         __threadfence();

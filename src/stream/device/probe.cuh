@@ -81,8 +81,8 @@ template <class T> struct measured<T *> : aligned<T> {};
 template <class T> struct measured<const T *> : aligned<T> {};
 
 template <class... T> struct signature {
-    unsigned words[1 + sizeof...(T)] = {1 + sizeof...(T),
-                                        (unsigned(measured<T>::bytes) << 8 | parameter<T>::code)...};
+    unsigned words[1 + sizeof...(T)] = {
+        1 + sizeof...(T), (unsigned(measured<T>::bytes) << 8 | parameter<T>::code)...};
 };
 
 template <class... T> __device__ signature<T...> of(void (*)(T...));
