@@ -10,7 +10,7 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 together='piglit checked suite primitives samples clcudaapi mpi trace interop'
 # The first two fill the GPU's memory, and the third waits for the GPU thousands of times.
 alone='pool huge model sanitizer launch language cuda_c checks memcheck runtime sharing graph images cache peers'
-primitives=(fold runs sort select histogram 'primitive calls')
+primitives=(fold runs sort select histogram keyed 'copy ranges' spmv 'primitive calls')
 not_run=77 stopped=137
 export PIGLIT_DIR=$root/build-gpu/piglit JOBS=$((($(nproc) + 2) / 3))
 # Containers often have NVIDIA's OpenCL driver without its registration.

@@ -1,4 +1,4 @@
-/* clcuda's device primitives: reduce, scan, sort, select and histogram, on every back end.
+/* clcuda's device primitives: reduce, scan, sort, select, histogram and more, on every back end.
  * doc/primitives.md is the manual. The rules of clcuda.h hold, and so do these.
  *
  * Parameters
@@ -47,11 +47,15 @@ typedef enum clcuda_type {
     CLCUDA_UINT8 = 7,
     CLCUDA_INT16 = 8,
     CLCUDA_UINT16 = 9,
-    CLCUDA_HALF = 10, /* these three are for tensors, and the primitives refuse them */
-    CLCUDA_BFLOAT16 = 11,
+    CLCUDA_HALF = 10,     /* on every device; see below */
+    CLCUDA_BFLOAT16 = 11, /* these two are for tensors, and the primitives refuse them */
     CLCUDA_BOOL = 12,
     CLCUDA_TYPE_FORCE_32 = 0x7fffffff
 } clcuda_type;
+
+/* An element of CLCUDA_HALF is computed with as a float. Expressions see a float, a fold
+ * accumulates in one and rounds each result to the nearest half, and a clcuda_extremum has it as
+ * `f32`. */
 
 /* Integers wrap around. The minimum and the maximum pass over NaN. */
 typedef enum clcuda_op {
@@ -218,11 +222,39 @@ CLCUDA_API clcuda_status clcuda_scan_exclusive_with(clcuda_queue *queue, clcuda_
                                                     clcuda_buffer *out, size_t count,
                                                     const clcuda_fold *fold, clcuda_event **event);
 
+/* Does what clcuda_scan_inclusive does, and starts again with each run of equal neighbours in
+ * `keys`. With the keys 7 7 8 8, the sums of 1 2 3 4 are 1 3 3 7. */
+CLCUDA_API clcuda_status clcuda_scan_inclusive_by_key(clcuda_queue *queue, clcuda_buffer *keys,
+                                                      clcuda_buffer *in, clcuda_buffer *out,
+                                                      size_t count, clcuda_type key_type,
+                                                      clcuda_type type, clcuda_op op,
+                                                      clcuda_event **event);
+
+/* Does what clcuda_scan_inclusive_by_key does, folding each run as `fold` says. `equal` is as for
+ * clcuda_reduce_by_key_with. */
+CLCUDA_API clcuda_status clcuda_scan_inclusive_by_key_with(
+    clcuda_queue *queue, clcuda_buffer *keys, clcuda_buffer *in, clcuda_buffer *out, size_t count,
+    const clcuda_snippet *equal, const clcuda_fold *fold, clcuda_event **event);
+
+/* Does what clcuda_scan_exclusive does, and starts again with each run of equal neighbours in
+ * `keys`. With the keys 7 7 8 8, the sums of 1 2 3 4 are 0 1 0 3. */
+CLCUDA_API clcuda_status clcuda_scan_exclusive_by_key(clcuda_queue *queue, clcuda_buffer *keys,
+                                                      clcuda_buffer *in, clcuda_buffer *out,
+                                                      size_t count, clcuda_type key_type,
+                                                      clcuda_type type, clcuda_op op,
+                                                      clcuda_event **event);
+
+/* Does what clcuda_scan_exclusive_with does, within each run by itself, so each starts with the
+ * fold's `initial`. `equal` is as for clcuda_reduce_by_key_with. */
+CLCUDA_API clcuda_status clcuda_scan_exclusive_by_key_with(
+    clcuda_queue *queue, clcuda_buffer *keys, clcuda_buffer *in, clcuda_buffer *out, size_t count,
+    const clcuda_snippet *equal, const clcuda_fold *fold, clcuda_event **event);
+
 /* ---- Sort ---------------------------------------------------------------------------------- */
 
-/* Each sort is in place, and stable: equal keys keep their order. `flags` is 0 or
- * CLCUDA_SORT_DESCENDING. With a `value_bytes` of 0 there are no values, and `values` must be
- * NULL. */
+/* Each sort is stable: equal keys keep their order. It is in place, unless its name has _into.
+ * `flags` is 0 or CLCUDA_SORT_DESCENDING. With a `value_bytes` of 0 there are no values, and
+ * `values` must be NULL. */
 
 #define CLCUDA_SORT_DESCENDING 1U
 
@@ -272,6 +304,68 @@ CLCUDA_API clcuda_status clcuda_sort_with(clcuda_queue *queue, clcuda_buffer *ke
                                           clcuda_buffer *values, size_t count,
                                           const clcuda_order *order, clcuda_event **event);
 
+/* Does what clcuda_sort_keys does, but leaves `keys` as they are and writes the result to
+ * `out_keys`. That is worked in, and so may not be write-only. */
+CLCUDA_API clcuda_status clcuda_sort_keys_into(clcuda_queue *queue, clcuda_buffer *keys,
+                                               clcuda_buffer *out_keys, size_t count,
+                                               clcuda_type key_type, unsigned flags,
+                                               clcuda_event **event);
+
+/* Does what clcuda_sort_pairs does, but into `out_keys` and `out_values`, as clcuda_sort_keys_into
+ * does. */
+CLCUDA_API clcuda_status clcuda_sort_pairs_into(clcuda_queue *queue, clcuda_buffer *keys,
+                                                clcuda_buffer *values, clcuda_buffer *out_keys,
+                                                clcuda_buffer *out_values, size_t count,
+                                                clcuda_type key_type, size_t value_bytes,
+                                                unsigned flags, clcuda_event **event);
+
+/* Does what clcuda_sort_with does, but into `out_keys` and `out_values`, as clcuda_sort_keys_into
+ * does. Elements that are in no segment are copied. */
+CLCUDA_API clcuda_status clcuda_sort_into_with(clcuda_queue *queue, clcuda_buffer *keys,
+                                               clcuda_buffer *values, clcuda_buffer *out_keys,
+                                               clcuda_buffer *out_values, size_t count,
+                                               const clcuda_order *order, clcuda_event **event);
+
+/* ---- Merge and top-k ----------------------------------------------------------------------- */
+
+/* Merges two inputs, each sorted as clcuda_sort_keys would with these `flags`, into first_count +
+ * second_count keys in `out`. Of equal keys, those of `first` come first. If an input is not sorted
+ * the result means nothing, but no access leaves the buffers. */
+CLCUDA_API clcuda_status clcuda_merge(clcuda_queue *queue, clcuda_buffer *first,
+                                      clcuda_buffer *second, clcuda_buffer *out, size_t first_count,
+                                      size_t second_count, clcuda_type key_type, unsigned flags,
+                                      clcuda_event **event);
+
+/* Does what clcuda_merge does, for inputs that are sorted by `order`, and moves their values along.
+ * With a `value_bytes` of 0, the three buffers of values must be NULL. An order with segments is
+ * CLCUDA_ERROR_INVALID_VALUE. */
+CLCUDA_API clcuda_status clcuda_merge_with(clcuda_queue *queue, clcuda_buffer *first_keys,
+                                           clcuda_buffer *first_values, clcuda_buffer *second_keys,
+                                           clcuda_buffer *second_values, clcuda_buffer *out_keys,
+                                           clcuda_buffer *out_values, size_t first_count,
+                                           size_t second_count, const clcuda_order *order,
+                                           clcuda_event **event);
+
+#define CLCUDA_TOP_K_UNSORTED 2U /* the k stay in the order of the input, which is faster */
+
+/* Writes to `out_keys` the first `k` of the `count` keys as clcuda_sort_keys would order them,
+ * without sorting the rest. Those are the least, or with CLCUDA_SORT_DESCENDING in `flags` the
+ * greatest; of equal keys, the earliest. Unless it is NULL, `out_indices` takes where each is in
+ * `keys`. The outputs need room for `k`, and may be write-only only with CLCUDA_TOP_K_UNSORTED. A
+ * `k` above `count` is CLCUDA_ERROR_INVALID_VALUE. */
+CLCUDA_API clcuda_status clcuda_top_k(clcuda_queue *queue, clcuda_buffer *keys,
+                                      clcuda_buffer *out_keys, clcuda_buffer *out_indices,
+                                      size_t count, size_t k, clcuda_type key_type, unsigned flags,
+                                      clcuda_event **event);
+
+/* Does what clcuda_top_k does, by the type, flags and range of bits of `order`, and writes each
+ * key's value in place of its index. With a `value_bytes` of 0, both buffers of values must be
+ * NULL. An order with an expression or segments is CLCUDA_ERROR_INVALID_VALUE. */
+CLCUDA_API clcuda_status clcuda_top_k_with(clcuda_queue *queue, clcuda_buffer *keys,
+                                           clcuda_buffer *values, clcuda_buffer *out_keys,
+                                           clcuda_buffer *out_values, size_t count, size_t k,
+                                           const clcuda_order *order, clcuda_event **event);
+
 /* ---- Select -------------------------------------------------------------------------------- */
 
 /* Elements keep their order. `out` needs room for `count` elements, however few pass, and
@@ -316,6 +410,22 @@ CLCUDA_API clcuda_status clcuda_partition_with(clcuda_queue *queue, clcuda_buffe
                                                size_t count, const clcuda_snippet *predicate,
                                                clcuda_event **event);
 
+/* Copies each element of `in` to one of three outputs, which all need room for `count`. `part` is
+ * an integer expression of the element x and its index i, such as "x < 0 ? 0 : x < 10 ? 1 : 2": 0
+ * chooses `out_first`, 1 `out_second`, and any other number `out_third`. `out_counts` takes three
+ * counts, one for each. */
+CLCUDA_API clcuda_status clcuda_partition_three_way(
+    clcuda_queue *queue, clcuda_buffer *in, clcuda_buffer *out_first, clcuda_buffer *out_second,
+    clcuda_buffer *out_third, clcuda_buffer *out_counts, size_t count, clcuda_type type,
+    const char *part, clcuda_event **event);
+
+/* Does what clcuda_partition_three_way does, for elements of any type. The snippet must have an
+ * expression, which may use its `arg` too. */
+CLCUDA_API clcuda_status clcuda_partition_three_way_with(
+    clcuda_queue *queue, clcuda_buffer *in, clcuda_buffer *out_first, clcuda_buffer *out_second,
+    clcuda_buffer *out_third, clcuda_buffer *out_counts, size_t count, const clcuda_snippet *part,
+    clcuda_event **event);
+
 /* Copies to `out` the first of each run of equal neighbours, so 1 1 2 1 gives 1 2 1. To drop all
  * duplicates, sort first. */
 CLCUDA_API clcuda_status clcuda_unique(clcuda_queue *queue, clcuda_buffer *in, clcuda_buffer *out,
@@ -328,6 +438,22 @@ CLCUDA_API clcuda_status clcuda_unique_with(clcuda_queue *queue, clcuda_buffer *
                                             clcuda_buffer *out, clcuda_buffer *out_count,
                                             size_t count, const clcuda_snippet *equal,
                                             clcuda_event **event);
+
+/* Does what clcuda_unique does with `keys`, and copies the value of each key that stays to
+ * `out_values`, which needs room for `count`. A value is any `value_bytes` bytes. */
+CLCUDA_API clcuda_status clcuda_unique_by_key(clcuda_queue *queue, clcuda_buffer *keys,
+                                              clcuda_buffer *values, clcuda_buffer *out_keys,
+                                              clcuda_buffer *out_values, clcuda_buffer *out_count,
+                                              size_t count, clcuda_type key_type,
+                                              size_t value_bytes, clcuda_event **event);
+
+/* Does what clcuda_unique_by_key does, with `equal` as for clcuda_unique_with. */
+CLCUDA_API clcuda_status clcuda_unique_by_key_with(clcuda_queue *queue, clcuda_buffer *keys,
+                                                   clcuda_buffer *values, clcuda_buffer *out_keys,
+                                                   clcuda_buffer *out_values,
+                                                   clcuda_buffer *out_count, size_t count,
+                                                   const clcuda_snippet *equal, size_t value_bytes,
+                                                   clcuda_event **event);
 
 /* Does what clcuda_unique does, and writes the length of each run to `lengths`, which needs room
  * for `count` of uint64_t. */
@@ -382,6 +508,77 @@ CLCUDA_API clcuda_status clcuda_histogram_edges(clcuda_queue *queue, clcuda_buff
 CLCUDA_API clcuda_status clcuda_histogram_with(clcuda_queue *queue, clcuda_buffer *in,
                                                clcuda_buffer *out, size_t count, size_t bins,
                                                const clcuda_snippet *bin, clcuda_event **event);
+
+/* The next three read `count` pixels, each of `channels` neighbouring elements, and make a
+ * histogram of each of the first `counted_channels`: 3 of 4 leave out the alpha of RGBA. `out`
+ * takes `bins` counts for one channel after another, and the limit is on their total. To count no
+ * channel, or more than there are, is CLCUDA_ERROR_INVALID_VALUE. */
+
+/* Does what clcuda_histogram_even does for each counted channel, with the same bounds for all. */
+CLCUDA_API clcuda_status clcuda_histogram_channels_even(clcuda_queue *queue, clcuda_buffer *in,
+                                                        clcuda_buffer *out, size_t count,
+                                                        size_t channels, size_t counted_channels,
+                                                        size_t bins, clcuda_type type, double low,
+                                                        double high, clcuda_event **event);
+
+/* Does what clcuda_histogram_edges does for each counted channel. `edges` has bins + 1 values for
+ * one channel after another. */
+CLCUDA_API clcuda_status clcuda_histogram_channels_edges(clcuda_queue *queue, clcuda_buffer *in,
+                                                         clcuda_buffer *edges, clcuda_buffer *out,
+                                                         size_t count, size_t channels,
+                                                         size_t counted_channels, size_t bins,
+                                                         clcuda_type type, clcuda_event **event);
+
+/* Does what clcuda_histogram_with does for each counted channel. The index i counts elements, so
+ * the channel of x is i % channels. */
+CLCUDA_API clcuda_status clcuda_histogram_channels_with(clcuda_queue *queue, clcuda_buffer *in,
+                                                        clcuda_buffer *out, size_t count,
+                                                        size_t channels, size_t counted_channels,
+                                                        size_t bins, const clcuda_snippet *bin,
+                                                        clcuda_event **event);
+
+/* ---- Batched copy -------------------------------------------------------------------------- */
+
+/* Copies `count` ranges from `in` to `out`. Range r is the lengths[r] elements from in_starts[r]
+ * on, and goes to out_starts[r]. Those three lists are of `index_type`, an integer of 32 or 64
+ * bits. An element is any `element_bytes` bytes above 0, with no limit and no alignment. The host
+ * does not read the lists, so a range that leaves either buffer is passed over. Ranges may overlap
+ * in `in`; where they do in `out`, each byte comes from any one of them. The two buffers may not
+ * overlap at all. */
+CLCUDA_API clcuda_status clcuda_copy_ranges(clcuda_queue *queue, clcuda_buffer *in,
+                                            clcuda_buffer *in_starts, clcuda_buffer *out_starts,
+                                            clcuda_buffer *lengths, clcuda_buffer *out,
+                                            size_t count, clcuda_type index_type,
+                                            size_t element_bytes, clcuda_event **event);
+
+/* ---- Sparse matrices ----------------------------------------------------------------------- */
+
+/* A matrix in compressed sparse rows. The entries of a row may come in any order, and a column may
+ * come twice. The host does not read the buffers, so an entry whose column is not below
+ * `column_count` is passed over, as is one in no row. */
+typedef struct clcuda_csr {
+    clcuda_buffer *values;  /* `count` entries, row after row */
+    clcuda_buffer *columns; /* the column of each */
+    size_t count;
+    clcuda_segments rows; /* each row is a segment of the entries */
+    size_t column_count;
+    clcuda_type column_type; /* an integer of 32 or 64 bits */
+    uint64_t reserved[4];
+} clcuda_csr;
+
+/* Multiplies a sparse matrix by `vector`, which has an element for each column, and writes one for
+ * each row to `out`. The matrix's values and both vectors have the type `type`. An empty row gives
+ * 0. It gives the same bits on every run on one device. */
+CLCUDA_API clcuda_status clcuda_spmv(clcuda_queue *queue, const clcuda_csr *matrix,
+                                     clcuda_buffer *vector, clcuda_buffer *out, clcuda_type type,
+                                     clcuda_event **event);
+
+/* Does what clcuda_spmv does, folding each row as `fold` says. Its `map` sees the entry x, at index
+ * i of the values, and the vector's element y, and is x * y by default. With x + y and CLCUDA_MIN,
+ * this is a step of a search for shortest paths. */
+CLCUDA_API clcuda_status clcuda_spmv_with(clcuda_queue *queue, const clcuda_csr *matrix,
+                                          clcuda_buffer *vector, clcuda_buffer *out,
+                                          const clcuda_fold *fold, clcuda_event **event);
 
 #ifdef __cplusplus
 }

@@ -40,8 +40,8 @@ static clcuda_status type_of(clcuda_type type, DLDataType *result) {
     const clc_stock *stock = clc_stock_of(clcuda_element_of(type));
     if (stock)
         *result = (DLDataType){codes[stock->kind], (uint8_t)(8 * stock->bytes), 1};
-    else if (type == CLCUDA_HALF || type == CLCUDA_BFLOAT16)
-        *result = (DLDataType){type == CLCUDA_HALF ? kDLFloat : kDLBfloat, 16, 1};
+    else if (type == CLCUDA_BFLOAT16)
+        *result = (DLDataType){kDLBfloat, 16, 1};
     else if (type == CLCUDA_BOOL)
         *result = (DLDataType){CLC_DL_BOOL, 8, 1};
     else

@@ -15,6 +15,8 @@ static const clc_stock stock[] = {
     [CLCUDA_UINT8] = {"uchar", 1, CLC_UNSIGNED, "0", "UCHAR_MAX"},
     [CLCUDA_INT16] = {"short", 2, CLC_SIGNED, "SHRT_MIN", "SHRT_MAX"},
     [CLCUDA_UINT16] = {"ushort", 2, CLC_UNSIGNED, "0", "USHRT_MAX"},
+    /* Not "half", which is the user's own type on a device that computes with those. */
+    [CLCUDA_HALF] = {"clcuda_half", 2, CLC_REAL, "(-INFINITY)", "INFINITY"},
 };
 
 /* Names an element whose size is the bad value, for the call that gets it to report. */
@@ -40,6 +42,24 @@ const clc_stock *clc_stock_of(clcuda_element element) {
     return NULL;
 }
 
+bool clc_is_half(clcuda_element element) {
+    return element.bytes == stock[CLCUDA_HALF].bytes &&
+           clc_stock_of(element) == &stock[CLCUDA_HALF];
+}
+
+clcuda_element clc_computed_as(clcuda_element element) {
+    return clc_is_half(element) ? clcuda_element_of(CLCUDA_FLOAT) : element;
+}
+
+clcuda_status clc_check_index_type(clcuda_element type, const char *what) {
+    const clc_stock *number = clc_stock_of(type);
+    if (number && number->kind != CLC_REAL && number->bytes >= sizeof(uint32_t))
+        return CLCUDA_OK;
+    return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
+                    "the type of the %s is %s; it must be an integer of 32 or 64 bits", what,
+                    number ? number->name : "no clcuda_type");
+}
+
 clcuda_status clc_check_element_size(const clcuda_context *context, size_t bytes,
                                      const char *what) {
     if (!bytes)
@@ -60,11 +80,11 @@ clcuda_status clc_check_element_size(const clcuda_context *context, size_t bytes
 
 clcuda_status clc_check_element(const clcuda_context *context, clcuda_element element,
                                 const char *what) {
-    static const char *const for_tensors[] = {"half", "bfloat16", "bool"};
-    if (element.name == no_such_type && element.bytes - CLCUDA_HALF < CLC_COUNT(for_tensors))
+    static const char *const for_tensors[] = {"bfloat16", "bool"};
+    if (element.name == no_such_type && element.bytes - CLCUDA_BFLOAT16 < CLC_COUNT(for_tensors))
         return CLC_FAIL(CLCUDA_ERROR_UNSUPPORTED,
                         "the type of the %s is %s, which only tensors have", what,
-                        for_tensors[element.bytes - CLCUDA_HALF]);
+                        for_tensors[element.bytes - CLCUDA_BFLOAT16]);
     if (element.name == no_such_type)
         return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE, "the type of the %s, %d, is no clcuda_type",
                         what, (int)element.bytes);

@@ -18,6 +18,13 @@ typedef struct clc_stock {
 /* One of the types of clcuda_type, or NULL for the user's own. */
 const clc_stock *clc_stock_of(clcuda_element element);
 
+/* A kernel holds a half as its bits, and computes with it as a float; see device/half.cl. */
+bool clc_is_half(clcuda_element element);
+clcuda_element clc_computed_as(clcuda_element element);
+
+/* For offsets and the like, which `what` names. */
+clcuda_status clc_check_index_type(clcuda_element type, const char *what);
+
 /* `what` is its role, such as "input". */
 clcuda_status clc_check_element(const clcuda_context *context, clcuda_element element,
                                 const char *what);

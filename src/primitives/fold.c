@@ -49,7 +49,8 @@ clcuda_status clc_job_fold(clc_job *job, const clcuda_fold *fold, bool has_pairs
     CLC_TRY(clc_require_reserved(fold->reserved, "fold"));
     CLC_TRY(
         clc_require_flags(fold->flags, CLCUDA_FOLD_COMMUTATIVE | CLCUDA_FOLD_REPRODUCIBLE, "fold"));
-    const clcuda_element out = fold->out.name || fold->out.bytes ? fold->out : fold->in;
+    const clcuda_element stored = fold->out.name || fold->out.bytes ? fold->out : fold->in;
+    const clcuda_element out = clc_computed_as(stored);
     CLC_TRY(clc_job_element(job, fold->in, "input"));
     CLC_TRY(clc_job_element(job, out, "output"));
     CLC_TRY(check_operator(fold, out));
@@ -69,24 +70,35 @@ clcuda_status clc_job_fold(clc_job *job, const clcuda_fold *fold, bool has_pairs
         clc_recipe_function(recipe, "clc_number clc_combine(clc_number a, clc_number b)", "combine",
                             fold->combine ? fold->combine : stock_combination(fold->op, number));
     clc_recipe_set(recipe, "FINDS", finds(fold) ? out.bytes : 0);
+    if (clc_is_half(stored)) {
+        clc_recipe_type(recipe, "clc_half", stored);
+        clc_recipe_set(recipe, "STORES_HALF", true);
+    }
     if (!fold->combine)
         clc_recipe_set_text(recipe, "IDENTITY", identity(fold->op, number));
 
+    const size_t sum_bytes = finds(fold) ? sizeof(clcuda_extremum) : out.bytes;
     *folding = (clc_folding){
         .in_bytes = fold->in.bytes,
-        .out_bytes = finds(fold) ? sizeof(clcuda_extremum) : out.bytes,
+        .out_bytes = finds(fold) ? sum_bytes : stored.bytes,
         .is_commutative = !fold->combine || (fold->flags & CLCUDA_FOLD_COMMUTATIVE),
         .is_exact = !fold->combine && number && number->kind != CLC_REAL,
-        .initial = {clcuda_arg_bytes(fold->initial ? fold->initial : no_value, out.bytes),
+        .initial = {clcuda_arg_bytes(fold->initial ? fold->initial : no_value, stored.bytes),
                     CLC_U32(fold->initial != NULL)},
     };
     const size_t flag_bytes = clc_larger(clc_alignment_of(out.bytes), sizeof(uint32_t));
     recipe->carry_bytes =
-        fold->combine ? flag_bytes + clc_round_up(out.bytes, flag_bytes) : folding->out_bytes;
+        fold->combine ? flag_bytes + clc_round_up(out.bytes, flag_bytes) : sum_bytes;
     recipe->needs = (clc_needs){
         .loaded = fold->in.bytes,
-        .held = clc_larger(fold->in.bytes << has_pairs, folding->out_bytes),
+        .held = clc_larger(fold->in.bytes << has_pairs, sum_bytes),
         .lane = recipe->carry_bytes + 2 * sizeof(uint64_t),
     };
     return CLCUDA_OK;
+}
+
+void clc_carry_runs(clc_recipe *recipe, const clc_folding *folding) {
+    const size_t count_bytes = clc_larger(clc_alignment_of(folding->out_bytes), sizeof(uint64_t));
+    recipe->carry_bytes = count_bytes + clc_round_up(recipe->carry_bytes, count_bytes);
+    recipe->needs.lane += count_bytes;
 }

@@ -15,6 +15,14 @@ typedef struct clc_folding {
 clcuda_status clc_job_fold(clc_job *job, const clcuda_fold *fold, bool has_pairs,
                            clc_recipe *recipe, clc_folding *folding);
 
+/* Widens those for the clc_carry of device/run_carry.cl. */
+void clc_carry_runs(clc_recipe *recipe, const clc_folding *folding);
+
+/* Checks a scan's fold, input and output. No buffer may have been checked before. scan.c */
+clcuda_status clc_job_scan(clc_job *job, bool is_exclusive, clcuda_buffer *in, clcuda_buffer *out,
+                           size_t count, const clcuda_fold *fold, clc_recipe *recipe,
+                           clc_folding *folding, clc_place *from, clc_place *to);
+
 #define CLC_STOCK_FOLD(type, operation)                                                            \
     (&(const clcuda_fold){.in = clcuda_element_of(type), .op = (operation)})
 

@@ -5,12 +5,16 @@
 /* Few sizes of local memory, so that most numbers of bins share their kernels. */
 enum { FEW_BINS = 256, MOST_LOCAL_BINS = 4096 };
 
+/* Of these, a CPU has room to count each value of a byte apart. */
+enum { FEW_CHANNELS = 4 };
+
 typedef struct {
     clcuda_buffer *in, *out;
-    size_t count, bins;
+    size_t count, bins;       /* of all channels together */
+    size_t channels, counted; /* in a pixel, and those of them that have bins */
 } histogram;
 
-#define HISTOGRAM (&(histogram){in, out, count, bins})
+#define HISTOGRAM (&(histogram){in, out, count, bins, 1, 1})
 
 static clcuda_status check_bins(size_t bins) {
     if (bins && bins <= INT32_MAX)
@@ -54,8 +58,14 @@ static clcuda_status add_histogram(clc_job *job, const histogram *h, clcuda_elem
     const size_t most = is_roomy ? MOST_LOCAL_BINS : MOST_LOCAL_BINS / 2;
     const size_t local_bins = h->bins <= FEW_BINS ? FEW_BINS : h->bins <= most ? most : 0;
     clc_recipe_type(recipe, "clc_input", element);
+    clc_recipe_set(recipe, "HALVES", clc_is_half(element));
+    if (h->channels > 1) {
+        clc_recipe_set(recipe, "CHANNELS", h->channels);
+        clc_recipe_set(recipe, "COUNTED", h->counted);
+    }
     clc_recipe_set(recipe, "LOCAL_BINS", local_bins);
-    clc_recipe_set(recipe, "BY_BYTES", element.bytes == 1 && !recipe->function_count);
+    clc_recipe_set(recipe, "BY_BYTES",
+                   element.bytes == 1 && !recipe->function_count && h->channels <= FEW_CHANNELS);
     recipe->needs =
         (clc_needs){element.bytes, element.bytes, .fixed = local_bins * sizeof(uint32_t)};
     recipe->serial = CLC_SERIAL_HISTOGRAM;
@@ -88,7 +98,8 @@ static clcuda_status even(clc_job *job, const histogram *h, clcuda_element eleme
     clc_args rule = {0};
     CLC_TRY(check_bins(h->bins));
     CLC_TRY(clc_job_element(job, element, "input"));
-    CLC_TRY(clc_even_bins(clc_stock_of(element), low, high, h->bins, &recipe, &rule));
+    CLC_TRY(clc_even_bins(clc_stock_of(clc_computed_as(element)), low, high, h->bins / h->counted,
+                          &recipe, &rule));
     return add_histogram(job, h, element, &recipe, &rule);
 }
 
@@ -99,8 +110,8 @@ static clcuda_status by_edges(clc_job *job, const histogram *h, clcuda_element e
     clc_place place;
     CLC_TRY(check_bins(h->bins));
     CLC_TRY(clc_job_element(job, element, "input"));
-    CLC_TRY(clc_job_buffer(job, edges, "buffer of edges", CLC_READS, h->bins + 1, element.bytes,
-                           &place));
+    CLC_TRY(clc_job_buffer(job, edges, "buffer of edges", CLC_READS, h->bins + h->counted,
+                           element.bytes, &place));
     clc_recipe_set(&recipe, "BY_EDGES", true);
     CLC_ADD(&rule, CLC_PLACE(place));
     return add_histogram(job, h, element, &recipe, &rule);
@@ -133,4 +144,66 @@ clcuda_status clcuda_histogram_with(clcuda_queue *queue, clcuda_buffer *in, clcu
                                     size_t count, size_t bins, const clcuda_snippet *bin,
                                     clcuda_event **event) {
     CLC_RUN_JOB(by_snippet, HISTOGRAM, bin);
+}
+
+/* `h` comes with the count of pixels and the bins of one channel. */
+static clcuda_status join_channels(histogram *h) {
+    if (!h->counted || h->counted > h->channels)
+        return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
+                        "%zu channels are to be counted, and a pixel has %zu; count at least one, "
+                        "and at most all",
+                        h->counted, h->channels);
+    CLC_TRY(check_bins(h->bins));
+    if (h->channels > INT32_MAX || h->counted > INT32_MAX / h->bins)
+        return CLC_FAIL(CLCUDA_ERROR_LIMIT,
+                        "%zu of %zu channels have %zu bins each, and the limit is %d channels, and "
+                        "as many bins in all",
+                        h->counted, h->channels, h->bins, INT32_MAX);
+    if (h->count > SIZE_MAX / h->channels)
+        return CLC_FAIL(CLCUDA_ERROR_OUT_OF_BOUNDS,
+                        "the size of %zu pixels of %zu channels overflows", h->count, h->channels);
+    h->count *= h->channels;
+    h->bins *= h->counted;
+    return CLCUDA_OK;
+}
+
+static clcuda_status channels_even(clc_job *job, histogram *h, clcuda_element element, double low,
+                                   double high) {
+    CLC_TRY(join_channels(h));
+    return even(job, h, element, low, high);
+}
+
+static clcuda_status channels_by_edges(clc_job *job, histogram *h, clcuda_element element,
+                                       clcuda_buffer *edges) {
+    CLC_TRY(join_channels(h));
+    return by_edges(job, h, element, edges);
+}
+
+static clcuda_status channels_by_snippet(clc_job *job, histogram *h, const clcuda_snippet *bin) {
+    CLC_TRY(join_channels(h));
+    return by_snippet(job, h, bin);
+}
+
+#define PIXELS (&(histogram){in, out, count, bins, channels, counted_channels})
+
+clcuda_status clcuda_histogram_channels_even(clcuda_queue *queue, clcuda_buffer *in,
+                                             clcuda_buffer *out, size_t count, size_t channels,
+                                             size_t counted_channels, size_t bins, clcuda_type type,
+                                             double low, double high, clcuda_event **event) {
+    CLC_RUN_JOB(channels_even, PIXELS, clcuda_element_of(type), low, high);
+}
+
+clcuda_status clcuda_histogram_channels_edges(clcuda_queue *queue, clcuda_buffer *in,
+                                              clcuda_buffer *edges, clcuda_buffer *out,
+                                              size_t count, size_t channels,
+                                              size_t counted_channels, size_t bins,
+                                              clcuda_type type, clcuda_event **event) {
+    CLC_RUN_JOB(channels_by_edges, PIXELS, clcuda_element_of(type), edges);
+}
+
+clcuda_status clcuda_histogram_channels_with(clcuda_queue *queue, clcuda_buffer *in,
+                                             clcuda_buffer *out, size_t count, size_t channels,
+                                             size_t counted_channels, size_t bins,
+                                             const clcuda_snippet *bin, clcuda_event **event) {
+    CLC_RUN_JOB(channels_by_snippet, PIXELS, bin);
 }

@@ -100,11 +100,7 @@ clcuda_status clc_require_expression(const clcuda_snippet *snippet, const char *
 clcuda_status clc_job_segments(clc_job *job, const clcuda_segments *segments, clc_recipe *recipe,
                                clc_place *offsets) {
     const clcuda_element type = clcuda_element_of(segments ? segments->offset_type : CLCUDA_UINT32);
-    const clc_stock *stock = clc_stock_of(type);
-    if (!stock || stock->kind == CLC_REAL || stock->bytes < sizeof(uint32_t))
-        return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
-                        "the type of the offsets is %s; it must be an integer of 32 or 64 bits",
-                        stock ? stock->name : "no clcuda_type");
+    CLC_TRY(clc_check_index_type(type, "offsets"));
     clc_recipe_type(recipe, "clc_offset", clc_unsigned_of(type.bytes));
     clc_recipe_set(recipe, "SEGMENTED", segments != NULL);
     *offsets = (clc_place){0};

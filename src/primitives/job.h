@@ -13,7 +13,7 @@ typedef struct clc_job {
         clc_place place;
         size_t bytes;
         clc_access access;
-    } operands[6];
+    } operands[7];
     size_t operand_count;
 } clc_job;
 

@@ -38,6 +38,8 @@ static clc_args serial_args(const clc_sort *sort, clc_pairs from, clc_pairs to, 
 static clcuda_status add_serial_sort(clc_batch *batch, const clc_plan *plan, const clc_sort *sort) {
     if (!sort->count)
         return CLCUDA_OK;
+    if (!clc_sorts_in_place(sort))
+        CLC_TRY(clc_copy_pairs(batch, sort, sort->source));
     const clc_spans spans = clc_plan_spans(plan, sort->count);
     size_t rounds = count_rounds(spans.length, sort->count);
     clc_pairs sides[2] = {sort->data};
@@ -72,9 +74,9 @@ clcuda_status clc_add_merge_sort(clc_job *job, clc_sort *sort) {
     if (rounds)
         CLC_TRY(clc_sort_scratch(batch, sort, tiles * 3 * sizeof(uint64_t), &sides[1], &splits));
 
-    /* The tiles go to the side from which the last round ends in place. */
+    /* The tiles go to the side from which the last round ends in the output. */
     clc_args args = {0};
-    CLC_ADD(&args, CLC_PAIRS(sort->data), CLC_PAIRS(sides[rounds % 2]));
+    CLC_ADD(&args, CLC_PAIRS(sort->source), CLC_PAIRS(sides[rounds % 2]));
     clc_args_add(&args, sort->order.at, sort->order.count);
     clc_args_add(&args, sort->segments.at, sort->segments.count);
     CLC_ADD(&args, CLC_U64(sort->count));

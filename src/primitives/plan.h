@@ -5,7 +5,7 @@
 #include "core/batch.h"
 #include "primitives/recipe.h"
 
-enum { CLC_MAX_PLAN_KERNELS = 3 };
+enum { CLC_MAX_PLAN_KERNELS = 4 };
 
 typedef struct clc_plan {
     clc_variant variant;

@@ -12,12 +12,21 @@ typedef struct {
     clc_spans spans;
     unsigned passes;
     size_t table_bytes; /* an index for each value of a digit */
-    clc_pairs sides[2];
+    clc_pairs sides[2]; /* the output, and scratch memory */
+    unsigned last_side; /* which the last pass writes */
     clc_place starts;
 } radix;
 
 static clc_place past(clc_place place, size_t bytes) {
     return (clc_place){place.root, place.offset + bytes};
+}
+
+static clc_pairs output_of(const radix *r, unsigned pass) {
+    return r->sides[(r->last_side + r->passes - 1 - pass) % 2];
+}
+
+static clc_pairs input_of(const radix *r, unsigned pass) {
+    return pass ? output_of(r, pass - 1) : r->sort->source;
 }
 
 static clcuda_arg key_arg(const radix *r, uint64_t bits) {
@@ -29,7 +38,7 @@ static clcuda_status add_count(const radix *r, unsigned first, unsigned passes, 
                                size_t status_words, clcuda_arg work) {
     const clc_sort *sort = r->sort;
     clc_args args = {0};
-    CLC_ADD(&args, CLC_PLACE(r->sides[first % 2].keys), CLC_PLACE(r->starts), CLC_PLACE(status),
+    CLC_ADD(&args, CLC_PLACE(input_of(r, first).keys), CLC_PLACE(r->starts), CLC_PLACE(status),
             CLC_U64(status_words), key_arg(r, sort->flip), key_arg(r, sort->mask),
             CLC_U32(sort->first_bit + first * DIGIT_BITS), CLC_U32(passes), CLC_U64(sort->count),
             CLC_U64(r->spans.length), work);
@@ -44,7 +53,7 @@ static clc_args pass_parameters(const radix *r, unsigned pass, clc_place starts)
     const bool is_negative = sort->is_floating && (~sort->flip & (magnitude + 1));
     const uint64_t last_key = ~sort->flip ^ (is_negative ? magnitude : 0);
     clc_args args = {0};
-    CLC_ADD(&args, CLC_PAIRS(r->sides[pass % 2]), CLC_PAIRS(r->sides[1 - pass % 2]),
+    CLC_ADD(&args, CLC_PAIRS(input_of(r, pass)), CLC_PAIRS(output_of(r, pass)),
             key_arg(r, sort->flip), key_arg(r, last_key), CLC_U32(shift),
             CLC_U32((sort->mask >> shift) % DIGITS), CLC_PLACE(starts));
     return args;
@@ -112,14 +121,11 @@ clcuda_status clc_add_radix_sort(clc_job *job, clc_sort *sort) {
                                      .run = 1};
     radix r = {&job->batch, sort, .passes = (sort->bit_count + DIGIT_BITS - 1) / DIGIT_BITS,
                .sides = {sort->data}};
+    /* In place, the first pass must write to scratch memory. */
+    r.last_side = clc_sorts_in_place(sort) ? r.passes % 2 : 0;
     CLC_TRY(clc_find_plan(r.batch, &sort->recipe, &r.plan));
     r.spans = clc_plan_spans(&r.plan, sort->count);
     r.table_bytes = DIGITS * (r.plan.variant.is_wide ? sizeof(uint64_t) : sizeof(uint32_t));
     CLC_TRY(r.plan.variant.single_pass ? add_onesweep(&r) : add_counted_passes(job, &r));
-    if (r.passes % 2 == 0)
-        return CLCUDA_OK;
-    CLC_TRY(
-        clc_batch_copy(r.batch, r.sides[1].keys, sort->data.keys, sort->count * sort->key_bytes));
-    return clc_batch_copy(r.batch, r.sides[1].values, sort->data.values,
-                          sort->count * sort->value_bytes);
+    return r.last_side ? clc_copy_pairs(r.batch, sort, r.sides[1]) : CLCUDA_OK;
 }

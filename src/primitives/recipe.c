@@ -17,6 +17,15 @@ static const clc_file algorithms[CLC_ALGORITHM_COUNT] = {
     [CLC_MERGE] = FILE_OF(merge),
 };
 
+static const clc_file guests[] = {
+    [CLC_KEYED_SCAN] = FILE_OF(keyed_scan),
+    [CLC_THREE_WAY] = FILE_OF(three_way),
+    [CLC_MERGE_INPUTS] = FILE_OF(merge_inputs),
+    [CLC_TOP_K] = FILE_OF(top_k),
+    [CLC_COPY] = FILE_OF(copy),
+    [CLC_SPMV] = FILE_OF(spmv),
+};
+
 static const clc_file serial_algorithms[CLC_SERIAL_COUNT] = {
     [CLC_SERIAL_REDUCE] = FILE_OF(serial_reduce),
     [CLC_SERIAL_SEGMENTS] = FILE_OF(serial_segments),
@@ -31,7 +40,8 @@ static const clc_file headers[] = {
     FILE_OF(sweep),        FILE_OF(fold),     FILE_OF(tally),       FILE_OF(key),
     FILE_OF(segments),     FILE_OF(scatter),  FILE_OF(bins),        FILE_OF(order),
     FILE_OF(scan_job),     FILE_OF(runs_job), FILE_OF(serial_fold), FILE_OF(serial_chain),
-    FILE_OF(serial_sweep),
+    FILE_OF(serial_sweep), FILE_OF(half),     FILE_OF(run_carry),   FILE_OF(two_counts),
+    FILE_OF(merge_tile),
 };
 
 static const char *const source_names[] = {"source", "second source"};
@@ -95,9 +105,10 @@ static uint64_t hash_of(const char *text) {
 clc_digest clc_recipe_key(const clc_recipe *recipe, const clc_variant *variant) {
     uint64_t words[sizeof *recipe / sizeof(uint64_t)];
     uint64_t *next = words;
-    *next++ = (unsigned)variant->serial << 16 | (unsigned)recipe->algorithm << 4 |
-              (unsigned)recipe->is_overfull << 3 | (unsigned)variant->single_pass << 2 |
-              (unsigned)variant->is_aligned << 1 | variant->is_wide;
+    *next++ = (unsigned)variant->serial << 16 | (unsigned)recipe->guest << 12 |
+              (unsigned)recipe->algorithm << 4 | (unsigned)recipe->is_overfull << 3 |
+              (unsigned)variant->single_pass << 2 | (unsigned)variant->is_aligned << 1 |
+              variant->is_wide;
     for (size_t i = 0; i < CLC_COUNT(recipe->sources); i++)
         *next++ = hash_of(recipe->sources[i]);
     for (size_t i = 0; i < recipe->type_count; i++) {
@@ -119,10 +130,10 @@ static void write_type(clc_text *text, const struct clc_recipe_type *type) {
     const size_t bytes = type->element.bytes;
     const size_t word = clc_smaller(clc_alignment_of(bytes), 16);
     const char *word_name = word == 16 ? "uint4" : clc_unsigned_of(word).name;
+    const char *name = clc_is_half(type->element) ? word_name : type->element.name;
     clc_text_line_directive(text, 1, "type");
-    if (type->element.name || word == bytes)
-        clc_text_format(text, "typedef %s\n%s;\n",
-                        type->element.name ? type->element.name : word_name, type->alias);
+    if (name || word == bytes)
+        clc_text_format(text, "typedef %s\n%s;\n", name ? name : word_name, type->alias);
     else
         clc_text_format(text, "typedef struct { %s at[%zu]; } %s;\n", word_name, bytes / word,
                         type->alias);
@@ -156,19 +167,60 @@ static void write_macro_pragmas(const char *pragma, const char *source, clc_text
 }
 
 static clc_file main_file(const clc_recipe *recipe, const clc_variant *variant) {
+    if (recipe->guest)
+        return guests[recipe->guest];
     return variant->serial ? serial_algorithms[variant->serial] : algorithms[recipe->algorithm];
 }
 
+/* Whether `declaration` starts with the alias of a half. */
+static bool declares_half(const clc_recipe *recipe, const char *declaration) {
+    for (size_t i = 0; i < recipe->type_count; i++) {
+        const char *alias = recipe->types[i].alias;
+        if (clc_starts_with(declaration, alias) && declaration[strlen(alias)] == ' ')
+            return clc_is_half(recipe->types[i].element);
+    }
+    return false;
+}
+
+/* Each parameter that is a half is hidden by a float of its name, in a block of its own. */
+static void write_function(const clc_recipe *recipe, const struct clc_recipe_function *function,
+                           clc_text *text) {
+    size_t blocks = 1;
+    clc_text_line_directive(text, 1, function->title);
+    clc_text_format(text, "__CLCUDA_INLINE__ %s { ", function->head);
+    for (const char *at = strchr(function->head, '('); *at != ')'; at += strcspn(at, ",)")) {
+        at += strspn(at, "(, ");
+        if (!declares_half(recipe, at))
+            continue;
+        const char *name = at + strcspn(at, " ") + 1;
+        const int length = (int)strcspn(name, ",)");
+        clc_text_format(text,
+                        "const ushort clc_%.*s = %.*s; { const float %.*s = clc_widen(clc_%.*s); ",
+                        length, name, length, name, length, name, length, name);
+        blocks++;
+    }
+    const bool narrows = declares_half(recipe, function->head);
+    clc_text_format(text, narrows ? "return clc_narrow((%s\n));" : "return (%s\n);",
+                    function->body);
+    while (blocks--)
+        clc_text_add(text, blocks ? " }" : " }\n");
+}
+
+static bool has_half(const clc_recipe *recipe) {
+    for (size_t i = 0; i < recipe->type_count; i++)
+        if (clc_is_half(recipe->types[i].element))
+            return true;
+    return false;
+}
+
 static void write_program(const clc_recipe *recipe, const clc_variant *variant, clc_text *text) {
+    if (has_half(recipe))
+        clc_text_add(text, "#include \"half.cl\"\n");
     for (size_t i = 0; i < CLC_COUNT(recipe->sources); i++)
         write_macro_pragmas("push_macro", recipe->sources[i], text);
     write_declarations(recipe, text);
-    for (size_t i = 0; i < recipe->function_count; i++) {
-        const struct clc_recipe_function *function = &recipe->functions[i];
-        clc_text_line_directive(text, 1, function->title);
-        clc_text_format(text, "__CLCUDA_INLINE__ %s { return (%s\n); }\n", function->head,
-                        function->body);
-    }
+    for (size_t i = 0; i < recipe->function_count; i++)
+        write_function(recipe, &recipe->functions[i], text);
     clc_text_line_directive(text, 1, "primitive");
     for (size_t i = 0; i < CLC_COUNT(recipe->sources); i++)
         write_macro_pragmas("pop_macro", recipe->sources[i], text);

@@ -7,6 +7,17 @@
 #include "primitives/element.h"
 #include "primitives/tuning.h"
 
+/* Kernels that take the shape of the algorithm most like them. */
+typedef enum clc_guest {
+    CLC_NO_GUEST,
+    CLC_KEYED_SCAN,
+    CLC_THREE_WAY,
+    CLC_MERGE_INPUTS,
+    CLC_TOP_K,
+    CLC_COPY,
+    CLC_SPMV
+} clc_guest;
+
 typedef struct clc_recipe {
     clc_algorithm algorithm;
     clc_serial serial; /* what a CPU runs instead */
@@ -15,20 +26,21 @@ typedef struct clc_recipe {
     size_t count;       /* the largest index that its kernels meet */
     size_t offsets;     /* of all that moves in vectors, ORed together */
     bool never_waits;   /* not in a single pass, even where the device could */
+    clc_guest guest;    /* built in place of the algorithm's own kernels */
 
     /* The strings below are literals, but for sources, bodies and the names of elements. */
     const char *sources[2];
     struct clc_recipe_type {
         const char *alias;
         clcuda_element element; /* with no name, any type of that size; with no size, unchecked */
-    } types[5];
+    } types[6];
     struct clc_recipe_function {
         const char *head, *title, *body;
     } functions[3];
     struct clc_recipe_setting {
         const char *name, *text; /* NULL: the number */
         size_t number;
-    } settings[6];
+    } settings[10];
     size_t type_count, function_count, setting_count;
     bool is_overfull; /* something was left out for want of room, so it does not build */
 } clc_recipe;
@@ -36,7 +48,8 @@ typedef struct clc_recipe {
 /* `source` may be NULL. */
 void clc_recipe_source(clc_recipe *recipe, const char *source);
 void clc_recipe_type(clc_recipe *recipe, const char *alias, clcuda_element element);
-/* The function returns the expression `body`, which diagnostics call `title`. */
+/* The function returns the expression `body`, which diagnostics call `title`. That sees a
+ * parameter whose type is a half as a float, and such a result is rounded from one. */
 void clc_recipe_function(clc_recipe *recipe, const char *head, const char *title, const char *body);
 void clc_recipe_set(clc_recipe *recipe, const char *name, size_t number);
 void clc_recipe_set_text(clc_recipe *recipe, const char *name, const char *text);

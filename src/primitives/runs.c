@@ -1,5 +1,4 @@
 /* Reduce by key and by segment, and run-length encoding. */
-#include "base/size.h"
 #include "primitives/fold.h"
 
 /* `results` is how many the output has room for. Starts `args`. */
@@ -13,9 +12,7 @@ static clcuda_status add_values(clc_job *job, clcuda_buffer *in, clcuda_buffer *
     CLC_TRY(clc_job_buffer(job, in, "input", CLC_READS, count, folding.in_bytes, &from));
     CLC_TRY(clc_job_buffer(job, out, output, CLC_WRITES, results, folding.out_bytes, &to));
     CLC_ADD(args, CLC_PLACE(from), CLC_PLACE(to), folding.initial[0], folding.initial[1]);
-    const size_t count_bytes = clc_larger(clc_alignment_of(folding.out_bytes), sizeof(uint64_t));
-    recipe->carry_bytes = count_bytes + clc_round_up(recipe->carry_bytes, count_bytes);
-    recipe->needs.lane += count_bytes;
+    clc_carry_runs(recipe, &folding);
     recipe->needs.held = folding.in_bytes;
     recipe->needs.one_row = true;
     recipe->needs.run = 16; /* a work-item marks where runs start in 32 bits */

@@ -31,24 +31,33 @@ static bool start_together(const clcuda_buffer *a, const clcuda_buffer *b) {
     return p.space == q.space && p.at == q.at;
 }
 
-static clcuda_status scan(clc_job *job, bool is_exclusive, clcuda_buffer *in, clcuda_buffer *out,
-                          size_t count, const clcuda_fold *fold) {
-    clc_recipe recipe = {CLC_SCAN, .count = count};
-    clc_folding folding;
-    CLC_TRY(clc_job_fold(job, fold, false, &recipe, &folding));
+clcuda_status clc_job_scan(clc_job *job, bool is_exclusive, clcuda_buffer *in, clcuda_buffer *out,
+                           size_t count, const clcuda_fold *fold, clc_recipe *recipe,
+                           clc_folding *folding, clc_place *from, clc_place *to) {
+    CLC_TRY(clc_job_fold(job, fold, false, recipe, folding));
     if (is_exclusive && fold->combine && !fold->initial)
         return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
                         "an exclusive scan with `combine` needs `initial`, for its first result");
     const bool is_in_place =
-        in && out && start_together(in, out) && folding.in_bytes == folding.out_bytes;
-    clc_place from;
-    clc_place to;
-    CLC_TRY(clc_job_buffer(job, in, "input", CLC_READS, count, folding.in_bytes, &from));
+        in && out && start_together(in, out) && folding->in_bytes == folding->out_bytes;
+    CLC_TRY(clc_job_buffer(job, in, "input", CLC_READS, count, folding->in_bytes, from));
     if (is_in_place)
         job->operand_count = 0;
-    CLC_TRY(clc_job_buffer(job, out, "output", CLC_WRITES, count, folding.out_bytes, &to));
-    recipe.never_waits = (fold->flags & CLCUDA_FOLD_REPRODUCIBLE) && !folding.is_exact;
-    return add_scan(job, &recipe, &folding, is_exclusive, is_in_place ? to : from, to, count);
+    CLC_TRY(clc_job_buffer(job, out, "output", CLC_WRITES, count, folding->out_bytes, to));
+    if (is_in_place)
+        *from = *to;
+    recipe->never_waits = (fold->flags & CLCUDA_FOLD_REPRODUCIBLE) && !folding->is_exact;
+    return CLCUDA_OK;
+}
+
+static clcuda_status scan(clc_job *job, bool is_exclusive, clcuda_buffer *in, clcuda_buffer *out,
+                          size_t count, const clcuda_fold *fold) {
+    clc_recipe recipe = {CLC_SCAN, .count = count};
+    clc_folding folding;
+    clc_place from;
+    clc_place to;
+    CLC_TRY(clc_job_scan(job, is_exclusive, in, out, count, fold, &recipe, &folding, &from, &to));
+    return add_scan(job, &recipe, &folding, is_exclusive, from, to, count);
 }
 
 clcuda_status clcuda_scan_inclusive(clcuda_queue *queue, clcuda_buffer *in, clcuda_buffer *out,

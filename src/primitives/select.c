@@ -5,9 +5,33 @@ typedef struct {
     clcuda_buffer *in, *out, *out_count;
     size_t count;
     bool partitions;
+    bool has_values;
+    clcuda_buffer *values, *out_values;
+    size_t value_bytes;
 } selection;
 
-#define SELECTION(partitions) (&(selection){in, out, out_count, count, partitions})
+#define SELECTION(others) (&(selection){in, out, out_count, count, .partitions = (others)})
+#define BY_KEY                                                                                     \
+    (&(selection){keys, out_keys, out_count, count, false, true, values, out_values, value_bytes})
+
+/* Starts `args`. */
+static clcuda_status add_values(clc_job *job, const selection *s, clc_recipe *recipe,
+                                clc_args *args) {
+    clc_place values;
+    clc_place out_values;
+    CLC_TRY(clc_check_element_size(job->batch.queue->context, s->value_bytes, "buffer of values"));
+    CLC_TRY(clc_job_buffer(job, s->values, "buffer of values", CLC_READS, s->count, s->value_bytes,
+                           &values));
+    CLC_TRY(clc_job_buffer(job, s->out_values, "output of values", CLC_WRITES, s->count,
+                           s->value_bytes, &out_values));
+    CLC_ADD(args, CLC_PLACE(values), CLC_PLACE(out_values));
+    clc_recipe_type(recipe, "clc_value", (clcuda_element){NULL, s->value_bytes});
+    clc_recipe_set(recipe, "PAIRS", true);
+    recipe->needs.held += s->value_bytes;
+    recipe->needs.staged += s->value_bytes;
+    recipe->offsets |= values.offset;
+    return CLCUDA_OK;
+}
 
 static clcuda_status add_selection(clc_job *job, const selection *s, clc_recipe *recipe,
                                    clcuda_element element, clc_place flags, clcuda_arg argument) {
@@ -25,11 +49,13 @@ static clcuda_status add_selection(clc_job *job, const selection *s, clc_recipe 
     recipe->carry_bytes = sizeof(uint64_t);
     recipe->offsets = in.offset | flags.offset;
     recipe->never_waits = s->partitions;
+    clc_args args = {0};
+    if (s->has_values)
+        CLC_TRY(add_values(job, s, recipe, &args));
     clc_plan plan;
     CLC_TRY(clc_find_plan(&job->batch, recipe, &plan));
     if (!s->count)
         CLC_TRY(clc_batch_zero(&job->batch, out_count, sizeof(uint64_t)));
-    clc_args args = {0};
     CLC_ADD(&args, CLC_PLACE(in), CLC_PLACE(flags), CLC_PLACE(out), CLC_PLACE(out_count), argument);
     return clc_plan_sweep(&job->batch, &plan, "clc_select", s->count, s->partitions, &args);
 }
@@ -113,4 +139,19 @@ clcuda_status clcuda_unique_with(clcuda_queue *queue, clcuda_buffer *in, clcuda_
                                  clcuda_buffer *out_count, size_t count,
                                  const clcuda_snippet *equal, clcuda_event **event) {
     CLC_RUN_JOB(by_change, SELECTION(false), equal);
+}
+
+clcuda_status clcuda_unique_by_key(clcuda_queue *queue, clcuda_buffer *keys, clcuda_buffer *values,
+                                   clcuda_buffer *out_keys, clcuda_buffer *out_values,
+                                   clcuda_buffer *out_count, size_t count, clcuda_type key_type,
+                                   size_t value_bytes, clcuda_event **event) {
+    CLC_RUN_JOB(by_change, BY_KEY, CLC_STOCK_SNIPPET(key_type, NULL));
+}
+
+clcuda_status clcuda_unique_by_key_with(clcuda_queue *queue, clcuda_buffer *keys,
+                                        clcuda_buffer *values, clcuda_buffer *out_keys,
+                                        clcuda_buffer *out_values, clcuda_buffer *out_count,
+                                        size_t count, const clcuda_snippet *equal,
+                                        size_t value_bytes, clcuda_event **event) {
+    CLC_RUN_JOB(by_change, BY_KEY, equal);
 }

@@ -23,6 +23,11 @@ clcuda_status clc_sort_scratch(clc_batch *batch, const clc_sort *sort, size_t ex
     return CLCUDA_OK;
 }
 
+clcuda_status clc_copy_pairs(clc_batch *batch, const clc_sort *sort, clc_pairs from) {
+    CLC_TRY(clc_batch_copy(batch, from.keys, sort->data.keys, sort->count * sort->key_bytes));
+    return clc_batch_copy(batch, from.values, sort->data.values, sort->count * sort->value_bytes);
+}
+
 static clcuda_status order_by_bits(const clcuda_order *order, clc_sort *sort) {
     const clc_stock *key = clc_stock_of(order->key.element);
     if (!key)
@@ -64,79 +69,97 @@ static clcuda_status order_by_snippet(const clcuda_order *order, clc_sort *sort)
     return CLCUDA_OK;
 }
 
-static clcuda_status check_values(clc_job *job, clcuda_buffer *values, clc_sort *sort) {
-    clc_recipe_type(&sort->recipe, "clc_value",
-                    (clcuda_element){NULL, clc_larger(sort->value_bytes, 1)});
-    clc_recipe_set(&sort->recipe, "PAIRS", sort->value_bytes != 0);
-    if (!sort->value_bytes && !values)
-        return CLCUDA_OK;
-    CLC_TRY(
-        clc_check_element_size(job->batch.queue->context, sort->value_bytes, "buffer of values"));
-    return clc_job_buffer(job, values, "buffer of values", CLC_UPDATES, sort->count,
-                          sort->value_bytes, &sort->data.values);
-}
-
-static clcuda_status add_sort(clc_job *job, clcuda_buffer *keys, clcuda_buffer *values,
-                              size_t count, const clcuda_order *order) {
+clcuda_status clc_job_order(clc_job *job, const clcuda_order *order, size_t count, clc_sort *sort) {
     CLC_TRY(clc_require_pointer(order, "the order"));
     CLC_TRY(clc_require_reserved(order->reserved, "order"));
     CLC_TRY(clc_require_flags(order->flags, CLCUDA_SORT_DESCENDING, "sort"));
-    clc_sort sort = {.count = count,
-                     .key_bytes = order->key.element.bytes,
-                     .value_bytes = order->value_bytes,
-                     .recipe.count = count,
-                     .order.count = 1};
-    CLC_TRY(clc_job_snippet(job, &order->key, "buffer of keys", &sort.recipe, &sort.order.at[0]));
-    CLC_TRY(order->key.expression ? order_by_snippet(order, &sort) : order_by_bits(order, &sort));
-    CLC_TRY(clc_job_buffer(job, keys, "buffer of keys", CLC_UPDATES, count, sort.key_bytes,
-                           &sort.data.keys));
-    CLC_TRY(check_values(job, values, &sort));
+    *sort = (clc_sort){.count = count,
+                       .key_bytes = order->key.element.bytes,
+                       .value_bytes = order->value_bytes,
+                       .recipe.count = count,
+                       .order.count = 1};
+    CLC_TRY(clc_job_snippet(job, &order->key, "buffer of keys", &sort->recipe, &sort->order.at[0]));
+    CLC_TRY(order->key.expression ? order_by_snippet(order, sort) : order_by_bits(order, sort));
+    clc_recipe_type(&sort->recipe, "clc_value",
+                    (clcuda_element){NULL, clc_larger(sort->value_bytes, 1)});
+    clc_recipe_set(&sort->recipe, "PAIRS", sort->value_bytes != 0);
     clc_place offsets;
-    CLC_TRY(clc_job_segments(job, order->segments, &sort.recipe, &offsets));
-    CLC_ADD(&sort.segments, CLC_PLACE(offsets),
+    CLC_TRY(clc_job_segments(job, order->segments, &sort->recipe, &offsets));
+    CLC_ADD(&sort->segments, CLC_PLACE(offsets),
             CLC_U64(order->segments ? order->segments->count : 0));
-    return order->key.expression || order->segments || count <= FEW_KEYS
-               ? clc_add_merge_sort(job, &sort)
-               : clc_add_radix_sort(job, &sort);
+    return CLCUDA_OK;
 }
 
-#define STOCK_ORDER(type, bytes, list)                                                             \
-    (&(const clcuda_order){.key.element = clcuda_element_of(type),                                 \
-                           .value_bytes = (bytes),                                                 \
-                           .segments = (list),                                                     \
-                           .flags = flags})
+clcuda_status clc_job_pairs(clc_job *job, const clc_sort *sort, clc_pair_buffers buffers,
+                            clc_access access, size_t count, clc_pairs *places) {
+    *places = (clc_pairs){0};
+    CLC_TRY(clc_job_buffer(job, buffers.keys, buffers.keys_are, access, count, sort->key_bytes,
+                           &places->keys));
+    if (!sort->value_bytes && !buffers.values)
+        return CLCUDA_OK;
+    CLC_TRY(
+        clc_check_element_size(job->batch.queue->context, sort->value_bytes, buffers.values_are));
+    return clc_job_buffer(job, buffers.values, buffers.values_are, access, count, sort->value_bytes,
+                          &places->values);
+}
+
+clcuda_status clc_add_sort(clc_job *job, clc_sort *sort, const clcuda_order *order) {
+    return order->key.expression || order->segments || sort->count <= FEW_KEYS
+               ? clc_add_merge_sort(job, sort)
+               : clc_add_radix_sort(job, sort);
+}
+
+static clcuda_status in_place(clc_job *job, clcuda_buffer *keys, clcuda_buffer *values,
+                              size_t count, const clcuda_order *order) {
+    clc_sort sort;
+    CLC_TRY(clc_job_order(job, order, count, &sort));
+    CLC_TRY(
+        clc_job_pairs(job, &sort, CLC_INPUT_PAIRS(keys, values), CLC_UPDATES, count, &sort.data));
+    sort.source = sort.data;
+    return clc_add_sort(job, &sort, order);
+}
+
+static clcuda_status out_of_place(clc_job *job, clc_pair_buffers in, clc_pair_buffers out,
+                                  size_t count, const clcuda_order *order) {
+    clc_sort sort;
+    CLC_TRY(clc_job_order(job, order, count, &sort));
+    CLC_TRY(clc_job_pairs(job, &sort, in, CLC_READS, count, &sort.source));
+    /* Later passes read it too. */
+    CLC_TRY(clc_job_pairs(job, &sort, out, CLC_UPDATES, count, &sort.data));
+    return clc_add_sort(job, &sort, order);
+}
 
 static clcuda_status by_segment(clc_job *job, clcuda_buffer *keys, clcuda_buffer *values,
                                 size_t count, const clcuda_order *order) {
     CLC_TRY(clc_require_pointer(order->segments, "the segment list"));
-    return add_sort(job, keys, values, count, order);
+    return in_place(job, keys, values, count, order);
 }
 
 static clcuda_status by_comparison(clc_job *job, clcuda_buffer *keys, clcuda_buffer *values,
                                    size_t count, const clcuda_snippet *less, size_t value_bytes,
                                    unsigned flags) {
     CLC_TRY(clc_require_expression(less, "the comparison"));
-    return add_sort(
+    return in_place(
         job, keys, values, count,
         &(const clcuda_order){.key = *less, .value_bytes = value_bytes, .flags = flags});
 }
 
 clcuda_status clcuda_sort_keys(clcuda_queue *queue, clcuda_buffer *keys, size_t count,
                                clcuda_type key_type, unsigned flags, clcuda_event **event) {
-    CLC_RUN_JOB(add_sort, keys, NULL, count, STOCK_ORDER(key_type, 0, NULL));
+    CLC_RUN_JOB(in_place, keys, NULL, count, CLC_STOCK_ORDER(key_type, 0, NULL));
 }
 
 clcuda_status clcuda_sort_pairs(clcuda_queue *queue, clcuda_buffer *keys, clcuda_buffer *values,
                                 size_t count, clcuda_type key_type, size_t value_bytes,
                                 unsigned flags, clcuda_event **event) {
-    CLC_RUN_JOB(add_sort, keys, values, count, STOCK_ORDER(key_type, value_bytes, NULL));
+    CLC_RUN_JOB(in_place, keys, values, count, CLC_STOCK_ORDER(key_type, value_bytes, NULL));
 }
 
 clcuda_status clcuda_sort_segments(clcuda_queue *queue, clcuda_buffer *keys, clcuda_buffer *values,
                                    size_t count, const clcuda_segments *segments,
                                    clcuda_type key_type, size_t value_bytes, unsigned flags,
                                    clcuda_event **event) {
-    CLC_RUN_JOB(by_segment, keys, values, count, STOCK_ORDER(key_type, value_bytes, segments));
+    CLC_RUN_JOB(by_segment, keys, values, count, CLC_STOCK_ORDER(key_type, value_bytes, segments));
 }
 
 clcuda_status clcuda_merge_sort(clcuda_queue *queue, clcuda_buffer *keys, clcuda_buffer *values,
@@ -147,5 +170,27 @@ clcuda_status clcuda_merge_sort(clcuda_queue *queue, clcuda_buffer *keys, clcuda
 
 clcuda_status clcuda_sort_with(clcuda_queue *queue, clcuda_buffer *keys, clcuda_buffer *values,
                                size_t count, const clcuda_order *order, clcuda_event **event) {
-    CLC_RUN_JOB(add_sort, keys, values, count, order);
+    CLC_RUN_JOB(in_place, keys, values, count, order);
+}
+
+clcuda_status clcuda_sort_keys_into(clcuda_queue *queue, clcuda_buffer *keys,
+                                    clcuda_buffer *out_keys, size_t count, clcuda_type key_type,
+                                    unsigned flags, clcuda_event **event) {
+    CLC_RUN_JOB(out_of_place, CLC_INPUT_PAIRS(keys, NULL), CLC_OUTPUT_PAIRS(out_keys, NULL), count,
+                CLC_STOCK_ORDER(key_type, 0, NULL));
+}
+
+clcuda_status clcuda_sort_pairs_into(clcuda_queue *queue, clcuda_buffer *keys,
+                                     clcuda_buffer *values, clcuda_buffer *out_keys,
+                                     clcuda_buffer *out_values, size_t count, clcuda_type key_type,
+                                     size_t value_bytes, unsigned flags, clcuda_event **event) {
+    CLC_RUN_JOB(out_of_place, CLC_INPUT_PAIRS(keys, values), CLC_OUTPUT_PAIRS(out_keys, out_values),
+                count, CLC_STOCK_ORDER(key_type, value_bytes, NULL));
+}
+
+clcuda_status clcuda_sort_into_with(clcuda_queue *queue, clcuda_buffer *keys, clcuda_buffer *values,
+                                    clcuda_buffer *out_keys, clcuda_buffer *out_values,
+                                    size_t count, const clcuda_order *order, clcuda_event **event) {
+    CLC_RUN_JOB(out_of_place, CLC_INPUT_PAIRS(keys, values), CLC_OUTPUT_PAIRS(out_keys, out_values),
+                count, order);
 }

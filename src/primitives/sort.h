@@ -1,4 +1,4 @@
-/* What the two sorts share. sort.c checks the call, and picks one of them. */
+/* What the two sorts, merge and top-k share. sort.c checks the call, and picks a sort. */
 #ifndef CLC_SORT_H
 #define CLC_SORT_H
 
@@ -9,7 +9,7 @@ typedef struct clc_pairs {
 } clc_pairs;
 
 typedef struct clc_sort {
-    clc_pairs data;
+    clc_pairs source, data; /* the input and the output, which are one in place */
     size_t count, key_bytes, value_bytes;
     clc_recipe recipe; /* has clc_key, clc_value and the order */
 
@@ -21,6 +21,37 @@ typedef struct clc_sort {
     clc_args order;    /* ORDER_PARAMETERS of device/merge.cl */
     clc_args segments; /* SEGMENT_PARAMETERS */
 } clc_sort;
+
+typedef struct clc_pair_buffers {
+    clcuda_buffer *keys, *values;
+    const char *keys_are, *values_are; /* for errors */
+} clc_pair_buffers;
+
+#define CLC_INPUT_PAIRS(keys, values)                                                              \
+    ((clc_pair_buffers){keys, values, "buffer of keys", "buffer of values"})
+#define CLC_OUTPUT_PAIRS(keys, values)                                                             \
+    ((clc_pair_buffers){keys, values, "output of keys", "output of values"})
+/* For a function that has `flags`. */
+#define CLC_STOCK_ORDER(type, bytes, list)                                                         \
+    (&(const clcuda_order){.key.element = clcuda_element_of(type),                                 \
+                           .value_bytes = (bytes),                                                 \
+                           .segments = (list),                                                     \
+                           .flags = flags})
+
+/* Checks an order, and fills in all of `sort` but its source and data. */
+clcuda_status clc_job_order(clc_job *job, const clcuda_order *order, size_t count, clc_sort *sort);
+/* Checks buffers of `count` of the sort's keys and values. */
+clcuda_status clc_job_pairs(clc_job *job, const clc_sort *sort, clc_pair_buffers buffers,
+                            clc_access access, size_t count, clc_pairs *places);
+clcuda_status clc_add_sort(clc_job *job, clc_sort *sort, const clcuda_order *order);
+
+static inline bool clc_sorts_in_place(const clc_sort *sort) {
+    return sort->source.keys.root == sort->data.keys.root &&
+           sort->source.keys.offset == sort->data.keys.offset;
+}
+
+/* Copies all the keys and values to the sort's output. */
+clcuda_status clc_copy_pairs(clc_batch *batch, const clc_sort *sort, clc_pairs from);
 
 /* Room for a second copy of the data, and for `extra_bytes` at `extra`. */
 clcuda_status clc_sort_scratch(clc_batch *batch, const clc_sort *sort, size_t extra_bytes,

@@ -10,8 +10,10 @@ static size_t some_tiles(void) {
 }
 
 static void expect_equal_outputs(const operands *a, const operands *b) {
-    clcuda_buffer *pairs[][2] = {
-        {a->out, b->out}, {a->second_out, b->second_out}, {a->out_count, b->out_count}};
+    clcuda_buffer *pairs[][2] = {{a->out, b->out},
+                                 {a->second_out, b->second_out},
+                                 {a->third_out, b->third_out},
+                                 {a->out_count, b->out_count}};
     for (size_t i = 0; i < COUNT(pairs); i++) {
         const size_t bytes = clcuda_buffer_size(pairs[i][0]);
         char *wanted = malloc(bytes);
@@ -60,8 +62,8 @@ START_TEST(each_takes_count_zero_and_refuses_bad_buffers) {
     operands bad = o;
     CLCUDA_AUTO(event) event = NULL;
     const bool sorts = _i >= 5 && _i <= 8;
-    bad.count = 40000;
-    EXPECT_FAILURE(call_primitive(_i, queue, &bad, &event), OUT_OF_BOUNDS, "16128 bytes", "40000");
+    bad.count = 39999;
+    EXPECT_FAILURE(call_primitive(_i, queue, &bad, &event), OUT_OF_BOUNDS, "16128 bytes", "39999");
     bad.count = SIZE_MAX / 2 + 2;
     EXPECT_FAILURE(call_primitive(_i, queue, &bad, &event), OUT_OF_BOUNDS, "9223372036854775809");
     bad = o;
@@ -75,10 +77,11 @@ START_TEST(each_takes_count_zero_and_refuses_bad_buffers) {
     locked = bad.out = clcuda_buffer_create(context, 20000, CLCUDA_BUFFER_READ_ONLY);
     EXPECT_FAILURE(call_primitive(_i, queue, &bad, &event), INVALID_VALUE, "read-only");
     CLCUDA_AUTO(buffer) crooked = bad.out = clcuda_buffer_create_view(o.out, 2, 16100);
-    if (_i != 6)
+    if (_i != 6 && _i != 24 && _i != 26) /* whose elements suit that */
         EXPECT_FAILURE(call_primitive(_i, queue, &bad, &event), INVALID_VALUE, "offset 2");
     bad.out = sorts ? o.second_out : o.in;
-    for (bad.count = 0; bad.count <= 2000 && _i != 4 && _i != 5 && _i != 7; bad.count += 1000)
+    const bool may_overlap = _i == 4 || _i == 5 || _i == 7 || _i == 17;
+    for (bad.count = 0; bad.count <= 2000 && !may_overlap; bad.count += 1000)
         EXPECT_FAILURE(call_primitive(_i, queue, &bad, &event), INVALID_VALUE, "overlap");
     ck_assert_ptr_null(event);
     expect_equal_outputs(&untouched, &o);
@@ -169,6 +172,55 @@ START_TEST(a_bad_descriptor_is_named) {
 }
 END_TEST
 
+#define EXPECT_BAD_CHANNELS(status, word, ...)                                                     \
+    EXPECT_FAILURE(                                                                                \
+        clcuda_histogram_channels_even(queue, in, out, __VA_ARGS__, CLCUDA_UINT8, 0, 9, NULL),     \
+        status, word)
+#define EXPECT_BAD_MATRIX(status, word, ...)                                                       \
+    EXPECT_FAILURE(                                                                                \
+        clcuda_spmv(queue, &(clcuda_csr){in, in, 4, __VA_ARGS__}, in, out, CLCUDA_FLOAT, NULL),    \
+        status, word)
+
+START_TEST(a_bad_shape_of_data_is_named) {
+    CLCUDA_AUTO(buffer) in = zeros(4096);
+    CLCUDA_AUTO(buffer) out = zeros(4096);
+    const clcuda_segments one = {in, .count = 1};
+    const clcuda_order segmented = {.key.element = clcuda_element_of(CLCUDA_INT32),
+                                    .segments = &one};
+    const clcuda_order compared = {.key = {segmented.key.element, .expression = "a < b"}};
+    EXPECT_BAD_CHANNELS(INVALID_VALUE, "0 channels are to be counted", 4, 3, 0, 8);
+    EXPECT_BAD_CHANNELS(INVALID_VALUE, "a pixel has 3", 4, 3, 4, 8);
+    EXPECT_BAD_CHANNELS(LIMIT, "1073741824 bins each", 4, 3, 2, 1 << 30);
+    EXPECT_BAD_CHANNELS(OUT_OF_BOUNDS, "4 channels overflows", SIZE_MAX / 4 + 2, 4, 3, 8);
+    EXPECT_BAD_MATRIX(INVALID_VALUE, "columns is short", one, .column_type = CLCUDA_INT16);
+    EXPECT_BAD_MATRIX(INVALID_VALUE, "reserved", one, .reserved = {1});
+    EXPECT_BAD_MATRIX(OUT_OF_BOUNDS, "the vector has 4096 bytes", one, .column_count = 1025);
+    EXPECT_FAILURE(clcuda_spmv(queue, NULL, in, out, CLCUDA_FLOAT, NULL), INVALID_VALUE,
+                   "matrix is NULL");
+    EXPECT_FAILURE(clcuda_top_k(queue, in, out, NULL, 4, 5, CLCUDA_INT32, 0, NULL), INVALID_VALUE,
+                   "k is 5", "only 4 keys");
+    EXPECT_FAILURE(clcuda_top_k_with(queue, in, NULL, out, NULL, 4, 2, &compared, NULL),
+                   INVALID_VALUE, "without an expression");
+    EXPECT_FAILURE(clcuda_top_k_with(queue, in, NULL, out, NULL, 4, 2, &segmented, NULL),
+                   INVALID_VALUE, "without segments");
+    EXPECT_FAILURE(
+        clcuda_sort_keys_into(queue, in, out, 4, CLCUDA_INT32, CLCUDA_TOP_K_UNSORTED, NULL),
+        INVALID_VALUE, "flags 0x2");
+    EXPECT_FAILURE(clcuda_merge_with(queue, in, NULL, in, NULL, out, NULL, 2, 2, &segmented, NULL),
+                   INVALID_VALUE, "without segments");
+    EXPECT_FAILURE(clcuda_merge(queue, in, in, out, 1000, 25, CLCUDA_INT32, 0, NULL), OUT_OF_BOUNDS,
+                   "output of keys", "1025 elements");
+    EXPECT_FAILURE(clcuda_copy_ranges(queue, in, in, in, in, out, 4, CLCUDA_FLOAT, 1, NULL),
+                   INVALID_VALUE, "lengths is float");
+    EXPECT_FAILURE(clcuda_copy_ranges(queue, in, in, in, in, out, 4, CLCUDA_INT32, 0, NULL),
+                   INVALID_VALUE, "0 bytes");
+    EXPECT_FAILURE(clcuda_scan_inclusive_by_key(queue, out, in, out, 4, CLCUDA_INT32, CLCUDA_INT32,
+                                                CLCUDA_SUM, NULL),
+                   INVALID_VALUE, "buffer of keys", "overlap");
+    EXPECT_INTS(out, 0, 0, 0, 0);
+}
+END_TEST
+
 START_TEST(a_bad_tuning_is_named) {
     const char *given = getenv("CLCUDA_TUNING");
     char *before = given ? strdup(given) : NULL;
@@ -246,6 +298,7 @@ void add_call_tests(TCase *tests) {
     tcase_add_loop_test(tests, each_takes_count_zero_and_refuses_bad_buffers, 0, PRIMITIVE_COUNT);
     tcase_add_test(tests, a_scan_is_in_place_or_apart);
     tcase_add_test(tests, a_bad_descriptor_is_named);
+    tcase_add_test(tests, a_bad_shape_of_data_is_named);
     tcase_add_test(tests, a_bad_tuning_is_named);
     tcase_add_test(tests, calls_in_a_row_share_their_scratch_memory);
     tcase_add_test(tests, threads_share_a_queue_and_a_context);

@@ -16,6 +16,13 @@ void *host_array(trial *t, size_t count, size_t bytes) {
     return memory;
 }
 
+unsigned char *random_bytes(trial *t, size_t count) {
+    unsigned char *bytes = host_array(t, count, 1);
+    for (size_t i = 0; i < count; i++)
+        bytes[i] = (unsigned char)next_random(t);
+    return bytes;
+}
+
 static uint64_t extreme(clcuda_type type, uint64_t choice) {
     const uint64_t top = (uint64_t)1 << (8 * bytes_of(type) - 1);
     const uint64_t infinity = is_real(type) ? bits_of(type, INFINITY) : 2;

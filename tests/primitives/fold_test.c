@@ -190,6 +190,44 @@ START_TEST(floats_round_closely_and_alike_on_every_run) {
 }
 END_TEST
 
+/* Past 2048 a half cannot count in ones, so a sum of halves that rounded on the way would stall. */
+static void check_halves(trial *t) {
+    const uint16_t half = (uint16_t)bits_of(CLCUDA_HALF, 0.5L);
+    const clcuda_fold fold = {clcuda_element_of(CLCUDA_HALF), .initial = &half, .map = "x * x"};
+    const uint64_t *values = terms(t, CLCUDA_HALF, CLCUDA_SUM);
+    clcuda_buffer *in = upload(t, values, t->count, sizeof half);
+    uint64_t *sums = host_array(t, t->count + 1, sizeof *sums);
+    clcuda_extremum least = {UINT64_MAX, .value.u64 = 0};
+    least.value.f32 = INFINITY;
+    long double sum = 0.5L;
+    sums[0] = half;
+    for (size_t i = 0; i < t->count; i++) {
+        const long double x = value_of(CLCUDA_HALF, values[i]);
+        sums[i + 1] = bits_of(CLCUDA_HALF, sum += x * x);
+        if (x < least.value.f32) {
+            least.index = i;
+            least.value.f32 = (float)x;
+        }
+    }
+    if (t->variant == CLCUDA_ARG_MIN) {
+        clcuda_buffer *found = output(t, 1, sizeof least);
+        clcuda_reduce(queue, in, found, t->count, CLCUDA_HALF, CLCUDA_ARG_MIN, NULL);
+        expect_elements(t, found, &least, 1, sizeof least);
+        return;
+    }
+    clcuda_buffer *total = output(t, 1, sizeof half);
+    clcuda_reduce_with(queue, in, total, t->count, &fold, NULL);
+    clcuda_scan_exclusive_with(queue, in, in, t->count, &fold, NULL);
+    expect_numbers(t, total, &sums[t->count], 1, sizeof half);
+    expect_numbers(t, in, sums, t->count, sizeof half);
+}
+
+START_TEST(halves_fold_as_floats_and_round_once) {
+    run_trials(check_halves, CLCUDA_HALF, CLCUDA_SUM, AT_EDGES);
+    run_trials(check_halves, CLCUDA_HALF, CLCUDA_ARG_MIN, BRIEFLY);
+}
+END_TEST
+
 void add_fold_tests(TCase *tests) {
     tcase_add_loop_test(tests, reduce_equals_the_host, 0, TYPE_COUNT);
     tcase_add_test(tests, dot_equals_the_host);
@@ -197,4 +235,5 @@ void add_fold_tests(TCase *tests) {
     tcase_add_test(tests, the_users_operator_need_not_commute_or_have_an_identity);
     tcase_add_test(tests, a_fold_maps_widens_and_starts_from_its_initial_value);
     tcase_add_test(tests, floats_round_closely_and_alike_on_every_run);
+    tcase_add_test(tests, halves_fold_as_floats_and_round_once);
 }

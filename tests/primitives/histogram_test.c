@@ -15,7 +15,7 @@ static const struct range {
     {CLCUDA_INT8, 7, -1000, 100},         {CLCUDA_UINT8, 3, 300, 400},
     {CLCUDA_INT16, 70001, -30000, 30001}, {CLCUDA_INT32, 1000, -0x1p31, 0x1p31},
     {CLCUDA_UINT32, 257, 17, 1e10},       {CLCUDA_INT64, 3, -0x1p63, 0x1p63},
-    {CLCUDA_UINT64, 4095, 1e18, 0x1p64},
+    {CLCUDA_UINT64, 4095, 1e18, 0x1p64},  {CLCUDA_HALF, 64, 0, 32},
 };
 
 static void check_even(trial *t) {
@@ -117,8 +117,67 @@ START_TEST(given_bins_equal_the_host) {
 }
 END_TEST
 
+enum { EVEN_PIXELS, EDGED_PIXELS, CHOSEN_PIXELS };
+
+static const struct layout {
+    size_t channels, counted, bins;
+} layouts[] = {
+    [EVEN_PIXELS] = {4, 3, 64}, [EDGED_PIXELS] = {3, 3, 9}, [CHOSEN_PIXELS] = {5, 2, 3000}};
+
+/* Channel c has edges from 5 * c on, that are 7 + c apart. */
+static long double edge_of(size_t channel, size_t bin) {
+    return (long double)(5 * channel + bin * (7 + channel));
+}
+
+static long double bin_of_pixel(const trial *t, uint64_t bits, size_t channel) {
+    const long double x = value_of(t->type, bits);
+    if (t->variant == EDGED_PIXELS)
+        return (x - edge_of(channel, 0)) / (edge_of(channel, 1) - edge_of(channel, 0));
+    return t->variant == EVEN_PIXELS ? (x - 100) / 2 : (long double)(bits >> (4 + channel));
+}
+
+static void check_channels(trial *t) {
+    const struct layout l = layouts[t->variant];
+    const size_t bytes = bytes_of(t->type);
+    const size_t pixels = t->count / l.channels;
+    const uint64_t *values = numbers(t, t->type);
+    uint64_t *wanted = host_array(t, l.counted * l.bins, sizeof *wanted);
+    for (size_t i = 0; i < pixels * l.channels; i++) {
+        const size_t channel = i % l.channels;
+        const long double bin = bin_of_pixel(t, values[i], channel);
+        if (channel < l.counted && bin >= 0 && bin < l.bins)
+            wanted[channel * l.bins + (size_t)bin]++;
+    }
+    clcuda_buffer *in = upload(t, values, t->count, bytes);
+    clcuda_buffer *out = output(t, l.counted * l.bins, sizeof *wanted);
+    if (t->variant == EVEN_PIXELS) {
+        clcuda_histogram_channels_even(queue, in, out, pixels, l.channels, l.counted, l.bins,
+                                       t->type, 100, 228, NULL);
+    } else if (t->variant == EDGED_PIXELS) {
+        const size_t count = l.counted * (l.bins + 1);
+        uint64_t *edges = host_array(t, count, sizeof *edges);
+        for (size_t i = 0; i < count; i++)
+            edges[i] = bits_of(t->type, edge_of(i / (l.bins + 1), i % (l.bins + 1)));
+        clcuda_histogram_channels_edges(queue, in, upload(t, edges, count, bytes), out, pixels,
+                                        l.channels, l.counted, l.bins, t->type, NULL);
+    } else {
+        const clcuda_snippet bin = {clcuda_element_of(t->type), .expression = "x >> (4 + i % 5)"};
+        clcuda_histogram_channels_with(queue, in, out, pixels, l.channels, l.counted, l.bins, &bin,
+                                       NULL);
+    }
+    expect_numbers(t, out, wanted, l.counted * l.bins, sizeof *wanted);
+}
+
+START_TEST(each_counted_channel_has_its_own_bins) {
+    run_trials(check_channels, CLCUDA_UINT8, EVEN_PIXELS, THOROUGHLY);
+    run_trials(check_channels, CLCUDA_HALF, EDGED_PIXELS, SHIFTED);
+    run_trials(check_channels, CLCUDA_UINT16, CHOSEN_PIXELS, BRIEFLY);
+}
+END_TEST
+
 void add_histogram_tests(TCase *tests) {
     tcase_add_loop_test(tests, equal_bins_equal_the_host, 0, COUNT(ranges));
     tcase_add_test(tests, a_float_on_an_edge_starts_its_bin_and_any_finite_range_works);
     tcase_add_test(tests, given_bins_equal_the_host);
+    tcase_add_test(tests, each_counted_channel_has_its_own_bins);
 }

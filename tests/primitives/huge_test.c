@@ -148,9 +148,45 @@ START_TEST(transfers_launches_and_folds_pass_2_to_the_32) {
 }
 END_TEST
 
+static void expect_ending(clcuda_buffer *bytes, const char *wanted) {
+    CLCUDA_AUTO(buffer) end = clcuda_buffer_create_view(bytes, huge - 4, 4);
+    EXPECT_BYTES(end, wanted, 4);
+}
+
+/* The input is all 2, but ends in 3 3 9. */
+START_TEST(top_k_merge_copies_and_keyed_scans_pass_2_to_the_32) {
+    if (info->max_allocation < huge || info->global_memory < 3 * huge || getenv("ASAN_OPTIONS") ||
+        getenv("CLCUDA_TEST_SAMPLE")) {
+        skip("more than 2^32 bytes twice", "that takes 13 GB, no sanitizer and a whole run");
+        return;
+    }
+    const clcuda_type type = CLCUDA_UINT8;
+    CLCUDA_AUTO(buffer) in = clcuda_buffer_create(context, huge, 0);
+    CLCUDA_AUTO(buffer) out = clcuda_buffer_create(context, huge, 0);
+    CLCUDA_AUTO(buffer) numbers = zeros(2 * sizeof(uint64_t));
+    CLCUDA_AUTO(buffer) eight = clcuda_buffer_create_from_host(context, 1, 0, "\10");
+    CLCUDA_AUTO(buffer) rest = clcuda_buffer_create_view(in, 1, huge - 1);
+    clcuda_buffer_fill(in, queue, 0, huge, "\2", 1);
+    clcuda_buffer_write(in, queue, huge - 3, 3, "\3\3\11");
+    clcuda_top_k(queue, in, out, numbers, huge, 2, type, CLCUDA_SORT_DESCENDING, NULL);
+    const uint64_t places[] = {huge - 1, huge - 3};
+    EXPECT_BYTES(numbers, places, sizeof places);
+    clcuda_merge(queue, eight, rest, out, 1, huge - 1, type, 0, NULL);
+    expect_ending(out, "\3\3\10\11");
+    clcuda_scan_exclusive_by_key(queue, in, in, out, huge, type, type, CLCUDA_SUM, NULL);
+    expect_ending(out, (const char[]){(char)(uint8_t)(2 * (huge - 4)), 0, 3, 0});
+
+    CLCUDA_AUTO(buffer) start = zeros(sizeof(uint64_t));
+    clcuda_buffer_write(numbers, queue, 0, sizeof(uint64_t), &(uint64_t){huge - 1});
+    clcuda_copy_ranges(queue, rest, start, start, numbers, out, 1, CLCUDA_UINT64, 1, NULL);
+    expect_ending(out, "\3\3\11\0");
+}
+END_TEST
+
 void add_huge_tests(TCase *tests) {
     tcase_add_test(tests, reduce_and_scan_pass_2_to_the_32);
     tcase_add_test(tests, sort_passes_2_to_the_32);
+    tcase_add_test(tests, top_k_merge_copies_and_keyed_scans_pass_2_to_the_32);
     tcase_add_test(tests, whole_copies_pass_2_to_the_32_bytes);
     tcase_add_test(tests, transfers_launches_and_folds_pass_2_to_the_32);
 }

@@ -4,12 +4,12 @@
 #include <math.h>
 
 size_t bytes_of(clcuda_type type) {
-    static const size_t sizes[TYPE_COUNT] = {4, 4, 8, 8, 4, 8, 1, 1, 2, 2};
+    static const size_t sizes[CLCUDA_HALF + 1] = {4, 4, 8, 8, 4, 8, 1, 1, 2, 2, 2};
     return sizes[type];
 }
 
 bool is_real(clcuda_type type) {
-    return type == CLCUDA_FLOAT || type == CLCUDA_DOUBLE;
+    return type == CLCUDA_FLOAT || type == CLCUDA_DOUBLE || type == CLCUDA_HALF;
 }
 
 static uint64_t all_ones(clcuda_type type) {
@@ -26,7 +26,30 @@ typedef union {
     double twice;
 } real;
 
+enum { HALF_SIGN = 0x8000, HALF_INFINITY = 0x7c00, HALF_NAN = 0x7e00, HALF_STEPS = 1024 };
+
+static long double value_of_half(uint64_t bits) {
+    const int magnitude = (int)(bits % HALF_SIGN);
+    const int doublings = magnitude < HALF_STEPS ? 0 : magnitude / HALF_STEPS - 1;
+    long double value = ldexpl(magnitude - doublings * HALF_STEPS, doublings - 24);
+    if (magnitude >= HALF_INFINITY)
+        value = magnitude == HALF_INFINITY ? INFINITY : NAN;
+    return bits & HALF_SIGN ? -value : value;
+}
+
+static uint64_t nearest_half(long double value) {
+    const uint64_t sign = signbit(value) ? HALF_SIGN : 0;
+    const long double magnitude = fabsl(value);
+    if (!(magnitude < 0x1p16L))
+        return sign | (isnan(value) ? HALF_NAN : HALF_INFINITY);
+    const int doublings = magnitude < 0x1p-14L ? 0 : ilogbl(magnitude) + 14;
+    return sign |
+           (uint64_t)(doublings * HALF_STEPS + (int)rintl(ldexpl(magnitude, 24 - doublings)));
+}
+
 long double value_of(clcuda_type type, uint64_t bits) {
+    if (type == CLCUDA_HALF)
+        return value_of_half(bits);
     if (is_real(type))
         return type == CLCUDA_FLOAT ? (real){bits}.single : (real){bits}.twice;
     if (is_signed(type) && bits > all_ones(type) / 2)
@@ -40,6 +63,8 @@ uint64_t bits_of(clcuda_type type, long double value) {
         number.single = (float)value;
     else if (type == CLCUDA_DOUBLE)
         number.twice = (double)value;
+    else if (type == CLCUDA_HALF)
+        number.bits = nearest_half(value);
     else
         number.bits = value < 0 ? (uint64_t)(int64_t)value : (uint64_t)value;
     return number.bits & all_ones(type);

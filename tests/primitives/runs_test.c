@@ -44,6 +44,7 @@ START_TEST(segments_of_any_lengths_equal_the_host) {
     run_trials(check_segments, CLCUDA_FLOAT, CLCUDA_SUM, SHIFTED);
     run_trials(check_segments, CLCUDA_DOUBLE, CLCUDA_MAX, BRIEFLY);
     run_trials(check_segments, CLCUDA_UINT8, CLCUDA_MIN, BRIEFLY);
+    run_trials(check_segments, CLCUDA_HALF, CLCUDA_MAX, BRIEFLY);
     run_trials(check_affine_segments, CLCUDA_UINT32, 0, AT_EDGES);
 }
 END_TEST

@@ -1,4 +1,4 @@
-/* Select, partition, unique and adjacent difference. */
+/* Select, partition in two and in three, unique and adjacent difference. */
 #include "trial.h"
 
 /* The rest of a flagged variant is the size of an element. */
@@ -21,10 +21,8 @@ static void expect_selection(trial *t, clcuda_buffer *out, clcuda_buffer *out_co
 static void check_flagged(trial *t) {
     const size_t bytes = (size_t)t->variant % PARTITIONS;
     const uint64_t *values = numbers(t, CLCUDA_UINT8);
-    unsigned char *in = host_array(t, t->count, bytes);
+    const unsigned char *in = random_bytes(t, t->count * bytes);
     unsigned char *flags = host_array(t, t->count, 1);
-    for (size_t i = 0; i < t->count * bytes; i++)
-        in[i] = (unsigned char)next_random(t);
     for (size_t i = 0; i < t->count; i++)
         flags[i] = (unsigned char)(values[i] & 0x42);
     clcuda_buffer *out = output(t, t->count, bytes);
@@ -102,6 +100,46 @@ START_TEST(a_snippet_has_the_users_type_and_an_argument) {
 }
 END_TEST
 
+/* Real numbers are parted by an argument, and the others by their remainder and their index. */
+static void check_three_ways(trial *t) {
+    const size_t bytes = bytes_of(t->type);
+    const uint64_t *values = numbers(t, t->type);
+    clcuda_buffer *in = upload(t, values, t->count, bytes);
+    clcuda_buffer *outputs[3];
+    uint64_t counts[COUNT(outputs)] = {0};
+    for (size_t part = 0; part < COUNT(outputs); part++)
+        outputs[part] = output(t, t->count, bytes);
+    clcuda_buffer *out_counts = output(t, COUNT(counts), sizeof *counts);
+    const clcuda_snippet by_limit = {clcuda_element_of(t->type),
+                                     .expression = "x < -arg ? 0 : x < arg ? 1 : -7",
+                                     .argument = CLCUDA_ARG(40.5F)};
+    if (is_real(t->type))
+        clcuda_partition_three_way_with(queue, in, outputs[0], outputs[1], outputs[2], out_counts,
+                                        t->count, &by_limit, NULL);
+    else
+        clcuda_partition_three_way(queue, in, outputs[0], outputs[1], outputs[2], out_counts,
+                                   t->count, t->type, "x % 4 + (i == 5)", NULL);
+    uint64_t *wanted = host_array(t, t->count, sizeof *wanted);
+    for (size_t part = 0; part < COUNT(outputs); part++) {
+        for (size_t i = 0; i < t->count; i++) {
+            const long double x = value_of(t->type, values[i]);
+            const size_t chosen = is_real(t->type) ? (size_t)(2 - (x < -40.5L) - (x < 40.5L))
+                                                   : values[i] % 4 + (i == 5);
+            if ((chosen < 2 ? chosen : 2) == part)
+                wanted[counts[part]++] = values[i];
+        }
+        expect_numbers(t, outputs[part], wanted, counts[part], bytes);
+    }
+    expect_elements(t, out_counts, counts, COUNT(counts), sizeof *counts);
+}
+
+START_TEST(each_of_three_parts_keeps_its_order) {
+    run_trials(check_three_ways, CLCUDA_UINT32, 0, THOROUGHLY);
+    run_trials(check_three_ways, CLCUDA_DOUBLE, 0, SHIFTED);
+    run_trials(check_three_ways, CLCUDA_HALF, 0, AT_EDGES);
+}
+END_TEST
+
 static void check_difference(trial *t) {
     const size_t bytes = bytes_of(t->type);
     uint64_t *values = terms(t, t->type, CLCUDA_SUM);
@@ -125,6 +163,7 @@ START_TEST(adjacent_difference_equals_the_host) {
     run_trials(check_difference, CLCUDA_INT32, 0, THOROUGHLY);
     run_trials(check_difference, CLCUDA_DOUBLE, 0, SHIFTED);
     run_trials(check_difference, CLCUDA_UINT8, 1, AT_EDGES);
+    run_trials(check_difference, CLCUDA_HALF, 0, BRIEFLY);
 }
 END_TEST
 
@@ -132,5 +171,6 @@ void add_select_tests(TCase *tests) {
     tcase_add_test(tests, flags_select_and_partition_elements_of_any_size);
     tcase_add_test(tests, predicates_select_and_partition_and_unique_keeps_the_first);
     tcase_add_test(tests, a_snippet_has_the_users_type_and_an_argument);
+    tcase_add_test(tests, each_of_three_parts_keeps_its_order);
     tcase_add_test(tests, adjacent_difference_equals_the_host);
 }

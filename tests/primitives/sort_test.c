@@ -4,6 +4,7 @@
 
 /* The rest of a variant is the size of a value. */
 enum { DOWN = 1 << 9, SEGMENTED = 1 << 10, SOME_BITS = 1 << 11, BY_TABLE = 1 << 12 };
+enum { INTO = 1 << 13, UNSORTED = 1 << 14, INDICES = 1 << 15 };
 enum { FIRST_BIT = 3, BIT_COUNT = 19, TABLE = 64 };
 
 typedef struct {
@@ -31,71 +32,206 @@ static uint64_t rank_of(const trial *t, uint64_t bits, const uint64_t *table) {
                       value_of(t->type, identity_of(t->type, CLCUDA_MAX)));
 }
 
-static void call_sort(trial *t, clcuda_buffer *keys, clcuda_buffer *values,
-                      const clcuda_segments *segments, const uint64_t *table) {
-    const size_t value_bytes = (size_t)t->variant % DOWN;
-    const unsigned flags = t->variant & DOWN ? CLCUDA_SORT_DESCENDING : 0;
-    clcuda_order order = {
-        {.element = clcuda_element_of(t->type)}, value_bytes, segments, .flags = flags};
-    if (t->variant & BY_TABLE) {
-        CLCUDA_AUTO(buffer)
-        ranks = clcuda_buffer_create_from_host(context, TABLE * sizeof *table, 0, table);
-        order.key.expression = "arg[a & 63] < arg[b & 63]";
-        order.key.argument = CLCUDA_ARG(ranks);
-        order.key.argument_type = "global const ulong *";
-        if (segments)
-            clcuda_sort_with(queue, keys, values, t->count, &order, NULL);
-        else
-            clcuda_merge_sort(queue, keys, values, t->count, &order.key, value_bytes, flags, NULL);
-    } else if (t->variant & SOME_BITS) {
-        order.first_bit = FIRST_BIT;
-        order.bit_count = BIT_COUNT;
-        clcuda_sort_with(queue, keys, values, t->count, &order, NULL);
-    } else if (segments) {
-        clcuda_sort_segments(queue, keys, values, t->count, segments, t->type, value_bytes, flags,
-                             NULL);
-    } else if (values) {
-        clcuda_sort_pairs(queue, keys, values, t->count, t->type, value_bytes, flags, NULL);
-    } else {
-        clcuda_sort_keys(queue, keys, t->count, t->type, flags, NULL);
-    }
-}
+/* What a trial sorts, and how. */
+typedef struct {
+    size_t bytes, value_bytes;
+    uint64_t *keys;
+    unsigned char *values;
+    entry *entries; /* in the order of the input, to begin with */
+    clcuda_order order;
+} sorting;
 
-static void check_sort(trial *t) {
-    const size_t bytes = bytes_of(t->type);
-    const size_t value_bytes = (size_t)t->variant % DOWN;
-    const uint64_t *bits = numbers(t, t->type);
-    unsigned char *payload = host_array(t, t->count * value_bytes, 1);
-    for (size_t i = 0; i < t->count * value_bytes; i++)
-        payload[i] = (unsigned char)next_random(t);
+typedef struct {
+    clcuda_buffer *keys, *values;
+} pairs;
+
+static sorting make_sorting(trial *t) {
+    sorting s = {bytes_of(t->type), (size_t)t->variant % DOWN, .keys = numbers(t, t->type)};
+    s.values = random_bytes(t, t->count * s.value_bytes);
+    s.order = (clcuda_order){{.element = clcuda_element_of(t->type)},
+                             s.value_bytes,
+                             .flags = t->variant & DOWN ? CLCUDA_SORT_DESCENDING : 0};
     uint64_t table[TABLE];
     for (size_t i = 0; i < TABLE; i++)
         table[i] = next_random(t) % 40;
+    if (t->variant & BY_TABLE) {
+        clcuda_buffer *ranks = upload_bytes(t, table, TABLE, sizeof *table);
+        s.order.key.expression = "arg[a & 63] < arg[b & 63]";
+        s.order.key.argument = CLCUDA_ARG(ranks);
+        s.order.key.argument_type = "global const ulong *";
+    } else if (t->variant & SOME_BITS) {
+        s.order.first_bit = FIRST_BIT;
+        s.order.bit_count = BIT_COUNT;
+    }
+    s.entries = host_array(t, t->count, sizeof *s.entries);
+    for (size_t i = 0; i < t->count; i++)
+        s.entries[i] =
+            (entry){rank_of(t, s.keys[i], table) ^ (t->variant & DOWN ? UINT64_MAX : 0), i};
+    return s;
+}
+
+/* Gives the keys of some entries, and their values. */
+static uint64_t *gather(trial *t, const sorting *s, size_t first, size_t count,
+                        unsigned char **values) {
+    uint64_t *keys = host_array(t, count, sizeof *keys);
+    *values = host_array(t, count * s->value_bytes, 1);
+    for (size_t i = 0; i < count; i++) {
+        const size_t index = s->entries[first + i].index;
+        keys[i] = s->keys[index];
+        memcpy(*values + i * s->value_bytes, s->values + index * s->value_bytes, s->value_bytes);
+    }
+    return keys;
+}
+
+static pairs upload_pairs(trial *t, const sorting *s, size_t first, size_t count) {
+    unsigned char *values = NULL;
+    clcuda_buffer *keys = upload(t, gather(t, s, first, count, &values), count, s->bytes);
+    return (pairs){keys, s->value_bytes ? upload_bytes(t, values, count, s->value_bytes) : NULL};
+}
+
+static pairs output_pairs(trial *t, const sorting *s, size_t count) {
+    clcuda_buffer *keys = output(t, count, s->bytes);
+    return (pairs){keys, s->value_bytes ? output(t, count, s->value_bytes) : NULL};
+}
+
+static void expect_pairs(trial *t, const sorting *s, pairs got, size_t count) {
+    unsigned char *values = NULL;
+    expect_numbers(t, got.keys, gather(t, s, 0, count, &values), count, s->bytes);
+    if (got.values)
+        expect_elements(t, got.values, values, count, s->value_bytes);
+}
+
+static void sort_in_place(trial *t, pairs data, const clcuda_order *order) {
+    const size_t bytes = order->value_bytes;
+    if (t->variant & SOME_BITS || (t->variant & BY_TABLE && order->segments))
+        clcuda_sort_with(queue, data.keys, data.values, t->count, order, NULL);
+    else if (t->variant & BY_TABLE)
+        clcuda_merge_sort(queue, data.keys, data.values, t->count, &order->key, bytes, order->flags,
+                          NULL);
+    else if (order->segments)
+        clcuda_sort_segments(queue, data.keys, data.values, t->count, order->segments, t->type,
+                             bytes, order->flags, NULL);
+    else if (data.values)
+        clcuda_sort_pairs(queue, data.keys, data.values, t->count, t->type, bytes, order->flags,
+                          NULL);
+    else
+        clcuda_sort_keys(queue, data.keys, t->count, t->type, order->flags, NULL);
+}
+
+static void sort_into(trial *t, pairs in, pairs out, const clcuda_order *order) {
+    if (t->variant & (SOME_BITS | BY_TABLE | SEGMENTED))
+        clcuda_sort_into_with(queue, in.keys, in.values, out.keys, out.values, t->count, order,
+                              NULL);
+    else if (in.values)
+        clcuda_sort_pairs_into(queue, in.keys, in.values, out.keys, out.values, t->count, t->type,
+                               order->value_bytes, order->flags, NULL);
+    else
+        clcuda_sort_keys_into(queue, in.keys, out.keys, t->count, t->type, order->flags, NULL);
+}
+
+static void check_sort(trial *t) {
+    sorting s = make_sorting(t);
     clcuda_segments segments = {.count = 1};
     const uint64_t whole[] = {0, t->count};
-    const uint64_t *offsets =
-        t->variant & SEGMENTED
-            ? random_segments(t, bytes == 4 ? CLCUDA_INT32 : CLCUDA_INT64, &segments)
-            : whole;
-    clcuda_buffer *keys = upload(t, bits, t->count, bytes);
-    clcuda_buffer *values = value_bytes ? upload_bytes(t, payload, t->count, value_bytes) : NULL;
-    call_sort(t, keys, values, segments.offsets ? &segments : NULL, table);
-
-    entry *order = host_array(t, t->count, sizeof *order);
-    for (size_t i = 0; i < t->count; i++)
-        order[i] = (entry){rank_of(t, bits[i], table) ^ (t->variant & DOWN ? UINT64_MAX : 0), i};
-    for (size_t s = 0; s < segments.count; s++)
-        qsort(order + offsets[s], offsets[s + 1] - offsets[s], sizeof *order, by_rank_then_index);
-    uint64_t *wanted = host_array(t, t->count, sizeof *wanted);
-    unsigned char *moved = host_array(t, t->count * value_bytes, 1);
-    for (size_t i = 0; i < t->count; i++) {
-        wanted[i] = bits[order[i].index];
-        memcpy(moved + i * value_bytes, payload + order[i].index * value_bytes, value_bytes);
+    const uint64_t *offsets = whole;
+    if (t->variant & SEGMENTED) {
+        offsets = random_segments(t, s.bytes == 4 ? CLCUDA_INT32 : CLCUDA_INT64, &segments);
+        s.order.segments = &segments;
     }
-    expect_numbers(t, keys, wanted, t->count, bytes);
-    if (values)
-        expect_elements(t, values, moved, t->count, value_bytes);
+    const pairs in = upload_pairs(t, &s, 0, t->count);
+    const pairs out = t->variant & INTO ? output_pairs(t, &s, t->count) : in;
+    if (t->variant & INTO) {
+        sort_into(t, in, out, &s.order);
+        expect_pairs(t, &s, in, t->count);
+    } else {
+        sort_in_place(t, in, &s.order);
+    }
+    for (size_t i = 0; i < segments.count; i++)
+        qsort(s.entries + offsets[i], offsets[i + 1] - offsets[i], sizeof(entry),
+              by_rank_then_index);
+    expect_pairs(t, &s, out, t->count);
 }
+
+/* From 0 up to `count`: often at either end, or near one. */
+static size_t some_of(trial *t, size_t count) {
+    const size_t few = next_random(t) % (count / 50 + 1);
+    const size_t choices[] = {0, count, few, count - few, count > 0};
+    const size_t choice = next_random(t) % (2 * COUNT(choices));
+    return choice < COUNT(choices) ? choices[choice] : next_random(t) % (count + 1);
+}
+
+static void check_merge(trial *t) {
+    sorting s = make_sorting(t);
+    const size_t count = some_of(t, t->count);
+    const size_t rest = t->count - count;
+    if (!(t->variant & UNSORTED)) {
+        qsort(s.entries, count, sizeof(entry), by_rank_then_index);
+        qsort(s.entries + count, rest, sizeof(entry), by_rank_then_index);
+    }
+    const pairs first = upload_pairs(t, &s, 0, count);
+    const pairs second = upload_pairs(t, &s, count, rest);
+    const pairs out = output_pairs(t, &s, t->count);
+    if (s.value_bytes)
+        clcuda_merge_with(queue, first.keys, first.values, second.keys, second.values, out.keys,
+                          out.values, count, rest, &s.order, NULL);
+    else
+        clcuda_merge(queue, first.keys, second.keys, out.keys, count, rest, t->type, s.order.flags,
+                     NULL);
+    qsort(s.entries, t->count, sizeof(entry), by_rank_then_index);
+    if (t->variant & UNSORTED)
+        download(t, out.keys); /* the guards, and Oclgrind, see to the rest */
+    else
+        expect_pairs(t, &s, out, t->count);
+}
+
+static void check_top_k(trial *t) {
+    sorting s = make_sorting(t);
+    /* The first trial, of two keys, must build the kernels whose edges the others try. */
+    const size_t k = t->count == 2 ? 2 : some_of(t, t->count);
+    for (uint64_t i = 0; t->variant & INDICES && i < t->count; i++)
+        memcpy(s.values + i * sizeof i, &i, sizeof i);
+    const pairs in = upload_pairs(t, &s, 0, t->count);
+    const pairs out = output_pairs(t, &s, k);
+    s.order.flags |= t->variant & UNSORTED ? CLCUDA_TOP_K_UNSORTED : 0;
+    if (t->variant & INDICES || !s.value_bytes)
+        clcuda_top_k(queue, in.keys, out.keys, out.values, t->count, k, t->type, s.order.flags,
+                     NULL);
+    else
+        clcuda_top_k_with(queue, in.keys, in.values, out.keys, out.values, t->count, k, &s.order,
+                          NULL);
+    qsort(s.entries, t->count, sizeof(entry), by_rank_then_index);
+    for (size_t i = 0; t->variant & UNSORTED && i < k; i++)
+        s.entries[i].rank = 0;
+    qsort(s.entries, k, sizeof(entry), by_rank_then_index);
+    expect_pairs(t, &s, out, k);
+}
+
+/* With an even and an odd number of passes, and by merging. */
+START_TEST(a_sort_into_other_buffers_leaves_its_input) {
+    run_trials(check_sort, CLCUDA_UINT32, BY_DIGITS | INTO, AT_EDGES);
+    run_trials(check_sort, CLCUDA_INT8, BY_DIGITS | INTO | DOWN | 4, BRIEFLY);
+    run_trials(check_sort, CLCUDA_UINT32, BY_DIGITS | INTO | SOME_BITS | 4, BRIEFLY);
+    run_trials(check_sort, CLCUDA_INT32, INTO | SEGMENTED | 4, AT_EDGES);
+    run_trials(check_sort, CLCUDA_HALF, BY_DIGITS | INTO, SHIFTED);
+}
+END_TEST
+
+START_TEST(a_merge_equals_a_stable_sort_of_both_inputs) {
+    run_trials(check_merge, CLCUDA_UINT32, 0, THOROUGHLY);
+    run_trials(check_merge, CLCUDA_UINT32, UNSORTED, AT_EDGES);
+    run_trials(check_merge, CLCUDA_DOUBLE, DOWN | 12, SHIFTED);
+    run_trials(check_merge, CLCUDA_UINT8, BY_TABLE | DOWN | 2, AT_EDGES);
+}
+END_TEST
+
+START_TEST(top_k_equals_the_start_of_a_stable_sort) {
+    run_trials(check_top_k, CLCUDA_UINT32, DOWN, THOROUGHLY);
+    run_trials(check_top_k, CLCUDA_FLOAT, INDICES | DOWN | 8, AT_EDGES);
+    run_trials(check_top_k, CLCUDA_INT64, UNSORTED | 12, SHIFTED);
+    run_trials(check_top_k, CLCUDA_UINT32, UNSORTED | SOME_BITS | 2, BRIEFLY);
+    run_trials(check_top_k, CLCUDA_INT8, UNSORTED | INDICES | 8, AT_EDGES);
+}
+END_TEST
 
 START_TEST(radix_sort_equals_a_stable_sort_on_the_host) {
     const int odd = is_rusticl() ? 1 : 3;
@@ -245,4 +381,7 @@ void add_sort_tests(TCase *tests) {
         return;
     tcase_add_loop_test(tests, pairs_sort_though_their_scratch_exceeds_the_largest_buffer, 0, 2);
     tcase_add_test(tests, the_sorts_of_a_graph_share_their_scratch);
+    tcase_add_test(tests, a_sort_into_other_buffers_leaves_its_input);
+    tcase_add_test(tests, a_merge_equals_a_stable_sort_of_both_inputs);
+    tcase_add_test(tests, top_k_equals_the_start_of_a_stable_sort);
 }

@@ -136,6 +136,9 @@ void add_primitive_tests(Suite *suite) {
                  {"sort", add_sort_tests},
                  {"select", add_select_tests},
                  {"histogram", add_histogram_tests},
+                 {"keyed", add_keyed_tests},
+                 {"copy ranges", add_copy_tests},
+                 {"spmv", add_spmv_tests},
                  {"primitive calls", add_call_tests},
                  {"huge", add_huge_tests}};
     for (size_t i = 0; i < COUNT(cases); i++) {

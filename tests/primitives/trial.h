@@ -6,6 +6,7 @@
 
 #include <clcuda/primitives.h>
 
+/* The types but half, whose sums the host must round differently. */
 enum { TYPE_COUNT = CLCUDA_UINT16 + 1, OP_COUNT = CLCUDA_ARG_MAX + 1 };
 
 /* ---- Numbers. The host holds each as its bits, in 64. ---- */
@@ -38,7 +39,7 @@ typedef struct trial {
     pattern pattern;
     bool is_shifted; /* buffers are views that start one element in */
     uint64_t seed, state;
-    void *memory[16];
+    void *memory[24];
     clcuda_buffer *buffers[12];
     size_t memory_count, buffer_count;
 } trial;
@@ -46,6 +47,7 @@ typedef struct trial {
 /* What a function returns here lasts until the trial ends. */
 uint64_t next_random(trial *t);
 void *host_array(trial *t, size_t count, size_t bytes); /* zeroed */
+unsigned char *random_bytes(trial *t, size_t count);
 uint64_t *numbers(trial *t, clcuda_type type);
 /* Like `numbers`, but folding them by `op` is exact in any order. */
 uint64_t *terms(trial *t, clcuda_type type, clcuda_op op);
@@ -95,6 +97,9 @@ void add_runs_tests(TCase *tests);
 void add_sort_tests(TCase *tests);
 void add_select_tests(TCase *tests);
 void add_histogram_tests(TCase *tests);
+void add_keyed_tests(TCase *tests);
+void add_copy_tests(TCase *tests);
+void add_spmv_tests(TCase *tests);
 void add_call_tests(TCase *tests);
 void add_huge_tests(TCase *tests);
 

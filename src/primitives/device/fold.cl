@@ -3,8 +3,19 @@
 //   IDENTITY    of a stock operator
 //   FINDS       if the result has the index too, the number's size
 //   BEATS       then < or >, in place of clc_combine
+//   STORES_HALF results and the initial value are a clc_half, and clc_number is float
 #pragma once
 #include "tile.cl"
+
+#if STORES_HALF
+typedef clc_half clc_stored;
+#define TO_STORED(number) clc_narrow(number)
+#define FROM_STORED(stored) clc_widen(stored)
+#else
+typedef clc_number clc_stored;
+#define TO_STORED(number) (number)
+#define FROM_STORED(stored) (stored)
+#endif
 
 #if FINDS
 
@@ -48,7 +59,7 @@ FUNCTION clc_output clc_result(clc_sum sum) {
 typedef struct {
     clc_number number;
 } clc_sum;
-typedef clc_number clc_output;
+typedef clc_stored clc_output;
 
 FUNCTION clc_sum clc_lift(clc_number number, ulong index) {
     const clc_sum sum = {number};
@@ -64,7 +75,7 @@ FUNCTION clc_sum clc_add(clc_sum a, clc_sum b) {
 }
 
 FUNCTION clc_output clc_result(clc_sum sum) {
-    return sum.number;
+    return TO_STORED(sum.number);
 }
 
 #else
@@ -74,7 +85,7 @@ typedef struct {
     uint is_something;
     clc_number number;
 } clc_sum;
-typedef clc_number clc_output;
+typedef clc_stored clc_output;
 
 FUNCTION clc_sum clc_lift(clc_number number, ulong index) {
     clc_sum sum;
@@ -97,17 +108,17 @@ FUNCTION clc_sum clc_add(clc_sum a, clc_sum b) {
 }
 
 FUNCTION clc_output clc_result(clc_sum sum) {
-    return sum.number;
+    return TO_STORED(sum.number);
 }
 
 #endif
 
-#define INITIAL_PARAMETERS clc_number initial, uint has_initial
+#define INITIAL_PARAMETERS clc_stored initial, uint has_initial
 #define INITIAL clc_initial(initial, has_initial)
 
 FUNCTION clc_sum clc_initial(INITIAL_PARAMETERS) {
     if (has_initial)
-        return clc_lift(initial, 0);
+        return clc_lift(FROM_STORED(initial), 0);
     return clc_nothing();
 }
 

@@ -47,17 +47,24 @@ FUNCTION clc_parts clc_changing_parts(clc_parts parts, clc_segments segments, ul
     return changing;
 }
 
-// How far the merge has come in the left part when its output reaches `at`.
-FUNCTION clc_index clc_merge_path(global const clc_key *keys, clc_parts parts, clc_index at,
-                                  ORDER_PARAMETERS) {
+// How far the merge has come in the left part when its output reaches `at`. The right part starts
+// at `right_keys`.
+FUNCTION clc_index clc_merge_path_between(global const clc_key *keys,
+                                          global const clc_key *right_keys, clc_parts parts,
+                                          clc_index at, ORDER_PARAMETERS) {
     clc_index most = min(at, parts.middle);
     clc_index left = min(most, max(parts.first, sub_sat(at + parts.middle, parts.end)));
     while (left < most) {
         const clc_index probe = left + (most - left) / 2;
-        if (clc_less(keys[at + parts.middle - probe - 1], keys[probe], ORDER))
+        if (clc_less(right_keys[at - probe - 1], keys[probe], ORDER))
             most = probe;
         else
             left = probe + 1;
     }
     return left;
+}
+
+FUNCTION clc_index clc_merge_path(global const clc_key *keys, clc_parts parts, clc_index at,
+                                  ORDER_PARAMETERS) {
+    return clc_merge_path_between(keys, keys + parts.middle, parts, at, ORDER);
 }

@@ -1,27 +1,6 @@
-// The carry and the parameters of a reduction of runs, on any device.
+// The parameters of a reduction of runs, on any device.
 #pragma once
-#include "fold.cl"
-
-// The runs that start in a stretch of elements, and the fold of the last one so far.
-typedef struct {
-    clc_index starts;
-    clc_sum sum;
-} clc_carry;
-
-FUNCTION clc_carry clc_none(void) {
-    clc_carry none;
-    none.starts = 0;
-    none.sum = clc_nothing();
-    return none;
-}
-
-FUNCTION clc_carry clc_join(clc_carry a, clc_carry b) {
-    clc_carry both = b;
-    both.starts += a.starts;
-    if (!b.starts)
-        both.sum = clc_add(a.sum, b.sum);
-    return both;
-}
+#include "run_carry.cl"
 
 #if SEGMENTED
 #include "segments.cl"

@@ -1,5 +1,6 @@
 // Select, unique and partition. An element passes by its flag if BY_FLAGS, by differing from the
 // one before it if BY_CHANGE, and otherwise by clc_test. With NEEDS_GRAND_TOTAL the others follow.
+// With PAIRS, a value moves with each element that passes.
 // A tile is put in order in local memory, so that neighbouring work-items write neighbours.
 #include "counting.cl"
 
@@ -7,15 +8,29 @@ typedef uchar clc_flag;
 DEFINE_RUNS(clc_input)
 DEFINE_RUNS(clc_flag)
 
+#if PAIRS
+DEFINE_RUNS(clc_value)
+#define VALUE_PARAMETERS INPUT(values), OUTPUT(out_values),
+#define VALUES OPEN(const clc_value, values), OPEN(clc_value, out_values),
+#else
+#define VALUE_PARAMETERS
+#define VALUES
+#endif
+
 #define SWEEP clc_select
-#define PARAMETERS INPUT(in), INPUT(flags), OUTPUT(out), OUTPUT(out_count), clc_argument arg
+#define PARAMETERS                                                                                 \
+    VALUE_PARAMETERS INPUT(in), INPUT(flags), OUTPUT(out), OUTPUT(out_count), clc_argument arg
 #define JOB                                                                                        \
     {                                                                                              \
-        OPEN(const clc_input, in), OPEN(const clc_flag, flags), OPEN(clc_input, out),              \
+        VALUES OPEN(const clc_input, in), OPEN(const clc_flag, flags), OPEN(clc_input, out),       \
             OPEN(ulong, out_count), count, {0}, arg                                                \
     }
 
 typedef struct {
+#if PAIRS
+    global const clc_value *values;
+    global clc_value *out_values;
+#endif
     global const clc_input *in;
     global const clc_flag *flags;
     global clc_input *out;
@@ -28,14 +43,23 @@ typedef struct {
 typedef struct {
     clc_input_run runs[ROWS];
     uint passed[ROWS]; // a bit for each of the run
+#if PAIRS
+    clc_value_run values[ROWS];
+#endif
 } clc_held;
 
 typedef struct {
     clc_input at[TILE];
+#if PAIRS
+    clc_value values[TILE];
+#endif
 } clc_staging;
 
 FUNCTION void clc_read(const clc_job *job, clc_tile tile, clc_held *held, clc_carry *rows) {
     clc_input_load(held->runs, job->in, tile);
+#if PAIRS
+    clc_value_load(held->values, job->values, tile);
+#endif
 #if BY_FLAGS
     clc_flag_run flags[ROWS];
     clc_flag_load(flags, job->flags, tile);
@@ -55,8 +79,7 @@ FUNCTION void clc_read(const clc_job *job, clc_tile tile, clc_held *held, clc_ca
 #endif
             passed |= (uint)passes << k;
         }
-        if (tile.valid != TILE)
-            passed &= (uint)((1UL << min(sub_sat(tile.valid, clc_place(row)), (uint)RUN)) - 1);
+        passed = clc_without_padding(passed, tile, row);
         held->passed[row] = passed;
         rows[row].count = popcount(passed);
     }
@@ -73,6 +96,10 @@ FUNCTION void clc_stage(clc_tile tile, const clc_held *held, const clc_carry *ro
                     held->runs[row].at[k];
             else if (passes || GROUP == 1) // alone, overwriting is cheaper than a branch
                 staging->at[next] = held->runs[row].at[k];
+#if PAIRS
+            if (passes || GROUP == 1)
+                staging->values[next] = held->values[row].at[k];
+#endif
             next += passes;
         }
     }
@@ -85,6 +112,10 @@ FUNCTION void clc_write(const clc_job *job, clc_tile tile, const clc_held *held,
     global clc_input *out = job->out + prefix.count;
     for (uint i = ID; i < passed; i += GROUP)
         out[i] = staging->at[i];
+#if PAIRS
+    for (uint i = ID; i < passed; i += GROUP)
+        job->out_values[prefix.count + i] = staging->values[i];
+#endif
     if (NEEDS_GRAND_TOTAL) {
         out = job->out + job->grand_total.count + (tile.first - prefix.count);
         for (uint i = ID; passed + i < tile.valid; i += GROUP)

@@ -1,6 +1,6 @@
 // Histograms on a CPU. Each group has a table of its own, and so needs no atomics. The first one's
 // is the output, and a second kernel adds the others to it.
-//   BY_BYTES  an element has one byte, and its bin depends on nothing else
+//   BY_BYTES  an element has one byte, and its bin depends on nothing else but its channel
 #include "bins.cl"
 
 #define STEP 64u
@@ -12,13 +12,19 @@ FUNCTION void clc_count(global ulong *table, uint bin, uint bins, ulong amount) 
 
 #if BY_BYTES
 
+#ifdef CHANNELS
+#define PIXEL CHANNELS
+#else
+#define PIXEL 1
+#endif
+
 // Counts each value, and only then asks for its bin.
 FUNCTION void clc_count_range(global const clc_input *in, size_t first, size_t end,
                               global ulong *table, uint bins, RULE_PARAMETERS) {
-    ulong counts[256] = {0};
-    NO_VECTORS for (size_t at = first; at < end; at++) counts[(uchar)in[at]]++;
-    NO_VECTORS for (uint value = 0; value < 256; value++)
-        clc_count(table, clc_bin((clc_input)value, 0, bins, RULE), bins, counts[value]);
+    ulong counts[PIXEL * 256] = {0};
+    NO_VECTORS for (size_t at = first; at < end; at++) counts[at % PIXEL * 256 + (uchar)in[at]]++;
+    NO_VECTORS for (uint slot = 0; slot < PIXEL * 256; slot++)
+        clc_count(table, clc_bin((clc_input)slot, slot / 256, bins, RULE), bins, counts[slot]);
 }
 
 #else

@@ -163,6 +163,13 @@ FUNCTION clc_index clc_index_of(clc_tile tile, uint row, uint k) {
     return tile.first + min(clc_place(row) + k, tile.valid - 1);
 }
 
+// `marks` has a bit for each element of a run, which has at most 32.
+FUNCTION uint clc_without_padding(uint marks, clc_tile tile, uint row) {
+    if (tile.valid == TILE)
+        return marks;
+    return marks & (uint)((1UL << min(sub_sat(tile.valid, clc_place(row)), (uint)RUN)) - 1);
+}
+
 // The zeroed part of the queue's workspace, whose rules are in core/batch.h. Tagged words follow
 // it.
 #define TALLIES 4096

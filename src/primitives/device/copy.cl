@@ -1,0 +1,104 @@
+// Batched copy. Each range is cut into chunks at the output's multiples of CHUNK bytes. One kernel
+// counts each range's chunks, a scan numbers them, and then every group copies as many as the next,
+// however long or short the ranges are. Starts and lengths have the type clc_bound.
+#include "segments.cl"
+
+#define RANGE_PARAMETERS                                                                           \
+    INPUT(in_starts), INPUT(out_starts), INPUT(lengths), ulong in_count, ulong out_count,          \
+        ulong element_bytes, ulong count
+#define RANGES                                                                                     \
+    {                                                                                              \
+        OPEN(const clc_bound, in_starts), OPEN(const clc_bound, out_starts),                       \
+            OPEN(const clc_bound, lengths), in_count, out_count, element_bytes                     \
+    }
+
+typedef struct {
+    global const clc_bound *in_starts, *out_starts, *lengths;
+    ulong in_count, out_count, element_bytes;
+} clc_ranges;
+
+// In bytes.
+typedef struct {
+    ulong from, to, length;
+} clc_range;
+
+// One that leaves either buffer is empty.
+FUNCTION clc_range clc_range_at(const clc_ranges *ranges, ulong index) {
+    const ulong from = (ulong)ranges->in_starts[index], to = (ulong)ranges->out_starts[index];
+    const ulong length = (ulong)ranges->lengths[index];
+    const bool fits =
+        length <= sub_sat(ranges->in_count, from) && length <= sub_sat(ranges->out_count, to);
+    const clc_range range = {from * ranges->element_bytes, to * ranges->element_bytes,
+                             fits ? length * ranges->element_bytes : 0};
+    return range;
+}
+
+// Gives a count more than there are ranges, for the scan to leave the total in.
+KERNEL clc_count_chunks(RANGE_PARAMETERS, OUTPUT(chunks), ulong out_offset, ulong span) {
+    const clc_ranges ranges = RANGES;
+    const ulong end = SPAN_END(count + 1, span);
+    NO_VECTORS for (ulong index = GROUP_ID * span + ID; index < end; index += GROUP) {
+        ulong chunks = 0;
+        if (index < count) {
+            const clc_range range = clc_range_at(&ranges, index);
+            if (range.length)
+                chunks = ((out_offset + range.to) % CHUNK + range.length + CHUNK - 1) / CHUNK;
+        }
+        OPEN(ulong, chunks)[index] = chunks;
+    }
+}
+
+// `to` is aligned, and `from` is `skew` bytes past such an address.
+FUNCTION void clc_copy_whole_chunk(global const uchar *from, global uchar *to, uint skew) {
+#if ALIGNED
+    if (skew == 0)
+        *(global uint4 *)to = *(global const uint4 *)from;
+    else if (skew % sizeof(uint) == 0)
+        *(global uint4 *)to = vload4(0, (global const uint *)from);
+    else
+        *(global uint4 *)to = as_uint4(vload16(0, from));
+#else
+    uchar bytes[CHUNK];
+    EACH (i, CHUNK)
+        bytes[i] = from[i];
+    EACH (i, CHUNK)
+        to[i] = bytes[i];
+#endif
+}
+
+FUNCTION void clc_copy_chunk(INPUT(in), OUTPUT(out), clc_range range, ulong chunk) {
+    const ulong lead = (out_offset + range.to) % CHUNK;
+    const ulong first = sub_sat(chunk * CHUNK, lead);
+    const uint length = (uint)(min((chunk + 1) * CHUNK - lead, range.length) - first);
+    global const uchar *from = OPEN(const uchar, in) + (range.from + first);
+    global uchar *to = OPEN(uchar, out) + (range.to + first);
+    if (length == CHUNK)
+        clc_copy_whole_chunk(from, to, (uint)(in_offset + range.from + first) % CHUNK);
+    else
+        NO_VECTORS for (uint i = 0; i < length; i++) to[i] = from[i];
+}
+
+// `offsets` has the number of each range's first chunk.
+KERNEL clc_copy_chunks(RANGE_PARAMETERS, INPUT(offsets), INPUT(in), OUTPUT(out)) {
+    const clc_ranges ranges = RANGES;
+    const ulong segment_count = count;
+    const clc_segments all = SEGMENTS;
+    const ulong chunks = all.offsets[count];
+    const ulong span = ((chunks + GROUP_COUNT - 1) / GROUP_COUNT + TILE - 1) / TILE * TILE;
+    clc_index found = 0, known = 0; // the chunk's range, and that of `range`, counted from 1
+    clc_range range = {0, 0, 0};
+    EACH_TILE (first, chunks, span) {
+        const clc_tile tile = clc_tile_at(first, chunks);
+        clc_segments near = all;
+        if (GROUP > 1)
+            near.count = clc_offsets_up_to(all, first + tile.valid - 1, found);
+        for (uint i = ID; i < tile.valid; i += GROUP) {
+            found += found && all.offsets[found] <= first + i; // the next range is the likeliest
+            found = clc_offsets_up_to(near, first + i, found);
+            if (found != known)
+                range = clc_range_at(&ranges, (known = found) - 1);
+            clc_copy_chunk(in_root, in_offset, out_root, out_offset, range,
+                           first + i - all.offsets[found - 1]);
+        }
+    }
+}

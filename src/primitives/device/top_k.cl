@@ -1,0 +1,154 @@
+// The first `wanted` keys in the order of key.cl, by radix select. Each round counts one digit of
+// the keys that may still be the last wanted one, highest first. Then a sweep takes the keys that
+// go before that one, and the earliest that tie with it.
+//   DIGIT_BITS  the widest digit
+//   PAIRS       values move with the keys
+//   INDICES     and those are the keys' indices
+#include "key.cl"
+#include "tally.cl"
+#include "two_counts.cl"
+
+#define DIGITS (1u << DIGIT_BITS)
+
+DEFINE_RUNS(clc_key)
+
+// Starts as zeros.
+typedef struct {
+    ulong decided, bits; // a mask, and what the last wanted key has there
+    ulong ahead;         // keys that go before it by those bits
+    ulong is_over;       // every key with those bits is wanted
+    ulong tallies[DIGITS];
+} clc_search;
+
+FUNCTION void clc_tally_candidates(global const clc_key *from, clc_tile tile, clc_key flip,
+                                   clc_key decided, clc_key bits, uint shift, uint digit_mask,
+                                   local uint *counts) {
+    clc_key_run keys[ROWS];
+    clc_key_load(keys, from, tile);
+    EACH (row, ROWS)
+        EACH (k, RUN) {
+            const clc_key key = clc_ordered(keys[row].at[k], flip);
+            if ((key & decided) == bits && (tile.valid == TILE || clc_place(row) + k < tile.valid))
+                clc_tally(&counts[(uint)(key >> shift) & digit_mask]);
+        }
+}
+
+KERNEL clc_count_candidates(OUTPUT(search), uint shift, uint digit_mask, INPUT(keys), clc_key flip,
+                            ulong count, ulong span) {
+    local uint counts[DIGITS];
+    global clc_search *search = OPEN(clc_search, search);
+    const clc_key decided = (clc_key)search->decided, bits = (clc_key)search->bits;
+    const ulong end = search->is_over ? 0 : count;
+    for (uint digit = ID; digit < DIGITS; digit += GROUP)
+        counts[digit] = 0;
+    SYNC();
+    EACH_TILE (first, end, span)
+        clc_tally_candidates(OPEN(const clc_key, keys), clc_tile_at(first, end), flip, decided,
+                             bits, shift, digit_mask, counts);
+    SYNC();
+    for (uint digit = ID; digit < DIGITS; digit += GROUP)
+        if (counts[digit])
+            clc_add_to_total(&search->tallies[digit], counts[digit]);
+}
+
+// For one group. It clears the tallies. Once the search is over they stay zero, and so does
+// nothing.
+KERNEL clc_choose_digit(OUTPUT(search), uint shift, uint digit_mask, ulong wanted) {
+    local clc_exchange exchange;
+    global clc_search *search = OPEN(clc_search, search);
+    const uint each = (DIGITS + GROUP - 1) / GROUP;
+    const uint first = ID * each, end = min(first + each, DIGITS);
+    ulong ahead = search->ahead;
+    clc_carry rows[ROWS];
+    EACH (row, ROWS)
+        rows[row] = clc_none();
+    for (uint digit = first; digit < end; digit++)
+        rows[0].first += (clc_index)search->tallies[digit];
+    clc_scan_rows(rows, &exchange);
+    SYNC_ALL();
+    ahead += rows[0].first;
+    for (uint digit = first; digit < end; digit++) {
+        const ulong tally = search->tallies[digit];
+        search->tallies[digit] = 0;
+        if (ahead < wanted && wanted <= ahead + tally) {
+            search->decided |= (ulong)digit_mask << shift;
+            search->bits |= (ulong)digit << shift;
+            search->ahead = ahead;
+            search->is_over = wanted == ahead + tally;
+        }
+        ahead += tally;
+    }
+}
+
+#define SWEEP clc_take_top
+#define PARAMETERS                                                                                 \
+    INPUT(keys), INPUT(values), OUTPUT(out_keys), OUTPUT(out_values), INPUT(search), clc_key flip, \
+        ulong wanted
+#define SEARCH OPEN(const clc_search, search)
+#define JOB                                                                                        \
+    {                                                                                              \
+        OPEN(const clc_key, keys), OPEN(const clc_value, values), OPEN(clc_key, out_keys),         \
+            OPEN(clc_value, out_values), (clc_index)(wanted - SEARCH->ahead), flip,                \
+            (clc_key)SEARCH->decided, (clc_key)SEARCH->bits                                        \
+    }
+
+typedef struct {
+    global const clc_key *keys;
+    global const clc_value *values;
+    global clc_key *out_keys;
+    global clc_value *out_values;
+    clc_index wanted_ties;
+    clc_key flip, decided, bits;
+} clc_job;
+
+// Few keys are wanted as a rule, so those are read again and none is held.
+typedef struct {
+    clc_classes classes[ROWS]; // ahead, and tied
+} clc_held;
+
+typedef uint clc_staging;
+
+FUNCTION void clc_read(const clc_job *job, clc_tile tile, clc_held *held, clc_carry *rows) {
+    clc_key_run keys[ROWS];
+    clc_key_load(keys, job->keys, tile);
+    EACH (row, ROWS) {
+        clc_classes classes = {0, 0};
+        EACH (k, RUN) {
+            const clc_key bits = clc_ordered(keys[row].at[k], job->flip) & job->decided;
+            classes.first |= (uint)(bits < job->bits) << k;
+            classes.second |= (uint)(bits == job->bits) << k;
+        }
+        rows[row] = clc_count_classes(&classes, tile, row);
+        held->classes[row] = classes;
+    }
+}
+
+FUNCTION void clc_stage(clc_tile tile, const clc_held *held, const clc_carry *rows, clc_carry total,
+                        local clc_staging *staging) {}
+
+FUNCTION void clc_take(const clc_job *job, clc_index from, clc_index to) {
+    job->out_keys[to] = job->keys[from];
+#if INDICES
+    job->out_values[to] = from;
+#elif PAIRS
+    job->out_values[to] = job->values[from];
+#endif
+}
+
+FUNCTION void clc_write(const clc_job *job, clc_tile tile, const clc_held *held,
+                        const clc_carry *rows, clc_carry total, clc_carry prefix,
+                        local clc_staging *staging) {
+    EACH (row, ROWS) {
+        const clc_carry before = clc_join(prefix, rows[row]);
+        const clc_classes classes = held->classes[row];
+        clc_index ties = min(before.second, job->wanted_ties), to = before.first + ties;
+        uint left = classes.first | (ties < job->wanted_ties ? classes.second : 0);
+        for (; left; left &= left - 1) {
+            const uint k = 31 - clz(LOWEST_BIT(left));
+            if ((classes.first >> k & 1) || ties++ < job->wanted_ties)
+                clc_take(job, tile.first + clc_place(row) + k, to++);
+        }
+    }
+}
+
+#include "sweep.cl"

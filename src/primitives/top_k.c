@@ -1,0 +1,94 @@
+/* The first k keys of a sort, without the sort. */
+#include "base/size.h"
+#include "primitives/sort.h"
+
+/* Three rounds for 32 bits. A clc_search of device/top_k.cl has four words and a tally a digit. */
+enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS, SEARCH_BYTES = (4 + DIGITS) * sizeof(uint64_t) };
+
+static clcuda_status add_search(clc_batch *batch, const clc_plan *plan, const clc_sort *sort,
+                                size_t k, clc_place search) {
+    const clc_spans spans = clc_plan_spans(plan, sort->count);
+    CLC_TRY(clc_batch_zero(batch, search, SEARCH_BYTES));
+    for (size_t bits_left = sort->bit_count; bits_left;) {
+        const size_t width = clc_smaller(bits_left, DIGIT_BITS);
+        bits_left -= width;
+        clc_args count = {0};
+        CLC_ADD(&count, CLC_PLACE(search), CLC_U32(sort->first_bit + bits_left),
+                CLC_U32((1U << width) - 1));
+        clc_args choose = count;
+        CLC_ADD(&count, CLC_PLACE(sort->source.keys), clc_bits_arg(sort->flip, sort->key_bytes),
+                CLC_U64(sort->count), CLC_U64(spans.length));
+        CLC_ADD(&choose, CLC_U64(k));
+        CLC_TRY(clc_plan_launch(batch, plan, "clc_count_candidates", spans.groups, &count));
+        CLC_TRY(clc_plan_launch(batch, plan, "clc_choose_digit", 1, &choose));
+    }
+    return CLCUDA_OK;
+}
+
+/* Leaves the k in the order of the input. */
+static clcuda_status add_selection(clc_batch *batch, const clc_sort *sort, size_t k,
+                                   bool gives_indices) {
+    clc_recipe recipe = sort->recipe;
+    recipe.algorithm = CLC_SELECT;
+    recipe.guest = CLC_TOP_K;
+    recipe.carry_bytes = 2 * sizeof(uint64_t);
+    recipe.needs =
+        (clc_needs){sort->key_bytes, sort->key_bytes, .lane = recipe.carry_bytes + sizeof(uint64_t),
+                    .fixed = DIGITS * sizeof(uint32_t), .run = 32};
+    recipe.offsets = sort->source.keys.offset;
+    clc_recipe_set(&recipe, "DIGIT_BITS", DIGIT_BITS);
+    clc_recipe_set(&recipe, "INDICES", gives_indices);
+    clc_plan plan;
+    CLC_TRY(clc_find_plan(batch, &recipe, &plan));
+    clc_place search;
+    CLC_TRY(clc_batch_scratch(batch, SEARCH_BYTES, &search));
+    CLC_TRY(add_search(batch, &plan, sort, k, search));
+    clc_args args = {0};
+    CLC_ADD(&args, CLC_PAIRS(sort->source), CLC_PAIRS(sort->data), CLC_PLACE(search),
+            clc_bits_arg(sort->flip, sort->key_bytes), CLC_U64(k));
+    return clc_plan_sweep(batch, &plan, "clc_take_top", sort->count, false, &args);
+}
+
+static clcuda_status top_k(clc_job *job, clc_pair_buffers in, clc_pair_buffers out, size_t count,
+                           size_t k, const clcuda_order *order, bool gives_indices) {
+    CLC_TRY(clc_require_pointer(order, "the order"));
+    if (order->key.expression || order->segments)
+        return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
+                        "top-k takes an order without %s; clcuda_sort_into_with takes any",
+                        order->segments ? "segments" : "an expression");
+    const bool sorts = !(order->flags & CLCUDA_TOP_K_UNSORTED);
+    clcuda_order of_sort = *order;
+    of_sort.flags &= ~CLCUDA_TOP_K_UNSORTED;
+    clc_sort sort;
+    CLC_TRY(clc_job_order(job, &of_sort, count, &sort));
+    CLC_TRY(gives_indices ? clc_job_buffer(job, in.keys, in.keys_are, CLC_READS, count,
+                                           sort.key_bytes, &sort.source.keys)
+                          : clc_job_pairs(job, &sort, in, CLC_READS, count, &sort.source));
+    if (k > count)
+        return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE, "k is %zu, and there are only %zu keys", k,
+                        count);
+    CLC_TRY(clc_job_pairs(job, &sort, out, sorts ? CLC_UPDATES : CLC_WRITES, k, &sort.data));
+    if (k)
+        CLC_TRY(add_selection(&job->batch, &sort, k, gives_indices));
+    if (!sorts || k < 2)
+        return CLCUDA_OK;
+    sort.source = sort.data;
+    sort.count = sort.recipe.count = k;
+    return clc_add_sort(job, &sort, &of_sort);
+}
+
+clcuda_status clcuda_top_k(clcuda_queue *queue, clcuda_buffer *keys, clcuda_buffer *out_keys,
+                           clcuda_buffer *out_indices, size_t count, size_t k, clcuda_type key_type,
+                           unsigned flags, clcuda_event **event) {
+    const clc_pair_buffers out = {out_keys, out_indices, "output of keys", "output of indices"};
+    CLC_RUN_JOB(top_k, CLC_INPUT_PAIRS(keys, NULL), out, count, k,
+                CLC_STOCK_ORDER(key_type, out_indices ? sizeof(uint64_t) : 0, NULL),
+                out_indices != NULL);
+}
+
+clcuda_status clcuda_top_k_with(clcuda_queue *queue, clcuda_buffer *keys, clcuda_buffer *values,
+                                clcuda_buffer *out_keys, clcuda_buffer *out_values, size_t count,
+                                size_t k, const clcuda_order *order, clcuda_event **event) {
+    CLC_RUN_JOB(top_k, CLC_INPUT_PAIRS(keys, values), CLC_OUTPUT_PAIRS(out_keys, out_values), count,
+                k, order, false);
+}
