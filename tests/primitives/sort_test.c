@@ -377,11 +377,11 @@ void add_sort_tests(TCase *tests) {
     tcase_add_test(tests, merge_sort_follows_the_users_comparison);
     tcase_add_test(tests, a_comparison_that_is_no_order_stays_within_the_buffers);
     tcase_add_test(tests, floats_have_one_total_order);
+    tcase_add_test(tests, a_sort_into_other_buffers_leaves_its_input);
+    tcase_add_test(tests, a_merge_equals_a_stable_sort_of_both_inputs);
+    tcase_add_test(tests, top_k_equals_the_start_of_a_stable_sort);
     if (is_simulator()) /* the rest is the host's doing, which faster devices test */
         return;
     tcase_add_loop_test(tests, pairs_sort_though_their_scratch_exceeds_the_largest_buffer, 0, 2);
     tcase_add_test(tests, the_sorts_of_a_graph_share_their_scratch);
-    tcase_add_test(tests, a_sort_into_other_buffers_leaves_its_input);
-    tcase_add_test(tests, a_merge_equals_a_stable_sort_of_both_inputs);
-    tcase_add_test(tests, top_k_equals_the_start_of_a_stable_sort);
 }
