@@ -4,7 +4,7 @@
 static clcuda_status scan_by_key(clc_job *job, bool is_exclusive, clcuda_buffer *keys,
                                  clcuda_buffer *in, clcuda_buffer *out, size_t count,
                                  const clcuda_snippet *equal, const clcuda_fold *fold) {
-    clc_recipe recipe = {CLC_SCAN, .count = count, .guest = CLC_KEYED_SCAN};
+    clc_recipe recipe = {CLC_SCAN, CLC_SERIAL_KEYED_SCAN, .count = count, .guest = CLC_KEYED_SCAN};
     clc_folding folding;
     clc_place from;
     clc_place to;
@@ -18,6 +18,7 @@ static clcuda_status scan_by_key(clc_job *job, bool is_exclusive, clcuda_buffer 
     clc_recipe_function(&recipe, "bool clc_test(clc_key a, clc_key b, clc_argument arg)", "equal",
                         equal->expression ? equal->expression : "a == b");
     clc_recipe_set(&recipe, "EXCLUSIVE", is_exclusive);
+    clc_recipe_set(&recipe, "COMMUTATIVE", folding.is_commutative);
     clc_carry_runs(&recipe, &folding);
     recipe.needs.held += equal->element.bytes;
     recipe.needs.run = 32; /* a work-item marks where runs start in 32 bits */

@@ -30,18 +30,19 @@ static const clc_file serial_algorithms[CLC_SERIAL_COUNT] = {
     [CLC_SERIAL_REDUCE] = FILE_OF(serial_reduce),
     [CLC_SERIAL_SEGMENTS] = FILE_OF(serial_segments),
     [CLC_SERIAL_SCAN] = FILE_OF(serial_scan),
+    [CLC_SERIAL_KEYED_SCAN] = FILE_OF(serial_keyed_scan),
     [CLC_SERIAL_RUNS] = FILE_OF(serial_runs),
     [CLC_SERIAL_HISTOGRAM] = FILE_OF(serial_histogram),
     [CLC_SERIAL_MERGE] = FILE_OF(serial_merge),
 };
 
 static const clc_file headers[] = {
-    FILE_OF(tile),         FILE_OF(group),    FILE_OF(counting),    FILE_OF(chain),
-    FILE_OF(sweep),        FILE_OF(fold),     FILE_OF(tally),       FILE_OF(key),
-    FILE_OF(segments),     FILE_OF(scatter),  FILE_OF(bins),        FILE_OF(order),
-    FILE_OF(scan_job),     FILE_OF(runs_job), FILE_OF(serial_fold), FILE_OF(serial_chain),
-    FILE_OF(serial_sweep), FILE_OF(half),     FILE_OF(run_carry),   FILE_OF(two_counts),
-    FILE_OF(merge_tile),
+    FILE_OF(tile),         FILE_OF(group),          FILE_OF(counting),    FILE_OF(chain),
+    FILE_OF(sweep),        FILE_OF(fold),           FILE_OF(tally),       FILE_OF(key),
+    FILE_OF(segments),     FILE_OF(scatter),        FILE_OF(bins),        FILE_OF(order),
+    FILE_OF(scan_job),     FILE_OF(runs_job),       FILE_OF(serial_fold), FILE_OF(serial_chain),
+    FILE_OF(serial_sweep), FILE_OF(half),           FILE_OF(run_carry),   FILE_OF(two_counts),
+    FILE_OF(merge_tile),   FILE_OF(keyed_scan_job),
 };
 
 static const char *const source_names[] = {"source", "second source"};
@@ -167,9 +168,9 @@ static void write_macro_pragmas(const char *pragma, const char *source, clc_text
 }
 
 static clc_file main_file(const clc_recipe *recipe, const clc_variant *variant) {
-    if (recipe->guest)
-        return guests[recipe->guest];
-    return variant->serial ? serial_algorithms[variant->serial] : algorithms[recipe->algorithm];
+    if (variant->serial)
+        return serial_algorithms[variant->serial];
+    return recipe->guest ? guests[recipe->guest] : algorithms[recipe->algorithm];
 }
 
 /* Whether `declaration` starts with the alias of a half. */

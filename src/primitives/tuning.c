@@ -28,12 +28,13 @@ static const clc_tuning families[FAMILY_COUNT] = {
         [CLC_MERGE]      = {1, 1, 2048, 1}},
     /* The shortest is worth waking a core for. The longest of a fold bounds its rounding errors. */
     .serial_spans = {
-        [CLC_SERIAL_REDUCE]    = {1 << 17, 1 << 19},
-        [CLC_SERIAL_SEGMENTS]  = {1 << 16, 1 << 19},
-        [CLC_SERIAL_SCAN]      = {1 << 18, SIZE_MAX},
-        [CLC_SERIAL_RUNS]      = {1 << 17, SIZE_MAX},
-        [CLC_SERIAL_HISTOGRAM] = {1 << 16, SIZE_MAX},
-        [CLC_SERIAL_MERGE]     = {1 << 13, 1 << 30}}},
+        [CLC_SERIAL_REDUCE]     = {1 << 17, 1 << 19},
+        [CLC_SERIAL_SEGMENTS]   = {1 << 16, 1 << 19},
+        [CLC_SERIAL_SCAN]       = {1 << 18, SIZE_MAX},
+        [CLC_SERIAL_KEYED_SCAN] = {1 << 17, SIZE_MAX},
+        [CLC_SERIAL_RUNS]       = {1 << 17, SIZE_MAX},
+        [CLC_SERIAL_HISTOGRAM]  = {1 << 16, SIZE_MAX},
+        [CLC_SERIAL_MERGE]      = {1 << 13, 1 << 30}}},
     /* OpenCL, with no shuffles and no promise that a waiting group lets others run. Measured on an
      * H200 with NVIDIA's OpenCL. */
     [GPU] = {.vectors = true, .longest_span = 1 << 19, .shapes = {

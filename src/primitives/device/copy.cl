@@ -48,34 +48,33 @@ KERNEL clc_count_chunks(RANGE_PARAMETERS, OUTPUT(chunks), ulong out_offset, ulon
     }
 }
 
+#if ALIGNED
 // `to` is aligned, and `from` is `skew` bytes past such an address.
 FUNCTION void clc_copy_whole_chunk(global const uchar *from, global uchar *to, uint skew) {
-#if ALIGNED
     if (skew == 0)
         *(global uint4 *)to = *(global const uint4 *)from;
     else if (skew % sizeof(uint) == 0)
         *(global uint4 *)to = vload4(0, (global const uint *)from);
     else
         *(global uint4 *)to = as_uint4(vload16(0, from));
-#else
-    uchar bytes[CHUNK];
-    EACH (i, CHUNK)
-        bytes[i] = from[i];
-    EACH (i, CHUNK)
-        to[i] = bytes[i];
-#endif
 }
+#endif
 
-FUNCTION void clc_copy_chunk(INPUT(in), OUTPUT(out), clc_range range, ulong chunk) {
+// Copies the range's chunks from `chunk` up to `end`.
+FUNCTION void clc_copy_part(INPUT(in), OUTPUT(out), clc_range range, ulong chunk, ulong end) {
     const ulong lead = (out_offset + range.to) % CHUNK;
     const ulong first = sub_sat(chunk * CHUNK, lead);
-    const uint length = (uint)(min((chunk + 1) * CHUNK - lead, range.length) - first);
+    const ulong length = min(end * CHUNK - lead, range.length) - first;
     global const uchar *from = OPEN(const uchar, in) + (range.from + first);
     global uchar *to = OPEN(uchar, out) + (range.to + first);
-    if (length == CHUNK)
+#if ALIGNED
+    if (length == CHUNK && end - chunk == 1) {
         clc_copy_whole_chunk(from, to, (uint)(in_offset + range.from + first) % CHUNK);
-    else
-        NO_VECTORS for (uint i = 0; i < length; i++) to[i] = from[i];
+        return;
+    }
+#endif
+    for (size_t i = 0; i < length; i++)
+        to[i] = from[i];
 }
 
 // `offsets` has the number of each range's first chunk.
@@ -85,20 +84,31 @@ KERNEL clc_copy_chunks(RANGE_PARAMETERS, INPUT(offsets), INPUT(in), OUTPUT(out))
     const clc_segments all = SEGMENTS;
     const ulong chunks = all.offsets[count];
     const ulong span = ((chunks + GROUP_COUNT - 1) / GROUP_COUNT + TILE - 1) / TILE * TILE;
+#if GROUP == 1
+    const ulong end = SPAN_END(chunks, span);
+    ulong at = GROUP_ID * span;
+    for (ulong index = clc_offsets_up_to(all, at, 0) - 1; at < end; index++) {
+        const ulong first = all.offsets[index], stop = min(all.offsets[index + 1], end);
+        if (at < stop)
+            clc_copy_part(in_root, in_offset, out_root, out_offset, clc_range_at(&ranges, index),
+                          at - first, stop - first);
+        at = stop;
+    }
+#else
     clc_index found = 0, known = 0; // the chunk's range, and that of `range`, counted from 1
     clc_range range = {0, 0, 0};
     EACH_TILE (first, chunks, span) {
         const clc_tile tile = clc_tile_at(first, chunks);
-        clc_segments near = all;
-        if (GROUP > 1)
-            near.count = clc_offsets_up_to(all, first + tile.valid - 1, found);
+        const clc_segments near = {all.offsets,
+                                   clc_offsets_up_to(all, first + tile.valid - 1, found)};
         for (uint i = ID; i < tile.valid; i += GROUP) {
-            found += found && all.offsets[found] <= first + i; // the next range is the likeliest
             found = clc_offsets_up_to(near, first + i, found);
             if (found != known)
-                range = clc_range_at(&ranges, (known = found) - 1);
-            clc_copy_chunk(in_root, in_offset, out_root, out_offset, range,
-                           first + i - all.offsets[found - 1]);
+                range = clc_range_at(&ranges, found - 1);
+            known = found;
+            const ulong chunk = first + i - all.offsets[found - 1];
+            clc_copy_part(in_root, in_offset, out_root, out_offset, range, chunk, chunk + 1);
         }
     }
+#endif
 }

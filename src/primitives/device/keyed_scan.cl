@@ -1,26 +1,8 @@
 // Inclusive and exclusive scan, by EXCLUSIVE, within each run of keys that are equal by clc_test.
-#include "run_carry.cl"
+#include "keyed_scan_job.cl"
 
 DEFINE_RUNS(clc_key)
 DEFINE_RUNS(clc_output)
-
-#define SWEEP clc_scan_by_key
-#define PARAMETERS INPUT(keys), INPUT(in), OUTPUT(out), INITIAL_PARAMETERS, clc_argument arg
-// In place there is no `in`, as in scan.cl.
-#define JOB                                                                                        \
-    {                                                                                              \
-        OPEN(const clc_key, keys),                                                                 \
-            in_root ? OPEN(const clc_input, in) : OPEN(const clc_input, out),                      \
-            OPEN(clc_output, out), INITIAL, arg                                                    \
-    }
-
-typedef struct {
-    global const clc_key *keys;
-    global const clc_input *in;
-    global clc_output *out;
-    clc_sum initial;
-    clc_argument arg;
-} clc_job;
 
 typedef struct {
     clc_input_run values[ROWS];

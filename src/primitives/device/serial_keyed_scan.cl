@@ -1,0 +1,48 @@
+// Scan by key on a CPU, by EXCLUSIVE. A carry's `starts` only tells whether any run does.
+#include "keyed_scan_job.cl"
+#include "serial_fold.cl"
+
+FUNCTION bool clc_starts_run(const clc_job *job, size_t at) {
+    return !at || !clc_test(job->keys[at - 1], job->keys[at], job->arg);
+}
+
+// Only the last run counts, so this reads backwards until it has found where that starts.
+FUNCTION clc_carry clc_fold_stretch(const clc_job *job, size_t first, size_t end) {
+    const clc_terms terms = {job->in, job->in};
+    clc_carry carry = clc_none();
+    size_t start = end;
+    while (start > first && !carry.starts)
+        carry.starts = clc_starts_run(job, --start);
+    carry.sum = clc_fold_range(terms, start, end);
+    return carry;
+}
+
+// Returns `sum` with the element added. Its result is that, after `start`.
+FUNCTION clc_sum clc_scan_one(const clc_job *job, size_t at, clc_sum start, clc_sum sum) {
+    const clc_terms terms = {job->in, job->in};
+    const clc_sum next = clc_add(sum, clc_term(terms, at));
+    clc_sum result = next;
+    if (EXCLUSIVE)
+        result = sum;
+    job->out[at] = clc_result(clc_add(start, result));
+    return next;
+}
+
+FUNCTION clc_carry clc_sweep_stretch(const clc_job *job, size_t first, size_t end,
+                                     clc_carry before) {
+    const clc_sum start = clc_add(job->initial, before.sum);
+    clc_carry own = clc_none();
+    size_t at = first;
+    NO_VECTORS for (; at < end && !clc_starts_run(job, at); at++) {
+        own.sum = clc_scan_one(job, at, start, own.sum);
+    }
+    own.starts = at < end;
+    NO_VECTORS for (; at < end; at++) {
+        if (clc_starts_run(job, at))
+            own.sum = clc_nothing();
+        own.sum = clc_scan_one(job, at, job->initial, own.sum);
+    }
+    return clc_join(before, own);
+}
+
+#include "serial_sweep.cl"
