@@ -13,8 +13,10 @@ target_link_libraries(clcuda_icd PRIVATE clcuda::clcuda Threads::Threads m)
 # The entry points have the names of the loader's, and must not be taken for those. A thread of the
 # driver's may outlive a dlclose.
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-target_link_options(clcuda_icd PRIVATE LINKER:--version-script=${exports},-Bsymbolic,-z,nodelete
-  $<$<NOT:$<BOOL:${CLCUDA_SANITIZE}>>:LINKER:-z,defs>)
+target_link_options(clcuda_icd PRIVATE LINKER:--version-script=${exports},-Bsymbolic,-z,nodelete)
+if(NOT CLCUDA_SANITIZE)
+  target_link_options(clcuda_icd PRIVATE LINKER:-z,defs)
+endif()
 set_target_properties(clcuda_icd PROPERTIES LINK_DEPENDS ${exports} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # For OCL_ICD_VENDORS, to use it where it is built.

@@ -353,7 +353,7 @@ const clt_type *clt_read_class(clt_parser *parser, bool is_union); /* after its 
 clt_class *clt_new_record_class(clt_parser *parser, clt_scope *home, clc_spelling *name,
                                 const char *shown, bool is_union);
 /* For clt_replay, at the start of the class's form. */
-void clt_read_class_form(clt_parser *parser, void *class);
+void clt_read_class_form(clt_parser *parser, void *state);
 void clt_declare_field(clt_parser *parser, clt_class *class, clt_field field,
                        const clt_specifiers *specifiers);
 const clt_type *clt_read_cxx_enum(clt_parser *parser);
