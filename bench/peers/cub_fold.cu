@@ -74,6 +74,13 @@ struct calls {
         check(cub::DeviceScan::InclusiveScan(s.scratch, s.scratch_bytes, on.in, on.out, combine,
                                              on.count, s.stream));
     }
+
+    template <class Key, class Value>
+    static void call(call_of<SCAN_BY_KEY>, operands<Key, Value> on, built_in, cub_state &s) {
+        check(cub::DeviceScan::InclusiveSumByKey(s.scratch, s.scratch_bytes, on.in, on.in_values,
+                                                 on.out_values, on.count, cuda::std::equal_to<>{},
+                                                 s.stream));
+    }
 };
 
 } // namespace

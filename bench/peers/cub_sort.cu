@@ -1,6 +1,7 @@
-// CUB's sorts.
+// CUB's sorts and merge. Its top-k gives the keys in no order, which the race cannot compare.
 #include "cub.cuh"
 
+#include <cub/device/device_merge.cuh>
 #include <cub/device/device_merge_sort.cuh>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_segmented_sort.cuh>
@@ -44,6 +45,19 @@ struct calls {
         check(cub::DeviceSegmentedSort::SortKeys(s.scratch, s.scratch_bytes, keys, on.count,
                                                  on.parts, on.offsets, on.offsets + 1, s.stream));
         keep_current(keys, s.arrays[OUT], s.spare);
+    }
+
+    template <class Key, class Value>
+    static void call(call_of<SORT_INTO>, operands<Key, Value> on, built_in, cub_state &s) {
+        check(cub::DeviceRadixSort::SortKeys(s.scratch, s.scratch_bytes, on.in, on.out, on.count, 0,
+                                             int{8 * sizeof(Key)}, s.stream));
+    }
+
+    template <class Key, class Value>
+    static void call(call_of<MERGE>, operands<Key, Value> on, built_in, cub_state &s) {
+        check(cub::DeviceMerge::MergeKeys(s.scratch, s.scratch_bytes, on.in, on.count / 2,
+                                          on.in_values, on.count - on.count / 2, on.out, less{},
+                                          s.stream));
     }
 };
 

@@ -78,8 +78,12 @@ template <class Key, class Value> struct operands {
         : in(static_cast<const Key *>(arrays[IN])),
           in_values(static_cast<const Value *>(arrays[IN_VALUES])),
           offsets(static_cast<const int *>(arrays[BOUNDS])),
-          edges(static_cast<const Key *>(arrays[BOUNDS])), out(static_cast<Key *>(arrays[OUT])),
+          edges(static_cast<const Key *>(arrays[BOUNDS])),
+          places(static_cast<const int *>(arrays[PLACES])),
+          lengths(static_cast<const int *>(arrays[LENGTHS])), out(static_cast<Key *>(arrays[OUT])),
           out_values(static_cast<Value *>(arrays[OUT_VALUES])),
+          out_second(static_cast<Key *>(arrays[OUT_VALUES])),
+          out_third(static_cast<Key *>(arrays[OUT_THIRD])),
           counts(static_cast<uint32_t *>(arrays[OUT_VALUES])),
           out_count(static_cast<int *>(arrays[OUT_COUNT])),
           extreme_index(static_cast<int64_t *>(arrays[OUT])),
@@ -90,8 +94,10 @@ template <class Key, class Value> struct operands {
     const Value *in_values;
     const int *offsets;
     const Key *edges;
+    const int *places, *lengths;
     Key *out;
     Value *out_values;
+    Key *out_second, *out_third;
     uint32_t *counts;
     int *out_count;
     int64_t *extreme_index;

@@ -153,6 +153,73 @@ struct calls {
             std::sort(on.out + on.offsets[part], on.out + on.offsets[part + 1]);
     }
 
+    template <class Key, class Value>
+    static void call(call_of<UNIQUE_BY_KEY>, operands<Key, Value> on, built_in, state &) {
+        int kept = 0;
+        for (int i = 0; i < on.count; i++)
+            if (!i || on.in[i] != on.in[i - 1]) {
+                on.out[kept] = on.in[i];
+                on.out_values[kept++] = on.in_values[i];
+            }
+        *on.out_count = kept;
+    }
+
+    template <class Key, class Value>
+    static void call(call_of<THREE_WAY>, operands<Key, Value> on, built_in, state &) {
+        Key *next[] = {on.out, on.out_second, on.out_third};
+        std::for_each(on.in, on.in + on.count, [&](Key x) { *next[x % 3]++ = x; });
+        set_count(on, next[0]);
+        on.out_count[1] = static_cast<int>(next[1] - on.out_second);
+    }
+
+    template <class Key, class Value>
+    static void call(call_of<SCAN_BY_KEY>, operands<Key, Value> on, built_in, state &) {
+        Value sum{};
+        for (int i = 0; i < on.count; i++)
+            on.out_values[i] = sum =
+                (i && on.in[i] == on.in[i - 1] ? sum : Value{}) + on.in_values[i];
+    }
+
+    template <class Key, class Value>
+    static void call(call_of<HISTOGRAM_RGBA>, operands<Key, Value> on, built_in, state &) {
+        std::fill_n(on.counts, 3 * on.parts, 0);
+        for (int pixel = 0; pixel < on.count / 4; pixel++)
+            for (int channel = 0; channel < 3; channel++)
+                on.counts[channel * on.parts + (on.in[4 * pixel + channel] * on.parts >> 8)]++;
+    }
+
+    template <class Key, class Value>
+    static void call(call_of<SORT_INTO>, operands<Key, Value> on, built_in, state &) {
+        std::sort(on.out, std::copy_n(on.in, on.count, on.out));
+    }
+
+    template <class Key, class Value>
+    static void call(call_of<MERGE>, operands<Key, Value> on, built_in, state &) {
+        std::merge(on.in, on.in + on.count / 2, on.in_values,
+                   on.in_values + (on.count - on.count / 2), on.out);
+    }
+
+    template <class Key, class Value>
+    static void call(call_of<TOP_K>, operands<Key, Value> on, built_in, state &) {
+        std::partial_sort_copy(on.in, on.in + on.count, on.out, on.out + on.parts);
+    }
+
+    template <class Key, class Value>
+    static void call(call_of<COPY_RANGES>, operands<Key, Value> on, built_in, state &) {
+        for (int part = 0; part < on.parts; part++)
+            std::copy_n(on.in + on.offsets[part], on.lengths[part], on.out + on.places[part]);
+    }
+
+    template <class Key, class Value>
+    static void call(call_of<SPMV>, operands<Key, Value> on, built_in, state &) {
+        for (int part = 0; part < on.parts; part++) {
+            Key sum{};
+            for (int i = on.offsets[part]; i < on.offsets[part + 1]; i++)
+                sum += on.in[i] * on.in[on.places[i]];
+            on.out[part] = sum;
+        }
+    }
+
   private:
     template <class Key, class Value>
     static void set_count(const operands<Key, Value> &on, const Key *end) {

@@ -30,6 +30,8 @@ static uint64_t next_integer(pattern data, uint64_t bits, uint64_t previous) {
     case SHORT_RUNS: return bits >> 61 ? previous : random_at(bits);
     case LONG_RUNS: return bits >> 54 ? previous : random_at(bits);
     case FLAGS: return bits & 1;
+    case ASCENDING: return previous + (bits >> 61);
+    case ALSO_ASCENDING: return previous + bits % 8;
     default: bench_fail("a row has integers, and a pattern of floating-point numbers");
     }
 }
@@ -81,6 +83,8 @@ static const char *set_of(data_sets *sets, pattern data, element type) {
 static pattern pattern_of_values(const row *of) {
     if (of->call == SELECT_FLAGGED || of->call == PARTITION_FLAGGED)
         return FLAGS;
+    if (of->call == MERGE)
+        return ALSO_ASCENDING;
     return is_real(of->values) ? WHOLE : RANDOM;
 }
 
@@ -116,6 +120,21 @@ static void make_edges(const job *work, float *edges) {
     }
 }
 
+static void make_columns(const job *work, uint32_t *columns) {
+    for (size_t i = 0; i < work->count; i++)
+        columns[i] = (uint32_t)(random_at(i) / 17 % work->parts);
+}
+
+/* The PLACES or the LENGTHS of the segments of cut_segments. */
+static void make_ranges(const job *work, array which, uint32_t *list) {
+    for (size_t i = 0, left = work->count; i < work->parts; i++) {
+        const size_t whole = segment_length(&table[work->row_index], random_at(i));
+        const size_t length = whole < left ? whole : left;
+        left -= length;
+        list[i] = (uint32_t)(which == PLACES ? left : length);
+    }
+}
+
 const void *input_of(data_sets *sets, const job *work, array which) {
     const row *of = &table[work->row_index];
     if (which == IN)
@@ -124,8 +143,12 @@ const void *input_of(data_sets *sets, const job *work, array which) {
         return set_of(sets, pattern_of_values(of), of->values) +
                VALUES_START * element_types[of->values].described.bytes;
     free(sets->bounds);
-    sets->bounds = allocate(bytes_of(work, BOUNDS));
-    if (has_segments(of))
+    sets->bounds = allocate(bytes_of(work, which));
+    if (of->call == SPMV && which == PLACES)
+        make_columns(work, sets->bounds);
+    else if (which != BOUNDS)
+        make_ranges(work, which, sets->bounds);
+    else if (has_segments(of))
         cut_segments(of, work->count, sets->bounds);
     else
         make_edges(work, sets->bounds);

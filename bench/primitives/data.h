@@ -12,7 +12,7 @@ typedef struct data_sets {
 } data_sets;
 
 void *allocate(size_t bytes); /* or ends the program */
-/* What the job has in IN, IN_VALUES or BOUNDS. Bounds last until the next are asked for. */
+/* What the job has in an array before OUT. From BOUNDS on, each lasts until the next call. */
 const void *input_of(data_sets *sets, const job *work, array which);
 void free_data_sets(data_sets *sets);
 /* Gives the number of the row's segments, which cover `count` elements. `offsets` may be NULL. */

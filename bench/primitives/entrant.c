@@ -100,21 +100,24 @@ static bool are_same_but_reversed(char *const room[2], size_t turn, size_t bytes
 bool have_same_results(const entrant *ours, const entrant *peer, char *const room[2]) {
     const entrant *const pair[] = {ours, peer};
     const row *of = &table[ours->work->row_index];
-    size_t out_count = 0;
-    if (has_out_count(of)) {
-        if (!have_same_counts(pair, OUT_COUNT, 1, room))
-            return false;
-        out_count = count_at(ours, room[0], 0);
-        if (out_count > ours->work->count)
-            return false;
-    }
-    const extent written = extent_of(ours->work, out_count);
+    size_t out_counts[2] = {0};
+    if (!have_same_counts(pair, OUT_COUNT, out_counts_of(of), room))
+        return false;
+    for (size_t i = 0; i < out_counts_of(of); i++)
+        out_counts[i] = count_at(ours, room[0], i);
+    const size_t out_count = out_counts[0];
+    if (out_count > ours->work->count || out_counts[1] > ours->work->count - out_count)
+        return false;
+    const extent written = extent_of(ours->work, out_counts);
     const size_t each = element_types[of->keys].described.bytes;
     const bool is_reversed = peer->uses->reverses_rejected &&
                              (of->call == PARTITION_IF || of->call == PARTITION_FLAGGED);
     read_both(pair, OUT, written.bytes, 0, room);
     if (!are_same_but_reversed(room, is_reversed ? out_count * each : written.bytes, written.bytes,
                                each))
+        return false;
+    read_both(pair, OUT_THIRD, written.third_bytes, 0, room);
+    if (memcmp(room[0], room[1], written.third_bytes) != 0)
         return false;
     read_both(pair, OUT_VALUES, written.value_bytes, 0, room);
     return memcmp(room[0], room[1], written.value_bytes) == 0 &&

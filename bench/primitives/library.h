@@ -16,9 +16,12 @@ typedef enum array {
     IN,
     IN_VALUES,
     BOUNDS,     /* 32-bit offsets of segments, or the edges of bins */
+    PLACES,     /* 32 bits for each: the columns of a matrix, or where ranges go */
+    LENGTHS,    /* of those ranges */
     OUT,        /* for ARG_MAX, a clcuda_extremum */
     OUT_VALUES, /* also the counts of bins and the lengths of runs */
-    OUT_COUNT,
+    OUT_THIRD,  /* of three parts, after OUT and OUT_VALUES */
+    OUT_COUNT,  /* for three parts, at least the first two counts */
     ARRAY_COUNT
 } array;
 
@@ -26,7 +29,7 @@ typedef enum array {
 typedef struct job {
     size_t row_index;
     size_t count;
-    size_t parts;           /* bins or segments */
+    size_t parts;           /* bins, segments, or k */
     const char *expression; /* the row's operation in OpenCL C, or NULL */
 } job;
 

@@ -31,6 +31,8 @@ static clcuda_status enqueue(const ours *own, const job *work, clcuda_event **ev
     const clcuda_snippet snippet = {key.described, .expression = work->expression};
     const clcuda_segments segments = {own->arrays[BOUNDS], work->parts,
                                       .offset_type = CLCUDA_UINT32};
+    const clcuda_csr matrix = {in,       own->arrays[PLACES], count,
+                               segments, work->parts,         .column_type = CLCUDA_UINT32};
     switch (of->call) {
     case REDUCE: return clcuda_reduce_with(queue, in, out, count, &fold, event);
     case DOT: return clcuda_dot(queue, in, in_values, out, count, key.type, event);
@@ -69,6 +71,28 @@ static clcuda_status enqueue(const ours *own, const job *work, clcuda_event **ev
         return clcuda_reduce_segments_with(queue, in, out, count, &segments, &fold, event);
     case SORT_SEGMENTS:
         return clcuda_sort_segments(queue, out, NULL, count, &segments, key.type, 0, 0, event);
+    case UNIQUE_BY_KEY:
+        return clcuda_unique_by_key(queue, in, in_values, out, out_values, out_count, count,
+                                    key.type, value.described.bytes, event);
+    case THREE_WAY:
+        return clcuda_partition_three_way(queue, in, out, out_values, own->arrays[OUT_THIRD],
+                                          out_count, count, key.type, "x % 3", event);
+    case SCAN_BY_KEY:
+        return clcuda_scan_inclusive_by_key(queue, in, in_values, out_values, count, key.type,
+                                            value.type, CLCUDA_SUM, event);
+    case HISTOGRAM_RGBA:
+        return clcuda_histogram_channels_even(queue, in, out_values, count / 4, 4, 3, work->parts,
+                                              key.type, 0, 256, event);
+    case SORT_INTO: return clcuda_sort_keys_into(queue, in, out, count, key.type, 0, event);
+    case MERGE:
+        return clcuda_merge(queue, in, in_values, out, count / 2, count - count / 2, key.type, 0,
+                            event);
+    case TOP_K: return clcuda_top_k(queue, in, out, NULL, count, work->parts, key.type, 0, event);
+    case COPY_RANGES:
+        return clcuda_copy_ranges(queue, in, segments.offsets, own->arrays[PLACES],
+                                  own->arrays[LENGTHS], out, work->parts, CLCUDA_UINT32,
+                                  key.described.bytes, event);
+    case SPMV: return clcuda_spmv(queue, &matrix, in, out, key.type, event);
     }
     bench_fail("a row has no primitive");
 }
