@@ -2,11 +2,26 @@
 
 #include "base/size.h"
 
+#include <string.h>
+
 static const char *const op_names[] = {"CLCUDA_SUM",     "CLCUDA_MIN",     "CLCUDA_MAX",
                                        "CLCUDA_PRODUCT", "CLCUDA_ARG_MIN", "CLCUDA_ARG_MAX"};
 
 static bool finds(const clcuda_fold *fold) {
     return !fold->combine && (fold->op == CLCUDA_ARG_MIN || fold->op == CLCUDA_ARG_MAX);
+}
+
+/* One of OpenCL C's integer types, or a vector of one. */
+static bool names_integers(const char *name) {
+    static const char *const scalars[] = {"char", "short", "int", "long"};
+    name += *name == 'u';
+    for (size_t i = 0; i < CLC_COUNT(scalars); i++) {
+        if (clc_starts_with(name, scalars[i])) {
+            const char *width = name + strlen(scalars[i]);
+            return !width[strspn(width, "0123456789")];
+        }
+    }
+    return false;
 }
 
 /* `number` is NULL for the user's type, which has only what the language gives it. */
@@ -83,6 +98,7 @@ clcuda_status clc_job_fold(clc_job *job, const clcuda_fold *fold, bool has_pairs
         .out_bytes = finds(fold) ? sum_bytes : stored.bytes,
         .is_commutative = !fold->combine || (fold->flags & CLCUDA_FOLD_COMMUTATIVE),
         .is_exact = !fold->combine && number && number->kind != CLC_REAL,
+        .is_of_integers = names_integers(out.name),
         .initial = {clcuda_arg_bytes(fold->initial ? fold->initial : no_value, stored.bytes),
                     CLC_U32(fold->initial != NULL)},
     };

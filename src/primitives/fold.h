@@ -8,6 +8,7 @@ typedef struct clc_folding {
     size_t in_bytes, out_bytes;
     bool is_commutative;
     bool is_exact;         /* how the terms are grouped cannot change the result */
+    bool is_of_integers;   /* or of their vectors, with any operator */
     clcuda_arg initial[2]; /* the arguments of INITIAL_PARAMETERS */
 } clc_folding;
 

@@ -6,7 +6,7 @@ static clcuda_status add_scan(clc_job *job, clc_recipe *recipe, const clc_foldin
     recipe->serial = CLC_SERIAL_SCAN;
     recipe->offsets = in.offset | out.offset;
     clc_recipe_set(recipe, "COMMUTATIVE", folding->is_commutative);
-    clc_recipe_set(recipe, "EXACT", folding->is_exact);
+    clc_recipe_set(recipe, "EXACT", folding->is_of_integers);
     clc_recipe_set(recipe, "EXCLUSIVE", is_exclusive);
     clc_plan plan;
     CLC_TRY(clc_find_plan(&job->batch, recipe, &plan));

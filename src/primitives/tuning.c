@@ -125,6 +125,9 @@ clcuda_status clc_choose_tuning(const clc_device_spec *spec, clc_tuning *tuning)
         families[spec->groups_can_wait ? (device->vendor == CLCUDA_VENDOR_NVIDIA ? NVIDIA : AMD)
                  : device->type == CLCUDA_DEVICE_CPU && !is_llvmpipe ? CPU
                                                                      : GPU];
+    /* It would report a race where the last group to finish reads what the others wrote. */
+    if (clc_is_oclgrind(device))
+        memset(tuning->serial_spans, 0, sizeof tuning->serial_spans);
     const char *words = clc_environment("CLCUDA_TUNING");
     for (const char *at = words; at && *(at += strspn(at, ", ")); at += strcspn(at, ", "))
         if (!amend(at, strcspn(at, ", "), tuning))

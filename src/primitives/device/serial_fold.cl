@@ -3,12 +3,8 @@
 #pragma once
 #include "fold.cl"
 
-// Enough independent sums to fill four vectors of 32 bytes.
-#ifdef IDENTITY
-#define COLUMNS (sizeof(clc_number) <= 4 ? 32u : sizeof(clc_number) <= 8 ? 16u : 4u)
-#else
-#define COLUMNS (sizeof(clc_number) <= 4 ? 32u : 4u)
-#endif
+// Of small numbers, enough independent sums to fill four vectors of 32 bytes.
+#define COLUMNS (sizeof(clc_number) <= 4 ? 32u : sizeof(clc_number) <= 32 ? 16u : 4u)
 #define BLOCK_ROWS 64u // few enough that a column rounds little
 
 // But for a dot product, `y` is `x`.
@@ -42,9 +38,9 @@ FUNCTION clc_sum clc_add_rows(clc_sum before, clc_terms terms, size_t first, uin
     return best;
 }
 
-#elif COMMUTATIVE
+#else
 
-FUNCTION clc_sum clc_add_rows(clc_sum before, clc_terms terms, size_t first, uint rows) {
+FUNCTION clc_sum clc_fold_by_columns(clc_terms terms, size_t first, uint rows) {
     clc_number columns[COLUMNS];
     IN_VECTORS (k, COLUMNS)
         columns[k] = clc_term(terms, first + k).number;
@@ -54,13 +50,11 @@ FUNCTION clc_sum clc_add_rows(clc_sum before, clc_terms terms, size_t first, uin
         if (k < width)
             columns[k] = clc_combine(columns[k], columns[k + width]);
     }
-    return clc_add(before, clc_lift(columns[0], 0));
+    return clc_lift(columns[0], 0);
 }
 
-#else
-
 // A row does not wait for the one before it.
-FUNCTION clc_sum clc_add_rows(clc_sum before, clc_terms terms, size_t first, uint rows) {
+FUNCTION clc_sum clc_fold_by_rows(clc_terms terms, size_t first, uint rows) {
     clc_sum sum = clc_nothing();
     NO_VECTORS for (size_t at = first; at < first + rows * COLUMNS; at += COLUMNS) {
         clc_sum row = clc_nothing();
@@ -68,7 +62,14 @@ FUNCTION clc_sum clc_add_rows(clc_sum before, clc_terms terms, size_t first, uin
             row = clc_add(row, clc_term(terms, at + k));
         sum = clc_add(sum, row);
     }
-    return clc_add(before, sum);
+    return sum;
+}
+
+// A large number is a vector itself, or a struct that no vector helps with.
+FUNCTION clc_sum clc_add_rows(clc_sum before, clc_terms terms, size_t first, uint rows) {
+    if (COMMUTATIVE && sizeof(clc_number) <= 8)
+        return clc_add(before, clc_fold_by_columns(terms, first, rows));
+    return clc_add(before, clc_fold_by_rows(terms, first, rows));
 }
 
 #endif

@@ -41,9 +41,10 @@ FUNCTION void clc_copy(clc_side from, size_t source, clc_side to, clc_range targ
         clc_move(from, source + i, to, target.first + i);
 }
 
-// `a` for 0 and `b` for 1. A compiler would make a branch of the plain form.
+// `a` for 0 and `b` for 1. If LLVM could see that this is a choice, it would make a branch of it.
 FUNCTION size_t clc_pick(size_t which, size_t a, size_t b) {
-    return a + ((b - a) & (0 - which));
+    const size_t both[2] = {a, b};
+    return both[which];
 }
 
 // Works from both ends at once, since each step must wait for the one before it. As many steps as

@@ -1,5 +1,5 @@
 // Inclusive and exclusive scan on a CPU, by EXCLUSIVE.
-//   EXACT  how the terms are grouped cannot change the result
+//   EXACT  the numbers are integers, so a long sum loses nothing
 #include "scan_job.cl"
 #include "serial_fold.cl"
 
