@@ -29,13 +29,31 @@ FUNCTION void clc_count_range(global const clc_input *in, size_t first, size_t e
 
 #else
 
+// Searches of edges advance together, since one alone would wait for each load or guess each
+// branch.
+FUNCTION void clc_choose_bins(global const clc_input *in, size_t first, uint *chosen, uint bins,
+                              RULE_PARAMETERS) {
+#if BY_EDGES && !CHANNELS
+    global const clc_input *edges = OPEN(const clc_input, edges);
+    IN_VECTORS (k, STEP)
+        chosen[k] = VALUE(in[first + k]) >= VALUE(edges[0]) ? 0 : bins;
+    for (uint left = bins + 1; left > 1; left -= left / 2)
+        IN_VECTORS (k, STEP) {
+            const uint probe = min(chosen[k] + left / 2, bins);
+            chosen[k] = VALUE(edges[probe]) <= VALUE(in[first + k]) ? probe : chosen[k];
+        }
+#else
+    IN_VECTORS (k, STEP)
+        chosen[k] = clc_bin(in[first + k], first + k, bins, RULE);
+#endif
+}
+
 FUNCTION void clc_count_range(global const clc_input *in, size_t first, size_t end,
                               global ulong *table, uint bins, RULE_PARAMETERS) {
     size_t at = first;
     for (; end - at >= STEP; at += STEP) {
         uint chosen[STEP];
-        IN_VECTORS (k, STEP)
-            chosen[k] = clc_bin(in[at + k], at + k, bins, RULE);
+        clc_choose_bins(in, at, chosen, bins, RULE);
         _Pragma("unroll 8") for (uint k = 0; k < STEP; k++) clc_count(table, chosen[k], bins, 1);
     }
     NO_VECTORS for (; at < end; at++) clc_count(table, clc_bin(in[at], at, bins, RULE), bins, 1);
