@@ -37,6 +37,12 @@ static clcuda_status move_slice(icd_command *command, const block *whole, size_t
 
 static cl_int run(icd_command command, const block *whole) {
     const bool is_copy = whole->from.buffer && whole->to.buffer;
+    if (whole->from.buffer)
+        ICD_TRY(icd_require_bytes(whole->from.buffer, whole->from.offset, whole->width));
+    if (whole->to.buffer)
+        ICD_TRY(icd_require_bytes(whole->to.buffer, whole->to.offset, whole->width));
+    if (!is_copy)
+        icd_outlast_transfer(&command, whole->from.buffer ? whole->from.buffer : whole->to.buffer);
     ICD_TRY(icd_begin_with(&command, whole->from.buffer, whole->to.buffer));
     cl_int code = CL_SUCCESS;
     for (size_t slice = 0; slice < whole->slices && !code; slice++)
@@ -82,6 +88,7 @@ cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pa
                            const cl_event *waits, cl_event *event) {
     ICD_TRY(icd_require_buffer(queue, buffer));
     cl_context context = queue->object.context;
+    ICD_TRY(icd_require_bytes(buffer, offset, bytes));
     if (pattern_bytes && offset % pattern_bytes)
         return ICD_REFUSE(context, CL_INVALID_VALUE,
                           "the offset %zu is not a multiple of the pattern's %zu bytes", offset,

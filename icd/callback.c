@@ -3,9 +3,11 @@
 #include "queue.h"
 
 #include <time.h>
+#include <unistd.h>
 
 /* The thread's naps grow from the first to the second while nothing happens. */
 enum { SHORTEST_NAP_NS = 20000, LONGEST_NAP_NS = 1000000 };
+enum { EXIT_PATIENCE_NS = 1000000000 };
 
 typedef struct callback {
     struct callback *next;
@@ -21,7 +23,10 @@ typedef struct {
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* guards the two below */
 static callback_list waiting;
-static bool has_thread;
+static atomic_bool has_thread;
+
+static atomic_uint rounds; /* that the thread has finished */
+static pid_t process;      /* a forked child lacks the thread */
 
 static void append(callback_list *list, callback_list more) {
     if (!more.first)
@@ -43,9 +48,20 @@ static bool run_if_due(callback *call) {
 
 static void *poll_until_none_wait(void *unused);
 
+/* A callback that is due may drop a context's last reference. That must not happen while the driver
+ * underneath is being torn down. The second round from now is the first that has seen all. */
+static void settle_at_exit(void) {
+    const unsigned first = rounds;
+    const cl_ulong deadline = icd_now() + EXIT_PATIENCE_NS;
+    while (process == getpid() && has_thread && rounds - first < 2 && icd_now() < deadline)
+        nanosleep(&(struct timespec){.tv_nsec = SHORTEST_NAP_NS}, NULL);
+}
+
 /* The caller holds the lock. */
 static bool ensure_thread(void) {
     pthread_t thread;
+    if (!process && atexit(settle_at_exit) == 0)
+        process = getpid();
     if (!has_thread && pthread_create(&thread, NULL, poll_until_none_wait, NULL) == 0) {
         pthread_detach(thread);
         has_thread = true;
@@ -53,8 +69,9 @@ static bool ensure_thread(void) {
     return has_thread;
 }
 
-/* They run with no lock held, and may add more. True if any has run. */
-static bool run_due(void) {
+/* Those of one event, or with NULL of all. They run with no lock held, and may add more. True if
+ * any has run. */
+static bool run_due(cl_event only) {
     pthread_mutex_lock(&lock);
     callback *taken = waiting.first;
     waiting = (callback_list){0};
@@ -66,7 +83,7 @@ static bool run_due(void) {
         callback *call = taken;
         taken = call->next;
         call->next = NULL;
-        if (run_if_due(call))
+        if ((!only || call->event == only) && run_if_due(call))
             has_run = true;
         else
             append(&kept, (callback_list){call, call});
@@ -86,16 +103,18 @@ static void *poll_until_none_wait(void *unused) {
     long nap = SHORTEST_NAP_NS;
     for (bool goes_on = true; goes_on;) {
         nanosleep(&(struct timespec){.tv_nsec = nap}, NULL);
-        nap = run_due() ? SHORTEST_NAP_NS : nap < LONGEST_NAP_NS / 2 ? 2 * nap : LONGEST_NAP_NS;
+        nap = run_due(NULL) ? SHORTEST_NAP_NS : nap < LONGEST_NAP_NS / 2 ? 2 * nap : LONGEST_NAP_NS;
+        rounds++;
         pthread_mutex_lock(&lock);
-        goes_on = has_thread = waiting.first;
+        goes_on = waiting.first;
+        has_thread = goes_on;
         pthread_mutex_unlock(&lock);
     }
     return unused;
 }
 
-void icd_run_callbacks(void) {
-    (void)run_due();
+void icd_run_callbacks(cl_event event) {
+    (void)run_due(event);
 }
 
 cl_int clSetEventCallback(cl_event event, cl_int trigger,

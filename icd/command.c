@@ -10,6 +10,9 @@ cl_int icd_begin(icd_command *command) {
         const cl_int code = icd_require_in(context, command->waits[i], ICD_EVENT);
         ICD_TRY(code == CL_INVALID_EVENT ? CL_INVALID_EVENT_WAIT_LIST : code);
     }
+    for (cl_uint i = 0; i < command->wait_count && command->blocks; i++)
+        if (command->waits[i]->status < 0)
+            return CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
     if (command->event && (queue->properties & CL_QUEUE_PROFILING_ENABLE))
         command->queued = icd_now();
     for (cl_uint i = 0; i < command->wait_count; i++) {
@@ -21,7 +24,7 @@ cl_int icd_begin(icd_command *command) {
 }
 
 clcuda_event **icd_step(icd_command *command) {
-    if (!command->event && !command->blocks)
+    if (!command->event && !command->blocks && !command->kept)
         return NULL;
     if (command->first)
         clcuda_event_release(command->last);
@@ -40,11 +43,33 @@ static cl_int block(const icd_command *command) {
     return CL_SUCCESS;
 }
 
+static void CL_CALLBACK drop_memory(cl_event event, cl_int status, void *memory) {
+    (void)event;
+    (void)status;
+    icd_drop(memory);
+}
+
+static cl_int give_event(icd_command *command) {
+    cl_event event = icd_event_create(command);
+    if (!event)
+        return CL_OUT_OF_HOST_MEMORY;
+    if (command->kept &&
+        clSetEventCallback(event, CL_COMPLETE, drop_memory, icd_hold(command->kept))) {
+        (void)clWaitForEvents(1, &event);
+        icd_drop(command->kept);
+    }
+    if (command->event)
+        *command->event = event;
+    else
+        icd_drop(event);
+    return CL_SUCCESS;
+}
+
 cl_int icd_end(icd_command *command, cl_int code) {
     if (!code && command->blocks)
         code = block(command);
-    if (!code && command->event && (*command->event = icd_event_create(command)) == NULL)
-        code = CL_OUT_OF_HOST_MEMORY;
+    if (!code && (command->event || command->kept))
+        code = give_event(command);
     clcuda_event_release(command->first);
     clcuda_event_release(command->last);
     return code;

@@ -6,6 +6,26 @@
 
 static _Thread_local int was_muted;
 
+/* The callback may ask about the object that has failed, so it never runs under a lock. */
+static _Thread_local struct {
+    unsigned depth;
+    cl_context context; /* the locked object holds it */
+    char *message;
+} postponed;
+
+void icd_start_postponing(void) {
+    postponed.depth++;
+}
+
+void icd_end_postponing(void) {
+    if (--postponed.depth || !postponed.message)
+        return;
+    char *message = postponed.message;
+    postponed.message = NULL;
+    postponed.context->notify(message, NULL, 0, postponed.context->user);
+    free(message);
+}
+
 void icd_tell(cl_context context, const char *format, ...) {
     if (!context || !context->notify)
         return;
@@ -16,8 +36,11 @@ void icd_tell(cl_context context, const char *format, ...) {
     va_end(values);
     if (length < 0)
         return;
-    context->notify(message, NULL, 0, context->user);
-    free(message);
+    icd_start_postponing();
+    free(postponed.message);
+    postponed.message = message;
+    postponed.context = context;
+    icd_end_postponing();
 }
 
 static cl_int code_of(const clcuda_error *error, cl_int invalid_value) {

@@ -130,7 +130,7 @@ cl_int clSetUserEventStatus(cl_event event, cl_int status) {
         settle(event, status)
             ? ICD_CALL(context, clcuda_event_signal(event->last))
             : ICD_REFUSE(context, CL_INVALID_OPERATION, "the event's status has been set already");
-    icd_run_callbacks();
+    icd_run_callbacks(event);
     icd_drop(event);
     return code;
 }

@@ -82,13 +82,10 @@ static inline cl_int icd_require(const void *handle, icd_kind kind) {
 
 cl_int icd_require_in(cl_context context, const void *handle, icd_kind kind);
 
-static inline void icd_lock(void *handle) {
-    pthread_mutex_lock(&((icd_object *)handle)->lock);
-}
-
-static inline void icd_unlock(void *handle) {
-    pthread_mutex_unlock(&((icd_object *)handle)->lock);
-}
+/* While a thread holds any object's lock, its message for a context's callback is held back. */
+void icd_lock(void *handle);
+void icd_unlock(void *handle);
+bool icd_has_destructors(void *handle);
 
 /* `list` is NULL, or has `pairs` names and values and then a zero. */
 cl_int icd_keep_properties(void *handle, const void *list, size_t pairs, size_t item_bytes);
@@ -98,6 +95,9 @@ void *icd_hand_over(void *handle, cl_int code, cl_int *errcode_ret);
 /* ---- Errors (error.c). Each tells the context's callback; the context may be NULL. ---- */
 
 __attribute__((format(printf, 2, 3))) void icd_tell(cl_context context, const char *format, ...);
+/* These nest. The outermost end tells the latest message since its start. */
+void icd_start_postponing(void);
+void icd_end_postponing(void);
 #define ICD_REFUSE(context, code, ...) (icd_tell(context, __VA_ARGS__), (code))
 
 /* Makes calls of the library, and gives OpenCL's code for how they went. */

@@ -5,6 +5,11 @@ cl_int icd_box_of(cl_mem image, const size_t *origin, const size_t *region, clcu
     if (!origin || !region || !region[0] || !region[1] || !region[2])
         return ICD_REFUSE(image->object.context, CL_INVALID_VALUE,
                           "the image's origin or region is NULL, or the region is empty");
+    for (int d = 0; d < 3; d++)
+        if (origin[d] > image->whole.size[d] || region[d] > image->whole.size[d] - origin[d])
+            return ICD_REFUSE(image->object.context, CL_INVALID_VALUE,
+                              "%zu pixels from %zu go past the image's %zu in dimension %d",
+                              region[d], origin[d], image->whole.size[d], d);
     *box = (clcuda_box){.origin = {origin[0], origin[1], origin[2]},
                         .size = {region[0], region[1], region[2]}};
     return CL_SUCCESS;
@@ -19,6 +24,7 @@ static cl_int move_with_host(icd_command command, cl_mem image, const size_t *or
     ICD_TRY(icd_box_of(image, origin, region, &box));
     ICD_TRY(icd_require_host_access(image, !writes, writes));
     icd_set_pitches(image, &box, row_pitch, slice_pitch);
+    icd_outlast_transfer(&command, image);
     ICD_TRY(icd_begin_with(&command, image, NULL));
     clcuda_image *inner = image->images[command.queue->slot];
     clcuda_queue *queue = command.queue->inner;
@@ -56,6 +62,8 @@ static cl_int move_with_buffer(icd_command command, cl_mem image, const size_t *
         return ICD_REFUSE(image->object.context, CL_INVALID_MEM_OBJECT,
                           "the image is on that buffer");
     ICD_TRY(icd_box_of(image, origin, region, &box));
+    ICD_TRY(
+        icd_require_bytes(buffer, offset, image->pixel_bytes * region[0] * region[1] * region[2]));
     ICD_TRY(icd_begin_with(&command, image, buffer));
     clcuda_image *pixels = image->images[command.queue->slot];
     clcuda_buffer *bytes = buffer->buffers[command.queue->slot];
@@ -93,8 +101,7 @@ cl_int clEnqueueCopyImage(cl_command_queue queue, cl_mem from, cl_mem to, const 
     ICD_TRY(icd_require_image(queue, to));
     cl_context context = queue->object.context;
     ICD_TRY(icd_box_of(from, from_origin, region, &box));
-    if (!to_origin)
-        return CL_INVALID_VALUE;
+    ICD_TRY(icd_box_of(to, to_origin, region, &(clcuda_box){0}));
     if (memcmp(&from->format, &to->format, sizeof from->format) != 0)
         return ICD_REFUSE(context, CL_IMAGE_FORMAT_MISMATCH, "the two images differ in format");
     icd_command command =

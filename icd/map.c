@@ -91,31 +91,14 @@ static clcuda_status transfer(icd_command *command, cl_mem memory, const mapping
                                              region->data, event);
 }
 
-static void CL_CALLBACK drop_memory(cl_event event, cl_int status, void *memory) {
-    (void)event;
-    (void)status;
-    icd_drop(memory);
-}
-
-/* The program may free its memory once a destructor has been called, so the object has to outlast a
- * transfer that uses that memory. */
 static cl_int run(icd_command command, cl_mem memory, const mapping *region, bool moves) {
     const bool writes = command.type == CL_COMMAND_UNMAP_MEM_OBJECT;
-    const bool must_outlast = moves && memory->host && !command.blocks;
-    cl_event own_event = NULL;
-    if (must_outlast && !command.event)
-        command.event = &own_event;
+    if (moves)
+        icd_outlast_transfer(&command, memory);
     ICD_TRY(icd_begin_with(&command, moves ? memory : NULL, NULL));
-    ICD_TRY(icd_end(&command, moves ? ICD_CALL(icd_context_of(&command),
-                                               transfer(&command, memory, region, writes))
-                                    : icd_mark(&command)));
-    if (must_outlast &&
-        clSetEventCallback(*command.event, CL_COMPLETE, drop_memory, icd_hold(memory))) {
-        (void)clWaitForEvents(1, command.event);
-        icd_drop(memory);
-    }
-    icd_drop(own_event);
-    return CL_SUCCESS;
+    return icd_end(&command, moves ? ICD_CALL(icd_context_of(&command),
+                                              transfer(&command, memory, region, writes))
+                                   : icd_mark(&command));
 }
 
 static cl_int check_access(cl_mem memory, cl_map_flags flags) {
@@ -151,10 +134,9 @@ static cl_int map(icd_command command, cl_mem memory, cl_map_flags flags, clcuda
 static cl_int map_buffer(icd_command command, cl_mem buffer, cl_map_flags flags, size_t offset,
                          size_t bytes, void **data) {
     ICD_TRY(icd_require_buffer(command.queue, buffer));
-    if (!bytes || offset > buffer->bytes || bytes > buffer->bytes - offset)
-        return ICD_REFUSE(buffer->object.context, CL_INVALID_VALUE,
-                          "cannot map %zu bytes at offset %zu of a buffer of %zu bytes", bytes,
-                          offset, buffer->bytes);
+    ICD_TRY(icd_require_bytes(buffer, offset, bytes));
+    if (!bytes)
+        return ICD_REFUSE(buffer->object.context, CL_INVALID_VALUE, "cannot map 0 bytes");
     return map(command, buffer, flags, (clcuda_box){.origin = {offset}, .size = {bytes}}, offset,
                bytes, data);
 }
@@ -178,11 +160,6 @@ static cl_int map_image(icd_command command, cl_mem image, cl_map_flags flags, c
     ICD_TRY(icd_box_of(image, origin, region, &box));
     if (!row_pitch || (!slice_pitch && icd_has_slices(image)))
         return CL_INVALID_VALUE;
-    for (int d = 0; d < 3; d++)
-        if (origin[d] > image->whole.size[d] || region[d] > image->whole.size[d] - origin[d])
-            return ICD_REFUSE(image->object.context, CL_INVALID_VALUE,
-                              "cannot map %zu pixels from %zu in dimension %d of an image of %zu",
-                              region[d], origin[d], d, image->whole.size[d]);
     box.row_pitch = image->host ? image->whole.row_pitch : region[0] * image->pixel_bytes;
     box.slice_pitch = image->host ? image->whole.slice_pitch : region[1] * box.row_pitch;
     *row_pitch = box.row_pitch;

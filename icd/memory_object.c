@@ -88,6 +88,20 @@ cl_int icd_require_host_access(cl_mem memory, bool reads, bool writes) {
     return CL_SUCCESS;
 }
 
+cl_int icd_require_bytes(cl_mem buffer, size_t offset, size_t bytes) {
+    if (offset > buffer->bytes || bytes > buffer->bytes - offset)
+        return ICD_REFUSE(buffer->object.context, CL_INVALID_VALUE,
+                          "%zu bytes at offset %zu go past the end of a buffer of %zu bytes", bytes,
+                          offset, buffer->bytes);
+    return CL_SUCCESS;
+}
+
+void icd_outlast_transfer(icd_command *command, cl_mem memory) {
+    for (cl_mem level = memory; level && !command->blocks; level = level->parent)
+        if (level->host || icd_has_destructors(level))
+            command->kept = memory;
+}
+
 cl_int clRetainMemObject(cl_mem memory) {
     return icd_retain(memory, ICD_MEMORY);
 }

@@ -80,6 +80,10 @@ cl_int icd_require_memory(cl_command_queue queue, cl_mem memory);
 cl_int icd_require_buffer(cl_command_queue queue, cl_mem memory);
 cl_int icd_require_image(cl_command_queue queue, cl_mem memory);
 cl_int icd_require_host_access(cl_mem memory, bool reads, bool writes);
+cl_int icd_require_bytes(cl_mem buffer, size_t offset, size_t bytes);
+/* For a command that moves data between the object and the host. The program may free its memory
+ * once a destructor has been called, so the object has to outlast the command. */
+void icd_outlast_transfer(icd_command *command, cl_mem memory);
 
 /* ---- buffer.c and image.c ---- */
 
@@ -107,7 +111,7 @@ void icd_encode_pixel(cl_image_format format, const void *colour, unsigned char 
 
 /* ---- image_transfer.c ---- */
 
-/* With pitches of 0. */
+/* Checks that the image has the region. The box has pitches of 0. */
 cl_int icd_box_of(cl_mem image, const size_t *origin, const size_t *region, clcuda_box *box);
 
 /* ---- map.c ---- */

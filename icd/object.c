@@ -26,6 +26,23 @@ void *icd_hold(void *handle) {
     return handle;
 }
 
+void icd_lock(void *handle) {
+    icd_start_postponing();
+    pthread_mutex_lock(&((icd_object *)handle)->lock);
+}
+
+void icd_unlock(void *handle) {
+    pthread_mutex_unlock(&((icd_object *)handle)->lock);
+    icd_end_postponing();
+}
+
+bool icd_has_destructors(void *handle) {
+    icd_lock(handle);
+    const bool has_any = ((icd_object *)handle)->destructors;
+    icd_unlock(handle);
+    return has_any;
+}
+
 static void run_destructors(icd_object *object) {
     while (object->destructors) {
         destructor *latest = object->destructors;

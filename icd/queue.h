@@ -44,6 +44,7 @@ typedef struct icd_command {
     const cl_event *waits;
     cl_event *event;
     bool blocks;
+    cl_mem kept; /* lives until the command is complete; may be NULL */
 
     /* These are command.c's. */
     cl_ulong queued;
@@ -60,7 +61,8 @@ static inline cl_context icd_context_of(const icd_command *command) {
     return command->queue->object.context;
 }
 
-/* Checks the wait list, and has the queue wait for it. */
+/* Checks the wait list, and has the queue wait for it. That cannot be undone, so whatever can be
+ * checked is checked before. */
 cl_int icd_begin(icd_command *command);
 /* What to pass as the event of each of the library's commands. */
 clcuda_event **icd_step(icd_command *command);
@@ -77,8 +79,9 @@ cl_int icd_event_status(cl_event event);
 
 /* ---- Callbacks (callback.c) ---- */
 
-/* Calls those whose events have come far enough, before the polling thread would. */
-void icd_run_callbacks(void);
+/* Calls the event's own, before the polling thread would. Those of other events may need a lock
+ * that the program holds on this thread. */
+void icd_run_callbacks(cl_event event);
 
 /* ---- Times (profiling.c) ---- */
 

@@ -1,10 +1,7 @@
 /* User events, callbacks and profiling. */
 #include "support.h"
 
-static void CL_CALLBACK note_status(cl_event event, cl_int status, void *place) {
-    (void)event;
-    *(_Atomic(int) *)place = status;
-}
+#include <pthread.h>
 
 START_TEST(a_user_event_holds_commands_and_their_callbacks_back) {
     static _Atomic(int) told;
@@ -44,6 +41,45 @@ START_TEST(a_failed_user_event_fails_all_that_waits_for_it) {
 }
 END_TEST
 
+START_TEST(a_blocking_write_after_a_failed_event_does_not_run) {
+    cl_mem buffer = buffer_of(CL_MEM_COPY_HOST_PTR, sizeof(cl_int), &(cl_int){1});
+    cl_event gate = user_event();
+    OK(clSetUserEventStatus(gate, -1));
+    EXPECT(clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, 4, &(cl_int){2}, 1, &gate, NULL),
+           CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    ck_assert_int_eq(int_at(buffer, 0), 1);
+}
+END_TEST
+
+static pthread_t test_thread;
+static _Atomic(int) calls, calls_on_test_thread;
+
+static void CL_CALLBACK count_call(cl_event event, cl_int status, void *user) {
+    (void)event;
+    (void)status;
+    (void)user;
+    calls_on_test_thread += pthread_equal(pthread_self(), test_thread) != 0;
+    calls++;
+}
+
+/* The program may hold a lock there which that callback takes. */
+START_TEST(setting_a_user_event_runs_no_callback_of_another_event_on_that_thread) {
+    enum { TURNS = 4 };
+    test_thread = pthread_self();
+    for (int turn = 0; turn < TURNS; turn++) {
+        cl_event gate = user_event();
+        cl_event unrelated = user_event();
+        cl_event *marker = new_event();
+        OK(clEnqueueMarkerWithWaitList(queue, 1, &gate, marker));
+        OK(clSetEventCallback(*marker, CL_SUBMITTED, count_call, NULL));
+        OK(clSetUserEventStatus(gate, CL_COMPLETE));
+        OK(clSetUserEventStatus(unrelated, CL_COMPLETE));
+        await(&calls, turn + 1);
+    }
+    ck_assert_int_eq(calls_on_test_thread, 0);
+}
+END_TEST
+
 static cl_ulong time_of(cl_event event, cl_profiling_info name) {
     cl_ulong time = 0;
     OK(clGetEventProfilingInfo(event, name, sizeof time, &time, NULL));
@@ -76,5 +112,7 @@ void add_event_tests(Suite *suite) {
     TCase *tests = add_case(suite, "events");
     tcase_add_test(tests, a_user_event_holds_commands_and_their_callbacks_back);
     tcase_add_test(tests, a_failed_user_event_fails_all_that_waits_for_it);
+    tcase_add_test(tests, a_blocking_write_after_a_failed_event_does_not_run);
+    tcase_add_test(tests, setting_a_user_event_runs_no_callback_of_another_event_on_that_thread);
     tcase_add_test(tests, the_times_of_commands_are_in_order);
 }

@@ -1,6 +1,8 @@
 /* Buffers, images, mappings, and contexts of two devices. */
 #include "support.h"
 
+#include <stdbool.h>
+
 static cl_mem part_of(cl_mem parent, cl_mem_flags flags, size_t offset, size_t bytes,
                       cl_int *code) {
     return clCreateSubBuffer(parent, flags, CL_BUFFER_CREATE_TYPE_REGION,
@@ -88,6 +90,64 @@ START_TEST(a_destructor_waits_for_the_transfers_of_the_programs_memory) {
     ck_assert_int_eq(ends, 0);
     OK(clSetUserEventStatus(gate, CL_COMPLETE));
     await(&ends, 1);
+}
+END_TEST
+
+/* Of a buffer and of an image, each on the program's memory and on its own. */
+START_TEST(a_destructor_waits_for_a_read_that_does_not_block) {
+    static _Atomic(int) ends;
+    ends = 0;
+    cl_int host = 5;
+    cl_int copy = 0;
+    const bool is_image = _i & 1;
+    const cl_mem_flags flags = _i & 2 ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR;
+    cl_mem memory =
+        is_image ? clCreateImage(context, flags, &(cl_image_format){CL_RGBA, CL_UNSIGNED_INT8},
+                                 &(cl_image_desc){CL_MEM_OBJECT_IMAGE2D, 1, .image_height = 1},
+                                 &host, NULL)
+                 : clCreateBuffer(context, flags, sizeof host, &host, NULL);
+    OK(clSetMemObjectDestructorCallback(memory, count_end, (void *)&ends));
+    cl_event gate = user_event();
+    OK(is_image
+           ? clEnqueueReadImage(queue, memory, CL_FALSE, TRIPLE(0, 0, 0), TRIPLE(1, 1, 1), 0, 0,
+                                &copy, 1, &gate, NULL)
+           : clEnqueueReadBuffer(queue, memory, CL_FALSE, 0, sizeof copy, &copy, 1, &gate, NULL));
+    OK(clReleaseMemObject(memory));
+    const int early_ends = ends;
+    OK(clSetUserEventStatus(gate, CL_COMPLETE));
+    await(&ends, 1);
+    OK(clFinish(queue));
+    ck_assert_int_eq(early_ends, 0);
+    ck_assert_int_eq(copy, 5);
+}
+END_TEST
+
+START_TEST(a_transfer_past_the_end_does_not_leave_its_queue_waiting) {
+    cl_mem buffer = buffer_of(0, 4, NULL);
+    cl_mem image = image_of((cl_image_format){CL_RGBA, CL_UNSIGNED_INT8},
+                            (cl_image_desc){CL_MEM_OBJECT_IMAGE2D, 2, .image_height = 1}, 0, NULL);
+    const size_t *zero = TRIPLE(0, 0, 0);
+    const size_t *row = TRIPLE(2, 1, 1);
+    cl_int host[4] = {0};
+    cl_event gate = user_event();
+    EXPECT(clEnqueueReadBuffer(queue, buffer, CL_FALSE, 0, 8, host, 1, &gate, NULL),
+           CL_INVALID_VALUE);
+    EXPECT(clEnqueueWriteBuffer(queue, buffer, CL_FALSE, SIZE_MAX, 2, host, 1, &gate, NULL),
+           CL_INVALID_VALUE);
+    EXPECT(clEnqueueFillBuffer(queue, buffer, host, 4, 4, 4, 1, &gate, NULL), CL_INVALID_VALUE);
+    EXPECT(clEnqueueFillImage(queue, image, host, TRIPLE(1, 0, 0), row, 1, &gate, NULL),
+           CL_INVALID_VALUE);
+    EXPECT(clEnqueueCopyImage(queue, image, image, zero, TRIPLE(0, 1, 0), row, 1, &gate, NULL),
+           CL_INVALID_VALUE);
+    EXPECT(clEnqueueCopyImageToBuffer(queue, image, buffer, zero, row, 0, 1, &gate, NULL),
+           CL_INVALID_VALUE);
+    static _Atomic(int) status;
+    status = CL_QUEUED;
+    cl_event *marker = new_event();
+    OK(clEnqueueMarkerWithWaitList(queue, 0, NULL, marker));
+    OK(clSetEventCallback(*marker, CL_COMPLETE, note_status, (void *)&status));
+    await(&status, CL_COMPLETE);
+    OK(clSetUserEventStatus(gate, CL_COMPLETE));
 }
 END_TEST
 
@@ -261,6 +321,8 @@ void add_memory_tests(Suite *suite) {
     tcase_add_loop_test(tests, a_map_that_does_not_block_may_wait_for_a_user_event, 0, 2);
     tcase_add_test(tests, each_of_a_series_of_maps_has_its_own_contents);
     tcase_add_test(tests, a_destructor_waits_for_the_transfers_of_the_programs_memory);
+    tcase_add_loop_test(tests, a_destructor_waits_for_a_read_that_does_not_block, 0, 4);
+    tcase_add_test(tests, a_transfer_past_the_end_does_not_leave_its_queue_waiting);
     tcase_add_test(tests, rectangles_have_slices);
     tcase_add_loop_test(tests, a_fill_converts_its_colour, 0, 3);
     tcase_add_test(tests, the_layers_of_a_1d_array_lie_a_slice_pitch_apart);

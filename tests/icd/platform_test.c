@@ -4,6 +4,7 @@
 #include "support.h"
 
 #include <stdlib.h>
+#include <time.h>
 
 static cl_uint count_devices(cl_int wanted_code) {
     cl_uint count = 0;
@@ -34,11 +35,39 @@ END_TEST
 START_TEST(its_errors_do_not_reach_the_programs_own_handler) {
     clcuda_set_error_handler(clcuda_abort_on_error, NULL);
     cl_mem buffer = buffer_of(0, 4, NULL);
-    EXPECT(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 1, 4, &(int){0}, NO_EVENTS),
-           CL_INVALID_VALUE);
-    ck_assert_ptr_nonnull(strstr(last_message, "4 bytes at offset 1 goes past the end"));
+    EXPECT(clEnqueueFillBuffer(queue, buffer, "abc", 3, 0, 3, NO_EVENTS), CL_INVALID_VALUE);
+    ck_assert_msg(strstr(last_message, "power of two"), "%s", last_message);
     ck_assert_ptr_null(clcuda_last_error());
     ck_assert_int_eq(clcuda_mute_errors(0), 0);
+}
+END_TEST
+
+static _Atomic(int) has_begun, has_returned;
+
+static void CL_CALLBACK linger(cl_event event, cl_int status, void *user) {
+    (void)event;
+    (void)status;
+    (void)user;
+    has_begun = 1;
+    nanosleep(&(struct timespec){.tv_nsec = 20000000}, NULL);
+    has_returned = 1;
+}
+
+/* It runs where a driver's own teardown would. */
+static void require_return(void) {
+    if (!has_returned)
+        _Exit(EXIT_FAILURE);
+}
+
+START_TEST(exit_waits_for_a_callback_that_is_running) {
+    ck_assert_int_eq(atexit(require_return), 0);
+    cl_event gate = user_event();
+    cl_event *marker = new_event();
+    OK(clEnqueueMarkerWithWaitList(queue, 1, &gate, marker));
+    OK(clSetEventCallback(*marker, CL_COMPLETE, linger, NULL));
+    OK(clSetUserEventStatus(gate, CL_COMPLETE));
+    await(&has_begun, 1);
+    exit(EXIT_SUCCESS);
 }
 END_TEST
 
@@ -52,4 +81,5 @@ void add_platform_tests(Suite *suite) {
     TCase *errors = add_case(suite, "errors");
     tcase_set_timeout(errors, 60);
     tcase_add_test(errors, its_errors_do_not_reach_the_programs_own_handler);
+    tcase_add_test(errors, exit_waits_for_a_callback_that_is_running);
 }

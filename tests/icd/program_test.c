@@ -130,6 +130,32 @@ START_TEST(checks_name_the_line_of_an_overrun) {
 }
 END_TEST
 
+typedef struct {
+    cl_program program;
+    cl_build_status status;
+} inquiry;
+
+static void CL_CALLBACK ask_for_status(const char *message, const void *details, size_t bytes,
+                                       void *user) {
+    (void)message;
+    (void)details;
+    (void)bytes;
+    inquiry *asked = user;
+    OK(clGetProgramBuildInfo(asked->program, devices[0], CL_PROGRAM_BUILD_STATUS,
+                             sizeof asked->status, &asked->status, NULL));
+}
+
+START_TEST(the_error_callback_may_ask_about_the_object_that_failed) {
+    inquiry asked = {.status = CL_BUILD_ERROR};
+    cl_context own = clCreateContext(NULL, 1, devices, ask_for_status, &asked, NULL);
+    asked.program = clCreateProgramWithSource(own, 1, &(const char *){"int x;"}, NULL, NULL);
+    ck_assert_ptr_null(clCreateKernel(asked.program, "absent", NULL));
+    EXPECT(asked.status, CL_BUILD_NONE);
+    OK(clReleaseProgram(asked.program));
+    OK(clReleaseContext(own));
+}
+END_TEST
+
 void add_program_tests(Suite *suite) {
     TCase *tests = add_case(suite, "programs");
     tcase_add_test(tests, options_are_split_as_in_a_shell_and_a_binary_keeps_them);
@@ -137,5 +163,6 @@ void add_program_tests(Suite *suite) {
     tcase_add_test(tests, compiling_finds_an_error_in_a_body);
     tcase_add_test(tests, a_bad_argument_or_range_gets_the_code_for_that);
     tcase_add_test(tests, a_clone_has_arguments_of_its_own);
+    tcase_add_test(tests, the_error_callback_may_ask_about_the_object_that_failed);
     tcase_add_test(tests, checks_name_the_line_of_an_overrun);
 }

@@ -77,6 +77,11 @@ static void tear_down(void) {
     await(&has_ended, 1);
 }
 
+void CL_CALLBACK note_status(cl_event event, cl_int status, void *place) {
+    (void)event;
+    *(_Atomic(int) *)place = status;
+}
+
 void await(const _Atomic(int) *value, int wanted) {
     for (int naps = 0; *value != wanted && naps < 30000; naps++)
         nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);

@@ -39,6 +39,8 @@ cl_kernel adding(cl_mem values, cl_int amount);
 cl_int launch(cl_command_queue on, cl_kernel kernel, size_t items, cl_event *event);
 cl_int int_at(cl_mem buffer, size_t index);
 cl_int status_of(cl_event event);
+/* An event's callback. `place` is an atomic int. */
+void CL_CALLBACK note_status(cl_event event, cl_int status, void *place);
 /* For what a callback sets. */
 void await(const _Atomic(int) *value, int wanted);
 
