@@ -40,7 +40,7 @@ static cl_int block(const icd_command *command) {
     for (cl_uint i = 0; i < command->wait_count; i++)
         if (icd_event_status(command->waits[i]) < 0)
             return CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
-    return CL_SUCCESS;
+    return atomic_exchange(&command->queue->untold, CL_SUCCESS);
 }
 
 static void CL_CALLBACK drop_memory(cl_event event, cl_int status, void *memory) {
@@ -49,12 +49,19 @@ static void CL_CALLBACK drop_memory(cl_event event, cl_int status, void *memory)
     icd_drop(memory);
 }
 
+static void CL_CALLBACK pass_on_failure(cl_event event, cl_int status, void *memory) {
+    if (status < 0 && status != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
+        event->queue->untold = status;
+    icd_drop(memory);
+}
+
 static cl_int give_event(icd_command *command) {
     cl_event event = icd_event_create(command);
     if (!event)
         return CL_OUT_OF_HOST_MEMORY;
     if (command->kept &&
-        clSetEventCallback(event, CL_COMPLETE, drop_memory, icd_hold(command->kept))) {
+        clSetEventCallback(event, CL_COMPLETE, command->event ? drop_memory : pass_on_failure,
+                           icd_hold(command->kept))) {
         (void)clWaitForEvents(1, &event);
         icd_drop(command->kept);
     }

@@ -23,7 +23,7 @@ static cl_event create(cl_context context, cl_command_type type, size_t most_gat
 }
 
 static void add_gate(cl_event event, cl_event gate) {
-    if (gate->queue || gate->status == CL_COMPLETE)
+    if (gate->queue ? gate->status >= CL_COMPLETE : gate->status == CL_COMPLETE)
         return;
     for (size_t i = 0; i < event->gate_count; i++)
         if (event->gates[i] == gate)
@@ -34,13 +34,15 @@ static void add_gate(cl_event event, cl_event gate) {
 cl_event icd_event_create(icd_command *command) {
     size_t most_gates = 0;
     for (cl_uint i = 0; i < command->wait_count; i++)
-        most_gates += command->waits[i]->queue ? command->waits[i]->gate_count : 1;
+        most_gates += command->waits[i]->gate_count + 1;
     cl_event event = create(icd_context_of(command), command->type, most_gates);
     if (!event)
         return NULL;
     for (cl_uint i = 0; i < command->wait_count; i++) {
         cl_event awaited = command->waits[i];
-        add_gate(event, awaited);
+        /* A failure that came through a gate is passed on by that gate, or chains would grow. */
+        if (!awaited->queue || awaited->status != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
+            add_gate(event, awaited);
         for (size_t k = 0; k < awaited->gate_count; k++)
             add_gate(event, awaited->gates[k]);
     }

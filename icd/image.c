@@ -127,6 +127,9 @@ static cl_int create(cl_context context, const cl_mem_properties *properties, cl
     if (!image->host)
         icd_set_pitches(image, &image->whole, 0, 0);
     pack(image);
+    image->row_pitch = image->host && shape->image_row_pitch
+                           ? shape->image_row_pitch
+                           : image->whole.size[0] * image->pixel_bytes;
     return CL_SUCCESS;
 }
 
@@ -180,7 +183,7 @@ cl_int clGetImageInfo(cl_mem image, cl_image_info name, size_t capacity, void *v
     switch (name) {
     case CL_IMAGE_FORMAT: return icd_reply_bytes(reply, &image->format, sizeof image->format);
     case CL_IMAGE_ELEMENT_SIZE: return ICD_REPLY(reply, size_t, image->pixel_bytes);
-    case CL_IMAGE_ROW_PITCH: return ICD_REPLY(reply, size_t, image->whole.row_pitch);
+    case CL_IMAGE_ROW_PITCH: return ICD_REPLY(reply, size_t, image->row_pitch);
     case CL_IMAGE_SLICE_PITCH:
         return ICD_REPLY(reply, size_t, icd_slice_pitch(image, &image->whole));
     case CL_IMAGE_WIDTH: return ICD_REPLY(reply, size_t, info->size[0]);

@@ -64,6 +64,11 @@ static cl_int launch(icd_command command, cl_kernel kernel, cl_uint dimensions,
                               "the local size is 0 in dimension %u", d);
     }
     const size_t count = kernel->signature->parameter_count;
+    for (size_t i = 0; i < count; i++)
+        if (!kernel->arguments[i].memory && !kernel->arguments[i].value.kind)
+            return ICD_REFUSE(context, CL_INVALID_KERNEL_ARGS,
+                              "kernel '%s' has no argument for parameter %zu '%s'",
+                              kernel->signature->name, i, kernel->signature->parameters[i].name);
     clcuda_arg usual[USUAL_ARGUMENTS];
     clcuda_arg *args = count <= USUAL_ARGUMENTS ? usual : malloc(count * sizeof *args);
     const cl_int code = args ? submit(&command, kernel, &range, args) : CL_OUT_OF_HOST_MEMORY;

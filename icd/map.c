@@ -162,7 +162,7 @@ static cl_int map_image(icd_command command, cl_mem image, cl_map_flags flags, c
         return CL_INVALID_VALUE;
     box.row_pitch = image->host ? image->whole.row_pitch : region[0] * image->pixel_bytes;
     box.slice_pitch = image->host ? image->whole.slice_pitch : region[1] * box.row_pitch;
-    *row_pitch = box.row_pitch;
+    *row_pitch = image->host ? image->row_pitch : box.row_pitch;
     if (slice_pitch)
         *slice_pitch = icd_slice_pitch(image, &box);
     const size_t offset =

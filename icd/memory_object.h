@@ -23,6 +23,7 @@ struct _cl_mem {
     cl_image_format format;
     size_t pixel_bytes;
     clcuda_box whole;
+    size_t row_pitch; /* OpenCL's, which in a 1D array need not be the box's */
 
     struct icd_mapping *mappings;
     cl_uint map_count;

@@ -3,6 +3,9 @@
 #include <ctype.h>
 
 static const char language_version[] = "-cl-std=";
+/* Most flags permit something. These ask for it, so one unit is enough for a link to have them. */
+static const char *const demands[] = {"-cl-fp32-correctly-rounded-divide-sqrt", "-clcuda-check",
+                                      NULL};
 
 static bool starts_with_any(const char *text, const char *const *starts) {
     while (*starts && !icd_starts_with(text, *starts))
@@ -40,11 +43,12 @@ static const char *copy_option(const char *text, char *option) {
     return text;
 }
 
-/* The list has room for one more option, and `*spare` for its text. NULL: out of memory. */
+/* The list has room for the demands and one more option, and `*spare` for that one's text. NULL:
+ * out of memory. */
 static const char **split(const char *text, size_t spare_bytes, char **spare) {
     text = text ? text : "";
     const size_t bytes = strlen(text) + 1;
-    const size_t most = bytes / 2 + 2;
+    const size_t most = bytes / 2 + 2 + ICD_COUNT(demands);
     const char **list = calloc(1, most * sizeof *list + bytes + spare_bytes);
     if (!list)
         return NULL;
@@ -87,7 +91,7 @@ static void intersect(const char **shared, const char *const *own) {
     const char **kept = shared;
     for (; *shared; shared++)
         if (contains(own, *shared) && !is_for_preprocessor(*shared) &&
-            !icd_starts_with(*shared, language_version))
+            !icd_starts_with(*shared, language_version) && !contains(demands, *shared))
             *kept++ = *shared;
     *kept = NULL;
 }
@@ -98,12 +102,15 @@ cl_int icd_shared_options(const char *const *texts, size_t count, const char ***
     const char **shared = *list = split(texts[0], VERSION_BYTES, &latest);
     if (!shared)
         return CL_OUT_OF_HOST_MEMORY;
+    bool is_demanded[ICD_COUNT(demands)] = {0};
     for (size_t i = 0; i < count; i++) {
         const char **own = NULL;
         const cl_int code = icd_compiler_options(NULL, texts[i], &own);
         for (const char **option = own; !code && *option; option++)
             if (icd_starts_with(*option, language_version) && strcmp(*option, latest) > 0)
                 strncpy(latest, *option, VERSION_BYTES - 1);
+        for (size_t k = 0; !code && demands[k]; k++)
+            is_demanded[k] |= contains(own, demands[k]);
         if (!code)
             intersect(shared, own);
         free(own);
@@ -111,6 +118,9 @@ cl_int icd_shared_options(const char *const *texts, size_t count, const char ***
     }
     while (*shared)
         shared++;
+    for (size_t k = 0; demands[k]; k++)
+        if (is_demanded[k])
+            *shared++ = demands[k];
     shared[0] = *latest ? latest : NULL;
     shared[1] = NULL;
     return CL_SUCCESS;

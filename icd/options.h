@@ -9,7 +9,7 @@
 /* CL_INVALID_BUILD_OPTIONS for an option that is not a compiler's. `text` may be NULL. */
 cl_int icd_compiler_options(cl_context context, const char *text, const char ***list);
 /* What units that were compiled apart are built with together: the latest version of the language
- * that any asked for, and the other flags that all have. */
+ * that any asked for, checks and exact division if any did, and the other flags that all have. */
 cl_int icd_shared_options(const char *const *texts, size_t count, const char ***list);
 
 cl_int icd_linker_options(cl_context context, const char *text, bool *makes_library);

@@ -106,5 +106,6 @@ cl_int clFlush(cl_command_queue queue) {
 
 cl_int clFinish(cl_command_queue queue) {
     ICD_TRY(icd_require(queue, ICD_QUEUE));
-    return ICD_CALL(queue->object.context, clcuda_queue_finish(queue->inner));
+    ICD_TRY(ICD_CALL(queue->object.context, clcuda_queue_finish(queue->inner)));
+    return atomic_exchange(&queue->untold, CL_SUCCESS);
 }

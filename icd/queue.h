@@ -17,6 +17,9 @@ struct _cl_command_queue {
     cl_command_queue_properties properties;
     clcuda_queue *inner;
     icd_epoch epoch;
+    /* The library tells of a failure once. This is one that it has told to an event which the
+     * program lacks, for the next call that waits for the queue. */
+    _Atomic(cl_int) untold;
 };
 
 struct _cl_event {
@@ -29,7 +32,8 @@ struct _cl_event {
     clcuda_event *first, *last;
     icd_epoch epoch;
     cl_ulong queued, started, ended;
-    /* The user events that it waits for, directly or not, and that were not complete then. Held. */
+    /* The user events that it waits for, directly or not, and that were not complete then, and the
+     * commands that had failed by then. Held. */
     size_t gate_count;
     cl_event gates[];
 };

@@ -151,6 +151,23 @@ START_TEST(a_transfer_past_the_end_does_not_leave_its_queue_waiting) {
 }
 END_TEST
 
+START_TEST(a_1d_array_tells_the_row_pitch_that_it_was_given) {
+    cl_int host[2][8] = {0};
+    cl_mem image = image_of((cl_image_format){CL_RGBA, CL_UNSIGNED_INT8},
+                            (cl_image_desc){CL_MEM_OBJECT_IMAGE1D_ARRAY, 2, .image_array_size = 2,
+                                            .image_row_pitch = 16, .image_slice_pitch = 32},
+                            CL_MEM_USE_HOST_PTR, host);
+    size_t pitches[4] = {0};
+    OK(clGetImageInfo(image, CL_IMAGE_ROW_PITCH, sizeof *pitches, &pitches[0], NULL));
+    OK(clGetImageInfo(image, CL_IMAGE_SLICE_PITCH, sizeof *pitches, &pitches[1], NULL));
+    void *data = clEnqueueMapImage(queue, image, CL_TRUE, CL_MAP_READ, TRIPLE(0, 1, 0),
+                                   TRIPLE(2, 1, 1), &pitches[2], &pitches[3], NO_EVENTS, NULL);
+    ck_assert_ptr_eq(data, host[1]);
+    OK(clEnqueueUnmapMemObject(queue, image, data, NO_EVENTS));
+    ck_assert_mem_eq(pitches, ((size_t[]){16, 32, 16, 32}), sizeof pitches);
+}
+END_TEST
+
 START_TEST(rectangles_have_slices) {
     unsigned char cube[4][4][4];
     for (unsigned i = 0; i < sizeof cube; i++)
@@ -323,6 +340,7 @@ void add_memory_tests(Suite *suite) {
     tcase_add_test(tests, a_destructor_waits_for_the_transfers_of_the_programs_memory);
     tcase_add_loop_test(tests, a_destructor_waits_for_a_read_that_does_not_block, 0, 4);
     tcase_add_test(tests, a_transfer_past_the_end_does_not_leave_its_queue_waiting);
+    tcase_add_test(tests, a_1d_array_tells_the_row_pitch_that_it_was_given);
     tcase_add_test(tests, rectangles_have_slices);
     tcase_add_loop_test(tests, a_fill_converts_its_colour, 0, 3);
     tcase_add_test(tests, the_layers_of_a_1d_array_lie_a_slice_pitch_apart);

@@ -118,15 +118,76 @@ START_TEST(a_clone_has_arguments_of_its_own) {
 }
 END_TEST
 
-START_TEST(checks_name_the_line_of_an_overrun) {
-    cl_program program = program_of("kernel void overrun(global int *out) {\n out[1] = 1; }");
+static const char overrunning[] = "kernel void overrun(global int *out) {\n out[1] = 1; }";
+
+static cl_program checked_program(void) {
+    cl_program program = program_of(overrunning);
     OK(clBuildProgram(program, 1, devices, "-clcuda-check", NULL, NULL));
+    return program;
+}
+
+static void launch_overrun(cl_program program, cl_event *event) {
     cl_kernel kernel = kernel_in(program, "overrun");
     cl_mem out = buffer_of(0, sizeof(cl_int), NULL);
     OK(clSetKernelArg(kernel, 0, sizeof(cl_mem), &out));
-    OK(launch(queue, kernel, 1, NULL));
+    OK(launch(queue, kernel, 1, event));
+}
+
+START_TEST(checks_name_the_line_of_an_overrun) {
+    launch_overrun(checked_program(), NULL);
     EXPECT(clFinish(queue), CL_OUT_OF_RESOURCES);
     ck_assert_msg(strstr(last_message, "source:2"), "%s", last_message);
+}
+END_TEST
+
+START_TEST(a_link_has_checks_if_one_unit_asks_for_them) {
+    const cl_program units[] = {compiled("int unused(void) { return 0; }", "", " "),
+                                compiled(overrunning, "-clcuda-check", " ")};
+    launch_overrun(
+        keep_program(clLinkProgram(context, 1, devices, NULL, 2, units, NULL, NULL, NULL)), NULL);
+    EXPECT(clFinish(queue), CL_OUT_OF_RESOURCES);
+}
+END_TEST
+
+START_TEST(an_event_fails_if_it_lists_a_launch_that_has_failed) {
+    cl_event *launched = new_event();
+    cl_event *marker = new_event();
+    launch_overrun(checked_program(), launched);
+    EXPECT(clWaitForEvents(1, launched), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    OK(clEnqueueMarkerWithWaitList(queue, 1, launched, marker));
+    EXPECT(clWaitForEvents(1, marker), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+}
+END_TEST
+
+static void CL_CALLBACK note_end(cl_mem memory, void *has_ended) {
+    (void)memory;
+    *(_Atomic(int) *)has_ended = 1;
+}
+
+/* The driver watches that read with an event of its own, which is the first to meet the fault. */
+START_TEST(a_fault_before_a_read_without_an_event_still_fails_the_next_wait) {
+    static _Atomic(int) has_ended;
+    cl_int host = 0;
+    cl_mem buffer = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, sizeof host, &host, NULL);
+    OK(clSetMemObjectDestructorCallback(buffer, note_end, (void *)&has_ended));
+    launch_overrun(checked_program(), NULL);
+    OK(clEnqueueReadBuffer(queue, buffer, CL_FALSE, 0, sizeof host, &host, NO_EVENTS));
+    OK(clReleaseMemObject(buffer));
+    await(&has_ended, 1);
+    EXPECT(clFinish(queue), CL_OUT_OF_RESOURCES);
+}
+END_TEST
+
+START_TEST(a_launch_that_lacks_an_argument_does_not_leave_its_queue_waiting) {
+    static _Atomic(int) status = CL_QUEUED;
+    cl_event gate = user_event();
+    cl_event *marker = new_event();
+    EXPECT(clEnqueueNDRangeKernel(queue, kernel_in(checked_program(), "overrun"), 1, NULL,
+                                  &(size_t){1}, NULL, 1, &gate, NULL),
+           CL_INVALID_KERNEL_ARGS);
+    OK(clEnqueueMarkerWithWaitList(queue, 0, NULL, marker));
+    OK(clSetEventCallback(*marker, CL_COMPLETE, note_status, (void *)&status));
+    await(&status, CL_COMPLETE);
 }
 END_TEST
 
@@ -164,5 +225,9 @@ void add_program_tests(Suite *suite) {
     tcase_add_test(tests, a_bad_argument_or_range_gets_the_code_for_that);
     tcase_add_test(tests, a_clone_has_arguments_of_its_own);
     tcase_add_test(tests, the_error_callback_may_ask_about_the_object_that_failed);
+    tcase_add_test(tests, a_link_has_checks_if_one_unit_asks_for_them);
+    tcase_add_test(tests, an_event_fails_if_it_lists_a_launch_that_has_failed);
+    tcase_add_test(tests, a_fault_before_a_read_without_an_event_still_fails_the_next_wait);
+    tcase_add_test(tests, a_launch_that_lacks_an_argument_does_not_leave_its_queue_waiting);
     tcase_add_test(tests, checks_name_the_line_of_an_overrun);
 }
