@@ -4,6 +4,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+/* A loader that the library calls may call this driver again. */
+static _Thread_local unsigned depth;
 static _Thread_local int was_muted;
 
 /* The callback may ask about the object that has failed, so it never runs under a lock. */
@@ -69,12 +71,14 @@ static cl_int code_of(const clcuda_error *error, cl_int invalid_value) {
 
 /* The program may use the library itself, so its handler stays as it is. */
 void icd_enter_library(void) {
-    was_muted = clcuda_mute_errors(1);
+    if (!depth++)
+        was_muted = clcuda_mute_errors(1);
     clcuda_clear_error();
 }
 
 cl_int icd_leave_library(cl_context context, cl_int invalid_value) {
-    clcuda_mute_errors(was_muted);
+    if (!--depth)
+        clcuda_mute_errors(was_muted);
     const clcuda_error *error = clcuda_last_error();
     if (!error)
         return CL_SUCCESS;

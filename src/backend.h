@@ -24,7 +24,7 @@ typedef struct clc_device_spec {
 } clc_device_spec;
 
 static inline void clc_offer_feature(clcuda_device_info *info, clcuda_feature feature, bool has) {
-    info->features |= (uint64_t)has << feature;
+    info->features |= has ? UINT64_C(1) << feature : 0;
 }
 
 /* A limit of 0 would later be blamed on the user's sizes. */

@@ -139,7 +139,7 @@ static void translate(void *state) {
         clt_check_linkage(tree);
     clc_describe_kernels(tree, writes_cxx(job), unit);
     for (size_t i = 0; i < unit->kernels.count; i++)
-        unit->kernels.items[i].takes_textures = writes_cxx(job) && device->has_textures;
+        unit->kernels.items[i].takes_textures = device && writes_cxx(job) && device->has_textures;
 }
 
 static clcuda_status run(void *state) {
