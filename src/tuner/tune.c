@@ -56,7 +56,7 @@ static clcuda_status check_call(const clc_tuner *tuner) {
     CLC_TRY(clc_require_pointer(asked, "the tuning"));
     if (!asked->run)
         return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE, "the tuning's function `run` is NULL");
-    if (isnan(asked->seconds) || asked->seconds < 0)
+    if (!(asked->seconds >= 0))
         return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
                         "the tuning's seconds are negative, or not a number");
     CLC_TRY(clc_require_flags(asked->flags, CLCUDA_TUNE_AGAIN, "tuning"));
@@ -72,7 +72,7 @@ static clcuda_status search(clc_tuner *tuner, size_t *point) {
     const clcuda_status status = clc_search(tuner->grid, seconds, clc_tuner_measure, tuner, &best);
     clc_end_hush(&earlier);
     CLC_TRY(status);
-    if (isinf(best.seconds))
+    if (best.seconds == INFINITY)
         return CLC_FAIL_NATIVE(tuner->first_failure, tuner->first_native_code,
                                "of %zu variants, %zu were tried, and none is right. With %s",
                                tuner->points, best.points_tried,
