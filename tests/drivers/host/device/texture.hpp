@@ -94,7 +94,8 @@ inline texel sample(const stand_in_view &view, float3 place, int layer) {
 }
 
 template <class T, class = void> inline constexpr unsigned long channel_bytes = sizeof(T);
-template <class T> inline constexpr unsigned long channel_bytes<T, decltype(void(T::x))> = sizeof(T::x);
+template <class T>
+inline constexpr unsigned long channel_bytes<T, decltype(void(T::x))> = sizeof(T::x);
 
 template <class T, class Handle>
 T fetch(Handle texture, int dimensions, bool is_layered, float3 place, int layer = 0) {
