@@ -10,7 +10,7 @@ build=$(cd "$1" && pwd)
 source "$root/tests/expect.sh"
 export HOME=$work CFLAGS='-Wall -Wextra -Werror'
 expect 0 'clcuda.h' cmake --install "$build" --prefix "$HOME/.local"
-sessions=0
+transcripts=0
 
 mask_times() {
     sed -E 's/[0-9]+\.[0-9]+ ms/TIME/g'
@@ -24,7 +24,7 @@ run() {
     }
 }
 
-check_session() {
+check_transcript() {
     local wanted pattern
     run "$(sed -n 's/^\$ //p' <<<"$1")"
     wanted=$(grep -v '^\$ ' <<<"$1")
@@ -33,7 +33,7 @@ check_session() {
     [[ $(mask_times <"$work/printed") == $pattern ]] ||
         fail "the tutorial shows"$'\n'"$wanted"$'\n'"but the output is"$'\n'"$(<"$work/printed")"
     cat "$work/printed"
-    sessions=$((sessions + 1))
+    transcripts=$((transcripts + 1))
 }
 
 # follow LANGUAGE FILE TEXT
@@ -41,7 +41,7 @@ follow() {
     if [[ $2 ]]; then
         printf '%s\n' "$3" >>"$2"
     elif [[ $1 == console ]]; then
-        check_session "$3"
+        check_transcript "$3"
     elif [[ $1 != sh ]]; then
         fail "a block of '$1' names no file, so nothing tests it"
     elif [[ $3 != "# In clcuda's checkout"* ]]; then # the install above stands for that one
@@ -60,5 +60,5 @@ while IFS= read -r line; do
         text+=$line$'\n'
     fi
 done <"$root/doc/tutorial.md"
-((sessions > 0)) || fail 'the tutorial shows no output'
-echo "The tutorial's $sessions sessions are as shown."
+((transcripts > 0)) || fail 'the tutorial shows no output'
+echo "The tutorial's $transcripts transcripts are as shown."
