@@ -20,6 +20,15 @@ static void discard(mapping *region) {
     free(region);
 }
 
+cl_uint icd_count_mappings(cl_mem memory) {
+    cl_uint count = 0;
+    icd_lock(memory);
+    for (const mapping *region = memory->mappings; region; region = region->earlier)
+        count++;
+    icd_unlock(memory);
+    return count;
+}
+
 void icd_discard_mappings(cl_mem memory) {
     while (memory->mappings) {
         mapping *latest = memory->mappings;
@@ -56,7 +65,6 @@ static void add(cl_mem memory, mapping *region) {
     icd_lock(memory);
     region->earlier = memory->mappings;
     memory->mappings = region;
-    memory->map_count++;
     icd_unlock(memory);
 }
 
@@ -67,10 +75,8 @@ static mapping *take(cl_mem memory, const void *data) {
     while (*link && (*link)->data != data)
         link = &(*link)->earlier;
     mapping *region = *link;
-    if (region) {
+    if (region)
         *link = region->earlier;
-        memory->map_count--;
-    }
     icd_unlock(memory);
     return region;
 }

@@ -110,13 +110,6 @@ cl_int clReleaseMemObject(cl_mem memory) {
     return icd_release(memory, ICD_MEMORY);
 }
 
-static cl_uint count_mappings(cl_mem memory) {
-    icd_lock(memory);
-    const cl_uint count = memory->map_count;
-    icd_unlock(memory);
-    return count;
-}
-
 cl_int clGetMemObjectInfo(cl_mem memory, cl_mem_info name, size_t capacity, void *value,
                           size_t *size) {
     const icd_reply reply = icd_reply_to(capacity, value, size);
@@ -126,7 +119,7 @@ cl_int clGetMemObjectInfo(cl_mem memory, cl_mem_info name, size_t capacity, void
     case CL_MEM_FLAGS: return ICD_REPLY(reply, cl_mem_flags, memory->flags);
     case CL_MEM_SIZE: return ICD_REPLY(reply, size_t, memory->bytes);
     case CL_MEM_HOST_PTR: return ICD_REPLY(reply, void *, memory->host);
-    case CL_MEM_MAP_COUNT: return ICD_REPLY(reply, cl_uint, count_mappings(memory));
+    case CL_MEM_MAP_COUNT: return ICD_REPLY(reply, cl_uint, icd_count_mappings(memory));
     case CL_MEM_REFERENCE_COUNT: return ICD_REPLY(reply, cl_uint, memory->object.references);
     case CL_MEM_CONTEXT: return ICD_REPLY(reply, cl_context, memory->object.context);
     case CL_MEM_ASSOCIATED_MEMOBJECT: return ICD_REPLY(reply, cl_mem, memory->parent);

@@ -26,7 +26,6 @@ struct _cl_mem {
     size_t row_pitch; /* OpenCL's, which in a 1D array need not be the box's */
 
     struct icd_mapping *mappings;
-    cl_uint map_count;
     struct icd_mapping *spare; /* the latest that has ended, for its page-locked memory */
 
     /* By slot. The first is always there, and the others once they have been needed. */
@@ -117,6 +116,7 @@ cl_int icd_box_of(cl_mem image, const size_t *origin, const size_t *region, clcu
 
 /* ---- map.c ---- */
 
+cl_uint icd_count_mappings(cl_mem memory);
 void icd_discard_mappings(cl_mem memory);
 
 #endif
