@@ -42,13 +42,6 @@ static const char *far_name(void) {
     return clcuda_device_get_info(clcuda_context_device(far))->selector;
 }
 
-static size_t first_difference(const unsigned char *a, const unsigned char *b, size_t bytes) {
-    size_t at = 0;
-    while (at < bytes && a[at] == b[at])
-        at++;
-    return at;
-}
-
 static void go_there_and_back(size_t bytes, bool is_shared) {
     const size_t room = bytes + 8;
     unsigned char *wanted = calloc(2, room + 8);
@@ -188,8 +181,8 @@ END_TEST
 
 void add_across_tests(Suite *suite) {
     TCase *tests = add_case(suite, "across");
-    const char *only = getenv("CK_RUN_CASE"); /* the other groups need no second driver */
-    const int count = !only || strcmp(only, "across") == 0 ? find_partners() : 1;
+    /* The other groups need no second driver. */
+    const int count = group_will_run("across") ? find_partners() : 1;
     tcase_add_checked_fixture(tests, NULL, part);
     tcase_add_loop_test(tests, a_copy_moves_its_bytes_and_no_others, 0, count);
     tcase_add_loop_test(tests, a_copy_has_its_place_in_both_queues, 0, 3 * count);

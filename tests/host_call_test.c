@@ -7,10 +7,6 @@
 
 #define MIX_RANGE clcuda_range_1d(32, 32)
 
-static clcuda_kernel *open_mix_in(void) {
-    return kernel_of(clcuda_program_create(context, kernel_mix_cl), "mix_in");
-}
-
 static clcuda_event *close_gate(clcuda_queue *on) {
     clcuda_event *gate = clcuda_event_create(context);
     EXPECT_OK(clcuda_queue_wait(on, gate));
@@ -123,7 +119,7 @@ END_TEST
 
 START_TEST(the_release_of_a_borrowed_buffer_waits_for_held_commands) {
     int value = 1;
-    CLCUDA_AUTO(kernel) mix_in = open_mix_in();
+    CLCUDA_AUTO(kernel) mix_in = mix_kernel();
     CLCUDA_AUTO(queue) other = clcuda_queue_create(context, 0);
     CLCUDA_AUTO(buffer) ones = clcuda_buffer_create_from_host(context, 4, 0, "\1\1\1\1");
     CLCUDA_AUTO(buffer) own = zeros(4);
@@ -167,7 +163,7 @@ START_TEST(a_host_event_holds_up_its_queue_and_nothing_else) {
     CLCUDA_AUTO(buffer) out = zeros(sizeof large);
     CLCUDA_AUTO(event) gate = close_gate(queue);
     CLCUDA_AUTO(event) done = NULL;
-    clcuda_kernel *mix_in = open_mix_in();
+    clcuda_kernel *mix_in = mix_kernel();
     clcuda_buffer *ones = clcuda_buffer_create_from_host(context, 4, 0, "\1\1\1\1");
     clcuda_buffer *view = clcuda_buffer_create_view(ones, 0, 2);
     large[1] = 2;
@@ -233,7 +229,7 @@ START_TEST(a_wait_passes_from_queue_to_queue) {
 END_TEST
 
 START_TEST(a_held_replay_keeps_its_arguments_and_its_turn) {
-    CLCUDA_AUTO(kernel) mix_in = open_mix_in();
+    CLCUDA_AUTO(kernel) mix_in = mix_kernel();
     CLCUDA_AUTO(queue) first = clcuda_queue_create(context, 0);
     CLCUDA_AUTO(buffer) out = zeros(4);
     CLCUDA_AUTO(buffer) none = zeros(4);

@@ -37,9 +37,7 @@ static modelled random_image(int shape, unsigned flags) {
 
 static void expect_same(const unsigned char *got, const unsigned char *wanted, size_t bytes,
                         const modelled *m, const char *after, const clcuda_box *box) {
-    size_t i = 0;
-    while (i < bytes && got[i] == wanted[i])
-        i++;
+    const size_t i = first_difference(got, wanted, bytes);
     ck_assert_msg(i == bytes,
                   "%s, %s image %s the texture units, %zu x %zu x %zu at (%zu, %zu, %zu) with "
                   "pitches %zu and %zu: byte %zu is %u, not %u",

@@ -323,8 +323,7 @@ static void add_language(TCase *tests, int language) {
 
 /* Finding out whether C++ links takes a build, which the runs of other tests are spared. */
 static bool is_left_out(void) {
-    const char *chosen = getenv("CK_RUN_CASE");
-    return getenv("CK_INCLUDE_TAGS") || (chosen && !strstr(chosen, "link"));
+    return getenv("CK_INCLUDE_TAGS") || !(group_will_run("link") || group_will_run("link C++"));
 }
 
 void add_link_tests(Suite *suite) {

@@ -91,7 +91,7 @@ static char *mapped(clcuda_buffer *buffer, size_t offset, size_t bytes, unsigned
 }
 
 START_TEST(the_host_and_a_kernel_take_turns_at_a_buffer) {
-    CLCUDA_AUTO(kernel) mix_in = kernel_of(clcuda_program_create(context, kernel_mix_cl), "mix_in");
+    CLCUDA_AUTO(kernel) mix_in = mix_kernel();
     CLCUDA_AUTO(buffer) ones = filled(_i, 4, CLCUDA_BUFFER_READ_ONLY);
     CLCUDA_AUTO(buffer) buffer = filled(_i, 4, 0);
     char *data = mapped(buffer, 0, 4, BOTH_WAYS);

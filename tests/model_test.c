@@ -36,7 +36,7 @@ static void play_seed(uint64_t seed) {
     const char *given = getenv("CLCUDA_TEST_STEPS");
     const size_t usual_steps = is_real_gpu() ? 200000 : is_simulator() ? 1500 : 6000;
     const size_t steps = given ? strtoull(given, NULL, 10) : usual_steps;
-    CLCUDA_AUTO(kernel) mix_in = kernel_of(clcuda_program_create(context, kernel_mix_cl), "mix_in");
+    CLCUDA_AUTO(kernel) mix_in = mix_kernel();
     CLCUDA_AUTO(context)
     far = clcuda_context_create(clcuda_platform_open_device(clcuda_device_platform(device), 0));
     CLCUDA_AUTO(kernel) native_mix_in = from_native_code(mix_in);

@@ -67,6 +67,11 @@ static bool is_chosen(const char *name) {
     return !chosen_groups;
 }
 
+bool group_will_run(const char *name) {
+    const char *only = getenv("CK_RUN_CASE");
+    return is_chosen(name) && (!only || strcmp(only, name) == 0);
+}
+
 TCase *add_case(Suite *suite, const char *name) {
     if (only_lists_groups)
         printf("GROUP %s\n", name);
@@ -112,15 +117,20 @@ void expect_ok(const char *file, int line, clcuda_status status) {
     ck_assert_msg(!status, "%s:%d: %s was not recorded", file, line, clcuda_status_name(status));
 }
 
+size_t first_difference(const unsigned char *a, const unsigned char *b, size_t bytes) {
+    size_t at = 0;
+    while (at < bytes && a[at] == b[at])
+        at++;
+    return at;
+}
+
 void expect_bytes(const char *file, int line, clcuda_buffer *buffer, const void *wanted,
                   size_t bytes) {
     const unsigned char *expected = wanted;
     unsigned char *got = malloc(bytes + 1);
     ck_assert_ptr_nonnull(got);
     expect_ok(file, line, clcuda_buffer_read(buffer, queue, 0, bytes, got));
-    size_t at = 0;
-    while (at < bytes && got[at] == expected[at])
-        at++;
+    const size_t at = first_difference(got, expected, bytes);
     const int found = at < bytes ? got[at] : 0;
     free(got);
     ck_assert_msg(at == bytes, "%s:%d: byte %zu is %d, not %d", file, line, at, found,
@@ -263,6 +273,10 @@ clcuda_kernel *kernel_of(clcuda_program *program, const char *name) {
 
 clcuda_kernel *basic_kernel(const char *name) {
     return kernel_of(clcuda_program_create(context, kernel_basic_cl), name);
+}
+
+clcuda_kernel *mix_kernel(void) {
+    return kernel_of(clcuda_program_create(context, kernel_mix_cl), "mix_in");
 }
 
 int answer_of(clcuda_program *program) {

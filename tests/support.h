@@ -27,6 +27,8 @@ TCase *add_case(Suite *suite, const char *name);
 /* While this is set, add_case prints each name, and run_suite runs nothing. */
 extern bool only_lists_groups;
 extern const char *chosen_groups; /* their names, with commas between; NULL for all */
+/* False if those, or $CK_RUN_CASE, leave it out. For a group that is costly to set up. */
+bool group_will_run(const char *name);
 /* If not NULL, each test's context wraps this one's native context. */
 extern clcuda_context *lender;
 /* Runs in this process, because a child forked from a driver's user hangs. Gives an exit status. */
@@ -57,6 +59,8 @@ void expect_ok(const char *file, int line, clcuda_status status);
 #define EXPECT_BYTES(buffer, wanted, bytes) expect_bytes(__FILE__, __LINE__, buffer, wanted, bytes)
 void expect_bytes(const char *file, int line, clcuda_buffer *buffer, const void *wanted,
                   size_t bytes);
+/* Its index, or `bytes` if there is none. */
+size_t first_difference(const unsigned char *a, const unsigned char *b, size_t bytes);
 
 bool takes_cxx(void);
 bool is_rusticl(void);
@@ -81,6 +85,7 @@ clcuda_program *built(clcuda_program *program, const char *const *options);
 /* Takes over the reference to `program`. */
 clcuda_kernel *kernel_of(clcuda_program *program, const char *name);
 clcuda_kernel *basic_kernel(const char *name); /* of kernels/basic.cl */
+clcuda_kernel *mix_kernel(void);               /* mix_in, of kernels/mix.cl */
 /* <disk.h> defines DISK as 100 during this build, and is gone afterwards. `option` may be NULL. */
 clcuda_program *built_with_disk_header(clcuda_program *program, const char *option);
 /* Saves a built program, gives up the reference to it, and opens the binary. */

@@ -48,7 +48,7 @@ START_TEST(two_imports_of_one_allocation_have_the_same_bytes) {
         clcuda_clear_error();
         return;
     }
-    CLCUDA_AUTO(kernel) mix = kernel_of(clcuda_program_create(context, kernel_mix_cl), "mix_in");
+    CLCUDA_AUTO(kernel) mix = mix_kernel();
     CLCUDA_AUTO(buffer) ones = clcuda_buffer_create_from_host(context, 4, 0, "\1\1\1\1");
     CLCUDA_AUTO(buffer) written = clcuda_buffer_create_view(first, 4096, 4);
     CLCUDA_AUTO(buffer) read = clcuda_buffer_create_view(second, 4096, 4);

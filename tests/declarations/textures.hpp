@@ -6,21 +6,19 @@
 #include "stream/texture_calls.h"
 
 #define TEXTURE(field, name) CHECK_CALL(clc_texture_calls, field, name)
-#define CHECK_MEMBER(their_type, theirs, our_type, ours)                                           \
-    CHECK_VALUE(offsetof(their_type, theirs), offsetof(our_type, ours))
 
 #define CHECK_TEXTURE_STRUCTS(shape, resource, mode)                                               \
     CHECK_VALUE(sizeof(shape), sizeof(clc_array_shape))                                            \
-    CHECK_MEMBER(shape, Height, clc_array_shape, height)                                           \
-    CHECK_MEMBER(shape, Depth, clc_array_shape, depth)                                             \
-    CHECK_MEMBER(shape, Format, clc_array_shape, format)                                           \
-    CHECK_MEMBER(shape, NumChannels, clc_array_shape, channels)                                    \
-    CHECK_MEMBER(shape, Flags, clc_array_shape, flags)                                             \
+    CHECK_PLACE(shape, Height, clc_array_shape, height)                                            \
+    CHECK_PLACE(shape, Depth, clc_array_shape, depth)                                              \
+    CHECK_PLACE(shape, Format, clc_array_shape, format)                                            \
+    CHECK_PLACE(shape, NumChannels, clc_array_shape, channels)                                     \
+    CHECK_PLACE(shape, Flags, clc_array_shape, flags)                                              \
     CHECK_VALUE(sizeof(resource), sizeof(clc_array_resource))                                      \
-    CHECK_MEMBER(resource, res.array.hArray, clc_array_resource, array)                            \
+    CHECK_PLACE(resource, res.array.hArray, clc_array_resource, array)                             \
     CHECK_VALUE(sizeof(mode), sizeof(clc_texture_mode))                                            \
-    CHECK_MEMBER(mode, filterMode, clc_texture_mode, filter)                                       \
-    CHECK_MEMBER(mode, flags, clc_texture_mode, flags)
+    CHECK_PLACE(mode, filterMode, clc_texture_mode, filter)                                        \
+    CHECK_PLACE(mode, flags, clc_texture_mode, flags)
 
 #define CHECK_TEXTURE_VALUES(prefix)                                                               \
     CHECK_VALUE(prefix##_AD_FORMAT_UNSIGNED_INT8, CLC_ARRAY_UINT8)                                 \

@@ -58,7 +58,7 @@ START_TEST(a_replay_waits_for_the_last_one_and_not_for_what_followed_it) {
 END_TEST
 
 START_TEST(a_change_that_the_driver_refuses_still_takes_effect) {
-    CLCUDA_AUTO(kernel) mix = kernel_of(clcuda_program_create(context, kernel_mix_cl), "mix_in");
+    CLCUDA_AUTO(kernel) mix = mix_kernel();
     CLCUDA_AUTO(buffer) out = zeros(4);
     CLCUDA_AUTO(buffer) in = zeros(4);
     clcuda_queue_begin_recording(queue);

@@ -73,11 +73,6 @@ START_TEST(each_of_a_series_of_maps_has_its_own_contents) {
 }
 END_TEST
 
-static void CL_CALLBACK count_end(cl_mem memory, void *count) {
-    (void)memory;
-    ++*(_Atomic(int) *)count;
-}
-
 START_TEST(a_destructor_waits_for_the_transfers_of_the_programs_memory) {
     static _Atomic(int) ends;
     cl_int host = 0;
@@ -141,12 +136,7 @@ START_TEST(a_transfer_past_the_end_does_not_leave_its_queue_waiting) {
            CL_INVALID_VALUE);
     EXPECT(clEnqueueCopyImageToBuffer(queue, image, buffer, zero, row, 0, 1, &gate, NULL),
            CL_INVALID_VALUE);
-    static _Atomic(int) status;
-    status = CL_QUEUED;
-    cl_event *marker = new_event();
-    OK(clEnqueueMarkerWithWaitList(queue, 0, NULL, marker));
-    OK(clSetEventCallback(*marker, CL_COMPLETE, note_status, (void *)&status));
-    await(&status, CL_COMPLETE);
+    expect_queue_to_drain();
     OK(clSetUserEventStatus(gate, CL_COMPLETE));
 }
 END_TEST

@@ -159,35 +159,26 @@ START_TEST(an_event_fails_if_it_lists_a_launch_that_has_failed) {
 }
 END_TEST
 
-static void CL_CALLBACK note_end(cl_mem memory, void *has_ended) {
-    (void)memory;
-    *(_Atomic(int) *)has_ended = 1;
-}
-
 /* The driver watches that read with an event of its own, which is the first to meet the fault. */
 START_TEST(a_fault_before_a_read_without_an_event_still_fails_the_next_wait) {
-    static _Atomic(int) has_ended;
+    static _Atomic(int) ends;
     cl_int host = 0;
     cl_mem buffer = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, sizeof host, &host, NULL);
-    OK(clSetMemObjectDestructorCallback(buffer, note_end, (void *)&has_ended));
+    OK(clSetMemObjectDestructorCallback(buffer, count_end, (void *)&ends));
     launch_overrun(checked_program(), NULL);
     OK(clEnqueueReadBuffer(queue, buffer, CL_FALSE, 0, sizeof host, &host, NO_EVENTS));
     OK(clReleaseMemObject(buffer));
-    await(&has_ended, 1);
+    await(&ends, 1);
     EXPECT(clFinish(queue), CL_OUT_OF_RESOURCES);
 }
 END_TEST
 
 START_TEST(a_launch_that_lacks_an_argument_does_not_leave_its_queue_waiting) {
-    static _Atomic(int) status = CL_QUEUED;
     cl_event gate = user_event();
-    cl_event *marker = new_event();
     EXPECT(clEnqueueNDRangeKernel(queue, kernel_in(checked_program(), "overrun"), 1, NULL,
                                   &(size_t){1}, NULL, 1, &gate, NULL),
            CL_INVALID_KERNEL_ARGS);
-    OK(clEnqueueMarkerWithWaitList(queue, 0, NULL, marker));
-    OK(clSetEventCallback(*marker, CL_COMPLETE, note_status, (void *)&status));
-    await(&status, CL_COMPLETE);
+    expect_queue_to_drain();
 }
 END_TEST
 

@@ -82,10 +82,24 @@ void CL_CALLBACK note_status(cl_event event, cl_int status, void *place) {
     *(_Atomic(int) *)place = status;
 }
 
+void CL_CALLBACK count_end(cl_mem memory, void *count) {
+    (void)memory;
+    ++*(_Atomic(int) *)count;
+}
+
 void await(const _Atomic(int) *value, int wanted) {
     for (int naps = 0; *value != wanted && naps < 30000; naps++)
         nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
     ck_assert_int_eq(*value, wanted);
+}
+
+void expect_queue_to_drain(void) {
+    static _Atomic(int) status;
+    status = CL_QUEUED;
+    cl_event *marker = new_event();
+    OK(clEnqueueMarkerWithWaitList(queue, 0, NULL, marker));
+    OK(clSetEventCallback(*marker, CL_COMPLETE, note_status, (void *)&status));
+    await(&status, CL_COMPLETE);
 }
 
 TCase *add_case(Suite *suite, const char *name) {

@@ -41,8 +41,12 @@ cl_int int_at(cl_mem buffer, size_t index);
 cl_int status_of(cl_event event);
 /* An event's callback. `place` is an atomic int. */
 void CL_CALLBACK note_status(cl_event event, cl_int status, void *place);
+/* A memory object's destructor. `count` is an atomic int. */
+void CL_CALLBACK count_end(cl_mem memory, void *count);
 /* For what a callback sets. */
 void await(const _Atomic(int) *value, int wanted);
+/* Fails where clFinish would hang. */
+void expect_queue_to_drain(void);
 
 void add_platform_tests(Suite *suite);
 void add_memory_tests(Suite *suite);
