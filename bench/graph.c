@@ -106,12 +106,8 @@ int main(int argc, char **argv) {
         values[i] = 1;
     ones = clcuda_buffer_create_from_host(b.context, sizeof values, 0, values);
     raw->attach();
-    raw_series loop = {
-        raw->queue_create(false),
-        {raw->saxpy_create(b.context), raw->allocate(sizeof values), raw->allocate(sizeof values)},
-        false};
-    raw->write(loop.queue, loop.saxpy.x, values, sizeof values);
-    raw->write(loop.queue, loop.saxpy.y, values, sizeof values);
+    raw_series loop = {.queue = raw->queue_create(false)};
+    loop.saxpy = raw_saxpy_open(raw, b.context, loop.queue, values, values);
     race(&loop);
     loop.waits = true;
     race(&loop);

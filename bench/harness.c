@@ -3,7 +3,6 @@
 #include "base/json.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 static size_t rows;
 static bool has_disagreed;
@@ -103,10 +102,21 @@ clcuda_context *bench_nvidia_opencl(const bench *b) {
                : NULL;
 }
 
-double bench_now(void) {
+void *bench_allocate(size_t bytes) {
+    void *memory = malloc(bytes);
+    if (!memory)
+        bench_fail("out of memory");
+    return memory;
+}
+
+double bench_seconds_of(clockid_t clock) {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+double bench_now(void) {
+    return bench_seconds_of(CLOCK_MONOTONIC);
 }
 
 double bench_status_kib(const char *key) {

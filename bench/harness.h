@@ -6,6 +6,7 @@
 
 #include <clcuda.h>
 #include <stdbool.h>
+#include <time.h>
 
 typedef struct bench {
     size_t size, trials;
@@ -37,7 +38,9 @@ int bench_end(bench *b); /* gives the exit status */
 _Noreturn void bench_fail(const char *what);
 /* Says that a work's result is not the baseline's. The run goes on, and fails at its end. */
 void bench_disagree(const char *work, const char *baseline);
-double bench_now(void); /* in seconds */
+void *bench_allocate(size_t bytes); /* for free(), or ends the program */
+double bench_seconds_of(clockid_t clock);
+double bench_now(void); /* the seconds of CLOCK_MONOTONIC */
 
 bool bench_is_on_nvrtc(const bench *b); /* an NVIDIA GPU, under cuda or hip */
 /* A new context on NVIDIA's OpenCL, as a baseline for that. NULL if either is missing. */

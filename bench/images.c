@@ -25,16 +25,9 @@ static size_t result_count(const projection *work) {
     return global[0] * global[1] * (work->layers ? global[2] : 1);
 }
 
-static float *new_floats(size_t count) {
-    float *floats = malloc(count * sizeof *floats);
-    if (!floats)
-        bench_fail("the host is out of memory");
-    return floats;
-}
-
 static runner open_runner(clcuda_context *context, const projection *work, unsigned flags) {
     const size_t pixels = work->width * work->height * (work->layers ? work->layers : 1);
-    float *host = new_floats(pixels + 2 * work->angles);
+    float *host = bench_allocate((pixels + 2 * work->angles) * sizeof *host);
     unsigned short seed[3] = {1, 2, 3};
     for (size_t i = 0; i < pixels; i++)
         host[i] = (float)erand48(seed);
@@ -64,7 +57,7 @@ static runner open_runner(clcuda_context *context, const projection *work, unsig
 
 /* Gives the result, for free(). */
 static float *close_runner(const runner *r) {
-    float *result = new_floats(result_count(r->work));
+    float *result = bench_allocate(result_count(r->work) * sizeof *result);
     clcuda_buffer_read(r->out, r->queue, 0, clcuda_buffer_size(r->out), result);
     clcuda_buffer_release(r->out);
     clcuda_buffer_release(r->rays);

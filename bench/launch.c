@@ -143,13 +143,8 @@ static void open_lanes(lane *ours, lane *theirs, clcuda_kernel *kernel, bool tim
         .y = clcuda_buffer_create_from_host(b.context, sizeof ones, 0, zeros),
     };
     raw->attach();
-    *theirs = (lane){
-        .raw_queue = raw->queue_create(timing),
-        .saxpy = {raw->saxpy_create(b.context), raw->allocate(sizeof ones),
-                  raw->allocate(sizeof ones)},
-    };
-    raw->write(theirs->raw_queue, theirs->saxpy.x, ones, sizeof ones);
-    raw->write(theirs->raw_queue, theirs->saxpy.y, zeros, sizeof zeros);
+    *theirs = (lane){.raw_queue = raw->queue_create(timing)};
+    theirs->saxpy = raw_saxpy_open(raw, b.context, theirs->raw_queue, ones, zeros);
 }
 
 /* Each launch added one. A float counts exactly up to 2^24, and stays there. */

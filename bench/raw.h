@@ -44,4 +44,15 @@ static inline const raw_api *raw_open(const clcuda_device_info *device) {
     return raw_cuda(device);
 }
 
+/* The kernel, with arrays that start as `x` and `y`. The API is attached. */
+static inline raw_saxpy raw_saxpy_open(const raw_api *api, clcuda_context *compiler, void *queue,
+                                       const float x[SAXPY_ITEMS], const float y[SAXPY_ITEMS]) {
+    const size_t bytes = SAXPY_ITEMS * sizeof *x;
+    const raw_saxpy made = {api->saxpy_create(compiler), api->allocate(bytes),
+                            api->allocate(bytes)};
+    api->write(queue, made.x, x, bytes);
+    api->write(queue, made.y, y, bytes);
+    return made;
+}
+
 #endif

@@ -147,13 +147,13 @@ static void race_transfers(void) {
     raw->attach();
     const uintptr_t memory = raw->allocate(b.size);
     transfer kinds[] = {
-        {.host = {malloc(b.size), malloc(b.size)}, .buffer = buffer, .memory = memory},
+        {.host = {bench_allocate(b.size), bench_allocate(b.size)},
+         .buffer = buffer,
+         .memory = memory},
         {.host = {clcuda_host_buffer_data(pinned), raw->pin(raw_queue, b.size)},
          .buffer = buffer,
          .memory = memory},
     };
-    if (!kinds[0].host[0] || !kinds[0].host[1])
-        bench_fail("out of memory");
     const size_t count = sizeof sizes / sizeof *sizes;
     for (size_t k = 0; k < 2; k++) {
         for (size_t i = 0; i < count; i++) {
@@ -214,10 +214,7 @@ int main(int argc, char **argv) {
     ones = clcuda_buffer_create_from_host(b.context, sizeof values, 0, values);
     raw->attach();
     raw_queue = raw->queue_create(false);
-    saxpy = (raw_saxpy){raw->saxpy_create(b.context), raw->allocate(sizeof values),
-                        raw->allocate(sizeof values)};
-    raw->write(raw_queue, saxpy.x, values, sizeof values);
-    raw->write(raw_queue, saxpy.y, values, sizeof values);
+    saxpy = raw_saxpy_open(raw, b.context, raw_queue, values, values);
     race_buffers();
     race_transfers();
     raw->detach();

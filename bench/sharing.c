@@ -134,20 +134,14 @@ static double time_finishes(void *state) {
     return (bench_now() - start) / CALLS;
 }
 
-static double thread_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
 /* The part of a wait for which this thread had a core, in percent. */
 static double share_of_a_core(unsigned flags, clcuda_kernel *dawdle, clcuda_buffer *out) {
     CLCUDA_AUTO(queue) queue = clcuda_queue_create(b.context, flags);
     CLCUDA_LAUNCH(dawdle, queue, clcuda_range_1d(1, 1), out, 20000000);
     const double start = bench_now();
-    const double used = thread_seconds();
+    const double used = bench_seconds_of(CLOCK_THREAD_CPUTIME_ID);
     clcuda_queue_finish(queue);
-    return 100 * (thread_seconds() - used) / (bench_now() - start);
+    return 100 * (bench_seconds_of(CLOCK_THREAD_CPUTIME_ID) - used) / (bench_now() - start);
 }
 
 static void race_waits(end on) {
@@ -173,10 +167,8 @@ int main(int argc, char **argv) {
     b = bench_start(256 << 20, 9, argc, argv,
                     "Times asynchronous transfers, copies between contexts, and waits.",
                     "the bytes of a transfer");
-    pattern = malloc(b.size);
-    host = calloc(b.size, 1);
-    if (!pattern || !host)
-        bench_fail("out of memory");
+    pattern = bench_allocate(b.size);
+    host = bench_allocate(b.size);
     for (size_t i = 0; i < b.size; i++)
         pattern[i] = (unsigned char)(i * 2654435761U >> 13);
     clcuda_buffer *buffer = clcuda_buffer_create(b.context, b.size, 0);

@@ -8,13 +8,6 @@
 /* Values start this many elements into their set, so that they are not the keys again. */
 enum { VALUES_START = 64 };
 
-void *allocate(size_t bytes) {
-    void *memory = malloc(bytes);
-    if (!memory)
-        bench_fail("out of memory");
-    return memory;
-}
-
 /* SplitMix64 (Steele, Lea and Flood, 2014). */
 static uint64_t random_at(uint64_t index) {
     uint64_t bits = (index + 1) * 0x9e3779b97f4a7c15U;
@@ -53,7 +46,7 @@ static bool is_real(element type) {
 
 static void *make_set(pattern data, element type, size_t count) {
     const size_t bytes = element_types[type].described.bytes;
-    void *set = allocate(count * bytes);
+    void *set = bench_allocate(count * bytes);
     const size_t scalars = bytes > sizeof(uint64_t) ? count * bytes / sizeof(uint64_t) : count;
     uint64_t integer = 0;
     for (size_t i = 0; i < scalars; i++) {
@@ -143,7 +136,7 @@ const void *input_of(data_sets *sets, const job *work, array which) {
         return set_of(sets, pattern_of_values(of), of->values) +
                VALUES_START * element_types[of->values].described.bytes;
     free(sets->bounds);
-    sets->bounds = allocate(bytes_of(work, which));
+    sets->bounds = bench_allocate(bytes_of(work, which));
     if (of->call == SPMV && which == PLACES)
         make_columns(work, sets->bounds);
     else if (which != BOUNDS)

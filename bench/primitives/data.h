@@ -11,7 +11,6 @@ typedef struct data_sets {
     void *bounds;
 } data_sets;
 
-void *allocate(size_t bytes); /* or ends the program */
 /* What the job has in an array before OUT. From BOUNDS on, each lasts until the next call. */
 const void *input_of(data_sets *sets, const job *work, array which);
 void free_data_sets(data_sets *sets);

@@ -29,25 +29,19 @@ void load_and_run(entrant *who, const job *work, data_sets *sets, unsigned char 
     who->uses->run(who->state, work);
 }
 
-static double seconds_of(clockid_t clock) {
-    struct timespec now;
-    clock_gettime(clock, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
 /* The system counts another thread's time only at a tick or when it stops, so this lets them stop.
  */
 static double settled_seconds_of_other_threads(void) {
     nanosleep(&(struct timespec){.tv_nsec = 300000}, NULL);
-    const double all = seconds_of(CLOCK_PROCESS_CPUTIME_ID);
-    return all - seconds_of(CLOCK_THREAD_CPUTIME_ID);
+    const double all = bench_seconds_of(CLOCK_PROCESS_CPUTIME_ID);
+    return all - bench_seconds_of(CLOCK_THREAD_CPUTIME_ID);
 }
 
 static double cpu_seconds_of_run(const entrant *who) {
     const double others = settled_seconds_of_other_threads();
-    const double start = seconds_of(CLOCK_THREAD_CPUTIME_ID);
+    const double start = bench_seconds_of(CLOCK_THREAD_CPUTIME_ID);
     who->uses->run(who->state, who->work);
-    const double own = seconds_of(CLOCK_THREAD_CPUTIME_ID) - start;
+    const double own = bench_seconds_of(CLOCK_THREAD_CPUTIME_ID) - start;
     const double more = settled_seconds_of_other_threads() - others;
     return more > 0 ? own + more : own;
 }

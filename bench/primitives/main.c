@@ -176,7 +176,7 @@ static void race_jobs(const bench *b, const job *jobs, size_t job_count) {
     for (size_t i = 0; i < job_count; i++)
         make_room(bytes, &jobs[i]);
     const size_t result_bytes = bytes[OUT] > bytes[OUT_VALUES] ? bytes[OUT] : bytes[OUT_VALUES];
-    char *const room[] = {allocate(result_bytes), allocate(result_bytes)};
+    char *const room[] = {bench_allocate(result_bytes), bench_allocate(result_bytes)};
     data_sets sets = {.most_elements = b->size};
     entrant ours = {&our_library, .state = open_ours(b->context, bytes)};
     for (rival *other = rivals; other < end; other++)

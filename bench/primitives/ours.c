@@ -1,7 +1,6 @@
 #include "ours.h"
 
 #include "../harness.h"
-#include "data.h"
 #include "job.h"
 
 #include <pthread.h>
@@ -98,7 +97,7 @@ static clcuda_status enqueue(const ours *own, const job *work, clcuda_event **ev
 }
 
 void *open_ours(clcuda_context *context, const size_t bytes[ARRAY_COUNT]) {
-    ours *own = allocate(sizeof *own);
+    ours *own = bench_allocate(sizeof *own);
     *own = (ours){.queue = clcuda_queue_create(context, 0)};
     for (array which = 0; which < ARRAY_COUNT; which++)
         own->arrays[which] = clcuda_buffer_create(context, bytes[which], 0);
