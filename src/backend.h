@@ -27,6 +27,10 @@ static inline void clc_offer_feature(clcuda_device_info *info, clcuda_feature fe
     info->features |= has ? UINT64_C(1) << feature : 0;
 }
 
+static inline bool clc_offers_feature(const clcuda_device_info *info, clcuda_feature feature) {
+    return info->features >> feature & 1;
+}
+
 /* A limit of 0 would later be blamed on the user's sizes. */
 static inline clcuda_status clc_require_limits(const clc_device_spec *device) {
     const clcuda_device_info *info = &device->info;

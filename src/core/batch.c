@@ -53,7 +53,8 @@ static clcuda_status add(clc_batch *batch, const clc_command *command) {
 clcuda_status clc_batch_launch(clc_batch *batch, clcuda_kernel *kernel, const clcuda_range *range,
                                const clcuda_arg *args, size_t count) {
     clcuda_arg *copies = clc_arena_alloc(&batch->arena, count * sizeof *copies);
-    clc_value *values = clc_arena_alloc(&batch->arena, clc_value_count(kernel) * sizeof *values);
+    clc_value *values =
+        clc_arena_alloc(&batch->arena, clc_value_count(kernel->info) * sizeof *values);
     if (!copies || !values)
         return CLC_NO_MEMORY();
     clc_command command;

@@ -63,16 +63,13 @@ static clcuda_status quote_log(const clcuda_program *program) {
         length ? (int)length : CLC_MESSAGE_BYTES, length ? quoted : fault->message);
 }
 
-static clc_origin origin_here(const clcuda_context *context) {
+clc_origin clc_origin_of(const clcuda_program *program) {
+    const clcuda_context *context = program->context;
     return (clc_origin){context->backend->id, CLC_LAUNCH_VERSION, context->device->spec.target};
 }
 
-clc_origin clc_origin_of(const clcuda_program *program) {
-    return origin_here(program->context);
-}
-
-static clcuda_status check_origin(const clc_origin *origin, const clcuda_context *context) {
-    const clc_origin here = origin_here(context);
+static clcuda_status check_origin(const clc_origin *origin, const clcuda_program *program) {
+    const clc_origin here = clc_origin_of(program);
     if (origin->backend != here.backend || strcmp(origin->target, here.target) != 0)
         return CLC_FAIL(CLCUDA_ERROR_INVALID_BINARY, "it was made for %s '%s', not for %s '%s'",
                         clcuda_backend_name(origin->backend), origin->target,
@@ -140,7 +137,7 @@ static void save_to_cache(clcuda_program *program, clc_digest key, size_t own_lo
     clc_bytes entry = {0};
     clc_code code = program->code;
     code.log = clc_text_string(&program->log) + (own_log <= program->log.length ? own_log : 0);
-    const clc_origin origin = origin_here(program->context);
+    const clc_origin origin = clc_origin_of(program);
     if (!clc_container_write(&arena, &origin, &code, NULL, &entry))
         clc_cache_keep(key, entry.data, entry.size, false);
     clc_arena_free(&arena);
@@ -190,7 +187,7 @@ static bool load_from_cache(clcuda_program *program, const clc_unit *unit, clc_d
     const bool loaded =
         clc_cache_find(key, &entry) &&
         !clc_container_read(entry.data, entry.length, &origin, &program->code, &none) &&
-        !check_origin(&origin, program->context) && !install_entry(program, unit);
+        !check_origin(&origin, program) && !install_entry(program, unit);
     if (loaded) {
         clc_text_add(&program->log, program->code.log);
         program->code.log = NULL;
@@ -364,7 +361,7 @@ static clcuda_status rebuild_with_checks(clcuda_program *program, clc_text *why_
 }
 
 static clcuda_status load(clcuda_program *program, const clc_origin *origin, double start) {
-    CLC_TRY(check_origin(origin, program->context));
+    CLC_TRY(check_origin(origin, program));
     CLC_TRY(clc_program_install(program, NULL));
     clc_trace_build(program, "load", start);
     return CLCUDA_OK;
@@ -418,7 +415,7 @@ static clcuda_status save(clcuda_program *program, bool with_sources, clc_arena 
                           clc_bytes *binary) {
     CLC_TRY(clc_unbounded_program(program, &program));
     CLC_TRY(clc_program_fetch_image(program));
-    const clc_origin origin = origin_here(program->context);
+    const clc_origin origin = clc_origin_of(program);
     const clc_sources *sources =
         with_sources && program->sources.main.text ? &program->sources : NULL;
     return clc_container_write(arena, &origin, &program->code, sources, binary);

@@ -29,7 +29,7 @@ const char *clcuda_feature_name(clcuda_feature feature) {
 
 int clcuda_device_has_feature(clcuda_device *device, clcuda_feature feature) {
     return CLC_PRESENT(device) && clcuda_feature_name(feature) &&
-           (device->spec.info.features >> feature & 1);
+           clc_offers_feature(&device->spec.info, feature);
 }
 
 void clc_infer_features(const clc_backend *backend, clcuda_device_info *info) {

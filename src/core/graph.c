@@ -217,12 +217,11 @@ clcuda_status clc_graph_copy(const clcuda_graph *graph, clcuda_graph **result) {
         CLC_TRY(keep(*result, graph->kept[i].kind, graph->kept[i].handle));
     for (size_t i = 0; i < graph->launch_count; i++) {
         const clc_recorded_launch *launch = &graph->launches[i];
-        CLC_TRY(clc_graph_note_launch(
-            *result, &(clc_submission){.args = launch->args,
-                                       launch->kernel->info->signature.parameter_count,
-                                       &launch->kernel,
-                                       1,
-                                       .range = &launch->range}));
+        CLC_TRY(clc_graph_note_launch(*result, &(clc_submission){.args = launch->args,
+                                                                 clc_argument_count(launch),
+                                                                 &launch->kernel,
+                                                                 1,
+                                                                 .range = &launch->range}));
         (*result)->launches[i].position = launch->position;
         (*result)->launches[i].is_empty = launch->is_empty;
     }

@@ -25,6 +25,10 @@ typedef struct clc_recorded_launch {
     bool is_empty;
 } clc_recorded_launch;
 
+static inline size_t clc_argument_count(const clc_recorded_launch *launch) {
+    return launch->kernel->info->signature.parameter_count;
+}
+
 /* Where the latest replay ends on its queue. Another queue's replay waits for that, and not for
  * what came after it. A marker costs as much as a launch, so it is enqueued only once something
  * else is about to follow. All is under that queue's lock. */

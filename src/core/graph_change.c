@@ -1,4 +1,5 @@
 /* Changes the arguments of a recorded launch. The launch is checked again as a whole. */
+#include "base/size.h"
 #include "core/checked_launch.h"
 #include "core/graph.h"
 
@@ -7,7 +8,7 @@
 #include <string.h>
 
 static size_t padded(size_t bytes) {
-    return (bytes + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+    return clc_round_up(bytes, alignof(max_align_t));
 }
 
 clcuda_status clc_launch_own_values(clc_launch *launch) {
@@ -67,8 +68,7 @@ clcuda_status clc_graph_note_launch(clcuda_graph *graph, const clc_submission *w
 
 void clc_graph_drop_arguments(const clcuda_graph *graph) {
     for (size_t i = 0; i < graph->launch_count; i++)
-        drop_arguments(graph, graph->launches[i].args,
-                       graph->launches[i].kernel->info->signature.parameter_count);
+        drop_arguments(graph, graph->launches[i].args, clc_argument_count(&graph->launches[i]));
 }
 
 static clcuda_status require_launch(const clcuda_graph *graph, size_t launch) {
@@ -92,9 +92,8 @@ static clcuda_status prepare(const clc_recorded_launch *recorded, clc_command *c
     clcuda_kernel *kernel = recorded->kernel;
     clc_value values[CLC_MAX_ARGUMENTS];
     clc_arena arena = {0};
-    clcuda_status status =
-        clc_prepare_launch(kernel, &recorded->range, recorded->args,
-                           kernel->info->signature.parameter_count, values, command);
+    clcuda_status status = clc_prepare_launch(kernel, &recorded->range, recorded->args,
+                                              clc_argument_count(recorded), values, command);
     if (!status && kernel->checked_name)
         status = clc_add_checks(kernel, recorded->args, &arena, &command->launch);
     if (!status)

@@ -6,16 +6,12 @@ static bool has_moved(const clcuda_graph *graph, const clcuda_image *image) {
     return image && image->moved_at > graph->image_moves;
 }
 
-static size_t argument_count(const clc_recorded_launch *launch) {
-    return launch->kernel->info->signature.parameter_count;
-}
-
 static clcuda_image *kept_image(const clcuda_graph *graph, size_t index) {
     return graph->kept[index].kind == CLC_KEPT_IMAGE ? graph->kept[index].handle : NULL;
 }
 
 static bool takes_moved_image(const clcuda_graph *graph, const clc_recorded_launch *launch) {
-    for (size_t i = 0; i < argument_count(launch); i++)
+    for (size_t i = 0; i < clc_argument_count(launch); i++)
         if (has_moved(graph, clc_argument_image(&launch->args[i])))
             return true;
     return false;
@@ -69,7 +65,7 @@ static clcuda_image *find_movable(clcuda_graph *graph) {
         found = is_movable(kept_image(graph, i)) ? kept_image(graph, i) : NULL;
     for (size_t i = 0; !found && i < graph->launch_count; i++) {
         const clc_recorded_launch *launch = &graph->launches[i];
-        for (size_t a = 0; !found && a < argument_count(launch); a++)
+        for (size_t a = 0; !found && a < clc_argument_count(launch); a++)
             if (is_movable(clc_argument_image(&launch->args[a])))
                 found = clc_argument_image(&launch->args[a]);
     }

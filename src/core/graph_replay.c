@@ -82,7 +82,7 @@ void clc_graph_use_everything(clcuda_graph *graph, const clcuda_queue *queue) {
             clc_buffer_use(((clcuda_image *)graph->kept[i].handle)->storage, queue);
     for (size_t i = 0; i < graph->launch_count; i++) {
         const clc_recorded_launch *launch = &graph->launches[i];
-        for (size_t a = 0; a < launch->kernel->info->signature.parameter_count; a++)
+        for (size_t a = 0; a < clc_argument_count(launch); a++)
             if (clc_argument_buffer(&launch->args[a]))
                 clc_buffer_use(clc_argument_buffer(&launch->args[a]), queue);
     }

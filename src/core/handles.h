@@ -242,7 +242,7 @@ static inline const clcuda_device_info *clc_info(const clcuda_context *context) 
 /* feature.c */
 
 static inline bool clc_has_feature(const clcuda_context *context, clcuda_feature feature) {
-    return clc_info(context)->features >> feature & 1;
+    return clc_offers_feature(clc_info(context), feature);
 }
 
 /* Adds those that follow from the rest of the description. */

@@ -272,7 +272,7 @@ static clcuda_status fill_in_pieces(request how, clcuda_image *image, const clcu
     const size_t slices = clc_smaller(most_rows / rows, size[2]);
     CLCUDA_AUTO(buffer) scratch = NULL;
     CLC_TRY(clc_queue_scratch(how.queue, 0, row * rows * slices, &scratch));
-    const size_t pieces = ((size[1] - 1) / rows + 1) * ((size[2] - 1) / slices + 1);
+    const size_t pieces = clc_pieces(size[1], rows) * clc_pieces(size[2], slices);
     clc_command *commands = malloc((1 + pieces) * sizeof *commands);
     if (!commands)
         return CLC_NO_MEMORY();

@@ -40,8 +40,7 @@ clcuda_status clc_resolve_argument(const clcuda_kernel *kernel, size_t index, co
                                    clc_value *value);
 
 /* The kernel's parameters, and the hidden ones of CUDA C. */
-static inline size_t clc_value_count(const clcuda_kernel *kernel) {
-    const clc_kernel_info *info = kernel->info;
+static inline size_t clc_value_count(const clc_kernel_info *info) {
     return info->signature.parameter_count + info->sampler_count + info->takes_shared +
            info->takes_variables;
 }

@@ -6,6 +6,7 @@
 #include "core/build.h"
 #include "core/checked_build.h"
 #include "core/container.h"
+#include "core/launch.h"
 #include "object/object.h"
 
 #include <string.h>
@@ -68,9 +69,7 @@ static clc_bytes cut_description(char *code, size_t *size) {
 }
 
 static bool is_in_code(const clc_kernel_info *described, const clc_kernel_list *found) {
-    const size_t count = described->signature.parameter_count + described->sampler_count +
-                         described->takes_shared + described->takes_variables +
-                         described->is_translated;
+    const size_t count = clc_value_count(described) + described->is_translated;
     for (size_t i = 0; i < found->count; i++)
         if (strcmp(found->items[i].symbol, described->symbol) == 0)
             return found->items[i].signature.parameter_count == count;

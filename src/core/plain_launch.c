@@ -14,8 +14,8 @@ void clc_plan_plain_launches(clcuda_kernel *kernel) {
     const clc_device_spec *device = &context->device->spec;
     clc_plain_limits *limits = &kernel->plain;
     if (kernel->checked_name || kernel->takes_images || info->needs_cooperation ||
-        clc_value_count(kernel) != info->signature.parameter_count ||
-        clc_value_count(kernel) > MOST_PARAMETERS || clc_check_local_memory(kernel, 0))
+        clc_value_count(info) != info->signature.parameter_count ||
+        clc_value_count(info) > MOST_PARAMETERS || clc_check_local_memory(kernel, 0))
         return;
     limits->context = context;
     limits->most_items = clc_smaller(kernel->limits.refuse_above, kernel->group_bound);

@@ -65,7 +65,8 @@ static bool is_text(clc_bytes image) {
 static clcuda_status admit(const clc_device_spec *device, clc_bytes image) {
     const clc_format format = clc_object_format(image);
     const clcuda_device_info *info = &device->info;
-    if (format == CLC_FORMAT_SPIRV && !(info->features >> CLCUDA_FEATURE_SPIRV & 1))
+    const bool takes_spirv = clc_offers_feature(info, CLCUDA_FEATURE_SPIRV);
+    if (format == CLC_FORMAT_SPIRV && !takes_spirv)
         return CLC_FAIL(CLCUDA_ERROR_UNSUPPORTED,
                         "SPIR-V needs the feature 'spirv', which %s (%s) lacks", info->selector,
                         info->name);
@@ -80,7 +81,7 @@ static clcuda_status admit(const clc_device_spec *device, clc_bytes image) {
     return CLC_FAIL(CLCUDA_ERROR_INVALID_BINARY,
                     "the code is %s, and %s (%s) takes only its own driver's binaries%s",
                     clc_format_name(format), info->selector, info->name,
-                    info->features >> CLCUDA_FEATURE_SPIRV & 1 ? " and SPIR-V" : "");
+                    takes_spirv ? " and SPIR-V" : "");
 }
 
 clcuda_status clc_cl_module_open(void *context, const clc_device_spec *device, clc_code *code,

@@ -64,7 +64,7 @@ static clcuda_status create_over_svm(clc_cl_context *context, size_t bytes, cl_m
 clcuda_status clc_cl_shared_create(void *native, size_t bytes, unsigned flags, clc_shared *shared) {
     clc_cl_context *context = native;
     *shared = (clc_shared){0};
-    if (context->spec->info.features >> CLCUDA_FEATURE_SHARED_ADDRESSES & 1)
+    if (clc_offers_feature(&context->spec->info, CLCUDA_FEATURE_SHARED_ADDRESSES))
         return create_over_svm(context, bytes, clc_cl_access(flags), shared);
     cl_mem buffer = NULL;
     CLC_TRY(clc_cl_buffer_create(context, clc_cl_access(flags) | CL_MEM_ALLOC_HOST_PTR, bytes, NULL,

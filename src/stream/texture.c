@@ -66,7 +66,7 @@ static clc_array_shape shape_of(const clcuda_image_info *image) {
 }
 
 static bool suits(const clc_stream_context *context, const clcuda_image_info *image) {
-    if (!(context->spec->info.features >> CLCUDA_FEATURE_TEXTURE_UNITS & 1) ||
+    if (!clc_offers_feature(&context->spec->info, CLCUDA_FEATURE_TEXTURE_UNITS) ||
         (image->flags & CLCUDA_IMAGE_EXACT))
         return false;
     const clc_texture_units *units = context->driver->textures;
