@@ -39,9 +39,7 @@ static const char *type_name(clt_tree *tree, const clt_type *type) {
 }
 
 static uint32_t alignment_behind(clt_tree *tree, const clt_type *pointer) {
-    const clt_type *element = pointer->of;
-    while (element->kind == CLT_ARRAY)
-        element = element->of;
+    const clt_type *element = clt_element_type(pointer->of);
     const bool has_size =
         element->record ? element->record->is_complete
                         : clt_is_arithmetic(clt_lane(element)) || element->kind == CLT_POINTER;

@@ -30,7 +30,7 @@ typedef enum clt_class_kind {
     CLT_TWIN_CLASS, /* long long, or signed char */
     CLT_NULL_CLASS,
     CLT_BRACES_CLASS,
-    /* These stand in the pattern of a template, for types and for values. */
+    /* The rest are placeholders: they stand in a template's pattern, for types and for values. */
     CLT_PARAMETER_CLASS,
     CLT_INSTANCE_CLASS, /* a class template, of which some argument is not known */
     CLT_UNKNOWN_CLASS   /* anything else that depends on a parameter */
@@ -88,10 +88,6 @@ static inline clt_class *clt_class_of(const clt_type *type, clt_class_kind kind)
 
 static inline const clt_type *clt_referent(const clt_type *type) {
     return type->reference ? type->of : type;
-}
-
-static inline const clt_type *clt_element_type(const clt_type *type) {
-    return type->kind == CLT_ARRAY ? clt_element_type(type->of) : type;
 }
 
 /* ---- Functions and templates ---- */
@@ -201,7 +197,6 @@ typedef struct clt_cxx {
 
 /* Each use tries all overloads or specialisations, so that counts against the source's limits. */
 static inline void clt_charge_tries(clt_parser *parser, size_t count) {
-
     clc_reader_charge(parser->tree->reader, parser->tree->place, count, 0);
 }
 
@@ -360,6 +355,7 @@ const clt_type *clt_read_cxx_enum(clt_parser *parser);
 
 /* ---- cxx_special.c ---- */
 
+clt_routines clt_constructors_of(clt_parser *parser, const clt_type *type);
 void clt_inherit_constructors(clt_parser *parser, clt_class *class, const clt_class *base);
 /* Adds what the class has not declared, and finds what is trivial. */
 void clt_add_special_members(clt_parser *parser, clt_class *class);
@@ -509,7 +505,6 @@ typedef struct clt_choice {
 void clt_choose_overload(clt_parser *parser, clt_choice *choice);
 /* Fails unless one is the best. */
 clt_routine *clt_chosen(clt_parser *parser, const clt_choice *choice, const char *name);
-clt_routines clt_constructors_of(clt_parser *parser, const clt_type *type);
 clt_node *clt_call_routine(clt_parser *parser, clt_routine *routine, clt_node *object,
                            clt_nodes arguments);
 

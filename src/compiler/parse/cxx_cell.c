@@ -6,10 +6,6 @@ static bool has_parts(const clt_type *type) {
     return type->record || type->kind == CLT_ARRAY;
 }
 
-static size_t part_count(const clt_type *type) {
-    return type->record ? type->record->members.count : type->count;
-}
-
 void clt_set_cell(clt_budget *budget, clt_cell *object, clt_node *folded) {
     const clt_type *type = object->type;
     object->has_value = true;
@@ -27,7 +23,7 @@ void clt_set_cell(clt_budget *budget, clt_cell *object, clt_node *folded) {
 }
 
 bool clt_open_cell(clt_budget *budget, clt_cell *object) {
-    const size_t count = part_count(object->type);
+    const size_t count = clt_part_count(object->type);
     const clt_node *start = object->start;
     if (object->parts || clt_is_union(object->type) || !clt_spend(budget, count))
         return object->parts != NULL;
@@ -55,8 +51,8 @@ bool clt_store_cell(clt_budget *budget, clt_cell *object, clt_cell *value) {
         return true;
     }
     bool is_done = clt_open_cell(budget, object) && clt_open_cell(budget, value) &&
-                   clt_spend(budget, part_count(object->type));
-    for (size_t i = 0; is_done && i < part_count(object->type); i++)
+                   clt_spend(budget, clt_part_count(object->type));
+    for (size_t i = 0; is_done && i < clt_part_count(object->type); i++)
         is_done = clt_store_cell(budget, &object->parts[i], &value->parts[i]);
     return is_done;
 }
@@ -88,7 +84,8 @@ clt_node *clt_cell_value(clt_budget *budget, clt_cell *value) {
     if (!value->parts && value->start && !clt_open_cell(budget, value))
         return NULL;
     type = type->record ? type : clt_plain_type(budget->parser, value->type);
-    clt_node *list = clt_new_node(tree, CLT_LIST, type, NULL, value->parts ? part_count(type) : 0);
+    clt_node *list =
+        clt_new_node(tree, CLT_LIST, type, NULL, value->parts ? clt_part_count(type) : 0);
     for (size_t i = 0; i < list->count; i++)
         if ((list->operands[i] = clt_cell_value(budget, &value->parts[i])) == NULL)
             return NULL;

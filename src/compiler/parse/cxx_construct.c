@@ -215,7 +215,7 @@ clt_node *clt_complete_list(clt_parser *parser, clt_node *list) {
         return list;
     if (type->record && !list->count)
         return construct_value(parser, type);
-    const size_t count = type->record ? type->record->members.count : type->count;
+    const size_t count = clt_part_count(type);
     clc_reader_charge(parser->tree->reader, list->place, count, 0);
     clt_node *whole = clt_new_node(parser->tree, CLT_LIST, type, NULL, count);
     for (size_t i = 0; i < count; i++)

@@ -201,7 +201,6 @@ static bool read_definition(clt_parser *parser, clt_routine *routine, clt_field 
 
 /* Nothing runs at the end of an object's life, so cxx_construct.c refuses one that needs it. */
 static bool read_destructor(clt_parser *parser, clt_class *class) {
-
     class->is_plain = false;
     if (clt_accept(parser, "=")) {
         clt_take(parser);

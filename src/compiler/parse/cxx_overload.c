@@ -162,13 +162,6 @@ clt_routine *clt_chosen(clt_parser *parser, const clt_choice *choice, const char
              given, object);
 }
 
-clt_routines clt_constructors_of(clt_parser *parser, const clt_type *type) {
-    const clt_class *class = clt_completed(type);
-    const clt_symbol *symbol =
-        class ? clt_find_in(class->scope, parser->cxx->constructor, CLT_IS_FUNCTION) : NULL;
-    return symbol ? symbol->overloads : (clt_routines){0};
-}
-
 /* ---- Calls ---- */
 
 typedef struct {

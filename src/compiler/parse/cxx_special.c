@@ -69,6 +69,11 @@ static clt_routines own_routines(const clt_class *class, const clc_spelling *nam
     return symbol ? symbol->overloads : (clt_routines){0};
 }
 
+clt_routines clt_constructors_of(clt_parser *parser, const clt_type *type) {
+    const clt_class *class = clt_completed(type);
+    return class ? own_routines(class, parser->cxx->constructor) : (clt_routines){0};
+}
+
 static bool is_move(const clt_routine *routine) {
     return routine->special != CLT_DEFAULT_CONSTRUCTOR &&
            routine->type->parameters.items[0].type->reference == CLT_RVALUE_REFERENCE;

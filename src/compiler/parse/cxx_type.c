@@ -91,14 +91,7 @@ const clt_type *clt_decayed(clt_parser *parser, const clt_type *type) {
 
 bool clt_depends(const clt_type *type) {
     const clt_class *class = (const clt_class *)type->distinct;
-    if (class && class->kind == CLT_INSTANCE_CLASS) {
-        for (size_t i = 0; i < class->arguments.count; i++)
-            if (clt_depends(class->arguments.items[i].type))
-                return true;
-    } else if (class && (class->kind == CLT_UNKNOWN_CLASS || class->kind == CLT_PARAMETER_CLASS)) {
-        return true;
-    }
-    return type->of && clt_depends(type->of);
+    return (class && class->kind >= CLT_PARAMETER_CLASS) || (type->of && clt_depends(type->of));
 }
 
 static const char *key_of_class(const clt_type *type) {

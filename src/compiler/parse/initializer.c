@@ -19,9 +19,7 @@ static void read_into(reading *state, draft *object, const clt_type *type);
 static void read_designated(reading *state, draft *object, const clt_type *type);
 
 static size_t part_count(const clt_type *type) {
-    if (type->record)
-        return type->record->members.count;
-    return clt_is_open_array(type) ? SIZE_MAX : type->count;
+    return clt_is_open_array(type) ? SIZE_MAX : clt_part_count(type);
 }
 
 static draft *part_of(clt_tree *tree, draft *object, const clt_type *type, size_t index) {

@@ -322,7 +322,6 @@ clt_node *clt_read_initializer(clt_parser *parser, const clt_type **type);
 
 /* ---- Statements: statement.c, label.c, assembly.c ---- */
 
-clt_node *clt_read_item(clt_parser *parser); /* a statement, a declaration or a label; or NULL */
 /* Of an if, a loop or a switch. It is always a block. */
 clt_node *clt_read_body(clt_parser *parser, clt_targets targets);
 /* What is in its parentheses. `before` gets what C++ does there ahead of the test; it is NULL where

@@ -7,9 +7,7 @@ typedef struct {
 } packings;
 
 void clt_add_member(clt_tree *tree, clt_record *record, clt_field member) {
-    const clt_type *inner = member.type;
-    while (inner->kind == CLT_ARRAY)
-        inner = inner->of;
+    const clt_type *inner = clt_element_type(member.type);
     tree->place = member.place;
     clt_size(tree, member.type);
     if (member.name && clt_find_member(record, member.name) < record->members.count)

@@ -23,7 +23,7 @@ static bool at_declaration(clt_parser *parser) {
     return found;
 }
 
-clt_node *clt_read_item(clt_parser *parser) {
+static clt_node *read_item(clt_parser *parser) {
     clt_node *label = clt_accept_label(parser);
     if (label || clt_accept(parser, ";"))
         return label;
@@ -35,7 +35,7 @@ static clt_nodes read_items(clt_parser *parser) {
     while (!clt_accept(parser, "}")) {
         if (clc_kind(parser->next) == CLC_TOKEN_END)
             clt_expected(parser, "'}'");
-        clt_node *item = clt_attempt(parser, clt_read_item);
+        clt_node *item = clt_attempt(parser, read_item);
         if (item)
             CLC_PUSH(parser->tree->reader, items, item);
     }
@@ -80,7 +80,7 @@ clt_node *clt_read_body(clt_parser *parser, clt_targets targets) {
         for (clt_node *label; (label = clt_accept_label(parser)) != NULL;)
             CLC_PUSH(parser->tree->reader, items, label);
         clt_node *statement = clt_at(parser, "}") && items.count ? NULL
-                              : parser->cxx                      ? clt_read_item(parser)
+                              : parser->cxx                      ? read_item(parser)
                                                                  : read_statement(parser);
         if (statement)
             CLC_PUSH(parser->tree->reader, items, statement);

@@ -167,18 +167,27 @@ static inline const clt_type *clt_part_type(const clt_type *type, size_t index) 
     return type->record ? type->record->members.items[index].type : type->of;
 }
 
-/* A record, a vector or a half, or an array of those, that is volatile. C++ cannot copy one. */
-static inline bool clt_is_volatile_struct(const clt_type *type) {
+static inline size_t clt_part_count(const clt_type *type) {
+    return type->record ? type->record->members.count : type->count;
+}
+
+/* Of an array, through all its dimensions; any other type as it is. */
+static inline const clt_type *clt_element_type(const clt_type *type) {
     while (type->kind == CLT_ARRAY)
         type = type->of;
+    return type;
+}
+
+/* A record, a vector or a half, or an array of those, that is volatile. C++ cannot copy one. */
+static inline bool clt_is_volatile_struct(const clt_type *type) {
+    type = clt_element_type(type);
     return (type->qualifiers & CLT_VOLATILE) &&
            (type->kind == CLT_RECORD || type->kind == CLT_VECTOR || type->kind == CLT_HALF);
 }
 
 /* Whether it is a pointer, or has one among its parts. */
 static inline bool clt_holds_pointers(const clt_type *type) {
-    while (type->kind == CLT_ARRAY)
-        type = type->of;
+    type = clt_element_type(type);
     return type->record ? type->record->holds_pointers : type->kind == CLT_POINTER;
 }
 
