@@ -118,3 +118,10 @@ void clc_carry_runs(clc_recipe *recipe, const clc_folding *folding) {
     recipe->carry_bytes = count_bytes + clc_round_up(recipe->carry_bytes, count_bytes);
     recipe->needs.lane += count_bytes;
 }
+
+void clc_compare_keys(clc_recipe *recipe, const clcuda_snippet *equal) {
+    clc_recipe_type(recipe, "clc_key", equal->element);
+    clc_recipe_function(recipe, "bool clc_test(clc_key a, clc_key b, clc_argument arg)", "equal",
+                        equal->expression ? equal->expression : "a == b");
+    recipe->needs.held += equal->element.bytes;
+}

@@ -18,6 +18,8 @@ clcuda_status clc_job_fold(clc_job *job, const clcuda_fold *fold, bool has_pairs
 
 /* Widens those for the clc_carry of device/run_carry.cl. */
 void clc_carry_runs(clc_recipe *recipe, const clc_folding *folding);
+/* Gives the recipe clc_key, and the clc_test that says whether two keys are of one run. */
+void clc_compare_keys(clc_recipe *recipe, const clcuda_snippet *equal);
 
 /* Checks a scan's fold, input and output. No buffer may have been checked before. scan.c */
 clcuda_status clc_job_scan(clc_job *job, bool is_exclusive, clcuda_buffer *in, clcuda_buffer *out,

@@ -14,13 +14,10 @@ static clcuda_status scan_by_key(clc_job *job, bool is_exclusive, clcuda_buffer 
     CLC_TRY(clc_job_snippet(job, equal, "buffer of keys", &recipe, &argument));
     CLC_TRY(clc_job_buffer(job, keys, "buffer of keys", CLC_READS, count, equal->element.bytes,
                            &key_place));
-    clc_recipe_type(&recipe, "clc_key", equal->element);
-    clc_recipe_function(&recipe, "bool clc_test(clc_key a, clc_key b, clc_argument arg)", "equal",
-                        equal->expression ? equal->expression : "a == b");
+    clc_compare_keys(&recipe, equal);
     clc_recipe_set(&recipe, "EXCLUSIVE", is_exclusive);
     clc_recipe_set(&recipe, "COMMUTATIVE", folding.is_commutative);
     clc_carry_runs(&recipe, &folding);
-    recipe.needs.held += equal->element.bytes;
     recipe.needs.run = 32; /* a work-item marks where runs start in 32 bits */
     recipe.offsets = key_place.offset | from.offset | to.offset;
     clc_plan plan;

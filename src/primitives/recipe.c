@@ -37,12 +37,29 @@ static const clc_file serial_algorithms[CLC_SERIAL_COUNT] = {
 };
 
 static const clc_file headers[] = {
-    FILE_OF(tile),         FILE_OF(group),          FILE_OF(counting),    FILE_OF(chain),
-    FILE_OF(sweep),        FILE_OF(fold),           FILE_OF(tally),       FILE_OF(key),
-    FILE_OF(segments),     FILE_OF(scatter),        FILE_OF(bins),        FILE_OF(order),
-    FILE_OF(scan_job),     FILE_OF(runs_job),       FILE_OF(serial_fold), FILE_OF(serial_chain),
-    FILE_OF(serial_sweep), FILE_OF(half),           FILE_OF(run_carry),   FILE_OF(two_counts),
-    FILE_OF(merge_tile),   FILE_OF(keyed_scan_job),
+    FILE_OF(tile),
+    FILE_OF(group),
+    FILE_OF(counting),
+    FILE_OF(chain),
+    FILE_OF(sweep),
+    FILE_OF(fold),
+    FILE_OF(tally),
+    FILE_OF(key),
+    FILE_OF(segments),
+    FILE_OF(scatter),
+    FILE_OF(bins),
+    FILE_OF(order),
+    FILE_OF(scan_job),
+    FILE_OF(runs_job),
+    FILE_OF(serial_fold),
+    FILE_OF(serial_chain),
+    FILE_OF(serial_sweep),
+    FILE_OF(half),
+    FILE_OF(run_carry),
+    FILE_OF(two_counts),
+    FILE_OF(merge_tile),
+    FILE_OF(keyed_scan_job),
+    FILE_OF(serial_scan_one),
 };
 
 static const char *const source_names[] = {"source", "second source"};

@@ -79,10 +79,7 @@ static clcuda_status by_key(clc_job *job, const keyed *buffers, size_t count,
                            key_bytes, &out_keys));
     CLC_TRY(clc_job_count(job, buffers->out_count, &out_count));
     CLC_ADD(&args, CLC_PLACE(keys), CLC_PLACE(out_keys), CLC_PLACE(out_count), argument);
-    clc_recipe_type(&recipe, "clc_key", equal->element);
-    clc_recipe_function(&recipe, "bool clc_test(clc_key a, clc_key b, clc_argument arg)", "equal",
-                        equal->expression ? equal->expression : "a == b");
-    recipe.needs.held += key_bytes;
+    clc_compare_keys(&recipe, equal);
     recipe.offsets |= keys.offset;
     clc_plan plan;
     CLC_TRY(clc_find_plan(&job->batch, &recipe, &plan));

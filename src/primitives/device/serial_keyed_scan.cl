@@ -1,6 +1,8 @@
 // Scan by key on a CPU, by EXCLUSIVE. A carry's `starts` only tells whether any run does.
 #include "keyed_scan_job.cl"
-#include "serial_fold.cl"
+
+#define EXACT 0 // each run starts from the initial value
+#include "serial_scan_one.cl"
 
 FUNCTION bool clc_starts_run(const clc_job *job, size_t at) {
     return !at || !clc_test(job->keys[at - 1], job->keys[at], job->arg);
@@ -15,17 +17,6 @@ FUNCTION clc_carry clc_fold_stretch(const clc_job *job, size_t first, size_t end
         carry.starts = clc_starts_run(job, --start);
     carry.sum = clc_fold_range(terms, start, end);
     return carry;
-}
-
-// Returns `sum` with the element added. Its result is that, after `start`.
-FUNCTION clc_sum clc_scan_one(const clc_job *job, size_t at, clc_sum start, clc_sum sum) {
-    const clc_terms terms = {job->in, job->in};
-    const clc_sum next = clc_add(sum, clc_term(terms, at));
-    clc_sum result = next;
-    if (EXCLUSIVE)
-        result = sum;
-    job->out[at] = clc_result(clc_add(start, result));
-    return next;
 }
 
 FUNCTION clc_carry clc_sweep_stretch(const clc_job *job, size_t first, size_t end,

@@ -1,26 +1,13 @@
 // Inclusive and exclusive scan on a CPU, by EXCLUSIVE.
 //   EXACT  the numbers are integers, so a long sum loses nothing
 #include "scan_job.cl"
-#include "serial_fold.cl"
+#include "serial_scan_one.cl"
 
 #define STEP (sizeof(clc_sum) <= 32 ? 16u : 4u)
 
 FUNCTION clc_carry clc_fold_stretch(const clc_job *job, size_t first, size_t end) {
     const clc_terms terms = {job->in, job->in};
     return clc_fold_range(terms, first, end);
-}
-
-// Returns `sum` with the element added. Its result is that, after `start` unless EXACT.
-FUNCTION clc_sum clc_scan_one(const clc_job *job, size_t at, clc_sum start, clc_sum sum) {
-    const clc_terms terms = {job->in, job->in};
-    const clc_sum next = clc_add(sum, clc_term(terms, at));
-    clc_sum result = next;
-    if (EXCLUSIVE)
-        result = sum;
-    if (!EXACT)
-        result = clc_add(start, result);
-    job->out[at] = clc_result(result);
-    return next;
 }
 
 // Where sums round, each step starts from nothing. That keeps them small, and lets steps overlap.
