@@ -85,17 +85,11 @@ static void expose_wholes(search *state, const clt_node *part) {
             expose_records(state, part->operands[0]->type);
 }
 
-static const clt_node *unconverted(const clt_node *node) {
-    while (node->kind == CLT_CONVERT)
-        node = node->operands[0];
-    return node;
-}
-
 static void note_conversion(search *state, const clt_node *node) {
     clt_checker *checker = state->checker;
     const clt_type *from = node->operands[0]->type;
     const clt_type *to = node->type;
-    const clt_node *source = unconverted(node);
+    const clt_node *source = clt_unconverted(node);
     if (to->kind <= CLT_BOOL || (source->kind == CLT_INTEGER && !source->integer) ||
         (from->kind == CLT_POINTER && to->kind == CLT_POINTER && clt_same_type(from->of, to->of)))
         return;

@@ -63,8 +63,8 @@ typedef struct {
 static bool steps(const counting *how, const clt_node *node, const clt_variable *counter) {
     if (!node)
         return false;
-    if ((node->kind == CLT_UPDATE || node->kind == CLT_POST_UPDATE || node->kind == CLT_ASSIGN) &&
-        node->operands[0]->kind == CLT_VARIABLE && node->operands[0]->variable == counter) {
+    if (clt_is_assignment(node) && node->operands[0]->kind == CLT_VARIABLE &&
+        node->operands[0]->variable == counter) {
         const clt_node *step = node->operands[1];
         return how->is_by_one ? step->kind == CLT_INTEGER && step->integer == 1
                               : !(facts_of(how->checker, step) & USES_MEMORY);
@@ -88,8 +88,7 @@ static bool has_counter(const counting *how, const clt_node *value) {
 }
 
 static bool counts(const clt_checker *checker, const clt_node *loop, const clt_node *test) {
-    while (test->kind == CLT_CONVERT)
-        test = test->operands[0];
+    test = clt_unconverted(test);
     if (test->kind != CLT_BINARY)
         return has_counter(&(counting){checker, loop, true}, test);
     const clt_node *left = test->operands[0];

@@ -80,12 +80,17 @@ static clt_node *address_as(clt_tree *tree, clt_node *place, const clt_type *poi
     return clt_convert(tree, start->kind == CLT_CONVERT ? start->operands[0] : start, pointer);
 }
 
+clt_node *clt_longer_call(clt_tree *tree, const clt_node *call, size_t count) {
+    clt_node *longer = clt_new_node(tree, CLT_CALL, call->type, NULL, count);
+    longer->function = call->function;
+    memcpy(longer->operands, call->operands, call->count * sizeof(clt_node *));
+    return longer;
+}
+
 static clt_node *with_needs(const handing *job, const clt_node *call) {
     clt_tree *tree = job->tree;
     const clt_variables *needs = &fact_of(job, &call->function->entity)->needs;
-    clt_node *longer = clt_new_node(tree, CLT_CALL, call->type, NULL, call->count + needs->count);
-    longer->function = call->function;
-    memcpy(longer->operands, call->operands, call->count * sizeof(clt_node *));
+    clt_node *longer = clt_longer_call(tree, call, call->count + needs->count);
     for (size_t i = 0; i < needs->count; i++) {
         const clt_entity *needed = &needs->items[i]->entity;
         longer->operands[call->count + i] = address_as(

@@ -62,18 +62,11 @@ static clt_node *zero_for(clt_tree *tree, const clt_variable *variable) {
                : clt_integer(tree, CLT_INT, 0);
 }
 
-static bool holds_pointers(const clt_type *type) {
-    bool found = type->kind == CLT_POINTER || (type->kind == CLT_ARRAY && holds_pointers(type->of));
-    for (size_t i = 0; !found && type->record && i < type->record->members.count; i++)
-        found = holds_pointers(type->record->members.items[i].type);
-    return found;
-}
-
 clt_node *clt_clear_unset_pointers(clt_tree *tree, clt_node *node) {
     if (node->kind != CLT_DECLARE || node->operands[0] || node->variable->storage != CLT_ON_STACK)
         return node;
     const clt_type *type = node->variable->entity.type;
-    if (type->kind != CLT_POINTER && holds_pointers(type))
+    if (type->kind != CLT_POINTER && clt_holds_pointers(type))
         node->operands[0] = clt_new_node(tree, CLT_LIST, clt_unqualify(tree, type), NULL, 0);
     return node;
 }

@@ -113,10 +113,6 @@ static inline bool clt_is_barrier(const clt_node *node) {
            strcmp(node->builtin->name, "barrier") == 0;
 }
 
-static inline bool clt_is_assignment(const clt_node *node) {
-    return node->kind == CLT_ASSIGN || node->kind == CLT_UPDATE || node->kind == CLT_POST_UPDATE;
-}
-
 /* Where a node jumps to, if it is a goto to a spot. */
 static inline clt_spot *clt_spot_of(const clt_node *node) {
     return node->kind == CLT_GOTO && !node->label->defined_at ? (clt_spot *)node->label : NULL;

@@ -111,14 +111,6 @@ static bool is_scalar(const clt_type *type) {
     return clt_is_arithmetic(type->kind) || type->kind == CLT_POINTER;
 }
 
-static clt_node *with_argument(clt_tree *tree, const clt_node *call, clt_node *last) {
-    clt_node *longer = clt_new_node(tree, CLT_CALL, call->type, NULL, call->count + 1);
-    memcpy(longer->operands, call->operands, call->count * sizeof(clt_node *));
-    longer->operands[call->count] = last;
-    longer->function = call->function;
-    return longer;
-}
-
 static const clt_outline *callee_of(const clt_meetings *all, const clt_step *meeting) {
     const clt_node *call = meeting->node;
     return call->kind == CLT_CALL ? clt_facts_of_function(all, call->function)->outline : NULL;
@@ -137,8 +129,10 @@ static clt_node *meeting(const writer *work, const clt_step *step) {
             call->operands[i] = clt_choose(tree, awaits(work, 0), argument,
                                            clt_convert(tree, zero, argument->type));
     }
-    if (callee && callee->is_entered_idle)
-        call = with_argument(tree, call, clt_load(tree, work->awaited));
+    if (callee && callee->is_entered_idle) {
+        call = clt_longer_call(tree, call, call->count + 1);
+        call->operands[call->count - 1] = clt_load(tree, work->awaited);
+    }
     return step->result ? clt_assign(tree, step->result->node, call) : call;
 }
 

@@ -40,16 +40,21 @@ void clt_apply(clt_tree *tree, clt_rule *rule) {
     apply(tree, rule, true);
 }
 
+static unsigned last_root_of(const clt_check_job *checks) {
+    return checks ? checks->last_number : 0;
+}
+
 static void link_and_reach(clt_tree *tree, const clt_check_job *checks) {
+    const unsigned last_root = last_root_of(checks);
     if (checks ? tree->unit > 2 : tree->is_cuda && tree->unit > 1) /* the checks have a unit */
-        clt_merge_records(tree, checks ? checks->last_number : 0);
+        clt_merge_records(tree, last_root);
     if (tree->is_cuda)
         clt_apply_everywhere(tree, clt_drop_dead_branches);
     clt_link(tree);
-    clt_mark_reached(tree, checks ? checks->last_number : 0);
+    clt_mark_reached(tree, last_root);
     if (checks && tree->is_cuda) {
         clt_blame_callers(tree);
-        clt_mark_reached(tree, checks->last_number);
+        clt_mark_reached(tree, last_root);
     }
     if (checks)
         clt_apply(tree, clt_clear_unset_pointers);
@@ -96,18 +101,19 @@ static void allow_inlining(const clt_tree *tree) {
 
 void clt_lower_for_opencl_c(clt_tree *tree, const clt_check_job *checks, clc_arena *arena,
                             clc_variable_block *variables) {
+    const unsigned last_root = last_root_of(checks);
     link_and_reach(tree, checks);
     if (tree->has_textures)
-        clt_split_textures(tree, checks ? checks->last_number : 0);
+        clt_split_textures(tree, last_root);
     if (tree->is_cuda)
         clt_move_large_tables(tree, false);
     clt_apply(tree, lower_all_but_samplers);
     if (tree->is_cuda)
-        clt_infer_spaces(tree, checks ? checks->last_number : 0);
+        clt_infer_spaces(tree, last_root);
     if (tree->is_cuda)
         clt_apply(tree, clt_lower_printf_for_driver);
     if (tree->is_cuda && !tree->has_warps)
-        clt_gather_work_items(tree, checks ? checks->last_number : 0);
+        clt_gather_work_items(tree, last_root);
     if (tree->is_cuda && clt_place_shared(tree))
         allow_inlining(tree);
     if (checks)

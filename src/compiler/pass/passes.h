@@ -37,6 +37,16 @@ static inline clt_node *clt_sequence(clt_tree *tree, clt_nodes statements) {
     return clt_new_node(tree, CLT_SEQUENCE, NULL, statements.items, statements.count);
 }
 
+static inline bool clt_is_assignment(const clt_node *node) {
+    return node->kind == CLT_ASSIGN || node->kind == CLT_UPDATE || node->kind == CLT_POST_UPDATE;
+}
+
+static inline const clt_node *clt_unconverted(const clt_node *value) {
+    while (value->kind == CLT_CONVERT)
+        value = value->operands[0];
+    return value;
+}
+
 /* ---- copy.c: copies count against the source's limits, at `tree->place` ---- */
 
 /* With its own parameters, temporaries, declared variables and labels, and no kernel. It shares no
@@ -66,6 +76,8 @@ bool clt_hand_down(clt_tree *tree, const clt_supplier *supplier);
 void clt_own_parameters(clt_tree *tree, clt_function *function);
 /* For a supplier: a last parameter of the kernel, and of its type. */
 clt_variable *clt_add_parameter(clt_tree *tree, const char *name, const clt_type *type);
+/* The same call with room for `count` arguments. The further ones are NULL. */
+clt_node *clt_longer_call(clt_tree *tree, const clt_node *call, size_t count);
 /* What a pointer of any type points to, as this one. */
 clt_node *clt_object_at(clt_tree *tree, clt_node *pointer, const clt_type *type);
 void clt_prepend(clt_tree *tree, clt_function *function, clt_nodes statements);

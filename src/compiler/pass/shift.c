@@ -50,11 +50,9 @@ static void shift_kernel(clt_tree *tree, clt_function *kernel) {
 static clt_node *pass_no_shifts(clt_tree *tree, clt_node *node) {
     if (node->kind != CLT_CALL || !node->function->is_kernel)
         return node;
-    const size_t count = node->function->parameters.count;
-    clt_node *longer = clt_new_node(tree, CLT_CALL, node->type, NULL, count);
-    longer->function = node->function;
-    for (size_t i = 0; i < count; i++)
-        longer->operands[i] = i < node->count ? node->operands[i] : clt_integer(tree, CLT_UINT, 0);
+    clt_node *longer = clt_longer_call(tree, node, node->function->parameters.count);
+    for (size_t i = node->count; i < longer->count; i++)
+        longer->operands[i] = clt_integer(tree, CLT_UINT, 0);
     return longer;
 }
 

@@ -106,15 +106,11 @@ static clt_node *bare(clt_node *pointer) {
 
 /* ---- What functions do ---- */
 
-static bool is_store(const clt_node *node) {
-    return node->kind >= CLT_ASSIGN && node->kind <= CLT_POST_UPDATE;
-}
-
 /* Stores to variables on the stack count only with `all_stores`, and never those to temporaries. */
 static void add_effects(rewriting *work, clt_node *node, bool all_stores, traits *found) {
     if (!node)
         return;
-    if (is_store(node)) {
+    if (clt_is_assignment(node)) {
         const clt_node *root = root_of(node->operands[0]);
         found->writes |= root->kind != CLT_VARIABLE || root->variable->storage != CLT_ON_STACK ||
                          (all_stores && *root->variable->entity.name);
@@ -281,7 +277,7 @@ static clt_node *call_reader(rewriting *work, clt_node *load) {
 static clt_node *move_use(rewriting *work, clt_node *use) {
     if (use->kind == CLT_CALL)
         return move_call(work, use);
-    if (use->kind != CLT_LOAD && !is_store(use))
+    if (use->kind != CLT_LOAD && !clt_is_assignment(use))
         return use;
     if (root_of(use->operands[0])->kind == CLT_CHOOSE)
         return move_into_arms(work, use, 0);

@@ -79,9 +79,7 @@ static void store_integer(inference *work, const clt_node *target, clt_provenanc
 /* ---- Expressions ---- */
 
 static bool is_literal(const clt_node *node) {
-    while (node->kind == CLT_CONVERT)
-        node = node->operands[0];
-    return node->kind == CLT_INTEGER;
+    return clt_unconverted(node)->kind == CLT_INTEGER;
 }
 
 static meaning walk_conversion(inference *work, const clt_node *node) {

@@ -44,11 +44,9 @@ static clt_node *image_of(clt_tree *tree, texture *of, const clt_type *type) {
 
 static clt_node *with_samplers(clt_tree *tree, texture *textures, const clt_node *call) {
     const clt_variables *parameters = &call->function->parameters;
-    clt_node *longer = clt_new_node(tree, CLT_CALL, call->type, NULL, parameters->count);
-    longer->function = call->function;
+    clt_node *longer = clt_longer_call(tree, call, parameters->count);
     for (size_t i = 0, next = call->count; i < call->count; i++) {
         const clt_type *type = parameters->items[i]->entity.type;
-        longer->operands[i] = call->operands[i];
         if (!clt_is_image(type))
             continue;
         texture *given = texture_of(tree, textures, call->operands[i]);

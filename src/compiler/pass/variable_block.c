@@ -39,8 +39,7 @@ static uint64_t floating_bits(clt_tree *tree, const clt_node *number) {
 }
 
 static uint64_t bits_of(const filling *fill, const clt_node *scalar) {
-    while (scalar->kind == CLT_CONVERT)
-        scalar = scalar->operands[0];
+    scalar = clt_unconverted(scalar);
     if (scalar->kind == CLT_DIGITS || scalar->kind == CLT_FLOATING)
         return floating_bits(fill->tree, scalar);
     if (scalar->kind != CLT_INTEGER)
