@@ -5,12 +5,6 @@
 
 enum { MAX_ALIGNMENT = 128 }; /* that a cast gets of a variable: that of the widest vector */
 
-static const clt_type *element_of(const clt_type *type) {
-    while (type->kind == CLT_ARRAY)
-        type = type->of;
-    return type;
-}
-
 bool clt_is_opaque(const clt_type *type) {
     while (type->kind == CLT_ARRAY || type->kind == CLT_POINTER)
         type = type->of;
@@ -34,7 +28,7 @@ static bool *thinness_of(clt_checker *checker, const clt_type *pointer) {
 }
 
 bool clt_is_fat_pointee(clt_checker *checker, const clt_type *type) {
-    type = element_of(type);
+    type = clt_element_type(type);
     return type->kind == CLT_POINTER && !*thinness_of(checker, type);
 }
 
@@ -61,7 +55,7 @@ static void raise(search *state, bool *flag) {
 }
 
 static void expose_records(search *state, const clt_type *type) {
-    const clt_record *record = element_of(type)->record;
+    const clt_record *record = clt_element_type(type)->record;
     if (!record || state->checker->entities[record->number].is_exposed)
         return;
     raise(state, &state->checker->entities[record->number].is_exposed);
@@ -70,10 +64,10 @@ static void expose_records(search *state, const clt_type *type) {
 }
 
 static void expose_pointee(search *state, const clt_type *type) {
-    for (; type->kind == CLT_POINTER; type = element_of(type->of)) {
+    for (; type->kind == CLT_POINTER; type = clt_element_type(type->of)) {
         expose_records(state, type->of);
-        if (element_of(type->of)->kind == CLT_POINTER)
-            raise(state, thinness_of(state->checker, element_of(type->of)));
+        if (clt_element_type(type->of)->kind == CLT_POINTER)
+            raise(state, thinness_of(state->checker, clt_element_type(type->of)));
     }
 }
 
@@ -100,7 +94,7 @@ static void note_conversion(search *state, const clt_node *node) {
             ? source->operands[0]->kind == CLT_MEMBER || to->kind != CLT_POINTER
             : source->kind == CLT_DECAY && to->kind != CLT_POINTER)
         expose_wholes(state, source->operands[0]);
-    const clt_type *element = to->kind == CLT_POINTER ? element_of(to->of) : NULL;
+    const clt_type *element = to->kind == CLT_POINTER ? clt_element_type(to->of) : NULL;
     if (element && element->kind != CLT_VOID && (!element->record || element->record->is_complete))
         checker->cast_alignment =
             clc_larger(checker->cast_alignment,
@@ -110,9 +104,9 @@ static void note_conversion(search *state, const clt_node *node) {
 /* A slot whose address is taken must be like all that are reached through pointers. */
 static void note_address(search *state, const clt_node *slot) {
     bool *is_exposed = exposure_of(state->checker, slot);
-    if (!is_exposed || element_of(slot->type)->kind != CLT_POINTER)
+    if (!is_exposed || clt_element_type(slot->type)->kind != CLT_POINTER)
         return;
-    bool *are_thin = thinness_of(state->checker, element_of(slot->type));
+    bool *are_thin = thinness_of(state->checker, clt_element_type(slot->type));
     if (!*is_exposed && !*are_thin)
         return;
     raise(state, are_thin);

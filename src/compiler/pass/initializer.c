@@ -6,8 +6,8 @@ static bool leaves_gaps(const clt_node *initializer) {
     if (!initializer || initializer->kind != CLT_LIST)
         return !initializer;
     const clt_type *type = initializer->type;
-    bool found = !initializer->count || clt_is_union(type) ||
-                 initializer->count < (type->record ? type->record->members.count : type->count);
+    bool found =
+        !initializer->count || clt_is_union(type) || initializer->count < clt_part_count(type);
     for (size_t i = 0; !found && i < initializer->count; i++)
         found = leaves_gaps(initializer->operands[i]);
     return found;

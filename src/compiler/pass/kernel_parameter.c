@@ -2,14 +2,8 @@
  * struct that holds either. Each arrives as another type of the same size. */
 #include "compiler/pass/passes.h"
 
-static const clt_type *element_of(const clt_type *type) {
-    while (type->kind == CLT_ARRAY)
-        type = type->of;
-    return type;
-}
-
 static bool is_forbidden_member(const clt_type *type, bool *is_seen) {
-    type = element_of(type);
+    type = clt_element_type(type);
     const clt_record *record = type->record;
     if (!record)
         return type->kind == CLT_BOOL || type->kind == CLT_HALF || type->kind == CLT_POINTER;
@@ -39,7 +33,7 @@ static const clt_type *bytes_like(clt_tree *tree, const clt_record *original) {
 static const clt_type *stand_in_for(clt_tree *tree, const clt_type *type, bool *is_plain) {
     if (type->kind == CLT_BOOL)
         return clt_basic(CLT_UCHAR);
-    if (type->kind == CLT_POINTER && element_of(type->of)->kind == CLT_POINTER)
+    if (type->kind == CLT_POINTER && clt_element_type(type->of)->kind == CLT_POINTER)
         return clt_pointer(tree, clt_qualify(tree, clt_basic(CLT_UCHAR), clt_space_of(type)));
     return type->record && is_forbidden_member(type, is_plain) ? bytes_like(tree, type->record)
                                                                : NULL;

@@ -6,8 +6,7 @@ typedef void pointer_action(clt_solver *solver, clt_contents *first, clt_content
 /* Acts on each pointer in two objects of the type. */
 static void for_each_pointer(clt_solver *solver, const clt_type *type, clt_contents *first,
                              clt_contents *second, pointer_action *action) {
-    while (type->kind == CLT_ARRAY)
-        type = type->of;
+    type = clt_element_type(type);
     const clt_record *record = type->record;
     if (type->kind == CLT_POINTER)
         action(solver, first, second);
