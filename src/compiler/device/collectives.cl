@@ -1,5 +1,5 @@
 // <clcuda/collectives.h>: reduce, scan, broadcast, shuffle and ballot inside a kernel, on any
-// device. doc/kernels.md is the manual. Every work-item of the group must reach each call.
+// device. doc/collectives.md is the manual. Every work-item of the group must reach each call.
 #ifndef CLCUDA_COLLECTIVES_H
 #define CLCUDA_COLLECTIVES_H
 
