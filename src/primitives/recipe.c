@@ -60,6 +60,7 @@ static const clc_file headers[] = {
     FILE_OF(merge_tile),
     FILE_OF(keyed_scan_job),
     FILE_OF(serial_scan_one),
+    FILE_OF(select_job),
 };
 
 static const char *const source_names[] = {"source", "second source"};
