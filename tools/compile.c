@@ -1,9 +1,9 @@
 #include "command.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 typedef struct {
     const char *target, *output;
@@ -12,11 +12,18 @@ typedef struct {
     word_list files, options, instances;
 } request;
 
+/* `prefix` is in lower case, and `text` in any. */
+static bool starts_with(const char *text, const char *prefix) {
+    for (; *prefix; prefix++, text++)
+        if (tolower((unsigned char)*text) != *prefix)
+            return false;
+    return true;
+}
+
 static clcuda_device *open_device(const char *target) {
     const char *which = target ? strchr(target, ':') : NULL;
-    const bool architecture =
-        which && strncasecmp(target, "opencl", 6) != 0 &&
-        (strncasecmp(which, ":sm_", 4) == 0 || strncasecmp(which, ":gfx", 4) == 0);
+    const bool architecture = which && !starts_with(target, "opencl") &&
+                              (starts_with(which, ":sm_") || starts_with(which, ":gfx"));
     return architecture ? clcuda_device_open_target(target) : clcuda_device_open(target);
 }
 
@@ -60,19 +67,16 @@ static void print_resources(clcuda_program *program, size_t index, clcuda_device
     if (info->occupancy_percent)
         printf(", occupancy %" PRIu32 "%%", info->occupancy_percent);
     if (clcuda_device_has_feature(device, CLCUDA_FEATURE_COOPERATIVE_LAUNCH)) {
-        CLCUDA_AUTO(kernel)
-        kernel =
+        clcuda_kernel *kernel =
             clcuda_kernel_create(program, clcuda_program_kernel_signature(program, index)->name);
         const size_t size = clcuda_kernel_suggested_group_size(kernel);
         printf(", %zu groups of %zu at once", clcuda_kernel_resident_groups(kernel, size, 0), size);
+        clcuda_kernel_release(kernel);
     }
     printf("\n");
 }
 
-static int compile(const request *r) {
-    CLCUDA_AUTO(device) device = open_device(r->target);
-    CLCUDA_AUTO(context) context = clcuda_context_create(device);
-    CLCUDA_AUTO(program) program = clcuda_program_create_from_file(context, r->files.words[0]);
+static int compile_program(clcuda_program *program, clcuda_device *device, const request *r) {
     for (size_t i = 1; i < r->files.count; i++)
         clcuda_program_add_unit_from_file(program, r->files.words[i]);
     clcuda_program_set_language(program, r->language);
@@ -88,6 +92,17 @@ static int compile(const request *r) {
         print_resources(program, i, device);
     }
     return EXIT_SUCCESS;
+}
+
+static int compile(const request *r) {
+    clcuda_device *device = open_device(r->target);
+    clcuda_context *context = clcuda_context_create(device);
+    clcuda_program *program = clcuda_program_create_from_file(context, r->files.words[0]);
+    const int status = compile_program(program, device, r);
+    clcuda_program_release(program);
+    clcuda_context_release(context);
+    clcuda_device_release(device);
+    return status;
 }
 
 /* Finds what the table of options cannot, and sets the language. */

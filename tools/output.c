@@ -5,13 +5,19 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #ifdef _WIN32
 #define WIN32_LEAN_AND_MEAN
 #include <windows.h>
 
-#define lstat stat
+static unsigned long process_id(void) {
+    return GetCurrentProcessId();
+}
+
+static bool is_replaceable(const char *path) {
+    struct _stat64 status;
+    return _stat64(path, &status) != 0 || (status.st_mode & _S_IFMT) == _S_IFREG;
+}
 
 static bool move_over(const char *from, const char *to) {
     errno = EACCES;
@@ -26,6 +32,18 @@ bool is_same_file(const char *a, const char *b) {
            !_stricmp(first, second);
 }
 #else
+#include <unistd.h>
+
+static unsigned long process_id(void) {
+    return (unsigned long)getpid();
+}
+
+/* A link or a device is written through. */
+static bool is_replaceable(const char *path) {
+    struct stat status;
+    return lstat(path, &status) != 0 || S_ISREG(status.st_mode);
+}
+
 static bool move_over(const char *from, const char *to) {
     return rename(from, to) == 0;
 }
@@ -39,11 +57,12 @@ bool is_same_file(const char *a, const char *b) {
 #endif
 
 bool write_file(const char *path, const void *data, size_t bytes) {
-    struct stat status;
-    const bool replace = lstat(path, &status) != 0 || S_ISREG(status.st_mode);
-    char *temporary = NULL;
-    if (replace && asprintf(&temporary, "%s.%ld.tmp", path, (long)getpid()) < 0)
+    const bool replace = is_replaceable(path);
+    const size_t room = strlen(path) + sizeof ".18446744073709551615.tmp";
+    char *temporary = malloc(room);
+    if (!temporary)
         return false;
+    snprintf(temporary, room, "%s.%lu.tmp", path, process_id());
     FILE *file = fopen(replace ? temporary : path, "wb");
     bool written = file && fwrite(data, 1, bytes, file) == bytes;
     written = file && fclose(file) == 0 && written && (!replace || move_over(temporary, path));

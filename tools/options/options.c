@@ -1,27 +1,11 @@
 #include "options.h"
 
 #include <errno.h>
-#include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_ROW = 256, HELP_COLUMN = 22 }; /* getopt's own answers are below FIRST_ROW */
-
-static const option_row help_rows[] = {{.spelling = "--help"}, {.spelling = "-h"}};
-enum { HELP_ROWS = sizeof help_rows / sizeof *help_rows };
-
-/* The rows for help come before the program's own. */
-static const option_row *row_at(const command_line *line, size_t index) {
-    return index < HELP_ROWS ? &help_rows[index] : &line->options[index - HELP_ROWS];
-}
-
-static size_t count_rows(const command_line *line) {
-    size_t count = HELP_ROWS;
-    while (line->options && row_at(line, count)->spelling)
-        count++;
-    return count;
-}
+enum { HELP_COLUMN = 22 };
 
 static void *or_exit(void *memory) {
     if (memory)
@@ -83,66 +67,54 @@ static size_t positive_number(const command_line *line, const option_row *row, c
     return (size_t)value;
 }
 
-/* `typed` are the one or two words that getopt has just read. */
-static void take(const command_line *line, const option_row *row, char **typed, int count) {
+/* `typed` are the one or two words that spell the option and its value. */
+static void take(const command_line *line, const option_row *row, const char *value, char **typed,
+                 int count) {
     if (row->is_given)
         *row->is_given = true;
     else if (row->text)
-        *row->text = optarg;
+        *row->text = value;
     else if (row->number)
-        *row->number = positive_number(line, row, optarg);
+        *row->number = positive_number(line, row, value);
     else if (row->values)
-        add_word(row->values, optarg);
-    else if (row->as_typed)
+        add_word(row->values, value);
+    else
         for (int i = 0; i < count; i++)
             add_word(row->as_typed, typed[i]);
-    else
-        exit(print_help(line));
 }
 
-/* getopt takes abbreviations, and either number of dashes. Such a word may be a compiler's. */
-static bool is_spelled_out(const option_row *row, const char *word) {
-    const size_t length = row->value_name ? strcspn(word, "=") : strlen(word);
-    return length == strlen(row->spelling) && strncmp(word, row->spelling, length) == 0;
-}
-
-static struct option *table_for_getopt(const command_line *line) {
-    const size_t count = count_rows(line);
-    struct option *table = or_exit(calloc(count + 1, sizeof *table));
-    for (size_t i = 0; i < count; i++) {
-        const option_row *row = row_at(line, i);
-        table[i] = (struct option){row->spelling + strspn(row->spelling, "-"),
-                                   row->value_name ? required_argument : no_argument, NULL,
-                                   FIRST_ROW + (int)i};
+static const option_row *find_row(const command_line *line, const char *word) {
+    for (const option_row *row = line->options; row && row->spelling; row++) {
+        const size_t length = row->value_name ? strcspn(word, "=") : strlen(word);
+        if (length == strlen(row->spelling) && strncmp(word, row->spelling, length) == 0)
+            return row;
     }
-    return table;
+    return NULL;
 }
 
-/* Reads what starts at words[1], and returns how many words that took. To getopt every option is a
- * long one, so that a compiler's -cl-std=CL2.0 or -opt-info is not read as a cluster of letters. */
-static int read_next(const command_line *line, const struct option *table, int count,
-                     char **words) {
-    opterr = 0;
-    optind = 0; /* starts afresh */
-    const int answer = getopt_long_only(count, words, "+:", table, NULL);
-    const int found = answer == ':' ? optopt : answer;
-    const option_row *row = found < FIRST_ROW ? NULL : row_at(line, (size_t)found - FIRST_ROW);
-    if (!row || !is_spelled_out(row, words[1])) {
-        add_or_refuse(line, answer == -1 ? line->operands : line->other_options, words[1]);
+/* Reads what starts at words[0], and returns how many of the `count` words that took. Microsoft's
+ * C library has no getopt. */
+static int read_next(const command_line *line, int count, char **words) {
+    const char *word = words[0];
+    if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0)
+        exit(print_help(line));
+    const option_row *row = find_row(line, word);
+    if (!row) {
+        add_or_refuse(line, word[0] == '-' && word[1] ? line->other_options : line->operands, word);
         return 1;
     }
-    if (answer == ':')
-        exit(usage_error(line, "a value must follow ", words[1]));
-    take(line, row, words + 1, optind - 1);
-    return optind - 1;
+    const char *equals = strchr(word, '=');
+    const int taken = row->value_name && !equals ? 2 : 1;
+    if (taken > count)
+        exit(usage_error(line, "a value must follow ", word));
+    take(line, row, equals ? equals + 1 : words[taken - 1], words, taken);
+    return taken;
 }
 
 void read_command_line(const command_line *line, int argc, char **argv) {
-    struct option *table = table_for_getopt(line);
     int next = 1;
     while (next < argc && strcmp(argv[next], "--") != 0)
-        next += read_next(line, table, argc - next + 1, argv + next - 1);
+        next += read_next(line, argc - next, argv + next);
     while (++next < argc)
         add_or_refuse(line, line->operands, argv[next]);
-    free(table);
 }
