@@ -10,7 +10,7 @@ enum { BLOCK_BYTES = 32768, FIRST_CAPACITY = 4 };
 
 struct clc_arena_block {
     struct clc_arena_block *next;
-    max_align_t data[];
+    clc_max_align data[];
 };
 
 static void *add_block(clc_arena *arena, struct clc_arena_block *block) {
@@ -26,7 +26,7 @@ void *clc_arena_alloc(clc_arena *arena, size_t bytes) {
         return NULL;
     if (bytes > BLOCK_BYTES / 4)
         return add_block(arena, calloc(1, sizeof(struct clc_arena_block) + bytes));
-    bytes = (bytes + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+    bytes = (bytes + alignof(clc_max_align) - 1) & ~(alignof(clc_max_align) - 1);
     if (!arena->next || bytes > arena->left) {
         /* Cleared piece by piece: most arenas stay small, and each new page costs a fault. */
         char *fresh = add_block(arena, malloc(sizeof(struct clc_arena_block) + BLOCK_BYTES));

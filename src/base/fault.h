@@ -4,14 +4,10 @@
 #ifndef CLC_FAULT_H
 #define CLC_FAULT_H
 
-#include <clcuda.h>
-#include <stdbool.h>
+#include "base/portable.h"
 
-#if defined(__MINGW32__) && !defined(__clang__) /* where `printf` means Microsoft's */
-#define CLC_PRINTF(string, first) __attribute__((format(gnu_printf, string, first)))
-#else
-#define CLC_PRINTF(string, first) __attribute__((format(printf, string, first)))
-#endif
+#include <clcuda.h>
+
 #define CLC_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 enum { CLC_MESSAGE_BYTES = 8192 };

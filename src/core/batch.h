@@ -23,8 +23,8 @@ typedef struct clc_batch {
     size_t scratch_count;
     bool has_checks;
     clc_workspace workspace;
-    bool leaves_workspace;        /* to the queue; not if that records */
-    max_align_t first_block[128]; /* of the arena; a short batch allocates nothing */
+    bool leaves_workspace;          /* to the queue; not if that records */
+    clc_max_align first_block[128]; /* of the arena; a short batch allocates nothing */
 } clc_batch;
 
 /* Whatever this returns, clc_batch_end must follow. */

@@ -84,7 +84,7 @@ clcuda_status clc_submit_checked(const clcuda_queue *queue, const clc_command *c
                                  size_t count, clc_native_event *event) {
     const clc_backend *backend = queue->context->backend;
     clc_timeline *timeline = queue->timeline;
-    max_align_t first_block[64] = {0}; /* of the arena; a plain launch allocates nothing */
+    clc_max_align first_block[64] = {0}; /* of the arena; a plain launch allocates nothing */
     expansion all = {queue->context, .arena = {NULL, (char *)first_block, sizeof first_block}};
     clcuda_status status = expand(&all, commands, count);
     if (!status && all.clear_count)

@@ -112,26 +112,35 @@ static clcuda_status give_up(const crossing *c, clcuda_status status) {
     return status;
 }
 
+/* `ready` marks the source's queue as it stands. The caller releases `*done`, whatever happens. */
+static clcuda_status copy_after(const crossing *c, clcuda_event *ready, clcuda_event **done) {
+    clcuda_status status =
+        is_within_reach(c) ? copy_on_device(c, ready, done) : copy_through_host(c, ready, done);
+    if (!status)
+        status = clc_queue_wait_for(c->from.queue, *done, c->from.buffer);
+    if (status)
+        return give_up(c, status);
+    clc_queue_recover(c->to.queue, false);
+    clc_queue_recover(c->from.queue, false);
+    return CLCUDA_OK;
+}
+
 static clcuda_status copy_across(const crossing *c, clcuda_event **event) {
     if (event)
         *event = NULL;
     CLC_TRY(require_end(&c->from, "source buffer", "reading", c->bytes));
     CLC_TRY(require_end(&c->to, "destination buffer", "writing", c->bytes));
     CLC_TRY(require_apart(c));
-    CLCUDA_AUTO(event) ready = NULL;
-    CLCUDA_AUTO(event) done = NULL;
-    CLC_TRY(clc_queue_submit(c->from.queue, &(clc_submission){.event = &ready}));
-    clcuda_status status =
-        is_within_reach(c) ? copy_on_device(c, ready, &done) : copy_through_host(c, ready, &done);
+    clcuda_event *ready = NULL;
+    clcuda_event *done = NULL;
+    clcuda_status status = clc_queue_submit(c->from.queue, &(clc_submission){.event = &ready});
     if (!status)
-        status = clc_queue_wait_for(c->from.queue, done, c->from.buffer);
-    if (status)
-        return give_up(c, status);
-    clc_queue_recover(c->to.queue, false);
-    clc_queue_recover(c->from.queue, false);
-    if (event)
+        status = copy_after(c, ready, &done);
+    if (!status && event)
         *event = clcuda_event_retain(done);
-    return CLCUDA_OK;
+    clcuda_event_release(done);
+    clcuda_event_release(ready);
+    return status;
 }
 
 clcuda_status clcuda_buffer_copy_across(clcuda_buffer *from, clcuda_queue *queue, size_t offset,

@@ -146,12 +146,14 @@ clcuda_status clc_graph_record(clcuda_graph *graph, const clc_submission *work) 
 static clcuda_status grow_scratch(clcuda_graph *graph, clcuda_buffer **scratch, size_t bytes) {
     clcuda_context *context = graph->context;
     const size_t ample = *scratch ? (*scratch)->bytes + (*scratch)->bytes / 2 : 0;
-    CLCUDA_AUTO(buffer) made = NULL;
+    clcuda_buffer *made = NULL;
     if (ample <= bytes || clc_buffer_create_scratch(context, ample, NULL, &made))
         CLC_TRY(clc_buffer_create_scratch(context, bytes, NULL, &made));
-    CLC_TRY(keep(graph, CLC_KEPT_BUFFER, made));
-    *scratch = made;
-    return CLCUDA_OK;
+    const clcuda_status status = keep(graph, CLC_KEPT_BUFFER, made);
+    if (!status)
+        *scratch = made;
+    clcuda_buffer_release(made);
+    return status;
 }
 
 clcuda_status clc_graph_scratch(clcuda_queue *queue, size_t index, size_t bytes,

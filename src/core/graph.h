@@ -62,7 +62,7 @@ struct clcuda_graph {
     clcuda_queue *last_queue; /* of the latest replay */
     clc_replay_end end;
     clcuda_event *held_replay; /* of the latest replay, if that went to a backlog; under the lock */
-    max_align_t first_block[96]; /* of the arena, since a backlog has a graph for each command */
+    clc_max_align first_block[96]; /* of the arena, since a backlog has a graph for each command */
 };
 
 /* graph.c */

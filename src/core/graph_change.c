@@ -8,7 +8,7 @@
 #include <string.h>
 
 static size_t padded(size_t bytes) {
-    return clc_round_up(bytes, alignof(max_align_t));
+    return clc_round_up(bytes, alignof(clc_max_align));
 }
 
 clcuda_status clc_launch_own_values(clc_launch *launch) {

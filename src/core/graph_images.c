@@ -76,10 +76,12 @@ static clcuda_image *find_movable(clcuda_graph *graph) {
 
 clcuda_status clc_graph_move_images(clcuda_graph *graph) {
     while (graph->has_images && !graph->has_checks) {
-        CLCUDA_AUTO(image) image = find_movable(graph);
+        clcuda_image *image = find_movable(graph);
         if (!image)
             break;
-        CLC_TRY(clc_image_move_to_plain(image));
+        const clcuda_status status = clc_image_move_to_plain(image);
+        clcuda_image_release(image);
+        CLC_TRY(status);
     }
     return CLCUDA_OK;
 }

@@ -63,7 +63,7 @@ static clcuda_status measure(const clcuda_device_info *device, clcuda_image_info
                         (unsigned)info->order, (unsigned)info->type);
     CLC_TRY(check_sizes(device, info));
     for (int d = 0; d < 3; d++)
-        if (__builtin_mul_overflow(*bytes, info->size[d], bytes))
+        if (clc_product_overflows(*bytes, info->size[d], bytes))
             *bytes = SIZE_MAX;
     return CLCUDA_OK;
 }

@@ -84,10 +84,11 @@ static clcuda_status move(clcuda_image *image, clcuda_buffer **left) {
 clcuda_status clc_image_move_to_plain(clcuda_image *image) {
     if (atomic_load(&image->layout) == CLC_IMAGE_PLAIN)
         return CLCUDA_OK;
-    CLCUDA_AUTO(buffer) left = NULL;
+    clcuda_buffer *left = NULL;
     close_gate(image->context);
     const clcuda_status status = move(image, &left);
     open_gate(image->context);
+    clcuda_buffer_release(left);
     return status;
 }
 

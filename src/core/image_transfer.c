@@ -47,10 +47,10 @@ static clcuda_status resolve_pitches(size_t pixel_bytes, clcuda_box *box, size_t
     size_t slice = 0;
     size_t all = 0;
     box->row_pitch = box->row_pitch ? box->row_pitch : row;
-    const bool overflows = __builtin_mul_overflow(box->row_pitch, box->size[1], &slice);
+    const bool overflows = clc_product_overflows(box->row_pitch, box->size[1], &slice);
     box->slice_pitch = box->slice_pitch ? box->slice_pitch : slice;
     if (overflows || box->row_pitch < row || box->slice_pitch < slice ||
-        __builtin_mul_overflow(box->slice_pitch, box->size[2], &all))
+        clc_product_overflows(box->slice_pitch, box->size[2], &all))
         return CLC_FAIL(
             CLCUDA_ERROR_INVALID_VALUE,
             "a row pitch of %zu and a slice pitch of %zu bytes do not suit %zu rows of %zu bytes",
@@ -186,11 +186,13 @@ static clcuda_status copy_spaced(request how, clcuda_image *image, const clcuda_
                                  clcuda_buffer *buffer, size_t offset, bool to_image) {
     const size_t pixel_bytes = image->native.info.pixel_bytes;
     const size_t *size = box->size;
-    CLCUDA_AUTO(buffer) scratch = NULL;
+    clcuda_buffer *scratch = NULL;
     CLC_TRY(clc_queue_scratch(how.queue, 0, size[0] * size[1] * size[2] * pixel_bytes, &scratch));
     clc_command *commands = malloc((size[2] + 1) * sizeof *commands);
-    if (!commands)
+    if (!commands) {
+        clcuda_buffer_release(scratch);
         return CLC_NO_MEMORY();
+    }
     clc_image_side packed = packed_rows(scratch, 0, pixel_bytes, size);
     clc_copy_side spaced = {NULL, buffer->block->memory, buffer->offset + offset,
                             size[1] > 1 ? box->row_pitch : packed.rows.pitch};
@@ -207,6 +209,7 @@ static clcuda_status copy_spaced(request how, clcuda_image *image, const clcuda_
     const clcuda_status status =
         run(how, (clc_submission){commands, size[2] + 1, used, 3, .host = NULL});
     free(commands);
+    clcuda_buffer_release(scratch);
     return status;
 }
 
@@ -270,12 +273,14 @@ static clcuda_status fill_in_pieces(request how, clcuda_image *image, const clcu
     const size_t most_rows = clc_larger(FILL_PIECE_BYTES / row, 1);
     const size_t rows = clc_smaller(most_rows, size[1]);
     const size_t slices = clc_smaller(most_rows / rows, size[2]);
-    CLCUDA_AUTO(buffer) scratch = NULL;
+    clcuda_buffer *scratch = NULL;
     CLC_TRY(clc_queue_scratch(how.queue, 0, row * rows * slices, &scratch));
     const size_t pieces = clc_pieces(size[1], rows) * clc_pieces(size[2], slices);
     clc_command *commands = malloc((1 + pieces) * sizeof *commands);
-    if (!commands)
+    if (!commands) {
+        clcuda_buffer_release(scratch);
         return CLC_NO_MEMORY();
+    }
     clc_command *next = commands;
     *next++ = (clc_command){CLC_COMMAND_FILL, .fill = {scratch->block->memory, 0,
                                                        row * rows * slices, pixel_bytes, pixel}};
@@ -292,6 +297,7 @@ static clcuda_status fill_in_pieces(request how, clcuda_image *image, const clcu
     const clcuda_status status =
         run(how, (clc_submission){commands, 1 + pieces, used, 2, .host = NULL});
     free(commands);
+    clcuda_buffer_release(scratch);
     return status;
 }
 

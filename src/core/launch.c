@@ -95,7 +95,7 @@ static clcuda_status hand_over(clcuda_queue *queue, const clc_submission *work, 
 }
 
 /* It is kept apart, so that other launches do not pay for its variables. */
-__attribute__((noinline)) static clcuda_status
+CLC_NEVER_INLINED static clcuda_status
 hand_over_checked(clcuda_queue *queue, const clc_submission *plain, bool *may_repeat) {
     clc_submission work = *plain;
     clc_command command = *work.commands;

@@ -43,7 +43,7 @@ static inline bool resolve_dimension(const clc_plain_limits *limits, const clcud
         return false;
     launch->global[d] = global;
     launch->local[d] = local;
-    launch->groups[d] = global >> __builtin_ctzll(local);
+    launch->groups[d] = global >> clc_lowest_bit(local);
     return launch->groups[d] - 1 < limits->most_groups[d];
 }
 

@@ -17,7 +17,7 @@ static uint64_t held_bytes(const clcuda_pool_stats *stats) {
 /* Rounds `*bytes` up to its shelf's size. NULL if the pool would not keep such a block. */
 static clc_shelf *shelf_for(clcuda_context *context, size_t *bytes, unsigned flags) {
     const size_t last = (*bytes - 1) | (((size_t)1 << SMALLEST_BITS) - 1);
-    const unsigned top_bit = 63U - (unsigned)__builtin_clzll(last);
+    const unsigned top_bit = clc_highest_bit(last);
     const unsigned shift = top_bit - STEP_BITS;
     const size_t rounded = ((last >> shift) + 1) << shift;
     const size_t step =

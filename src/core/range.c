@@ -125,7 +125,7 @@ static clcuda_status count_groups(const clcuda_kernel *kernel, const clcuda_rang
     const size_t global = range->global[d];
     const size_t local = launch->local[d];
     /* A 64-bit division takes longer than all the other checks of a launch on older processors. */
-    const size_t whole = local & (local - 1) ? global / local : global >> __builtin_ctzll(local);
+    const size_t whole = local & (local - 1) ? global / local : global >> clc_lowest_bit(local);
     const bool has_remainder = whole * local != global;
     const bool is_ragged = has_remainder && !(range->flags & CLCUDA_RANGE_COVER);
     if (is_ragged)
@@ -134,8 +134,8 @@ static clcuda_status count_groups(const clcuda_kernel *kernel, const clcuda_rang
     launch->offset[d] = range->offset[d];
     size_t items = 0;
     size_t end = 0;
-    if (__builtin_mul_overflow(launch->groups[d], local, &items) ||
-        __builtin_add_overflow(items, range->offset[d], &end))
+    if (clc_product_overflows(launch->groups[d], local, &items) ||
+        clc_sum_overflows(items, range->offset[d], &end))
         return CLC_FAIL(CLCUDA_ERROR_INVALID_RANGE,
                         "kernel '%s': the global size %zu at offset %zu overflows in dimension %u",
                         name, global, range->offset[d], d);

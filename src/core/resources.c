@@ -67,10 +67,12 @@ static clcuda_status describe_by_index(clcuda_program *program, size_t index,
                                        const clcuda_kernel_info **result) {
     CLC_TRY(clc_require_kernel_index(program, index));
     const clc_kernel_info *of = &program->code.kernels.items[index];
-    CLCUDA_AUTO(kernel) kernel = NULL;
+    clcuda_kernel *kernel = NULL;
     if (program->module)
         CLC_TRY(clc_kernel_create(program, of->signature.name, &kernel));
-    return describe(program, of, kernel, result);
+    const clcuda_status status = describe(program, of, kernel, result);
+    clcuda_kernel_release(kernel);
+    return status;
 }
 
 const clcuda_kernel_info *clcuda_program_kernel_info(clcuda_program *program, size_t index) {

@@ -20,7 +20,7 @@ static void let_go(clcuda_context *context, clc_timeline *timeline) {
     clc_lock(&all->lock);
     const bool was_last = --timeline->holders == 0;
     if (was_last) {
-        clc_list *sharers = &all->by_bit[__builtin_ctzll(timeline->bit)];
+        clc_list *sharers = &all->by_bit[clc_lowest_bit(timeline->bit)];
         clc_list_remove(sharers, &timeline->among_sharers);
         all->bits &= sharers->first ? UINT64_MAX : ~timeline->bit;
     }
@@ -62,7 +62,7 @@ clcuda_status clc_timeline_create(clcuda_context *context, const clc_foreign *fo
     clc_timelines *all = &context->timelines;
     clc_lock(&all->lock);
     const size_t index =
-        ~all->bits ? (size_t)__builtin_ctzll(~all->bits) : all->overflows++ % CLC_TIMELINE_BITS;
+        ~all->bits ? clc_lowest_bit(~all->bits) : all->overflows++ % CLC_TIMELINE_BITS;
     made->bit = (uint64_t)1 << index;
     all->bits |= made->bit;
     clc_list_append(&all->by_bit[index], &made->among_sharers);
@@ -86,7 +86,7 @@ static clc_timeline *next_user(clc_timelines *all, uint64_t users, const clc_tim
     const uint64_t later =
         users & all->bits & (after ? ~(after->bit | (after->bit - 1)) : UINT64_MAX);
     if (!link && later)
-        link = all->by_bit[__builtin_ctzll(later)].last;
+        link = all->by_bit[clc_lowest_bit(later)].last;
     return CLC_MEMBER(link, clc_timeline, among_sharers);
 }
 

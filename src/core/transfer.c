@@ -24,9 +24,9 @@ static clcuda_status resolve_side(const clc_copy *copy, const clcuda_buffer *buf
     size_t span = 0;
     size_t end = 0;
     if (copy->width && copy->height &&
-        (__builtin_mul_overflow(side->pitch, copy->height - 1, &span) ||
-         __builtin_add_overflow(span, copy->width, &span) ||
-         (!buffer && __builtin_add_overflow(span, side->offset, &end))))
+        (clc_product_overflows(side->pitch, copy->height - 1, &span) ||
+         clc_sum_overflows(span, copy->width, &span) ||
+         (!buffer && clc_sum_overflows(span, side->offset, &end))))
         return CLC_FAIL(CLCUDA_ERROR_OUT_OF_BOUNDS,
                         "%s %zu rows with a pitch of %zu bytes at offset %zu goes past the end of "
                         "the address space",

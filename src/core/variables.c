@@ -18,18 +18,23 @@ clcuda_status clc_open_variables(clcuda_program *program, clcuda_buffer **result
     *result = atomic_load(&program->variables);
     if (*result)
         return CLCUDA_OK;
-    CLCUDA_AUTO(buffer) made = NULL;
+    clcuda_buffer *made = NULL;
     clcuda_status status =
         clc_buffer_create(program->context, block->bytes, CLCUDA_BUFFER_READ_WRITE, NULL, &made);
     if (!status)
         status = fill(made, block);
-    if (status)
-        return CLC_FAIL_NATIVE(status, clc_pending_fault()->native_code,
-                               "the program's variables take %zu bytes: %s", block->bytes,
-                               clc_pending_fault()->message);
+    if (status) {
+        clc_describe_fault(clc_pending_fault()->native_code,
+                           "the program's variables take %zu bytes: %s", block->bytes,
+                           clc_pending_fault()->message);
+        clcuda_buffer_release(made);
+        return status;
+    }
     /* No launch names it among its arguments, so like a module it may be in use on any queue. */
     atomic_store(&made->block->resource.users, CLC_EVERY_TIMELINE);
     if (atomic_compare_exchange_strong(&program->variables, result, made))
-        *result = clcuda_buffer_retain(made);
+        *result = made;
+    else
+        clcuda_buffer_release(made);
     return CLCUDA_OK;
 }

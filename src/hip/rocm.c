@@ -36,7 +36,7 @@ static bool is_apu(const char *architecture) {
 
 static clcuda_status describe(clc_arena *arena, int ordinal, int device, clc_device_spec *spec) {
     (void)device;
-    alignas(max_align_t) char room[CLC_HIP_PROPERTIES_ROOM] = {0};
+    alignas(clc_max_align) char room[CLC_HIP_PROPERTIES_ROOM] = {0};
     const int code =
         (properties.layout_6 ? properties.layout_6 : properties.layout_5)(room, ordinal);
     if (code)

@@ -55,7 +55,7 @@ clcuda_status clc_measure_tensor(const DLTensor *tensor, size_t *bytes) {
     for (int d = 0; d < tensor->ndim; d++)
         *bytes = tensor->shape[d] ? *bytes : 0;
     for (int d = 0; d < tensor->ndim; d++)
-        if (tensor->shape[d] < 0 || __builtin_mul_overflow(*bytes, tensor->shape[d], bytes))
+        if (tensor->shape[d] < 0 || clc_product_overflows(*bytes, (size_t)tensor->shape[d], bytes))
             return CLC_FAIL(CLCUDA_ERROR_OUT_OF_BOUNDS,
                             "dimension %d of the tensor has an impossible size, %" PRId64, d,
                             tensor->shape[d]);

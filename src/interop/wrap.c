@@ -103,7 +103,7 @@ static clcuda_status locate(const clcuda_context *context, const clc_loan *loan,
     if (!loan->bytes && !loan->memory.is_owned)
         return CLCUDA_OK;
     CLC_TRY(clc_require_pointer(loan->memory.handle, "the native memory"));
-    if (__builtin_add_overflow(loan->offset, loan->bytes, &end))
+    if (clc_sum_overflows(loan->offset, loan->bytes, &end))
         return CLC_FAIL(CLCUDA_ERROR_OUT_OF_BOUNDS, "%zu bytes at offset %zu overflow", loan->bytes,
                         loan->offset);
     const clc_backend *backend = context->backend;

@@ -157,8 +157,11 @@ static clcuda_status list(const clc_cl_context *context, clc_arena *scratch, cl_
     clcuda_status status = CLCUDA_OK;
     CLC_CL_STRING(status, names, scratch, GetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES);
     CLC_TRY(status);
-    char *rest = NULL;
-    for (const char *name = strtok_r(names, ";", &rest); name; name = strtok_r(NULL, ";", &rest)) {
+    while (*(names += strspn(names, ";"))) {
+        const char *name = names;
+        names += strcspn(names, ";");
+        if (*names)
+            *names++ = '\0';
         cl_int error = CL_SUCCESS;
         cl_kernel kernel = clc_cl.CreateKernel(program, name, &error);
         CLC_TRY(clc_cl_check(error, "clCreateKernel"));

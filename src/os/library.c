@@ -65,7 +65,8 @@ void *clc_library_find(const clc_library_search *search) {
 }
 
 bool clc_library_is_loaded(const char *name) {
-    max_align_t room[CLC_PATH_BYTES / sizeof(max_align_t)]; /* so that the answer needs no memory */
+    clc_max_align
+        room[CLC_PATH_BYTES / sizeof(clc_max_align)]; /* so that the answer needs no memory */
     clc_arena arena = {NULL, (char *)room, sizeof room};
     const bool is_loaded = clc_library_loaded(&arena, name);
     clc_arena_free(&arena);

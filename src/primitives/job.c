@@ -25,7 +25,7 @@ clcuda_status clc_job_buffer(clc_job *job, clcuda_buffer *buffer, const char *wh
                              clc_place *place) {
     CLC_TRY(clc_require_buffer(buffer, what, job->batch.queue));
     size_t bytes = 0;
-    if (__builtin_mul_overflow(count, element_bytes, &bytes))
+    if (clc_product_overflows(count, element_bytes, &bytes))
         return CLC_FAIL(CLCUDA_ERROR_OUT_OF_BOUNDS,
                         "the %s has %zu bytes, and the size of %zu elements of %zu bytes overflows",
                         what, buffer->bytes, count, element_bytes);

@@ -156,7 +156,7 @@ clcuda_status clc_choose_tuning(const clc_device_spec *spec, clc_tuning *tuning)
 }
 
 static size_t power_of_two_in(size_t number) {
-    return (size_t)1 << (63 - __builtin_clzll(number | 1));
+    return (size_t)1 << clc_highest_bit(number | 1);
 }
 
 /* Whole sub-groups. Without shuffles a group may be a part of one, and must be if it looks back. */

@@ -108,9 +108,9 @@ static int enqueue_between_events(const clc_stream_queue *queue, const clc_comma
 
 /* `code` is that of an attempt without the context. It is kept apart, so that a plain launch does
  * not pay for its variables. */
-__attribute__((noinline)) static clcuda_status
-submit_in_context(const clc_stream_queue *queue, const clc_command *commands, size_t count,
-                  clc_native_event *event, int code) {
+CLC_NEVER_INLINED static clcuda_status submit_in_context(const clc_stream_queue *queue,
+                                                         const clc_command *commands, size_t count,
+                                                         clc_native_event *event, int code) {
     static const char *const actions[] = {
         [CLC_COMMAND_LAUNCH] = "launching a kernel",  [CLC_COMMAND_COPY] = "copying memory",
         [CLC_COMMAND_FILL] = "filling memory",        [CLC_COMMAND_IMAGE_COPY] = "copying an image",

@@ -50,8 +50,7 @@ typedef struct clc_compiler {
 } clc_compiler;
 
 /* Appends copies of the strings up to a NULL one. */
-clcuda_status clc_add_options(clc_arena *arena, clc_strings *options, ...)
-    __attribute__((sentinel));
+clcuda_status clc_add_options(clc_arena *arena, clc_strings *options, ...) CLC_ENDS_WITH_NULL;
 
 /* The two-step query for a compiler's or linker's output. Returns its code. */
 int clc_fetch_output(clc_arena *arena, void *handle, int (*get_size)(void *, size_t *),

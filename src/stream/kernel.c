@@ -97,10 +97,9 @@ int clc_stream_launch_grid(const clc_stream_queue *queue, const clc_grid *grid) 
         grid->local[1], grid->local[2], grid->shared_bytes, queue->stream, grid->parameters, NULL);
 }
 
-__attribute__((noinline)) static int launch_grid(const clc_stream_queue *queue,
-                                                 const clc_launch *launch, const size_t *groups,
-                                                 const size_t *local, size_t shared_bytes,
-                                                 void **parameters) {
+CLC_NEVER_INLINED static int launch_grid(const clc_stream_queue *queue, const clc_launch *launch,
+                                         const size_t *groups, const size_t *local,
+                                         size_t shared_bytes, void **parameters) {
     const clc_grid grid = {((const kernel *)launch->kernel)->function,
                            {(unsigned)groups[0], (unsigned)groups[1], (unsigned)groups[2]},
                            {(unsigned)local[0], (unsigned)local[1], (unsigned)local[2]},
@@ -117,9 +116,9 @@ __attribute__((noinline)) static int launch_grid(const clc_stream_queue *queue,
 
 /* Covers a range that is ragged, or too large for one grid, with several: see
  * compiler/parameters.h. */
-__attribute__((noinline)) static int launch_in_pieces(const clc_stream_queue *queue,
-                                                      const clc_launch *launch, size_t shared_bytes,
-                                                      void **parameters, uint32_t *first_group) {
+CLC_NEVER_INLINED static int launch_in_pieces(const clc_stream_queue *queue,
+                                              const clc_launch *launch, size_t shared_bytes,
+                                              void **parameters, uint32_t *first_group) {
     const clc_device_spec *device = queue->context->spec;
     size_t step[3];
     for (int d = 0; d < 3; d++)

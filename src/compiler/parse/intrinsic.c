@@ -1,5 +1,6 @@
 /* _Generic, and those of clang's __builtin_ forms that take types or give constants. Each reader is
  * called after the "(", and stops before the ")". */
+#include "base/real.h"
 #include "compiler/parse/parser.h"
 
 #include <math.h>
@@ -156,7 +157,7 @@ static clt_node *read_float_infinity(clt_parser *parser) {
 static clt_node *read_nan(clt_parser *parser) {
     if (*clt_read_strings(parser)->bytes)
         CLT_FAIL(parser->tree, "a NaN with a payload is not supported here; use nan()");
-    return clt_floating(parser->tree, CLT_DOUBLE, NAN);
+    return clt_floating(parser->tree, CLT_DOUBLE, clc_double_from_bits(CLC_NAN_BITS));
 }
 
 static clt_node *read_float_nan(clt_parser *parser) {

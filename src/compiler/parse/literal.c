@@ -1,5 +1,6 @@
 /* Numbers and strings. */
 #include "compiler/source/literal.h"
+#include "base/real.h"
 #include "compiler/parse/cxx.h"
 
 #include <float.h>
@@ -39,7 +40,7 @@ static clt_node *floating_literal(clt_parser *parser, const char *text) {
     /* NVRTC refuses digits that are out of range. Short ones with no exponent never are. */
     if (end - text > FLT_MAX_10_EXP || strpbrk(digits, "eEpP")) {
         const double value = clt_read_digits(tree, digits, kind);
-        if (__builtin_isinf(value) || value == 0)
+        if (!clc_is_finite(value) || value == 0)
             return clt_floating(tree, kind, value);
     }
     clt_node *node = clt_new_node(tree, CLT_DIGITS, clt_basic(kind), NULL, 0);

@@ -1,4 +1,5 @@
 /* Expressions. Parentheses come from precedence alone. */
+#include "base/real.h"
 #include "compiler/print/printer.h"
 
 #include <stdio.h>
@@ -69,10 +70,9 @@ static void put_integer(clt_printer *printer, const clt_node *node) {
 
 void clt_put_floating(clt_printer *printer, double value, clt_kind kind, const char *infinity,
                       const char *nan) {
-    if (!__builtin_isfinite(value)) {
+    if (!clc_is_finite(value)) {
         clc_text_format(printer->out, "%s%s%s", kind == CLT_DOUBLE ? "(double)" : "",
-                        __builtin_signbit(value) ? "-" : "",
-                        __builtin_isnan(value) ? nan : infinity);
+                        clc_has_minus_sign(value) ? "-" : "", clc_is_nan(value) ? nan : infinity);
         return;
     }
     char digits[64];

@@ -114,7 +114,7 @@ static inline void clc_reader_ascend(clc_reader *reader) {
 }
 
 /* Passes on the result of an allocation, or leaves the stage if it failed. */
-void *clc_reader_need(clc_reader *reader, void *memory) __attribute__((returns_nonnull));
+void *clc_reader_need(clc_reader *reader, void *memory) CLC_NEVER_NULL;
 #define CLC_NEW_ARRAY(reader, type, count)                                                         \
     ((type *)clc_reader_need(reader, clc_arena_alloc(&(reader)->arena, (count) * sizeof(type))))
 #define CLC_NEW(reader, type) CLC_NEW_ARRAY(reader, type, 1)

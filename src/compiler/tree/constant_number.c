@@ -1,4 +1,5 @@
 /* Arithmetic on literals, with the results that a device gives. */
+#include "base/real.h"
 #include "compiler/tree/constant.h"
 
 static double value_of(clt_tree *tree, const clt_node *number) {
@@ -46,7 +47,8 @@ clt_node *clt_unary_number(clt_tree *tree, clt_operator op, clt_node *number) {
 
 /* The NaN that this host makes of numbers may be negative, and compilers' is not. */
 static clt_node *result_of(clt_tree *tree, clt_kind kind, double value, bool had_nan) {
-    return clt_floating(tree, kind, __builtin_isnan(value) && !had_nan ? __builtin_nan("") : value);
+    return clt_floating(tree, kind,
+                        clc_is_nan(value) && !had_nan ? clc_double_from_bits(CLC_NAN_BITS) : value);
 }
 
 /* A double has enough bits that rounding its result again gives the right float or half. */
@@ -58,7 +60,7 @@ clt_node *clt_binary_numbers(clt_tree *tree, clt_operator op, clt_node *left, cl
     const clt_kind kind = left->type->kind;
     const double first = value_of(tree, left);
     const double second = value_of(tree, right);
-    const bool has_nan = __builtin_isunordered(first, second);
+    const bool has_nan = clc_is_nan(first) || clc_is_nan(second);
     switch (op) {
     case CLT_MULTIPLY: return result_of(tree, kind, first * second, has_nan);
     case CLT_DIVIDE: return result_of(tree, kind, first / second, has_nan);

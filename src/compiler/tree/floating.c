@@ -1,19 +1,18 @@
 /* Floating-point values, whatever the host's locale. */
+#include "base/real.h"
 #include "base/size.h"
 #include "compiler/tree/tree.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 enum { FRACTION_BITS = 52, HALF_FRACTION_BITS = 10, HALF_INFINITY = 0x7c00 };
 
 uint16_t clt_half_bits(double value) {
-    uint64_t bits = 0;
-    memcpy(&bits, &value, sizeof bits);
+    const uint64_t bits = clc_double_bits(value);
     const unsigned sign = (unsigned)(bits >> 48) & 0x8000;
     const int exponent = (int)(bits >> FRACTION_BITS & 0x7ff) - 1023;
     if (exponent > 15)
-        return (uint16_t)(sign | HALF_INFINITY | (__builtin_isnan(value) ? 0x3ff : 0));
+        return (uint16_t)(sign | HALF_INFINITY | (clc_is_nan(value) ? 0x3ff : 0));
     if (exponent < -25)
         return (uint16_t)sign;
     const uint64_t one = (uint64_t)1 << FRACTION_BITS;
@@ -28,7 +27,7 @@ uint16_t clt_half_bits(double value) {
 static double half_value(uint16_t bits) {
     const unsigned exponent = bits >> HALF_FRACTION_BITS & 31;
     const unsigned fraction = bits & 0x3ffU;
-    double size = fraction ? NAN : INFINITY;
+    double size = clc_double_from_bits(fraction ? CLC_NAN_BITS : CLC_INFINITY_BITS);
     if (exponent < 31)
         size = (exponent ? fraction + 0x400 : fraction) * 0x1p-25 * (1U << clc_larger(exponent, 1));
     return bits & 0x8000 ? -size : size;
@@ -47,14 +46,12 @@ static const uint64_t drivers_nan = 0x7ff8000020000000;
 
 clt_node *clt_drivers_nan(clt_tree *tree) {
     clt_node *node = clt_floating(tree, CLT_FLOAT, 0);
-    memcpy(&node->floating, &drivers_nan, sizeof drivers_nan);
+    node->floating = clc_double_from_bits(drivers_nan);
     return node;
 }
 
 bool clt_is_drivers_nan(const clt_node *floating) {
-    uint64_t bits = 0;
-    memcpy(&bits, &floating->floating, sizeof bits);
-    return (bits & drivers_nan) == drivers_nan;
+    return (clc_double_bits(floating->floating) & drivers_nan) == drivers_nan;
 }
 
 /* strtod wants the locale's decimal point, so it gets the number without one. */

@@ -139,7 +139,10 @@ void *clc_library_open_like(void *library, const char *path) {
 }
 
 void *clc_library_symbol(void *library, const char *symbol) {
-    return __extension__(void *) GetProcAddress(library, symbol);
+    const FARPROC function = GetProcAddress(library, symbol);
+    void *address = NULL; /* ISO C has no cast from the one to the other */
+    memcpy(&address, &function, sizeof address);
+    return address;
 }
 
 const char *clc_library_path(clc_arena *arena, void *library, const char *symbol) {

@@ -101,7 +101,10 @@ size_t clc_usable_cores(void) {
     DWORD_PTR own = 0;
     DWORD_PTR all = 0;
     GetProcessAffinityMask(GetCurrentProcess(), &own, &all);
-    return own ? (size_t)__builtin_popcountll(own) : 1;
+    size_t cores = 0;
+    for (; own; own &= own - 1)
+        cores++;
+    return cores ? cores : 1;
 }
 
 void clc_watch_for_fork(void) {}
