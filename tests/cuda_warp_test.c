@@ -10,10 +10,6 @@ static const struct {
              {"-DGROUPS", 7 * 192 + 48}};
 
 START_TEST(threads_that_part_still_meet) {
-    if (is_rusticl()) {
-        skip(parts[_i].part, "rusticl's groups have one warp at most");
-        return;
-    }
     /* The vendors' own <cooperative_groups.h> need not be installed, and checks bring in ours. */
     const bool needs_checks = takes_cxx() && strcmp(parts[_i].part, "-DGROUPS") == 0;
     CLCUDA_AUTO(kernel)
@@ -64,7 +60,10 @@ END_TEST
 
 void add_cuda_warp_tests(Suite *suite) {
     TCase *tests = add_case(suite, "cuda warps");
-    tcase_add_loop_test(tests, threads_that_part_still_meet, 0, (int)COUNT(parts));
+    if (is_rusticl())
+        skip("warps that part and meet", "rusticl's groups have one warp at most");
+    else
+        tcase_add_loop_test(tests, threads_that_part_still_meet, 0, (int)COUNT(parts));
     if (takes_cxx() || info->vendor == CLCUDA_VENDOR_NVIDIA)
         return;
     tcase_add_loop_test(tests, what_cannot_meet_is_refused_at_its_line, 0, (int)COUNT(refusals));
