@@ -11,8 +11,8 @@ typedef struct {
 
 static clcuda_status add_launches(clc_job *job, const copies *c, clcuda_element bound) {
     /* Only the device knows how many chunks there are, so indices always have 64 bits. */
-    clc_recipe recipe = {CLC_REDUCE, .needs = {.loaded = CHUNK_BYTES, .held = CHUNK_BYTES},
-                         .count = SIZE_MAX, .guest = CLC_COPY};
+    clc_recipe recipe = {CLC_COPY, .needs = {.loaded = CHUNK_BYTES, .held = CHUNK_BYTES},
+                         .count = SIZE_MAX};
     clc_recipe_type(&recipe, "clc_bound", bound);
     clc_recipe_type(&recipe, "clc_offset", clcuda_element_of(CLCUDA_UINT64));
     clc_recipe_set(&recipe, "CHUNK", CHUNK_BYTES);

@@ -68,7 +68,6 @@ static clcuda_status add_histogram(clc_job *job, const histogram *h, clcuda_elem
                    element.bytes == 1 && !recipe->function_count && h->channels <= FEW_CHANNELS);
     recipe->needs =
         (clc_needs){element.bytes, element.bytes, .fixed = local_bins * sizeof(uint32_t)};
-    recipe->serial = CLC_SERIAL_HISTOGRAM;
     recipe->count = h->count;
     recipe->offsets = in.offset;
     recipe->never_waits = !local_bins;

@@ -4,7 +4,7 @@
 static clcuda_status scan_by_key(clc_job *job, bool is_exclusive, clcuda_buffer *keys,
                                  clcuda_buffer *in, clcuda_buffer *out, size_t count,
                                  const clcuda_snippet *equal, const clcuda_fold *fold) {
-    clc_recipe recipe = {CLC_SCAN, CLC_SERIAL_KEYED_SCAN, .count = count, .guest = CLC_KEYED_SCAN};
+    clc_recipe recipe = {CLC_KEYED_SCAN, .count = count};
     clc_folding folding;
     clc_place from;
     clc_place to;

@@ -59,8 +59,6 @@ static clcuda_status add_serial_sort(clc_batch *batch, const clc_plan *plan, con
 clcuda_status clc_add_merge_sort(clc_job *job, clc_sort *sort) {
     clc_batch *batch = &job->batch;
     const size_t item_bytes = sort->key_bytes + sort->value_bytes;
-    sort->recipe.algorithm = CLC_MERGE;
-    sort->recipe.serial = CLC_SERIAL_MERGE;
     sort->recipe.needs =
         (clc_needs){.held = item_bytes / 2, .staged = item_bytes + 3 * sizeof(uint16_t)};
     clc_plan plan;

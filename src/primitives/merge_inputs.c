@@ -5,8 +5,7 @@
 static clcuda_status add_launches(clc_batch *batch, clc_sort *sort, clc_pairs second,
                                   size_t first_count) {
     const size_t item_bytes = sort->key_bytes + sort->value_bytes;
-    sort->recipe.algorithm = CLC_MERGE;
-    sort->recipe.guest = CLC_MERGE_INPUTS;
+    sort->recipe.algorithm = CLC_MERGE_INPUTS;
     sort->recipe.needs =
         (clc_needs){.held = item_bytes / 2, .staged = item_bytes + 2 * sizeof(uint16_t)};
     clc_plan plan;

@@ -78,10 +78,11 @@ static clcuda_status build_plan(clcuda_context *context, const clc_tuning *tunin
     const clcuda_device_info *device = clc_info(context);
     size_t largest_group = tuning->largest_group;
     const clc_span_limits limits =
-        variant.serial ? tuning->serial_spans[variant.serial]
+        variant.serial ? clc_algorithms[recipe->algorithm].serial.spans
                        : (clc_span_limits){tuning->shortest_span, tuning->longest_span};
     for (size_t tried = SIZE_MAX;; tried = variant.shape.group) {
-        variant.shape = clc_fit_shape(tuning, recipe->algorithm, &recipe->needs, largest_group);
+        variant.shape =
+            clc_fit_shape(tuning, recipe->algorithm, variant.size, &recipe->needs, largest_group);
         const size_t tile = variant.shape.group * variant.shape.rows * variant.shape.run;
         variant.slot_words = slot_words(recipe, variant.single_pass ? tile : 0);
         *plan = (clc_plan){

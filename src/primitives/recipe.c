@@ -6,36 +6,6 @@
 
 #include <string.h>
 
-#define FILE_OF(name)                                                                              \
-    { #name ".cl", clc_embedded_##name##_cl }
-
-static const clc_file algorithms[CLC_ALGORITHM_COUNT] = {
-    [CLC_REDUCE] = FILE_OF(reduce),         [CLC_SCAN] = FILE_OF(scan),
-    [CLC_SELECT] = FILE_OF(select),         [CLC_RUNS] = FILE_OF(runs),
-    [CLC_DIFFERENCE] = FILE_OF(difference), [CLC_HISTOGRAM] = FILE_OF(histogram),
-    [CLC_SORT_KEYS] = FILE_OF(radix),       [CLC_SORT_PAIRS] = FILE_OF(radix),
-    [CLC_MERGE] = FILE_OF(merge),
-};
-
-static const clc_file guests[] = {
-    [CLC_KEYED_SCAN] = FILE_OF(keyed_scan),
-    [CLC_THREE_WAY] = FILE_OF(three_way),
-    [CLC_MERGE_INPUTS] = FILE_OF(merge_inputs),
-    [CLC_TOP_K] = FILE_OF(top_k),
-    [CLC_COPY] = FILE_OF(copy),
-    [CLC_SPMV] = FILE_OF(spmv),
-};
-
-static const clc_file serial_algorithms[CLC_SERIAL_COUNT] = {
-    [CLC_SERIAL_REDUCE] = FILE_OF(serial_reduce),
-    [CLC_SERIAL_SEGMENTS] = FILE_OF(serial_segments),
-    [CLC_SERIAL_SCAN] = FILE_OF(serial_scan),
-    [CLC_SERIAL_KEYED_SCAN] = FILE_OF(serial_keyed_scan),
-    [CLC_SERIAL_RUNS] = FILE_OF(serial_runs),
-    [CLC_SERIAL_HISTOGRAM] = FILE_OF(serial_histogram),
-    [CLC_SERIAL_MERGE] = FILE_OF(serial_merge),
-};
-
 static const clc_file headers[] = {
     FILE_OF(tile),
     FILE_OF(group),
@@ -104,11 +74,25 @@ void clc_recipe_set_text(clc_recipe *recipe, const char *name, const char *text)
     add_setting(recipe, (struct clc_recipe_setting){name, text, 0});
 }
 
+clc_size_class clc_recipe_size_class(const clc_recipe *recipe) {
+    static const char *const elements[] = {"clc_input", "clc_key", "clc_value"};
+    size_t widest = 0;
+    for (size_t i = 0; i < recipe->type_count; i++)
+        for (size_t j = 0; j < CLC_COUNT(elements); j++)
+            if (strcmp(recipe->types[i].alias, elements[j]) == 0)
+                widest = clc_larger(widest, recipe->types[i].element.bytes);
+    clc_size_class size = widest ? CLC_16_BYTES : CLC_4_BYTES;
+    while (widest && clc_bytes_of_class(size) > widest)
+        size--;
+    return size;
+}
+
 clc_variant clc_recipe_variant(const clc_recipe *recipe, const clc_tuning *tuning) {
-    const bool is_serial = tuning->serial_spans[recipe->serial].shortest &&
-                           tuning->shapes[recipe->algorithm].group == 1;
+    const clc_size_class size = clc_recipe_size_class(recipe);
     return (clc_variant){
-        .serial = is_serial ? recipe->serial : CLC_NOT_SERIAL,
+        .size = size,
+        .serial = tuning->prefers_serial && clc_algorithms[recipe->algorithm].serial.kernels.name &&
+                  clc_shape_for(tuning, recipe->algorithm, size).group == 1,
         .single_pass = tuning->single_pass && !recipe->never_waits,
         .tickets = tuning->tickets,
         .is_aligned = tuning->vectors && recipe->needs.loaded && recipe->offsets % 16 == 0,
@@ -124,10 +108,9 @@ static uint64_t hash_of(const char *text) {
 clc_digest clc_recipe_key(const clc_recipe *recipe, const clc_variant *variant) {
     uint64_t words[sizeof *recipe / sizeof(uint64_t)];
     uint64_t *next = words;
-    *next++ = (unsigned)variant->serial << 16 | (unsigned)recipe->guest << 12 |
-              (unsigned)recipe->algorithm << 4 | (unsigned)recipe->is_overfull << 3 |
-              (unsigned)variant->single_pass << 2 | (unsigned)variant->is_aligned << 1 |
-              variant->is_wide;
+    *next++ = (unsigned)recipe->algorithm << 8 | (unsigned)variant->serial << 4 |
+              (unsigned)recipe->is_overfull << 3 | (unsigned)variant->single_pass << 2 |
+              (unsigned)variant->is_aligned << 1 | variant->is_wide;
     for (size_t i = 0; i < CLC_COUNT(recipe->sources); i++)
         *next++ = hash_of(recipe->sources[i]);
     for (size_t i = 0; i < recipe->type_count; i++) {
@@ -186,9 +169,8 @@ static void write_macro_pragmas(const char *pragma, const char *source, clc_text
 }
 
 static clc_file main_file(const clc_recipe *recipe, const clc_variant *variant) {
-    if (variant->serial)
-        return serial_algorithms[variant->serial];
-    return recipe->guest ? guests[recipe->guest] : algorithms[recipe->algorithm];
+    const clc_algorithm_row *row = &clc_algorithms[recipe->algorithm];
+    return variant->serial ? row->serial.kernels : row->kernels;
 }
 
 /* Whether `declaration` starts with the alias of a half. */

@@ -7,26 +7,13 @@
 #include "primitives/element.h"
 #include "primitives/tuning.h"
 
-/* Kernels that take the shape of the algorithm most like them. */
-typedef enum clc_guest {
-    CLC_NO_GUEST,
-    CLC_KEYED_SCAN,
-    CLC_THREE_WAY,
-    CLC_MERGE_INPUTS,
-    CLC_TOP_K,
-    CLC_COPY,
-    CLC_SPMV
-} clc_guest;
-
 typedef struct clc_recipe {
     clc_algorithm algorithm;
-    clc_serial serial; /* what a CPU runs instead */
     clc_needs needs;
     size_t carry_bytes; /* at least the size of its clc_carry */
     size_t count;       /* the largest index that its kernels meet */
     size_t offsets;     /* of all that moves in vectors, ORed together */
     bool never_waits;   /* not in a single pass, even where the device could */
-    clc_guest guest;    /* built in place of the algorithm's own kernels */
 
     /* The strings below are literals, but for sources, bodies and the names of elements. */
     const char *sources[2];
@@ -54,10 +41,14 @@ void clc_recipe_function(clc_recipe *recipe, const char *head, const char *title
 void clc_recipe_set(clc_recipe *recipe, const char *name, size_t number);
 void clc_recipe_set_text(clc_recipe *recipe, const char *name, const char *text);
 
+/* That of the widest of its types clc_input, clc_key and clc_value; with none, that of 4 bytes. */
+clc_size_class clc_recipe_size_class(const clc_recipe *recipe);
+
 /* What a recipe becomes on one device. */
 typedef struct clc_variant {
     clc_shape shape;
-    clc_serial serial;
+    clc_size_class size;
+    bool serial;       /* it has the algorithm's serial kernels */
     size_t slot_words; /* for a carry in the workspace */
     bool single_pass, tickets, is_aligned, is_wide;
 } clc_variant;

@@ -22,7 +22,7 @@ static clcuda_status add_launches(clc_batch *batch, const clc_plan *plan, const 
 
 static clcuda_status reduce(clc_job *job, bool has_pairs, clcuda_buffer *x, clcuda_buffer *y,
                             clcuda_buffer *out, size_t count, const clcuda_fold *fold) {
-    clc_recipe recipe = {CLC_REDUCE, CLC_SERIAL_REDUCE, .count = count};
+    clc_recipe recipe = {CLC_REDUCE, .count = count};
     clc_folding folding;
     clc_place inputs[2] = {{0}};
     clc_place result;

@@ -34,7 +34,7 @@ static clcuda_status add_serial_segments(clc_batch *batch, const clc_plan *plan,
 
 static clcuda_status by_segment(clc_job *job, clcuda_buffer *in, clcuda_buffer *out, size_t count,
                                 const clcuda_segments *segments, const clcuda_fold *fold) {
-    clc_recipe recipe = {CLC_RUNS, CLC_SERIAL_SEGMENTS, .count = count};
+    clc_recipe recipe = {CLC_SEGMENTED_REDUCE, .count = count};
     clc_args args = {0};
     clc_place offsets;
     CLC_TRY(clc_require_pointer(segments, "the segment list"));
@@ -63,7 +63,7 @@ typedef struct {
 
 static clcuda_status by_key(clc_job *job, const keyed *buffers, size_t count,
                             const clcuda_snippet *equal, const clcuda_fold *fold) {
-    clc_recipe recipe = {CLC_RUNS, CLC_SERIAL_RUNS, .count = count};
+    clc_recipe recipe = {CLC_RUNS, .count = count};
     clc_args args = {0};
     clcuda_arg argument;
     clc_place keys;

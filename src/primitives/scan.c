@@ -3,7 +3,6 @@
 
 static clcuda_status add_scan(clc_job *job, clc_recipe *recipe, const clc_folding *folding,
                               bool is_exclusive, clc_place in, clc_place out, size_t count) {
-    recipe->serial = CLC_SERIAL_SCAN;
     recipe->offsets = in.offset | out.offset;
     clc_recipe_set(recipe, "COMMUTATIVE", folding->is_commutative);
     clc_recipe_set(recipe, "EXACT", folding->is_of_integers);

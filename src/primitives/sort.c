@@ -104,9 +104,10 @@ clcuda_status clc_job_pairs(clc_job *job, const clc_sort *sort, clc_pair_buffers
 }
 
 clcuda_status clc_add_sort(clc_job *job, clc_sort *sort, const clcuda_order *order) {
-    return order->key.expression || order->segments || sort->count <= FEW_KEYS
-               ? clc_add_merge_sort(job, sort)
-               : clc_add_radix_sort(job, sort);
+    if (!order->key.expression && !order->segments && sort->count > FEW_KEYS)
+        return clc_add_radix_sort(job, sort);
+    sort->recipe.algorithm = order->segments ? CLC_SEGMENTED_SORT : CLC_MERGE;
+    return clc_add_merge_sort(job, sort);
 }
 
 static clcuda_status in_place(clc_job *job, clcuda_buffer *keys, clcuda_buffer *values,

@@ -28,7 +28,7 @@ static clcuda_status check_inputs(clc_job *job, const clcuda_csr *matrix, clcuda
 
 static clcuda_status multiply(clc_job *job, const clcuda_csr *matrix, clcuda_buffer *vector,
                               clcuda_buffer *out, const clcuda_fold *fold) {
-    clc_recipe recipe = {CLC_REDUCE, .never_waits = true, .guest = CLC_SPMV};
+    clc_recipe recipe = {CLC_SPMV, .never_waits = true};
     clc_folding folding;
     clc_args args = {0};
     clc_place results;

@@ -7,7 +7,7 @@ static clcuda_status partition(clc_job *job, clcuda_buffer *in, clcuda_buffer *c
                                clcuda_buffer *out_counts, size_t count,
                                const clcuda_snippet *part) {
     static const char *const names[PARTS] = {"first output", "second output", "third output"};
-    clc_recipe recipe = {CLC_SELECT, .count = count, .guest = CLC_THREE_WAY};
+    clc_recipe recipe = {CLC_THREE_WAY, .count = count};
     clcuda_arg argument;
     clc_place place;
     clc_args args = {0};

@@ -29,8 +29,7 @@ static clcuda_status add_search(clc_batch *batch, const clc_plan *plan, const cl
 static clcuda_status add_selection(clc_batch *batch, const clc_sort *sort, size_t k,
                                    bool gives_indices) {
     clc_recipe recipe = sort->recipe;
-    recipe.algorithm = CLC_SELECT;
-    recipe.guest = CLC_TOP_K;
+    recipe.algorithm = CLC_TOP_K;
     recipe.carry_bytes = 2 * sizeof(uint64_t);
     recipe.needs =
         (clc_needs){sort->key_bytes, sort->key_bytes, .lane = recipe.carry_bytes + sizeof(uint64_t),

@@ -6,75 +6,36 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CPU, GPU, NVIDIA, AMD, FAMILY_COUNT };
+enum { SCALED_FROM = 4 }; /* bytes */
 
-static const char *const family_names[FAMILY_COUNT] = {"cpu", "gpu", "nvidia", "amd"};
-static const char *const algorithm_names[CLC_ALGORITHM_COUNT] = {
-    "reduce", "scan", "select", "runs", "difference", "histogram", "keys", "pairs", "merge"};
+static const char *const family_names[CLC_FAMILY_COUNT] = {"cpu", "gpu", "nvidia", "amd"};
+static const char *const size_names[CLC_SIZE_CLASS_COUNT] = {"1", "2", "4", "8", "16"};
 
-/* clang-format off */
-static const clc_tuning families[FAMILY_COUNT] = {
-    /* A group is one work-item, whose loops the compiler vectorises. Measured with PoCL 3.1 on two
-     * cores of an AMD EPYC. */
-    [CPU] = {.shortest_span = 1 << 15, .longest_span = 1 << 19, .shapes = {
-        [CLC_REDUCE]     = {1, 4, 16, 8},
-        [CLC_SCAN]       = {1, 8, 8, 1},
-        [CLC_SELECT]     = {1, 16, 32, 8},
-        [CLC_RUNS]       = {1, 1, 32, 1},
-        [CLC_DIFFERENCE] = {1, 1, 512, 8},
-        [CLC_HISTOGRAM]  = {1, 1, 16, 1},
-        [CLC_SORT_KEYS]  = {1, 512, 1, 8},
-        [CLC_SORT_PAIRS] = {1, 512, 1, 8},
-        [CLC_MERGE]      = {1, 1, 2048, 1}},
-    /* The shortest is worth waking a core for. The longest of a fold bounds its rounding errors. */
-    .serial_spans = {
-        [CLC_SERIAL_REDUCE]     = {1 << 17, 1 << 19},
-        [CLC_SERIAL_SEGMENTS]   = {1 << 16, 1 << 19},
-        [CLC_SERIAL_SCAN]       = {1 << 18, SIZE_MAX},
-        [CLC_SERIAL_KEYED_SCAN] = {1 << 17, SIZE_MAX},
-        [CLC_SERIAL_RUNS]       = {1 << 17, SIZE_MAX},
-        [CLC_SERIAL_HISTOGRAM]  = {1 << 16, SIZE_MAX},
-        [CLC_SERIAL_MERGE]      = {1 << 13, 1 << 30}}},
-    /* OpenCL, with no shuffles and no promise that a waiting group lets others run. Measured on an
-     * H200 with NVIDIA's OpenCL. */
-    [GPU] = {.vectors = true, .longest_span = 1 << 19, .shapes = {
-        [CLC_REDUCE]     = {256, 4, 4, 8},
-        [CLC_SCAN]       = {256, 2, 4, 8},
-        [CLC_SELECT]     = {256, 1, 8, 8},
-        [CLC_RUNS]       = {256, 1, 16, 4},
-        [CLC_DIFFERENCE] = {256, 2, 4, 64},
-        [CLC_HISTOGRAM]  = {512, 4, 4, 2},
-        [CLC_SORT_KEYS]  = {256, 24, 1, 3},
-        [CLC_SORT_PAIRS] = {256, 12, 1, 3},
-        [CLC_MERGE]      = {256, 1, 7, 1}}},
-    /* Measured on an H200. NVIDIA's GPUs start groups in order, which CUB's scan relies on too. */
-    [NVIDIA] = {.single_pass = true, .vectors = true, .longest_span = 1 << 23, .shapes = {
-        [CLC_REDUCE]     = {256, 8, 4, 4},
-        [CLC_SCAN]       = {256, 8, 4, 4},
-        [CLC_SELECT]     = {128, 8, 8, 5},
-        [CLC_RUNS]       = {128, 1, 32, 6},
-        [CLC_DIFFERENCE] = {256, 2, 4, 1024},
-        [CLC_HISTOGRAM]  = {1024, 2, 4, 2},
-        [CLC_SORT_KEYS]  = {256, 32, 1, 3},
-        [CLC_SORT_PAIRS] = {384, 24, 1, 2},
-        [CLC_MERGE]      = {256, 1, 11, 1}}},
-    /* Not measured: NVIDIA's shapes, cut to 64 KiB of local memory. */
-    [AMD] = {.single_pass = true, .tickets = true, .vectors = true, .longest_span = 1 << 23, .shapes = {
-        [CLC_REDUCE]     = {256, 4, 4, 8},
-        [CLC_SCAN]       = {256, 4, 4, 8},
-        [CLC_SELECT]     = {256, 4, 4, 8},
-        [CLC_RUNS]       = {256, 1, 16, 4},
-        [CLC_DIFFERENCE] = {256, 2, 4, 1024},
-        [CLC_HISTOGRAM]  = {256, 4, 4, 8},
-        [CLC_SORT_KEYS]  = {256, 20, 1, 4},
-        [CLC_SORT_PAIRS] = {256, 12, 1, 4},
-        [CLC_MERGE]      = {256, 1, 7, 1}}},
+static const clc_tuning families[CLC_FAMILY_COUNT] = {
+    /* A group is one work-item, whose loops the compiler vectorises. */
+    [CLC_CPU] = {.prefers_serial = true, .shortest_span = 1 << 15, .longest_span = 1 << 19},
+    /* OpenCL, with no shuffles and no promise that a waiting group lets others run. */
+    [CLC_GPU] = {.vectors = true, .longest_span = 1 << 19},
+    /* NVIDIA's GPUs start groups in order, which CUB's scan relies on too. */
+    [CLC_NVIDIA] = {.single_pass = true, .vectors = true, .longest_span = 1 << 23},
+    [CLC_AMD] = {.single_pass = true, .tickets = true, .vectors = true, .longest_span = 1 << 23},
 };
-/* clang-format on */
+
+static void take_family(clc_family family, clc_tuning *tuning) {
+    *tuning = families[family];
+    for (size_t i = 0; i < CLC_ALGORITHM_COUNT; i++) {
+        tuning->shapes[i] = clc_algorithms[i].shapes[family];
+        memcpy(tuning->by_size[i], clc_algorithms[i].by_size[family], sizeof tuning->by_size[i]);
+    }
+}
+
+static bool is_word(const char *word, size_t length, const char *name) {
+    return name && strlen(name) == length && strncmp(word, name, length) == 0;
+}
 
 static size_t index_of(const char *word, size_t length, const char *const *names, size_t count) {
     size_t i = 0;
-    while (i < count && (strlen(names[i]) != length || strncmp(word, names[i], length) != 0))
+    while (i < count && !is_word(word, length, names[i]))
         i++;
     return i;
 }
@@ -94,17 +55,43 @@ static bool read_shape(const char *at, const char *end, clc_shape *shape) {
     return false;
 }
 
+/* NAME=SHAPE is for every size and for the algorithms that follow NAME; NAME:BYTES=SHAPE is not. */
+static bool amend_shapes(const char *word, size_t length, clc_tuning *tuning) {
+    const size_t name_length = strcspn(word, ":=, ");
+    const size_t head_length = strcspn(word, "=, ");
+    if (head_length == length)
+        return false;
+    const char *numbers = word + head_length + 1;
+    bool is_known = false;
+    for (clc_algorithm algorithm = 0; algorithm < CLC_ALGORITHM_COUNT; algorithm++) {
+        const bool is_named = is_word(word, name_length, clc_algorithms[algorithm].name);
+        if (is_named && name_length < head_length) {
+            const clc_size_class size =
+                (clc_size_class)index_of(word + name_length + 1, head_length - name_length - 1,
+                                         size_names, CLC_SIZE_CLASS_COUNT);
+            if (size == CLC_SIZE_CLASS_COUNT)
+                return false;
+            tuning->by_size[algorithm][size] = clc_shape_for(tuning, algorithm, size);
+            return read_shape(numbers, word + length, &tuning->by_size[algorithm][size]);
+        }
+        if (is_named || is_word(word, head_length, clc_algorithms[algorithm].follows)) {
+            memset(tuning->by_size[algorithm], 0, sizeof tuning->by_size[algorithm]);
+            if (!read_shape(numbers, word + length, &tuning->shapes[algorithm]))
+                return false;
+            is_known = true;
+        }
+    }
+    return is_known;
+}
+
 static bool amend(const char *word, size_t length, clc_tuning *tuning) {
-    const size_t family = index_of(word, length, family_names, FAMILY_COUNT);
-    const size_t name_length = strcspn(word, "=, ");
-    const size_t algorithm = index_of(word, name_length, algorithm_names, CLC_ALGORITHM_COUNT);
-    if (family < FAMILY_COUNT)
-        *tuning = families[family];
-    else if (!index_of(word, length, (const char *[]){"wide"}, 1))
+    const size_t family = index_of(word, length, family_names, CLC_FAMILY_COUNT);
+    if (family < CLC_FAMILY_COUNT)
+        take_family((clc_family)family, tuning);
+    else if (is_word(word, length, "wide"))
         tuning->is_wide = true;
     else
-        return algorithm < CLC_ALGORITHM_COUNT && name_length < length &&
-               read_shape(word + name_length + 1, word + length, &tuning->shapes[algorithm]);
+        return amend_shapes(word, length, tuning);
     return true;
 }
 
@@ -121,20 +108,22 @@ clcuda_status clc_choose_tuning(const clc_device_spec *spec, clc_tuning *tuning)
     /* llvmpipe runs work-items in vectors as a GPU does, and ends their loops after 65,535 rounds.
      */
     const bool is_llvmpipe = clc_is_llvmpipe(device);
-    *tuning =
-        families[spec->groups_can_wait ? (device->vendor == CLCUDA_VENDOR_NVIDIA ? NVIDIA : AMD)
-                 : device->type == CLCUDA_DEVICE_CPU && !is_llvmpipe ? CPU
-                                                                     : GPU];
+    take_family(spec->groups_can_wait
+                    ? (device->vendor == CLCUDA_VENDOR_NVIDIA ? CLC_NVIDIA : CLC_AMD)
+                : device->type == CLCUDA_DEVICE_CPU && !is_llvmpipe ? CLC_CPU
+                                                                    : CLC_GPU,
+                tuning);
     /* It would report a race where the last group to finish reads what the others wrote. */
     if (clc_is_oclgrind(device))
-        memset(tuning->serial_spans, 0, sizeof tuning->serial_spans);
+        tuning->prefers_serial = false;
     const char *words = clc_environment("CLCUDA_TUNING");
     for (const char *at = words; at && *(at += strspn(at, ", ")); at += strcspn(at, ", "))
         if (!amend(at, strcspn(at, ", "), tuning))
             return CLC_FAIL(
                 CLCUDA_ERROR_INVALID_VALUE,
                 "CLCUDA_TUNING has '%.*s', which is not cpu, gpu, nvidia, amd, wide, or "
-                "a shape of up to 32768 elements such as scan=256x8x4",
+                "a shape of up to 32768 elements such as scan=256x8x4, or scan:8=256x4x2 for "
+                "elements of 1, 2, 4, 8 or 16 bytes",
                 (int)strcspn(at, ", "), at);
     /* The simulator is how single passes are tested without a GPU. */
     if (!spec->groups_can_wait && tuning->single_pass && !clc_is_oclgrind(device))
@@ -168,14 +157,31 @@ static size_t fit_group(const clc_tuning *tuning, size_t group) {
     return has_shuffles ? lanes : power_of_two_in(group);
 }
 
-clc_shape clc_fit_shape(const clc_tuning *tuning, clc_algorithm algorithm, const clc_needs *needs,
-                        size_t largest_group) {
-    enum { TUNED_BYTES = 4, SMALL_THINGS = 3072 };
+clc_shape clc_shape_for(const clc_tuning *tuning, clc_algorithm algorithm, clc_size_class size) {
+    if (tuning->by_size[algorithm][size].group)
+        return tuning->by_size[algorithm][size];
     clc_shape shape = tuning->shapes[algorithm];
+    const size_t bytes = clc_bytes_of_class(size);
+    const size_t items =
+        clc_pieces(shape.rows * shape.run * SCALED_FROM, clc_larger(bytes, SCALED_FROM));
+    if (tuning->vectors && shape.rows > 1)
+        shape.run = clc_larger(shape.run * SCALED_FROM / bytes, 1);
+    shape.run = clc_smaller(shape.run, items);
+    shape.rows = items / shape.run;
+    return shape;
+}
+
+clc_shape clc_fit_shape(const clc_tuning *tuning, clc_algorithm algorithm, clc_size_class size,
+                        const clc_needs *needs, size_t largest_group) {
+    enum { SMALL_THINGS = 3072 };
+    const bool is_for_size = tuning->by_size[algorithm][size].group != 0;
+    clc_shape shape = is_for_size ? tuning->by_size[algorithm][size] : tuning->shapes[algorithm];
+    const size_t tuned_bytes = is_for_size ? clc_bytes_of_class(size) : SCALED_FROM;
+    const size_t tuned_held = clc_larger(tuned_bytes, sizeof(uint32_t)); /* a register */
     size_t items =
-        clc_pieces(shape.rows * shape.run * TUNED_BYTES, clc_larger(needs->held, TUNED_BYTES));
+        clc_pieces(shape.rows * shape.run * tuned_held, clc_larger(needs->held, tuned_held));
     if (needs->loaded && tuning->vectors)
-        shape.run = shape.run * TUNED_BYTES / needs->loaded;
+        shape.run = shape.run * tuned_bytes / needs->loaded;
     shape.group = fit_group(tuning, clc_smaller(shape.group, largest_group));
     while (shape.group * (items * needs->staged + needs->lane) + needs->fixed + SMALL_THINGS >
            tuning->local_memory) {

@@ -24,9 +24,12 @@ static void require_shapes_that_fit(const char *text) {
     putenv(variable);
     if (clc_choose_tuning(&gpu, &tuning))
         return;
-    for (clc_algorithm algorithm = 0; algorithm < CLC_ALGORITHM_COUNT; algorithm++) {
+    for (size_t i = 0; i < (size_t)CLC_ALGORITHM_COUNT * CLC_SIZE_CLASS_COUNT; i++) {
+        const clc_algorithm algorithm = (clc_algorithm)(i / CLC_SIZE_CLASS_COUNT);
+        const clc_size_class size = (clc_size_class)(i % CLC_SIZE_CLASS_COUNT);
         const clc_needs needs = {.loaded = 2, .held = 8, .staged = 8, .lane = 80};
-        const clc_shape shape = clc_fit_shape(&tuning, algorithm, &needs, gpu.info.max_group_size);
+        const clc_shape shape =
+            clc_fit_shape(&tuning, algorithm, size, &needs, gpu.info.max_group_size);
         if (!shape.rows || !shape.run || !shape.spans || !shape.group || shape.group % 64 ||
             shape.group > 1024 ||
             shape.group * (shape.rows * shape.run * 8 + 80) > gpu.info.local_memory)

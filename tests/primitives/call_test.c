@@ -225,7 +225,9 @@ START_TEST(a_bad_tuning_is_named) {
     const char *given = getenv("CLCUDA_TUNING");
     char *before = given ? strdup(given) : NULL;
     CLCUDA_AUTO(buffer) keys = zeros(16);
-    static const char *const words[] = {"fast", "scan=0", "scan=64x", "scan", "keys=4096x4096"};
+    static const char *const words[] = {"fast",     "scan=0",         "scan=64x",
+                                        "scan",     "keys=4096x4096", "scan:3=64",
+                                        "scan:=64", "scan:8",         "=64"};
     for (size_t i = 0; i < COUNT(words); i++) {
         setenv("CLCUDA_TUNING", words[i], 1);
         EXPECT_FAILURE(clcuda_sort_keys(queue, keys, 4, CLCUDA_INT32, 0, NULL), INVALID_VALUE,
