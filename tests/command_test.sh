@@ -29,6 +29,7 @@ if [[ $("$clcuda" devices) != *'[default]'* ]]; then
     echo 'SKIP compiling: there is no device'
     exit 77
 fi
+expect 0 '"max_image_3d": [' "$clcuda" devices --json
 
 echo 'kernel void scale(global float *x, T a) { *x *= a; }' >'my kernel.k'
 expect 0 'scale(__global float *x, float a)' "$clcuda" compile 'my kernel.k' -D T=float -o saved

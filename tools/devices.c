@@ -22,6 +22,13 @@ static void print_text_field(const char *key, const char *value) {
     printf(", ");
 }
 
+static void print_sizes_field(const char *key, const size_t *sizes, size_t count) {
+    printf("\"%s\": [", key);
+    for (size_t i = 0; i < count; i++)
+        printf("%s%zu", i ? ", " : "", sizes[i]);
+    printf("], ");
+}
+
 static void print_features(clcuda_device *device) {
     printf("\"features\": {");
     for (clcuda_feature feature = 0; clcuda_feature_name(feature); feature++)
@@ -34,6 +41,8 @@ static void print_object(clcuda_device *device, bool is_default) {
     const clcuda_device_info *info = clcuda_device_get_info(device);
 #define TEXT(field) print_text_field(#field, info->field)
 #define NUMBER(field) printf("\"" #field "\": %" PRIu64 ", ", (uint64_t)info->field)
+#define SIZES(field) print_sizes_field(#field, info->field, sizeof info->field / sizeof(size_t))
+#define TRUTH(field) printf("\"" #field "\": %s, ", info->field ? "true" : "false")
     printf("\n  {");
     TEXT(selector);
     TEXT(name);
@@ -68,13 +77,17 @@ static void print_object(clcuda_device *device, bool is_default) {
     NUMBER(registers_per_group);
     NUMBER(registers_per_unit);
     NUMBER(max_items_per_unit);
-    printf("\"has_unified_memory\": %s, ", info->has_unified_memory ? "true" : "false");
+    SIZES(max_local_size);
+    SIZES(max_image_2d);
+    SIZES(max_image_3d);
+    NUMBER(max_image_layers);
+    NUMBER(max_image_buffer);
+    TRUTH(has_fp64);
+    TRUTH(has_fp16);
+    TRUTH(has_unified_memory);
+    TRUTH(has_non_uniform_groups);
     print_features(device);
-    printf(
-        "\"max_local_size\": [%zu, %zu, %zu], \"has_fp64\": %s, \"has_fp16\": %s, \"default\": %s}",
-        info->max_local_size[0], info->max_local_size[1], info->max_local_size[2],
-        info->has_fp64 ? "true" : "false", info->has_fp16 ? "true" : "false",
-        is_default ? "true" : "false");
+    printf("\"default\": %s}", is_default ? "true" : "false");
 }
 
 static void print_devices(bool json) {
