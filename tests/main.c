@@ -92,7 +92,7 @@ static int run_device_tests(const char *target, bool may_skip) {
         add_primitive_tests(suite);
         add_lifetime_tests(suite);
     }
-    return run_suite(suite);
+    return chosen_groups_exist() ? run_suite(suite) : EXIT_FAILURE;
 }
 
 int main(int argc, char **argv) {

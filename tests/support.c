@@ -57,14 +57,31 @@ static void tear_down(void) {
 bool only_lists_groups;
 const char *chosen_groups;
 
-static bool is_chosen(const char *name) {
-    const size_t length = strlen(name);
-    for (const char *at = chosen_groups; at; at = strchr(at, ',')) {
+static char offered_groups[8192]; /* each with a comma after it */
+
+static bool is_among(const char *name, size_t length, const char *list) {
+    for (const char *at = list; at; at = strchr(at, ',')) {
         at += *at == ',';
         if (strcspn(at, ",") == length && strncmp(at, name, length) == 0)
             return true;
     }
-    return !chosen_groups;
+    return false;
+}
+
+static bool is_chosen(const char *name) {
+    return !chosen_groups || is_among(name, strlen(name), chosen_groups);
+}
+
+bool chosen_groups_exist(void) {
+    for (const char *at = chosen_groups; at; at = strchr(at, ',')) {
+        at += *at == ',';
+        const size_t length = strcspn(at, ",");
+        if (!is_among(at, length, offered_groups)) {
+            printf("FAIL there is no group '%.*s' here; --groups lists them\n", (int)length, at);
+            return false;
+        }
+    }
+    return true;
 }
 
 bool group_will_run(const char *name) {
@@ -75,6 +92,8 @@ bool group_will_run(const char *name) {
 TCase *add_case(Suite *suite, const char *name) {
     if (only_lists_groups)
         printf("GROUP %s\n", name);
+    const size_t used = strlen(offered_groups);
+    snprintf(offered_groups + used, sizeof offered_groups - used, "%s,", name);
     TCase *tests = tcase_create(name);
     tcase_add_checked_fixture(tests, set_up, tear_down);
     static Suite *left_out; /* owns the others */

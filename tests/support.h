@@ -27,6 +27,8 @@ TCase *add_case(Suite *suite, const char *name);
 /* While this is set, add_case prints each name, and run_suite runs nothing. */
 extern bool only_lists_groups;
 extern const char *chosen_groups; /* their names, with commas between; NULL for all */
+/* Call it once all groups are added. It prints the first that is missing. */
+bool chosen_groups_exist(void);
 /* False if those, or $CK_RUN_CASE, leave it out. For a group that is costly to set up. */
 bool group_will_run(const char *name);
 /* If not NULL, each test's context wraps this one's native context. */
