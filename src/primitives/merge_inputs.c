@@ -2,6 +2,16 @@
 #include "base/size.h"
 #include "primitives/sort.h"
 
+static clcuda_status add_serial_merge(clc_batch *batch, const clc_plan *plan, const clc_sort *sort,
+                                      clc_pairs second, size_t first_count) {
+    const clc_spans spans = clc_plan_spans(plan, sort->count);
+    clc_args args = {0};
+    CLC_ADD(&args, CLC_PAIRS(sort->source), CLC_PAIRS(second), CLC_PAIRS(sort->data));
+    clc_args_add(&args, sort->order.at, sort->order.count);
+    CLC_ADD(&args, CLC_U64(first_count), CLC_U64(sort->count), CLC_U64(spans.length));
+    return clc_plan_launch(batch, plan, "clc_merge_spans", sort->count ? spans.groups : 0, &args);
+}
+
 static clcuda_status add_launches(clc_batch *batch, clc_sort *sort, clc_pairs second,
                                   size_t first_count) {
     const size_t item_bytes = sort->key_bytes + sort->value_bytes;
@@ -10,6 +20,8 @@ static clcuda_status add_launches(clc_batch *batch, clc_sort *sort, clc_pairs se
         (clc_needs){.held = item_bytes / 2, .staged = item_bytes + 2 * sizeof(uint16_t)};
     clc_plan plan;
     CLC_TRY(clc_find_plan(batch, &sort->recipe, &plan));
+    if (plan.variant.serial)
+        return add_serial_merge(batch, &plan, sort, second, first_count);
     const size_t tiles = clc_pieces(sort->count, plan.tile);
     clc_place splits;
     CLC_TRY(clc_batch_scratch(batch, (tiles + 1) * sizeof(uint64_t), &splits));

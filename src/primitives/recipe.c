@@ -23,6 +23,8 @@ static const clc_file headers[] = {
     FILE_OF(runs_job),
     FILE_OF(serial_fold),
     FILE_OF(serial_chain),
+    FILE_OF(serial_marks),
+    FILE_OF(serial_merging),
     FILE_OF(serial_sweep),
     FILE_OF(half),
     FILE_OF(run_carry),
@@ -91,7 +93,8 @@ clc_variant clc_recipe_variant(const clc_recipe *recipe, const clc_tuning *tunin
     const clc_size_class size = clc_recipe_size_class(recipe);
     return (clc_variant){
         .size = size,
-        .serial = tuning->prefers_serial && clc_algorithms[recipe->algorithm].serial.kernels.name &&
+        .serial = tuning->prefers_serial && !recipe->never_serial &&
+                  clc_algorithms[recipe->algorithm].serial.kernels.name &&
                   clc_shape_for(tuning, recipe->algorithm, size).group == 1,
         .single_pass = tuning->single_pass && !recipe->never_waits,
         .tickets = tuning->tickets,

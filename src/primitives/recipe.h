@@ -14,6 +14,7 @@ typedef struct clc_recipe {
     size_t count;       /* the largest index that its kernels meet */
     size_t offsets;     /* of all that moves in vectors, ORed together */
     bool never_waits;   /* not in a single pass, even where the device could */
+    bool never_serial;  /* the serial kernels lack what it asks for */
 
     /* The strings below are literals, but for sources, bodies and the names of elements. */
     const char *sources[2];

@@ -49,6 +49,7 @@ static clcuda_status add_selection(clc_job *job, const selection *s, clc_recipe 
     recipe->carry_bytes = sizeof(uint64_t);
     recipe->offsets = in.offset | flags.offset;
     recipe->never_waits = s->partitions;
+    recipe->never_serial = s->partitions;
     clc_args args = {0};
     if (s->has_values)
         CLC_TRY(add_values(job, s, recipe, &args));

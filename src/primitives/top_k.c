@@ -25,6 +25,29 @@ static clcuda_status add_search(clc_batch *batch, const clc_plan *plan, const cl
     return CLCUDA_OK;
 }
 
+/* How many keys the lists of device/serial_top_k.cl may keep in all. */
+static size_t most_listed(size_t count) {
+    return clc_larger(count / 64, 1024);
+}
+
+static clcuda_status add_serial_selection(clc_batch *batch, const clc_plan *plan,
+                                          const clc_sort *sort, size_t k) {
+    enum { CANDIDATE_BYTES = 16, SLACK = 256 };
+    const size_t lists = clc_smaller(clc_plan_spans(plan, sort->count).groups,
+                                     clc_smaller(most_listed(sort->count), sort->count) / k);
+    const size_t room = 2 * k + SLACK;
+    clc_place candidates;
+    CLC_TRY(clc_batch_scratch(batch, lists * room * CANDIDATE_BYTES, &candidates));
+    clc_args list = {0};
+    CLC_ADD(&list, CLC_PLACE(candidates), CLC_U64(room), CLC_U64(k));
+    clc_args take = list;
+    CLC_ADD(&list, CLC_PLACE(sort->source.keys), clc_bits_arg(sort->flip, sort->key_bytes),
+            clc_bits_arg(sort->mask, sort->key_bytes), CLC_U64(sort->count));
+    CLC_ADD(&take, CLC_PAIRS(sort->source), CLC_PAIRS(sort->data), CLC_U64(lists));
+    CLC_TRY(clc_plan_launch(batch, plan, "clc_list_candidates", lists, &list));
+    return clc_plan_launch(batch, plan, "clc_take_candidates", 1, &take);
+}
+
 /* Leaves the k in the order of the input. */
 static clcuda_status add_selection(clc_batch *batch, const clc_sort *sort, size_t k,
                                    bool gives_indices) {
@@ -34,11 +57,14 @@ static clcuda_status add_selection(clc_batch *batch, const clc_sort *sort, size_
     recipe.needs =
         (clc_needs){sort->key_bytes, sort->key_bytes, .lane = recipe.carry_bytes + sizeof(uint64_t),
                     .fixed = DIGITS * sizeof(uint32_t), .run = 32};
+    recipe.never_serial = k > most_listed(sort->count);
     recipe.offsets = sort->source.keys.offset;
     clc_recipe_set(&recipe, "DIGIT_BITS", DIGIT_BITS);
     clc_recipe_set(&recipe, "INDICES", gives_indices);
     clc_plan plan;
     CLC_TRY(clc_find_plan(batch, &recipe, &plan));
+    if (plan.variant.serial)
+        return add_serial_selection(batch, &plan, sort, k);
     clc_place search;
     CLC_TRY(clc_batch_scratch(batch, SEARCH_BYTES, &search));
     CLC_TRY(add_search(batch, &plan, sort, k, search));

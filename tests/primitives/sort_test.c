@@ -4,7 +4,7 @@
 
 /* The rest of a variant is the size of a value. */
 enum { DOWN = 1 << 9, SEGMENTED = 1 << 10, SOME_BITS = 1 << 11, BY_TABLE = 1 << 12 };
-enum { INTO = 1 << 13, UNSORTED = 1 << 14, INDICES = 1 << 15 };
+enum { INTO = 1 << 13, UNSORTED = 1 << 14, INDICES = 1 << 15, FEW = 1 << 17 };
 enum { FIRST_BIT = 3, BIT_COUNT = 19, TABLE = 64 };
 
 typedef struct {
@@ -187,7 +187,8 @@ static void check_merge(trial *t) {
 static void check_top_k(trial *t) {
     sorting s = make_sorting(t);
     /* The first trial, of two keys, must build the kernels whose edges the others try. */
-    const size_t k = t->count == 2 ? 2 : some_of(t, t->count);
+    const size_t most = t->variant & FEW && t->count > 2000 ? t->count / 200 + 1000 : t->count;
+    const size_t k = t->count == 2 ? 2 : some_of(t, most);
     for (uint64_t i = 0; t->variant & INDICES && i < t->count; i++)
         memcpy(s.values + i * sizeof i, &i, sizeof i);
     const pairs in = upload_pairs(t, &s, 0, t->count);
@@ -226,6 +227,7 @@ END_TEST
 
 START_TEST(top_k_equals_the_start_of_a_stable_sort) {
     run_trials(check_top_k, CLCUDA_UINT32, DOWN, THOROUGHLY);
+    run_trials(check_top_k, CLCUDA_UINT16, FEW | INDICES | 8, THOROUGHLY);
     run_trials(check_top_k, CLCUDA_FLOAT, INDICES | DOWN | 8, AT_EDGES);
     run_trials(check_top_k, CLCUDA_INT64, UNSORTED | 12, SHIFTED);
     run_trials(check_top_k, CLCUDA_UINT32, UNSORTED | SOME_BITS | 2, BRIEFLY);

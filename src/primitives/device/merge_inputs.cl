@@ -20,26 +20,13 @@ KERNEL clc_merge_inputs(DATA_PARAMETERS, INPUT(second_keys), INPUT(second_values
                              first.out_keys, first.out_values};
     const clc_tile tile = clc_tile_at((clc_index)GROUP_ID * TILE, count);
     global const clc_index *splits = OPEN(const clc_index, splits) + GROUP_ID;
-    clc_index left = splits[0], right = tile.first - left;
+    const clc_index left = splits[0], right = tile.first - left;
     const clc_index left_end = tile.first + tile.valid == count ? first_count : splits[1];
     // Inputs that are not sorted could give any splits.
     const uint from_first =
         (uint)clamp(sub_sat(left_end, left),
                     sub_sat((clc_index)tile.valid, (clc_index)(count - first_count) - right),
                     (clc_index)tile.valid);
-#if GROUP == 1
-    const clc_index left_stop = left + from_first, right_stop = right + (tile.valid - from_first);
-    for (clc_index to = tile.first; to < tile.first + tile.valid; to++) {
-        bool takes_second = left == left_stop;
-        if (left < left_stop && right < right_stop)
-            takes_second = clc_less(second.keys[right], first.keys[left], ORDER);
-        first.out_keys[to] = *(takes_second ? second.keys + right : first.keys + left);
-        if (PAIRS)
-            first.out_values[to] = *(takes_second ? second.values + right : first.values + left);
-        left += !takes_second;
-        right += takes_second;
-    }
-#else
     local clc_staging staging;
     for (uint i = ID; i < tile.valid; i += GROUP) {
         if (i < from_first)
@@ -48,5 +35,4 @@ KERNEL clc_merge_inputs(DATA_PARAMETERS, INPUT(second_keys), INPUT(second_values
             clc_stage(&second, right + (i - from_first), i, &staging);
     }
     clc_merge_staged(&first, tile, from_first, &staging, ORDER);
-#endif
 }

@@ -1,76 +1,17 @@
 // Stable merge sort on a CPU. Each group sorts its span, and then rounds of merges double the
 // sorted length, with a span of the output for each group.
-//   PAIRS  values move with the keys
-// No branch depends on a comparison, since a CPU would guess half of them wrong.
-#include "order.cl"
+#include "serial_merging.cl"
 
 #define LEAF 8u
-
-#define SIDE_PARAMETERS(side) OUTPUT(side##_keys), OUTPUT(side##_values)
-#define SIDE(side)                                                                                 \
-    { OPEN(clc_key, side##_keys), OPEN(clc_value, side##_values) }
-
-// The data, or the room for its copy.
-typedef struct {
-    global clc_key *keys;
-    global clc_value *values;
-} clc_side;
-
-typedef struct {
-    size_t first, end;
-} clc_range;
-
-FUNCTION clc_range clc_range_of(size_t first, size_t end) {
-    const clc_range range = {first, end};
-    return range;
-}
 
 FUNCTION clc_side clc_either(bool takes_b, clc_side a, clc_side b) {
     const clc_side side = {takes_b ? b.keys : a.keys, takes_b ? b.values : a.values};
     return side;
 }
 
-FUNCTION void clc_move(clc_side from, size_t source, clc_side to, size_t target) {
-    to.keys[target] = from.keys[source];
-    if (PAIRS)
-        to.values[target] = from.values[source];
-}
-
 FUNCTION void clc_copy(clc_side from, size_t source, clc_side to, clc_range target) {
     for (size_t i = 0; target.first + i < target.end; i++)
         clc_move(from, source + i, to, target.first + i);
-}
-
-// `a` for 0 and `b` for 1. If LLVM could see that this is a choice, it would make a branch of it.
-FUNCTION size_t clc_pick(size_t which, size_t a, size_t b) {
-    const size_t both[2] = {a, b};
-    return both[which];
-}
-
-// Works from both ends at once, since each step must wait for the one before it. As many steps as
-// the shorter part has elements cannot leave either, and so need no checks.
-FUNCTION void clc_merge(clc_side from, clc_range left_part, clc_range right_part, clc_side to,
-                        size_t first, ORDER_PARAMETERS) {
-    clc_range left = left_part, right = right_part;
-    clc_range out = {first, first + (left.end - left.first) + (right.end - right.first)};
-    while (left.first < left.end && right.first < right.end) {
-        const size_t steps = min((ulong)(left.end - left.first), (ulong)(right.end - right.first));
-        NO_VECTORS for (const size_t stop = out.first + steps; out.first < stop;) {
-            const size_t right_leads =
-                clc_less(from.keys[right.first], from.keys[left.first], ORDER);
-            clc_move(from, clc_pick(right_leads, left.first, right.first), to, out.first++);
-            left.first += 1 - right_leads;
-            right.first += right_leads;
-            const size_t left_trails =
-                clc_less(from.keys[right.end - 1], from.keys[left.end - 1], ORDER);
-            clc_move(from, clc_pick(left_trails, right.end, left.end) - 1, to, --out.end);
-            left.end -= left_trails;
-            right.end -= 1 - left_trails;
-        }
-    }
-    const size_t rest = clc_pick(left.first < left.end, right.first, left.first);
-    NO_VECTORS _Pragma("nounroll") for (size_t i = 0; out.first + i < out.end; i++)
-        clc_move(from, rest + i, to, out.first + i);
 }
 
 // Sorts 1 to LEAF elements by counting how many come before each. `to` may be `from`.
@@ -124,7 +65,7 @@ FUNCTION void clc_sort_range(clc_side data, clc_side spare, bool ends_in_spare, 
         for (ulong part = 0; part < 1UL << level; part += 2) {
             const size_t first = clc_cut(range, part, level);
             const size_t middle = clc_cut(range, part + 1, level);
-            clc_merge(from, clc_range_of(first, middle),
+            clc_merge(from, clc_range_of(first, middle), from,
                       clc_range_of(middle, clc_cut(range, part + 2, level)), to, first, ORDER);
         }
     }
@@ -165,7 +106,7 @@ KERNEL clc_merge_spans(SIDE_PARAMETERS(from), SIDE_PARAMETERS(to), ORDER_PARAMET
     const clc_index left = clc_merge_path(from.keys, parts, low, ORDER);
     const clc_index left_end =
         clamp(clc_merge_path(from.keys, parts, high, ORDER), left, left + (high - low));
-    clc_merge(from, clc_range_of(left, left_end),
+    clc_merge(from, clc_range_of(left, left_end), from,
               clc_range_of(low + parts.middle - left, high + parts.middle - left_end), to, low,
               ORDER);
 }

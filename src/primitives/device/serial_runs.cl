@@ -1,37 +1,21 @@
-// Reduce by key and run-length encoding on a CPU. Vectors find where runs start in a step of
-// elements, so that only the results cost a branch each.
+// Reduce by key and run-length encoding on a CPU.
 #include "runs_job.cl"
 #include "serial_fold.cl"
 
-#define STEP 32u
-
-FUNCTION bool clc_starts_run(const clc_job *job, size_t at) {
+// Whether a run starts there.
+FUNCTION bool clc_is_marked(const clc_job *job, size_t at) {
     return clc_differ(&job->keys, job->keys.in[at - 1], job->keys.in[at]);
 }
 
-// A bit for each element that starts a run.
-FUNCTION uint clc_starts(const clc_job *job, size_t first, uint length) {
-    uint starts = 0;
-    if (first && length == STEP) {
-        IN_VECTORS (k, STEP)
-            starts |= (uint)clc_starts_run(job, first + k) << (uint)k;
-    } else {
-        NO_VECTORS for (uint k = 0; k < length; k++) starts |=
-            (uint)(first + k == 0 || clc_starts_run(job, first + k)) << k;
-    }
-    return starts;
-}
-
-FUNCTION uint clc_step_length(size_t at, size_t end) {
-    return end - at < STEP ? (uint)(end - at) : STEP;
-}
+#define FIRST_IS_MARKED(job) true
+#include "serial_marks.cl"
 
 FUNCTION clc_carry clc_fold_stretch(const clc_job *job, size_t first, size_t end) {
     const clc_terms terms = {job->in, job->in};
     clc_carry carry = clc_none();
     size_t last_start = first;
     for (size_t at = first; at < end; at += STEP) {
-        const uint starts = clc_starts(job, at, clc_step_length(at, end));
+        const uint starts = clc_marks(job, at, clc_step_length(at, end));
         carry.starts += popcount(starts);
         last_start = starts ? at + 31 - clz(starts) : last_start;
     }
@@ -59,7 +43,7 @@ FUNCTION clc_carry clc_sweep_stretch(const clc_job *job, size_t first, size_t en
     clc_sum so_far = clc_nothing();
     for (size_t at = first; at < end; at += STEP) {
         const uint length = clc_step_length(at, end);
-        uint starts = clc_starts(job, at, length);
+        uint starts = clc_marks(job, at, length);
         if (!starts && length == STEP) {
             so_far = clc_add_rows(so_far, terms, at, STEP / COLUMNS);
             continue;
@@ -73,7 +57,7 @@ FUNCTION clc_carry clc_sweep_stretch(const clc_job *job, size_t first, size_t en
             NO_VECTORS for (uint k = 0; k < length; k++) clc_sum_one(terms, at, k, starts, sums);
         }
         for (; starts; starts &= starts - 1) {
-            const uint k = 31 - clz(LOWEST_BIT(starts));
+            const uint k = clc_first_mark(starts);
             clc_write_sum(job, carry.starts, clc_add(carry.sum, clc_add(so_far, sums[k])));
             job->keys.out[carry.starts++] = job->keys.in[at + k];
             carry.sum = so_far = clc_nothing();
