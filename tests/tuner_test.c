@@ -114,6 +114,24 @@ START_TEST(a_choice_is_remembered_until_what_it_rests_on_changes) {
 }
 END_TEST
 
+static uint64_t builds_so_far(void) {
+    clcuda_cache_info cache;
+    EXPECT_OK(clcuda_cache_get_info(&cache));
+    return cache.hits + cache.misses;
+}
+
+START_TEST(a_remembered_choice_is_built_once) {
+    judge j = {0};
+    clcuda_tuning tuning = tuning_for(&j);
+    tuning.seconds = 1e-9;
+    ck_assert_uint_eq(expect_choice(&tuning, 1, 1), 1);
+    const uint64_t before = builds_so_far();
+    CLCUDA_AUTO(program) program = unbuilt();
+    EXPECT_OK(clcuda_program_tune(program, queue, &tuning, NULL));
+    ck_assert_uint_eq(builds_so_far() - before, 1);
+}
+END_TEST
+
 START_TEST(with_no_time_the_first_guess_is_taken) {
     judge j = {.quick = {4, 2}};
     clcuda_tuning tuning = tuning_for(&j);
@@ -219,6 +237,7 @@ void add_tuner_tests(Suite *suite) {
     tcase_add_checked_fixture(tests, use_own_cache, restore_cache);
     tcase_add_test(tests, the_quickest_right_variant_is_built_and_the_others_errors_go_unheard);
     tcase_add_loop_test(tests, a_choice_is_remembered_until_what_it_rests_on_changes, 0, 5);
+    tcase_add_test(tests, a_remembered_choice_is_built_once);
     tcase_add_test(tests, with_no_time_the_first_guess_is_taken);
     tcase_add_test(tests, a_slope_is_followed_one_knob_at_a_time);
     tcase_add_test(tests, if_no_variant_is_right_the_first_ones_cause_is_told);

@@ -1,6 +1,6 @@
 /* Keeps a tuning's result in the compile cache. The key cannot hold the files that a variant
- * includes, since only its build finds them. So the entry has a digest of all that the winner was
- * built from, which a later build of it must match. That also shows a damaged entry. */
+ * includes, since only the front end finds them. So the entry has a digest of all that the winner
+ * was built from, which a later reading of it must match. That also shows a damaged entry. */
 #include "core/cache.h"
 #include "tuner/tuner.h"
 
@@ -56,17 +56,31 @@ static bool make_key(const clc_tuner *tuner, clc_digest *key) {
     return finish_digest(&text, key);
 }
 
-static bool describe(clc_tuner *tuner, size_t point, choice *result) {
-    if (clc_tuner_build(tuner, point))
+/* The front end leaves the files that it reads in the sources, and no compiler need run. */
+static clcuda_status read_variant(const clc_tuner *tuner, size_t point, clcuda_program *unbuilt) {
+    clc_sources *sources = &unbuilt->sources;
+    sources->options = (clc_strings){0};
+    CLC_TRY(clc_tuner_options(tuner, point, &sources->arena, &sources->options));
+    clc_unit unit;
+    const clcuda_status status = clc_unit_prepare(
+        sources, &unbuilt->context->device->spec.capabilities, &unit, &unbuilt->log);
+    clc_arena_free(&unit.arena);
+    return status;
+}
+
+static bool describe(const clc_tuner *tuner, size_t point, choice *result) {
+    clcuda_program *unbuilt = NULL;
+    if (clc_program_copy_unbuilt(tuner->program, &unbuilt))
         return false;
-    clc_text text = {0};
+    clc_text text = {.failed = read_variant(tuner, point, unbuilt) != CLCUDA_OK};
     clc_text_format(&text, "%zu\n", point);
-    add_sources(&text, tuner->variant);
+    add_sources(&text, unbuilt);
+    clcuda_program_release(unbuilt);
     result->point = point;
     return finish_digest(&text, &result->inputs);
 }
 
-bool clc_recall_choice(clc_tuner *tuner, size_t *point) {
+bool clc_recall_choice(const clc_tuner *tuner, size_t *point) {
     clc_digest key;
     clc_text entry = {0};
     choice kept = {.point = UINT64_MAX};
@@ -79,7 +93,7 @@ bool clc_recall_choice(clc_tuner *tuner, size_t *point) {
            memcmp(&now, &kept, sizeof kept) == 0;
 }
 
-void clc_remember_choice(clc_tuner *tuner, size_t point) {
+void clc_remember_choice(const clc_tuner *tuner, size_t point) {
     clc_digest key;
     choice made;
     if (make_key(tuner, &key) && describe(tuner, point, &made))

@@ -29,14 +29,12 @@ void clc_tuner_values(const clc_tuner *tuner, size_t point, int64_t *values);
 /* The user's options and the point's macros, with a NULL after them. */
 clcuda_status clc_tuner_options(const clc_tuner *tuner, size_t point, clc_arena *arena,
                                 clc_strings *options);
-/* Makes tuner->variant that of the point. */
-clcuda_status clc_tuner_build(clc_tuner *tuner, size_t point);
 /* A clc_measure. It calls the public API and the user's function, so the caller hushes errors. */
 clcuda_status clc_tuner_measure(void *state, size_t point, double to_beat, double *seconds);
 
 /* ---- choice.c. As with the rest of the cache, no failure here is an error. ---- */
 
-bool clc_recall_choice(clc_tuner *tuner, size_t *point);
-void clc_remember_choice(clc_tuner *tuner, size_t point);
+bool clc_recall_choice(const clc_tuner *tuner, size_t *point);
+void clc_remember_choice(const clc_tuner *tuner, size_t point);
 
 #endif

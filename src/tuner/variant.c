@@ -44,7 +44,8 @@ static clcuda_status build_anew(clc_tuner *tuner, size_t point, clc_arena *arena
     return clc_program_build(tuner->variant, options.items);
 }
 
-clcuda_status clc_tuner_build(clc_tuner *tuner, size_t point) {
+/* Makes tuner->variant that of the point. */
+static clcuda_status build_variant(clc_tuner *tuner, size_t point) {
     /* A build that failed is repeated only while its message is still needed. */
     if (tuner->variant && (!tuner->variant_status || tuner->first_failure) &&
         share_a_build(tuner, point, tuner->variant_point))
@@ -82,7 +83,7 @@ static clcuda_status time_variant(clc_tuner *tuner, size_t point, double to_beat
     enum { LEAST_RUNS = 2, MOST_RUNS = 7 };
     int64_t values[CLCUDA_MAX_KNOBS];
     clc_tuner_values(tuner, point, values);
-    CLC_TRY(clc_tuner_build(tuner, point));
+    CLC_TRY(build_variant(tuner, point));
     double seconds = 0;
     CLC_TRY(run_once(tuner, values, true, &seconds));
     for (int run = 0; run < LEAST_RUNS || (run < MOST_RUNS && *least < 1.5 * to_beat); run++) {
