@@ -21,7 +21,8 @@ if(NOT CMAKE_SCRIPT_MODE_FILE)
     # The list is in a file, since Windows limits a command's length.
     file(CONFIGURE OUTPUT ${folder}/files.txt CONTENT "@files@" @ONLY)
     add_custom_command(OUTPUT ${folder}/embedded.c
-      COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} -DPREFIX=${prefix} -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
+      COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} -DPREFIX=${prefix} -DMSVC=${MSVC}
+        -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
       DEPENDS ${files} ${folder}/files.txt ${CMAKE_CURRENT_FUNCTION_LIST_FILE} VERBATIM)
     target_sources(${target} PRIVATE ${folder}/embedded.c)
     target_include_directories(${target} PRIVATE ${folder})
@@ -35,8 +36,14 @@ set(source "")
 foreach(file IN LISTS files)
   clcuda_embedded_symbol(symbol ${PREFIX} ${file})
   file(READ ${file} bytes HEX)
-  string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${bytes}")
-  string(REPLACE "\\x0a" "\\n\"\n\"" escaped "${escaped}")
-  string(APPEND source "const char ${symbol}[] =\n\"${escaped}\";\n")
+  if(MSVC) # it limits a string's length. Others are much quicker with a string than with a list.
+    string(REGEX REPLACE "(..)" "'\\\\x\\1'," escaped "${bytes}")
+    string(REPLACE "'\\x0a'," "'\\n',\n" escaped "${escaped}")
+    string(APPEND source "const char ${symbol}[] = {\n${escaped}0};\n")
+  else()
+    string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${bytes}")
+    string(REPLACE "\\x0a" "\\n\"\n\"" escaped "${escaped}")
+    string(APPEND source "const char ${symbol}[] =\n\"${escaped}\";\n")
+  endif()
 endforeach()
 file(WRITE ${FOLDER}/embedded.c "${source}")

@@ -1,9 +1,16 @@
+# MSVC has no CLCUDA_AUTO, so there a sample's handles last until it exits.
+if(MSVC)
+  add_compile_options(/FI${CMAKE_CURRENT_SOURCE_DIR}/without_cleanup.h)
+endif()
 foreach(sample saxpy device_info blur cuda_template cg particles two_devices mandelbrot tomography tuned)
   clcuda_add_program(${sample} ${sample}.c)
 endforeach()
-target_link_libraries(cg PRIVATE m)
-target_link_libraries(tomography PRIVATE m)
-if(CMAKE_CROSSCOMPILING)
+if(WIN32 AND BUILD_SHARED_LIBS) # a program finds a DLL beside it
+  add_custom_target(samples_dll ALL
+    ${CMAKE_COMMAND} -E copy_if_different $<TARGET_FILE:clcuda> $<TARGET_FILE_DIR:saxpy> VERBATIM)
+  add_dependencies(samples_dll saxpy)
+endif()
+if(CMAKE_CROSSCOMPILING OR WIN32)
   return()
 endif()
 

@@ -26,12 +26,20 @@ target_include_directories(clcuda
 target_include_directories(clcuda SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR} ${DLPACK_INCLUDE_DIR})
 if(WIN32)
   clcuda_add_folder(os/windows)
-  target_link_options(clcuda PRIVATE -static-libgcc)
 else()
   clcuda_add_folder(os/posix)
   target_link_libraries(clcuda PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
-  # Fork handlers and worker threads point into the library, so dlclose must leave it loaded.
+endif()
+# Fork handlers and worker threads point into the library, so dlclose must leave it loaded. On macOS
+# it does that for any library with thread-local variables.
+if(APPLE)
+  clcuda_add_folder(os/macos)
+  set_source_files_properties(os/companion.c PROPERTIES HEADER_FILE_ONLY ON)
+elseif(NOT WIN32)
+  clcuda_add_folder(os/linux)
   target_link_options(clcuda PRIVATE LINKER:-z,nodelete)
+elseif(MINGW)
+  target_link_options(clcuda PRIVATE -static-libgcc)
 endif()
 
 if(CLCUDA_COVERAGE)

@@ -38,7 +38,6 @@ static inline clcuda_arg clcuda_impl_handle(uint32_t kind, const void *handle) {
 /* clang-format off */
 #define CLCUDA_IMPL_SCALARS(X)                \
     X(flag, CLCUDA_IMPL_BOOL, UNSIGNED)       \
-    X(char, char, SIGNED)                     \
     X(schar, signed char, SIGNED)             \
     X(uchar, unsigned char, UNSIGNED)         \
     X(short, short, SIGNED)                   \
@@ -58,6 +57,7 @@ static inline clcuda_arg clcuda_impl_handle(uint32_t kind, const void *handle) {
         return clcuda_impl_scalar(CLCUDA_ARG_##kind, &value, sizeof value);                        \
     }
 CLCUDA_IMPL_SCALARS(CLCUDA_IMPL_DEFINE)
+CLCUDA_IMPL_DEFINE(char, char, SIGNED)
 
 static inline clcuda_arg CLCUDA_IMPL_NAME(buffer)(const clcuda_buffer *buffer) {
     return clcuda_impl_handle(CLCUDA_ARG_BUFFER, buffer);
@@ -104,13 +104,19 @@ inline clcuda_status clcuda_impl_launch_with(clcuda_kernel *kernel, clcuda_queue
 /* clang-format off */
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): a type name cannot be parenthesised here */
 #define CLCUDA_IMPL_CASE(name, type, kind) type: clcuda_impl_arg_##name,
-#define CLCUDA_ARG(x)                                     \
-    _Generic((x), CLCUDA_IMPL_SCALARS(CLCUDA_IMPL_CASE)   \
+#define CLCUDA_IMPL_CASES                                 \
+        CLCUDA_IMPL_SCALARS(CLCUDA_IMPL_CASE)             \
         clcuda_buffer *: clcuda_impl_arg_buffer,          \
         const clcuda_buffer *: clcuda_impl_arg_buffer,    \
         clcuda_image *: clcuda_impl_arg_image,            \
         const clcuda_image *: clcuda_impl_arg_image,      \
-        clcuda_arg: clcuda_impl_arg_arg)(x)
+        clcuda_arg: clcuda_impl_arg_arg
+#ifdef _MSC_VER /* before 19.44 it refuses a case for char beside one for signed char */
+#define CLCUDA_ARG(x) \
+    _Generic(_Generic((x), char: (signed char)0, default: (x)), CLCUDA_IMPL_CASES)(x)
+#else
+#define CLCUDA_ARG(x) _Generic((x), char: clcuda_impl_arg_char, CLCUDA_IMPL_CASES)(x)
+#endif
 /* clang-format on */
 
 /* The range leads the variable arguments, so that there is always one, and a spare element ends
@@ -173,7 +179,7 @@ inline clcuda_status clcuda_impl_launch_with(clcuda_kernel *kernel, clcuda_queue
 
 #endif
 
-#ifdef __GNUC__
+#if defined(__GNUC__) || defined(__clang__)
 #define CLCUDA_AUTO(type)                                                                          \
     __attribute__((cleanup(clcuda_impl_release_##type), unused)) clcuda_##type *
 #define CLCUDA_IMPL_RELEASE(type)                                                                  \

@@ -73,23 +73,6 @@ bool clc_library_is_loaded(const char *name) {
     return is_loaded;
 }
 
-void *clc_library_beside(void *library, const char *symbol, const char *const *names) {
-    clc_arena arena = {0};
-    const char *path = clc_library_path(&arena, library, symbol);
-    const char *folders[] = {path ? clc_path_folder(&arena, path) : NULL, ""};
-    void *found = NULL;
-    for (size_t i = 0; i < CLC_COUNT(folders); i++) {
-        for (const char *const *name = names; folders[i] && !found && *name; name++) {
-            const char *joined = clc_path_join(&arena, folders[i], *name);
-            found = joined ? clc_library_open_like(library, joined) : NULL;
-        }
-    }
-    clc_arena_free(&arena);
-    if (!found)
-        clc_describe_fault(0, "%s was not found", *names);
-    return found;
-}
-
 bool clc_library_bind(void *library, const char *title, const clc_symbol *symbols, size_t count,
                       void *table) {
     for (size_t i = 0; i < count; i++) {
@@ -108,14 +91,4 @@ void clc_library_bind_optional(void *library, const clc_symbol *symbols, size_t 
                                void *table) {
     for (size_t i = 0; i < count; i++)
         (void)clc_library_bind(library, "the library", &symbols[i], 1, table);
-}
-
-void clc_library_fingerprint(const clc_library_search *search, clc_fingerprint *once,
-                             clc_text *out) {
-    clc_lock(&once->lock);
-    if (!once->text.data)
-        clc_take_fingerprint(search, &once->text);
-    clc_text_add(out, clc_text_string(&once->text));
-    out->failed |= once->text.failed;
-    clc_unlock(&once->lock);
 }

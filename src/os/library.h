@@ -6,8 +6,10 @@
 
 #ifdef _WIN32
 #include "os/windows/names.h"
+#elif defined(__APPLE__)
+#include "os/macos/names.h"
 #else
-#include "os/posix/names.h"
+#include "os/linux/names.h"
 #endif
 
 typedef struct clc_library_search {

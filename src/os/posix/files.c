@@ -12,6 +12,13 @@
 #include <time.h>
 #include <unistd.h>
 
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#ifndef F_OFD_SETLK
+#define F_OFD_SETLK 90 /* the kernel had it long before the SDK's headers did */
+#endif
+#endif
+
 FILE *clc_file_open(const char *path, bool to_write) {
     return fopen(path, to_write ? "wbe" : "rbe");
 }
@@ -63,16 +70,16 @@ clcuda_status clc_folder_list(clc_arena *arena, const char *folder,
     clock_gettime(CLOCK_REALTIME, &now);
     clcuda_status listed = CLCUDA_OK;
     for (const struct dirent *e; !listed && (e = readdir(directory)) != NULL;) {
-        struct stat status;
-        if (!wanted(e->d_name) ||
-            fstatat(dirfd(directory), e->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0 ||
-            !S_ISREG(status.st_mode))
+        if (!wanted(e->d_name))
+            continue;
+        const char *path = clc_path_join(arena, folder, e->d_name);
+        struct stat status = {0};
+        if (path && (lstat(path, &status) != 0 || !S_ISREG(status.st_mode)))
             continue;
         const double age = (double)(now.tv_sec - status.st_mtim.tv_sec) +
                            (double)(now.tv_nsec - status.st_mtim.tv_nsec) * 1e-9;
         listed = clc_listing_add(arena, listing,
-                                 (clc_folder_entry){clc_path_join(arena, folder, e->d_name),
-                                                    (uint64_t)status.st_size, age});
+                                 (clc_folder_entry){path, (uint64_t)status.st_size, age});
     }
     closedir(directory);
     return listed;

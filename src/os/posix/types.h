@@ -1,4 +1,4 @@
-/* The part of os.h that differs on Linux. */
+/* The part of os.h that differs on Linux and macOS. */
 #ifndef CLC_POSIX_TYPES_H
 #define CLC_POSIX_TYPES_H
 

@@ -1,4 +1,4 @@
-#include "os/posix/installed.h"
+#include "os/linux/installed.h"
 
 #include <dlfcn.h>
 #include <glob.h>

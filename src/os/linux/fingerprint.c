@@ -1,6 +1,6 @@
 /* Tells one installation of a library from another without loading it, which for a compiler takes
  * longer than all the rest of a cached build. */
-#include "os/posix/installed.h"
+#include "os/linux/installed.h"
 
 #include <limits.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* The drivers' files on Linux, best first. */
-#ifndef CLC_POSIX_NAMES_H
-#define CLC_POSIX_NAMES_H
+#ifndef CLC_LINUX_NAMES_H
+#define CLC_LINUX_NAMES_H
 
 #define CLC_LIBRARY_FOLDERS "lib64", "lib" /* under a root */
 #define CLC_OPENCL_FILES "libOpenCL.so.1", "libOpenCL.so"

@@ -1,10 +1,8 @@
-#include "os/posix/installed.h"
+#include "os/linux/installed.h"
 
 #include <dlfcn.h>
 #include <fnmatch.h>
-#include <limits.h>
 #include <link.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -65,17 +63,4 @@ const char *clc_library_loaded(clc_arena *arena, const char *name) {
     return library && dlinfo(library, RTLD_DI_LINKMAP, &entry) == 0
                ? clc_arena_string(arena, entry->l_name)
                : NULL;
-}
-
-void *clc_library_symbol(void *library, const char *symbol) {
-    return dlsym(library, symbol);
-}
-
-const char *clc_library_path(clc_arena *arena, void *library, const char *symbol) {
-    Dl_info info;
-    char path[PATH_MAX];
-    const void *address = dlsym(library, symbol);
-    if (!address || !dladdr(address, &info) || !info.dli_fname || !realpath(info.dli_fname, path))
-        return NULL;
-    return clc_arena_string(arena, path);
 }
