@@ -1,53 +1,30 @@
-/* Enqueues commands. Each OpenCL call yields one event, so a span keeps its first and its last. */
-#include "opencl/opencl.h"
+/* Enqueues commands. */
+#include "opencl/submission.h"
 
 #include "base/size.h"
-
-typedef struct {
-    const clc_cl_queue *queue;
-    clc_native_event *span; /* NULL: no events are wanted */
-    cl_event latest;
-} submission;
-
-static cl_event *slot(submission *s) {
-    return s->span ? &s->latest : NULL;
-}
-
-/* Takes over the event that a successful call left in the slot. */
-static clcuda_status note(submission *s, clcuda_status status) {
-    if (status || !s->span)
-        return status;
-    if (s->span->end != s->span->begin)
-        clc_cl.ReleaseEvent(s->span->end);
-    s->span->end = s->latest;
-    if (!s->span->begin)
-        s->span->begin = s->latest;
-    return CLCUDA_OK;
-}
-
-#define ENQUEUE(s, call, ...) note(s, CLC_CL(call, (s)->queue->queue, __VA_ARGS__, slot(s)))
 
 /* A call that blocks also reports what became of earlier work. */
 static clcuda_status waited(cl_bool blocks, clcuda_status status) {
     return blocks ? clc_cl_outcome(status) : status;
 }
 
-static clcuda_status copy_row(submission *s, const clc_copy *copy, size_t row) {
+static clcuda_status copy_row(clc_cl_submission *s, const clc_copy *copy, size_t row) {
     const size_t from = copy->from.offset + row * copy->from.pitch;
     const size_t to = copy->to.offset + row * copy->to.pitch;
     const cl_bool blocks = copy->blocks;
     if (copy->from.host)
         return waited(blocks,
-                      ENQUEUE(s, EnqueueWriteBuffer, clc_cl_mem(copy->to.memory), blocks, to,
-                              copy->width, (const char *)copy->from.host + from, 0, NULL));
+                      CLC_CL_ENQUEUE(s, EnqueueWriteBuffer, clc_cl_mem(copy->to.memory), blocks, to,
+                                     copy->width, (const char *)copy->from.host + from, 0, NULL));
     if (copy->to.host)
-        return waited(blocks, ENQUEUE(s, EnqueueReadBuffer, clc_cl_mem(copy->from.memory), blocks,
-                                      from, copy->width, (char *)copy->to.host + to, 0, NULL));
-    return ENQUEUE(s, EnqueueCopyBuffer, clc_cl_mem(copy->from.memory), clc_cl_mem(copy->to.memory),
-                   from, to, copy->width, 0, NULL);
+        return waited(blocks,
+                      CLC_CL_ENQUEUE(s, EnqueueReadBuffer, clc_cl_mem(copy->from.memory), blocks,
+                                     from, copy->width, (char *)copy->to.host + to, 0, NULL));
+    return CLC_CL_ENQUEUE(s, EnqueueCopyBuffer, clc_cl_mem(copy->from.memory),
+                          clc_cl_mem(copy->to.memory), from, to, copy->width, 0, NULL);
 }
 
-static clcuda_status copy_rectangle(submission *s, const clc_copy *copy) {
+static clcuda_status copy_rectangle(clc_cl_submission *s, const clc_copy *copy) {
     const clc_copy_side *from = &copy->from;
     const clc_copy_side *to = &copy->to;
     const size_t from_origin[3] = {from->offset % from->pitch, from->offset / from->pitch, 0};
@@ -55,18 +32,19 @@ static clcuda_status copy_rectangle(submission *s, const clc_copy *copy) {
     const size_t start[3] = {0, 0, 0};
     const size_t region[3] = {copy->width, copy->height, 1};
     if (from->host)
-        return ENQUEUE(s, EnqueueWriteBufferRect, clc_cl_mem(to->memory), CL_FALSE, to_origin,
-                       start, region, to->pitch, 0, from->pitch, 0,
-                       (const char *)from->host + from->offset, 0, NULL);
+        return CLC_CL_ENQUEUE(s, EnqueueWriteBufferRect, clc_cl_mem(to->memory), CL_FALSE,
+                              to_origin, start, region, to->pitch, 0, from->pitch, 0,
+                              (const char *)from->host + from->offset, 0, NULL);
     if (to->host)
-        return ENQUEUE(s, EnqueueReadBufferRect, clc_cl_mem(from->memory), CL_FALSE, from_origin,
-                       start, region, from->pitch, 0, to->pitch, 0, (char *)to->host + to->offset,
-                       0, NULL);
-    return ENQUEUE(s, EnqueueCopyBufferRect, clc_cl_mem(from->memory), clc_cl_mem(to->memory),
-                   from_origin, to_origin, region, from->pitch, 0, to->pitch, 0, 0, NULL);
+        return CLC_CL_ENQUEUE(s, EnqueueReadBufferRect, clc_cl_mem(from->memory), CL_FALSE,
+                              from_origin, start, region, from->pitch, 0, to->pitch, 0,
+                              (char *)to->host + to->offset, 0, NULL);
+    return CLC_CL_ENQUEUE(s, EnqueueCopyBufferRect, clc_cl_mem(from->memory),
+                          clc_cl_mem(to->memory), from_origin, to_origin, region, from->pitch, 0,
+                          to->pitch, 0, 0, NULL);
 }
 
-static clcuda_status enqueue_copy(submission *s, const clc_copy *copy) {
+static clcuda_status enqueue_copy(clc_cl_submission *s, const clc_copy *copy) {
     if (copy->height > 1) {
         /* Drivers refuse some valid rectangles: two pitches in one buffer, or a last row that ends
          * before its pitch does. Those go row by row. */
@@ -80,51 +58,15 @@ static clcuda_status enqueue_copy(submission *s, const clc_copy *copy) {
     return CLCUDA_OK;
 }
 
-/* The layers of a 1D array are our rows. Drivers differ on which of their pitches that is. */
-static size_t slice_pitch_of(const clcuda_image_info *image, const clc_image_side *host) {
-    if (image->dimensions + image->is_array == 3)
-        return host->slice_pitch;
-    return image->is_array ? host->rows.pitch : 0;
-}
-
-static clcuda_status copy_from_image(submission *s, const clc_image *image,
-                                     const clc_image_copy *copy) {
-    cl_mem source = clc_cl_mem(image->memory);
-    const size_t *origin = copy->from.origin;
-    const clc_image_side *to = &copy->to;
-    if (to->image)
-        return ENQUEUE(s, EnqueueCopyImage, source, clc_cl_mem(to->image->memory), origin,
-                       to->origin, copy->size, 0, NULL);
-    if (to->rows.host)
-        return ENQUEUE(s, EnqueueReadImage, source, CL_FALSE, origin, copy->size, to->rows.pitch,
-                       slice_pitch_of(&image->info, to), to->rows.host, 0, NULL);
-    return ENQUEUE(s, EnqueueCopyImageToBuffer, source, clc_cl_mem(to->rows.memory), origin,
-                   copy->size, to->rows.offset, 0, NULL);
-}
-
-static clcuda_status enqueue_image_copy(submission *s, const clc_image_copy *copy) {
-    const clc_image_side *from = &copy->from;
-    if (from->image)
-        return copy_from_image(s, from->image, copy);
-    const clc_image *image = copy->to.image;
-    cl_mem target = clc_cl_mem(image->memory);
-    if (from->rows.host)
-        return ENQUEUE(s, EnqueueWriteImage, target, CL_FALSE, copy->to.origin, copy->size,
-                       from->rows.pitch, slice_pitch_of(&image->info, from), from->rows.host, 0,
-                       NULL);
-    return ENQUEUE(s, EnqueueCopyBufferToImage, clc_cl_mem(from->rows.memory), target,
-                   from->rows.offset, copy->to.origin, copy->size, 0, NULL);
-}
-
-static clcuda_status fill_at(submission *s, const clc_fill *fill, cl_mem memory, size_t offset,
-                             size_t bytes) {
-    return ENQUEUE(s, EnqueueFillBuffer, memory, fill->pattern, fill->pattern_bytes, offset, bytes,
-                   0, NULL);
+static clcuda_status fill_at(clc_cl_submission *s, const clc_fill *fill, cl_mem memory,
+                             size_t offset, size_t bytes) {
+    return CLC_CL_ENQUEUE(s, EnqueueFillBuffer, memory, fill->pattern, fill->pattern_bytes, offset,
+                          bytes, 0, NULL);
 }
 
 /* NVIDIA's driver counts a fill's bytes in 32 bits: past that it stops short, or faults. There a
  * piece is filled apart, and copied. */
-static clcuda_status enqueue_fill(submission *s, const clc_fill *fill) {
+static clcuda_status enqueue_fill(clc_cl_submission *s, const clc_fill *fill) {
     const clc_cl_context *context = s->queue->context;
     cl_mem memory = clc_cl_mem(fill->memory);
     if (fill->offset + fill->bytes <= INT32_MAX ||
@@ -137,8 +79,8 @@ static clcuda_status enqueue_fill(submission *s, const clc_fill *fill) {
     CLC_TRY(clc_cl_check(code, "clCreateBuffer"));
     clcuda_status status = fill_at(s, fill, piece, 0, piece_bytes);
     for (size_t done = 0; !status && done < fill->bytes; done += piece_bytes)
-        status = ENQUEUE(s, EnqueueCopyBuffer, piece, memory, 0, fill->offset + done,
-                         clc_smaller(piece_bytes, fill->bytes - done), 0, NULL);
+        status = CLC_CL_ENQUEUE(s, EnqueueCopyBuffer, piece, memory, 0, fill->offset + done,
+                                clc_smaller(piece_bytes, fill->bytes - done), 0, NULL);
     clc_cl.ReleaseMemObject(piece);
     return status;
 }
@@ -147,21 +89,22 @@ clcuda_status clc_cl_start(const clc_native_event *event) {
     return event->queue ? CLC_CL(Flush, event->queue) : CLCUDA_OK;
 }
 
-static clcuda_status enqueue(submission *s, const clc_command *command) {
+static clcuda_status enqueue(clc_cl_submission *s, const clc_command *command) {
     switch (command->kind) {
-    case CLC_COMMAND_LAUNCH: return note(s, clc_cl_launch(s->queue, &command->launch, slot(s)));
+    case CLC_COMMAND_LAUNCH:
+        return clc_cl_note(s, clc_cl_launch(s->queue, &command->launch, clc_cl_slot(s)));
     case CLC_COMMAND_COPY: return enqueue_copy(s, &command->copy);
     case CLC_COMMAND_FILL: return enqueue_fill(s, &command->fill);
-    case CLC_COMMAND_IMAGE_COPY: return enqueue_image_copy(s, &command->image_copy);
+    case CLC_COMMAND_IMAGE_COPY: return clc_cl_copy_image(s, &command->image_copy);
     case CLC_COMMAND_HANDOVER:
-        CLC_TRY(note(s, clc_cl_hand_over(s->queue, &command->handover, slot(s))));
+        CLC_TRY(clc_cl_note(s, clc_cl_hand_over(s->queue, &command->handover, clc_cl_slot(s))));
         return command->handover.gives ? CLC_CL(Flush, s->queue->queue)
                                        : CLCUDA_OK; /* Vulkan may wait for it */
     case CLC_COMMAND_GRAPH: break;                  /* there are no native ones */
     case CLC_COMMAND_WAIT: {
         cl_event awaited = command->wait->end;
         CLC_TRY(clc_cl_start(command->wait));
-        return ENQUEUE(s, EnqueueBarrierWithWaitList, 1, &awaited);
+        return CLC_CL_ENQUEUE(s, EnqueueBarrierWithWaitList, 1, &awaited);
     }
     }
     return CLCUDA_OK;
@@ -182,17 +125,18 @@ static bool can_leave_profiling(clc_cl_queue *queue, const clc_command *command)
 
 static clcuda_status copy_unprofiled(const clc_cl_queue *queue, const clc_copy *copy) {
     const clc_cl_queue second = {queue->context, .queue = queue->unprofiled};
-    return copy_row(&(submission){.queue = &second}, copy, 0);
+    return copy_row(&(clc_cl_submission){.queue = &second}, copy, 0);
 }
 
 clcuda_status clc_cl_submit(void *queue, const clc_command *commands, size_t count,
                             clc_native_event *event) {
     if (count == 1 && !event && can_leave_profiling(queue, commands))
         return copy_unprofiled(queue, &commands->copy);
-    submission s = {queue, event, NULL};
+    clc_cl_submission s = {queue, event, NULL};
     if (event)
         *event = (clc_native_event){.queue = s.queue->queue};
-    clcuda_status status = count ? CLCUDA_OK : ENQUEUE(&s, EnqueueMarkerWithWaitList, 0, NULL);
+    clcuda_status status =
+        count ? CLCUDA_OK : CLC_CL_ENQUEUE(&s, EnqueueMarkerWithWaitList, 0, NULL);
     for (size_t i = 0; !status && i < count; i++)
         status = enqueue(&s, &commands[i]);
     if (status && event && event->begin)

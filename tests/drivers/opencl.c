@@ -422,19 +422,27 @@ cl_int clEnqueueWriteImage(cl_command_queue q, cl_mem m, cl_bool blocks, const s
                            const size_t *size, size_t row, size_t slice, const void *host, WAITS) {
     ENQUEUE(clEnqueueWriteImage, USE(m, "memory"), q, m, blocks, at, size, row, slice, host);
 }
+/* As on NVIDIA's driver. */
+static void refuse_1d_array(cl_mem image) {
+    cl_mem_object_type type = 0;
+    REAL(clGetMemObjectInfo)(image, CL_MEM_TYPE, sizeof type, &type, NULL);
+    REQUIRE(type != CL_MEM_OBJECT_IMAGE1D_ARRAY, "a 1D array cannot be copied within the device");
+}
+
 cl_int clEnqueueCopyImage(cl_command_queue q, cl_mem m, cl_mem to, const size_t *at,
                           const size_t *to_at, const size_t *size, WAITS) {
-    ENQUEUE(clEnqueueCopyImage, USE(m, "memory"); USE(to, "memory"), q, m, to, at, to_at, size);
+    ENQUEUE(clEnqueueCopyImage, USE(m, "memory"); USE(to, "memory"); refuse_1d_array(m);
+            refuse_1d_array(to), q, m, to, at, to_at, size);
 }
 cl_int clEnqueueCopyImageToBuffer(cl_command_queue q, cl_mem m, cl_mem to, const size_t *at,
                                   const size_t *size, size_t offset, WAITS) {
-    ENQUEUE(clEnqueueCopyImageToBuffer, USE(m, "memory");
-            USE(to, "memory"), q, m, to, at, size, offset);
+    ENQUEUE(clEnqueueCopyImageToBuffer, USE(m, "memory"); USE(to, "memory");
+            refuse_1d_array(m), q, m, to, at, size, offset);
 }
 cl_int clEnqueueCopyBufferToImage(cl_command_queue q, cl_mem m, cl_mem to, size_t offset,
                                   const size_t *at, const size_t *size, WAITS) {
-    ENQUEUE(clEnqueueCopyBufferToImage, USE(m, "memory");
-            USE(to, "memory"), q, m, to, offset, at, size);
+    ENQUEUE(clEnqueueCopyBufferToImage, USE(m, "memory"); USE(to, "memory");
+            refuse_1d_array(to), q, m, to, offset, at, size);
 }
 cl_int clEnqueueNDRangeKernel(cl_command_queue q, cl_kernel k, cl_uint dimensions,
                               const size_t *offset, const size_t *global, const size_t *local,
