@@ -75,4 +75,18 @@ expect 0 'entries: 1' "$clcuda" cache info
 expect 0 'Removed 1 entries' "$clcuda" cache clear
 expect 2 'info or clear' "$clcuda" cache
 expect 0 scale env -u HOME -u XDG_CACHE_HOME -u CLCUDA_CACHE_DIR "$clcuda" compile 'my kernel.k' -DT=int
+
+expect 0 --forget "$clcuda" tune --help
+expect 2 'exclude each other' "$clcuda" tune --show --only scan
+expect 1 "'scan:3' cannot be tuned" "$clcuda" tune --only reduce,scan:3
+expect 1 "'wide' is not a shape" "$clcuda" tune --remember wide
+expect 0 'No shapes are remembered' "$clcuda" tune --show
+expect 0 'scan:8=64x2x2x1' "$clcuda" tune --remember scan:8=64x2x2x1
+expect 0 '"shapes": "scan:8=64x2x2x1"' "$clcuda" tune --show --json
+expect 0 'No shapes are remembered' env CLCUDA_CACHE=off "$clcuda" tune --show
+expect 0 'No shapes are remembered' "$clcuda" tune --forget
+expect 0 'No shapes are remembered' "$clcuda" tune --show
+expect 0 'before  ' "$clcuda" tune --only reduce:4 --tries 1 --count 32768
+"$clcuda" tune --only reduce:4 --tries 1 --count 32768 --json | python3 -m json.tool >output
+grep -qF '"before": "reduce:4=' output || fail 'the JSON of a tuning lacks its result'
 echo 'The command works.'

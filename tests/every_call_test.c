@@ -190,6 +190,9 @@ static void use_each(const handles *h) {
     double ms = 0;
     FAILS(clcuda_platform_open_device(h->platform, 0));
     FAILS(clcuda_context_create(h->device));
+    FAILS(clcuda_primitives_tune(h->device, NULL));
+    FAILS(clcuda_primitives_recall_shapes(h->device, (char[CLCUDA_SHAPES_BYTES]){0}));
+    FAILS(clcuda_primitives_remember_shapes(h->device, NULL));
     FAILS(clcuda_context_set_pool_limit(h->context, 0));
     FAILS(clcuda_context_trim_pool(h->context));
     FAILS(clcuda_queue_create(h->context, 0));

@@ -84,6 +84,7 @@ static int run_device_tests(const char *target, bool may_skip) {
         add_graph_tests(suite);
         add_cache_tests(suite);
         add_tuner_tests(suite);
+        add_shape_tests(suite);
         add_check_host_tests(suite);
         add_interop_tests(suite);
         add_model_tests(suite);

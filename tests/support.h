@@ -169,6 +169,7 @@ void add_graph_tests(Suite *suite);
 void add_check_host_tests(Suite *suite);
 void add_cache_tests(Suite *suite);
 void add_tuner_tests(Suite *suite);
+void add_shape_tests(Suite *suite);
 void add_model_tests(Suite *suite);
 void add_every_call_tests(Suite *suite);
 void add_setting_tests(Suite *suite);

@@ -1,4 +1,4 @@
-clcuda_add_program(clcuda_command main.c devices.c compile.c cache.c output.c)
+clcuda_add_program(clcuda_command main.c devices.c compile.c cache.c tune.c output.c)
 target_link_libraries(clcuda_command PRIVATE clcuda_options)
 target_include_directories(clcuda_command PRIVATE ${PROJECT_SOURCE_DIR}/src)
 set_target_properties(clcuda_command PROPERTIES

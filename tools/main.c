@@ -11,6 +11,7 @@ static const struct command {
     {"compile", "compile kernel files, with or without the GPU, and list their kernels",
      run_compile},
     {"cache", "show or empty the compile cache", run_cache},
+    {"tune", "find and remember the best shapes for the primitives on a device", run_tune},
     {NULL, NULL, NULL},
 };
 
@@ -38,7 +39,8 @@ static int dispatch(int argc, char **argv) {
     const command_line line = {
         "clcuda",
         "COMMAND [ARGUMENT...]",
-        "Shows what the clcuda library finds on this machine, and compiles kernels with it.",
+        "Shows what the clcuda library finds on this machine, compiles kernels with it,\n"
+        "and tunes its primitives.",
         options,
         .operands = &others,
         .print_ending = print_commands,

@@ -1,4 +1,4 @@
-/* Writing the user's files. */
+/* Writing to the user's files and terminal. */
 #include "command.h"
 
 #include <errno.h>
@@ -8,7 +8,12 @@
 
 #ifdef _WIN32
 #define WIN32_LEAN_AND_MEAN
+#include <io.h>
 #include <windows.h>
+
+bool is_terminal(FILE *stream) {
+    return _isatty(_fileno(stream));
+}
 
 static unsigned long process_id(void) {
     return GetCurrentProcessId();
@@ -33,6 +38,10 @@ bool is_same_file(const char *a, const char *b) {
 }
 #else
 #include <unistd.h>
+
+bool is_terminal(FILE *stream) {
+    return isatty(fileno(stream));
+}
 
 static unsigned long process_id(void) {
     return (unsigned long)getpid();

@@ -1,5 +1,6 @@
 /* clcuda's autotuner: it finds the fastest right variant of a program on the device at hand, and
- * remembers it. doc/tuning.md is the manual. The rules of clcuda.h hold. */
+ * remembers it. It can do the same for the primitives. doc/tuning.md is the manual. The rules of
+ * clcuda.h hold. */
 #ifndef CLCUDA_TUNER_H
 #define CLCUDA_TUNER_H
 
@@ -64,6 +65,75 @@ typedef struct clcuda_tuning {
  * that is recording are CLCUDA_ERROR_INVALID_STATE. After a failure `values` is as it was. */
 CLCUDA_API clcuda_status clcuda_program_tune(clcuda_program *program, clcuda_queue *queue,
                                              const clcuda_tuning *tuning, int64_t *values);
+
+/* ---- The shapes of the primitives ---------------------------------------------------------- */
+
+/* A shape says how a primitive's kernels cut up their work. It is given as a word of
+ * $CLCUDA_TUNING, such as "scan:4=256x8x4x4"; doc/primitives.md has the names. A context takes the
+ * shapes that are remembered for its device when it first uses a primitive, lets $CLCUDA_TUNING
+ * amend them, and keeps them. */
+
+/* Later versions only append fields to these two. */
+typedef struct clcuda_shape_progress {
+    double seconds, seconds_allowed;
+    size_t tried;    /* shapes */
+    size_t improved; /* kernels that seem to have a better one by now */
+} clcuda_shape_progress;
+
+/* For one set of kernels at one size of element. The strings are lent for the call. */
+typedef struct clcuda_shape_result {
+    const char *before;
+    const char *after;  /* NULL if no shape is clearly better */
+    size_t counts[3];   /* of elements in the small, medium and large inputs */
+    double speedups[3]; /* for each, the time before divided by that after */
+    size_t tried;       /* other shapes; 0 if the time ran out first */
+    size_t wrong;       /* of those, the ones that gave other results */
+    size_t failed;      /* and the ones that did not build or launch */
+    uint32_t is_remembered;
+} clcuda_shape_result;
+
+/* Fields that you leave zero have their default. */
+typedef struct clcuda_shape_search {
+    const char *only; /* names with commas between them, such as "scan,keys:8"; by default all */
+    double seconds;   /* by default 120 */
+    size_t tries;     /* the most shapes to try for each name and size: up to 256, the default */
+    /* Elements of 4 bytes in the large input, from 2^15 to 2^28. By default 2^25, or on a CPU 2^22,
+     * or fewer if memory is short. */
+    size_t count;
+    size_t threads; /* that build shapes, up to 32; by default one for each core, or on a CPU one */
+    /* Both are called on the caller's thread: the first now and then, and the second at the end for
+     * each name and size. Errors of their own calls reach no handler. */
+    void (*on_progress)(const clcuda_shape_progress *progress, void *user);
+    void (*on_result)(const clcuda_shape_result *result, void *user);
+    void *user;
+    uint64_t reserved[4]; /* must be zero */
+} clcuda_shape_search;
+
+/* Searches for better shapes than a new context on `device` would take, and remembers them in the
+ * compile cache. `search` may be NULL. A shape is kept only if it gives the same results and is
+ * clearly quicker. Nothing is remembered while $CLCUDA_TUNING is set, or without a cache on disk.
+ * It blocks for about `seconds` at most, and works in a context of its own. The device should be
+ * idle otherwise. A name that cannot be tuned, and a field out of its range, are
+ * CLCUDA_ERROR_INVALID_VALUE, $CLCUDA_CHECK is CLCUDA_ERROR_INVALID_STATE, and a compile-only
+ * target is CLCUDA_ERROR_UNSUPPORTED. If a primitive fails in the shape that it has, the rest are
+ * tuned, and the call then fails with that error. A lost device or a lack of host memory ends it at
+ * once, with nothing remembered. */
+CLCUDA_API clcuda_status clcuda_primitives_tune(clcuda_device *device,
+                                                const clcuda_shape_search *search);
+
+#define CLCUDA_SHAPES_BYTES 8192
+
+/* Stores the shapes that are remembered for `device` as a string, with commas between them. It is
+ * empty if there are none, or if their entry is damaged. It does not block. */
+CLCUDA_API clcuda_status clcuda_primitives_recall_shapes(clcuda_device *device,
+                                                         char words[CLCUDA_SHAPES_BYTES]);
+
+/* Remembers `words` for `device` in place of all earlier shapes, so NULL forgets them. It neither
+ * tries them nor blocks. A word that is no shape is CLCUDA_ERROR_INVALID_VALUE, and more than fit
+ * in CLCUDA_SHAPES_BYTES are CLCUDA_ERROR_LIMIT. If the cache is off or cannot be written,
+ * it is CLCUDA_ERROR_INVALID_STATE. */
+CLCUDA_API clcuda_status clcuda_primitives_remember_shapes(clcuda_device *device,
+                                                           const char *words);
 
 #ifdef __cplusplus
 }

@@ -192,12 +192,14 @@ bool clc_cache_find(clc_digest key, clc_text *found) {
     return is_read;
 }
 
-static void store(clc_digest key, const void *data, size_t bytes) {
+static bool store(clc_digest key, const void *data, size_t bytes) {
     clc_arena arena = {0};
     const char *path = bytes <= disk_limit() ? entry_path(&arena, key, true) : NULL;
-    if (path && clc_file_replace(path, data, bytes))
+    const bool is_stored = path && clc_file_replace(path, data, bytes);
+    if (is_stored)
         make_room_after_adding(&arena, bytes);
     clc_arena_free(&arena);
+    return is_stored;
 }
 
 void clc_cache_keep(clc_digest key, const void *data, size_t bytes, bool hit) {
@@ -206,10 +208,10 @@ void clc_cache_keep(clc_digest key, const void *data, size_t bytes, bool hit) {
     remember(key, data, bytes);
     clc_unlock(&lock);
     if (!hit)
-        store(key, data, bytes);
+        (void)store(key, data, bytes);
 }
 
-void clc_cache_put(clc_digest key, const void *data, size_t bytes) {
+bool clc_cache_put(clc_digest key, const void *data, size_t bytes) {
     clc_lock(&lock);
     entry *earlier = bring_to_front(key);
     if (earlier)
@@ -217,7 +219,7 @@ void clc_cache_put(clc_digest key, const void *data, size_t bytes) {
     free(earlier);
     remember(key, data, bytes);
     clc_unlock(&lock);
-    store(key, data, bytes);
+    return store(key, data, bytes);
 }
 
 clcuda_status clcuda_cache_get_info(clcuda_cache_info *info) {

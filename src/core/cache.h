@@ -11,7 +11,8 @@ bool clc_cache_is_on(void);
 bool clc_cache_find(clc_digest key, clc_text *found);
 /* `hit`: the entry came from clc_cache_find and proved good. Otherwise it is new. */
 void clc_cache_keep(clc_digest key, const void *data, size_t bytes, bool hit);
-/* For what is no program, and so no hit or miss. It replaces an earlier entry. */
-void clc_cache_put(clc_digest key, const void *data, size_t bytes);
+/* For what is no program, and so no hit or miss. It replaces an earlier entry, and tells whether
+ * it has reached the disk. */
+bool clc_cache_put(clc_digest key, const void *data, size_t bytes);
 
 #endif

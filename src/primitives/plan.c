@@ -1,6 +1,7 @@
 #include "primitives/plan.h"
 
 #include "base/size.h"
+#include "primitives/remembered.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -24,23 +25,43 @@ static void free_entries(entry *first) {
     }
 }
 
+void clc_plan_library_destroy(clc_plan_library *plans) {
+    if (!plans)
+        return;
+    free_entries(plans->first);
+    clc_mutex_destroy(&plans->lock);
+    free(plans);
+}
+
 static void destroy_library(clc_attachment *attachment) {
-    library *own = (library *)attachment;
-    free_entries(own->first);
-    clc_mutex_destroy(&own->lock);
-    free(own);
+    clc_plan_library_destroy((library *)attachment);
+}
+
+clcuda_status clc_plan_library_create(const clc_tuning *tuning, clc_plan_library **result) {
+    library *made = malloc(sizeof *made);
+    if (!made)
+        return CLC_NO_MEMORY();
+    *made = (library){.attachment.destroy = destroy_library, .tuning = *tuning};
+    clc_mutex_init(&made->lock);
+    *result = made;
+    return CLCUDA_OK;
+}
+
+static _Thread_local library *diverted_to;
+static _Thread_local clc_algorithm diverted;
+
+void clc_divert_plans(clc_algorithm algorithm, clc_plan_library *plans) {
+    diverted = algorithm;
+    diverted_to = plans;
 }
 
 static clcuda_status open_library(clcuda_context *context, library **result) {
     clc_attachment *found = atomic_load(&context->primitives);
     if (!found) {
         clc_tuning tuning;
-        CLC_TRY(clc_choose_tuning(&context->device->spec, &tuning));
-        library *made = malloc(sizeof *made);
-        if (!made)
-            return CLC_NO_MEMORY();
-        *made = (library){.attachment.destroy = destroy_library, .tuning = tuning};
-        clc_mutex_init(&made->lock);
+        library *made = NULL;
+        CLC_TRY(clc_tuning_for_device(context->device, &tuning));
+        CLC_TRY(clc_plan_library_create(&tuning, &made));
         if (atomic_compare_exchange_strong(&context->primitives, &found, &made->attachment))
             found = &made->attachment;
         else
@@ -130,8 +151,9 @@ static clcuda_status add_entry(clc_batch *batch, library *own, entry *made, clc_
 
 clcuda_status clc_find_plan(clc_batch *batch, const clc_recipe *recipe, clc_plan *plan) {
     clcuda_context *context = batch->queue->context;
-    library *own = NULL;
-    CLC_TRY(open_library(context, &own));
+    library *own = recipe->algorithm == diverted ? diverted_to : NULL;
+    if (!own)
+        CLC_TRY(open_library(context, &own));
     const clc_variant variant = clc_recipe_variant(recipe, &own->tuning);
     const clc_digest key = clc_recipe_key(recipe, &variant);
     clc_lock(&own->lock);
@@ -151,6 +173,7 @@ clcuda_status clc_find_plan(clc_batch *batch, const clc_recipe *recipe, clc_plan
     if (!made)
         return CLC_NO_MEMORY();
     made->key = key;
+    made->needs = recipe->needs;
     status = build_plan(context, &own->tuning, recipe, variant, &made->plan);
     if (!status)
         return add_entry(batch, own, made, plan);

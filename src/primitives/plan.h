@@ -17,6 +17,7 @@ typedef struct clc_plan {
 typedef struct clc_plan_entry {
     struct clc_plan_entry *next; /* the latest used comes first */
     clc_digest key;
+    clc_needs needs; /* of its recipe */
     clc_plan plan;
 } clc_plan_entry;
 
@@ -27,6 +28,12 @@ typedef struct clc_plan_library {
     clc_mutex lock; /* guards the entries */
     clc_plan_entry *first;
 } clc_plan_library;
+
+/* A library apart from any context's, for trying shapes. Destroy it before the context. */
+clcuda_status clc_plan_library_create(const clc_tuning *tuning, clc_plan_library **result);
+void clc_plan_library_destroy(clc_plan_library *plans); /* may be NULL */
+/* Has this thread take the algorithm's plans from there, until it gives NULL. */
+void clc_divert_plans(clc_algorithm algorithm, clc_plan_library *plans);
 
 /* The plan lasts as long as the batch. */
 clcuda_status clc_find_plan(clc_batch *batch, const clc_recipe *recipe, clc_plan *plan);

@@ -104,10 +104,6 @@ clc_variant clc_recipe_variant(const clc_recipe *recipe, const clc_tuning *tunin
     };
 }
 
-static uint64_t hash_of(const char *text) {
-    return text ? clc_hash(text, strlen(text)) : 0;
-}
-
 clc_digest clc_recipe_key(const clc_recipe *recipe, const clc_variant *variant) {
     uint64_t words[sizeof *recipe / sizeof(uint64_t)];
     uint64_t *next = words;
@@ -115,14 +111,14 @@ clc_digest clc_recipe_key(const clc_recipe *recipe, const clc_variant *variant) 
               (unsigned)recipe->is_overfull << 3 | (unsigned)variant->single_pass << 2 |
               (unsigned)variant->is_aligned << 1 | variant->is_wide;
     for (size_t i = 0; i < CLC_COUNT(recipe->sources); i++)
-        *next++ = hash_of(recipe->sources[i]);
+        *next++ = clc_hash_string(recipe->sources[i]);
     for (size_t i = 0; i < recipe->type_count; i++) {
-        *next++ = hash_of(recipe->types[i].element.name);
+        *next++ = clc_hash_string(recipe->types[i].element.name);
         *next++ = recipe->types[i].element.bytes;
     }
     for (size_t i = 0; i < recipe->function_count; i++) {
         *next++ = (uintptr_t)recipe->functions[i].head;
-        *next++ = hash_of(recipe->functions[i].body);
+        *next++ = clc_hash_string(recipe->functions[i].body);
     }
     for (size_t i = 0; i < recipe->setting_count; i++) {
         *next++ = (uintptr_t)recipe->settings[i].name;

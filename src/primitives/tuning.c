@@ -21,12 +21,43 @@ static const clc_tuning families[CLC_FAMILY_COUNT] = {
     [CLC_AMD] = {.single_pass = true, .tickets = true, .vectors = true, .longest_span = 1 << 23},
 };
 
+static void take_shipped_shapes(clc_tuning *tuning) {
+    for (size_t i = 0; i < CLC_ALGORITHM_COUNT; i++) {
+        const clc_algorithm_row *row = &clc_algorithms[i];
+        tuning->shapes[i] = row->shapes[tuning->family];
+        memcpy(tuning->by_size[i], row->by_size[tuning->family], sizeof tuning->by_size[i]);
+    }
+}
+
 static void take_family(clc_family family, clc_tuning *tuning) {
     *tuning = families[family];
-    for (size_t i = 0; i < CLC_ALGORITHM_COUNT; i++) {
-        tuning->shapes[i] = clc_algorithms[i].shapes[family];
-        memcpy(tuning->by_size[i], clc_algorithms[i].by_size[family], sizeof tuning->by_size[i]);
-    }
+    tuning->family = family;
+    take_shipped_shapes(tuning);
+}
+
+bool clc_is_llvmpipe(const clcuda_device_info *device) {
+    return strstr(device->name, "llvmpipe");
+}
+
+bool clc_is_oclgrind(const clcuda_device_info *device) {
+    return strstr(device->name, "Oclgrind");
+}
+
+static clc_family family_of(const clc_device_spec *spec) {
+    if (spec->groups_can_wait)
+        return spec->info.vendor == CLCUDA_VENDOR_NVIDIA ? CLC_NVIDIA : CLC_AMD;
+    /* llvmpipe runs work-items in vectors as a GPU does, and ends their loops after 65,535 rounds.
+     */
+    return spec->info.type == CLCUDA_DEVICE_CPU && !clc_is_llvmpipe(&spec->info) ? CLC_CPU
+                                                                                 : CLC_GPU;
+}
+
+bool clc_next_word(const char **word, size_t *length) {
+    if (!*word)
+        return false;
+    *word += *length + strspn(*word + *length, ", ");
+    *length = strcspn(*word, ", ");
+    return *length != 0;
 }
 
 static bool is_word(const char *word, size_t length, const char *name) {
@@ -40,54 +71,100 @@ static size_t index_of(const char *word, size_t length, const char *const *names
     return i;
 }
 
+bool clc_read_shape_name(const char *word, size_t length, clc_algorithm *algorithm,
+                         clc_size_class *size) {
+    const size_t name_length = clc_smaller(strcspn(word, ":"), length);
+    *algorithm = 0;
+    while (*algorithm < CLC_ALGORITHM_COUNT &&
+           !is_word(word, name_length, clc_algorithms[*algorithm].name))
+        ++*algorithm;
+    *size = CLC_SIZE_CLASS_COUNT;
+    if (name_length < length)
+        *size = (clc_size_class)index_of(word + name_length + 1, length - name_length - 1,
+                                         size_names, CLC_SIZE_CLASS_COUNT);
+    return *algorithm < CLC_ALGORITHM_COUNT &&
+           (name_length == length || *size < CLC_SIZE_CLASS_COUNT);
+}
+
+bool clc_shape_is_allowed(clc_shape shape) {
+    enum { MOST_IN_FIELD = 4096, MOST_IN_TILE = 1 << 15 };
+    const size_t fields[] = {shape.group, shape.rows, shape.run, shape.spans};
+    for (size_t i = 0; i < CLC_COUNT(fields); i++)
+        if (!fields[i] || fields[i] > MOST_IN_FIELD)
+            return false;
+    return (uint64_t)shape.group * shape.rows * shape.run <= MOST_IN_TILE;
+}
+
 /* GROUPxROWSxRUNxSPANS; fields that are left out keep their value. */
 static bool read_shape(const char *at, const char *end, clc_shape *shape) {
     size_t *const fields[] = {&shape->group, &shape->rows, &shape->run, &shape->spans};
     for (size_t i = 0; i < CLC_COUNT(fields) && clc_is_digit(*at); i++) {
         char *next = NULL;
         *fields[i] = strtoul(at, &next, 10);
-        if (!*fields[i] || *fields[i] > 4096)
-            return false;
         if (next == end)
-            return shape->group * shape->rows * shape->run <= 1 << 15;
+            return clc_shape_is_allowed(*shape);
         at = *next == 'x' ? next + 1 : end;
     }
     return false;
 }
 
-/* NAME=SHAPE is for every size and for the algorithms that follow NAME; NAME:BYTES=SHAPE is not. */
+void clc_write_shape_word(char word[CLC_SHAPE_WORD_BYTES], clc_algorithm algorithm,
+                          clc_size_class size, clc_shape shape) {
+    (void)snprintf(word, CLC_SHAPE_WORD_BYTES, "%s:%s=%zux%zux%zux%zu",
+                   clc_algorithms[algorithm].name, size_names[size], shape.group, shape.rows,
+                   shape.run, shape.spans);
+}
+
+/* NAME=SHAPE is for every size and for the algorithms that follow NAME; NAME:BYTES=SHAPE is not.
+ * Every algorithm follows the name "all". */
 static bool amend_shapes(const char *word, size_t length, clc_tuning *tuning) {
-    const size_t name_length = strcspn(word, ":=, ");
-    const size_t head_length = strcspn(word, "=, ");
-    if (head_length == length)
+    const size_t head_length = strcspn(word, "=");
+    const bool is_for_all = clc_starts_with(word, "all=");
+    clc_algorithm named = CLC_ALGORITHM_COUNT;
+    clc_size_class size = CLC_SIZE_CLASS_COUNT;
+    if (head_length >= length ||
+        (!is_for_all && !clc_read_shape_name(word, head_length, &named, &size)))
         return false;
     const char *numbers = word + head_length + 1;
-    bool is_known = false;
-    for (clc_algorithm algorithm = 0; algorithm < CLC_ALGORITHM_COUNT; algorithm++) {
-        const bool is_named = is_word(word, name_length, clc_algorithms[algorithm].name);
-        if (is_named && name_length < head_length) {
-            const clc_size_class size =
-                (clc_size_class)index_of(word + name_length + 1, head_length - name_length - 1,
-                                         size_names, CLC_SIZE_CLASS_COUNT);
-            if (size == CLC_SIZE_CLASS_COUNT)
-                return false;
-            tuning->by_size[algorithm][size] = clc_shape_for(tuning, algorithm, size);
-            return read_shape(numbers, word + length, &tuning->by_size[algorithm][size]);
-        }
-        if (is_named || is_word(word, head_length, clc_algorithms[algorithm].follows)) {
-            memset(tuning->by_size[algorithm], 0, sizeof tuning->by_size[algorithm]);
-            if (!read_shape(numbers, word + length, &tuning->shapes[algorithm]))
-                return false;
-            is_known = true;
-        }
+    if (size < CLC_SIZE_CLASS_COUNT) {
+        tuning->by_size[named][size] = clc_shape_for(tuning, named, size);
+        return read_shape(numbers, word + length, &tuning->by_size[named][size]);
     }
-    return is_known;
+    for (clc_algorithm algorithm = 0; algorithm < CLC_ALGORITHM_COUNT; algorithm++) {
+        if (!is_for_all && algorithm != named &&
+            !is_word(word, head_length, clc_algorithms[algorithm].follows))
+            continue;
+        memset(tuning->by_size[algorithm], 0, sizeof tuning->by_size[algorithm]);
+        if (!read_shape(numbers, word + length, &tuning->shapes[algorithm]))
+            return false;
+    }
+    return true;
+}
+
+#define A_SHAPE                                                                                    \
+    "a shape of up to 32768 elements such as scan=256x8x4, or scan:8=256x4x2 for elements of 1, "  \
+    "2, 4, 8 or 16 bytes"
+
+static clcuda_status amend_all_shapes(const char *words, clc_tuning *tuning) {
+    for (size_t length = 0; clc_next_word(&words, &length);)
+        if (!amend_shapes(words, length, tuning))
+            return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE, "'%.*s' is not " A_SHAPE, (int)length,
+                            words);
+    return CLCUDA_OK;
+}
+
+clcuda_status clc_check_shape_words(const clc_device_spec *spec, const char *words) {
+    clc_tuning tuning;
+    take_family(family_of(spec), &tuning);
+    return amend_all_shapes(words, &tuning);
 }
 
 static bool amend(const char *word, size_t length, clc_tuning *tuning) {
     const size_t family = index_of(word, length, family_names, CLC_FAMILY_COUNT);
     if (family < CLC_FAMILY_COUNT)
         take_family((clc_family)family, tuning);
+    else if (is_word(word, length, "shipped"))
+        take_shipped_shapes(tuning);
     else if (is_word(word, length, "wide"))
         tuning->is_wide = true;
     else
@@ -95,36 +172,22 @@ static bool amend(const char *word, size_t length, clc_tuning *tuning) {
     return true;
 }
 
-bool clc_is_llvmpipe(const clcuda_device_info *device) {
-    return strstr(device->name, "llvmpipe");
-}
-
-bool clc_is_oclgrind(const clcuda_device_info *device) {
-    return strstr(device->name, "Oclgrind");
-}
-
-clcuda_status clc_choose_tuning(const clc_device_spec *spec, clc_tuning *tuning) {
+clcuda_status clc_choose_tuning(const clc_device_spec *spec, const char *remembered,
+                                clc_tuning *tuning) {
     const clcuda_device_info *device = &spec->info;
-    /* llvmpipe runs work-items in vectors as a GPU does, and ends their loops after 65,535 rounds.
-     */
-    const bool is_llvmpipe = clc_is_llvmpipe(device);
-    take_family(spec->groups_can_wait
-                    ? (device->vendor == CLCUDA_VENDOR_NVIDIA ? CLC_NVIDIA : CLC_AMD)
-                : device->type == CLCUDA_DEVICE_CPU && !is_llvmpipe ? CLC_CPU
-                                                                    : CLC_GPU,
-                tuning);
+    take_family(family_of(spec), tuning);
     /* It would report a race where the last group to finish reads what the others wrote. */
     if (clc_is_oclgrind(device))
         tuning->prefers_serial = false;
+    CLC_TRY(amend_all_shapes(remembered, tuning));
     const char *words = clc_environment("CLCUDA_TUNING");
-    for (const char *at = words; at && *(at += strspn(at, ", ")); at += strcspn(at, ", "))
-        if (!amend(at, strcspn(at, ", "), tuning))
-            return CLC_FAIL(
-                CLCUDA_ERROR_INVALID_VALUE,
-                "CLCUDA_TUNING has '%.*s', which is not cpu, gpu, nvidia, amd, wide, or "
-                "a shape of up to 32768 elements such as scan=256x8x4, or scan:8=256x4x2 for "
-                "elements of 1, 2, 4, 8 or 16 bytes",
-                (int)strcspn(at, ", "), at);
+    const char *word = words;
+    for (size_t length = 0; clc_next_word(&word, &length);)
+        if (!amend(word, length, tuning))
+            return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
+                            "CLCUDA_TUNING has '%.*s', which is not cpu, gpu, nvidia, amd, "
+                            "shipped, wide, or " A_SHAPE,
+                            (int)length, word);
     /* The simulator is how single passes are tested without a GPU. */
     if (!spec->groups_can_wait && tuning->single_pass && !clc_is_oclgrind(device))
         return CLC_FAIL(
@@ -135,7 +198,7 @@ clcuda_status clc_choose_tuning(const clc_device_spec *spec, clc_tuning *tuning)
     tuning->shuffle_lanes = spec->capabilities.shuffle_lanes;
     tuning->local_memory = device->local_memory;
     tuning->largest_group = clc_smaller(device->max_group_size, device->max_local_size[0]);
-    if (is_llvmpipe) {
+    if (clc_is_llvmpipe(device)) {
         tuning->longest_span = 8192;
         tuning->vectors = false;    /* rusticl 22 crashes on their casts */
         tuning->largest_group = 32; /* what it allows any kernel */
@@ -200,4 +263,11 @@ clc_shape clc_fit_shape(const clc_tuning *tuning, clc_algorithm algorithm, clc_s
         shape.run = clc_smaller(shape.run, needs->run);
     shape.rows = needs->one_row ? 1 : items / shape.run;
     return shape;
+}
+
+clc_shape clc_unfit_shape(clc_shape fitted, clc_size_class size, const clc_needs *needs) {
+    const size_t tuned_held = clc_larger(clc_bytes_of_class(size), sizeof(uint32_t));
+    size_t *scaled = needs->one_row ? &fitted.run : &fitted.rows;
+    *scaled = *scaled * clc_larger(needs->held, tuned_held) / tuned_held;
+    return fitted;
 }

@@ -5,6 +5,7 @@
 #include "primitives/algorithm.h"
 
 typedef struct clc_tuning {
+    clc_family family;
     bool single_pass, tickets, vectors;
     bool is_wide;                       /* 64-bit indices, whatever the count */
     bool prefers_serial;                /* kernels, where an algorithm has them */
@@ -19,8 +20,28 @@ typedef struct clc_tuning {
 bool clc_is_llvmpipe(const clcuda_device_info *device);
 bool clc_is_oclgrind(const clcuda_device_info *device);
 
-/* The device's family, as $CLCUDA_TUNING amends it. */
-clcuda_status clc_choose_tuning(const clc_device_spec *spec, clc_tuning *tuning);
+/* The device's family, as the `remembered` words and then $CLCUDA_TUNING amend it. The former have
+ * passed clc_check_shape_words, or are NULL. */
+clcuda_status clc_choose_tuning(const clc_device_spec *spec, const char *remembered,
+                                clc_tuning *tuning);
+
+/* ---- The words of $CLCUDA_TUNING ---- */
+
+/* Moves `*word` past the one of `*length` bytes, which is 0 at first. A NULL list is empty. */
+bool clc_next_word(const char **word, size_t *length);
+/* NAME or NAME:BYTES. The former gives CLC_SIZE_CLASS_COUNT. */
+bool clc_read_shape_name(const char *word, size_t length, clc_algorithm *algorithm,
+                         clc_size_class *size);
+/* Fails unless each is a shape. */
+clcuda_status clc_check_shape_words(const clc_device_spec *spec, const char *words);
+/* Whether a word may give it. */
+bool clc_shape_is_allowed(clc_shape shape);
+
+enum { CLC_SHAPE_WORD_BYTES = 64 };
+void clc_write_shape_word(char word[CLC_SHAPE_WORD_BYTES], clc_algorithm algorithm,
+                          clc_size_class size, clc_shape shape);
+
+/* ---- From a tuned shape to a kernel's ---- */
 
 /* The algorithm's shape for that size, or else its shape for 4 bytes, scaled. */
 clc_shape clc_shape_for(const clc_tuning *tuning, clc_algorithm algorithm, clc_size_class size);
@@ -39,5 +60,7 @@ typedef struct clc_needs {
 /* Adapts a tuned shape to the size of the elements and to the device's limits. */
 clc_shape clc_fit_shape(const clc_tuning *tuning, clc_algorithm algorithm, clc_size_class size,
                         const clc_needs *needs, size_t largest_group);
+/* The other way: about the shape for that size which is cut to `fitted`. */
+clc_shape clc_unfit_shape(clc_shape fitted, clc_size_class size, const clc_needs *needs);
 
 #endif

@@ -97,5 +97,5 @@ void clc_remember_choice(const clc_tuner *tuner, size_t point) {
     clc_digest key;
     choice made;
     if (make_key(tuner, &key) && describe(tuner, point, &made))
-        clc_cache_put(key, &made, sizeof made);
+        (void)clc_cache_put(key, &made, sizeof made);
 }

@@ -1,22 +1,14 @@
-/* From the best point so far it tries each axis in turn, until none gives a better one. The rest of
- * the time goes to points from all over the grid, and it climbs again from any that is better. */
+/* Values that have lost before are tried last. So an axis that has just been searched waits for the
+ * others, and on an ordered one a direction that pays is followed. */
 #include "tuner/search.h"
-
-#include "os/os.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-typedef struct {
-    clc_grid grid;
-    double deadline;
-    clc_measure measure;
-    void *state;
-    unsigned char *seen; /* a bit for each point */
-    clc_finding best;
-} search;
+/* How much each counts against a point. */
+enum { A_STEP = 2, A_LOSS = 3, A_SECOND_AXIS = 1 };
 
-static size_t stride_of(clc_grid grid, size_t axis) {
+size_t clc_grid_stride(clc_grid grid, size_t axis) {
     size_t stride = 1;
     for (size_t lower = 0; lower < axis; lower++)
         stride *= grid.lengths[lower];
@@ -24,41 +16,92 @@ static size_t stride_of(clc_grid grid, size_t axis) {
 }
 
 size_t clc_grid_coordinate(clc_grid grid, size_t point, size_t axis) {
-    return point / stride_of(grid, axis) % grid.lengths[axis];
+    return point / clc_grid_stride(grid, axis) % grid.lengths[axis];
 }
 
-static bool is_over(const search *s) {
-    return s->best.points_tried && clc_seconds() >= s->deadline;
+static size_t values_before(clc_grid grid, size_t axis) {
+    size_t values = 0;
+    for (size_t lower = 0; lower < axis; lower++)
+        values += grid.lengths[lower];
+    return values;
 }
 
-static clcuda_status visit(search *s, size_t point) {
-    const unsigned bit = 1U << point % 8;
-    if (s->seen[point / 8] & bit)
-        return CLCUDA_OK;
-    s->seen[point / 8] |= (unsigned char)bit;
-    s->best.points_tried++;
-    double seconds = INFINITY;
-    CLC_TRY(s->measure(s->state, point, s->best.seconds, &seconds));
-    if (seconds < s->best.seconds)
-        s->best = (clc_finding){point, s->best.points_tried, seconds};
-    return CLCUDA_OK;
+clcuda_status clc_search_begin(clc_search *search, clc_grid grid, size_t start, double cost) {
+    *search = (clc_search){
+        .grid = grid,
+        .best = start,
+        .least_cost = cost,
+        .seen = calloc(clc_grid_stride(grid, grid.axes) / 8 + 1, 1),
+        .losses = calloc(values_before(grid, grid.axes) + 1, sizeof *search->losses),
+    };
+    return search->seen && search->losses ? CLCUDA_OK : CLC_NO_MEMORY();
 }
 
-static clcuda_status try_axis(search *s, size_t axis) {
-    const size_t stride = stride_of(s->grid, axis);
-    const size_t first = s->best.point - clc_grid_coordinate(s->grid, s->best.point, axis) * stride;
-    for (size_t i = 0; i < s->grid.lengths[axis] && !is_over(s); i++)
-        CLC_TRY(visit(s, first + i * stride));
-    return CLCUDA_OK;
+void clc_search_end(clc_search *search) {
+    free(search->seen);
+    free(search->losses);
 }
 
-static clcuda_status climb(search *s) {
-    for (size_t from = SIZE_MAX; from != s->best.point;) {
-        from = s->best.point;
-        for (size_t axis = 0; axis < s->grid.axes; axis++)
-            CLC_TRY(try_axis(s, axis));
+static bool is_seen(const clc_search *search, size_t point) {
+    return search->seen[point / 8] >> point % 8 & 1;
+}
+
+bool clc_search_claim(clc_search *search, size_t point) {
+    if (is_seen(search, point))
+        return false;
+    search->seen[point / 8] |= (unsigned char)(1U << point % 8);
+    search->points_given++;
+    return true;
+}
+
+typedef struct {
+    size_t point, doubt;
+} proposal;
+
+/* In an ordered grid, all that lies on the way counts against the move. */
+static proposal moved(const clc_search *search, proposal from, size_t axis, size_t to) {
+    const unsigned *losses = search->losses + values_before(search->grid, axis);
+    const size_t stride = clc_grid_stride(search->grid, axis);
+    const size_t origin = clc_grid_coordinate(search->grid, from.point, axis);
+    proposal result = {from.point - origin * stride + to * stride, from.doubt};
+    if (!search->grid.is_ordered)
+        result.doubt += losses[to];
+    for (size_t at = to; search->grid.is_ordered && at != origin;
+         at = at < origin ? at + 1 : at - 1)
+        result.doubt += A_STEP + (size_t)A_LOSS * losses[at];
+    return result;
+}
+
+static void consider(const clc_search *search, proposal offered, proposal *likeliest) {
+    if (offered.doubt < likeliest->doubt && !is_seen(search, offered.point))
+        *likeliest = offered;
+}
+
+static void consider_steps(const clc_search *search, proposal from, size_t axis,
+                           proposal *likeliest) {
+    const size_t origin = clc_grid_coordinate(search->grid, from.point, axis);
+    from.doubt += A_SECOND_AXIS;
+    if (origin + 1 < search->grid.lengths[axis])
+        consider(search, moved(search, from, axis, origin + 1), likeliest);
+    if (origin)
+        consider(search, moved(search, from, axis, origin - 1), likeliest);
+}
+
+bool clc_search_nearby(clc_search *search, size_t *point) {
+    const clc_grid grid = search->grid;
+    proposal likeliest = {.doubt = SIZE_MAX};
+    for (size_t axis = 0; axis < grid.axes && search->least_cost < INFINITY; axis++) {
+        const size_t origin = clc_grid_coordinate(grid, search->best, axis);
+        for (size_t to = 0; to < grid.lengths[axis] && likeliest.doubt; to++) {
+            const proposal along = moved(search, (proposal){search->best, 0}, axis, to);
+            consider(search, along, &likeliest);
+            if (grid.is_ordered && (to == origin + 1 || to + 1 == origin))
+                for (size_t second = axis + 1; second < grid.axes; second++)
+                    consider_steps(search, along, second, &likeliest);
+        }
     }
-    return CLCUDA_OK;
+    *point = likeliest.point;
+    return likeliest.doubt < SIZE_MAX && clc_search_claim(search, likeliest.point);
 }
 
 static size_t common_divisor(size_t a, size_t b) {
@@ -78,27 +121,26 @@ static size_t scattering_step(size_t points) {
     return step;
 }
 
-static clcuda_status explore(search *s, size_t points) {
+bool clc_search_anywhere(clc_search *search, size_t *point) {
+    const size_t points = clc_grid_stride(search->grid, search->grid.axes);
+    if (search->points_given >= points)
+        return false;
     const size_t step = scattering_step(points);
-    for (size_t point = 0; s->best.points_tried < points && !is_over(s);
-         point = (point + step) % points) {
-        const double before = s->best.seconds;
-        CLC_TRY(visit(s, point));
-        if (s->best.seconds < before)
-            CLC_TRY(climb(s));
-    }
-    return CLCUDA_OK;
+    while (!clc_search_claim(search, search->scattered))
+        search->scattered = (search->scattered + step) % points;
+    *point = search->scattered;
+    return true;
 }
 
-clcuda_status clc_search(clc_grid grid, double seconds, clc_measure measure, void *state,
-                         clc_finding *best) {
-    const size_t points = stride_of(grid, grid.axes);
-    search s = {grid,  clc_seconds() + seconds,   measure,
-                state, calloc(points / 8 + 1, 1), {.seconds = INFINITY}};
-    if (!s.seen)
-        return CLC_NO_MEMORY();
-    const clcuda_status status = explore(&s, points);
-    free(s.seen);
-    *best = s.best;
-    return status;
+void clc_search_report(clc_search *search, size_t point, double cost) {
+    const clc_grid grid = search->grid;
+    const bool wins = cost < search->least_cost;
+    const size_t loser = wins ? search->best : point;
+    for (size_t axis = 0; axis < grid.axes; axis++)
+        if (clc_grid_coordinate(grid, point, axis) != clc_grid_coordinate(grid, search->best, axis))
+            search->losses[values_before(grid, axis) + clc_grid_coordinate(grid, loser, axis)]++;
+    if (wins) {
+        search->best = point;
+        search->least_cost = cost;
+    }
 }

@@ -42,7 +42,7 @@ static clcuda_status lay_out(clc_tuner *tuner, size_t lengths[CLCUDA_MAX_KNOBS])
                             CLCUDA_MAX_VARIANTS);
         tuner->points *= lengths[i];
     }
-    tuner->grid = (clc_grid){lengths, asked->knob_count};
+    tuner->grid = (clc_grid){lengths, asked->knob_count, .is_ordered = false};
     return CLCUDA_OK;
 }
 
@@ -63,22 +63,37 @@ static clcuda_status check_call(const clc_tuner *tuner) {
     return clc_require_reserved(asked->reserved, "tuning");
 }
 
-static clcuda_status search(clc_tuner *tuner, size_t *point) {
+/* It stays near the best point while that has neighbours left, and otherwise looks anywhere. */
+static clcuda_status try_variants(clc_tuner *tuner, clc_search *search) {
     enum { DEFAULT_SECONDS = 10 };
-    const double seconds = tuner->asked->seconds > 0 ? tuner->asked->seconds : DEFAULT_SECONDS;
-    clc_finding best;
+    const double allowed = tuner->asked->seconds > 0 ? tuner->asked->seconds : DEFAULT_SECONDS;
+    const double deadline = clc_seconds() + allowed;
+    CLC_TRY(clc_search_begin(search, tuner->grid, 0, INFINITY));
+    for (size_t point = 0;
+         (!search->points_given || clc_seconds() < deadline) &&
+         (clc_search_nearby(search, &point) || clc_search_anywhere(search, &point));) {
+        double seconds = INFINITY;
+        CLC_TRY(clc_tuner_measure(tuner, point, search->least_cost, &seconds));
+        clc_search_report(search, point, seconds);
+    }
+    return CLCUDA_OK;
+}
+
+static clcuda_status find_best(clc_tuner *tuner, size_t *point) {
+    clc_search search;
     clc_hushed_error earlier;
     clc_hush_errors(&earlier);
-    const clcuda_status status = clc_search(tuner->grid, seconds, clc_tuner_measure, tuner, &best);
+    const clcuda_status status = try_variants(tuner, &search);
     clc_end_hush(&earlier);
+    clc_search_end(&search);
     CLC_TRY(status);
-    if (best.seconds == INFINITY)
+    if (search.least_cost == INFINITY)
         return CLC_FAIL_NATIVE(tuner->first_failure, tuner->first_native_code,
                                "of %zu variants, %zu were tried, and none is right. With %s",
-                               tuner->points, best.points_tried,
+                               tuner->points, search.points_given,
                                clc_text_string(&tuner->first_complaint));
-    *point = best.point;
-    clc_remember_choice(tuner, best.point);
+    *point = search.best;
+    clc_remember_choice(tuner, search.best);
     return CLCUDA_OK;
 }
 
@@ -87,7 +102,7 @@ static clcuda_status tune(clc_tuner *tuner, clc_arena *arena, int64_t *values) {
     if ((tuner->asked->flags & CLCUDA_TUNE_AGAIN) || !clc_recall_choice(tuner, &point)) {
         /* Earlier work would be timed as the first variant's, and its faults blamed on that. */
         CLC_TRY(clc_queue_run(tuner->queue, &(clc_submission){.blocking = true}));
-        CLC_TRY(search(tuner, &point));
+        CLC_TRY(find_best(tuner, &point));
     }
     clc_strings options = {0};
     CLC_TRY(clc_tuner_options(tuner, point, arena, &options));

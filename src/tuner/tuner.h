@@ -29,8 +29,10 @@ void clc_tuner_values(const clc_tuner *tuner, size_t point, int64_t *values);
 /* The user's options and the point's macros, with a NULL after them. */
 clcuda_status clc_tuner_options(const clc_tuner *tuner, size_t point, clc_arena *arena,
                                 clc_strings *options);
-/* A clc_measure. It calls the public API and the user's function, so the caller hushes errors. */
-clcuda_status clc_tuner_measure(void *state, size_t point, double to_beat, double *seconds);
+/* Gives a point's time, or INFINITY if it is of no use. `to_beat` is the best so far, so that it
+ * need not be exact about a point that is far behind. A failure ends the search. It calls the
+ * public API and the user's function, so the caller hushes errors. */
+clcuda_status clc_tuner_measure(clc_tuner *tuner, size_t point, double to_beat, double *seconds);
 
 /* ---- choice.c. As with the rest of the cache, no failure here is an error. ---- */
 

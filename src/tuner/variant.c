@@ -104,11 +104,10 @@ static void note_failure(clc_tuner *tuner, size_t point, clcuda_status status) {
     clc_text_format(&tuner->first_complaint, ": %s", clc_pending_fault()->message);
 }
 
-clcuda_status clc_tuner_measure(void *state, size_t point, double to_beat, double *seconds) {
-    clc_tuner *tuner = state;
+clcuda_status clc_tuner_measure(clc_tuner *tuner, size_t point, double to_beat, double *seconds) {
     *seconds = INFINITY;
     const clcuda_status status = time_variant(tuner, point, to_beat, seconds);
-    if (!status || status == CLCUDA_ERROR_DEVICE_LOST || status == CLCUDA_ERROR_OUT_OF_HOST_MEMORY)
+    if (!status || clc_ends_search(status))
         return status;
     *seconds = INFINITY;
     if (!tuner->first_failure)

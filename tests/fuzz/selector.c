@@ -22,7 +22,7 @@ static void require_shapes_that_fit(const char *text) {
     static char variable[1024]; /* setenv would keep each value for ever */
     (void)snprintf(variable, sizeof variable, "CLCUDA_TUNING=%s", text);
     putenv(variable);
-    if (clc_choose_tuning(&gpu, &tuning))
+    if (clc_choose_tuning(&gpu, NULL, &tuning))
         return;
     for (size_t i = 0; i < (size_t)CLC_ALGORITHM_COUNT * CLC_SIZE_CLASS_COUNT; i++) {
         const clc_algorithm algorithm = (clc_algorithm)(i / CLC_SIZE_CLASS_COUNT);
