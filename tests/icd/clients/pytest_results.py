@@ -1,0 +1,29 @@
+"""A pytest plugin for scripts/icd_clients.sh.
+
+It keeps each $EVERY-th test, and of those the share $PART of $PARTS. As each ends it appends
+"TEST pass", "TEST skip" or "TEST fail" to $RESULTS, under a name that is the same on every platform.
+"""
+
+import os
+import re
+from typing import Protocol
+
+WORDS = {"passed": "pass", "skipped": "skip", "failed": "fail"}
+
+
+class Report(Protocol):
+    nodeid: str
+    when: str
+    outcome: str
+
+
+def pytest_collection_modifyitems(items: list[object]) -> None:
+    every, part, parts = (int(os.environ[name]) for name in ("EVERY", "PART", "PARTS"))
+    items[:] = items[::every][part::parts]
+
+
+def pytest_runtest_logreport(report: Report) -> None:
+    if report.when == "call" or (report.when == "setup" and report.outcome != "passed"):
+        name = re.sub(r"<(context factory for |pyopencl\.).*>|\s", "", report.nodeid)
+        with open(os.environ["RESULTS"], "a", encoding="utf-8") as results:
+            results.write(f"{name} {WORDS[report.outcome]}\n")
