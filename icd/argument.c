@@ -158,20 +158,20 @@ static cl_kernel_arg_address_qualifier space_of(const clcuda_parameter *paramete
     return memory_type_of(parameter) ? CL_KERNEL_ARG_ADDRESS_GLOBAL : CL_KERNEL_ARG_ADDRESS_PRIVATE;
 }
 
-/* "__global const float *" is "float*". */
-static cl_int reply_type_name(icd_reply reply, const char *type) {
-    const char *const qualifiers[] = {read_write, constant, "__global ", "__local ", "const "};
-    for (size_t i = 0; i < ICD_COUNT(qualifiers); i++)
-        type += icd_starts_with(type, qualifiers[i]) ? strlen(qualifiers[i]) : 0;
-    char *name = strdup(type);
-    if (!name)
-        return CL_OUT_OF_HOST_MEMORY;
-    char *gap = strstr(name, " *");
-    if (gap)
-        memmove(gap, gap + 1, strlen(gap));
-    const cl_int code = icd_reply_text(reply, name);
-    free(name);
-    return code;
+static cl_int reply_about_type(icd_reply reply, cl_kernel kernel, cl_uint index,
+                               cl_kernel_arg_info name) {
+    const clcuda_declaration *declaration = NULL;
+    if (icd_find_declaration(kernel, &declaration))
+        return CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
+    const clcuda_declared_parameter *declared = &declaration->parameters[index];
+    if (name == CL_KERNEL_ARG_TYPE_NAME)
+        return icd_reply_text(reply, declared->type_name);
+    const clcuda_parameter *parameter = &kernel->signature->parameters[index];
+    const bool is_const = parameter->is_const && access_of(parameter) == CL_KERNEL_ARG_ACCESS_NONE;
+    return ICD_REPLY(reply, cl_kernel_arg_type_qualifier,
+                     (is_const ? CL_KERNEL_ARG_TYPE_CONST : 0U) |
+                         (declared->is_volatile ? CL_KERNEL_ARG_TYPE_VOLATILE : 0U) |
+                         (declared->is_restrict ? CL_KERNEL_ARG_TYPE_RESTRICT : 0U));
 }
 
 /* The library always knows, but the specification says when to tell. */
@@ -193,17 +193,14 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info na
     if (!describes_parameters(kernel->program))
         return CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
     const clcuda_parameter *parameter = &kernel->signature->parameters[index];
-    const bool is_const = parameter->is_const && access_of(parameter) == CL_KERNEL_ARG_ACCESS_NONE;
     switch (name) {
     case CL_KERNEL_ARG_NAME: return icd_reply_text(reply, parameter->name);
-    case CL_KERNEL_ARG_TYPE_NAME: return reply_type_name(reply, parameter->type);
     case CL_KERNEL_ARG_ADDRESS_QUALIFIER:
         return ICD_REPLY(reply, cl_kernel_arg_address_qualifier, space_of(parameter));
     case CL_KERNEL_ARG_ACCESS_QUALIFIER:
         return ICD_REPLY(reply, cl_kernel_arg_access_qualifier, access_of(parameter));
-    case CL_KERNEL_ARG_TYPE_QUALIFIER:
-        return ICD_REPLY(reply, cl_kernel_arg_type_qualifier,
-                         is_const ? CL_KERNEL_ARG_TYPE_CONST : CL_KERNEL_ARG_TYPE_NONE);
+    case CL_KERNEL_ARG_TYPE_NAME:
+    case CL_KERNEL_ARG_TYPE_QUALIFIER: return reply_about_type(reply, kernel, index, name);
     default: return CL_INVALID_VALUE;
     }
 }

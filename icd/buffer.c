@@ -2,14 +2,38 @@
  * refuses uses of the others that OpenCL allows. */
 #include "memory_object.h"
 
-cl_int icd_allocate_buffer(cl_mem buffer, cl_uint slot) {
+/* Across a bus, kernels would pay for that with each access. A CPU's memory is all of that kind. */
+bool icd_is_shared(cl_mem buffer) {
     cl_context context = buffer->object.context;
-    cl_mem parent = buffer->parent;
-    return ICD_CALL(context, buffer->buffers[slot] =
-                                 parent ? clcuda_buffer_create_view(parent->buffers[slot],
-                                                                    buffer->offset, buffer->bytes)
-                                        : clcuda_buffer_create(context->inner[slot], buffer->bytes,
-                                                               CLCUDA_BUFFER_READ_WRITE));
+    const clcuda_device_info *info = context->devices[0]->info;
+    return (buffer->flags & CL_MEM_ALLOC_HOST_PTR) && context->device_count == 1 &&
+           info->has_unified_memory && info->type != CLCUDA_DEVICE_CPU;
+}
+
+static clcuda_buffer *create_inner(cl_mem buffer, cl_uint slot) {
+    clcuda_context *context = buffer->object.context->inner[slot];
+    if (buffer->parent)
+        return clcuda_buffer_create_view(buffer->parent->buffers[slot], buffer->offset,
+                                         buffer->bytes);
+    return icd_is_shared(buffer)
+               ? clcuda_buffer_create_shared(context, buffer->bytes, CLCUDA_BUFFER_READ_WRITE)
+               : clcuda_buffer_create(context, buffer->bytes, CLCUDA_BUFFER_READ_WRITE);
+}
+
+cl_int icd_allocate_buffer(cl_mem buffer, cl_uint slot) {
+    return ICD_CALL(buffer->object.context, buffer->buffers[slot] = create_inner(buffer, slot));
+}
+
+static clcuda_buffer *create_with_contents(cl_mem buffer, const void *host) {
+    clcuda_context *context = buffer->object.context->inner[0];
+    if (!icd_is_shared(buffer))
+        return clcuda_buffer_create_from_host(context, buffer->bytes, CLCUDA_BUFFER_READ_WRITE,
+                                              host);
+    clcuda_buffer *shared = create_inner(buffer, 0);
+    clcuda_queue *queue = clcuda_queue_create(context, CLCUDA_QUEUE_NO_TIMING);
+    clcuda_buffer_write(shared, queue, 0, buffer->bytes, host);
+    clcuda_queue_release(queue);
+    return shared;
 }
 
 static cl_int check_size(cl_context context, size_t bytes) {
@@ -31,8 +55,7 @@ static cl_int create(cl_context context, const cl_mem_properties *properties, cl
     buffer->bytes = bytes;
     if (!host)
         return icd_allocate_buffer(buffer, 0);
-    return ICD_CALL(context, buffer->buffers[0] = clcuda_buffer_create_from_host(
-                                 context->inner[0], bytes, CLCUDA_BUFFER_READ_WRITE, host));
+    return ICD_CALL(context, buffer->buffers[0] = create_with_contents(buffer, host));
 }
 
 cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties *properties,

@@ -27,7 +27,8 @@ static clcuda_status move_slice(icd_command *command, const block *whole, size_t
     clcuda_buffer *target = to->buffer ? to->buffer->buffers[command->queue->slot] : NULL;
     if (source && target)
         return clcuda_buffer_copy_2d_async(source, queue, &rect, target, icd_step(command));
-    if (command->blocks && !command->event) /* the library has faster ways for these */
+    /* The library has faster ways for these. */
+    if (command->blocks && !command->event && !command->gated)
         return source ? clcuda_buffer_read_2d(source, queue, &rect, whole->host)
                       : clcuda_buffer_write_2d(target, queue, &rect, whole->host);
     return source
@@ -43,6 +44,7 @@ static cl_int run(icd_command command, const block *whole) {
         ICD_TRY(icd_require_bytes(whole->to.buffer, whole->to.offset, whole->width));
     if (!is_copy)
         icd_outlast_transfer(&command, whole->from.buffer ? whole->from.buffer : whole->to.buffer);
+    command.most_steps = whole->slices;
     ICD_TRY(icd_begin_with(&command, whole->from.buffer, whole->to.buffer));
     cl_int code = CL_SUCCESS;
     for (size_t slice = 0; slice < whole->slices && !code; slice++)

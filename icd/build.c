@@ -8,10 +8,10 @@ typedef void(CL_CALLBACK *build_callback)(cl_program program, void *user);
 
 typedef struct job {
     /* Makes one device's build. */
-    cl_int (*run)(const struct job *job, cl_uint slot, icd_build *result);
+    cl_int (*run)(const struct job *job, cl_uint slot, const char *const *options,
+                  icd_build *result);
     cl_program program;
     const char *options;
-    const char **option_list;
     cl_uint input_count; /* of headers, or of programs to link */
     const cl_program *inputs;
     const char *const *header_names;
@@ -26,6 +26,18 @@ static cl_int open_source(const job *work, cl_uint slot, const char *source,
     cl_context context = work->program->object.context;
     return ICD_CALL(context, (*inner = clcuda_program_create(context->inner[slot], source),
                               clcuda_program_set_language(*inner, CLCUDA_LANGUAGE_OPENCL_C)));
+}
+
+/* The driver's own come first, so that the program's prevail. */
+static cl_int list_options(const job *work, cl_uint slot, const char ***list) {
+    cl_context context = work->program->object.context;
+    char *own = icd_macro_options(context->devices[slot]);
+    char *all = NULL;
+    const bool has_text = own && asprintf(&all, "%s %s", own, work->options) >= 0;
+    const cl_int code = has_text ? icd_compiler_options(context, all, list) : CL_OUT_OF_HOST_MEMORY;
+    free(has_text ? all : NULL);
+    free(own);
+    return code;
 }
 
 static void keep_log(clcuda_program *inner, icd_build *result) {
@@ -73,12 +85,13 @@ static cl_int link_archive(const job *work, cl_uint slot, const icd_archive *arc
     return code;
 }
 
-static cl_int build_one(const job *work, cl_uint slot, icd_build *result) {
+static cl_int build_one(const job *work, cl_uint slot, const char *const *options,
+                        icd_build *result) {
     const icd_build *loaded = &work->program->builds[slot];
     if (work->program->source) {
         clcuda_program *inner = NULL;
         const cl_int code = open_source(work, slot, work->program->source, &inner);
-        return finish_executable(work, code, inner, work->option_list, result);
+        return finish_executable(work, code, inner, options, result);
     }
     if (loaded->archive)
         return link_archive(work, slot, loaded->archive, result);
@@ -86,7 +99,8 @@ static cl_int build_one(const job *work, cl_uint slot, icd_build *result) {
     return result->executable ? CL_SUCCESS : CL_INVALID_BINARY;
 }
 
-static cl_int compile_one(const job *work, cl_uint slot, icd_build *result) {
+static cl_int compile_one(const job *work, cl_uint slot, const char *const *options,
+                          icd_build *result) {
     cl_context context = work->program->object.context;
     clcuda_program *inner = NULL;
     cl_int code = open_source(work, slot, work->program->source, &inner);
@@ -97,7 +111,7 @@ static cl_int compile_one(const job *work, cl_uint slot, icd_build *result) {
     const char *text = NULL;
     if (!code)
         code = ICD_CALL_AS(context, CL_INVALID_BUILD_OPTIONS,
-                           text = clcuda_program_make_unit(inner, work->option_list));
+                           text = clcuda_program_make_unit(inner, options));
     if (!code)
         code = icd_archive_add(&result->archive, CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT,
                                work->options, text);
@@ -106,7 +120,9 @@ static cl_int compile_one(const job *work, cl_uint slot, icd_build *result) {
     return code;
 }
 
-static cl_int link_one(const job *work, cl_uint slot, icd_build *result) {
+static cl_int link_one(const job *work, cl_uint slot, const char *const *options,
+                       icd_build *result) {
+    (void)options; /* each unit has its own */
     icd_archive *all = NULL;
     cl_int code = CL_SUCCESS;
     for (cl_uint i = 0; i < work->input_count && !code; i++) {
@@ -159,12 +175,14 @@ static cl_int mark_in_progress(const job *work) {
                                 "the program has kernels, or is being built");
 }
 
-/* `refusal` is how the options fared: bad ones fail the build too. */
-static cl_int run_on(const job *work, cl_uint slot, cl_int refusal) {
+static cl_int run_on(const job *work, cl_uint slot) {
     icd_build result = {.options = strdup(work->options)};
-    const cl_int code = refusal           ? refusal
-                        : !result.options ? CL_OUT_OF_HOST_MEMORY
-                                          : work->run(work, slot, &result);
+    const char **options = NULL;
+    cl_int code = result.options ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
+    if (!code && work->run != link_one)
+        code = list_options(work, slot, &options);
+    code = code ? code : work->run(work, slot, options, &result);
+    free(options);
     result.status = code ? CL_BUILD_ERROR : CL_BUILD_SUCCESS;
     icd_lock(work->program);
     icd_build *build = &work->program->builds[slot];
@@ -184,16 +202,11 @@ static cl_int run_on(const job *work, cl_uint slot, cl_int refusal) {
 static cl_int run(job *work, build_callback notify, void *user) {
     ICD_TRY(mark_in_progress(work));
     work->options = work->options ? work->options : "";
-    const cl_int refusal = work->run == link_one
-                               ? CL_SUCCESS
-                               : icd_compiler_options(work->program->object.context, work->options,
-                                                      &work->option_list);
     cl_int first_failure = CL_SUCCESS;
     for (cl_uint slot = 0; slot < ICD_MAX_DEVICES; slot++) {
-        const cl_int code = work->is_chosen[slot] ? run_on(work, slot, refusal) : CL_SUCCESS;
+        const cl_int code = work->is_chosen[slot] ? run_on(work, slot) : CL_SUCCESS;
         first_failure = first_failure ? first_failure : code;
     }
-    free(work->option_list);
     if (notify)
         notify(work->program, user);
     return first_failure;

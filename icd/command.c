@@ -1,6 +1,18 @@
 /* What all commands share, and those that do nothing more: markers and barriers. */
 #include "queue.h"
 
+static cl_int await_list(icd_command *command) {
+    cl_command_queue queue = command->queue;
+    ICD_TRY(icd_close_latch(command));
+    for (cl_uint i = 0; i < command->wait_count; i++) {
+        cl_event awaited = command->waits[i];
+        if (awaited->queue && awaited->queue != queue && awaited->status > CL_COMPLETE)
+            ICD_TRY(ICD_CALL(queue->object.context,
+                             clcuda_queue_wait_across(queue->inner, awaited->last)));
+    }
+    return CL_SUCCESS;
+}
+
 cl_int icd_begin(icd_command *command) {
     cl_command_queue queue = command->queue;
     cl_context context = queue->object.context;
@@ -15,17 +27,14 @@ cl_int icd_begin(icd_command *command) {
             return CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
     if (command->event && (queue->properties & CL_QUEUE_PROFILING_ENABLE))
         command->queued = icd_now();
-    for (cl_uint i = 0; i < command->wait_count; i++) {
-        cl_event awaited = command->waits[i];
-        if (awaited->queue != queue && awaited->status != CL_COMPLETE)
-            ICD_TRY(ICD_CALL(context, clcuda_queue_wait_across(queue->inner, awaited->last)));
-    }
-    return CL_SUCCESS;
+    const cl_int code = await_list(command);
+    return code ? icd_end(command, code) : CL_SUCCESS;
 }
 
 clcuda_event **icd_step(icd_command *command) {
-    if (!command->event && !command->blocks && !command->kept)
+    if (!command->event && !command->blocks && !command->kept && !command->gated)
         return NULL;
+    icd_note_step(command);
     if (command->first)
         clcuda_event_release(command->last);
     else
@@ -43,16 +52,16 @@ static cl_int block(const icd_command *command) {
     return atomic_exchange(&command->queue->untold, CL_SUCCESS);
 }
 
-static void CL_CALLBACK drop_memory(cl_event event, cl_int status, void *memory) {
+static void CL_CALLBACK drop_kept(cl_event event, cl_int status, void *kept) {
     (void)event;
     (void)status;
-    icd_drop(memory);
+    icd_drop(kept);
 }
 
-static void CL_CALLBACK pass_on_failure(cl_event event, cl_int status, void *memory) {
+static void CL_CALLBACK pass_on_failure(cl_event event, cl_int status, void *kept) {
     if (status < 0 && status != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
         event->queue->untold = status;
-    icd_drop(memory);
+    icd_drop(kept);
 }
 
 static cl_int give_event(icd_command *command) {
@@ -60,7 +69,7 @@ static cl_int give_event(icd_command *command) {
     if (!event)
         return CL_OUT_OF_HOST_MEMORY;
     if (command->kept &&
-        clSetEventCallback(event, CL_COMPLETE, command->event ? drop_memory : pass_on_failure,
+        clSetEventCallback(event, CL_COMPLETE, command->event ? drop_kept : pass_on_failure,
                            icd_hold(command->kept))) {
         (void)clWaitForEvents(1, &event);
         icd_drop(command->kept);
@@ -73,6 +82,7 @@ static cl_int give_event(icd_command *command) {
 }
 
 cl_int icd_end(icd_command *command, cl_int code) {
+    code = icd_share_latch(command, code);
     if (!code && command->blocks)
         code = block(command);
     if (!code && (command->event || command->kept))
@@ -87,6 +97,11 @@ cl_int icd_mark(icd_command *command) {
     return event ? ICD_CALL(icd_context_of(command),
                             clcuda_queue_marker(command->queue->inner, event))
                  : CL_SUCCESS;
+}
+
+cl_int icd_call_on_host(icd_command *command, void (*function)(void *kept)) {
+    return ICD_CALL(icd_context_of(command), clcuda_queue_call(command->queue->inner, function,
+                                                               command->kept, icd_step(command)));
 }
 
 /* Queues run in order, so a barrier is a marker. */

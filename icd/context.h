@@ -8,7 +8,7 @@
 typedef void(CL_CALLBACK *icd_error_callback)(const char *message, const void *details,
                                               size_t bytes, void *user);
 
-/* Nothing here changes once it is made. */
+/* Only the count changes once it is made. */
 struct _cl_context {
     icd_object object;
     cl_uint device_count;
@@ -16,6 +16,9 @@ struct _cl_context {
     clcuda_context *inner[ICD_MAX_DEVICES];
     icd_error_callback notify;
     void *user;
+    /* Of the commands that wait for a user event, and of the moves of memory that are put off for
+     * them. While there are any, commands may run in another order than they are enqueued in. */
+    atomic_size_t undecided;
 };
 
 /* CL_INVALID_DEVICE if the context lacks the device. */

@@ -1,8 +1,6 @@
 /* What a device says about itself. */
 #include "platform.h"
 
-#include <ctype.h>
-
 /* Answers that are the same on every device. A limit that the library does not tell is the least
  * that the specification allows, and a zero says that an optional feature is absent. */
 #define FIXED(name, type, value)                                                                   \
@@ -99,16 +97,10 @@ static cl_uint pci_vendor(clcuda_vendor vendor) {
     }
 }
 
-static cl_int reply_pci_address(icd_reply reply, const char *address) {
-    cl_uint parts[4] = {0}; /* domain, bus, device, function */
-    if (!*address)
-        return CL_INVALID_VALUE;
-    for (size_t i = 0; i < ICD_COUNT(parts) && isxdigit((unsigned char)*address); i++) {
-        char *end = NULL;
-        parts[i] = (cl_uint)strtoul(address, &end, 16);
-        address = *end ? end + 1 : end;
-    }
-    return icd_reply_bytes(reply, parts, sizeof parts);
+static cl_int reply_pci_address(icd_reply reply, cl_device_id device) {
+    const icd_pci_address address = icd_pci_address_of(device);
+    return *device->info->pci_address ? icd_reply_bytes(reply, &address, sizeof address)
+                                      : CL_INVALID_VALUE;
 }
 
 static cl_int reply_about_images(icd_reply reply, cl_device_id device, cl_device_info name) {
@@ -139,12 +131,13 @@ static cl_int reply_about_images(icd_reply reply, cl_device_id device, cl_device
 static cl_int reply_about_hardware(icd_reply reply, cl_device_id device, cl_device_info name) {
     const clcuda_device_info *info = device->info;
     switch (name) {
-    case CL_DEVICE_NAME: return icd_reply_text(reply, info->name);
+    case CL_DEVICE_NAME: /* programs that find AMD's extension take this for the architecture */
+        return icd_reply_text(reply, icd_is_of_amd(device) ? info->architecture : info->name);
     case CL_DEVICE_VENDOR: return icd_reply_text(reply, info->vendor_name);
     case CL_DEVICE_VENDOR_ID: return ICD_REPLY(reply, cl_uint, pci_vendor(info->vendor));
     case CL_DRIVER_VERSION: return icd_reply_text(reply, clcuda_version());
     case CL_DEVICE_TYPE: return ICD_REPLY(reply, cl_device_type, icd_device_type(device));
-    case CL_DEVICE_PCI_BUS_INFO_KHR: return reply_pci_address(reply, info->pci_address);
+    case CL_DEVICE_PCI_BUS_INFO_KHR: return reply_pci_address(reply, device);
     case CL_DEVICE_MAX_COMPUTE_UNITS: return ICD_REPLY(reply, cl_uint, info->compute_units);
     case CL_DEVICE_MAX_CLOCK_FREQUENCY: return ICD_REPLY(reply, cl_uint, info->core_clock_mhz);
     case CL_DEVICE_MAX_WORK_GROUP_SIZE: return ICD_REPLY(reply, size_t, info->max_group_size);

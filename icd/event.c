@@ -4,6 +4,8 @@
 
 static void dispose(void *handle) {
     cl_event event = handle;
+    if (event->shares)
+        icd_open_gate(event);
     for (size_t i = 0; i < event->gate_count; i++)
         icd_drop(event->gates[i]);
     clcuda_event_release(event->first);
@@ -23,7 +25,7 @@ static cl_event create(cl_context context, cl_command_type type, size_t most_gat
 }
 
 static void add_gate(cl_event event, cl_event gate) {
-    if (gate->queue ? gate->status >= CL_COMPLETE : gate->status == CL_COMPLETE)
+    if (!icd_is_gate(gate))
         return;
     for (size_t i = 0; i < event->gate_count; i++)
         if (event->gates[i] == gate)
@@ -132,6 +134,7 @@ cl_int clSetUserEventStatus(cl_event event, cl_int status) {
         settle(event, status)
             ? ICD_CALL(context, clcuda_event_signal(event->last))
             : ICD_REFUSE(context, CL_INVALID_OPERATION, "the event's status has been set already");
+    icd_open_gate(event);
     icd_run_callbacks(event);
     icd_drop(event);
     return code;

@@ -50,7 +50,8 @@ typedef enum icd_kind {
     ICD_SAMPLER = CL_INVALID_SAMPLER,
     ICD_PROGRAM = CL_INVALID_PROGRAM,
     ICD_KERNEL = CL_INVALID_KERNEL,
-    ICD_EVENT = CL_INVALID_EVENT
+    ICD_EVENT = CL_INVALID_EVENT,
+    ICD_INTERNAL = CL_INVALID_VALUE /* the program never has its handle */
 } icd_kind;
 
 /* The first member of what any handle points to. */

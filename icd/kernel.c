@@ -1,8 +1,6 @@
 /* Making kernels, and what they say about themselves. */
 #include "kernel.h"
 
-#include <stdio.h>
-
 static void dispose(void *handle) {
     cl_kernel kernel = handle;
     for (size_t i = 0; i < kernel->signature->parameter_count; i++)
@@ -148,14 +146,19 @@ cl_int clReleaseKernel(cl_kernel kernel) {
 
 /* ---- Queries ---- */
 
-/* The library keeps no other attribute. */
+cl_int icd_find_declaration(cl_kernel kernel, const clcuda_declaration **declaration) {
+    clcuda_kernel *const *inner = kernel->inner;
+    while (!*inner)
+        inner++;
+    return ICD_CALL(kernel->object.context, *declaration = clcuda_kernel_declaration(*inner));
+}
+
 static cl_int reply_attributes(icd_reply reply, cl_kernel kernel) {
-    const size_t *required = kernel->signature->required_local;
-    char text[96] = "";
-    if (required[0] && kernel->program->source)
-        snprintf(text, sizeof text, "reqd_work_group_size(%zu,%zu,%zu)", required[0], required[1],
-                 required[2]);
-    return icd_reply_text(reply, text);
+    const clcuda_declaration *declaration = NULL;
+    if (!kernel->program->source && !kernel->program->is_linked)
+        return icd_reply_text(reply, "");
+    ICD_TRY(icd_find_declaration(kernel, &declaration));
+    return icd_reply_text(reply, declaration->attributes);
 }
 
 cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info name, size_t capacity, void *value,

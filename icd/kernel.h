@@ -19,6 +19,9 @@ struct _cl_kernel {
     icd_argument arguments[];
 };
 
+/* kernel.c */
+cl_int icd_find_declaration(cl_kernel kernel, const clcuda_declaration **declaration);
+
 /* argument.c */
 void icd_argument_clear(icd_argument *argument);
 cl_int icd_argument_copy(const icd_argument *from, icd_argument *to);

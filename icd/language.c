@@ -2,11 +2,15 @@
  * those are passed on that need nothing of the API, or nothing but what this driver has. */
 #include "platform.h"
 
+#include <stdio.h>
+
 #define VERSION(major, minor) CL_MAKE_VERSION(major, minor, 0)
 
 static const cl_name_version extensions[] = {
     {VERSION(1, 0), "cl_khr_icd"},
     {VERSION(1, 0), "cl_khr_pci_bus_info"},
+    {VERSION(1, 0), "cl_nv_device_attribute_query"},
+    {VERSION(1, 0), "cl_amd_device_attribute_query"},
     {VERSION(1, 0), "cl_khr_byte_addressable_store"},
     {VERSION(1, 0), "cl_khr_fp16"},
     {VERSION(1, 0), "cl_khr_fp64"},
@@ -18,6 +22,8 @@ static const cl_name_version extensions[] = {
     {VERSION(1, 0), "cl_khr_int64_base_atomics"},
     {VERSION(1, 0), "cl_khr_int64_extended_atomics"},
     {VERSION(1, 0), "cl_khr_extended_bit_ops"},
+    {VERSION(1, 0), "cl_khr_integer_dot_product"},
+    {VERSION(1, 0), "cl_ext_float_atomics"},
     {VERSION(1, 0), "cl_khr_subgroups"},
     {VERSION(1, 0), "cl_khr_subgroup_extended_types"},
     {VERSION(1, 0), "cl_khr_subgroup_non_uniform_vote"},
@@ -28,6 +34,13 @@ static const cl_name_version extensions[] = {
     {VERSION(1, 0), "cl_khr_subgroup_clustered_reduce"},
     {VERSION(1, 0), "cl_khr_subgroup_rotate"},
 };
+
+#define FLOAT_ATOMICS(bits)                                                                        \
+    {VERSION(3, 0), "__opencl_c_ext_fp" bits "_global_atomic_add"},                                \
+        {VERSION(3, 0), "__opencl_c_ext_fp" bits "_global_atomic_min_max"},                        \
+        {VERSION(3, 0), "__opencl_c_ext_fp" bits "_local_atomic_add"}, {                           \
+        VERSION(3, 0), "__opencl_c_ext_fp" bits "_local_atomic_min_max"                            \
+    }
 
 static const cl_name_version features[] = {
     {VERSION(3, 0), "__opencl_c_int64"},
@@ -43,6 +56,21 @@ static const cl_name_version features[] = {
     {VERSION(3, 0), "__opencl_c_program_scope_global_variables"},
     {VERSION(3, 0), "__opencl_c_subgroups"},
     {VERSION(3, 0), "__opencl_c_work_group_collective_functions"},
+    {VERSION(3, 0), "__opencl_c_integer_dot_product_input_4x8bit"},
+    {VERSION(3, 0), "__opencl_c_integer_dot_product_input_4x8bit_packed"},
+    FLOAT_ATOMICS("16"),
+    FLOAT_ATOMICS("32"),
+    FLOAT_ATOMICS("64"),
+    {VERSION(3, 0), "__opencl_c_ext_fp16_global_atomic_load_store"},
+    {VERSION(3, 0), "__opencl_c_ext_fp16_local_atomic_load_store"},
+};
+
+/* Headers before 2023 lack these. */
+enum {
+    INTEGER_DOT_PRODUCT_CAPABILITIES = 0x1073,
+    SINGLE_FP_ATOMIC_CAPABILITIES = 0x4231,
+    DOUBLE_FP_ATOMIC_CAPABILITIES = 0x4232,
+    HALF_FP_ATOMIC_CAPABILITIES = 0x4233
 };
 
 static const cl_name_version versions[] = {{VERSION(1, 0), "OpenCL C"},
@@ -76,8 +104,39 @@ static bool has_extension(cl_device_id device, const char *extension) {
         return true;
     if (strcmp(extension, "cl_khr_pci_bus_info") == 0)
         return *device->info->pci_address;
+    if (strcmp(extension, "cl_nv_device_attribute_query") == 0)
+        return icd_is_of_nvidia(device);
+    if (strcmp(extension, "cl_amd_device_attribute_query") == 0)
+        return icd_is_of_amd(device);
     return has_word(device->info->extensions, extension) &&
            (!strstr(extension, "subgroup") || icd_has_sub_groups(device));
+}
+
+static bool is_in(const cl_name_version *table, size_t count, const char *name) {
+    while (count && strcmp(table[count - 1].name, name) != 0)
+        count--;
+    return count;
+}
+
+static bool is_passed_on(cl_device_id device, const char *name) {
+    return is_in(features, ICD_COUNT(features), name)
+               ? icd_has_c_feature(device, name)
+               : is_in(extensions, ICD_COUNT(extensions), name) && has_extension(device, name);
+}
+
+char *icd_macro_options(cl_device_id device) {
+    static const char version[] = "-D__OPENCL_VERSION__=300";
+    char *words = NULL;
+    if (asprintf(&words, "%s %s", device->info->extensions, device->info->opencl_c_features) < 0)
+        return NULL;
+    char *options = malloc(sizeof version + sizeof " -U" * strlen(words));
+    char *end = options ? stpcpy(options, version) : NULL;
+    char *rest = NULL;
+    for (char *word = strtok_r(words, " ", &rest); end && word; word = strtok_r(NULL, " ", &rest))
+        if (!is_passed_on(device, word))
+            end = stpcpy(stpcpy(end, " -U"), word);
+    free(words);
+    return options;
 }
 
 static cl_int reply_extensions(icd_reply reply, cl_device_id device, bool with_versions) {
@@ -112,6 +171,35 @@ static cl_device_atomic_capabilities atomics_of(cl_device_id device) {
     for (size_t i = 0; i < ICD_COUNT(optional); i++)
         bits |= icd_has_c_feature(device, optional[i].feature) ? optional[i].bit : 0;
     return bits;
+}
+
+static cl_int reply_dot_products(icd_reply reply, cl_device_id device) {
+    if (!has_extension(device, "cl_khr_integer_dot_product"))
+        return CL_INVALID_VALUE;
+    const cl_bitfield packed = 1;
+    const cl_bitfield unpacked = 2;
+    const bool has_both = icd_has_c_feature(device, "__opencl_c_integer_dot_product_input_4x8bit");
+    return ICD_REPLY(reply, cl_bitfield, packed | (has_both ? unpacked : 0));
+}
+
+/* Each operation has a bit for global memory, and 16 places up one for local memory. */
+static cl_int reply_float_atomics(icd_reply reply, cl_device_id device, int width) {
+    static const char *const spaces[] = {"global", "local"};
+    static const char *const operations[] = {"load_store", "add", "min_max"};
+    if (!has_extension(device, "cl_ext_float_atomics"))
+        return CL_INVALID_VALUE;
+    cl_bitfield bits = 0;
+    for (size_t space = 0; space < ICD_COUNT(spaces); space++) {
+        for (size_t i = 0; i < ICD_COUNT(operations); i++) {
+            char feature[CL_NAME_VERSION_MAX_NAME_SIZE];
+            snprintf(feature, sizeof feature, "__opencl_c_ext_fp%d_%s_atomic_%s", width,
+                     spaces[space], operations[i]);
+            /* The language itself loads and stores all but half. */
+            if (icd_has_c_feature(device, feature) || (!i && width != 16))
+                bits |= (cl_bitfield)1 << (16 * space + i);
+        }
+    }
+    return ICD_REPLY(reply, cl_bitfield, bits);
 }
 
 cl_int icd_reply_about_language(icd_reply reply, cl_device_id device, cl_device_info name) {
@@ -162,6 +250,10 @@ cl_int icd_reply_about_language(icd_reply reply, cl_device_id device, cl_device_
     case CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT:
         return ICD_REPLY(reply, cl_bool,
                          icd_has_c_feature(device, "__opencl_c_work_group_collective_functions"));
-    default: return CL_INVALID_VALUE;
+    case INTEGER_DOT_PRODUCT_CAPABILITIES: return reply_dot_products(reply, device);
+    case HALF_FP_ATOMIC_CAPABILITIES: return reply_float_atomics(reply, device, 16);
+    case SINGLE_FP_ATOMIC_CAPABILITIES: return reply_float_atomics(reply, device, 32);
+    case DOUBLE_FP_ATOMIC_CAPABILITIES: return reply_float_atomics(reply, device, 64);
+    default: return icd_reply_as_vendor(reply, device, name);
     }
 }

@@ -32,11 +32,12 @@ static cl_int submit(icd_command *command, cl_kernel kernel, const clcuda_range 
                      clcuda_arg *args) {
     cl_command_queue queue = command->queue;
     ICD_TRY(icd_begin(command));
-    ICD_TRY(gather(kernel, queue, args));
-    const cl_int code =
-        ICD_CALL_AS(queue->object.context, CL_INVALID_KERNEL_ARGS,
-                    clcuda_kernel_launch(kernel->inner[queue->slot], queue->inner, range, args,
-                                         kernel->signature->parameter_count, icd_step(command)));
+    cl_int code = gather(kernel, queue, args);
+    if (!code)
+        code = ICD_CALL_AS(queue->object.context, CL_INVALID_KERNEL_ARGS,
+                           clcuda_kernel_launch(kernel->inner[queue->slot], queue->inner, range,
+                                                args, kernel->signature->parameter_count,
+                                                icd_step(command)));
     return icd_end(command, code == CL_INVALID_WORK_GROUP_SIZE
                                 ? explain_range(kernel, queue->slot, range)
                                 : code);

@@ -1,23 +1,27 @@
-/* Mappings. The library's own always block, and are never at the program's address. So a map is a
- * read, to the program's memory or else to page-locked memory, and an unmap is a write. */
+/* Mappings. The library's own always block, and are never at the program's address. They serve
+ * where they need no copy. Else a map is a read, to the program's memory or to page-locked memory,
+ * and an unmap is a write. */
 #include "memory_object.h"
 
 typedef struct icd_mapping {
+    icd_object object;
     struct icd_mapping *earlier;
     void *data;
     clcuda_box box;           /* of a buffer, only the first origin and size count */
-    clcuda_host_buffer *copy; /* NULL if `data` is the program's memory */
+    clcuda_buffer *in_place;  /* held, if the library has mapped it */
+    clcuda_host_buffer *copy; /* else NULL if `data` is the program's memory */
     cl_uint slot;             /* whose context has the copy */
-    clcuda_queue *queue;      /* of a spare, held: the one that has unmapped it */
+    clcuda_queue *queue;      /* held: the one that has unmapped it */
+    cl_mem outlasted;         /* held, while its unmap runs */
     bool is_written;
 } mapping;
 
-static void discard(mapping *region) {
-    if (!region)
-        return;
+static void dispose(void *handle) {
+    mapping *region = handle;
+    clcuda_buffer_release(region->in_place);
     clcuda_host_buffer_release(region->copy);
     clcuda_queue_release(region->queue);
-    free(region);
+    icd_drop(region->outlasted);
 }
 
 cl_uint icd_count_mappings(cl_mem memory) {
@@ -33,9 +37,9 @@ void icd_discard_mappings(cl_mem memory) {
     while (memory->mappings) {
         mapping *latest = memory->mappings;
         memory->mappings = latest->earlier;
-        discard(latest);
+        icd_drop(latest);
     }
-    discard(memory->spare);
+    icd_drop(memory->spare);
 }
 
 static mapping *exchange_spare(cl_mem memory, mapping *next) {
@@ -55,7 +59,7 @@ static cl_int find_copy(cl_mem memory, cl_command_queue queue, size_t bytes, map
         spare && spare->queue == queue->inner && clcuda_host_buffer_size(spare->copy) >= bytes;
     if (suits)
         region->copy = clcuda_host_buffer_retain(spare->copy);
-    discard(spare);
+    icd_drop(spare);
     return suits ? CL_SUCCESS
                  : ICD_CALL(context, region->copy = clcuda_host_buffer_create(
                                          context->inner[queue->slot], bytes));
@@ -99,12 +103,47 @@ static clcuda_status transfer(icd_command *command, cl_mem memory, const mapping
 
 static cl_int run(icd_command command, cl_mem memory, const mapping *region, bool moves) {
     const bool writes = command.type == CL_COMMAND_UNMAP_MEM_OBJECT;
-    if (moves)
+    if (moves && !command.kept)
         icd_outlast_transfer(&command, memory);
     ICD_TRY(icd_begin_with(&command, moves ? memory : NULL, NULL));
     return icd_end(&command, moves ? ICD_CALL(icd_context_of(&command),
                                               transfer(&command, memory, region, writes))
                                    : icd_mark(&command));
+}
+
+static cl_int map_copy(icd_command command, cl_mem memory, cl_map_flags flags, size_t offset,
+                       size_t bytes, mapping *region) {
+    if (!memory->host)
+        ICD_TRY(find_copy(memory, command.queue, bytes, region));
+    region->data = memory->host ? memory->host + offset : clcuda_host_buffer_data(region->copy);
+    return run(command, memory, region, flags != CL_MAP_WRITE_INVALIDATE_REGION);
+}
+
+static bool maps_in_place(const icd_command *command, cl_mem memory) {
+    cl_context context = memory->object.context;
+    return command->blocks && icd_is_buffer(memory) && !memory->host &&
+           context->device_count == 1 &&
+           (context->devices[0]->info->type == CLCUDA_DEVICE_CPU || icd_is_shared(memory));
+}
+
+/* On a queue of its own, since the library would wait for what other threads have enqueued since.
+ */
+static void open_in_place(clcuda_context *context, size_t offset, size_t bytes, mapping *region) {
+    clcuda_queue *queue = clcuda_queue_create(context, CLCUDA_QUEUE_NO_TIMING);
+    region->data = clcuda_buffer_map(region->in_place, queue, offset, bytes,
+                                     CLCUDA_MAP_READ | (region->is_written ? CLCUDA_MAP_WRITE : 0));
+    clcuda_queue_release(queue);
+}
+
+static cl_int map_in_place(icd_command command, cl_mem buffer, size_t offset, size_t bytes,
+                           mapping *region) {
+    cl_context context = buffer->object.context;
+    ICD_TRY(run(command, buffer, region, false));
+    region->in_place = clcuda_buffer_retain(buffer->buffers[0]);
+    const cl_int code = ICD_CALL(context, open_in_place(context->inner[0], offset, bytes, region));
+    if (code && command.event)
+        icd_drop(*command.event);
+    return code;
 }
 
 static cl_int check_access(cl_mem memory, cl_map_flags flags) {
@@ -118,18 +157,17 @@ static cl_int check_access(cl_mem memory, cl_map_flags flags) {
 static cl_int map(icd_command command, cl_mem memory, cl_map_flags flags, clcuda_box box,
                   size_t offset, size_t bytes, void **data) {
     ICD_TRY(check_access(memory, flags));
-    mapping *region = malloc(sizeof *region);
+    mapping *region = icd_create(ICD_INTERNAL, sizeof *region, memory->object.context, dispose);
     if (!region)
         return CL_OUT_OF_HOST_MEMORY;
-    *region =
-        (mapping){.box = box, .slot = command.queue->slot, .is_written = flags != CL_MAP_READ};
-    cl_int code = memory->host ? CL_SUCCESS : find_copy(memory, command.queue, bytes, region);
-    if (!code) {
-        region->data = memory->host ? memory->host + offset : clcuda_host_buffer_data(region->copy);
-        code = run(command, memory, region, flags != CL_MAP_WRITE_INVALIDATE_REGION);
-    }
+    region->box = box;
+    region->slot = command.queue->slot;
+    region->is_written = flags != CL_MAP_READ;
+    const cl_int code = maps_in_place(&command, memory)
+                            ? map_in_place(command, memory, offset, bytes, region)
+                            : map_copy(command, memory, flags, offset, bytes, region);
     if (code) {
-        discard(region);
+        icd_drop(region);
         return code;
     }
     *data = region->data;
@@ -189,28 +227,49 @@ void *clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_bool blocks, cl
     return data;
 }
 
-static void discard_later(void *region) {
-    discard(region);
+static void close_in_place(void *handle) {
+    mapping *region = handle;
+    (void)ICD_CALL(region->object.context,
+                   clcuda_buffer_unmap(region->in_place, region->queue, region->data, NULL));
+}
+
+/* The library's unmap takes effect at once, and commands before this one may use the pointer. */
+static cl_int unmap_in_place(icd_command command, mapping *region) {
+    command.kept = region;
+    ICD_TRY(icd_begin(&command));
+    return icd_end(&command, icd_call_on_host(&command, close_in_place));
+}
+
+/* The library keeps a host buffer alive only for the work of its own context. */
+static cl_int unmap_elsewhere(icd_command command, cl_mem memory, mapping *region) {
+    command.kept = region;
+    region->outlasted = icd_hold(memory);
+    const cl_int code = run(command, memory, region, region->is_written);
+    if (code) {
+        region->outlasted = NULL;
+        icd_drop(memory);
+    }
+    return code;
 }
 
 cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memory, void *data,
                                cl_uint wait_count, const cl_event *waits, cl_event *event) {
     ICD_TRY(icd_require_memory(queue, memory));
-    cl_context context = queue->object.context;
     mapping *region = take(memory, data);
     if (!region)
-        return ICD_REFUSE(context, CL_INVALID_VALUE, "no mapping of the memory starts at %p", data);
-    const cl_int code =
-        run(icd_command_of(queue, CL_COMMAND_UNMAP_MEM_OBJECT, wait_count, waits, event, CL_FALSE),
-            memory, region, region->is_written);
-    if (code) {
-        add(memory, region);
-        return code;
-    }
-    /* The library keeps a host buffer alive only for the work of its own context. */
-    if (region->slot != queue->slot)
-        return ICD_CALL(context, clcuda_queue_call(queue->inner, discard_later, region, NULL));
+        return ICD_REFUSE(queue->object.context, CL_INVALID_VALUE,
+                          "no mapping of the memory starts at %p", data);
+    const icd_command command =
+        icd_command_of(queue, CL_COMMAND_UNMAP_MEM_OBJECT, wait_count, waits, event, CL_FALSE);
+    const bool is_at_home = region->slot == queue->slot;
+    clcuda_queue_release(region->queue); /* of a call that has failed */
     region->queue = clcuda_queue_retain(queue->inner);
-    discard(region->copy ? exchange_spare(memory, region) : region);
-    return CL_SUCCESS;
+    const cl_int code = region->in_place ? unmap_in_place(command, region)
+                        : is_at_home     ? run(command, memory, region, region->is_written)
+                                         : unmap_elsewhere(command, memory, region);
+    if (code)
+        add(memory, region);
+    else
+        icd_drop(region->copy && is_at_home ? exchange_spare(memory, region) : region);
+    return code;
 }

@@ -1,5 +1,5 @@
-/* Buffers and images. The library's always lie in the device's memory: with CL_MEM_USE_HOST_PTR the
- * program's own memory is where they are mapped. */
+/* Buffers and images. The library's are never in the program's memory: with CL_MEM_USE_HOST_PTR
+ * that is where they are mapped. */
 #ifndef CLCUDA_ICD_MEMORY_OBJECT_H
 #define CLCUDA_ICD_MEMORY_OBJECT_H
 
@@ -87,6 +87,8 @@ void icd_outlast_transfer(icd_command *command, cl_mem memory);
 
 /* ---- buffer.c and image.c ---- */
 
+/* Whether the library has it in memory that the host addresses too. */
+bool icd_is_shared(cl_mem buffer);
 cl_int icd_allocate_buffer(cl_mem buffer, cl_uint slot);
 cl_int icd_allocate_image(cl_mem image, cl_uint slot);
 /* Tries the format on a small image. */

@@ -28,10 +28,23 @@ static inline size_t icd_group_multiple(cl_device_id device) {
 /* device.c */
 cl_device_type icd_device_type(cl_device_id device);
 
+/* vendor.c */
+typedef struct icd_pci_address {
+    cl_uint domain, bus, device, function;
+} icd_pci_address;
+
+icd_pci_address icd_pci_address_of(cl_device_id device);
+/* Whether it is a GPU of that make, whose architecture is known. */
+bool icd_is_of_nvidia(cl_device_id device);
+bool icd_is_of_amd(cl_device_id device);
+cl_int icd_reply_as_vendor(icd_reply reply, cl_device_id device, cl_device_info name);
+
 /* language.c: what a device has of OpenCL C. */
 bool icd_has_c_feature(cl_device_id device, const char *feature);
 bool icd_has_sub_groups(cl_device_id device);
-/* CL_INVALID_VALUE for a query that is not about that. */
+/* Options that make a program's macros say what the queries do, with spaces between them. The text
+ * is for free(), and NULL if memory runs out. */
+char *icd_macro_options(cl_device_id device);
 cl_int icd_reply_about_language(icd_reply reply, cl_device_id device, cl_device_info name);
 
 #endif

@@ -238,7 +238,15 @@ static cl_program_binary_type type_of(const icd_build *build) {
     return build->executable ? CL_PROGRAM_BINARY_TYPE_EXECUTABLE : CL_PROGRAM_BINARY_TYPE_NONE;
 }
 
-static cl_int reply_about_build(icd_reply reply, const icd_build *build,
+static cl_int reply_variable_bytes(icd_reply reply, cl_context context,
+                                   clcuda_program *executable) {
+    size_t bytes = 0;
+    if (executable)
+        ICD_TRY(ICD_CALL(context, bytes = clcuda_program_variable_bytes(executable)));
+    return ICD_REPLY(reply, size_t, bytes);
+}
+
+static cl_int reply_about_build(icd_reply reply, cl_context context, const icd_build *build,
                                 cl_program_build_info name) {
     switch (name) {
     case CL_PROGRAM_BUILD_STATUS: return ICD_REPLY(reply, cl_build_status, build->status);
@@ -246,8 +254,8 @@ static cl_int reply_about_build(icd_reply reply, const icd_build *build,
         return icd_reply_text(reply, build->options ? build->options : "");
     case CL_PROGRAM_BUILD_LOG: return icd_reply_text(reply, build->log ? build->log : "");
     case CL_PROGRAM_BINARY_TYPE: return ICD_REPLY(reply, cl_program_binary_type, type_of(build));
-    case CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE: /* the library does not tell */
-        return ICD_REPLY(reply, size_t, 0);
+    case CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE:
+        return reply_variable_bytes(reply, context, build->executable);
     default: return CL_INVALID_VALUE;
     }
 }
@@ -258,8 +266,8 @@ cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program
     ICD_TRY(icd_require(program, ICD_PROGRAM));
     ICD_TRY(icd_program_slot(program, device, &slot));
     icd_lock(program);
-    const cl_int code =
-        reply_about_build(icd_reply_to(capacity, value, size), &program->builds[slot], name);
+    const cl_int code = reply_about_build(icd_reply_to(capacity, value, size),
+                                          program->object.context, &program->builds[slot], name);
     icd_unlock(program);
     return code;
 }

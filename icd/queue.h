@@ -23,7 +23,7 @@ struct _cl_command_queue {
 };
 
 struct _cl_event {
-    icd_object object;      /* its lock guards the times */
+    icd_object object;      /* its lock guards the times and the shares */
     cl_command_queue queue; /* held; NULL for a user event */
     cl_command_type type;
     /* CL_SUBMITTED, until the event is known to have completed or failed. */
@@ -32,6 +32,7 @@ struct _cl_event {
     clcuda_event *first, *last;
     icd_epoch epoch;
     cl_ulong queued, started, ended;
+    struct icd_share *shares; /* of a user event: see gate.c */
     /* The user events that it waits for, directly or not, and that were not complete then, and the
      * commands that had failed by then. Held. */
     size_t gate_count;
@@ -48,9 +49,11 @@ typedef struct icd_command {
     const cl_event *waits;
     cl_event *event;
     bool blocks;
-    cl_mem kept; /* lives until the command is complete; may be NULL */
+    size_t most_steps;
+    void *kept; /* an object that lives until the command is complete; may be NULL */
 
-    /* These are command.c's. */
+    /* These are command.c's and gate.c's. */
+    struct icd_gated *gated; /* NULL unless it waits for a user event, or for a failed command */
     cl_ulong queued;
     clcuda_event *first, *last;
 } icd_command;
@@ -58,15 +61,16 @@ typedef struct icd_command {
 static inline icd_command icd_command_of(cl_command_queue queue, cl_command_type type,
                                          cl_uint wait_count, const cl_event *waits, cl_event *event,
                                          cl_bool blocks) {
-    return (icd_command){queue, type, wait_count, waits, event, .blocks = blocks};
+    return (icd_command){queue, type, wait_count, waits, event, .blocks = blocks, .most_steps = 1};
 }
 
 static inline cl_context icd_context_of(const icd_command *command) {
     return command->queue->object.context;
 }
 
-/* Checks the wait list, and has the queue wait for it. That cannot be undone, so whatever can be
- * checked is checked before. */
+/* Checks the wait list, and has the queue wait for it. A wait for another queue cannot be undone,
+ * so whatever can be checked is checked before. After a success, icd_end must follow. Until then
+ * nothing may wait for the queue, if the command is gated. */
 cl_int icd_begin(icd_command *command);
 /* What to pass as the event of each of the library's commands. */
 clcuda_event **icd_step(icd_command *command);
@@ -74,6 +78,22 @@ clcuda_event **icd_step(icd_command *command);
 cl_int icd_end(icd_command *command, cl_int code);
 /* The step of a command that only takes its place in the queue. */
 cl_int icd_mark(icd_command *command);
+/* The step of one that calls the function on the host, with its `kept`. */
+cl_int icd_call_on_host(icd_command *command, void (*function)(void *kept));
+
+/* ---- Waiting for user events (gate.c) ---- */
+
+/* A user event that is not complete, or a command that has failed. */
+bool icd_is_gate(cl_event event);
+/* If the wait list leads to gates, makes the command gated, and holds its queue back. */
+cl_int icd_close_latch(icd_command *command);
+/* For each step that has been taken. */
+void icd_note_step(icd_command *command);
+/* After the last step: leaves it to the gates whether the command runs, unless `code` is a failure.
+ * Then it does not. */
+cl_int icd_share_latch(icd_command *command, cl_int code);
+/* For a user event whose status has been set, or that has ended without. */
+void icd_open_gate(cl_event gate);
 
 /* ---- Events (event.c) ---- */
 

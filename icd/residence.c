@@ -1,6 +1,10 @@
 /* Memory in a context of several devices. Each byte is on one of them at a time, and moves to the
  * device of each command that uses it. A sub-buffer moves only its own bytes, so devices can work
- * on different parts of a buffer at once. */
+ * on different parts of a buffer at once.
+ *
+ * A move is planned when its command is enqueued, and so in an order that the commands can run in.
+ * User events upset that order, so while one holds a command back, moves are planned in their turn.
+ */
 #include "memory_object.h"
 
 enum { NOWHERE = ICD_MAX_DEVICES };
@@ -56,8 +60,14 @@ static cl_int ensure_allocated(cl_mem memory, cl_uint slot) {
                                  : icd_allocate_image(memory, slot);
 }
 
+/* A queue of the library's, and the slot of its device. */
+typedef struct {
+    clcuda_queue *inner;
+    cl_uint slot;
+} destination;
+
 /* Only buffers cross between contexts. As in `move`, a failure is left for the caller to find. */
-static void move_image(cl_mem image, cl_uint home, clcuda_queue *from, cl_command_queue to,
+static void move_image(cl_mem image, cl_uint home, clcuda_queue *from, const destination *to,
                        clcuda_event **arrival) {
     const size_t *size = image->whole.size;
     const size_t bytes = image->pixel_bytes * size[0] * size[1] * size[2];
@@ -72,8 +82,8 @@ static void move_image(cl_mem image, cl_uint home, clcuda_queue *from, cl_comman
 }
 
 /* The program has ordered `to` after whatever wrote the contents. The other side has a queue of its
- * own, so that a move which waits for a user event holds up nothing else. */
-static void move(cl_mem root, const segment *part, cl_command_queue to, clcuda_event **arrival) {
+ * own, so that it holds up nothing else. */
+static void move(cl_mem root, const segment *part, const destination *to, clcuda_event **arrival) {
     clcuda_queue *from =
         clcuda_queue_create(root->object.context->inner[part->home], CLCUDA_QUEUE_NO_TIMING);
     const bool is_ready = from && !(part->arrival && clcuda_queue_wait(from, part->arrival));
@@ -86,7 +96,7 @@ static void move(cl_mem root, const segment *part, cl_command_queue to, clcuda_e
     clcuda_queue_release(from);
 }
 
-static cl_int bring_segment(cl_mem root, segment *part, cl_command_queue queue) {
+static cl_int bring_segment(cl_mem root, segment *part, const destination *queue) {
     cl_context context = root->object.context;
     if (part->home != NOWHERE && part->home != queue->slot) {
         clcuda_event *arrival = NULL;
@@ -100,10 +110,9 @@ static cl_int bring_segment(cl_mem root, segment *part, cl_command_queue queue) 
     return CL_SUCCESS;
 }
 
-static cl_int bring(cl_mem memory, cl_mem root, cl_command_queue queue) {
+static cl_int bring_segments(cl_mem memory, cl_mem root, const destination *queue) {
     const size_t start = memory->offset + (memory->parent ? memory->parent->offset : 0);
     const size_t end = start + memory->bytes;
-    ICD_TRY(ensure_allocated(memory, queue->slot));
     ICD_TRY(cut_at(root, start));
     ICD_TRY(cut_at(root, end));
     for (segment *part = root->segments; part && part->start < end; part = part->next)
@@ -112,20 +121,76 @@ static cl_int bring(cl_mem memory, cl_mem root, cl_command_queue queue) {
     return CL_SUCCESS;
 }
 
-cl_int icd_bring(cl_mem memory, cl_command_queue queue) {
-    if (!memory || queue->object.context->device_count == 1)
-        return CL_SUCCESS;
+static cl_int bring_now(cl_mem memory, destination queue) {
     cl_mem root = icd_root_of(memory);
     icd_lock(root);
-    const cl_int code = bring(memory, root, queue);
+    const cl_int code = bring_segments(memory, root, &queue);
     icd_unlock(root);
     return code;
 }
 
+typedef struct {
+    icd_object object;
+    cl_mem memory;          /* held */
+    cl_command_queue queue; /* the event that keeps this holds it */
+    bool has_run;
+} late_move;
+
+static void dispose_late_move(void *handle) {
+    late_move *late = handle;
+    late->object.context->undecided -= !late->has_run;
+    icd_drop(late->memory);
+}
+
+/* A host call cannot wait for its own queue. */
+static void run_late_move(void *handle) {
+    late_move *late = handle;
+    cl_context context = late->object.context;
+    destination own = {.slot = late->queue->slot};
+    cl_int code = ICD_CALL(
+        context, own.inner = clcuda_queue_create(context->inner[own.slot], CLCUDA_QUEUE_NO_TIMING));
+    code = code ? code : bring_now(late->memory, own);
+    code = code ? code : ICD_CALL(context, clcuda_queue_finish(own.inner));
+    clcuda_queue_release(own.inner);
+    if (code)
+        late->queue->untold = code;
+    late->has_run = true;
+    context->undecided--;
+}
+
+static cl_int bring_in_turn(cl_mem memory, cl_command_queue queue) {
+    cl_context context = queue->object.context;
+    late_move *late = icd_create(ICD_INTERNAL, sizeof *late, context, dispose_late_move);
+    if (!late)
+        return CL_OUT_OF_HOST_MEMORY;
+    context->undecided++;
+    late->memory = icd_hold(memory);
+    late->queue = queue;
+    icd_command command =
+        icd_command_of(queue, CL_COMMAND_MIGRATE_MEM_OBJECTS, 0, NULL, NULL, CL_FALSE);
+    command.kept = late;
+    const cl_int code = icd_end(&command, icd_call_on_host(&command, run_late_move));
+    icd_drop(late);
+    return code;
+}
+
+cl_int icd_bring(cl_mem memory, cl_command_queue queue) {
+    cl_context context = queue->object.context;
+    if (!memory || context->device_count == 1)
+        return CL_SUCCESS;
+    icd_lock(icd_root_of(memory));
+    const cl_int code = ensure_allocated(memory, queue->slot);
+    icd_unlock(icd_root_of(memory));
+    ICD_TRY(code);
+    return context->undecided ? bring_in_turn(memory, queue)
+                              : bring_now(memory, (destination){queue->inner, queue->slot});
+}
+
 cl_int icd_begin_with(icd_command *command, cl_mem first, cl_mem second) {
     ICD_TRY(icd_begin(command));
-    ICD_TRY(icd_bring(first, command->queue));
-    return icd_bring(second, command->queue);
+    cl_int code = icd_bring(first, command->queue);
+    code = code ? code : icd_bring(second, command->queue);
+    return code ? icd_end(command, code) : CL_SUCCESS;
 }
 
 cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const cl_mem *memories,
@@ -141,7 +206,8 @@ cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const c
     icd_command command =
         icd_command_of(queue, CL_COMMAND_MIGRATE_MEM_OBJECTS, wait_count, waits, event, CL_FALSE);
     ICD_TRY(icd_begin(&command));
-    for (cl_uint i = 0; i < count && !(flags & CL_MIGRATE_MEM_OBJECT_HOST); i++)
-        ICD_TRY(icd_bring(memories[i], queue));
-    return icd_end(&command, icd_mark(&command));
+    cl_int code = CL_SUCCESS;
+    for (cl_uint i = 0; i < count && !code && !(flags & CL_MIGRATE_MEM_OBJECT_HOST); i++)
+        code = icd_bring(memories[i], queue);
+    return icd_end(&command, code ? code : icd_mark(&command));
 }

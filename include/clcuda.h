@@ -302,6 +302,8 @@ typedef struct clcuda_device_info {
     const char *opencl_c_features;
     uint64_t float_config;   /* how OpenCL C computes with float, as OpenCL's CL_FP_* bits */
     size_t max_image_buffer; /* the pixels of an image on a buffer's memory */
+    uint32_t copy_engines;   /* that transfer while kernels run */
+    uint32_t has_time_limit; /* the system stops a kernel that runs for seconds */
 } clcuda_device_info;
 
 /* Returns 1 if clcuda_device_open would succeed with this selector, and else 0. It loads drivers
@@ -482,6 +484,12 @@ CLCUDA_API clcuda_event *clcuda_event_create(clcuda_context *context);
 /* Completes an event from clcuda_event_create, so that what waits for it goes on. Any other
  * event is CLCUDA_ERROR_INVALID_VALUE, and a second signal is CLCUDA_ERROR_INVALID_STATE. */
 CLCUDA_API clcuda_status clcuda_event_signal(clcuda_event *event);
+
+/* Keeps a launch, transfer, copy, fill or marker from running, while it is held on the host: see
+ * clcuda_queue_call. Its event still completes in its turn, and later commands run. For a command
+ * that is no longer held, has been cancelled, or is of another kind, such as a host call, a replay
+ * or a copy across contexts, it fails with CLCUDA_ERROR_INVALID_STATE. It does not block. */
+CLCUDA_API clcuda_status clcuda_event_cancel(clcuda_event *event);
 
 /* Adds a reference to the event, and returns it. */
 CLCUDA_API clcuda_event *clcuda_event_retain(clcuda_event *event);
@@ -1127,6 +1135,11 @@ CLCUDA_API const clcuda_kernel_info *clcuda_program_kernel_info(clcuda_program *
  * CLCUDA_ERROR_INVALID_STATE. It needs CLCUDA_FEATURE_SYMBOLS, except for C++ on OpenCL. */
 CLCUDA_API clcuda_buffer *clcuda_program_open_symbol(clcuda_program *program, const char *name);
 
+/* Returns the bytes of all the program's variables in global memory, static ones too. It reads the
+ * source, and fails, as clcuda_kernel_declaration does. A program that is not built is
+ * CLCUDA_ERROR_INVALID_STATE. */
+CLCUDA_API uint64_t clcuda_program_variable_bytes(clcuda_program *program);
+
 /* Builds go through a cache, in memory and on disk. One that cannot be used never fails a build. */
 typedef struct clcuda_cache_info {
     uint64_t entries, bytes, limit_bytes; /* on disk */
@@ -1261,6 +1274,25 @@ CLCUDA_API const char *clcuda_kernel_name(clcuda_kernel *kernel);
 
 /* Returns the kernel's signature: its name, and the name and type of each parameter. */
 CLCUDA_API const clcuda_signature *clcuda_kernel_signature(clcuda_kernel *kernel);
+
+typedef struct clcuda_declared_parameter {
+    const char *type_name; /* without qualifiers, and with a typedef's own name: "real*", "uint" */
+    uint32_t is_volatile;  /* what it points to is */
+    uint32_t is_restrict;
+} clcuda_declared_parameter;
+
+/* What a kernel's source says beyond its signature. Later versions only append fields. */
+typedef struct clcuda_declaration {
+    const char *name;
+    const char *attributes; /* with spaces between them: "vec_type_hint(int4) noinline" */
+    const clcuda_declared_parameter *parameters;
+    size_t parameter_count;
+} clcuda_declaration;
+
+/* Returns how a kernel in OpenCL C is declared, after preprocessing. The first such call for a
+ * program parses its source again. A program without source is CLCUDA_ERROR_INVALID_STATE. C++, and
+ * source that only an OpenCL driver can read, are CLCUDA_ERROR_UNSUPPORTED. */
+CLCUDA_API const clcuda_declaration *clcuda_kernel_declaration(clcuda_kernel *kernel);
 
 /* Returns the bytes of local memory that the kernel declares itself, without local arguments or
  * shared_bytes. */

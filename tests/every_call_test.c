@@ -153,6 +153,8 @@ static void ask_of_each(const handles *h) {
     FAILS(clcuda_program_open_symbol(h->program, "x"));
     FAILS(clcuda_program_create_from_native(h->context, host, 4));
     FAILS(clcuda_kernel_signature(h->kernel));
+    FAILS(clcuda_kernel_declaration(h->kernel));
+    FAILS(clcuda_program_variable_bytes(h->program));
     FAILS(clcuda_kernel_local_memory(h->kernel));
     FAILS(clcuda_kernel_max_group_size(h->kernel));
     FAILS(clcuda_kernel_suggested_group_size(h->kernel));
@@ -201,6 +203,7 @@ static void use_each(const handles *h) {
     FAILS(clcuda_queue_wait_across(h->queue, h->event));
     FAILS(clcuda_event_create(h->context));
     FAILS(clcuda_event_signal(h->event));
+    FAILS(clcuda_event_cancel(h->event));
     FAILS(clcuda_queue_flush(h->queue));
     FAILS(clcuda_queue_finish(h->queue));
     FAILS(clcuda_queue_begin_recording(h->queue));

@@ -324,6 +324,27 @@ START_TEST(a_wait_that_sleeps_is_complete_too) {
 }
 END_TEST
 
+START_TEST(only_a_command_that_is_held_can_be_cancelled) {
+    CLCUDA_AUTO(buffer) buffer = zeros(8);
+    CLCUDA_AUTO(event) gate = close_gate(queue);
+    CLCUDA_AUTO(event) cancelled = NULL;
+    CLCUDA_AUTO(event) called = NULL;
+    CLCUDA_AUTO(event) kept = NULL;
+    clcuda_buffer_fill_async(buffer, queue, 0, 8, &(int){7}, 4, &cancelled);
+    clcuda_queue_call(queue, free, NULL, &called);
+    clcuda_buffer_fill_async(buffer, queue, 4, 4, &(int){9}, 4, &kept);
+    EXPECT_OK(clcuda_event_cancel(cancelled));
+    EXPECT_FAILURE(clcuda_event_cancel(cancelled), INVALID_STATE, "still held");
+    EXPECT_FAILURE(clcuda_event_cancel(called), INVALID_STATE, "still held");
+    EXPECT_FAILURE(clcuda_event_cancel(gate), INVALID_STATE, "still held");
+    ck_assert(!is_complete(cancelled));
+    EXPECT_OK(clcuda_event_signal(gate));
+    EXPECT_INTS(buffer, 0, 9);
+    ck_assert(is_complete(cancelled));
+    EXPECT_FAILURE(clcuda_event_cancel(kept), INVALID_STATE, "still held");
+}
+END_TEST
+
 void add_host_call_tests(Suite *suite) {
     TCase *tests = add_case(suite, "host calls");
     tcase_add_test(tests, a_host_call_comes_between_its_neighbours);
@@ -340,6 +361,7 @@ void add_host_call_tests(Suite *suite) {
     tcase_add_test(tests, a_held_replay_keeps_its_arguments_and_its_turn);
     if (!is_stand_in())
         tcase_add_test(tests, a_held_launch_tells_its_fault);
+    tcase_add_test(tests, only_a_command_that_is_held_can_be_cancelled);
     tcase_add_test(tests, what_a_host_event_cannot_do_is_refused);
     tcase_add_test(tests, other_codes_work_does_not_overtake_a_host_call);
     tcase_add_loop_test(tests, a_queue_has_a_priority_or_the_missing_feature_is_named, 0, 2);

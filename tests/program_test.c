@@ -119,6 +119,37 @@ START_TEST(what_is_not_source_is_refused_with_the_reason) {
 }
 END_TEST
 
+START_TEST(a_declaration_is_read_from_the_source_as_it_was_built) {
+    const char *header = write_text("real.h", "typedef int whole;");
+    char *source = NULL;
+    ck_assert_int_ge(asprintf(&source,
+                              "#include \"%s\"\nkernel __attribute__((vec_type_hint(HINT)))\n"
+                              "void answer(global volatile whole *restrict out) { *out = 1; }",
+                              header),
+                     0);
+    CLCUDA_AUTO(program)
+    program = built(clcuda_program_create(context, source), OPTIONS("-DHINT=int4"));
+    free(source);
+    ck_assert_int_eq(remove(header), 0);
+    CLCUDA_AUTO(kernel) kernel = clcuda_kernel_create(program, "answer");
+    const clcuda_declaration *declared = clcuda_kernel_declaration(kernel);
+    ck_assert_ptr_nonnull(declared);
+    ck_assert_str_eq(declared->attributes, "vec_type_hint(int4)");
+    ck_assert_str_eq(declared->parameters[0].type_name, "whole*");
+    ck_assert(declared->parameters[0].is_volatile && declared->parameters[0].is_restrict);
+    CLCUDA_AUTO(program) stripped = reopened(clcuda_program_retain(program), true);
+    CLCUDA_AUTO(kernel) bare = clcuda_kernel_create(stripped, "answer");
+    EXPECT_NULL(clcuda_kernel_declaration(bare), INVALID_STATE, "no source");
+}
+END_TEST
+
+START_TEST(cxx_has_no_declarations) {
+    CLCUDA_AUTO(program) program = built(answer_program("#define ANSWER 1\n"), NULL);
+    CLCUDA_AUTO(kernel) kernel = clcuda_kernel_create(program, "answer");
+    EXPECT_NULL(clcuda_kernel_declaration(kernel), UNSUPPORTED, "only from OpenCL C");
+}
+END_TEST
+
 static void add_tests(TCase *tests) {
     tcase_add_test(tests, definitions_may_hold_spaces_and_quotes);
     tcase_add_test(tests, headers_in_memory_include_each_other);
@@ -134,8 +165,11 @@ static void switch_to_cxx(void) {
 }
 
 void add_program_tests(Suite *suite) {
-    add_tests(add_case(suite, "program"));
+    TCase *tests = add_case(suite, "program");
+    add_tests(tests);
+    tcase_add_test(tests, a_declaration_is_read_from_the_source_as_it_was_built);
     TCase *again = add_case(suite, "program in C++");
     tcase_add_unchecked_fixture(again, switch_to_cxx, NULL);
     add_tests(again);
+    tcase_add_test(again, cxx_has_no_declarations);
 }

@@ -19,6 +19,13 @@ typedef struct clc_further_unit {
     clc_strings likely;
 } clc_further_unit;
 
+typedef struct clc_declarations {
+    clc_arena *arena; /* has all that this points to */
+    clcuda_declaration *items;
+    size_t count;
+    uint64_t variable_bytes;
+} clc_declarations;
+
 typedef struct clc_unit {
     clc_arena arena;
     /* The text has the -D options in it, and #line directives that name the user's files. */
@@ -39,10 +46,11 @@ typedef struct clc_unit {
     bool is_cuda_c;  /* the source is C++, and goes through our own compiler */
     bool is_printed; /* the text is ours, with the units linked; if it is C++, `is_translated` */
     clc_variable_block variables;
-    bool is_only_parsed; /* it is to be linked later, so no pass runs */
-    bool is_parsed;      /* so a later error is ours to report, even for a driver */
-    bool has_variables;  /* that kernels can change, so a second build would not share them */
-    bool reads_more;     /* the compiler may read files of the user's that are not in here */
+    clc_declarations *declarations; /* to be filled in, if it is only parsed; or NULL */
+    bool is_only_parsed;            /* it is to be linked later, so no pass runs */
+    bool is_parsed;                 /* so a later error is ours to report, even for a driver */
+    bool has_variables; /* that kernels can change, so a second build would not share them */
+    bool reads_more;    /* the compiler may read files of the user's that are not in here */
     size_t
         stack_bytes; /* for the compiler; 0 if the source is so shallow that any thread's will do */
     bool shifts_buffers;          /* as in pass/shift.c; then the text is ours */
@@ -68,6 +76,11 @@ clcuda_status clc_unit_prepare(clc_sources *sources, const clc_capabilities *dev
  * `text` with its includes and -D options spliced in. Otherwise like clc_unit_prepare. */
 clcuda_status clc_unit_isolate(clc_sources *sources, const clc_capabilities *device, clc_unit *unit,
                                clc_text *log);
+
+/* Parses the sources of a program that has been built, as they were then. The caller sets the
+ * arena. */
+clcuda_status clc_read_declarations(const clc_sources *sources, const clc_capabilities *device,
+                                    clc_declarations *declarations);
 
 /* One unit as its compiler sees it, from 0 for the main one to `further_count`. It borrows all. */
 clc_unit clc_unit_at(const clc_unit *unit, size_t number);

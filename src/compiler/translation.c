@@ -3,6 +3,7 @@
 #include "base/size.h"
 #include "compiler/cuda_library.h"
 #include "compiler/cuda_options.h"
+#include "compiler/declarations.h"
 #include "compiler/device/library.h"
 #include "compiler/kernel_info.h"
 #include "compiler/parse/parse.h"
@@ -106,6 +107,7 @@ static void translate(void *state) {
                                (unit->options.flags & CLC_BUILD_FLOAT_CONSTANTS) ||
                                (device && !clc_has_word(device->extensions, "cl_khr_fp64")),
                            .wants_only_signatures = !device,
+                           .keeps_attributes = unit->declarations != NULL,
                            .is_for_driver = !writes_cxx(job),
                            .is_linked = job->inputs.count > 1U + unit->is_checked,
                            .prototype_of = clt_library_prototype,
@@ -131,6 +133,8 @@ static void translate(void *state) {
     if (tree->forbids_contraction)
         unit->options.flags |= CLC_BUILD_NO_CONTRACTION;
     unit->is_parsed = true;
+    if (unit->declarations)
+        clc_collect_declarations(tree, unit->declarations);
     if (unit->is_only_parsed)
         return;
     if (device)

@@ -99,6 +99,42 @@ clcuda_status clc_unit_isolate(clc_sources *sources, const clc_capabilities *dev
     return status;
 }
 
+static clcuda_status parse_declarations(clc_reader *reader, clc_sources *sources,
+                                        const clc_capabilities *device, clc_unit *unit) {
+    clcuda_language language = sources->language;
+    if (language == CLCUDA_LANGUAGE_DETECT)
+        CLC_TRY(clc_detect_language(reader, sources, &language));
+    if (language != CLCUDA_LANGUAGE_OPENCL_C)
+        return CLC_FAIL(CLCUDA_ERROR_UNSUPPORTED,
+                        "'%s' is C++, and declarations are read only from OpenCL C",
+                        sources->main.name);
+    CLC_TRY(clc_options_parse(&unit->arena, &sources->options, true, &unit->options));
+    unit->options.flags |= CLC_BUILD_NO_WARNINGS;
+    const clcuda_status status = clc_prepare_translation(reader, sources, device, unit);
+    if (status != CLCUDA_ERROR_BUILD)
+        return status;
+    const char *log = clc_text_string(&reader->log);
+    return CLC_FAIL(CLCUDA_ERROR_UNSUPPORTED, "only the driver's compiler can read '%s': %.*s",
+                    sources->main.name, (int)strcspn(log, "\n"), log);
+}
+
+clcuda_status clc_read_declarations(const clc_sources *sources, const clc_capabilities *device,
+                                    clc_declarations *declarations) {
+    clc_sources as_built = *sources;
+    as_built.arena = (clc_arena){0};
+    as_built.sealed = true;
+    clc_unit unit = {.name = sources->main.name,
+                     .declarations = declarations,
+                     .is_only_parsed = true,
+                     .merges_twins = true};
+    clc_reader reader = {0};
+    const clcuda_status status = parse_declarations(&reader, &as_built, device, &unit);
+    clc_reader_free(&reader);
+    clc_arena_free(&unit.arena);
+    clc_arena_free(&as_built.arena);
+    return status;
+}
+
 clc_unit clc_unit_at(const clc_unit *unit, size_t number) {
     clc_unit result = *unit;
     if (number) {

@@ -64,7 +64,11 @@ static void complete(clcuda_event *event, clcuda_event *made, clcuda_status stat
 static void carry_out(clc_backlog *backlog, clc_task *task) {
     clcuda_queue *queue = backlog->queue;
     clcuda_event *made = NULL;
-    const clcuda_status status = task->run(task, queue, task->event ? &made : NULL);
+    const bool is_cancelled =
+        task->can_be_cancelled && task->event && !atomic_exchange(&task->event->may_cancel, false);
+    const clcuda_status status = is_cancelled
+                                     ? clc_queue_submit(queue, &(clc_submission){.event = &made})
+                                     : task->run(task, queue, task->event ? &made : NULL);
     clc_lock(&queue->lock);
     clc_lock(&lock);
     if (status && !backlog->failure.status)
@@ -292,6 +296,8 @@ clcuda_status clc_backlog_add(clcuda_queue *queue, clc_task *task, clcuda_event 
     if (event)
         CLC_TRY(make_pending_event(queue, event));
     task->event = event ? clc_event_hold(*event) : NULL;
+    if (task->event)
+        task->event->may_cancel = task->can_be_cancelled;
     clc_event_hold(task->awaited);
     clc_queue_hold(queue);
     clc_backlog *backlog = queue->backlog;

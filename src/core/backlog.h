@@ -16,6 +16,7 @@ typedef struct clc_task {
     clcuda_status (*run)(struct clc_task *task, clcuda_queue *queue, clcuda_event **event);
     void (*drop)(struct clc_task *task); /* lets go of what it names; may be NULL */
     clcuda_event *awaited;               /* NULL, or no longer pending when it runs */
+    bool can_be_cancelled;               /* then a marker may take its place */
 
     /* The backlog's. */
     clc_link link;

@@ -82,6 +82,19 @@ clcuda_status clcuda_event_signal(clcuda_event *event) {
     return CLC_REPORT(give_signal(event));
 }
 
+static clcuda_status cancel(clcuda_event *event) {
+    CLC_TRY(clc_require(event, "event"));
+    if (!atomic_exchange(&event->may_cancel, false))
+        return CLC_FAIL(CLCUDA_ERROR_INVALID_STATE,
+                        "the event is not of a launch, transfer, copy, fill or marker that is "
+                        "still held on the host");
+    return CLCUDA_OK;
+}
+
+clcuda_status clcuda_event_cancel(clcuda_event *event) {
+    return CLC_REPORT(cancel(event));
+}
+
 static clcuda_status require_event(const clcuda_event *event) {
     CLC_TRY(clc_require(event, "event"));
     return clc_require_device(event->context);

@@ -136,7 +136,8 @@ struct clcuda_event {
     uint64_t serial;
     clc_failure *failure; /* NULL unless it was held back */
     bool is_borrowed, is_host;
-    atomic_size_t handles; /* if it has no queue: the references that are the user's */
+    atomic_bool may_cancel; /* cleared by its held command's start, or by the cancelling */
+    atomic_size_t handles;  /* if it has no queue: the references that are the user's */
 };
 
 struct clcuda_buffer {
@@ -204,6 +205,7 @@ struct clcuda_program {
     clc_module *module;          /* NULL for a compile-only target */
     clc_bytes binary, stripped_binary, native_code;
     const clcuda_kernel_info **resources; /* NULL, or for each kernel NULL until it is asked for */
+    clc_declarations declarations;        /* its arena is NULL until they are asked for */
     size_t group_bound;                   /* these three as in bound.h */
     clcuda_program *unbounded;
     bool is_second_build;

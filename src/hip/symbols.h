@@ -130,7 +130,9 @@ typedef struct clc_hip_calls {
     X(hipDeviceAttributeMaxRegistersPerBlock, 71)                                                  \
     X(hipDeviceAttributeMaxRegistersPerMultiprocessor, 72)                                         \
     X(hipDeviceAttributeMaxThreadsPerMultiProcessor, 57)                                           \
-    X(hipDeviceAttributeMaxSharedMemoryPerMultiprocessor, 10002)
+    X(hipDeviceAttributeMaxSharedMemoryPerMultiprocessor, 10002)                                   \
+    X(hipDeviceAttributeAsyncEngineCount, 2)                                                       \
+    X(hipDeviceAttributeKernelExecTimeout, 18)
 
 enum {
     CLC_HIP_HOST_TO_DEVICE = 1,

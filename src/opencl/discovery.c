@@ -88,6 +88,8 @@ static void describe_extensions(clc_arena *arena, cl_device_id id, clcuda_device
             device_uint(q, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV));
         info->sub_group_size = device_uint(q, CL_DEVICE_WARP_SIZE_NV);
         info->registers_per_group = device_uint(q, CL_DEVICE_REGISTERS_PER_BLOCK_NV);
+        info->copy_engines = device_uint(q, CL_DEVICE_GPU_OVERLAP_NV); /* at least so many */
+        info->has_time_limit = device_uint(q, CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV);
         info->board_name = info->name;
     }
     if (clc_has_word(extensions, "cl_amd_device_attribute_query")) {

@@ -164,6 +164,8 @@ static clcuda_status read_attributes(const clc_stream_driver *driver, int device
     info->registers_per_unit = values[CLC_UNIT_REGISTERS];
     info->max_items_per_unit = values[CLC_UNIT_THREADS];
     info->local_memory_per_unit = values[CLC_UNIT_SHARED_MEMORY];
+    info->copy_engines = values[CLC_COPY_ENGINES];
+    info->has_time_limit = values[CLC_TIME_LIMIT];
     return CLCUDA_OK;
 }
 

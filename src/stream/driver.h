@@ -32,6 +32,8 @@ typedef enum clc_attribute {
     CLC_UNIT_REGISTERS,
     CLC_UNIT_THREADS,
     CLC_UNIT_SHARED_MEMORY,
+    CLC_COPY_ENGINES,
+    CLC_TIME_LIMIT,
     CLC_ATTRIBUTE_COUNT
 } clc_attribute;
 

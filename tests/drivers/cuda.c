@@ -66,6 +66,8 @@ static int attribute_of(CUdevice_attribute attribute, int device) {
     case CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR: return 1 << 17;
     case CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR: return 2048;
     case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR: return MOST_SHARED_BYTES;
+    case CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT: return 3;
+    case CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT: return 1;
     case CU_DEVICE_ATTRIBUTE_INTEGRATED:
         return device == stand_in_number("STAND_IN_INTEGRATED", -1);
     default: stand_in_breach("an unknown attribute is asked for");

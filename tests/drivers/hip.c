@@ -48,6 +48,8 @@ static int attribute_of(hipDeviceAttribute_t attribute, int device) {
     case hipDeviceAttributeMaxRegistersPerMultiprocessor: return 1 << 17;
     case hipDeviceAttributeMaxThreadsPerMultiProcessor: return 2048;
     case hipDeviceAttributeMaxSharedMemoryPerMultiprocessor: return LOCAL_BYTES;
+    case hipDeviceAttributeAsyncEngineCount:
+    case hipDeviceAttributeKernelExecTimeout: return 0;
     case hipDeviceAttributeIntegrated: return device == stand_in_number("STAND_IN_INTEGRATED", -1);
     case hipDeviceAttributeImageSupport: /* the simulator lacks their instructions */
         return strcmp(processor_name, "Stand-in") == 0;

@@ -22,6 +22,7 @@ START_TEST(a_device_is_described_from_this_versions_layout) {
     ck_assert(info->registers_per_group == 1 << 16 && info->registers_per_unit == 1 << 17);
     ck_assert(info->max_items_per_unit == 2048 && !info->has_unified_memory);
     ck_assert_uint_eq(info->local_memory_per_unit, info->local_memory);
+    ck_assert(is_amd || (info->copy_engines == 3 && info->has_time_limit));
 }
 END_TEST
 

@@ -17,3 +17,15 @@ configure_file(${POCL_ENTRY} ${vendors}/pocl.icd COPYONLY)
 file(GENERATE OUTPUT ${vendors}/clcuda.icd CONTENT "$<TARGET_FILE:clcuda_icd>\n")
 add_skippable_test(icd:opencl:pocl
   "OCL_ICD_VENDORS=${vendors};POCL_DEVICES=pthread pthread;CLCUDA_ICD_DEVICES=opencl:0,opencl:1" icd_tests)
+
+# The first device of each works in the host's memory.
+function(test_on_stand_in folder architecture backend)
+  if(TARGET stand_in_${folder})
+    set(path ${PROJECT_BINARY_DIR}/tests/drivers/${folder})
+    add_skippable_test(icd:stand-in:${folder} "OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/vendors;\
+LD_LIBRARY_PATH=${path}/lib;HIP_PATH=${path};STAND_IN_INTEGRATED=0;STAND_IN_ARCHITECTURE=${architecture};\
+CLCUDA_ICD_DEVICES=${backend}:0,${backend}:1" icd_tests --stand-in)
+  endif()
+endfunction()
+test_on_stand_in(cuda 86 cuda)
+test_on_stand_in(rocm6 gfx1030 hip)

@@ -2,6 +2,7 @@
 #include "support.h"
 
 #include <pthread.h>
+#include <time.h>
 
 START_TEST(a_user_event_holds_commands_and_their_callbacks_back) {
     static _Atomic(int) told;
@@ -48,6 +49,82 @@ START_TEST(a_blocking_write_after_a_failed_event_does_not_run) {
     EXPECT(clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, 4, &(cl_int){2}, 1, &gate, NULL),
            CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
     ck_assert_int_eq(int_at(buffer, 0), 1);
+}
+END_TEST
+
+/* Once it fails before they are enqueued, and once after. */
+START_TEST(no_command_that_depends_on_a_failed_user_event_runs) {
+    cl_int values[8] = {1, 2, 3, 4, 5, 6, 7, 8};
+    cl_int read[8] = {0};
+    cl_mem buffer = buffer_of(CL_MEM_COPY_HOST_PTR, sizeof values, values);
+    cl_command_queue other = queue_on(devices[device_count - 1]);
+    cl_event gate = user_event();
+    cl_event *filled = new_event();
+    if (_i)
+        OK(clSetUserEventStatus(gate, -1));
+    OK(clEnqueueFillBuffer(queue, buffer, &(cl_int){9}, 4, 0, 4, 1, &gate, filled));
+    OK(clEnqueueNDRangeKernel(other, adding(buffer, 10), 1, NULL, &(size_t){8}, &(size_t){1}, 1,
+                              filled, NULL));
+    OK(clEnqueueReadBufferRect(other, buffer, CL_FALSE, TRIPLE(0, 0, 0), TRIPLE(0, 0, 0),
+                               TRIPLE(4, 1, 3), 4, 8, 0, 0, read, 1, filled, NULL));
+    OK(clEnqueueFillBuffer(other, buffer, &(cl_int){80}, 4, 28, 4, NO_EVENTS));
+    if (!_i)
+        OK(clSetUserEventStatus(gate, -1));
+    OK(clFinish(other));
+    ck_assert_mem_eq(read, (cl_int[8]){0}, sizeof read);
+    OK(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof read, read, NO_EVENTS));
+    values[7] = 80;
+    ck_assert_mem_eq(read, values, sizeof read);
+    ck_assert_int_lt(status_of(*filled), 0);
+}
+END_TEST
+
+START_TEST(a_command_needs_all_its_user_events_and_ends_when_one_fails) {
+    const cl_event gates[] = {user_event(), user_event(), user_event()};
+    cl_event *marker = new_event();
+    OK(clEnqueueMarkerWithWaitList(queue, 3, gates, marker));
+    OK(clSetUserEventStatus(gates[0], CL_COMPLETE));
+    EXPECT(status_of(*marker), CL_QUEUED);
+    OK(clSetUserEventStatus(gates[2], -1));
+    expect_queue_to_drain();
+    ck_assert_int_lt(status_of(*marker), 0);
+}
+END_TEST
+
+START_TEST(a_command_that_the_library_refuses_does_not_leave_its_queue_waiting) {
+    cl_mem buffer = buffer_of(0, 12, NULL);
+    cl_event gate = user_event();
+    EXPECT(clEnqueueCopyBuffer(queue, buffer, buffer, 0, 4, 8, 1, &gate, NULL),
+           CL_MEM_COPY_OVERLAP);
+    EXPECT(clEnqueueFillBuffer(queue, buffer, "abc", 3, 0, 3, 1, &gate, NULL), CL_INVALID_VALUE);
+    EXPECT(clEnqueueNDRangeKernel(queue, adding(buffer, 1), 1, NULL, &(size_t){3}, &(size_t){2}, 1,
+                                  &gate, NULL),
+           CL_INVALID_WORK_GROUP_SIZE);
+    expect_queue_to_drain();
+}
+END_TEST
+
+static void *complete_soon(void *gate) {
+    nanosleep(&(struct timespec){.tv_nsec = 20000000}, NULL);
+    clSetUserEventStatus(gate, CL_COMPLETE);
+    return NULL;
+}
+
+/* A read, and a map without a copy. */
+START_TEST(a_call_that_blocks_goes_on_when_another_thread_completes_its_user_event) {
+    use_one_device();
+    cl_mem buffer = buffer_of(CL_MEM_COPY_HOST_PTR, sizeof(cl_int), &(cl_int){3});
+    cl_event gate = user_event();
+    pthread_t thread;
+    ck_assert_int_eq(pthread_create(&thread, NULL, complete_soon, gate), 0);
+    cl_int *value = &(cl_int){0};
+    if (_i)
+        value = clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_READ, 0, 4, 1, &gate, NULL, NULL);
+    else
+        OK(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, 4, value, 1, &gate, NULL));
+    EXPECT(status_of(gate), CL_COMPLETE);
+    ck_assert_int_eq(*value, 3);
+    pthread_join(thread, NULL);
 }
 END_TEST
 
@@ -113,6 +190,11 @@ void add_event_tests(Suite *suite) {
     tcase_add_test(tests, a_user_event_holds_commands_and_their_callbacks_back);
     tcase_add_test(tests, a_failed_user_event_fails_all_that_waits_for_it);
     tcase_add_test(tests, a_blocking_write_after_a_failed_event_does_not_run);
+    tcase_add_loop_test(tests, no_command_that_depends_on_a_failed_user_event_runs, 0, 2);
+    tcase_add_test(tests, a_command_needs_all_its_user_events_and_ends_when_one_fails);
+    tcase_add_test(tests, a_command_that_the_library_refuses_does_not_leave_its_queue_waiting);
+    tcase_add_loop_test(
+        tests, a_call_that_blocks_goes_on_when_another_thread_completes_its_user_event, 0, 2);
     tcase_add_test(tests, setting_a_user_event_runs_no_callback_of_another_event_on_that_thread);
     tcase_add_test(tests, the_times_of_commands_are_in_order);
 }

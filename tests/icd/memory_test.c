@@ -1,8 +1,6 @@
 /* Buffers, images, mappings, and contexts of two devices. */
 #include "support.h"
 
-#include <stdbool.h>
-
 static cl_mem part_of(cl_mem parent, cl_mem_flags flags, size_t offset, size_t bytes,
                       cl_int *code) {
     return clCreateSubBuffer(parent, flags, CL_BUFFER_CREATE_TYPE_REGION,
@@ -322,6 +320,27 @@ START_TEST(two_devices_write_two_parts_of_a_buffer_at_once) {
 }
 END_TEST
 
+/* The launch that is enqueued first runs last. Once it lists the user event, and once it is only
+ * behind a barrier that does. */
+START_TEST(no_write_is_lost_when_a_user_event_lets_another_device_go_first) {
+    cl_command_queue other = queue_on(devices[device_count - 1]);
+    cl_mem buffer = buffer_of(CL_MEM_COPY_HOST_PTR, sizeof(cl_int), &(cl_int){1});
+    cl_kernel kernel = adding(buffer, 10);
+    cl_event gate = user_event();
+    if (_i)
+        OK(clEnqueueBarrierWithWaitList(other, 1, &gate, NULL));
+    OK(clEnqueueNDRangeKernel(other, kernel, 1, NULL, &(size_t){1}, &(size_t){1}, !_i,
+                              _i ? NULL : &gate, NULL));
+    OK(clSetKernelArg(kernel, 1, sizeof(cl_int), &(cl_int){200}));
+    OK(launch(queue, kernel, 1, NULL));
+    expect_queue_to_drain();
+    ck_assert_int_eq(int_at(buffer, 0), 201);
+    OK(clSetUserEventStatus(gate, CL_COMPLETE));
+    OK(clFinish(other));
+    ck_assert_int_eq(int_at(buffer, 0), 211);
+}
+END_TEST
+
 void add_memory_tests(Suite *suite) {
     TCase *tests = add_case(suite, "memory");
     tcase_add_test(tests, a_sub_buffer_shares_its_parents_memory_and_flags);
@@ -339,4 +358,6 @@ void add_memory_tests(Suite *suite) {
     tcase_add_test(tests, a_kernel_samples_an_image_that_the_last_device_has_written);
     tcase_add_test(tests, a_buffer_follows_its_commands_from_device_to_device);
     tcase_add_test(tests, two_devices_write_two_parts_of_a_buffer_at_once);
+    tcase_add_loop_test(tests, no_write_is_lost_when_a_user_event_lets_another_device_go_first, 0,
+                        2);
 }

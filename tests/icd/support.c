@@ -50,13 +50,17 @@ static void CL_CALLBACK note_end(cl_context ended, void *has_ended) {
     *(_Atomic(int) *)has_ended = 1;
 }
 
-static void set_up(void) {
+static void open_context(cl_uint most_devices) {
     cl_platform_id platform = our_platform();
     ck_assert_ptr_nonnull(platform);
     OK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 2, devices, &device_count));
-    device_count = device_count < 2 ? device_count : 2;
+    device_count = device_count < most_devices ? device_count : most_devices;
     context = clCreateContext(NULL, device_count, devices, note_message, last_message, NULL);
     queue = queue_on(devices[0]);
+}
+
+static void set_up(void) {
+    open_context(2);
 }
 
 /* The context ends only if nothing has kept a reference. A callback may hold one for a moment. */
@@ -75,6 +79,11 @@ static void tear_down(void) {
     memset(&kept, 0, sizeof kept);
     OK(clReleaseContext(context));
     await(&has_ended, 1);
+}
+
+void use_one_device(void) {
+    tear_down();
+    open_context(1);
 }
 
 void CL_CALLBACK note_status(cl_event event, cl_int status, void *place) {

@@ -5,6 +5,7 @@
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
 #include <check.h>
+#include <stdbool.h>
 #include <string.h>
 
 #define EXPECT(call, code) ck_assert_int_eq(call, code)
@@ -23,6 +24,8 @@ extern cl_command_queue queue;
 extern char last_message[1024]; /* that the context's callback got */
 
 TCase *add_case(Suite *suite, const char *name);
+/* Starts the test again, in a context of the first device. */
+void use_one_device(void);
 
 /* All of these are released when the test ends. */
 cl_mem keep_memory(cl_mem memory);
@@ -50,6 +53,8 @@ void expect_queue_to_drain(void);
 
 void add_platform_tests(Suite *suite);
 void add_memory_tests(Suite *suite);
+void add_map_tests(Suite *suite);
+void add_query_tests(Suite *suite, bool is_on_stand_in);
 void add_event_tests(Suite *suite);
 void add_program_tests(Suite *suite);
 

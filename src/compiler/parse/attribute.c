@@ -52,7 +52,22 @@ static void read_arguments(clt_parser *parser, const char *name, clt_attributes 
     clt_expect(parser, ")");
 }
 
+/* For the attribute that has just been read. Only two names need a space between them. */
+static void keep_text(clt_parser *parser, const clc_token *first, clt_attributes *attributes) {
+    clc_text text = {0};
+    clc_text_format(&text, "%s%s", attributes->text ? attributes->text : "",
+                    attributes->text ? " " : "");
+    for (const clc_token *token = first; token < parser->next; token++) {
+        const bool has_gap = token > first && clc_kind(token) == CLC_TOKEN_NAME &&
+                             clc_kind(token - 1) == CLC_TOKEN_NAME;
+        clc_text_format(&text, "%s%s", has_gap ? " " : "", clc_spelled(token));
+    }
+    clc_reader *reader = parser->tree->reader;
+    attributes->text = clc_reader_need(reader, clc_text_finish(&text, &reader->arena));
+}
+
 static void read_attribute(clt_parser *parser, clt_attributes *attributes) {
+    const clc_token *first = parser->next;
     const char *name = clc_spelled(clt_take(parser));
     if (clc_starts_with(name, "__") && strlen(name) > 4)
         name = CLT_FORMAT(parser->tree, "%.*s", (int)strlen(name) - 4, name + 2);
@@ -68,6 +83,8 @@ static void read_attribute(clt_parser *parser, clt_attributes *attributes) {
         align(attributes, DEFAULT_ALIGNMENT);
     else if (strcmp(name, "opencl_unroll_hint") == 0)
         attributes->unroll = CLT_UNROLL_FULLY;
+    if (parser->job->keeps_attributes)
+        keep_text(parser, first, attributes);
 }
 
 static void read_launch_bounds(clt_parser *parser, clt_attributes *attributes) {

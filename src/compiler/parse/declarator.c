@@ -25,6 +25,8 @@ static clt_fields read_parameters(clt_parser *parser, clt_attributes *attributes
             break;
         clt_specifiers specifiers = clt_read_specifiers(parser);
         clt_field parameter = clt_read_declarator(parser, specifiers.type, &specifiers.attributes);
+        parameter.base = specifiers.type;
+        parameter.type_word = specifiers.type_word;
         if (parameter.type->kind == CLT_ARRAY)
             parameter.type = clt_pointer_to(parser, parameter.type->of);
         if (parameter.type->kind == CLT_FUNCTION)

@@ -42,6 +42,8 @@ clt_function *clt_declare_function(clt_parser *parser, clt_field field,
     if (attributes->required_local[0])
         memcpy(function->required_local, attributes->required_local,
                sizeof function->required_local);
+    if (attributes->text)
+        function->attributes = attributes->text;
     if (attributes->required_sub_group)
         function->required_sub_group = attributes->required_sub_group;
     if (attributes->resident_groups)

@@ -15,6 +15,7 @@ typedef struct clt_parse_job {
     bool is_for_driver; /* an OpenCL driver's compiler comes next */
     /* Bodies are skipped, and the first error ends the work. */
     bool wants_only_signatures;
+    bool keeps_attributes; /* their text */
     /* The text of a builtin's prototype, to the end of its line; NULL after the last. */
     const char *(*prototype_of)(const char *name, size_t index);
     /* CUDA C: what a name is that the prelude does not have; or NULL. */

@@ -255,6 +255,7 @@ typedef struct clt_attributes {
     clt_packing packing;
     bool is_overloadable, is_never_inlined;
     size_t lanes, required_local[3], required_sub_group, resident_groups, most_work_items, unroll;
+    const char *text; /* GNU's attributes as they are spelled, if the job keeps them; or NULL */
     /* What else a declarator of C++ says. */
     const struct clt_path *path; /* its name, if that is more than an identifier */
     unsigned object_qualifiers;  /* of a method */
@@ -263,6 +264,7 @@ typedef struct clt_attributes {
 
 typedef struct clt_specifiers {
     const clt_type *type;
+    const clc_token *type_word; /* the type's name, or its tag's keyword; or NULL */
     clt_attributes attributes;
     bool is_typedef, is_extern, is_static, is_inline, is_kernel;
     bool is_constexpr, is_explicit, is_friend, is_mutable;

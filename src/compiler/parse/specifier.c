@@ -146,19 +146,27 @@ static const clt_type *accept_named_type(clt_parser *parser) {
 
 /* False if the next token is no specifier. */
 static bool read_specifier(clt_parser *parser, clt_specifiers *specifiers, type_words *words) {
-    switch (clt_keyword_of(parser->next)) {
+    const clc_token *first = parser->next;
+    switch (clt_keyword_of(first)) {
     case CLT_STORAGE_KEYWORD: read_storage(parser, specifiers); return true;
     case CLT_TYPE_KEYWORD: read_word(parser, words); return true;
     case CLT_TYPE_OF_KEYWORD: name_type(parser, words, read_type_of(parser)); return true;
-    case CLT_TAG_KEYWORD: name_type(parser, words, read_tagged(parser)); return true;
+    case CLT_TAG_KEYWORD:
+        specifiers->type_word = first;
+        name_type(parser, words, read_tagged(parser));
+        return true;
     case CLT_UNSUPPORTED_KEYWORD:
         if (parser->cxx)
             clt_expected(parser, "a type");
         clt_take(parser);
         CLT_FAIL(parser->tree, "%s is not supported", clc_spelled(parser->last));
     default:
-        return clt_accept(parser, "__extension__") ||
-               (!has_type(words) && (words->named = accept_named_type(parser)) != NULL);
+        if (clt_accept(parser, "__extension__"))
+            return true;
+        if (has_type(words) || (words->named = accept_named_type(parser)) == NULL)
+            return false;
+        specifiers->type_word = first;
+        return true;
     }
 }
 

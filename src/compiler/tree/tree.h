@@ -66,6 +66,7 @@ typedef struct clt_function {
     clc_strings host_names;
     bool takes_shared, takes_variables; /* as its last parameters; see signature.h */
     size_t sampler_count;               /* of textures, in parameters before those two */
+    const char *attributes;             /* as in clt_attributes' `text` */
     size_t required_local[3], required_sub_group, resident_groups;
     size_t most_work_items;              /* from __launch_bounds__, or 0 */
     size_t static_local, reserved_local; /* bytes of __local variables, by where they are put */

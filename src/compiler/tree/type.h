@@ -60,6 +60,9 @@ typedef struct clt_field {
     const struct clt_type *type;
     clc_place place;
     const clc_token *fallback; /* C++: where its default value starts, or NULL */
+    /* Of a parameter: the type that its specifiers give, and their `type_word`. */
+    const struct clt_type *base;
+    const clc_token *type_word;
 } clt_field;
 
 typedef struct clt_fields {
