@@ -9,29 +9,57 @@
 
 enum { METADATA_NOTE = 32, NOTE_HEAD = 12 };
 
-static clc_bytes kernel_in(clc_bytes metadata, const char *symbol) {
-    size_t count = 0;
-    clc_bytes kernel = clc_pack_items(clc_pack_member(metadata, "amdhsa.kernels"), &count);
-    for (; count; count--, kernel = clc_pack_next(kernel))
-        if (clc_pack_equals(clc_pack_member(kernel, ".name"), symbol))
-            return kernel;
-    return (clc_bytes){"", 0};
+/* A walk over the kernels' descriptions, which starts as zeros. A linked object may have a note
+ * from each of its parts. */
+typedef struct {
+    size_t sections_seen, kernels_left;
+    clc_bytes notes, kernels; /* what is left of the section, and of the note's list */
+} description_walk;
+
+static void take_note(description_walk *walk) {
+    const clc_bytes notes = walk->notes;
+    const size_t start = NOTE_HEAD + clc_round_up(clc_number_at(notes, 0, 4), 4);
+    const size_t size = clc_number_at(notes, 4, 4);
+    const size_t end = start + clc_round_up(size, 4);
+    if (clc_number_at(notes, 8, 4) == METADATA_NOTE)
+        walk->kernels =
+            clc_pack_items(clc_pack_member(clc_bytes_at(notes, start, size), "amdhsa.kernels"),
+                           &walk->kernels_left);
+    walk->notes = clc_bytes_at(notes, end, notes.size - end);
 }
 
-/* A linked object may have a note from each of its parts. */
-static clc_bytes description_of(clc_bytes object, const char *symbol) {
-    clc_bytes kernel = {"", 0};
-    for (size_t i = 0; i < clc_elf_section_count(object); i++) {
-        const clc_elf_section section = clc_elf_section_at(object, i);
-        const clc_bytes notes = section.contents;
-        for (size_t at = 0; section.type == CLC_ELF_NOTES && at < notes.size && !kernel.size;) {
-            const size_t start = at + NOTE_HEAD + clc_round_up(clc_number_at(notes, at, 4), 4);
-            const size_t size = clc_number_at(notes, at + 4, 4);
-            if (clc_number_at(notes, at + 8, 4) == METADATA_NOTE)
-                kernel = kernel_in(clc_bytes_at(notes, start, size), symbol);
-            at = start + clc_round_up(size, 4);
+/* Empty at the end. */
+static clc_bytes next_description(clc_bytes object, description_walk *walk) {
+    while (!walk->kernels_left || !walk->kernels.size) {
+        if (walk->notes.size) {
+            take_note(walk);
+            continue;
         }
+        if (walk->sections_seen == clc_elf_section_count(object))
+            return (clc_bytes){"", 0};
+        const clc_elf_section section = clc_elf_section_at(object, walk->sections_seen++);
+        if (section.type == CLC_ELF_NOTES)
+            walk->notes = section.contents;
     }
+    const clc_bytes kernel = walk->kernels;
+    walk->kernels = clc_pack_next(kernel);
+    walk->kernels_left--;
+    return kernel;
+}
+
+clcuda_status clc_amd_descriptions(clc_bytes object, clc_arena *arena, clc_catalog *descriptions) {
+    description_walk walk = {0};
+    for (clc_bytes kernel; (kernel = next_description(object, &walk)).size;)
+        CLC_TRY(clc_catalog_add(arena, descriptions,
+                                clc_pack_string(clc_pack_member(kernel, ".name")), kernel));
+    return CLCUDA_OK;
+}
+
+static clc_bytes description_of(clc_bytes object, const char *symbol) {
+    description_walk walk = {0};
+    clc_bytes kernel = next_description(object, &walk);
+    while (kernel.size && !clc_pack_equals(clc_pack_member(kernel, ".name"), symbol))
+        kernel = next_description(object, &walk);
     return kernel;
 }
 
@@ -39,8 +67,7 @@ static uint32_t number_in(clc_bytes map, const char *key) {
     return (uint32_t)clc_pack_number(clc_pack_member(map, key));
 }
 
-bool clc_amd_signature(clc_bytes object, const char *symbol, clc_found_signature *found) {
-    const clc_bytes kernel = description_of(object, symbol);
+void clc_amd_signature(clc_bytes kernel, clc_found_signature *found) {
     size_t count = 0;
     clc_bytes item = clc_pack_items(clc_pack_member(kernel, ".args"), &count);
     for (; count; count--, item = clc_pack_next(item)) {
@@ -55,7 +82,6 @@ bool clc_amd_signature(clc_bytes object, const char *symbol, clc_found_signature
     item = clc_pack_items(clc_pack_member(kernel, ".reqd_workgroup_size"), &count);
     for (size_t d = 0; count == 3 && d < 3; d++, item = clc_pack_next(item))
         found->required_local[d] = (uint32_t)clc_pack_number(item);
-    return kernel.size;
 }
 
 void clc_amd_resources(clc_bytes object, const char *symbol, clcuda_kernel_info *info) {

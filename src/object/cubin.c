@@ -39,8 +39,21 @@ static uint32_t word_of(attribute a, size_t index) {
     return (uint32_t)clc_number_at(a.contents, 4 * index, 4);
 }
 
-void clc_cubin_signature(clc_bytes cubin, const char *symbol, clc_found_signature *found) {
-    clc_bytes list = clc_elf_find_section(cubin, ".nv.info.", symbol).contents;
+static const char own_list_prefix[] = ".nv.info.";
+
+clcuda_status clc_cubin_descriptions(clc_bytes cubin, clc_arena *arena, clc_catalog *descriptions) {
+    for (size_t i = 0; i < clc_elf_section_count(cubin); i++) {
+        const clc_elf_section section = clc_elf_section_at(cubin, i);
+        if (!clc_starts_with(section.name, own_list_prefix))
+            continue;
+        const char *symbol = section.name + strlen(own_list_prefix);
+        CLC_TRY(clc_catalog_add(arena, descriptions, (clc_bytes){symbol, strlen(symbol)},
+                                section.contents));
+    }
+    return CLCUDA_OK;
+}
+
+void clc_cubin_signature(clc_bytes list, clc_found_signature *found) {
     for (attribute a; next_attribute(&list, &a);) {
         if (a.kind == PARAMETER || a.kind == LARGE_PARAMETER)
             clc_found_parameter(found, word_of(a, 1) & UINT16_MAX,
@@ -74,7 +87,7 @@ void clc_cubin_resources(clc_bytes cubin, const char *symbol, clcuda_kernel_info
             value != UINT32_MAX) /* which stands for recursion */
             info->private_memory = value;
     }
-    list = clc_elf_find_section(cubin, ".nv.info.", symbol).contents;
+    list = clc_elf_find_section(cubin, own_list_prefix, symbol).contents;
     for (attribute a; next_attribute(&list, &a);) {
         if (a.kind == MAX_THREADS || a.kind == REQUIRED_THREADS)
             info->max_group_size = (size_t)word_of(a, 0) * word_of(a, 1) * word_of(a, 2);

@@ -2,6 +2,7 @@
 #ifndef CLC_FORMATS_H
 #define CLC_FORMATS_H
 
+#include "object/catalog.h"
 #include "object/object.h"
 
 /* One kernel as it is read. `count` may pass the room there is. */
@@ -34,12 +35,14 @@ bool clc_ptx_variable(const char *text, const char *name, unsigned char *value, 
 const char *clc_ptx_next_head(const char *text);
 void clc_ptx_signature(const char *head, bool is_opencl, clc_found_signature *found);
 
-/* cubin.c */
-void clc_cubin_signature(clc_bytes cubin, const char *symbol, clc_found_signature *found);
+/* cubin.c. The first adds each kernel's description under its symbol, and the second reads one. */
+clcuda_status clc_cubin_descriptions(clc_bytes cubin, clc_arena *arena, clc_catalog *descriptions);
+void clc_cubin_signature(clc_bytes list, clc_found_signature *found);
 void clc_cubin_resources(clc_bytes cubin, const char *symbol, clcuda_kernel_info *info);
 
-/* amd.c. The first is false if the kernel has no description. */
-bool clc_amd_signature(clc_bytes object, const char *symbol, clc_found_signature *found);
+/* amd.c, likewise. */
+clcuda_status clc_amd_descriptions(clc_bytes object, clc_arena *arena, clc_catalog *descriptions);
+void clc_amd_signature(clc_bytes kernel, clc_found_signature *found);
 void clc_amd_resources(clc_bytes object, const char *symbol, clcuda_kernel_info *info);
 
 /* mangling.c. Adds what a C++ symbol tells of the parameters. */

@@ -56,11 +56,14 @@ uint64_t clc_pack_number(clc_bytes value) {
     return h.kind == NUMBER ? h.number : 0;
 }
 
-bool clc_pack_starts_with(clc_bytes value, const char *prefix) {
+clc_bytes clc_pack_string(clc_bytes value) {
     const head h = head_of(value);
-    const clc_bytes text = clc_bytes_at(value, h.bytes, h.number);
-    return h.kind == STRING && text.size >= strlen(prefix) &&
-           memcmp(text.data, prefix, strlen(prefix)) == 0;
+    return clc_bytes_at(value, h.bytes, h.kind == STRING ? h.number : 0);
+}
+
+bool clc_pack_starts_with(clc_bytes value, const char *prefix) {
+    const clc_bytes text = clc_pack_string(value);
+    return text.size >= strlen(prefix) && memcmp(text.data, prefix, strlen(prefix)) == 0;
 }
 
 bool clc_pack_equals(clc_bytes value, const char *string) {

@@ -161,12 +161,21 @@ static clcuda_status add_kernel(clc_arena *arena, const char *name, const char *
     return clc_kernel_list_add(arena, kernels, &info);
 }
 
-/* A template or an overload goes by its symbol. */
-static const char *name_of(const clc_strings *names, const clc_strings *symbols, size_t index) {
-    bool is_clear = *names->items[index];
-    for (size_t i = 0; is_clear && i < names->count; i++)
-        is_clear = i == index || strcmp(names->items[i], names->items[index]) != 0;
-    return (is_clear ? names : symbols)->items[index];
+/* Appends the name of each. A template or an overload goes by its symbol. */
+static clcuda_status name_kernels(const clc_strings *symbols, clc_arena *arena,
+                                  clc_strings *names) {
+    clc_catalog taken = {0};
+    for (size_t i = 0; i < symbols->count; i++) {
+        const char *name = clc_source_name(arena, symbols->items[i]);
+        CLC_TRY(clc_strings_add(arena, names, name));
+        CLC_TRY(
+            clc_catalog_add(arena, &taken, (clc_bytes){name, strlen(name)}, (clc_bytes){"", 0}));
+    }
+    clc_catalog_sort(&taken);
+    for (size_t i = 0; i < names->count; i++)
+        if (!*names->items[i] || clc_catalog_has_several(&taken, names->items[i]))
+            names->items[i] = symbols->items[i];
+    return CLCUDA_OK;
 }
 
 clcuda_status clc_object_signatures(clc_bytes object, bool is_opencl, clc_arena *arena,
@@ -174,22 +183,29 @@ clcuda_status clc_object_signatures(clc_bytes object, bool is_opencl, clc_arena 
     const clc_format format = clc_object_format(object);
     clc_strings symbols = {0};
     clc_strings names = {0};
+    clc_catalog descriptions = {0};
     CLC_TRY(clc_object_kernels(object, arena, &symbols));
-    for (size_t i = 0; i < symbols.count; i++)
-        CLC_TRY(clc_strings_add(arena, &names, clc_source_name(arena, symbols.items[i])));
+    CLC_TRY(name_kernels(&symbols, arena, &names));
+    if (format != CLC_FORMAT_PTX)
+        CLC_TRY(format == CLC_FORMAT_CUBIN ? clc_cubin_descriptions(object, arena, &descriptions)
+                                           : clc_amd_descriptions(object, arena, &descriptions));
+    clc_catalog_sort(&descriptions);
     const char *head = object.data;
     for (size_t i = 0; i < symbols.count; i++) {
         const char *symbol = symbols.items[i];
+        const clc_bytes description = clc_catalog_find(&descriptions, symbol);
         clc_found_signature found = {0};
         if (format == CLC_FORMAT_PTX)
             clc_ptx_signature(head = clc_ptx_next_head(head), is_opencl, &found);
         else if (format == CLC_FORMAT_CUBIN)
-            clc_cubin_signature(object, symbol, &found);
-        else if (!clc_amd_signature(object, symbol, &found))
+            clc_cubin_signature(description, &found);
+        else if (description.size)
+            clc_amd_signature(description, &found);
+        else
             return CLC_FAIL(CLCUDA_ERROR_INVALID_BINARY,
                             "the code object does not describe its kernel '%s'", symbol);
         clc_refine_parameters(symbol, &found);
-        CLC_TRY(add_kernel(arena, name_of(&names, &symbols, i), symbol, &found, kernels));
+        CLC_TRY(add_kernel(arena, names.items[i], symbol, &found, kernels));
     }
     return CLCUDA_OK;
 }
