@@ -1,10 +1,13 @@
-// CUB's sorts and merge. Its top-k gives the keys in no order, which the race cannot compare.
+// CUB's sorts, merge and top-k.
 #include "cub.cuh"
 
 #include <cub/device/device_merge.cuh>
 #include <cub/device/device_merge_sort.cuh>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_segmented_sort.cuh>
+#include <cub/device/device_topk.cuh>
+#include <cuda/execution>
+#include <cuda/stream>
 
 namespace peers {
 namespace {
@@ -58,6 +61,21 @@ struct calls {
         check(cub::DeviceMerge::MergeKeys(s.scratch, s.scratch_bytes, on.in, on.count / 2,
                                           on.in_values, on.count - on.count / 2, on.out, less{},
                                           s.stream));
+    }
+
+    // Its top-k gives the keys in no order, so a sort follows. The two share their scratch.
+    template <class Key, class Value>
+    static void call(call_of<TOP_K>, operands<Key, Value> on, built_in, cub_state &s) {
+        namespace execution = cuda::execution;
+        const cuda::std::execution::env any_order{
+            cuda::stream_ref{s.stream}, execution::require(execution::determinism::not_guaranteed,
+                                                           execution::output_ordering::unsorted)};
+        size_t sort_bytes = s.scratch_bytes;
+        check(cub::DeviceTopK::MinKeys(s.scratch, s.scratch_bytes, on.in, on.out, on.count,
+                                       on.parts, any_order));
+        check(cub::DeviceMergeSort::SortKeys(s.scratch, sort_bytes, on.out, on.parts, less{},
+                                             s.stream));
+        s.scratch_bytes = std::max(s.scratch_bytes, sort_bytes);
     }
 };
 

@@ -2,11 +2,11 @@
 #include "base/size.h"
 #include "primitives/sort.h"
 
-/* Three rounds for 32 bits. A clc_search of device/top_k.cl has four words and a tally a digit. */
-enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS, SEARCH_BYTES = (4 + DIGITS) * sizeof(uint64_t) };
+/* Three rounds for 32 bits. A clc_search of device/top_k.cl has five words and a tally a digit. */
+enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS, SEARCH_BYTES = (5 + DIGITS) * sizeof(uint64_t) };
 
 static clcuda_status add_search(clc_batch *batch, const clc_plan *plan, const clc_sort *sort,
-                                size_t k, clc_place search) {
+                                size_t k, clc_place search, clc_place lowest) {
     const clc_spans spans = clc_plan_spans(plan, sort->count);
     CLC_TRY(clc_batch_zero(batch, search, SEARCH_BYTES));
     for (size_t bits_left = sort->bit_count; bits_left;) {
@@ -17,7 +17,7 @@ static clcuda_status add_search(clc_batch *batch, const clc_plan *plan, const cl
                 CLC_U32((1U << width) - 1));
         clc_args choose = count;
         CLC_ADD(&count, CLC_PLACE(sort->source.keys), clc_bits_arg(sort->flip, sort->key_bytes),
-                CLC_U64(sort->count), CLC_U64(spans.length));
+                CLC_PLACE(lowest), CLC_U64(sort->count), CLC_U64(spans.length));
         CLC_ADD(&choose, CLC_U64(k));
         CLC_TRY(clc_plan_launch(batch, plan, "clc_count_candidates", spans.groups, &count));
         CLC_TRY(clc_plan_launch(batch, plan, "clc_choose_digit", 1, &choose));
@@ -66,11 +66,13 @@ static clcuda_status add_selection(clc_batch *batch, const clc_sort *sort, size_
     if (plan.variant.serial)
         return add_serial_selection(batch, &plan, sort, k);
     clc_place search;
-    CLC_TRY(clc_batch_scratch(batch, SEARCH_BYTES, &search));
-    CLC_TRY(add_search(batch, &plan, sort, k, search));
+    const size_t work_items = clc_pieces(sort->count, plan.tile) * plan.variant.shape.group;
+    CLC_TRY(clc_batch_scratch(batch, SEARCH_BYTES + work_items * sizeof(uint16_t), &search));
+    const clc_place lowest = {search.root, search.offset + SEARCH_BYTES};
+    CLC_TRY(add_search(batch, &plan, sort, k, search, lowest));
     clc_args args = {0};
     CLC_ADD(&args, CLC_PAIRS(sort->source), CLC_PAIRS(sort->data), CLC_PLACE(search),
-            clc_bits_arg(sort->flip, sort->key_bytes), CLC_U64(k));
+            CLC_PLACE(lowest), clc_bits_arg(sort->flip, sort->key_bytes), CLC_U64(k));
     return clc_plan_sweep(batch, &plan, "clc_take_top", sort->count, false, &args);
 }
 

@@ -1,6 +1,7 @@
 // The first `wanted` keys in the order of key.cl, by radix select. Each round counts one digit of
 // the keys that may still be the last wanted one, highest first. Then a sweep takes the keys that
-// go before that one, and the earliest that tie with it.
+// go before that one, and the earliest that tie with it. A round notes the lowest digit that each
+// work-item saw in each tile, so that the next one reads only keys that may still be wanted.
 //   DIGIT_BITS  the widest digit
 //   PAIRS       values move with the keys
 //   INDICES     and those are the keys' indices
@@ -9,6 +10,7 @@
 #include "two_counts.cl"
 
 #define DIGITS (1u << DIGIT_BITS)
+#define LOWEST_OF(lowest, tile) (lowest)[(tile).first / TILE * GROUP + ID]
 
 DEFINE_RUNS(clc_key)
 
@@ -17,34 +19,46 @@ typedef struct {
     ulong decided, bits; // a mask, and what the last wanted key has there
     ulong ahead;         // keys that go before it by those bits
     ulong is_over;       // every key with those bits is wanted
+    ulong digit;         // the one that was decided last
     ulong tallies[DIGITS];
 } clc_search;
 
-FUNCTION void clc_tally_candidates(global const clc_key *from, clc_tile tile, clc_key flip,
+// Returns the lowest digit. A key that is ahead counts as 0, and one that is behind as DIGITS.
+FUNCTION uint clc_tally_candidates(global const clc_key *from, clc_tile tile, clc_key flip,
                                    clc_key decided, clc_key bits, uint shift, uint digit_mask,
                                    local uint *counts) {
     clc_key_run keys[ROWS];
     clc_key_load(keys, from, tile);
+    uint lowest = DIGITS;
     EACH (row, ROWS)
         EACH (k, RUN) {
-            const clc_key key = clc_ordered(keys[row].at[k], flip);
-            if ((key & decided) == bits && (tile.valid == TILE || clc_place(row) + k < tile.valid))
-                clc_tally(&counts[(uint)(key >> shift) & digit_mask]);
+            const clc_key key = clc_ordered(keys[row].at[k], flip), known = key & decided;
+            const uint digit = (uint)(key >> shift) & digit_mask;
+            lowest = min(lowest, known < bits ? 0 : known == bits ? digit : DIGITS);
+            if (known == bits && (tile.valid == TILE || clc_place(row) + k < tile.valid))
+                clc_tally(&counts[digit]);
         }
+    return lowest;
 }
 
 KERNEL clc_count_candidates(OUTPUT(search), uint shift, uint digit_mask, INPUT(keys), clc_key flip,
-                            ulong count, ulong span) {
+                            OUTPUT(lowest), ulong count, ulong span) {
     local uint counts[DIGITS];
     global clc_search *search = OPEN(clc_search, search);
     const clc_key decided = (clc_key)search->decided, bits = (clc_key)search->bits;
+    const uint last_digit = (uint)search->digit;
     const ulong end = search->is_over ? 0 : count;
     for (uint digit = ID; digit < DIGITS; digit += GROUP)
         counts[digit] = 0;
     SYNC();
-    EACH_TILE (first, end, span)
-        clc_tally_candidates(OPEN(const clc_key, keys), clc_tile_at(first, end), flip, decided,
-                             bits, shift, digit_mask, counts);
+    EACH_TILE (first, end, span) {
+        const clc_tile tile = clc_tile_at(first, end);
+        global ushort *lowest = &LOWEST_OF(OPEN(ushort, lowest), tile);
+        *lowest = decided && *lowest > last_digit
+                      ? DIGITS
+                      : clc_tally_candidates(OPEN(const clc_key, keys), tile, flip, decided, bits,
+                                             shift, digit_mask, counts);
+    }
     SYNC();
     for (uint digit = ID; digit < DIGITS; digit += GROUP)
         if (counts[digit])
@@ -73,6 +87,7 @@ KERNEL clc_choose_digit(OUTPUT(search), uint shift, uint digit_mask, ulong wante
         if (ahead < wanted && wanted <= ahead + tally) {
             search->decided |= (ulong)digit_mask << shift;
             search->bits |= (ulong)digit << shift;
+            search->digit = digit;
             search->ahead = ahead;
             search->is_over = wanted == ahead + tally;
         }
@@ -82,14 +97,15 @@ KERNEL clc_choose_digit(OUTPUT(search), uint shift, uint digit_mask, ulong wante
 
 #define SWEEP clc_take_top
 #define PARAMETERS                                                                                 \
-    INPUT(keys), INPUT(values), OUTPUT(out_keys), OUTPUT(out_values), INPUT(search), clc_key flip, \
-        ulong wanted
+    INPUT(keys), INPUT(values), OUTPUT(out_keys), OUTPUT(out_values), INPUT(search),               \
+        INPUT(lowest), clc_key flip, ulong wanted
 #define SEARCH OPEN(const clc_search, search)
 #define JOB                                                                                        \
     {                                                                                              \
         OPEN(const clc_key, keys), OPEN(const clc_value, values), OPEN(clc_key, out_keys),         \
             OPEN(clc_value, out_values), (clc_index)(wanted - SEARCH->ahead), flip,                \
-            (clc_key)SEARCH->decided, (clc_key)SEARCH->bits                                        \
+            (clc_key)SEARCH->decided, (clc_key)SEARCH->bits, OPEN(const ushort, lowest),           \
+            (uint)SEARCH->digit                                                                    \
     }
 
 typedef struct {
@@ -99,6 +115,8 @@ typedef struct {
     global clc_value *out_values;
     clc_index wanted_ties;
     clc_key flip, decided, bits;
+    global const ushort *lowest;
+    uint last_digit;
 } clc_job;
 
 // Few keys are wanted as a rule, so those are read again and none is held.
@@ -109,6 +127,14 @@ typedef struct {
 typedef uint clc_staging;
 
 FUNCTION void clc_read(const clc_job *job, clc_tile tile, clc_held *held, clc_carry *rows) {
+    if (LOWEST_OF(job->lowest, tile) > job->last_digit) {
+        const clc_classes none = {0, 0};
+        EACH (row, ROWS) {
+            held->classes[row] = none;
+            rows[row] = clc_none();
+        }
+        return;
+    }
     clc_key_run keys[ROWS];
     clc_key_load(keys, job->keys, tile);
     EACH (row, ROWS) {
