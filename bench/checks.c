@@ -4,9 +4,9 @@
 
 int main(int argc, char **argv) {
     bool is_unchecked = false;
-    const bench_extras extras = {.option = {"--unchecked", NULL,
-                                            "run only the unchecked ones, to time another checker",
-                                            .is_given = &is_unchecked}};
+    const bench_extras extras = {
+        .options[0] = {"--unchecked", NULL, "run only the unchecked ones, to time another checker",
+                       .is_given = &is_unchecked}};
     bench b = bench_start_with(1000, 5, argc, argv, "Times checked kernels beside unchecked ones.",
                                "the most kernels of each family", &extras);
     const way both[] = {{NULL, b.context, kernel_typical_cl, .is_checked = true},

@@ -40,7 +40,8 @@ bench bench_read_options(size_t size, size_t trials, int argc, char **argv, cons
         {"--size", "N", size_help, .number = &b.size},
         {"--trials", "N", trials_help, .number = &b.trials},
         {"--json", NULL, "print JSON in place of a table", .is_given = &b.json},
-        extras->option,
+        extras->options[0],
+        extras->options[1],
         {0},
     };
     const command_line line = {

@@ -17,9 +17,9 @@ typedef struct bench {
     clcuda_queue *queue;
 } bench;
 
-/* What a benchmark's command line has beyond the usual. Either part may be zeros. */
+/* What a benchmark's command line has beyond the usual. Any part may be zeros. */
 typedef struct bench_extras {
-    option_row option;
+    option_row options[2];
     word_list *operands;
     const char *synopsis; /* with the operands */
 } bench_extras;

@@ -9,7 +9,7 @@ set -uo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 together='piglit checked suite primitives samples clcudaapi mpi trace interop'
 # The first two fill the GPU's memory, and the third waits for the GPU thousands of times.
-alone='pool huge model sanitizer launch language cuda_c checks memcheck runtime sharing graph images cache peers'
+alone='pool huge model sanitizer launch language cuda_c checks memcheck runtime sharing graph images cache peers tuning'
 primitives=(fold runs sort select histogram keyed 'copy ranges' spmv 'primitive calls')
 not_run=77 stopped=137
 export PIGLIT_DIR=$root/build-gpu/piglit JOBS=$((($(nproc) + 2) / 3))
@@ -77,6 +77,10 @@ run_part() {
         ;;
     memcheck) compute-sanitizer --report-api-errors no "$build/bench/checks" --trials 1 --unchecked ;;
     peers) ls "$build/bench/peers/libpeer_cub.so" && "$build/bench/primitives" --json ;;
+    tuning)
+        [[ $CLCUDA_DEVICE != hip* ]] || return $not_run # the same kernels as under cuda
+        "$root/scripts/tune_check.sh"
+        ;;
     *) "$build/bench/$1" ;;
     esac
 }

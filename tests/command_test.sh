@@ -87,6 +87,12 @@ expect 0 'No shapes are remembered' env CLCUDA_CACHE=off "$clcuda" tune --show
 expect 0 'No shapes are remembered' "$clcuda" tune --forget
 expect 0 'No shapes are remembered' "$clcuda" tune --show
 expect 0 'before  ' "$clcuda" tune --only reduce:4 --tries 1 --count 32768
-"$clcuda" tune --only reduce:4 --tries 1 --count 32768 --json | python3 -m json.tool >output
-grep -qF '"before": "reduce:4=' output || fail 'the JSON of a tuning lacks its result'
+if [[ $("$clcuda" devices) == *Portable* ]]; then
+    # As if the driver miscompiled all groups but those of one work-item, which the search starts from.
+    POCL_EXTRA_BUILD_FLAGS=-Dget_local_id=get_global_offset POCL_CACHE_DIR=$PWD/pocl \
+        CLCUDA_TUNING=gpu,reduce=1x1x1x1 "$clcuda" tune --device opencl:pocl --only reduce:4 --tries 1 \
+        --count 32768 --json >wrong.json
+    expect 0 '"after": ""' python3 -m json.tool wrong.json
+    expect 0 '"wrong": 1' python3 -m json.tool wrong.json
+fi
 echo 'The command works.'

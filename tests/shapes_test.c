@@ -249,6 +249,22 @@ START_TEST(with_no_time_nothing_is_tried_or_changed) {
 }
 END_TEST
 
+static void count_name(const clcuda_shape_result *result, void *user) {
+    outcome *o = user;
+    const size_t name_length = strcspn(result->before, ":") + 1;
+    o->results += strncmp(o->before, result->before, name_length) != 0;
+    snprintf(o->before, sizeof o->before, "%s", result->before);
+}
+
+START_TEST(every_algorithm_has_a_workload) {
+    outcome o = {0};
+    const clcuda_shape_search search = {
+        .seconds = 1e-9, .count = 1 << 16, .on_result = count_name, .user = &o};
+    EXPECT_OK(clcuda_primitives_tune(device, &search));
+    ck_assert_uint_eq(o.results, CLC_ALGORITHM_COUNT);
+}
+END_TEST
+
 #define REFUSED(status, word, ...)                                                                 \
     EXPECT_FAILURE(clcuda_primitives_tune(device, &(clcuda_shape_search){__VA_ARGS__}), status,    \
                    word)
@@ -298,6 +314,7 @@ void add_shape_tests(Suite *suite) {
     if (getenv("CLCUDA_CHECK"))
         return;
     tcase_add_test(tests, with_no_time_nothing_is_tried_or_changed);
+    tcase_add_test(tests, every_algorithm_has_a_workload);
     tcase_add_test(tests, threads_try_as_many_shapes_as_they_may);
     if (strstr(clcuda_platform_name(clcuda_device_platform(device)), "Portable") &&
         info->type == CLCUDA_DEVICE_CPU)

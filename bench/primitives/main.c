@@ -166,9 +166,29 @@ static void report_floors(const bench *b, entrant *ours, rival *other) {
                  seconds[1] * 1e6);
 }
 
-static void race_jobs(const bench *b, const job *jobs, size_t job_count) {
+static size_t add_shipped_shapes(const clcuda_device_info *device, rival *shipped) {
+    static library itself;
+    itself = our_library;
+    itself.name = "shipped shapes";
+    shipped->peer.uses = &itself;
+    add_clock(shipped, device->type == CLCUDA_DEVICE_CPU ? WALL_TIME : DEVICE_TIME);
+    return 1;
+}
+
+static void open_rival(const bench *b, rival *other, const job *jobs, size_t job_count,
+                       const size_t bytes[ARRAY_COUNT]) {
+    if (other->peer.uses->open) {
+        other->peer.state = other->peer.uses->open(b->info, bytes);
+        return;
+    }
+    CLCUDA_AUTO(context) context = clcuda_context_create(b->device);
+    compile_ahead(context, jobs, job_count);
+    other->peer.state = open_ours(context, bytes);
+}
+
+static void race_jobs(const bench *b, const job *jobs, size_t job_count, bool is_tuned) {
     static rival rivals[MOST_PEERS];
-    const rival *end = rivals + find_rivals(b->info, rivals);
+    const rival *end = rivals + (is_tuned ? add_shipped_shapes : find_rivals)(b->info, rivals);
     if (end == rivals)
         bench_fail("no peer was built: that needs a C++ compiler, and CLCUDA_BENCH_PEERS");
     compile_ahead(b->context, jobs, job_count);
@@ -180,17 +200,17 @@ static void race_jobs(const bench *b, const job *jobs, size_t job_count) {
     data_sets sets = {.most_elements = b->size};
     entrant ours = {&our_library, .state = open_ours(b->context, bytes)};
     for (rival *other = rivals; other < end; other++)
-        other->peer.state = other->peer.uses->open(b->info, bytes);
+        open_rival(b, other, jobs, job_count, bytes);
 
     for (const job *work = jobs; work < jobs + job_count; work++) {
         load_and_run(&ours, work, &sets, 0xa5);
         for (rival *other = rivals; other < end; other++)
-            if (other->peer.uses->has(work->row_index))
+            if (is_tuned || other->peer.uses->has(work->row_index))
                 race_job(b, &ours, other, &sets, room);
     }
 
     for (rival *other = rivals; other < end; other++) {
-        if (other->peer.uses->time && other->peer.work)
+        if (!is_tuned && other->peer.uses->time && other->peer.work)
             report_floors(b, &ours, other);
         for (size_t i = 0; i < other->clock_count; i++)
             report_means(b, &other->by_clock[i]);
@@ -225,10 +245,13 @@ static void measure_scratch(const bench *b, job work) {
 
 int main(int argc, char **argv) {
     const char *only = NULL;
+    bool is_tuned = false;
     const bench_extras extras = {
-        .option = {"--only", "LIST",
-                   "families, cases as FAMILY/NAME, headline or scratch, with commas",
-                   .text = &only}};
+        .options = {
+            {"--only", "LIST", "families, cases as FAMILY/NAME, headline or scratch, with commas",
+             .text = &only},
+            {"--tuned", NULL, "race the shapes that `clcuda tune` found against the shipped ones",
+             .is_given = &is_tuned}}};
     bench b = bench_read_options(
         1 << 26, 11, argc, argv,
         "Times the primitives beside CUB, or plain C++ and Boost.Compute, and measures their "
@@ -238,11 +261,14 @@ int main(int argc, char **argv) {
     if (b.size > 1 << 30)
         bench_fail("--size may be 2^30 at most, since the peers count in 32 bits");
     bench_use(&b, clcuda_device_open(NULL));
+    if (is_tuned)
+        settle_shapes(b.context);
+    pass_over_remembered_shapes();
     job jobs[ROW_COUNT * MOST_SIZES];
     const size_t job_count = list_jobs(&b, &chosen, jobs);
     if (job_count)
-        race_jobs(&b, jobs, job_count);
-    for (size_t i = 0; chosen.scratch && i < ROW_COUNT; i++) {
+        race_jobs(&b, jobs, job_count, is_tuned);
+    for (size_t i = 0; chosen.scratch && !is_tuned && i < ROW_COUNT; i++) {
         if (table[i].is_headline) {
             /* Also just past a power of two, where the pool rounds up the most. */
             measure_scratch(&b, job_of(i, b.size / 2 / 32 * 33 + 1));

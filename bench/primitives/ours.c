@@ -5,6 +5,7 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -94,6 +95,23 @@ static clcuda_status enqueue(const ours *own, const job *work, clcuda_event **ev
     case SPMV: return clcuda_spmv(queue, &matrix, in, out, key.type, event);
     }
     bench_fail("a row has no primitive");
+}
+
+void settle_shapes(clcuda_context *context) {
+    CLCUDA_AUTO(queue) queue = clcuda_queue_create(context, 0);
+    CLCUDA_AUTO(buffer)
+    one = clcuda_buffer_create_from_host(context, sizeof(float), 0, &(float){1});
+    CLCUDA_AUTO(buffer) sum = clcuda_buffer_create(context, sizeof(float), 0);
+    clcuda_reduce(queue, one, sum, 1, CLCUDA_FLOAT, CLCUDA_SUM, NULL);
+    clcuda_queue_finish(queue);
+}
+
+void pass_over_remembered_shapes(void) {
+    const char *given = getenv("CLCUDA_TUNING");
+    char *words = NULL;
+    if (asprintf(&words, "shipped,%s", given ? given : "") < 0 || setenv("CLCUDA_TUNING", words, 1))
+        bench_fail("out of memory");
+    free(words);
 }
 
 void *open_ours(clcuda_context *context, const size_t bytes[ARRAY_COUNT]) {
