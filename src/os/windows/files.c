@@ -1,6 +1,7 @@
 #include "os/folder.h"
 #include "os/windows/wide.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,13 +22,16 @@ char *clc_narrow(clc_arena *arena, const wchar_t *text) {
 
 #define WIDE(path) clc_widen(path, &(clc_wide_path){{0}})
 
-FILE *clc_file_open(const char *path, bool to_write) {
-    return _wfopen(WIDE(path), to_write ? L"wbN" : L"rbN");
-}
-
 static bool exists_as(const char *path, DWORD kind) {
     const DWORD attributes = GetFileAttributesW(WIDE(path));
     return attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_DIRECTORY) == kind;
+}
+
+FILE *clc_file_open(const char *path, bool to_write) {
+    FILE *file = _wfopen(WIDE(path), to_write ? L"wbN" : L"rbN");
+    if (!file && exists_as(path, FILE_ATTRIBUTE_DIRECTORY))
+        errno = EISDIR; /* the C library says that permission is denied */
+    return file;
 }
 
 bool clc_file_exists(const char *path) {
