@@ -7,7 +7,15 @@ find_library(SUBUNIT_LIBRARY NAMES libsubunit.a subunit)
 set(shared_suites buffer_test.c memory_test.c host_call_test.c across_test.c
   native_test.c staging_test.c interop_test.c foreign_test.c model_test.c primitives/every.c)
 list(APPEND shared_suites image_transfer_test.c texture_test.c tensor_test.c vulkan_test.c)
-add_library(test_support OBJECT support.c model/commands.c model/steps.c image_shapes.c ${shared_suites})
+set(system linux/system.c)
+if(WIN32)
+  set(system windows/system.c windows/posix.c)
+  list(REMOVE_ITEM shared_suites vulkan_test.c)
+  add_compile_options(-include ${CMAKE_CURRENT_SOURCE_DIR}/windows/posix.h)
+  add_link_options(-static) # with MinGW's threads, which the library does without
+  find_package(Threads REQUIRED)
+endif()
+add_library(test_support OBJECT support.c ${system} model/commands.c model/steps.c image_shapes.c ${shared_suites})
 clcuda_set_flags(test_support)
 file(GLOB kernels CONFIGURE_DEPENDS kernels/*.c* kernels/language/*.cl fixtures/*.clcuda)
 clcuda_embed(test_support kernel ${kernels})
@@ -17,10 +25,13 @@ target_link_libraries(test_support PUBLIC clcuda::clcuda ${CHECK_LIBRARY}
   $<$<BOOL:${SUBUNIT_LIBRARY}>:${SUBUNIT_LIBRARY}> Threads::Threads m ${CMAKE_DL_LIBS})
 
 file(GLOB suites RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *_test.c primitives/*.c)
-list(REMOVE_ITEM suites ${shared_suites})
+list(REMOVE_ITEM suites ${shared_suites} vulkan_test.c)
 clcuda_add_program(unit_tests main.c scenario.c group_calls.c own_cache.c ${suites})
 target_link_libraries(unit_tests PRIVATE clcuda_options test_support cuda_kernels)
 set_target_properties(unit_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+if(WIN32 OR CMAKE_CROSSCOMPILING) # the other tests are scripts for Linux, or run what they build
+  return()
+endif()
 
 if(NOT EXISTS ${CMAKE_CURRENT_BINARY_DIR}/locale/tr_TR.UTF-8/LC_NUMERIC)
   file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/locale)

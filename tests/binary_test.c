@@ -18,8 +18,8 @@ START_TEST(a_saved_program_runs_and_is_checked_alike) {
     ck_assert_int_eq(answer_of(loaded), 123);
     EXPECT_OK(clcuda_program_build(loaded, NULL));
     CLCUDA_AUTO(kernel) kernel = clcuda_kernel_create(loaded, "answer");
-    EXPECT_FAILURE(CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(1, 1), 5L), INVALID_ARGUMENT,
-                   "buffer");
+    EXPECT_FAILURE(CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(1, 1), INT64_C(5)),
+                   INVALID_ARGUMENT, "buffer");
     size_t again = 0;
     const void *saved_again = clcuda_program_binary(loaded, &again);
     ck_assert(again == bytes && memcmp(saved_again, binary, bytes) == 0);

@@ -1,11 +1,14 @@
 #include "own_cache.h"
 #include "support.h"
 
+#include <dirent.h>
 #include <fcntl.h>
-#include <glob.h>
-#include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#ifndef _WIN32
+#include <glob.h>
+#endif
 
 static clcuda_cache_info cache(void) {
     clcuda_cache_info now;
@@ -80,12 +83,14 @@ START_TEST(a_header_that_a_macro_names_is_part_of_the_key) {
 END_TEST
 
 static void first_entry(char *path, size_t room) {
-    char pattern[600];
-    glob_t found;
-    snprintf(pattern, sizeof pattern, "%s/*.clcuda", cache_folder);
-    ck_assert_int_eq(glob(pattern, 0, NULL, &found), 0);
-    snprintf(path, room, "%s", found.gl_pathv[0]);
-    globfree(&found);
+    DIR *folder = opendir(cache_folder);
+    ck_assert_ptr_nonnull(folder);
+    const struct dirent *file = readdir(folder);
+    while (file && !strstr(file->d_name, ".clcuda"))
+        file = readdir(folder);
+    ck_assert_ptr_nonnull(file);
+    snprintf(path, room, "%s/%s", cache_folder, file->d_name);
+    closedir(folder);
 }
 
 START_TEST(processes_share_a_cold_cache_and_mend_a_damaged_entry) {
@@ -99,13 +104,14 @@ START_TEST(processes_share_a_cold_cache_and_mend_a_damaged_entry) {
     char path[1024];
     struct stat status;
     first_entry(path, sizeof path);
-    ck_assert(stat(path, &status) == 0 && (status.st_mode & 077) == 0);
+    ck_assert(stat(path, &status) == 0 && (ON_WINDOWS || (status.st_mode & 077) == 0));
     ck_assert_int_eq(truncate(path, status.st_size / 2), 0);
     ck_assert_int_eq(run_scenario("cached-build"), SCENARIO_MISSED);
     ck_assert_int_eq(run_scenario("cached-build"), SCENARIO_HIT);
 }
 END_TEST
 
+#ifndef _WIN32
 START_TEST(a_full_disk_or_a_killed_writer_leaves_no_entry) {
     ck_assert_int_eq(run_scenario("full-disk"), SCENARIO_MISSED);
     ck_assert_uint_eq(cache().bytes, 0);
@@ -125,6 +131,7 @@ START_TEST(a_cache_that_cannot_be_used_fails_no_build) {
     EXPECT_BUILD(false, "-DMORE=2", 32, true); /* from memory */
 }
 END_TEST
+#endif
 
 START_TEST(old_entries_make_room_and_other_files_stay) {
     static char filler[1 << 20];
@@ -132,7 +139,7 @@ START_TEST(old_entries_make_room_and_other_files_stay) {
     ck_assert(cache().uses_disk);
     snprintf(name, sizeof name, "%s/%032d.clcuda", cache_folder + strlen(scratch_folder()) + 1, 0);
     const char *old = write_file(name, filler, sizeof filler);
-    ck_assert_int_eq(utimensat(AT_FDCWD, old, (struct timespec[]){{1, 0}, {1, 0}}, 0), 0);
+    set_file_time(old, 1);
     snprintf(name, sizeof name, "%s/notes.clcuda", cache_folder + strlen(scratch_folder()) + 1);
     const char *users = write_text(name, "mine");
     setenv("CLCUDA_CACHE_MIB", "1", 1);
@@ -150,8 +157,8 @@ static void plant(int number, const char *ending, off_t bytes, time_t age, char 
                   size_t room) {
     snprintf(path, room, "%s/%032d.clcuda%s", cache_folder, number, ending);
     const int file = creat(path, S_IRUSR | S_IWUSR);
-    ck_assert(ftruncate(file, bytes) == 0 &&
-              futimens(file, (struct timespec[]){{age, 0}, {age, 0}}) == 0 && close(file) == 0);
+    ck_assert(ftruncate(file, bytes) == 0 && close(file) == 0);
+    set_file_time(path, age);
 }
 
 /* A listing shows itself by sweeping up what a killed writer has left. */
@@ -187,6 +194,7 @@ START_TEST(a_cached_build_keeps_its_warnings_and_its_checks) {
 }
 END_TEST
 
+#ifndef _WIN32
 /* A second writer would remove the file from under the readers. */
 START_TEST(one_of_several_processes_fills_pocls_cold_cache) {
     char *usual = getenv("POCL_CACHE_DIR");
@@ -217,6 +225,7 @@ START_TEST(one_of_several_processes_fills_pocls_cold_cache) {
     ck_assert_uint_eq(writers, written);
 }
 END_TEST
+#endif
 
 START_TEST(an_entry_leaves_the_code_to_pocls_own_cache) {
     write_text("value.h", "#define VALUE 50");
@@ -232,13 +241,19 @@ void add_cache_tests(Suite *suite) {
     if (info->backend != CLCUDA_BACKEND_OPENCL)
         tcase_add_test(tests, a_header_that_a_macro_names_is_part_of_the_key);
     tcase_add_test(tests, processes_share_a_cold_cache_and_mend_a_damaged_entry);
+#ifdef _WIN32
+    skip("a full disk, an open folder and writers that race", "their tests need Linux");
+#else
     tcase_add_test(tests, a_full_disk_or_a_killed_writer_leaves_no_entry);
     tcase_add_test(tests, a_cache_that_cannot_be_used_fails_no_build);
+#endif
     tcase_add_test(tests, old_entries_make_room_and_other_files_stay);
     tcase_add_test(tests, a_large_folder_is_listed_now_and_then_and_when_it_is_full);
     tcase_add_test(tests, a_cached_build_keeps_its_warnings_and_its_checks);
     if (strstr(clcuda_platform_name(clcuda_device_platform(device)), "Portable Computing")) {
+#ifndef _WIN32
         tcase_add_test(tests, one_of_several_processes_fills_pocls_cold_cache);
+#endif
         tcase_add_test(tests, an_entry_leaves_the_code_to_pocls_own_cache);
     }
 }

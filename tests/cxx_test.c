@@ -1,8 +1,6 @@
 /* Kernels in CUDA/HIP C++. */
 #include "support.h"
 
-#include <dlfcn.h>
-
 static clcuda_kernel *native_kernel(const char *name) {
     clcuda_program *program = clcuda_program_create(context, kernel_native_cu);
     clcuda_program_add_instance(program, "fill<int>");
@@ -54,13 +52,12 @@ END_TEST
 
 /* The thread has no context, or one of its own that is not the primary one. */
 START_TEST(the_threads_cuda_context_is_left_as_it_was) {
-    void *cuda = dlopen("libcuda.so.1", RTLD_NOW);
     int (*create)(void **, unsigned, int) = NULL;
     int (*destroy)(void *) = NULL;
     int (*current)(void **) = NULL;
-    *(void **)&create = dlsym(cuda, "cuCtxCreate_v2");
-    *(void **)&destroy = dlsym(cuda, "cuCtxDestroy_v2");
-    *(void **)&current = dlsym(cuda, "cuCtxGetCurrent");
+    *(void **)&create = driver_symbol("libcuda.so.1", "cuCtxCreate_v2");
+    *(void **)&destroy = driver_symbol("libcuda.so.1", "cuCtxDestroy_v2");
+    *(void **)&current = driver_symbol("libcuda.so.1", "cuCtxGetCurrent");
     void *own = NULL;
     void *after = &after;
     if (_i)

@@ -3,7 +3,9 @@
 
 #include <clcuda/interop.h>
 #include <clcuda/tuner.h>
+#ifndef _WIN32
 #include <sys/wait.h>
+#endif
 #include <unistd.h>
 
 typedef struct {
@@ -342,6 +344,7 @@ START_TEST(a_null_pointer_is_refused) {
 }
 END_TEST
 
+#ifndef _WIN32
 START_TEST(a_forked_child_gets_errors_and_no_hang) {
     const pid_t child = fork();
     if (child == 0) {
@@ -368,6 +371,7 @@ START_TEST(a_forked_child_gets_errors_and_no_hang) {
     EXPECT_INTS(live.buffer, 0);
 }
 END_TEST
+#endif
 
 void add_every_call_tests(Suite *suite) {
     TCase *tests = add_case(suite, "every call");
@@ -375,5 +379,7 @@ void add_every_call_tests(Suite *suite) {
     tcase_add_test(tests, a_null_handle_fails_cleanly);
     tcase_add_test(tests, another_contexts_queue_is_refused);
     tcase_add_test(tests, a_null_pointer_is_refused);
+#ifndef _WIN32
     tcase_add_test(tests, a_forked_child_gets_errors_and_no_hang);
+#endif
 }

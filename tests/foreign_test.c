@@ -3,13 +3,12 @@
 #include "support.h"
 
 #include <clcuda/interop.h>
-#include <dlfcn.h>
 #include <pthread.h>
 #include <unistd.h>
 
 /* Calls a function of a driver that is loaded, and yields what it returns. */
 #define CALL(library, type, name, ...)                                                             \
-    (__extension__(type) dlsym(dlopen(library, RTLD_LAZY | RTLD_NOLOAD), #name))(__VA_ARGS__)
+    (__extension__(type) driver_symbol(library, #name))(__VA_ARGS__)
 
 typedef struct {
     void *context, *queue, *event, *memory;
@@ -193,9 +192,9 @@ END_TEST
 START_TEST(no_failure_stays_behind_as_hips_last_error) {
     char runtime[32];
     snprintf(runtime, sizeof runtime, "libamdhip64.so.%c", *info->driver_version);
-    void *hip = dlopen(runtime, RTLD_LAZY | RTLD_NOLOAD);
-    ck_assert_ptr_nonnull(hip);
-    int (*take_last_error)(void) = __extension__(int (*)(void)) dlsym(hip, "hipGetLastError");
+    int (*take_last_error)(void) =
+        __extension__(int (*)(void)) driver_symbol(runtime, "hipGetLastError");
+    ck_assert(take_last_error);
     take_last_error();
     EXPECT_NULL(clcuda_buffer_wrap(context, runtime, 4, 0), INVALID_VALUE, "not in device memory");
     ck_assert_int_eq(take_last_error(), 0);

@@ -46,7 +46,7 @@ END_TEST
 START_TEST(one_file_is_read_once_by_whatever_path) {
     const char *target = write_text("paths/add.h", "#pragma once\n+ 1\n");
     write_text("paths twin/add.h", "#pragma once\n+ 1\n");
-    ck_assert_int_eq(symlink(target, in_scratch("", "link.h")), 0);
+    link_file(target, in_scratch("", "link.h"));
     CLCUDA_AUTO(program)
     program = program_with("paths.cl", "",
                            "2 == 0\n#include \"paths/add.h\"\n#include \"link.h\"\n"

@@ -2,7 +2,6 @@
 #include "support.h"
 
 #include <pthread.h>
-#include <signal.h>
 
 START_TEST(a_chain_of_calls_reports_its_root_cause_once) {
     clcuda_device *none = clcuda_device_open("vulkan");
@@ -104,7 +103,7 @@ START_TEST(a_muted_thread_records_failures_and_does_not_report_them) {
 END_TEST
 
 START_TEST(the_stock_handler_aborts) {
-    ck_assert_int_eq(run_scenario("abort"), 128 + SIGABRT);
+    ck_assert_int_eq(run_scenario("abort"), ABORTED_STATUS);
 }
 END_TEST
 

@@ -241,5 +241,9 @@ void add_interop_tests(Suite *suite) {
     tcase_add_test(tests, a_tensor_that_is_refused_stays_its_owners);
     add_foreign_tests(tests);
     add_tensor_tests(tests);
+#ifdef _WIN32
+    skip("Vulkan's objects", "the tests make them of file descriptors");
+#else
     add_vulkan_tests(suite);
+#endif
 }

@@ -179,7 +179,8 @@ START_TEST(wrong_arguments_name_the_kernel_the_parameter_and_both_types) {
     WRONG(CLCUDA_LAUNCH(k, queue, ONE, 1, 2.0, b, b), "parameter 1", "type float", "is double");
     WRONG(CLCUDA_LAUNCH(k, queue, ONE, 1, 2, b, b), "parameter 1", "type float", "is int");
     WRONG(CLCUDA_LAUNCH(k, queue, ONE, (size_t)1, 2.0F, b, b), "parameter 0", "type int", "size_t");
-    WRONG(CLCUDA_LAUNCH(k, queue, ONE, 1, 2.0F, b, 8L), "parameter 3", "float *", "is long");
+    WRONG(CLCUDA_LAUNCH(k, queue, ONE, 1, 2.0F, b, INT64_C(8)), "parameter 3", "float *",
+          "is long");
     WRONG(CLCUDA_LAUNCH(k, queue, ONE, b, 2.0F, b, b), "parameter 0", "is a buffer");
     WRONG(CLCUDA_LAUNCH(k, queue, ONE, 1, 2.0F, b, clcuda_arg_local(4)), "is local memory");
     WRONG(CLCUDA_LAUNCH(k, queue, ONE, 1, 2.0F, b, clcuda_arg_bytes("1234567", 8)), "value of 8");

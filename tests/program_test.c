@@ -47,11 +47,17 @@ START_TEST(headers_in_memory_include_each_other) {
 }
 END_TEST
 
+#ifdef _WIN32 /* which forbids the double quote */
+#define CAFE "caf\xc3\xa9 'au' lait"
+#else
+#define CAFE "caf\xc3\xa9 \"au\" lait"
+#endif
+
 START_TEST(paths_may_hold_spaces_accents_and_quotes) {
     char *text = answer_file("#include \"near.h\"\n#include <far.h>\n");
-    const char *path = write_text("caf\xc3\xa9 \"au\" lait/main file.k", text);
+    const char *path = write_text(CAFE "/main file.k", text);
     free(text);
-    write_text("caf\xc3\xa9 \"au\" lait/near.h", "#define NEAR 40\n");
+    write_text(CAFE "/near.h", "#define NEAR 40\n");
     write_text("\xc3\xbc"
                "ber all/far.h",
                "#include \"near.h\"\n#define ANSWER NEAR + OTHER\n");
@@ -113,7 +119,8 @@ START_TEST(what_is_not_source_is_refused_with_the_reason) {
     EXPECT_NULL(
         clcuda_program_create_from_file(context, write_file("32.k", "\xff\xfe\0\0k\0\0\0", 8)),
         FILE, "UTF-32");
-    EXPECT_NULL(clcuda_program_create_from_file(context, "/dev/zero"), LIMIT, "33554432");
+    if (!ON_WINDOWS)
+        EXPECT_NULL(clcuda_program_create_from_file(context, "/dev/zero"), LIMIT, "33554432");
     EXPECT_NULL(clcuda_program_create(context, "\xff\xfek"), INVALID_VALUE, "UTF-16");
     EXPECT_NULL(clcuda_program_create(context, NULL), INVALID_VALUE, "source");
 }

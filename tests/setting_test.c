@@ -13,12 +13,16 @@ static const char reals[] =
 
 /* Turkish has a decimal comma, and another capital of i. The build makes it beside this program. */
 static bool enter_turkish_locale(void) {
+#ifdef _WIN32
+    const bool entered = setlocale(LC_ALL, "Turkish");
+#else
     char folder[4200] = {0};
     ck_assert_int_gt(readlink("/proc/self/exe", folder, 4096), 0);
     snprintf(strrchr(folder, '/'), 100, "/tests/locale");
     setenv("LOCPATH", folder, 1);
     const bool entered = setlocale(LC_ALL, "tr_TR.UTF-8");
     unsetenv("LOCPATH");
+#endif
     return entered && *localeconv()->decimal_point == ',';
 }
 
@@ -54,8 +58,9 @@ START_TEST(a_locale_with_a_decimal_comma_changes_nothing) {
 END_TEST
 
 START_TEST(a_files_name_stays_a_name) {
-    static const char name[] = "*/ \"\n#error %s%n \\ ??"
-                               "/\n\xff.cl";
+    const char *name = ON_WINDOWS ? "#error %s%n '.cl" /* it forbids the rest */
+                                  : "*/ \"\n#error %s%n \\ ??"
+                                    "/\n\xff.cl";
     CLCUDA_AUTO(program)
     good = clcuda_program_create_from_file(
         context,
@@ -98,6 +103,7 @@ void add_setting_tests(Suite *suite) {
     tcase_add_test(tests, a_files_name_stays_a_name);
     if (takes_cxx())
         tcase_add_test(tests, stdint_has_the_types_of_pointers_and_their_limits);
-    tcase_add_test(tests, a_child_that_is_forked_before_the_first_call_works);
+    if (!ON_WINDOWS)
+        tcase_add_test(tests, a_child_that_is_forked_before_the_first_call_works);
     tcase_add_test(tests, a_build_needs_no_home);
 }

@@ -100,6 +100,7 @@ START_TEST(two_threads_transfer_at_once) {
 }
 END_TEST
 
+#ifndef _WIN32
 static int thread_count(void) {
     int count = 0;
     usleep(20000); /* a joined thread stays listed for a moment */
@@ -138,6 +139,7 @@ START_TEST(threads_start_on_first_need_and_end_with_the_context) {
     ck_assert_int_eq(thread_count(), before);
 }
 END_TEST
+#endif
 
 void add_staging_tests(Suite *suite) {
     TCase *tests = add_case(suite, "staging");
@@ -145,6 +147,8 @@ void add_staging_tests(Suite *suite) {
     tcase_add_test(tests, a_large_transfer_keeps_its_place_in_the_queue);
     tcase_add_loop_test(tests, a_large_transfer_may_be_asynchronous, 0, 2);
     tcase_add_test(tests, two_threads_transfer_at_once);
+#ifndef _WIN32
     if (takes_cxx()) /* an OpenCL context has threads of the driver's */
         tcase_add_test(tests, threads_start_on_first_need_and_end_with_the_context);
+#endif
 }

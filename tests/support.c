@@ -4,7 +4,6 @@
 
 #include <ftw.h>
 #include <limits.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -181,8 +180,9 @@ bool takes_exported_files(void) {
 }
 
 int exported_file(size_t bytes, uint64_t first_word) {
-    const int file = memfd_create("exported", MFD_CLOEXEC);
-    if (file < 0 || write(file, &first_word, sizeof first_word) < 0 ||
+    FILE *stream = tmpfile();
+    const int file = stream ? dup(fileno(stream)) : -1;
+    if (file < 0 || fclose(stream) || write(file, &first_word, sizeof first_word) < 0 ||
         ftruncate(file, (off_t)bytes))
         abort();
     return file;
@@ -369,8 +369,7 @@ static char folder[PATH_MAX];
 
 const char *scratch_folder(void) {
     if (!*folder) {
-        const char *temporary = getenv("TMPDIR");
-        snprintf(folder, sizeof folder, "%s/clcuda-test-XXXXXX", temporary ? temporary : "/tmp");
+        snprintf(folder, sizeof folder, "%s/clcuda-test-XXXXXX", temporary_folder());
         if (!mkdtemp(folder))
             abort();
     }
@@ -379,9 +378,8 @@ const char *scratch_folder(void) {
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
     (void)status;
-    (void)type;
     (void)walk;
-    return remove(path);
+    return type == FTW_DP ? rmdir(path) : remove(path);
 }
 
 void remove_scratch_folder(void) {

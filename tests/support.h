@@ -3,6 +3,7 @@
 #define SUPPORT_H
 
 #include "embedded.h"
+#include "system.h"
 
 #include <check.h>
 #include <clcuda.h>
@@ -10,7 +11,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/types.h>
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define OPTIONS(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -116,8 +116,6 @@ void remove_scratch_folder(void);
 
 /* Runs this program again as `--scenario name`, and returns its exit status. */
 int run_scenario(const char *name);
-pid_t start_scenario(const char *name);
-int finish_scenario(pid_t child);
 enum { SCENARIO_MISSED, SCENARIO_HIT }; /* how "cached-build" ends if it works */
 int play_scenario(const char *name);
 

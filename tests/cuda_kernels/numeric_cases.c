@@ -80,7 +80,7 @@ case_list stencil_cases(problem_size size) {
                       SCALAR((unsigned)height)}},
         {"diffusion_coefficient", .grid = {blocks(area, 256)}, .block = {256},
          .tolerance = TOLERANCE_FLOAT,
-         .operands = {SCALAR((long)area), SCALAR(height), SCALAR(width), SCALAR(0.05F),
+         .operands = {SCALAR((int64_t)area), SCALAR(height), SCALAR(width), SCALAR(0.05F),
                       floats(area, 1, 2.7), result(floats(area * 4, 0, 0)),
                       result(floats(area, 0, 0))}},
         {"lattice_boltzmann", .grid = {blocks(width, 64), rows}, .block = {64},

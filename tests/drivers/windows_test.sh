@@ -4,7 +4,7 @@ set -euo pipefail
 clcuda=$(realpath "$1")
 # shellcheck source=tests/expect.sh
 source "$(dirname "$0")/../expect.sh"
-export WINEPREFIX=$work/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=' CLCUDA_CACHE=off
+export WINEPREFIX=${WINEPREFIX:-$work/wine} WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=' CLCUDA_CACHE=off
 unset ROCM_PATH HIP_PATH
 trap 'wineserver -w; rm -rf "$work"' EXIT
 echo 'kernel void k(global int *p) { *p = 1; }' >k.cl

@@ -9,7 +9,11 @@ clcuda_status launch_all(clcuda_kernel *k, clcuda_queue *q, clcuda_buffer *b, fl
     const clcuda_range r = clcuda_range_1d(1, 0);
     enum mode { OFF, ON };
     const enum mode m = ON;
+#ifdef _MSC_VER
+    clcuda_event *event = NULL;
+#else
     CLCUDA_AUTO(event) event = NULL;
+#endif
     *host = 2;
     CLCUDA_LAUNCH(k, q, r);
     CLCUDA_LAUNCH_EVENT(k, q, &event, r, b, *host, 1.0, 'c', m, sizeof r, clcuda_arg_null());
