@@ -8,6 +8,7 @@
  * cpu     was measured with PoCL 3.1 on two cores of an AMD EPYC.
  * gpu     was measured on an H200 with NVIDIA's OpenCL, and nvidia on an H200 with CUDA.
  * amd     is not measured: NVIDIA's shapes, cut to 64 KiB of local memory.
+ *         Nor is any family's byte_histogram or large_histogram: each fills a compute unit.
  * serial  The shortest span is worth waking a core for. The longest of a fold bounds its rounding
  *         errors. */
 /* clang-format off */
@@ -61,6 +62,16 @@ const clc_algorithm_row clc_algorithms[CLC_ALGORITHM_COUNT] = {
     [CLC_HISTOGRAM] = {"histogram", FILE_OF(histogram),
         {{1, 1, 16, 1}, {512, 4, 4, 2}, {1024, 2, 4, 2}, {256, 4, 4, 8}},
         .serial = {FILE_OF(serial_histogram), {1 << 16, SIZE_MAX}},
+    },
+    [CLC_BYTE_HISTOGRAM] = {"byte_histogram", FILE_OF(byte_histogram),
+        {{1, 1, 16, 1}, {512, 1, 32, 4}, {1024, 1, 32, 2}, {512, 1, 32, 2}},
+        .serial = {FILE_OF(serial_histogram), {1 << 16, SIZE_MAX}},
+        .follows = "histogram",
+    },
+    [CLC_LARGE_HISTOGRAM] = {"large_histogram", FILE_OF(large_histogram),
+        {{1, 1, 16, 1}, {512, 4, 4, 3}, {512, 4, 4, 3}, {512, 4, 4, 2}},
+        .serial = {FILE_OF(serial_histogram), {1 << 16, SIZE_MAX}},
+        .follows = "histogram",
     },
     [CLC_SORT_KEYS] = {"keys", FILE_OF(radix),
         {{1, 512, 1, 8}, {256, 24, 1, 3}, {256, 32, 1, 3}, {256, 20, 1, 4}},

@@ -2,10 +2,11 @@
 #include "primitives/bins.h"
 #include "primitives/job.h"
 
-/* Few sizes of local memory, so that most numbers of bins share their kernels. */
-enum { FEW_BINS = 256, MOST_LOCAL_BINS = 4096 };
+/* Few sizes of local memory, so that most numbers of bins share their kernels. The workspace has
+ * room for TALLIED_BINS, and 40 KiB of local memory for ROOMY_WORDS and BYTE_BINS together. */
+enum { FEW_BINS = 256, BYTE_BINS = 1024, TALLIED_BINS = 4096, ROOMY_WORDS = 8192 };
 
-/* Of these, a CPU has room to count each value of a byte apart. */
+/* Of these, there is room to count each value of a byte apart. */
 enum { FEW_CHANNELS = 4 };
 
 typedef struct {
@@ -47,6 +48,33 @@ static clcuda_status add_serial_launches(clc_batch *batch, clc_plan plan, const 
     return clc_plan_launch(batch, &plan, "clc_add_tables", of_bins.groups, args);
 }
 
+static void choose_kernels(const clcuda_device_info *device, const histogram *h,
+                           size_t element_bytes, clc_recipe *recipe) {
+    const size_t words = device->local_memory >= 40 << 10 ? ROOMY_WORDS : ROOMY_WORDS / 4;
+    const bool by_bytes =
+        element_bytes == 1 && !recipe->function_count && h->channels <= FEW_CHANNELS;
+    clc_recipe_set(recipe, "BY_BYTES", by_bytes);
+    recipe->needs = (clc_needs){element_bytes, element_bytes, .fixed = words * sizeof(uint32_t)};
+    if (by_bytes && h->bins <= BYTE_BINS) {
+        recipe->algorithm = CLC_BYTE_HISTOGRAM;
+        recipe->needs = (clc_needs){.held = 1, .fixed = (words + BYTE_BINS) * sizeof(uint32_t)};
+        clc_recipe_set(recipe, "LOCAL_BINS", BYTE_BINS);
+        clc_recipe_set(recipe, "COLUMNS", words / 256);
+    } else if (h->bins <= words) {
+        const size_t local_bins = h->bins <= FEW_BINS       ? FEW_BINS
+                                  : h->bins <= TALLIED_BINS ? clc_smaller(words, TALLIED_BINS)
+                                                            : words;
+        recipe->algorithm = CLC_HISTOGRAM;
+        recipe->needs.fixed = local_bins * sizeof(uint32_t);
+        recipe->never_waits = local_bins > TALLIED_BINS;
+        clc_recipe_set(recipe, "LOCAL_BINS", local_bins);
+    } else {
+        recipe->algorithm = CLC_LARGE_HISTOGRAM;
+        recipe->never_waits = true;
+        clc_recipe_set(recipe, "SLOTS", words / 2);
+    }
+}
+
 static clcuda_status add_histogram(clc_job *job, const histogram *h, clcuda_element element,
                                    clc_recipe *recipe, const clc_args *rule) {
     clc_place in;
@@ -54,23 +82,15 @@ static clcuda_status add_histogram(clc_job *job, const histogram *h, clcuda_elem
     CLC_TRY(clc_job_buffer(job, h->in, "input", CLC_READS, h->count, element.bytes, &in));
     /* Atomic additions read it too. */
     CLC_TRY(clc_job_buffer(job, h->out, "output", CLC_UPDATES, h->bins, sizeof(uint64_t), &out));
-    const bool is_roomy = clc_info(job->batch.queue->context)->local_memory > 32768;
-    const size_t most = is_roomy ? MOST_LOCAL_BINS : MOST_LOCAL_BINS / 2;
-    const size_t local_bins = h->bins <= FEW_BINS ? FEW_BINS : h->bins <= most ? most : 0;
     clc_recipe_type(recipe, "clc_input", element);
     clc_recipe_set(recipe, "HALVES", clc_is_half(element));
     if (h->channels > 1) {
         clc_recipe_set(recipe, "CHANNELS", h->channels);
         clc_recipe_set(recipe, "COUNTED", h->counted);
     }
-    clc_recipe_set(recipe, "LOCAL_BINS", local_bins);
-    clc_recipe_set(recipe, "BY_BYTES",
-                   element.bytes == 1 && !recipe->function_count && h->channels <= FEW_CHANNELS);
-    recipe->needs =
-        (clc_needs){element.bytes, element.bytes, .fixed = local_bins * sizeof(uint32_t)};
+    choose_kernels(clc_info(job->batch.queue->context), h, element.bytes, recipe);
     recipe->count = h->count;
     recipe->offsets = in.offset;
-    recipe->never_waits = !local_bins;
     clc_plan plan;
     CLC_TRY(clc_find_plan(&job->batch, recipe, &plan));
     clc_args args = {0};
@@ -93,7 +113,7 @@ static clcuda_status add_histogram(clc_job *job, const histogram *h, clcuda_elem
 
 static clcuda_status even(clc_job *job, const histogram *h, clcuda_element element, double low,
                           double high) {
-    clc_recipe recipe = {.algorithm = CLC_HISTOGRAM};
+    clc_recipe recipe = {0};
     clc_args rule = {0};
     CLC_TRY(check_bins(h->bins));
     CLC_TRY(clc_job_element(job, element, "input"));
@@ -104,7 +124,7 @@ static clcuda_status even(clc_job *job, const histogram *h, clcuda_element eleme
 
 static clcuda_status by_edges(clc_job *job, const histogram *h, clcuda_element element,
                               clcuda_buffer *edges) {
-    clc_recipe recipe = {.algorithm = CLC_HISTOGRAM};
+    clc_recipe recipe = {0};
     clc_args rule = {0};
     clc_place place;
     CLC_TRY(check_bins(h->bins));
@@ -117,7 +137,7 @@ static clcuda_status by_edges(clc_job *job, const histogram *h, clcuda_element e
 }
 
 static clcuda_status by_snippet(clc_job *job, const histogram *h, const clcuda_snippet *bin) {
-    clc_recipe recipe = {.algorithm = CLC_HISTOGRAM};
+    clc_recipe recipe = {0};
     clc_args rule = {.count = 1};
     CLC_TRY(check_bins(h->bins));
     CLC_TRY(clc_require_expression(bin, "the expression for the bin"));

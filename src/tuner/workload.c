@@ -101,6 +101,12 @@ static clcuda_status histogram(const clc_operands *o, clcuda_event **event) {
                                  past_all, event);
 }
 
+/* Most elements are in one bin. The smallest rig's output has room for just these counts. */
+static clcuda_status large_histogram(const clc_operands *o, clcuda_event **event) {
+    const clcuda_snippet bin = {element_of(o), .expression = "x % 8 ? 0 : x >> 18"};
+    return clcuda_histogram_with(o->queue, o->in[0], o->out[0], o->count, 1 << 14, &bin, event);
+}
+
 static clcuda_status sort_keys(const clc_operands *o, clcuda_event **event) {
     return clcuda_sort_keys_into(o->queue, o->in[0], o->out[0], o->count, scalar_of(o), 0, event);
 }
@@ -145,7 +151,9 @@ const clc_workload clc_workloads[CLC_ALGORITHM_COUNT] = {
     [CLC_RUNS]             = {reduce_by_key, ANY_SIZE, {CLC_RANDOM, CLC_IN_RUNS}, .outputs = 2, .is_counted = true},
     [CLC_SEGMENTED_REDUCE] = {reduce_segments, ANY_SIZE, {CLC_RANDOM}, .outputs = 1},
     [CLC_DIFFERENCE]       = {difference, ANY_SIZE, {CLC_RANDOM}, .outputs = 1},
-    [CLC_HISTOGRAM]        = {histogram, CLC_1_BYTE, CLC_4_BYTES, {CLC_RANDOM}, .outputs = 1},
+    [CLC_HISTOGRAM]        = {histogram, CLC_2_BYTES, CLC_4_BYTES, {CLC_RANDOM}, .outputs = 1},
+    [CLC_BYTE_HISTOGRAM]   = {histogram, CLC_1_BYTE, CLC_1_BYTE, {CLC_RANDOM}, .outputs = 1},
+    [CLC_LARGE_HISTOGRAM]  = {large_histogram, CLC_4_BYTES, CLC_4_BYTES, {CLC_RANDOM}, .outputs = 1},
     [CLC_SORT_KEYS]        = {sort_keys, CLC_1_BYTE, CLC_8_BYTES, {CLC_RANDOM}, .outputs = 1, .is_slow = true},
     [CLC_SORT_PAIRS]       = {sort_pairs, ANY_SIZE, {CLC_RANDOM, CLC_RANDOM}, .outputs = 2, .is_slow = true},
     [CLC_MERGE]            = {merge_sort, ANY_SIZE, {CLC_RANDOM}, .outputs = 1, .is_slow = true},

@@ -45,6 +45,61 @@ START_TEST(equal_bins_equal_the_host) {
 }
 END_TEST
 
+/* Either side of each number of bins at which the kernels change, on devices of much and of little
+ * local memory. The bins are of one value each, so some are past the last of a byte. */
+static void check_many_bins(trial *t) {
+    const size_t bins = (size_t)t->variant;
+    uint64_t *in = numbers(t, t->type);
+    uint64_t *wanted = host_array(t, bins, sizeof *wanted);
+    for (size_t i = 0; i < t->count; i++) {
+        /* In turn: the pattern, the last bins and the value past them, and mostly one bin. */
+        const size_t stretch = i * 6 / t->count;
+        if (bytes_of(t->type) > 1)
+            in[i] = stretch % 3 == 1                          ? bins - in[i] % 3
+                    : stretch % 3 == 2 && next_random(t) % 10 ? stretch
+                                                              : in[i] % bins;
+        if (in[i] < bins)
+            wanted[in[i]]++;
+    }
+    clcuda_buffer *out = output(t, bins, sizeof *wanted);
+    clcuda_histogram_even(queue, upload(t, in, t->count, bytes_of(t->type)), out, t->count, bins,
+                          t->type, 0, (double)bins, NULL);
+    expect_numbers(t, out, wanted, bins, sizeof *wanted);
+}
+
+START_TEST(no_count_is_lost_wherever_the_bins_are_kept) {
+    const int limit = info->local_memory >= 40 << 10 ? 8192 : 2048;
+    run_trials(check_many_bins, CLCUDA_UINT8, 1024, BRIEFLY);
+    run_trials(check_many_bins, CLCUDA_UINT8, 1025, BRIEFLY);
+    run_trials(check_many_bins, CLCUDA_UINT16, limit / 2 + 1, BRIEFLY);
+    run_trials(check_many_bins, CLCUDA_UINT16, limit, BRIEFLY);
+    run_trials(check_many_bins, CLCUDA_UINT16, limit + 1, THOROUGHLY);
+}
+END_TEST
+
+/* Each start within a word, with fewer bytes than reach the next word, and more. */
+START_TEST(bytes_are_counted_from_any_address_in_any_number_of_channels) {
+    const size_t channels = (size_t)_i;
+    const size_t lengths[] = {1, 2, 3, 5, 301};
+    for (size_t i = 0; i < 4 * COUNT(lengths); i++) {
+        const size_t start = i % 4;
+        const size_t pixels = lengths[i / 4];
+        trial t = begin_trial(CLCUDA_UINT8, pixels * channels);
+        const unsigned char *bytes = random_bytes(&t, start + t.count);
+        uint64_t *wanted = host_array(&t, channels * 128, sizeof *wanted);
+        for (size_t at = 0; at < t.count; at++)
+            wanted[at % channels * 128 + bytes[start + at] / 2]++;
+        clcuda_buffer *all = upload_bytes(&t, bytes, start + t.count, 1);
+        CLCUDA_AUTO(buffer) in = clcuda_buffer_create_view(all, start, t.count);
+        clcuda_buffer *out = output(&t, channels * 128, sizeof *wanted);
+        clcuda_histogram_channels_even(queue, in, out, pixels, channels, channels, 128,
+                                       CLCUDA_UINT8, 0, 256, NULL);
+        expect_numbers(&t, out, wanted, channels * 128, sizeof *wanted);
+        end_trial(&t);
+    }
+}
+END_TEST
+
 static void expect_bins(const float *in, size_t count, double low, double high, size_t bins,
                         const uint64_t *wanted) {
     trial t = begin_trial(CLCUDA_FLOAT, count);
@@ -178,6 +233,8 @@ END_TEST
 void add_histogram_tests(TCase *tests) {
     tcase_add_loop_test(tests, equal_bins_equal_the_host, 0, COUNT(ranges));
     tcase_add_test(tests, a_float_on_an_edge_starts_its_bin_and_any_finite_range_works);
+    tcase_add_test(tests, no_count_is_lost_wherever_the_bins_are_kept);
+    tcase_add_loop_test(tests, bytes_are_counted_from_any_address_in_any_number_of_channels, 1, 5);
     tcase_add_test(tests, given_bins_equal_the_host);
     tcase_add_test(tests, each_counted_channel_has_its_own_bins);
 }

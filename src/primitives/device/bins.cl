@@ -92,3 +92,11 @@ FUNCTION uint clc_channel_bin(clc_input x, clc_index index, uint bins, RULE_PARA
 }
 #define clc_bin clc_channel_bin
 #endif
+
+// That of element `k` of this work-item's run in that row. Padding is in none.
+FUNCTION uint clc_bin_of_run(clc_input x, clc_tile tile, uint row, uint k, uint bins,
+                             RULE_PARAMETERS) {
+    return tile.valid == TILE || clc_place(row) + k < tile.valid
+               ? clc_bin(x, tile.first + clc_place(row) + k, bins, RULE)
+               : bins;
+}

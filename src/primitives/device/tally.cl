@@ -39,3 +39,17 @@ FUNCTION ulong clc_take_tally(global clc_workspace *work, uint bin) {
 }
 
 #endif
+
+// Adds a group's counts to the totals. In a single pass those gather in the workspace; otherwise
+// the host has cleared the output.
+FUNCTION void clc_hand_in_counts(local const uint *counts, uint bins, global ulong *out,
+                                 global clc_workspace *work, local uint *ticket) {
+    for (uint bin = ID; bin < bins; bin += GROUP)
+        if (counts[bin])
+            clc_add_to_total(SINGLE_PASS ? &work->tallies[bin] : &out[bin], counts[bin]);
+#if SINGLE_PASS
+    if (clc_is_last_to_tally(work, ticket))
+        for (uint bin = ID; bin < bins; bin += GROUP)
+            out[bin] = clc_take_tally(work, bin);
+#endif
+}
