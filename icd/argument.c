@@ -88,9 +88,8 @@ static cl_int take_sampler(size_t bytes, const void *value, icd_argument *result
     cl_sampler sampler = NULL;
     if (bytes != sizeof(cl_sampler))
         return CL_INVALID_ARG_SIZE;
-    if (!value)
-        return CL_INVALID_ARG_VALUE;
-    memcpy(&sampler, value, sizeof(cl_sampler));
+    if (value)
+        memcpy(&sampler, value, sizeof(cl_sampler));
     ICD_TRY(icd_require(sampler, ICD_SAMPLER));
     result->value = icd_sampler_argument(sampler);
     return CL_SUCCESS;

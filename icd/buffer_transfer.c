@@ -42,8 +42,7 @@ static cl_int run(icd_command command, const block *whole) {
         ICD_TRY(icd_require_bytes(whole->from.buffer, whole->from.offset, whole->width));
     if (whole->to.buffer)
         ICD_TRY(icd_require_bytes(whole->to.buffer, whole->to.offset, whole->width));
-    if (!is_copy)
-        icd_outlast_transfer(&command, whole->from.buffer ? whole->from.buffer : whole->to.buffer);
+    command.is_with_host = !is_copy;
     command.most_steps = whole->slices;
     ICD_TRY(icd_begin_with(&command, whole->from.buffer, whole->to.buffer));
     cl_int code = CL_SUCCESS;

@@ -31,6 +31,27 @@ cl_int icd_begin(icd_command *command) {
     return code ? icd_end(command, code) : CL_SUCCESS;
 }
 
+typedef struct icd_kept {
+    icd_object object;
+    void *handle, *earlier; /* held */
+} kept_object;
+
+static void dispose_kept(void *handle) {
+    kept_object *kept = handle;
+    icd_drop(kept->handle);
+    icd_drop(kept->earlier);
+}
+
+cl_int icd_keep(icd_command *command, void *handle) {
+    kept_object *kept = icd_create(ICD_INTERNAL, sizeof *kept, NULL, dispose_kept);
+    if (!kept)
+        return CL_OUT_OF_HOST_MEMORY;
+    kept->handle = icd_hold(handle);
+    kept->earlier = command->kept;
+    command->kept = kept;
+    return CL_SUCCESS;
+}
+
 clcuda_event **icd_step(icd_command *command) {
     if (!command->event && !command->blocks && !command->kept && !command->gated)
         return NULL;
@@ -89,6 +110,7 @@ cl_int icd_end(icd_command *command, cl_int code) {
         code = give_event(command);
     clcuda_event_release(command->first);
     clcuda_event_release(command->last);
+    icd_drop(command->kept);
     return code;
 }
 
@@ -99,9 +121,10 @@ cl_int icd_mark(icd_command *command) {
                  : CL_SUCCESS;
 }
 
-cl_int icd_call_on_host(icd_command *command, void (*function)(void *kept)) {
-    return ICD_CALL(icd_context_of(command), clcuda_queue_call(command->queue->inner, function,
-                                                               command->kept, icd_step(command)));
+cl_int icd_call_on_host(icd_command *command, void (*function)(void *handle), void *handle) {
+    ICD_TRY(icd_keep(command, handle));
+    return ICD_CALL(icd_context_of(command),
+                    clcuda_queue_call(command->queue->inner, function, handle, icd_step(command)));
 }
 
 /* Queues run in order, so a barrier is a marker. */

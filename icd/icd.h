@@ -62,8 +62,8 @@ typedef struct icd_object {
     cl_context context;            /* held; NULL in a platform, a device or a context */
     void (*dispose)(void *handle); /* lets go of what the kind adds; may be NULL */
     pthread_mutex_t lock;          /* each kind says what it guards */
-    struct icd_destructor *destructors;
-    void *properties; /* the list that it was made with */
+    _Atomic(struct icd_destructor *) destructors; /* the lock guards adding one */
+    void *properties;                             /* the list that it was made with */
     size_t property_bytes;
 } icd_object;
 
@@ -86,7 +86,6 @@ cl_int icd_require_in(cl_context context, const void *handle, icd_kind kind);
 /* While a thread holds any object's lock, its message for a context's callback is held back. */
 void icd_lock(void *handle);
 void icd_unlock(void *handle);
-bool icd_has_destructors(void *handle);
 
 /* `list` is NULL, or has `pairs` names and values and then a zero. */
 cl_int icd_keep_properties(void *handle, const void *list, size_t pairs, size_t item_bytes);

@@ -80,21 +80,26 @@ cl_int icd_require_format(cl_context context, const cl_image_format *format) {
     return CL_SUCCESS;
 }
 
-static bool takes_access(cl_context context, cl_mem_flags flags) {
-    for (cl_uint slot = 0; slot < context->device_count; slot++)
-        if ((flags & CL_MEM_KERNEL_READ_AND_WRITE) &&
-            !icd_has_c_feature(context->devices[slot], "__opencl_c_read_write_images"))
+static bool takes_access(cl_context context, cl_mem_flags flags, cl_mem_object_type type) {
+    const bool writes_3d = type == CL_MEM_OBJECT_IMAGE3D && !(flags & CL_MEM_READ_ONLY);
+    for (cl_uint slot = 0; slot < context->device_count; slot++) {
+        cl_device_id device = context->devices[slot];
+        if (((flags & CL_MEM_KERNEL_READ_AND_WRITE) &&
+             !icd_has_c_feature(device, "__opencl_c_read_write_images")) ||
+            (writes_3d && !clcuda_device_has_extension(device->device, "cl_khr_3d_image_writes")))
             return false;
+    }
     return true;
 }
 
 cl_int clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem_object_type type,
                                   cl_uint capacity, cl_image_format *list, cl_uint *count) {
     ICD_TRY(icd_require(context, ICD_CONTEXT));
-    ICD_TRY(icd_check_memory_flags(context, flags));
+    /* That flag is for this query alone. */
+    ICD_TRY(icd_check_memory_flags(context, flags & ~(cl_mem_flags)CL_MEM_KERNEL_READ_AND_WRITE));
     if (!icd_is_image_type(type) || (list && !capacity))
         return CL_INVALID_VALUE;
-    const bool has_any = takes_access(context, flags);
+    const bool has_any = takes_access(context, flags, type);
     cl_uint found = 0;
     for (size_t i = 0; has_any && i < ICD_COUNT(orders) * ICD_COUNT(types); i++) {
         const cl_image_format format = {orders[i / ICD_COUNT(types)].order,

@@ -24,7 +24,7 @@ static cl_int move_with_host(icd_command command, cl_mem image, const size_t *or
     ICD_TRY(icd_box_of(image, origin, region, &box));
     ICD_TRY(icd_require_host_access(image, !writes, writes));
     icd_set_pitches(image, &box, row_pitch, slice_pitch);
-    icd_outlast_transfer(&command, image);
+    command.is_with_host = true;
     ICD_TRY(icd_begin_with(&command, image, NULL));
     clcuda_image *inner = image->images[command.queue->slot];
     clcuda_queue *queue = command.queue->inner;

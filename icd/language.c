@@ -205,6 +205,9 @@ static cl_int reply_float_atomics(icd_reply reply, cl_device_id device, int widt
 cl_int icd_reply_about_language(icd_reply reply, cl_device_id device, cl_device_info name) {
     const clcuda_device_info *info = device->info;
     const cl_device_fp_config least = CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST;
+    /* What cl_khr_fp64 asks for. Only conversions can choose how they round. */
+    const cl_device_fp_config of_double =
+        least | CL_FP_FMA | CL_FP_DENORM | CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF;
     const bool has_double = has_extension(device, "cl_khr_fp64");
     const bool has_half = has_extension(device, "cl_khr_fp16");
     const bool has_variables =
@@ -220,8 +223,7 @@ cl_int icd_reply_about_language(icd_reply reply, cl_device_id device, cl_device_
     case CL_DEVICE_SINGLE_FP_CONFIG:
         return ICD_REPLY(reply, cl_device_fp_config, info->float_config);
     case CL_DEVICE_DOUBLE_FP_CONFIG:
-        return ICD_REPLY(reply, cl_device_fp_config,
-                         has_double ? least | CL_FP_FMA | CL_FP_DENORM : 0);
+        return ICD_REPLY(reply, cl_device_fp_config, has_double ? of_double : 0);
     case CL_DEVICE_HALF_FP_CONFIG:
         return ICD_REPLY(reply, cl_device_fp_config, has_half ? least : 0);
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE:

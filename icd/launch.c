@@ -17,10 +17,11 @@ static cl_int explain_range(cl_kernel kernel, cl_uint slot, const clcuda_range *
                                                                : CL_INVALID_WORK_GROUP_SIZE;
 }
 
-static cl_int gather(cl_kernel kernel, cl_command_queue queue, clcuda_arg *args) {
+static cl_int gather(icd_command *command, cl_kernel kernel, clcuda_arg *args) {
+    cl_command_queue queue = command->queue;
     for (size_t i = 0; i < kernel->signature->parameter_count; i++) {
         cl_mem memory = kernel->arguments[i].memory;
-        ICD_TRY(icd_bring(memory, queue));
+        ICD_TRY(icd_use(command, memory));
         args[i] = !memory                 ? kernel->arguments[i].value
                   : icd_is_buffer(memory) ? CLCUDA_ARG(memory->buffers[queue->slot])
                                           : CLCUDA_ARG(memory->images[queue->slot]);
@@ -32,7 +33,7 @@ static cl_int submit(icd_command *command, cl_kernel kernel, const clcuda_range 
                      clcuda_arg *args) {
     cl_command_queue queue = command->queue;
     ICD_TRY(icd_begin(command));
-    cl_int code = gather(kernel, queue, args);
+    cl_int code = gather(command, kernel, args);
     if (!code)
         code = ICD_CALL_AS(queue->object.context, CL_INVALID_KERNEL_ARGS,
                            clcuda_kernel_launch(kernel->inner[queue->slot], queue->inner, range,

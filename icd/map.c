@@ -12,7 +12,6 @@ typedef struct icd_mapping {
     clcuda_host_buffer *copy; /* else NULL if `data` is the program's memory */
     cl_uint slot;             /* whose context has the copy */
     clcuda_queue *queue;      /* held: the one that has unmapped it */
-    cl_mem outlasted;         /* held, while its unmap runs */
     bool is_written;
 } mapping;
 
@@ -21,7 +20,6 @@ static void dispose(void *handle) {
     clcuda_buffer_release(region->in_place);
     clcuda_host_buffer_release(region->copy);
     clcuda_queue_release(region->queue);
-    icd_drop(region->outlasted);
 }
 
 cl_uint icd_count_mappings(cl_mem memory) {
@@ -101,14 +99,17 @@ static clcuda_status transfer(icd_command *command, cl_mem memory, const mapping
                                              region->data, event);
 }
 
-static cl_int run(icd_command command, cl_mem memory, const mapping *region, bool moves) {
+static cl_int run(icd_command command, cl_mem memory, mapping *region, bool moves) {
     const bool writes = command.type == CL_COMMAND_UNMAP_MEM_OBJECT;
-    if (moves && !command.kept)
-        icd_outlast_transfer(&command, memory);
+    command.is_with_host = true;
     ICD_TRY(icd_begin_with(&command, moves ? memory : NULL, NULL));
-    return icd_end(&command, moves ? ICD_CALL(icd_context_of(&command),
-                                              transfer(&command, memory, region, writes))
-                                   : icd_mark(&command));
+    /* The library keeps a host buffer alive only for the work of its own context. */
+    cl_int code = region->slot == command.queue->slot ? CL_SUCCESS : icd_keep(&command, region);
+    if (!code)
+        code = moves
+                   ? ICD_CALL(icd_context_of(&command), transfer(&command, memory, region, writes))
+                   : icd_mark(&command);
+    return icd_end(&command, code);
 }
 
 static cl_int map_copy(icd_command command, cl_mem memory, cl_map_flags flags, size_t offset,
@@ -235,21 +236,8 @@ static void close_in_place(void *handle) {
 
 /* The library's unmap takes effect at once, and commands before this one may use the pointer. */
 static cl_int unmap_in_place(icd_command command, mapping *region) {
-    command.kept = region;
     ICD_TRY(icd_begin(&command));
-    return icd_end(&command, icd_call_on_host(&command, close_in_place));
-}
-
-/* The library keeps a host buffer alive only for the work of its own context. */
-static cl_int unmap_elsewhere(icd_command command, cl_mem memory, mapping *region) {
-    command.kept = region;
-    region->outlasted = icd_hold(memory);
-    const cl_int code = run(command, memory, region, region->is_written);
-    if (code) {
-        region->outlasted = NULL;
-        icd_drop(memory);
-    }
-    return code;
+    return icd_end(&command, icd_call_on_host(&command, close_in_place, region));
 }
 
 cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memory, void *data,
@@ -265,8 +253,7 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memory, void *data
     clcuda_queue_release(region->queue); /* of a call that has failed */
     region->queue = clcuda_queue_retain(queue->inner);
     const cl_int code = region->in_place ? unmap_in_place(command, region)
-                        : is_at_home     ? run(command, memory, region, region->is_written)
-                                         : unmap_elsewhere(command, memory, region);
+                                         : run(command, memory, region, region->is_written);
     if (code)
         add(memory, region);
     else

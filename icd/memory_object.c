@@ -17,8 +17,7 @@ static bool has_several(cl_mem_flags flags) {
 }
 
 cl_int icd_check_memory_flags(cl_context context, cl_mem_flags flags) {
-    const cl_mem_flags known =
-        ICD_KERNEL_ACCESS | ICD_HOST_ACCESS | ICD_HOST_MEMORY | CL_MEM_KERNEL_READ_AND_WRITE;
+    const cl_mem_flags known = ICD_KERNEL_ACCESS | ICD_HOST_ACCESS | ICD_HOST_MEMORY;
     if ((flags & ~known) || has_several(flags & ICD_KERNEL_ACCESS) ||
         has_several(flags & ICD_HOST_ACCESS) ||
         ((flags & CL_MEM_USE_HOST_PTR) && has_several(flags & ICD_HOST_MEMORY)))
@@ -96,10 +95,11 @@ cl_int icd_require_bytes(cl_mem buffer, size_t offset, size_t bytes) {
     return CL_SUCCESS;
 }
 
-void icd_outlast_transfer(icd_command *command, cl_mem memory) {
+cl_int icd_outlast(icd_command *command, cl_mem memory) {
     for (cl_mem level = memory; level && !command->blocks; level = level->parent)
-        if (level->host || icd_has_destructors(level))
-            command->kept = memory;
+        if (level->object.destructors || (level->host && command->is_with_host))
+            return icd_keep(command, memory);
+    return CL_SUCCESS;
 }
 
 cl_int clRetainMemObject(cl_mem memory) {

@@ -81,9 +81,9 @@ cl_int icd_require_buffer(cl_command_queue queue, cl_mem memory);
 cl_int icd_require_image(cl_command_queue queue, cl_mem memory);
 cl_int icd_require_host_access(cl_mem memory, bool reads, bool writes);
 cl_int icd_require_bytes(cl_mem buffer, size_t offset, size_t bytes);
-/* For a command that moves data between the object and the host. The program may free its memory
- * once a destructor has been called, so the object has to outlast the command. */
-void icd_outlast_transfer(icd_command *command, cl_mem memory);
+/* A destructor is due only after the object's commands. One may be set later, and free the memory
+ * that a transfer needs. Other objects can end early, since the library keeps what it works on. */
+cl_int icd_outlast(icd_command *command, cl_mem memory);
 
 /* ---- buffer.c and image.c ---- */
 
@@ -99,8 +99,8 @@ bool icd_has_format(cl_context context, cl_mem_object_type type, cl_image_format
 /* icd_begin for a command that uses memory, which this brings to the queue's device. `second` may
  * be NULL. */
 cl_int icd_begin_with(icd_command *command, cl_mem first, cl_mem second);
-/* For a command that has begun. */
-cl_int icd_bring(cl_mem memory, cl_command_queue queue);
+/* The same for a command that has begun. */
+cl_int icd_use(icd_command *command, cl_mem memory);
 void icd_discard_segments(cl_mem memory);
 
 /* ---- image_format.c ---- */

@@ -36,13 +36,6 @@ void icd_unlock(void *handle) {
     icd_end_postponing();
 }
 
-bool icd_has_destructors(void *handle) {
-    icd_lock(handle);
-    const bool has_any = ((icd_object *)handle)->destructors;
-    icd_unlock(handle);
-    return has_any;
-}
-
 static void run_destructors(icd_object *object) {
     while (object->destructors) {
         destructor *latest = object->destructors;

@@ -50,9 +50,10 @@ typedef struct icd_command {
     cl_event *event;
     bool blocks;
     size_t most_steps;
-    void *kept; /* an object that lives until the command is complete; may be NULL */
+    bool is_with_host; /* it moves data to or from the host */
 
     /* These are command.c's and gate.c's. */
+    struct icd_kept *kept;
     struct icd_gated *gated; /* NULL unless it waits for a user event, or for a failed command */
     cl_ulong queued;
     clcuda_event *first, *last;
@@ -72,14 +73,16 @@ static inline cl_context icd_context_of(const icd_command *command) {
  * so whatever can be checked is checked before. After a success, icd_end must follow. Until then
  * nothing may wait for the queue, if the command is gated. */
 cl_int icd_begin(icd_command *command);
+/* Has the object live until the command is complete. It comes before the steps. */
+cl_int icd_keep(icd_command *command, void *handle);
 /* What to pass as the event of each of the library's commands. */
 clcuda_event **icd_step(icd_command *command);
 /* Follows any step. If `code` is a success, blocks and makes the event as the call asked. */
 cl_int icd_end(icd_command *command, cl_int code);
 /* The step of a command that only takes its place in the queue. */
 cl_int icd_mark(icd_command *command);
-/* The step of one that calls the function on the host, with its `kept`. */
-cl_int icd_call_on_host(icd_command *command, void (*function)(void *kept));
+/* The step of one that calls the function on the host, with an object that this keeps. */
+cl_int icd_call_on_host(icd_command *command, void (*function)(void *handle), void *handle);
 
 /* ---- Waiting for user events (gate.c) ---- */
 

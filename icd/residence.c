@@ -168,14 +168,15 @@ static cl_int bring_in_turn(cl_mem memory, cl_command_queue queue) {
     late->queue = queue;
     icd_command command =
         icd_command_of(queue, CL_COMMAND_MIGRATE_MEM_OBJECTS, 0, NULL, NULL, CL_FALSE);
-    command.kept = late;
-    const cl_int code = icd_end(&command, icd_call_on_host(&command, run_late_move));
+    const cl_int code = icd_end(&command, icd_call_on_host(&command, run_late_move, late));
     icd_drop(late);
     return code;
 }
 
-cl_int icd_bring(cl_mem memory, cl_command_queue queue) {
+cl_int icd_use(icd_command *command, cl_mem memory) {
+    cl_command_queue queue = command->queue;
     cl_context context = queue->object.context;
+    ICD_TRY(icd_outlast(command, memory));
     if (!memory || context->device_count == 1)
         return CL_SUCCESS;
     icd_lock(icd_root_of(memory));
@@ -188,8 +189,8 @@ cl_int icd_bring(cl_mem memory, cl_command_queue queue) {
 
 cl_int icd_begin_with(icd_command *command, cl_mem first, cl_mem second) {
     ICD_TRY(icd_begin(command));
-    cl_int code = icd_bring(first, command->queue);
-    code = code ? code : icd_bring(second, command->queue);
+    cl_int code = icd_use(command, first);
+    code = code ? code : icd_use(command, second);
     return code ? icd_end(command, code) : CL_SUCCESS;
 }
 
@@ -208,6 +209,6 @@ cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const c
     ICD_TRY(icd_begin(&command));
     cl_int code = CL_SUCCESS;
     for (cl_uint i = 0; i < count && !code && !(flags & CL_MIGRATE_MEM_OBJECT_HOST); i++)
-        code = icd_bring(memories[i], queue);
+        code = icd_use(&command, memories[i]);
     return icd_end(&command, code ? code : icd_mark(&command));
 }

@@ -115,6 +115,45 @@ START_TEST(a_destructor_waits_for_a_read_that_does_not_block) {
 }
 END_TEST
 
+/* A launch on a part of it, and a copy, whose other buffer has a destructor too. */
+START_TEST(a_destructor_waits_for_work_on_the_device) {
+    static _Atomic(int) ends;
+    ends = 0;
+    cl_mem buffers[2];
+    for (size_t i = 0; i < 2; i++) {
+        buffers[i] = clCreateBuffer(context, 0, sizeof(cl_int), NULL, NULL);
+        OK(clSetMemObjectDestructorCallback(buffers[i], count_end, (void *)&ends));
+    }
+    cl_mem part = part_of(buffers[0], 0, 0, sizeof(cl_int), NULL);
+    cl_event gate = user_event();
+    OK(_i ? clEnqueueCopyBuffer(queue, part, buffers[1], 0, 0, sizeof(cl_int), 1, &gate, NULL)
+          : clEnqueueNDRangeKernel(queue, adding(part, 1), 1, NULL, &(size_t){1}, &(size_t){1}, 1,
+                                   &gate, NULL));
+    OK(clReleaseMemObject(part));
+    OK(clReleaseMemObject(buffers[0]));
+    OK(clReleaseMemObject(buffers[1]));
+    const int early_ends = ends;
+    OK(clSetUserEventStatus(gate, CL_COMPLETE));
+    await(&ends, 2);
+    ck_assert_int_eq(early_ends, _i ? 0 : 1);
+}
+END_TEST
+
+START_TEST(only_the_query_of_formats_takes_the_flag_for_reading_and_writing) {
+    const cl_mem_flags flags = CL_MEM_KERNEL_READ_AND_WRITE;
+    cl_int code = 0;
+    ck_assert_ptr_null(clCreateBuffer(context, flags, 4, NULL, &code));
+    EXPECT(code, CL_INVALID_VALUE);
+    ck_assert_ptr_null(clCreateImage(context, flags, &(cl_image_format){CL_RGBA, CL_FLOAT},
+                                     &(cl_image_desc){CL_MEM_OBJECT_IMAGE1D, .image_width = 2},
+                                     NULL, &code));
+    EXPECT(code, CL_INVALID_VALUE);
+    cl_uint count = 0;
+    OK(clGetSupportedImageFormats(context, flags, CL_MEM_OBJECT_IMAGE3D, 0, NULL, &count));
+    ck_assert_uint_gt(count, 0);
+}
+END_TEST
+
 START_TEST(a_transfer_past_the_end_does_not_leave_its_queue_waiting) {
     cl_mem buffer = buffer_of(0, 4, NULL);
     cl_mem image = image_of((cl_image_format){CL_RGBA, CL_UNSIGNED_INT8},
@@ -266,6 +305,7 @@ START_TEST(a_kernel_samples_an_image_that_the_last_device_has_written) {
                    "    *out = read_imagef(in, how, (float2)(9, 0)).x; }");
     OK(clBuildProgram(program, 1, devices, NULL, NULL, NULL));
     cl_kernel kernel = kernel_in(program, "look");
+    EXPECT(clSetKernelArg(kernel, 1, sizeof(cl_sampler), NULL), CL_INVALID_SAMPLER);
     const cl_sampler_properties to_edge[] = {CL_SAMPLER_NORMALIZED_COORDS, CL_FALSE,
                                              CL_SAMPLER_ADDRESSING_MODE, CL_ADDRESS_CLAMP_TO_EDGE,
                                              0};
@@ -348,6 +388,8 @@ void add_memory_tests(Suite *suite) {
     tcase_add_test(tests, each_of_a_series_of_maps_has_its_own_contents);
     tcase_add_test(tests, a_destructor_waits_for_the_transfers_of_the_programs_memory);
     tcase_add_loop_test(tests, a_destructor_waits_for_a_read_that_does_not_block, 0, 4);
+    tcase_add_loop_test(tests, a_destructor_waits_for_work_on_the_device, 0, 2);
+    tcase_add_test(tests, only_the_query_of_formats_takes_the_flag_for_reading_and_writing);
     tcase_add_test(tests, a_transfer_past_the_end_does_not_leave_its_queue_waiting);
     tcase_add_test(tests, a_1d_array_tells_the_row_pitch_that_it_was_given);
     tcase_add_test(tests, rectangles_have_slices);

@@ -128,6 +128,14 @@ START_TEST(the_devices_version_is_not_that_of_the_default_language) {
 }
 END_TEST
 
+START_TEST(double_has_all_that_its_extension_asks_for) {
+    cl_device_fp_config config = 0;
+    OK(clGetDeviceInfo(devices[0], CL_DEVICE_DOUBLE_FP_CONFIG, sizeof config, &config, NULL));
+    ck_assert_uint_eq(config, CL_FP_FMA | CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO |
+                                  CL_FP_ROUND_TO_INF | CL_FP_INF_NAN | CL_FP_DENORM);
+}
+END_TEST
+
 static cl_uint number_for(cl_device_info name) {
     cl_uint number = 0;
     OK(clGetDeviceInfo(devices[device_count - 1], name, sizeof number, &number, NULL));
@@ -179,6 +187,7 @@ void add_query_tests(Suite *suite, bool is_on_stand_in) {
     tcase_add_test(tests, a_program_tells_the_size_of_its_variables);
     tcase_add_loop_test(tests, the_macros_agree_with_the_queries, 0, 2);
     tcase_add_test(tests, the_devices_version_is_not_that_of_the_default_language);
+    tcase_add_test(tests, double_has_all_that_its_extension_asks_for);
     if (is_on_stand_in)
         tcase_add_test(tests, a_stand_in_answers_the_queries_of_its_vendor_only);
 }
