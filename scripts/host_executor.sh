@@ -18,5 +18,9 @@ for lanes in "$@"; do
     echo "== $lanes lanes"
     "$run" "$lanes" "$build/unit_tests" || status=1
     "$run" "$lanes" "$root/scripts/piglit.sh" || status=1
+    if ((lanes == 32)); then
+        echo "== the primitives, with the inline PTX that NVIDIA's OpenCL gets"
+        CLCUDA_TUNING=ptx CK_INCLUDE_TAGS=primitives "$run" 32 "$build/unit_tests" || status=1
+    fi
 done
 exit $status

@@ -100,7 +100,7 @@ typedef struct clcuda_element {
 CLCUDA_API clcuda_element clcuda_element_of(clcuda_type type);
 
 #define CLCUDA_FOLD_COMMUTATIVE 1U  /* `combine` is, which lets a reduction run faster */
-#define CLCUDA_FOLD_REPRODUCIBLE 2U /* a scan gives the same bits on every run, as reduce does */
+#define CLCUDA_FOLD_REPRODUCIBLE 2U /* the same bits on every run, which all folds give anyway */
 
 /* How a reduction or scan folds its elements. The strings are OpenCL C. */
 typedef struct clcuda_fold {
@@ -196,8 +196,8 @@ CLCUDA_API clcuda_status clcuda_reduce_by_key_with(clcuda_queue *queue, clcuda_b
 
 /* ---- Scan ---------------------------------------------------------------------------------- */
 
-/* `in` may be `out`, if their elements have one size. Unless CLCUDA_FOLD_REPRODUCIBLE is set,
- * how a floating-point scan rounds may vary between runs. */
+/* `in` may be `out`, if their elements have one size. A floating-point scan rounds alike on every
+ * run. */
 
 /* Writes running results: out[i] combines in[0] up to and with in[i]. The sums of 1 2 3 are 1 3
  * 6. */

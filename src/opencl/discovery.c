@@ -226,6 +226,8 @@ static clcuda_status describe_device(clc_arena *arena, const clc_platform_spec *
     offer_image_features(info, features);
     device->capabilities = capabilities_of(info, features);
     device->capabilities.takes_ptx = strcmp(platform->name, "NVIDIA CUDA") == 0;
+    /* Its drivers with OpenCL 3 have only GPUs that shuffle, and run them as they do for CUDA. */
+    device->groups_can_wait = device->capabilities.takes_ptx && info->version_major >= 3;
     device->capabilities.can_divide_exactly =
         info->float_config & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
     /* OpenCL 2.0 deprecates the question, so a driver may refuse it. */

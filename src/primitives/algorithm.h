@@ -67,6 +67,7 @@ typedef struct clc_algorithm_row {
         clc_span_limits spans;
     } serial;
     const char *follows; /* an algorithm whose word in $CLCUDA_TUNING amends this one too */
+    bool stays_resident; /* it has a WAITING_KERNEL of device/tile.cl */
 } clc_algorithm_row;
 
 extern const clc_algorithm_row clc_algorithms[CLC_ALGORITHM_COUNT];

@@ -93,8 +93,11 @@ clcuda_status clc_job_fold(clc_job *job, const clcuda_fold *fold, bool has_pairs
         clc_recipe_set_text(recipe, "IDENTITY", identity(fold->op, number));
 
     const size_t sum_bytes = finds(fold) ? sizeof(clcuda_extremum) : out.bytes;
+    const size_t flag_bytes = clc_larger(clc_alignment_of(out.bytes), sizeof(uint32_t));
     *folding = (clc_folding){
         .in_bytes = fold->in.bytes,
+        .sum_bytes = fold->combine ? flag_bytes + clc_round_up(out.bytes, flag_bytes) : sum_bytes,
+        .has_identity = !fold->combine,
         .out_bytes = finds(fold) ? sum_bytes : stored.bytes,
         .is_commutative = !fold->combine || (fold->flags & CLCUDA_FOLD_COMMUTATIVE),
         .is_exact = !fold->combine && number && number->kind != CLC_REAL,
@@ -102,9 +105,7 @@ clcuda_status clc_job_fold(clc_job *job, const clcuda_fold *fold, bool has_pairs
         .initial = {clcuda_arg_bytes(fold->initial ? fold->initial : no_value, stored.bytes),
                     CLC_U32(fold->initial != NULL)},
     };
-    const size_t flag_bytes = clc_larger(clc_alignment_of(out.bytes), sizeof(uint32_t));
-    recipe->carry_bytes =
-        fold->combine ? flag_bytes + clc_round_up(out.bytes, flag_bytes) : sum_bytes;
+    recipe->carry_bytes = folding->sum_bytes;
     recipe->needs = (clc_needs){
         .loaded = fold->in.bytes,
         .held = clc_larger(fold->in.bytes << has_pairs, sum_bytes),
@@ -117,6 +118,13 @@ void clc_carry_runs(clc_recipe *recipe, const clc_folding *folding) {
     const size_t count_bytes = clc_larger(clc_alignment_of(folding->out_bytes), sizeof(uint64_t));
     recipe->carry_bytes = count_bytes + clc_round_up(recipe->carry_bytes, count_bytes);
     recipe->needs.lane += count_bytes;
+}
+
+void clc_board_elements(clc_recipe *recipe, size_t bytes) {
+    enum { BYTES_FOR_EACH_GAP = 8 };
+    clc_needs *needs = &recipe->needs;
+    needs->loaded = clc_larger(needs->loaded, bytes); /* so that no run is longer than a vector */
+    needs->staged = clc_larger(needs->staged, bytes + clc_pieces(bytes, BYTES_FOR_EACH_GAP));
 }
 
 void clc_compare_keys(clc_recipe *recipe, const clcuda_snippet *equal) {

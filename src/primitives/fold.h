@@ -6,7 +6,9 @@
 
 typedef struct clc_folding {
     size_t in_bytes, out_bytes;
+    size_t sum_bytes; /* at least the size of a clc_sum */
     bool is_commutative;
+    bool has_identity;
     bool is_exact;         /* how the terms are grouped cannot change the result */
     bool is_of_integers;   /* or of their vectors, with any operator */
     clcuda_arg initial[2]; /* the arguments of INITIAL_PARAMETERS */
@@ -18,6 +20,8 @@ clcuda_status clc_job_fold(clc_job *job, const clcuda_fold *fold, bool has_pairs
 
 /* Widens those for the clc_carry of device/run_carry.cl. */
 void clc_carry_runs(clc_recipe *recipe, const clc_folding *folding);
+/* Makes room in local memory for elements of that size on a board of device/stretch.cl. */
+void clc_board_elements(clc_recipe *recipe, size_t bytes);
 /* Gives the recipe clc_key, and the clc_test that says whether two keys are of one run. */
 void clc_compare_keys(clc_recipe *recipe, const clcuda_snippet *equal);
 

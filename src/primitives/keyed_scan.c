@@ -1,4 +1,5 @@
 /* Inclusive and exclusive scan by key. */
+#include "base/size.h"
 #include "primitives/fold.h"
 
 static clcuda_status scan_by_key(clc_job *job, bool is_exclusive, clcuda_buffer *keys,
@@ -18,6 +19,8 @@ static clcuda_status scan_by_key(clc_job *job, bool is_exclusive, clcuda_buffer 
     clc_recipe_set(&recipe, "EXCLUSIVE", is_exclusive);
     clc_recipe_set(&recipe, "COMMUTATIVE", folding.is_commutative);
     clc_carry_runs(&recipe, &folding);
+    clc_board_elements(&recipe, clc_larger(folding.in_bytes, folding.out_bytes));
+    clc_board_elements(&recipe, equal->element.bytes);
     recipe.needs.run = 32; /* a work-item marks where runs start in 32 bits */
     recipe.offsets = key_place.offset | from.offset | to.offset;
     clc_plan plan;

@@ -240,7 +240,7 @@ clcuda_status clc_plan_sweep(clc_batch *batch, const clc_plan *plan, const char 
     uint32_t tag = 0;
     CLC_TRY(clc_batch_workspace(batch, spans.groups * plan->variant.slot_words, &work, &tag));
     CLC_ADD(args, CLC_U64(count), CLC_U64(spans.length), CLCUDA_ARG(work), CLC_U32(tag));
-    if (!single_pass && count)
+    if (!single_pass && count > plan->tile)
         CLC_TRY(clc_plan_launch(batch, plan, "clc_fold_spans", spans.groups - !needs_grand_total,
                                 args));
     return clc_plan_launch(batch, plan, kernel, spans.groups, args);

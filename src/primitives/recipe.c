@@ -7,31 +7,16 @@
 #include <string.h>
 
 static const clc_file headers[] = {
-    FILE_OF(tile),
-    FILE_OF(group),
-    FILE_OF(counting),
-    FILE_OF(chain),
-    FILE_OF(sweep),
-    FILE_OF(fold),
-    FILE_OF(tally),
-    FILE_OF(key),
-    FILE_OF(segments),
-    FILE_OF(scatter),
-    FILE_OF(bins),
-    FILE_OF(order),
-    FILE_OF(scan_job),
-    FILE_OF(runs_job),
-    FILE_OF(serial_fold),
-    FILE_OF(serial_chain),
-    FILE_OF(serial_marks),
-    FILE_OF(serial_merging),
-    FILE_OF(serial_sweep),
-    FILE_OF(half),
-    FILE_OF(run_carry),
-    FILE_OF(two_counts),
-    FILE_OF(merge_tile),
-    FILE_OF(keyed_scan_job),
-    FILE_OF(serial_scan_one),
+    FILE_OF(tile),         FILE_OF(group),          FILE_OF(counting),
+    FILE_OF(chain),        FILE_OF(sweep),          FILE_OF(driver_lanes),
+    FILE_OF(ptx_lanes),    FILE_OF(intel_lanes),    FILE_OF(stretch),
+    FILE_OF(keyed_tile),   FILE_OF(fold),           FILE_OF(tally),
+    FILE_OF(key),          FILE_OF(segments),       FILE_OF(scatter),
+    FILE_OF(bins),         FILE_OF(order),          FILE_OF(scan_job),
+    FILE_OF(runs_job),     FILE_OF(serial_fold),    FILE_OF(serial_chain),
+    FILE_OF(serial_marks), FILE_OF(serial_merging), FILE_OF(serial_sweep),
+    FILE_OF(half),         FILE_OF(run_carry),      FILE_OF(two_counts),
+    FILE_OF(merge_tile),   FILE_OF(keyed_scan_job), FILE_OF(serial_scan_one),
     FILE_OF(select_job),
 };
 
@@ -97,6 +82,8 @@ clc_variant clc_recipe_variant(const clc_recipe *recipe, const clc_tuning *tunin
                   clc_algorithms[recipe->algorithm].serial.kernels.name &&
                   clc_shape_for(tuning, recipe->algorithm, size).group == 1,
         .single_pass = tuning->single_pass && !recipe->never_waits,
+        .looks_back = recipe->may_look_back && !tuning->never_looks_back,
+        .driver_lanes = tuning->driver_lanes,
         .tickets = tuning->tickets,
         .is_aligned = tuning->vectors && recipe->needs.loaded && recipe->offsets % 16 == 0,
         /* With 32 bits, the sum of two indices must still fit. */
@@ -107,9 +94,10 @@ clc_variant clc_recipe_variant(const clc_recipe *recipe, const clc_tuning *tunin
 clc_digest clc_recipe_key(const clc_recipe *recipe, const clc_variant *variant) {
     uint64_t words[sizeof *recipe / sizeof(uint64_t)];
     uint64_t *next = words;
-    *next++ = (unsigned)recipe->algorithm << 8 | (unsigned)variant->serial << 4 |
-              (unsigned)recipe->is_overfull << 3 | (unsigned)variant->single_pass << 2 |
-              (unsigned)variant->is_aligned << 1 | variant->is_wide;
+    *next++ = (unsigned)recipe->algorithm << 8 | (unsigned)variant->looks_back << 5 |
+              (unsigned)variant->serial << 4 | (unsigned)recipe->is_overfull << 3 |
+              (unsigned)variant->single_pass << 2 | (unsigned)variant->is_aligned << 1 |
+              variant->is_wide;
     for (size_t i = 0; i < CLC_COUNT(recipe->sources); i++)
         *next++ = clc_hash_string(recipe->sources[i]);
     for (size_t i = 0; i < recipe->type_count; i++) {
@@ -213,7 +201,14 @@ static bool has_half(const clc_recipe *recipe) {
     return false;
 }
 
+static size_t resident_groups(const clc_variant *variant) {
+    return clc_smaller(variant->shape.spans, 8);
+}
+
 static void write_program(const clc_recipe *recipe, const clc_variant *variant, clc_text *text) {
+    if (variant->driver_lanes)
+        clc_text_format(text, "#include \"%s_lanes.cl\"\n",
+                        variant->driver_lanes == CLC_PTX_LANES ? "ptx" : "intel");
     if (has_half(recipe))
         clc_text_add(text, "#include \"half.cl\"\n");
     for (size_t i = 0; i < CLC_COUNT(recipe->sources); i++)
@@ -229,10 +224,13 @@ static void write_program(const clc_recipe *recipe, const clc_variant *variant, 
         {"ROWS", NULL, variant->shape.rows},
         {"RUN", NULL, variant->shape.run},
         {"SINGLE_PASS", NULL, variant->single_pass},
+        {"LOOKS_BACK", NULL, variant->looks_back},
+        {"USES_PTX", NULL, variant->driver_lanes == CLC_PTX_LANES},
+        {"USES_INTEL", NULL, variant->driver_lanes == CLC_INTEL_LANES},
         {"TICKETS", NULL, variant->tickets},
         {"ALIGNED", NULL, variant->is_aligned},
         {"WIDE", NULL, variant->is_wide},
-        {"RESIDENT", NULL, clc_smaller(variant->shape.spans, 8)},
+        {"RESIDENT", NULL, resident_groups(variant)},
         {"SLOT_WORDS", NULL, variant->slot_words},
     };
     for (size_t i = 0; i < CLC_COUNT(common) + recipe->setting_count; i++) {
@@ -291,6 +289,15 @@ static clcuda_status check_sizes(const clc_recipe *recipe, clcuda_program *progr
     return status == CLCUDA_ERROR_BUILD ? CLCUDA_OK : status;
 }
 
+/* What WAITING_KERNEL asks of a compiler, NVIDIA's for OpenCL takes only for a whole program. */
+static clcuda_status limit_registers(const clc_variant *variant, clc_sources *sources) {
+    enum { OF_COMPUTE_UNIT = 65536, UNIT = 8, FEWEST = 32, MOST = 248 };
+    const size_t share = OF_COMPUTE_UNIT / (variant->shape.group * resident_groups(variant));
+    const size_t registers = clc_larger(clc_smaller(share - share % UNIT, MOST), FEWEST);
+    return clc_strings_add(&sources->arena, &sources->options,
+                           clc_arena_format(&sources->arena, "-cl-nv-maxrregcount=%zu", registers));
+}
+
 static clcuda_status build(const clc_recipe *recipe, const clc_variant *variant,
                            clcuda_program *program) {
     clc_sources *sources = &program->sources;
@@ -310,6 +317,9 @@ static clcuda_status build(const clc_recipe *recipe, const clc_variant *variant,
     /* Oclgrind 21 cannot run what inlining leaves of a function that returns a struct. */
     if (clc_is_oclgrind(clc_info(program->context)))
         CLC_TRY(clc_strings_add(&sources->arena, &sources->options, "-fno-inline"));
+    if (program->context->device->spec.capabilities.takes_ptx && variant->driver_lanes &&
+        clc_algorithms[recipe->algorithm].stays_resident)
+        CLC_TRY(limit_registers(variant, sources));
     return clc_program_compile(program);
 }
 

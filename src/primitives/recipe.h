@@ -15,6 +15,7 @@ typedef struct clc_recipe {
     size_t offsets;     /* of all that moves in vectors, ORed together */
     bool never_waits;   /* not in a single pass, even where the device could */
     bool never_serial;  /* the serial kernels lack what it asks for */
+    bool may_look_back; /* its carry is one integer, so that any grouping gives the same bits */
 
     /* The strings below are literals, but for sources, bodies and the names of elements. */
     const char *sources[2];
@@ -51,7 +52,8 @@ typedef struct clc_variant {
     clc_size_class size;
     bool serial;       /* it has the algorithm's serial kernels */
     size_t slot_words; /* for a carry in the workspace */
-    bool single_pass, tickets, is_aligned, is_wide;
+    clc_driver_lanes driver_lanes;
+    bool single_pass, looks_back, tickets, is_aligned, is_wide;
 } clc_variant;
 
 /* All of it but the shape and the slots. */

@@ -34,7 +34,8 @@ static clcuda_status reduce(clc_job *job, bool has_pairs, clcuda_buffer *x, clcu
     CLC_TRY(clc_job_buffer(job, out, "output", CLC_WRITES, 1, folding.out_bytes, &result));
     recipe.offsets = inputs[0].offset | inputs[1].offset;
     recipe.needs.held = folding.in_bytes; /* results are folded at once, and not held */
-    recipe.needs.one_row = !folding.is_commutative;
+    if (!folding.is_commutative)
+        clc_board_elements(&recipe, folding.in_bytes);
     clc_recipe_set(&recipe, "PAIRS", has_pairs);
     clc_recipe_set(&recipe, "COMMUTATIVE", folding.is_commutative);
     clc_plan plan;

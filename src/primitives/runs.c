@@ -1,70 +1,90 @@
 /* Reduce by key and by segment, and run-length encoding. */
+#include "base/size.h"
 #include "primitives/fold.h"
 
 /* `results` is how many the output has room for. Starts `args`. */
 static clcuda_status add_values(clc_job *job, clcuda_buffer *in, clcuda_buffer *out,
                                 const char *output, size_t count, size_t results,
-                                const clcuda_fold *fold, clc_recipe *recipe, clc_args *args) {
-    clc_folding folding;
+                                const clcuda_fold *fold, clc_recipe *recipe, clc_folding *folding,
+                                clc_args *args) {
     clc_place from;
     clc_place to;
-    CLC_TRY(clc_job_fold(job, fold, false, recipe, &folding));
-    CLC_TRY(clc_job_buffer(job, in, "input", CLC_READS, count, folding.in_bytes, &from));
-    CLC_TRY(clc_job_buffer(job, out, output, CLC_WRITES, results, folding.out_bytes, &to));
-    CLC_ADD(args, CLC_PLACE(from), CLC_PLACE(to), folding.initial[0], folding.initial[1]);
-    clc_carry_runs(recipe, &folding);
-    recipe->needs.held = folding.in_bytes;
-    recipe->needs.one_row = true;
-    recipe->needs.run = 16; /* a work-item marks where runs start in 32 bits */
+    CLC_TRY(clc_job_fold(job, fold, false, recipe, folding));
+    CLC_TRY(clc_job_buffer(job, in, "input", CLC_READS, count, folding->in_bytes, &from));
+    CLC_TRY(clc_job_buffer(job, out, output, CLC_WRITES, results, folding->out_bytes, &to));
+    CLC_ADD(args, CLC_PLACE(from), CLC_PLACE(to), folding->initial[0], folding->initial[1]);
+    clc_carry_runs(recipe, folding);
     recipe->offsets = from.offset;
-    clc_recipe_set(recipe, "COMMUTATIVE", folding.is_commutative);
-    recipe->never_waits = !folding.is_exact;
+    clc_recipe_set(recipe, "COMMUTATIVE", folding->is_commutative);
     return CLCUDA_OK;
 }
 
-static clcuda_status add_serial_segments(clc_batch *batch, const clc_plan *plan, size_t count,
-                                         clc_args *args) {
-    const clc_spans spans = clc_plan_spans(plan, count);
-    clcuda_buffer *work = NULL;
-    uint32_t tag = 0;
-    CLC_TRY(clc_batch_workspace(batch, 2 * spans.groups * plan->variant.slot_words, &work, &tag));
-    CLC_ADD(args, CLC_U64(count), CLC_U64(spans.length), CLCUDA_ARG(work), CLC_U32(tag));
-    return clc_plan_launch(batch, plan, "clc_reduce_segments", spans.groups, args);
+/* A span of a GPU is in steps, one for each element and each segment. Its first tile starts up to a
+ * cache line early, so it is left a little short of whole tiles. */
+static clc_spans segment_spans(const clc_plan *plan, size_t count, size_t segment_count) {
+    enum { SLACK = 64 };
+    if (plan->variant.serial)
+        return clc_plan_spans(plan, count);
+    const size_t steps = count + segment_count;
+    const size_t groups = clc_plan_spans(plan, steps + steps / SLACK).groups;
+    return (clc_spans){groups, clc_larger(clc_pieces(steps, groups), 1)};
 }
 
 static clcuda_status by_segment(clc_job *job, clcuda_buffer *in, clcuda_buffer *out, size_t count,
                                 const clcuda_segments *segments, const clcuda_fold *fold) {
     clc_recipe recipe = {CLC_SEGMENTED_REDUCE, .count = count};
+    clc_folding folding;
     clc_args args = {0};
     clc_place offsets;
     CLC_TRY(clc_require_pointer(segments, "the segment list"));
     CLC_TRY(clc_job_segments(job, segments, &recipe, &offsets));
-    CLC_TRY(add_values(job, in, out, "output", count, segments->count, fold, &recipe, &args));
-    CLC_ADD(&args, CLC_PLACE(offsets), CLC_U64(segments->count));
-    recipe.needs.held += sizeof(uint32_t);
+    CLC_TRY(
+        add_values(job, in, out, "output", count, segments->count, fold, &recipe, &folding, &args));
+    recipe.count = count + segments->count + 1;
+    clc_board_elements(&recipe, folding.sum_bytes);
+    recipe.needs.lane += folding.sum_bytes + sizeof(uint32_t);
     clc_plan plan;
     CLC_TRY(clc_find_plan(&job->batch, &recipe, &plan));
-    if (plan.variant.serial)
-        return add_serial_segments(&job->batch, &plan, count, &args);
 
-    const clc_spans spans = clc_plan_spans(&plan, segments->count);
-    const size_t input_args = 2;
-    clc_args fill = {0};
-    clc_args_add(&fill, args.at + input_args, args.count - input_args);
-    CLC_ADD(&fill, CLC_U64(count), CLC_U64(spans.length));
-    CLC_TRY(clc_plan_launch(&job->batch, &plan, "clc_fill_empty_segments", spans.groups, &fill));
-    return clc_plan_sweep(&job->batch, &plan, "clc_reduce_segments", count, false, &args);
+    const clc_spans spans = segment_spans(&plan, count, segments->count);
+    clcuda_buffer *work = NULL;
+    uint32_t tag = 0;
+    CLC_TRY(
+        clc_batch_workspace(&job->batch, 2 * spans.groups * plan.variant.slot_words, &work, &tag));
+    CLC_ADD(&args, CLC_PLACE(offsets), CLC_U64(segments->count), CLC_U64(count),
+            CLC_U64(spans.length), CLCUDA_ARG(work), CLC_U32(tag));
+    CLC_TRY(clc_plan_launch(&job->batch, &plan, "clc_reduce_segments", spans.groups, &args));
+    if (plan.variant.single_pass || plan.variant.serial)
+        return CLCUDA_OK;
+    return clc_plan_launch(&job->batch, &plan, "clc_finish_segments", spans.groups - 1, &args);
 }
 
 typedef struct {
     clcuda_buffer *keys, *in, *out_keys, *out, *out_count;
     const char *keys_are, *out_keys_are, *out_is;
+    bool counts; /* the fold only counts elements, so `in` need not be read */
 } keyed;
+
+/* What device/runs.cl holds of an element, and packs if it starts a run. */
+static void stage_runs(clc_recipe *recipe, const clc_folding *folding, size_t key_bytes,
+                       bool counts) {
+    size_t sum_bytes = folding->sum_bytes;
+    if (counts) {
+        sum_bytes = recipe->count > INT32_MAX ? sizeof(uint64_t) : sizeof(uint32_t);
+        clc_recipe_set(recipe, "COUNTS", sum_bytes);
+    }
+    recipe->needs.held =
+        key_bytes + (counts ? sum_bytes : clc_larger(folding->in_bytes, sum_bytes));
+    recipe->needs.staged = key_bytes + sum_bytes;
+    recipe->needs.run = 32; /* a work-item marks where runs start in 32 bits */
+    clc_board_elements(recipe, clc_larger(key_bytes, folding->in_bytes));
+}
 
 static clcuda_status by_key(clc_job *job, const keyed *buffers, size_t count,
                             const clcuda_snippet *equal, const clcuda_fold *fold) {
     clc_recipe recipe = {CLC_RUNS, .count = count};
     clc_args args = {0};
+    clc_folding folding;
     clcuda_arg argument;
     clc_place keys;
     clc_place out_keys;
@@ -72,7 +92,7 @@ static clcuda_status by_key(clc_job *job, const keyed *buffers, size_t count,
     CLC_TRY(clc_job_snippet(job, equal, buffers->keys_are, &recipe, &argument));
     const size_t key_bytes = equal->element.bytes;
     CLC_TRY(add_values(job, buffers->in, buffers->out, buffers->out_is, count, count, fold, &recipe,
-                       &args));
+                       &folding, &args));
     CLC_TRY(
         clc_job_buffer(job, buffers->keys, buffers->keys_are, CLC_READS, count, key_bytes, &keys));
     CLC_TRY(clc_job_buffer(job, buffers->out_keys, buffers->out_keys_are, CLC_WRITES, count,
@@ -80,6 +100,7 @@ static clcuda_status by_key(clc_job *job, const keyed *buffers, size_t count,
     CLC_TRY(clc_job_count(job, buffers->out_count, &out_count));
     CLC_ADD(&args, CLC_PLACE(keys), CLC_PLACE(out_keys), CLC_PLACE(out_count), argument);
     clc_compare_keys(&recipe, equal);
+    stage_runs(&recipe, &folding, key_bytes, buffers->counts);
     recipe.offsets |= keys.offset;
     clc_plan plan;
     CLC_TRY(clc_find_plan(&job->batch, &recipe, &plan));
@@ -89,7 +110,8 @@ static clcuda_status by_key(clc_job *job, const keyed *buffers, size_t count,
 }
 
 #define KEYED                                                                                      \
-    (&(keyed){keys, in, out_keys, out, out_count, "buffer of keys", "output of keys", "output"})
+    (&(keyed){keys, in, out_keys, out, out_count, "buffer of keys", "output of keys", "output",    \
+              false})
 
 static clcuda_status encode(clc_job *job, clcuda_buffer *in, clcuda_buffer *out,
                             clcuda_buffer *lengths, clcuda_buffer *out_count, size_t count,
@@ -97,9 +119,10 @@ static clcuda_status encode(clc_job *job, clcuda_buffer *in, clcuda_buffer *out,
     CLC_TRY(clc_require_pointer(equal, "the snippet"));
     const clcuda_fold ones = {
         .in = equal->element, .out = clcuda_element_of(CLCUDA_UINT64), .map = "1"};
-    return by_key(job,
-                  &(keyed){in, in, out, lengths, out_count, "input", "output", "output of lengths"},
-                  count, equal, &ones);
+    return by_key(
+        job,
+        &(keyed){in, in, out, lengths, out_count, "input", "output", "output of lengths", true},
+        count, equal, &ones);
 }
 
 clcuda_status clcuda_reduce_segments(clcuda_queue *queue, clcuda_buffer *in, clcuda_buffer *out,

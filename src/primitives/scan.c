@@ -1,4 +1,5 @@
 /* Inclusive and exclusive scan. */
+#include "base/size.h"
 #include "primitives/fold.h"
 
 static clcuda_status add_scan(clc_job *job, clc_recipe *recipe, const clc_folding *folding,
@@ -7,6 +8,13 @@ static clcuda_status add_scan(clc_job *job, clc_recipe *recipe, const clc_foldin
     clc_recipe_set(recipe, "COMMUTATIVE", folding->is_commutative);
     clc_recipe_set(recipe, "EXACT", folding->is_of_integers);
     clc_recipe_set(recipe, "EXCLUSIVE", is_exclusive);
+    /* Rows cost the shuffles of a carry for each 16 bytes, which is less than a board does only
+     * while that is a plain number. */
+    const bool in_stretches = !folding->has_identity || folding->sum_bytes > sizeof(uint64_t);
+    clc_recipe_set(recipe, "IN_STRETCHES", in_stretches);
+    if (in_stretches)
+        clc_board_elements(recipe, clc_larger(folding->in_bytes, folding->out_bytes));
+    recipe->may_look_back = folding->is_exact && folding->sum_bytes <= sizeof(uint32_t);
     clc_plan plan;
     CLC_TRY(clc_find_plan(&job->batch, recipe, &plan));
     clc_args args = {0};
@@ -45,7 +53,6 @@ clcuda_status clc_job_scan(clc_job *job, bool is_exclusive, clcuda_buffer *in, c
     CLC_TRY(clc_job_buffer(job, out, "output", CLC_WRITES, count, folding->out_bytes, to));
     if (is_in_place)
         *from = *to;
-    recipe->never_waits = (fold->flags & CLCUDA_FOLD_REPRODUCIBLE) && !folding->is_exact;
     return CLCUDA_OK;
 }
 

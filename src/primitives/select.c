@@ -50,6 +50,7 @@ static clcuda_status add_selection(clc_job *job, const selection *s, clc_recipe 
     recipe->offsets = in.offset | flags.offset;
     recipe->never_waits = s->partitions;
     recipe->never_serial = s->partitions;
+    recipe->may_look_back = true;
     clc_args args = {0};
     if (s->has_values)
         CLC_TRY(add_values(job, s, recipe, &args));

@@ -14,7 +14,7 @@ static const char *const size_names[CLC_SIZE_CLASS_COUNT] = {"1", "2", "4", "8",
 static const clc_tuning families[CLC_FAMILY_COUNT] = {
     /* A group is one work-item, whose loops the compiler vectorises. */
     [CLC_CPU] = {.prefers_serial = true, .shortest_span = 1 << 15, .longest_span = 1 << 19},
-    /* OpenCL, with no shuffles and no promise that a waiting group lets others run. */
+    /* No promise that a waiting group lets others run. */
     [CLC_GPU] = {.vectors = true, .longest_span = 1 << 19},
     /* NVIDIA's GPUs start groups in order, which CUB's scan relies on too. */
     [CLC_NVIDIA] = {.single_pass = true, .vectors = true, .longest_span = 1 << 23},
@@ -167,9 +167,29 @@ static bool amend(const char *word, size_t length, clc_tuning *tuning) {
         take_shipped_shapes(tuning);
     else if (is_word(word, length, "wide"))
         tuning->is_wide = true;
+    else if (is_word(word, length, "tree"))
+        tuning->never_looks_back = true;
+    else if (is_word(word, length, "ptx"))
+        tuning->driver_lanes = CLC_PTX_LANES;
     else
         return amend_shapes(word, length, tuning);
     return true;
+}
+
+/* The widths are those of device/ptx_lanes.cl and device/intel_lanes.cl. */
+static void choose_shuffles(const clc_device_spec *spec, clc_tuning *tuning) {
+    const clcuda_device_info *device = &spec->info;
+    tuning->shuffle_lanes = spec->capabilities.shuffle_lanes;
+    if (tuning->driver_lanes == CLC_PTX_LANES ||
+        (spec->capabilities.takes_ptx && tuning->single_pass)) {
+        tuning->driver_lanes = CLC_PTX_LANES;
+        tuning->shuffle_lanes = 32;
+    } else if (device->vendor == CLCUDA_VENDOR_INTEL && !tuning->prefers_serial &&
+               clc_has_word(device->extensions, "cl_intel_subgroups") &&
+               clc_has_word(device->extensions, "cl_intel_required_subgroup_size")) {
+        tuning->driver_lanes = CLC_INTEL_LANES;
+        tuning->shuffle_lanes = 16;
+    }
 }
 
 clcuda_status clc_choose_tuning(const clc_device_spec *spec, const char *remembered,
@@ -186,16 +206,20 @@ clcuda_status clc_choose_tuning(const clc_device_spec *spec, const char *remembe
         if (!amend(word, length, tuning))
             return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
                             "CLCUDA_TUNING has '%.*s', which is not cpu, gpu, nvidia, amd, "
-                            "shipped, wide, or " A_SHAPE,
+                            "shipped, wide, tree, ptx, or " A_SHAPE,
                             (int)length, word);
     /* The simulator is how single passes are tested without a GPU. */
     if (!spec->groups_can_wait && tuning->single_pass && !clc_is_oclgrind(device))
-        return CLC_FAIL(
-            CLCUDA_ERROR_UNSUPPORTED,
-            "CLCUDA_TUNING is '%s', whose groups wait for each other, and on OpenCL that may hang",
-            words);
+        return CLC_FAIL(CLCUDA_ERROR_UNSUPPORTED,
+                        "CLCUDA_TUNING is '%s', whose groups wait for each other, and on this "
+                        "device that may hang",
+                        words);
+    if (tuning->driver_lanes == CLC_PTX_LANES && device->vendor != CLCUDA_VENDOR_NVIDIA)
+        return CLC_FAIL(CLCUDA_ERROR_UNSUPPORTED,
+                        "CLCUDA_TUNING has 'ptx', which is for NVIDIA's GPUs, and not for '%s'",
+                        device->name);
     tuning->tickets |= !spec->groups_can_wait;
-    tuning->shuffle_lanes = spec->capabilities.shuffle_lanes;
+    choose_shuffles(spec, tuning);
     tuning->local_memory = device->local_memory;
     tuning->largest_group = clc_smaller(device->max_group_size, device->max_local_size[0]);
     if (clc_is_llvmpipe(device)) {

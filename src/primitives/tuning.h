@@ -4,9 +4,18 @@
 
 #include "primitives/algorithm.h"
 
+/* How kernels reach the shuffles of an OpenCL device. See device/driver_lanes.cl. */
+typedef enum clc_driver_lanes {
+    CLC_NO_DRIVER_LANES,
+    CLC_PTX_LANES,
+    CLC_INTEL_LANES
+} clc_driver_lanes;
+
 typedef struct clc_tuning {
     clc_family family;
     bool single_pass, tickets, vectors;
+    clc_driver_lanes driver_lanes;
+    bool never_looks_back;              /* every single pass of device/chain.cl uses its tree */
     bool is_wide;                       /* 64-bit indices, whatever the count */
     bool prefers_serial;                /* kernels, where an algorithm has them */
     size_t shortest_span, longest_span; /* in elements */

@@ -62,6 +62,14 @@ if(CLCUDA_HAS_OPENCL AND OPENCL_LOADER)
   set_tests_properties(trace:vulkan PROPERTIES PASS_REGULAR_EXPRESSION "\"wait\".*\"begin use\".*\"end use\".*\"signal\"")
 endif()
 
+if(TARGET stand_in_opencl)
+  clcuda_add_program(build_primitives build_primitives.c)
+  target_link_libraries(build_primitives PRIVATE test_support)
+  # A sample: segments, a scan, a sort and a histogram.
+  add_stand_in_test(primitives:ptx opencl OCL_ICD_VENDORS=pocl.icd
+    ${CMAKE_CURRENT_SOURCE_DIR}/ptx_test.sh $<TARGET_FILE:build_primitives> 2 4 5 14)
+endif()
+
 find_path(CUDA_DRIVER_INCLUDE_DIR cuda.h HINTS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda PATH_SUFFIXES include)
 if(CLCUDA_HAS_CUDA AND CUDA_DRIVER_INCLUDE_DIR)
   add_stand_in(cuda libcuda.so.1 ${CUDA_DRIVER_INCLUDE_DIR} cuda.c ${machine} pretend.c)

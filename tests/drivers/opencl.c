@@ -289,8 +289,30 @@ cl_int clCompileProgram(cl_program p, cl_uint count, const cl_device_id *ids, co
     PASS(clCompileProgram, USE(p, "program"), p, count, ids, options, header_count, headers, names,
          notify, user);
 }
+
+/* For another compiler than the real driver's: a new file in that folder, whose first line is a
+ * comment with the options. */
+static cl_int keep_source(cl_program program, const char *options, const char *folder) {
+    static unsigned kept;
+    size_t bytes = 0;
+    REAL(clGetProgramInfo)(program, CL_PROGRAM_SOURCE, 0, NULL, &bytes);
+    char *text = calloc(bytes + 1, 1);
+    char path[4096];
+    snprintf(path, sizeof path, "%s/%02u.cl", folder, kept++);
+    FILE *file = fopen(path, "w");
+    REQUIRE(text && file, "the source cannot be kept");
+    REAL(clGetProgramInfo)(program, CL_PROGRAM_SOURCE, bytes, text, NULL);
+    fprintf(file, "// %s\n%s", options, text);
+    fclose(file);
+    free(text);
+    return CL_COMPILER_NOT_AVAILABLE;
+}
+
 cl_int clBuildProgram(cl_program p, cl_uint count, const cl_device_id *ids, const char *options,
                       void(CL_CALLBACK *notify)(cl_program, void *), void *user) {
+    const char *folder = stand_in_text("STAND_IN_KEEPS_SOURCES", NULL);
+    if (folder)
+        return keep_source(p, options, folder);
     PASS(clBuildProgram, USE(p, "program"), p, count, ids, options, notify, user);
 }
 cl_int clSetKernelArg(cl_kernel k, cl_uint index, size_t bytes, const void *value) {

@@ -234,9 +234,14 @@ START_TEST(a_bad_tuning_is_named) {
                        "CLCUDA_TUNING", words[i]);
     }
     setenv("CLCUDA_TUNING", "nvidia", 1);
-    if (info->backend == CLCUDA_BACKEND_OPENCL && !is_simulator())
+    if (info->backend == CLCUDA_BACKEND_OPENCL && info->vendor != CLCUDA_VENDOR_NVIDIA &&
+        !is_simulator())
         EXPECT_FAILURE(clcuda_sort_keys(queue, keys, 4, CLCUDA_INT32, 0, NULL), UNSUPPORTED,
                        "may hang");
+    setenv("CLCUDA_TUNING", "ptx", 1);
+    if (info->vendor != CLCUDA_VENDOR_NVIDIA)
+        EXPECT_FAILURE(clcuda_sort_keys(queue, keys, 4, CLCUDA_INT32, 0, NULL), UNSUPPORTED,
+                       "'ptx'", info->name);
     setenv("CLCUDA_TUNING", before ? before : "", 1);
     free(before);
 }

@@ -129,11 +129,50 @@ START_TEST(the_users_operator_need_not_commute_or_have_an_identity) {
 }
 END_TEST
 
+/* With 32 lanes these tiles fill a block of blocks, two blocks and a part of one. A group of 128
+ * has a sub-group for each level, and one of 64 does not. */
+START_TEST(a_single_pass_keeps_the_order_over_three_levels_of_tiles) {
+    enum { TILES = 32 * 32 + 2 * 32 + 5 };
+    if (is_simulator() || !(takes_cxx() || info->type == CLCUDA_DEVICE_GPU)) {
+        skip("a thousand tiles in a single pass", "this device has none, or is too slow");
+        return;
+    }
+    trial t = begin_trial(CLCUDA_UINT32, (size_t)TILES * (_i ? 128 : 64) - 7);
+    t.variant = EXCLUSIVE;
+    run_tuned_trial(check_affine, t, _i ? "scan=128x1x1" : "scan=64x1x1");
+}
+END_TEST
+
+static void check_ordered_dot(trial *t) {
+    const uint64_t *x = numbers(t, t->type);
+    const uint64_t *y = numbers(t, t->type);
+    const clcuda_fold ordered = {clcuda_element_of(t->type),
+                                 {"uint2", 8},
+                                 .map = "(uint2)(x | 1, y + (uint)i)",
+                                 .combine = "(uint2)(a.x * b.x, a.y * b.x + b.y)",
+                                 .initial = (uint32_t[]){1, 0}};
+    clcuda_buffer *out = output(t, 1, 8);
+    clcuda_dot_with(queue, upload(t, x, t->count, 4), upload(t, y, t->count, 4), out, t->count,
+                    &ordered, NULL);
+    uint32_t wanted[2] = {1, 0};
+    for (size_t i = 0; i < t->count; i++) {
+        wanted[0] *= (uint32_t)x[i] | 1;
+        wanted[1] = wanted[1] * ((uint32_t)x[i] | 1) + (uint32_t)(y[i] + i);
+    }
+    expect_elements(t, out, wanted, 1, sizeof wanted);
+}
+
+START_TEST(a_dot_product_keeps_its_pairs_and_their_order) {
+    run_trials(check_ordered_dot, CLCUDA_UINT32, 0, AT_EDGES);
+}
+END_TEST
+
 static void check_widening(trial *t) {
     uint64_t *values = numbers(t, CLCUDA_INT8);
     const int64_t first = -5000000000;
     const clcuda_fold fold = {clcuda_element_of(CLCUDA_INT8), clcuda_element_of(CLCUDA_INT64),
-                              .initial = &first, .map = "x * (long)i"};
+                              .initial = &first, .map = "x * (long)i",
+                              .combine = t->variant ? "a + b" : NULL};
     clcuda_buffer *out = output(t, t->count, sizeof first);
     clcuda_scan_inclusive_with(queue, upload(t, values, t->count, 1), out, t->count, &fold, NULL);
     int64_t sum = first;
@@ -144,6 +183,7 @@ static void check_widening(trial *t) {
 
 START_TEST(a_fold_maps_widens_and_starts_from_its_initial_value) {
     run_trials(check_widening, CLCUDA_INT8, 0, AT_EDGES);
+    run_trials(check_widening, CLCUDA_INT8, 1, BRIEFLY);
 
     trial t = begin_trial(CLCUDA_FLOAT, 3);
     const float in[][4] = {{1, 2, 3, 4}, {10, 20, 30, 40}, {-1, -2, -3, 0.5F}};
@@ -233,6 +273,8 @@ void add_fold_tests(TCase *tests) {
     tcase_add_test(tests, dot_equals_the_host);
     tcase_add_loop_test(tests, scan_equals_the_host, 0, TYPE_COUNT);
     tcase_add_test(tests, the_users_operator_need_not_commute_or_have_an_identity);
+    tcase_add_loop_test(tests, a_single_pass_keeps_the_order_over_three_levels_of_tiles, 0, 2);
+    tcase_add_test(tests, a_dot_product_keeps_its_pairs_and_their_order);
     tcase_add_test(tests, a_fold_maps_widens_and_starts_from_its_initial_value);
     tcase_add_test(tests, floats_round_closely_and_alike_on_every_run);
     tcase_add_test(tests, halves_fold_as_floats_and_round_once);

@@ -1,23 +1,44 @@
 /* Reduce by segment and by key, and run-length encoding. */
 #include "trial.h"
 
-static void check_segments(trial *t) {
+static void expect_segments(trial *t, const clcuda_segments *segments, const uint64_t *offsets) {
     const clcuda_op op = (clcuda_op)t->variant;
     const size_t bytes = bytes_of(t->type);
     const uint64_t *in = terms(t, t->type, op);
-    clcuda_segments segments;
-    const uint64_t *offsets =
-        random_segments(t, bytes == 4 ? CLCUDA_INT32 : CLCUDA_UINT64, &segments);
-    clcuda_buffer *out = output(t, segments.count, bytes);
-    clcuda_reduce_segments(queue, upload(t, in, t->count, bytes), out, t->count, &segments, t->type,
+    clcuda_buffer *out = output(t, segments->count, bytes);
+    clcuda_reduce_segments(queue, upload(t, in, t->count, bytes), out, t->count, segments, t->type,
                            op, NULL);
-    uint64_t *wanted = host_array(t, segments.count, sizeof *wanted);
-    for (size_t s = 0; s < segments.count; s++) {
+    uint64_t *wanted = host_array(t, segments->count, sizeof *wanted);
+    for (size_t s = 0; s < segments->count; s++) {
         wanted[s] = identity_of(t->type, op);
         for (size_t i = offsets[s]; i < offsets[s + 1]; i++)
             wanted[s] = combined(t->type, op, wanted[s], in[i]);
     }
-    expect_numbers(t, out, wanted, segments.count, bytes);
+    expect_numbers(t, out, wanted, segments->count, bytes);
+}
+
+static void check_segments(trial *t) {
+    clcuda_segments segments;
+    const uint64_t *offsets =
+        random_segments(t, bytes_of(t->type) == 4 ? CLCUDA_INT32 : CLCUDA_UINT64, &segments);
+    expect_segments(t, &segments, offsets);
+}
+
+/* Ends fall on multiples of a power of two, as those of stretches and tiles do. At one of them
+ * stand twice as many empty segments as there are elements, which fill whole spans. */
+static void check_crowded_segments(trial *t) {
+    const size_t length = (size_t)1 << next_random(t) % 11;
+    const size_t filled = (t->count + length - 1) / length;
+    const size_t crowd_at = next_random(t) % (filled + 1);
+    const size_t crowd = 2 * t->count + 3;
+    uint64_t *offsets = host_array(t, filled + crowd + 1, sizeof *offsets);
+    for (size_t s = 0; s < filled + crowd; s++) {
+        const size_t end = offsets[s] + (s < crowd_at || s >= crowd_at + crowd ? length : 0);
+        offsets[s + 1] = end < t->count ? end : t->count;
+    }
+    const clcuda_segments segments = {upload(t, offsets, filled + crowd + 1, 4),
+                                      .count = filled + crowd};
+    expect_segments(t, &segments, offsets);
 }
 
 static void check_affine_segments(trial *t) {
@@ -41,11 +62,27 @@ static void check_affine_segments(trial *t) {
 
 START_TEST(segments_of_any_lengths_equal_the_host) {
     run_trials(check_segments, CLCUDA_INT32, CLCUDA_SUM, THOROUGHLY);
+    run_trials(check_crowded_segments, CLCUDA_INT32, CLCUDA_SUM, AT_EDGES);
     run_trials(check_segments, CLCUDA_FLOAT, CLCUDA_SUM, SHIFTED);
     run_trials(check_segments, CLCUDA_DOUBLE, CLCUDA_MAX, BRIEFLY);
     run_trials(check_segments, CLCUDA_UINT8, CLCUDA_MIN, BRIEFLY);
     run_trials(check_segments, CLCUDA_HALF, CLCUDA_MAX, BRIEFLY);
     run_trials(check_affine_segments, CLCUDA_UINT32, 0, AT_EDGES);
+}
+END_TEST
+
+static void check_several_segmentations(trial *t) {
+    for (int i = 0; i < 8; i++) {
+        (i % 4 ? check_segments : check_crowded_segments)(t);
+        end_trial(t);
+    }
+}
+
+/* Spans of many tiles, which at the shipped shapes only millions of elements give. */
+START_TEST(a_segment_goes_on_from_tile_to_tile) {
+    const size_t count = 330 * (size_t)info->compute_units + 900;
+    run_tuned_trial(check_several_segmentations, begin_trial(CLCUDA_INT32, count),
+                    "segmented_reduce=64x2x1x1");
 }
 END_TEST
 
@@ -133,6 +170,7 @@ END_TEST
 
 void add_runs_tests(TCase *tests) {
     tcase_add_test(tests, segments_of_any_lengths_equal_the_host);
+    tcase_add_test(tests, a_segment_goes_on_from_tile_to_tile);
     tcase_add_test(tests, a_segments_extremum_has_its_index_in_the_whole);
     tcase_add_test(tests, runs_of_equal_keys_equal_the_host);
     tcase_add_test(tests, offsets_that_make_no_sense_stay_within_the_buffers);

@@ -101,6 +101,27 @@ static size_t largest_count(void) {
     return is_host_executor() ? 100000 : 10 * MILLIONS;
 }
 
+typedef struct {
+    clcuda_context *context;
+    clcuda_queue *queue;
+} outer_handles;
+
+/* A context of its own has only one test's plans. */
+static outer_handles enter_own_context(void) {
+    const outer_handles outer = {context, queue};
+    context = clcuda_context_create(device);
+    queue = clcuda_queue_create(context, 0);
+    return outer;
+}
+
+static void leave_own_context(outer_handles outer) {
+    EXPECT_OK(clcuda_queue_finish(queue));
+    clcuda_queue_release(queue);
+    clcuda_context_release(context);
+    context = outer.context;
+    queue = outer.queue;
+}
+
 void run_trials(void (*check)(trial *t), clcuda_type type, int variant, effort how) {
     if (lacks(type))
         return;
@@ -108,11 +129,7 @@ void run_trials(void (*check)(trial *t), clcuda_type type, int variant, effort h
         skip("a series of trials", "this run is a sample");
         return;
     }
-    /* A context of its own has only this test's plans. */
-    clcuda_context *const outer_context = context;
-    clcuda_queue *const outer_queue = queue;
-    context = clcuda_context_create(device);
-    queue = clcuda_queue_create(context, 0);
+    const outer_handles outer = enter_own_context();
     asked = (series){check,
                      {type, variant, .is_shifted = how == SHIFTED},
                      !is_simulator()     ? how
@@ -120,11 +137,20 @@ void run_trials(void (*check)(trial *t), clcuda_type type, int variant, effort h
                                          : BRIEFLY,
                      largest_count()};
     for_each_seed(run_seed);
-    EXPECT_OK(clcuda_queue_finish(queue));
-    clcuda_queue_release(queue);
-    clcuda_context_release(context);
-    context = outer_context;
-    queue = outer_queue;
+    leave_own_context(outer);
+}
+
+void run_tuned_trial(void (*check)(trial *t), trial t, const char *words) {
+    const char *given = getenv("CLCUDA_TUNING");
+    char tuning[1024];
+    snprintf(tuning, sizeof tuning, "%s,%s", given ? given : "", words);
+    setenv("CLCUDA_TUNING", tuning, 1);
+    const outer_handles outer = enter_own_context();
+    check(&t);
+    end_trial(&t);
+    leave_own_context(outer);
+    tuning[strlen(tuning) - strlen(words) - 1] = '\0';
+    setenv("CLCUDA_TUNING", tuning, 1);
 }
 
 void add_primitive_tests(Suite *suite) {

@@ -79,6 +79,8 @@ enum { BY_DIGITS = 1 << 16 };
 
 /* Runs `check` at many sizes, for each seed. */
 void run_trials(void (*check)(trial *t), clcuda_type type, int variant, effort how);
+/* Runs `check` once, with these words after those of $CLCUDA_TUNING. */
+void run_tuned_trial(void (*check)(trial *t), trial t, const char *words);
 trial begin_trial(clcuda_type type, size_t count);
 void end_trial(trial *t);
 

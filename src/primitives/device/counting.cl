@@ -2,6 +2,8 @@
 #pragma once
 #include "tile.cl"
 
+#define CARRY_COMMUTES 1
+
 typedef struct {
     clc_index count;
 } clc_carry;

@@ -3,6 +3,7 @@
 //   IDENTITY    of a stock operator
 //   FINDS       if the result has the index too, the number's size
 //   BEATS       then < or >, in place of clc_combine
+//   COUNTS      if it counts elements, the size of an integer that holds them all
 //   STORES_HALF results and the initial value are a clc_half, and clc_number is float
 #pragma once
 #include "tile.cl"
@@ -57,7 +58,11 @@ FUNCTION clc_output clc_result(clc_sum sum) {
 #elif defined(IDENTITY)
 
 typedef struct {
+#if COUNTS == 4 && GROUP > 1
+    uint number;
+#else
     clc_number number;
+#endif
 } clc_sum;
 typedef clc_stored clc_output;
 

@@ -1,13 +1,55 @@
 // Reduce and dot product. Each group folds its span, and one then folds the spans in order, so the
 // rounding depends only on the count and the device.
 //   PAIRS        there is a second input
-//   COMMUTATIVE  otherwise ROWS is 1
+//   COMMUTATIVE  otherwise a work-item folds a stretch, and the group each tile
 #include "fold.cl"
 
 typedef clc_sum clc_carry;
 #define clc_join clc_add
 #define clc_none clc_nothing
 #include "chain.cl"
+#include "stretch.cl"
+
+#if !COMMUTATIVE
+
+DEFINE_STRETCHES(clc_input)
+
+FUNCTION clc_sum clc_fold_in_order(const clc_input_run *xs, const clc_input_run *ys,
+                                   clc_tile tile) {
+    clc_sum sum = clc_nothing();
+    EACH (row, ROWS)
+        EACH (k, RUN) {
+            const uint place = clc_stretch_place(row) + k;
+            if (tile.valid == TILE || place < tile.valid)
+                sum = clc_add(sum, clc_item(xs[row].at[k], ys[row].at[k], tile.first + place));
+        }
+    return sum;
+}
+
+#elif FINDS
+
+// Going backwards, a tie wins too, and so no indices need comparing. NaN never wins.
+FUNCTION clc_sum clc_fold_mine(global const clc_input *x, global const clc_input *y,
+                               clc_tile tile) {
+    clc_input_run xs[ROWS], ys[ROWS];
+    clc_input_load(xs, x, tile);
+    if (PAIRS)
+        clc_input_load(ys, y, tile);
+    clc_number best = IDENTITY;
+    uint found = TILE; // places after this work-item's first
+    EACH (back, ITEMS) {
+        const uint row = (ITEMS - 1 - back) / RUN, k = (ITEMS - 1 - back) % RUN;
+        const clc_number number =
+            clc_map(xs[row].at[k], (PAIRS ? ys : xs)[row].at[k], clc_index_of(tile, row, k));
+        const bool wins = ((number BEATS best) | (number == best)) &
+                          (tile.valid == TILE || clc_place(row) + k < tile.valid);
+        best = wins ? number : best;
+        found = wins ? row * LANES * RUN + k : found;
+    }
+    return clc_lift(best, found < TILE ? tile.first + clc_place(0) + found : ULONG_MAX);
+}
+
+#else
 
 // Each column adds up by itself, which a CPU does in vectors and which keeps rounding errors small.
 FUNCTION clc_sum clc_fold_mine(global const clc_input *x, global const clc_input *y,
@@ -32,15 +74,28 @@ FUNCTION clc_sum clc_fold_mine(global const clc_input *x, global const clc_input
     return sum;
 }
 
+#endif
+
 KERNEL clc_reduce(INPUT(x), INPUT(y), OUTPUT(out), INITIAL_PARAMETERS, ulong count, ulong span,
                   global clc_workspace *work, uint tag) {
     local clc_exchange exchange;
+#if !COMMUTATIVE
+    local clc_input_board boards[TEAMS];
+#endif
     clc_sum total = clc_nothing();
     EACH_TILE (first, count, span) {
         clc_sum sum;
+#if COMMUTATIVE
         WITH_TILE(first, count,
                   sum = clc_fold_mine(OPEN(const clc_input, x), OPEN(const clc_input, y), tile));
-#if !COMMUTATIVE
+#else
+        clc_input_run runs[1 + PAIRS][ROWS];
+        clc_input_load(runs[0], OPEN(const clc_input, x), clc_tile_at(first, count));
+        if (PAIRS)
+            clc_input_load(runs[PAIRS], OPEN(const clc_input, y), clc_tile_at(first, count));
+        EACH (input, 1 + PAIRS)
+            clc_input_to_stretch(runs[input], &boards[TEAM]);
+        WITH_TILE(first, count, sum = clc_fold_in_order(runs[0], runs[PAIRS], tile));
         sum = clc_group_fold(sum, &exchange);
 #endif
         total = clc_add(total, sum);

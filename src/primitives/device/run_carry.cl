@@ -22,3 +22,10 @@ FUNCTION clc_carry clc_join(clc_carry a, clc_carry b) {
         both.sum = clc_add(a.sum, b.sum);
     return both;
 }
+
+// The fold of a run after one more element, which may start the next.
+FUNCTION clc_sum clc_go_on(clc_sum sum, clc_sum item, bool starts) {
+    if (starts)
+        return item;
+    return clc_add(sum, item);
+}

@@ -1,93 +1,71 @@
-// Reduces each run of equal keys: reduce by key, and run-length encoding. If SEGMENTED, an
-// element's key is its segment. The work is split by elements, so runs of any lengths keep the
-// device busy. ROWS is 1.
+// Reduces each run of equal keys: reduce by key, and run-length encoding. The work is split by
+// elements, so runs of any lengths keep the device busy. Each start of a run gives its key and the
+// fold of the run before it. These are packed in local memory, so that neighbouring work-items
+// write neighbours.
+#define CARRY_ROWS 1
 #include "runs_job.cl"
 
-DEFINE_RUNS(clc_key)
+#include "keyed_tile.cl"
 
-typedef struct {
-    clc_input_run values[ROWS];
-    clc_key_run keys[ROWS];
-    uint starts; // a bit for each element, and for the one after them
-} clc_held;
+typedef union {
+    clc_keyed_board boards[TEAMS];
+    struct {
+        clc_key keys[TILE];
+        clc_sum sums[TILE]; // the first lacks what earlier tiles have of its run
+    } packed;
+} clc_staging;
 
-typedef uint clc_staging;
-
-// Also gives the keys at two indices, before and after this work-item's.
-FUNCTION void clc_load_keys(const clc_keys *keys, clc_tile tile, clc_key_run *run,
-                            const clc_index *around, clc_key *neighbours) {
-#if SEGMENTED
-    clc_key key = neighbours[0] = clc_offsets_up_to(*keys, around[0], 0);
-    EACH (k, RUN)
-        key = run[0].at[k] = clc_offsets_up_to(*keys, clc_index_of(tile, 0, k), key);
-    neighbours[1] = clc_offsets_up_to(*keys, around[1], key);
-#else
-    clc_key_load(run, keys->in, tile);
-    EACH (side, 2)
-        neighbours[side] = keys->in[around[side]];
-#endif
-}
-
-FUNCTION clc_carry clc_held_item(const clc_held *held, clc_tile tile, uint k) {
-    clc_carry item;
-    item.starts = held->starts >> k & 1;
-    item.sum = clc_item(held->values[0].at[k], held->values[0].at[k], clc_index_of(tile, 0, k));
-    return item;
-}
-
-FUNCTION void clc_read(const clc_job *job, clc_tile tile, clc_held *held, clc_carry *rows) {
-    const clc_index first = tile.first + clc_place(0);
-    const clc_index around[2] = {min(sub_sat(first, (clc_index)1), job->count - 1),
-                                 min(first + RUN, job->count - 1)};
-    clc_key neighbours[2];
-    clc_input_load(held->values, job->in, tile);
-    clc_load_keys(&job->keys, tile, held->keys, around, neighbours);
-    const clc_key *keys = held->keys[0].at;
-    held->starts = (uint)(!first || clc_differ(&job->keys, neighbours[0], keys[0])) |
-                   (uint)clc_differ(&job->keys, keys[RUN - 1], neighbours[1]) << RUN;
-    EACH (k, RUN - 1)
-        held->starts |= (uint)clc_differ(&job->keys, keys[k], keys[k + 1]) << (k + 1);
-    clc_carry carry = clc_none();
-    EACH (k, RUN)
-        carry = clc_join(carry, clc_held_item(held, tile, k));
-    rows[0] = carry;
+// The padding of a short tile becomes one run, so that its start ends the last real one.
+FUNCTION void clc_read(const clc_job *job, clc_tile tile, clc_held *held, clc_carry *rows,
+                       local clc_staging *staging) {
+    clc_read_keyed(job->keys.in, job->in, job->keys.arg, tile, held, &staging->boards[TEAM]);
+    if (tile.valid < TILE)
+        EACH (row, ROWS) {
+            const uint real = tile.valid - clc_stretch_place(row);
+            if (clc_stretch_place(row) > tile.valid)
+                held->starts[row] = 0;
+            else if (real < RUN)
+                held->starts[row] = (held->starts[row] & ((1u << real) - 1)) | 1u << real;
+        }
+    rows[0] = clc_fold_held(held, tile);
 }
 
 FUNCTION void clc_stage(clc_tile tile, const clc_held *held, const clc_carry *rows, clc_carry total,
-                        local clc_staging *staging) {}
+                        local clc_staging *staging) {
+    uint next = (uint)rows[0].starts;
+    clc_sum sum = rows[0].sum;
+    EACH (row, ROWS)
+        EACH (k, RUN) {
+            const bool starts = clc_starts_at(held, row, k);
+            if (starts) {
+                staging->packed.keys[next] = held->keys[row].at[k];
+                staging->packed.sums[next] = sum;
+            }
+            next += starts;
+            sum = clc_go_on(sum, clc_held_item(held, tile, row, k), starts);
+        }
+}
 
 FUNCTION void clc_write(const clc_job *job, clc_tile tile, const clc_held *held,
                         const clc_carry *rows, clc_carry total, clc_carry prefix,
                         local clc_staging *staging) {
-    clc_carry carry = clc_join(prefix, rows[0]);
-    EACH (k, RUN) {
-        const clc_index next = tile.first + clc_place(0) + k + 1;
-        const bool ends = next == job->count || (next < job->count && (held->starts >> k & 2));
-        const clc_key key = held->keys[0].at[k];
-        carry = clc_join(carry, clc_held_item(held, tile, k));
-#if SEGMENTED
-        if (ends && clc_is_inside(job->keys, key))
-            job->out[key - 1] = clc_result(clc_add(job->initial, carry.sum));
-#else
-        if (next <= job->count && (held->starts >> k & 1))
-            job->keys.out[carry.starts - 1] = key;
-        if (ends)
-            job->out[carry.starts - 1] = clc_result(clc_add(job->initial, carry.sum));
-        if (next == job->count)
-            *job->keys.out_count = carry.starts;
-#endif
+    const uint starts = (uint)total.starts, real_starts = starts - (tile.valid < TILE);
+    for (uint i = ID; i < starts; i += GROUP) {
+        const clc_index run = prefix.starts + i;
+        clc_sum sum = staging->packed.sums[i];
+        if (i == 0)
+            sum = clc_add(prefix.sum, sum);
+        if (i < real_starts)
+            job->keys.out[run] = staging->packed.keys[i];
+        if (run)
+            job->out[run - 1] = clc_result(clc_add(job->initial, sum));
+    }
+    if (ID == 0 && tile.first + tile.valid == job->count) {
+        const clc_carry all = clc_join(prefix, total);
+        if (tile.valid == TILE)
+            job->out[all.starts - 1] = clc_result(clc_add(job->initial, all.sum));
+        *job->keys.out_count = prefix.starts + real_starts;
     }
 }
 
 #include "sweep.cl"
-
-#if SEGMENTED
-KERNEL clc_fill_empty_segments(OUTPUT(out), INITIAL_PARAMETERS, SEGMENT_PARAMETERS, ulong count,
-                               ulong span) {
-    const clc_segments segments = SEGMENTS;
-    const clc_index end = SPAN_END(segment_count, span);
-    for (clc_index s = GROUP_ID * span + ID; s < end; s += GROUP)
-        if (clc_offset_of(segments, s + 1, count) <= clc_offset_of(segments, s, count))
-            OPEN(clc_output, out)[s] = clc_result(INITIAL);
-}
-#endif

@@ -2,14 +2,6 @@
 #pragma once
 #include "run_carry.cl"
 
-#if SEGMENTED
-#include "segments.cl"
-typedef clc_index clc_key;
-typedef clc_segments clc_keys;
-#define SWEEP clc_reduce_segments
-#define KEY_PARAMETERS SEGMENT_PARAMETERS
-#define KEYS SEGMENTS
-#else
 typedef struct {
     global const clc_key *in;
     global clc_key *out;
@@ -20,7 +12,6 @@ typedef struct {
 #define KEY_PARAMETERS INPUT(keys), OUTPUT(out_keys), OUTPUT(out_count), clc_argument arg
 #define KEYS                                                                                       \
     { OPEN(const clc_key, keys), OPEN(clc_key, out_keys), OPEN(ulong, out_count), arg }
-#endif
 
 #define PARAMETERS INPUT(in), OUTPUT(out), INITIAL_PARAMETERS, KEY_PARAMETERS
 #define JOB                                                                                        \
@@ -35,9 +26,5 @@ typedef struct {
 } clc_job;
 
 FUNCTION bool clc_differ(const clc_keys *keys, clc_key a, clc_key b) {
-#if SEGMENTED
-    return a != b;
-#else
     return !clc_test(a, b, keys->arg);
-#endif
 }

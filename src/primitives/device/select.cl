@@ -25,23 +25,67 @@ typedef struct {
 #endif
 } clc_staging;
 
-FUNCTION void clc_read(const clc_job *job, clc_tile tile, clc_held *held, clc_carry *rows) {
+#if BY_FLAGS && ALIGNED && RUN % 4 == 0
+
+// Four flags share a register, where bytes would crowd the elements out of theirs.
+typedef struct RUN_ATTRIBUTES(clc_flag) {
+    uint at[RUN / 4];
+} clc_flag_words;
+
+// A bit for each byte that is not 0. The product gathers their top bits.
+FUNCTION uint clc_set_bytes(uint word) {
+    return ((((word & 0x7f7f7f7f) + 0x7f7f7f7f) | word) & 0x80808080) * 0x00204081 >> 28;
+}
+
+FUNCTION void clc_read_flags(global const clc_flag *flags, clc_tile tile, uint *passed) {
+    flags += tile.first;
+    const uint whole = tile.valid / RUN * RUN;
+    clc_flag_words words[ROWS] = {{{0}}};
+    EACH (row, ROWS)
+        if (clc_place(row) < whole)
+            words[row] = *(global const clc_flag_words *)(flags + clc_place(0) + row * LANES * RUN);
+    uint rest = 0;
+    for (uint i = whole; i < tile.valid; i++)
+        rest |= (uint)(flags[i] != 0) << (i - whole);
+    EACH (row, ROWS) {
+        passed[row] = clc_place(row) == whole ? rest : 0;
+        EACH (word, RUN / 4)
+            passed[row] |= clc_set_bytes(words[row].at[word]) << 4 * word;
+    }
+}
+
+#elif BY_FLAGS
+
+FUNCTION void clc_read_flags(global const clc_flag *flags, clc_tile tile, uint *passed) {
+    clc_flag_run runs[ROWS];
+    clc_flag_load(runs, flags, tile);
+    EACH (row, ROWS) {
+        passed[row] = 0;
+        EACH (k, RUN)
+            passed[row] |= (uint)(runs[row].at[k] != 0) << k;
+    }
+}
+
+#endif
+
+FUNCTION void clc_read(const clc_job *job, clc_tile tile, clc_held *held, clc_carry *rows,
+                       local clc_staging *staging) {
     clc_input_load(held->runs, job->in, tile);
 #if PAIRS
     clc_value_load(held->values, job->values, tile);
 #endif
 #if BY_FLAGS
-    clc_flag_run flags[ROWS];
-    clc_flag_load(flags, job->flags, tile);
+    clc_read_flags(job->flags, tile, held->passed);
 #endif
     EACH (row, ROWS) {
+#if BY_FLAGS
+        uint passed = held->passed[row];
+#else
         const clc_input_run *run = &held->runs[row];
         uint passed = 0;
         EACH (k, RUN) {
             const clc_index index = clc_index_of(tile, row, k);
-#if BY_FLAGS
-            const bool passes = flags[row].at[k];
-#elif BY_CHANGE
+#if BY_CHANGE
             const bool passes = k ? !clc_test(run->at[k - 1], run->at[k], job->arg)
                                   : !index || !clc_test(job->in[index - 1], run->at[0], job->arg);
 #else
@@ -49,6 +93,7 @@ FUNCTION void clc_read(const clc_job *job, clc_tile tile, clc_held *held, clc_ca
 #endif
             passed |= (uint)passes << k;
         }
+#endif
         passed = clc_without_padding(passed, tile, row);
         held->passed[row] = passed;
         rows[row].count = popcount(passed);

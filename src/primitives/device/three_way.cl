@@ -30,7 +30,8 @@ typedef struct {
     clc_input at[TILE];
 } clc_staging;
 
-FUNCTION void clc_read(const clc_job *job, clc_tile tile, clc_held *held, clc_carry *rows) {
+FUNCTION void clc_read(const clc_job *job, clc_tile tile, clc_held *held, clc_carry *rows,
+                       local clc_staging *staging) {
     clc_input_load(held->runs, job->in, tile);
     EACH (row, ROWS) {
         clc_classes classes = {0, 0};

@@ -2,10 +2,12 @@
 // then defines these, and what each algorithm's file lists:
 //   GROUP        work-items in a group; 1 on a CPU
 //   ROWS, RUN    a work-item holds ROWS runs of RUN neighbouring elements
-
 //   RESIDENT     groups that a compute unit should have room for
 //   SLOT_WORDS   room for a carry in the workspace
 //   SINGLE_PASS  a group may wait for another
+//   LOOKS_BACK   it does so by chain.cl's look-back, and not by its tree
+//   USES_PTX     ptx_lanes.cl came first
+//   USES_INTEL   intel_lanes.cl came first
 //   TICKETS      groups may start in any order, so each draws its tile from a counter
 //   ALIGNED      runs may move as vectors
 //   WIDE         an index needs 64 bits
@@ -14,6 +16,15 @@
 // File-scope names start with clc_, to keep clear of the user's. No function assigns to a
 // parameter that may be a struct, since rusticl 22 would change the caller's.
 #pragma once
+
+#if USES_PTX
+// The driver's own fence orders accesses only within a group, and a WAITING_KERNEL does not tell
+// the driver its size.
+#undef mem_fence
+#define mem_fence(flags) clc_device_fence()
+#undef get_local_size
+#define get_local_size(dimension) ((size_t)((dimension) ? 1 : GROUP))
+#endif
 
 #if GROUP == 1
 #define LANES 1
@@ -51,9 +62,17 @@
 #define GROUP_COUNT ((uint)get_num_groups(0))
 
 #define FUNCTION __CLCUDA_INLINE__
-#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+#if USES_INTEL
+#define REQUIRED_LANES __attribute__((intel_reqd_sub_group_size(LANES)))
+#else
+#define REQUIRED_LANES
+#endif
+#define KERNEL kernel REQUIRED_LANES __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
 // A group that waits keeps its registers, so a compiler must leave room for enough others.
-#ifdef __CLCUDA_OPENCL__
+#if USES_PTX // by an option, which ptxas would ignore for a kernel with a required group size
+#define WAITING_KERNEL kernel void
+#define PAUSE() (void)0
+#elif defined(__CLCUDA_OPENCL__)
 #define WAITING_KERNEL KERNEL
 #define PAUSE() (void)0
 #else
@@ -114,10 +133,42 @@ FUNCTION uint clc_place(uint row) {
 #define RUN_ALIGNMENT(T) LOWEST_BIT(RUN * sizeof(T) | 16)
 #if ALIGNED
 #define RUN_ATTRIBUTES(T) __attribute__((aligned(RUN_ALIGNMENT(T))))
+#else
+#define RUN_ATTRIBUTES(T)
+#endif
+
+#if ALIGNED && USES_PTX
+// LLVM splits the copy of a struct into scalars, and can then merge those with a short tile's, so
+// that no vector is left. Vectors that are spelled out stay.
+#define AS_VECTORS(T)                                                                              \
+    union {                                                                                        \
+        T##_run whole;                                                                             \
+        uint4 vectors[(sizeof(T##_run) + 15) / 16];                                                \
+    }
+#define LOAD_RUN(T, run, from)                                                                     \
+    do {                                                                                           \
+        AS_VECTORS(T) moved;                                                                       \
+        if (sizeof(T##_run) % 16)                                                                  \
+            moved.whole = *(global const T##_run *)(from);                                         \
+        else                                                                                       \
+            EACH (vector, sizeof(T##_run) / 16)                                                    \
+                moved.vectors[vector] = ((global const uint4 *)(from))[vector];                    \
+        (run) = moved.whole;                                                                       \
+    } while (0)
+#define STORE_RUN(T, to, run)                                                                      \
+    do {                                                                                           \
+        AS_VECTORS(T) moved;                                                                       \
+        moved.whole = (run);                                                                       \
+        if (sizeof(T##_run) % 16)                                                                  \
+            *(global T##_run *)(to) = moved.whole;                                                 \
+        else                                                                                       \
+            EACH (vector, sizeof(T##_run) / 16)                                                    \
+                ((global uint4 *)(to))[vector] = moved.vectors[vector];                            \
+    } while (0)
+#elif ALIGNED
 #define LOAD_RUN(T, run, from) (run) = *(global const T##_run *)(from)
 #define STORE_RUN(T, to, run) *(global T##_run *)(to) = (run)
 #else
-#define RUN_ATTRIBUTES(T)
 #define LOAD_RUN(T, run, from)                                                                     \
     EACH (k, RUN)                                                                                  \
     (run).at[k] = (from)[k]

@@ -126,7 +126,8 @@ typedef struct {
 
 typedef uint clc_staging;
 
-FUNCTION void clc_read(const clc_job *job, clc_tile tile, clc_held *held, clc_carry *rows) {
+FUNCTION void clc_read(const clc_job *job, clc_tile tile, clc_held *held, clc_carry *rows,
+                       local clc_staging *staging) {
     if (LOWEST_OF(job->lowest, tile) > job->last_digit) {
         const clc_classes none = {0, 0};
         EACH (row, ROWS) {

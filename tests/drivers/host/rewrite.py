@@ -16,8 +16,9 @@ def instruction(text: str) -> str:
     if words[0] == ".reg":
         return f"{REGISTER_TYPES[words[1]]} {', '.join(words[2:])};"
     guard = f"if ({words.pop(0)[1:]}) " if words[0].startswith("@") else ""
-    opcode, result, *sources = words
-    return f"{guard}{result} = executor::ptx::{opcode.replace('.', '_')}({', '.join(sources)});"
+    opcode, *operands = words
+    result = "" if opcode.startswith(("bar.", "membar.")) else f"{operands.pop(0)} = "
+    return f"{guard}{result}executor::ptx::{opcode.replace('.', '_')}({', '.join(operands)});"
 
 
 def statement(assembly: re.Match[str]) -> str:

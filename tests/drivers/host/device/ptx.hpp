@@ -31,6 +31,20 @@ inline bool setp_ne_b32(unsigned a, unsigned b) {
 inline unsigned vote_sync_ballot_b32(bool predicate, unsigned mask) {
     return ballot(mask, predicate);
 }
+// A whole warp has the bound 31, or 0 for a shuffle up. Parts of one are not implemented.
+inline unsigned shfl_sync_idx_b32(unsigned word, unsigned from, unsigned bound, unsigned mask) {
+    return bound == 31 ? shuffle(mask, word, from) : (__builtin_trap(), 0);
+}
+inline unsigned shfl_sync_up_b32(unsigned word, unsigned by, unsigned bound, unsigned mask) {
+    return bound == 0 ? shuffle_up(mask, word, by) : (__builtin_trap(), 0);
+}
+inline unsigned shfl_sync_bfly_b32(unsigned word, unsigned bits, unsigned bound, unsigned mask) {
+    return bound == 31 ? shuffle_xor(mask, word, bits) : (__builtin_trap(), 0);
+}
+inline void bar_warp_sync(unsigned mask) {
+    synchronise(mask);
+}
+inline void membar_gl() {} // groups run one after another
 inline float sqrt_approx_f32(float x) {
     return __builtin_sqrtf(x);
 }
