@@ -7,7 +7,7 @@ set -euo pipefail
 source "$(dirname "$0")/common.sh"
 
 export CLCUDA_CHECK=1
-(($#)) || set -- piglit samples language image collectives primitives
+(($#)) || set -- piglit samples language image collectives tiles primitives
 scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT
 cat "$root"/tests/piglit/{excused,faulty}.txt >"$scratch/excused"

@@ -9,7 +9,7 @@ set -uo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 together='piglit checked suite primitives samples clcudaapi mpi trace interop'
 # The first two fill the GPU's memory, and the third waits for the GPU thousands of times.
-alone='pool huge model sanitizer launch language cuda_c checks memcheck runtime sharing graph images cache peers tuning'
+alone='pool huge model sanitizer launch language tiles cuda_c checks memcheck runtime sharing graph images cache peers tuning'
 primitives=(fold runs sort select histogram keyed 'copy ranges' spmv 'primitive calls')
 not_run=77 stopped=137
 export PIGLIT_DIR=$root/build-gpu/piglit JOBS=$((($(nproc) + 2) / 3))
@@ -35,14 +35,14 @@ parts_of() {
         # Under cuda also AMD's shapes, which have no other GPU to run on.
         [[ $CLCUDA_DEVICE != cuda ]] || printf '%s:amd,wide\n' "${primitives[@]}"
         ;;
-    checked) printf '%s\n' piglit "${primitives[@]}" samples language image collectives ;;
+    checked) printf '%s\n' piglit "${primitives[@]}" samples language image collectives tiles ;;
     *) echo all ;;
     esac
 }
 
 # run_part CHECK PART LOGS: exits with $not_run where the check does not apply.
 run_part() {
-    [[ $CLCUDA_DEVICE == cuda || ! $1 =~ ^(interop|sanitizer|memcheck|cuda_c)$ ]] || return $not_run
+    [[ $CLCUDA_DEVICE == cuda || ! $1 =~ ^(interop|sanitizer|memcheck|cuda_c|tiles)$ ]] || return $not_run
     case $1 in
     suite) CLCUDA_TEST_ONE_CONTEXT=1 "$build/unit_tests" --only "$2" ;;
     primitives)

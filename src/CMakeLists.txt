@@ -59,7 +59,7 @@ foreach(folder base os object core trace compiler compiler/source compiler/tree 
   clcuda_add_folder(${folder})
 endforeach()
 file(GLOB device_files CONFIGURE_DEPENDS */device/*.cu */device/*.cuh */device/*.cl */device/*.clh
-  compiler/device/standard/*.h)
+  compiler/device/standard/*.h compiler/device/tiles/*.h)
 clcuda_embed(clcuda clc_embedded ${device_files})
 
 if(CLCUDA_HAS_OPENCL)

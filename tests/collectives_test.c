@@ -49,12 +49,12 @@ START_TEST(collectives_equal_the_host_at_any_group_shape) {
     static const size_t shapes[][3] = {{1, 1, 1},   {7, 1, 1},  {32, 1, 1}, {49, 1, 1},
                                        {256, 1, 1}, {32, 3, 1}, {5, 3, 5}};
     CLCUDA_AUTO(kernel)
-    kernel = kernel_of(clcuda_program_create(context, kernel_collectives_cl), "collect");
+    kernel = kernel_of(program_in_either_language(kernel_collectives_cl, _i), "collect");
     for (size_t s = 0; s < COUNT(shapes); s++) {
         if (is_left_to_another_run(s)) /* PoCL compiles for each shape */
             continue;
         const size_t n = run_one_group(kernel, shapes[s]);
-        const size_t width = takes_cxx() ? info->sub_group_size : 32;
+        const size_t width = takes_cxx() && !_i ? info->sub_group_size : 32;
         for (size_t i = 0; i < n; i++) {
             const size_t first = i - i % width;
             const size_t end = first + width < n ? first + width : n;
@@ -117,7 +117,9 @@ END_TEST
 
 void add_collectives_tests(Suite *suite) {
     TCase *tests = add_case(suite, "collectives");
-    tcase_add_test(tests, collectives_equal_the_host_at_any_group_shape);
+    /* The second round is CUDA C. */
+    tcase_add_loop_test(tests, collectives_equal_the_host_at_any_group_shape, 0,
+                        getenv("CLCUDA_TEST_SAMPLE") ? 1 : 2);
     if (!takes_cxx() && strstr(info->extensions, "cl_intel_subgroups"))
         tcase_add_test(tests, integers_fold_alike_on_the_drivers_sub_groups);
 }

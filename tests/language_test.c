@@ -76,7 +76,7 @@ END_TEST
 START_TEST(every_test_kernel_compiles) {
     const char *const others[] = {kernel_opencl_only_cl, kernel_collectives_cl, kernel_images_cl};
     CLCUDA_AUTO(program)
-    program = _i < 3 ? built(clcuda_program_create(context, others[_i]), NULL)
+    program = _i < 3 ? built(program_in_either_language(others[_i], false), NULL)
                      : self_checking_program(_i - 3, false);
     ck_assert_uint_gt(clcuda_program_kernel_count(program), 0);
 }

@@ -68,6 +68,7 @@ static int run_device_tests(const char *target, bool may_skip) {
         add_cuda_language_tests(suite);
         add_cuda_library_tests(suite);
         add_collectives_tests(suite);
+        add_tile_tests(suite);
         add_space_tests(suite);
         add_cuda_pointer_tests(suite);
         add_sub_group_tests(suite);

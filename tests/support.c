@@ -259,6 +259,14 @@ clcuda_context *context_with(const char *variable, const char *value) {
     return made;
 }
 
+clcuda_program *program_in_either_language(const char *source, bool is_cuda_c) {
+    clcuda_program *program = clcuda_program_create(context, source);
+    clcuda_program_add_header(program, "either_language.cl", kernel_either_language_cl);
+    clcuda_program_set_language(program,
+                                is_cuda_c ? CLCUDA_LANGUAGE_CUDA_CXX : CLCUDA_LANGUAGE_OPENCL_C);
+    return program;
+}
+
 clcuda_program *built(clcuda_program *program, const char *const *options) {
     EXPECT_OK(clcuda_program_build(program, options));
     return program;

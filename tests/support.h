@@ -83,6 +83,8 @@ bool links_cxx(clcuda_device *on); /* `device` or elsewhere() */
 clcuda_device *elsewhere(void);
 /* A new one on the device, made while the variable has that value. */
 clcuda_context *context_with(const char *variable, const char *value);
+/* Not yet built. The source may include kernels/either_language.cl. */
+clcuda_program *program_in_either_language(const char *source, bool is_cuda_c);
 clcuda_program *built(clcuda_program *program, const char *const *options);
 /* Takes over the reference to `program`. */
 clcuda_kernel *kernel_of(clcuda_program *program, const char *name);
@@ -148,6 +150,7 @@ void add_lifetime_tests(Suite *suite);
 void add_language_tests(Suite *suite);
 void add_diagnostic_tests(Suite *suite);
 void add_collectives_tests(Suite *suite);
+void add_tile_tests(Suite *suite);
 void add_atomic_tests(Suite *suite);
 void add_space_tests(Suite *suite);
 void add_cuda_pointer_tests(Suite *suite);

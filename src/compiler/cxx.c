@@ -180,6 +180,9 @@ static void read_new_headers(gatherer *g, size_t first) {
     for (size_t i = first; i < g->found.count; i++) {
         const clc_file file = g->found.items[i];
         add_header(g, CLC_FORMAT(g->reader, "clcuda_header_%zu", i), rewrite(g, file));
+        /* The names in our own must not count as the program's choice of a warp's size. */
+        if (clc_is_own_header(&g->finder, &file))
+            continue;
         clc_scan_cxx_kernels(g->reader, &file, false, g->unit);
         clc_outline_cxx(g->reader, &file, g->unit);
     }
@@ -285,6 +288,7 @@ static void gather(void *state) {
     unit->reads_more |= g->folders.count < unit->options.folders.count;
 
     g->finder = clc_finder_start(g->reader, g->sources, &g->folders);
+    g->finder.is_cxx = true;
     for (size_t i = 0; i < g->sources->units.count; i++) {
         const clc_file *file = &g->sources->units.items[i];
         read_unit(g, file);

@@ -24,6 +24,7 @@ static void start_reading(void *state) {
     preparation *work = state;
     work->finder = clc_finder_start(work->reader, work->sources, &work->unit->options.folders);
     work->finder.own = work->cuda_prelude ? &clc_cuda_headers : NULL;
+    work->finder.is_cxx = work->cuda_prelude != NULL;
     work->inputs.count = work->unit->is_checked + 1 + work->sources->units.count;
     work->inputs.items = CLC_NEW_ARRAY(work->reader, clc_preprocessed, work->inputs.count);
 }

@@ -1,12 +1,14 @@
 #include <clcuda/collectives.h>
 
+#include "either_language.cl"
+
 // x -> a * x + b. Composing these is associative, and does not commute.
-#define COMPOSE(f, g) ((uint2)((f).x * (g).x, (f).y * (g).x + (g).y))
+#define COMPOSE(f, g) PAIR((f).x *(g).x, (f).y *(g).x + (g).y)
 CLCUDA_DEFINE_SHUFFLES(uint2)
-CLCUDA_DEFINE_COLLECTIVES(compose, uint2, COMPOSE, (uint2)(1, 0))
+CLCUDA_DEFINE_COLLECTIVES(compose, uint2, COMPOSE, PAIR(1, 0))
 
 // Each row of `out` has one result for each work-item.
-kernel void collect(global const int *in, global long *out) {
+kernel void collect(GLOBAL const int *in, GLOBAL long *out) {
     local int ints[256];
     local uint words[256];
     local long longs[CLCUDA_SCRATCH_SIZE(256)];
@@ -14,7 +16,7 @@ kernel void collect(global const int *in, global long *out) {
     local uint2 maps[CLCUDA_SCRATCH_SIZE(256)];
     const uint i = clcuda_work_group_local_id(), n = clcuda_work_group_size();
     const int x = in[i];
-    const uint2 map = (uint2)(x | 1, x);
+    const uint2 map = PAIR(x | 1, x);
     out += i;
     out[0 * n] = CLCUDA_SUB_GROUP_SIZE;
     out[1 * n] = clcuda_work_group_reduce_add(x, ints);

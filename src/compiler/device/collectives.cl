@@ -1,5 +1,6 @@
 // <clcuda/collectives.h>: reduce, scan, broadcast, shuffle and ballot inside a kernel, on any
 // device. doc/collectives.md is the manual. Every work-item of the group must reach each call.
+// C++ reads this too, with the help of collectives.cuh.
 #ifndef CLCUDA_COLLECTIVES_H
 #define CLCUDA_COLLECTIVES_H
 
@@ -294,6 +295,10 @@ CLCUDA_IMPL_STOCK(CLCUDA_IMPL_DEFINE_EXACT, uint, min, max, 0, UINT_MAX)
 CLCUDA_IMPL_STOCK(CLCUDA_IMPL_DEFINE_EXACT, long, min, max, LONG_MIN, LONG_MAX)
 CLCUDA_IMPL_STOCK(CLCUDA_IMPL_DEFINE_EXACT, ulong, min, max, 0, ULONG_MAX)
 CLCUDA_IMPL_STOCK(CLCUDA_IMPL_DEFINE, float, fmin, fmax, -INFINITY, INFINITY)
+#ifdef __CLCUDA_CUDA_C__ // where `ulong` is an unsigned long long
+CLCUDA_IMPL_STOCK(CLCUDA_IMPL_DEFINE, long long, min, max, (~0ULL << 63), (~0ULL >> 1))
+CLCUDA_IMPL_STOCK(CLCUDA_IMPL_DEFINE, unsigned long, min, max, 0, ULONG_MAX)
+#endif
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 CLCUDA_IMPL_STOCK(CLCUDA_IMPL_DEFINE, double, fmin, fmax, -INFINITY, INFINITY)

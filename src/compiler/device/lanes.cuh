@@ -29,6 +29,10 @@ template <class T> CL_FUNCTION T cl___clcuda_shuffle_up(T x, uint by) {
     return cl_exchange(x, [=](uint word) { return CL_SHUFFLE(_up, word, by); });
 }
 
+template <class T> CL_FUNCTION T cl___clcuda_shuffle_down(T x, uint by) {
+    return cl_exchange(x, [=](uint word) { return CL_SHUFFLE(_down, word, by); });
+}
+
 template <class T>
 CL_FUNCTION T cl___clcuda_broadcast(T x, uint lane) { // all lanes name the same one
 #ifdef __AMDGCN__

@@ -1,7 +1,7 @@
 #include "compiler/source/finder.h"
 
 #include "base/hash.h"
-#include "embedded.h"
+#include "compiler/source/library_headers.h"
 #include "os/os.h"
 
 /* The reader's table of spellings maps keys to headers. A key starts with one of these. */
@@ -15,8 +15,6 @@ typedef enum {
     QUOTED,
     ANGLED
 } key_kind;
-
-static const clc_file collectives = {"clcuda/collectives.h", clc_embedded_collectives_cl};
 
 static clc_spelling *key_of(clc_reader *reader, key_kind kind, const void *first, size_t bytes,
                             const char *second) {
@@ -84,7 +82,7 @@ clc_finder clc_finder_start(clc_reader *reader, clc_sources *sources, const clc_
         *slot(reader, ON_DISK, file.name) =
             (*first)->contents == header->contents ? *first : header;
     }
-    return (clc_finder){reader, sources, folders, 0, NULL};
+    return (clc_finder){.reader = reader, .sources = sources, .folders = folders};
 }
 
 static const char *path_of(clc_reader *reader, const char *folder, const clc_include *include) {
@@ -149,9 +147,9 @@ static clc_header *find_own(clc_finder *finder, const char *name) {
     clc_header **known = slot(reader, BUILT_IN, name);
     if (*known)
         return *known;
-    const char *text = strcmp(name, collectives.name) == 0 ? collectives.text
-                       : finder->own                       ? finder->own->text_of(reader, name)
-                                                           : NULL;
+    const char *text = clc_library_header(reader, name, finder->is_cxx);
+    if (!text && finder->own)
+        text = finder->own->text_of(reader, name);
     if (!text)
         return NULL;
     /* Several names may stand for one file. */
@@ -175,7 +173,8 @@ static clc_header *search(clc_finder *finder, const clc_include *include) {
         found = find_own(finder, include->name);
     for (size_t i = 0; !found && i < finder->folders->count; i++)
         found = find_on_disk(finder, finder->folders->items[i], include);
-    return found ? found : find_own(finder, include->name);
+    return found ? found
+                 : find_own(finder, clc_library_header_meant(finder->sources, include->name));
 }
 
 clc_header *clc_find_header(clc_finder *finder, const clc_include *include) {
@@ -185,11 +184,17 @@ clc_header *clc_find_header(clc_finder *finder, const clc_include *include) {
         folder--;
     clc_spelling *question = key_of(finder->reader, include->quoted ? QUOTED : ANGLED,
                                     include->includer, folder, include->name);
-    if (!question->header)
+    /* What that header brings depends on the files that have been read. */
+    if (!question->header || strcmp(include->name, CLC_COLLECTIVES_HEADER) == 0)
         question->header = search(finder, include);
     return question->header;
 }
 
 clc_header *clc_header_in_memory(clc_finder *finder, const char *name) {
     return *slot(finder->reader, IN_MEMORY, name);
+}
+
+bool clc_is_own_header(clc_finder *finder, const clc_file *file) {
+    const clc_header *own = *slot(finder->reader, BUILT_IN, file->name);
+    return own && own->file.text == file->text;
 }

@@ -36,6 +36,7 @@ typedef struct clc_finder {
     const clc_strings *folders;
     size_t bytes_read;
     const clc_own_headers *own; /* or NULL */
+    bool is_cxx;
 } clc_finder;
 
 typedef struct clc_include {
@@ -51,5 +52,6 @@ clc_finder clc_finder_start(clc_reader *reader, clc_sources *sources, const clc_
  * folders, then among the library's own. NULL if there is no such file. */
 clc_header *clc_find_header(clc_finder *finder, const clc_include *include);
 clc_header *clc_header_in_memory(clc_finder *finder, const char *name);
+bool clc_is_own_header(clc_finder *finder, const clc_file *file);
 
 #endif

@@ -38,10 +38,11 @@ add_skippable_test(simulated:gfx90a:link "CK_RUN_CASE=link C++"
 add_skippable_test(simulated:gfx90a:sub_group CK_RUN_CASE=sub_group
   ${CMAKE_CURRENT_BINARY_DIR}/run gfx90a $<TARGET_FILE:unit_tests>)
 
-foreach(case atomic space portable)
+foreach(case atomic space portable tiles)
   add_skippable_test(simulated:gfx90a:${case} CK_RUN_CASE=${case}
     ${CMAKE_CURRENT_BINARY_DIR}/run gfx90a $<TARGET_FILE:unit_tests>)
 endforeach()
+sample_third(1 simulated:gfx90a:tiles)
 
 # With no path to ROCm 6's hiprtc, the system's older one compiles. Its math takes other branches.
 if(ROCM5_RUNTIME)
