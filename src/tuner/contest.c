@@ -188,7 +188,7 @@ static bool choose(clc_contest *contest, const clc_venue *venue, clc_entrant *ch
     return false;
 }
 
-size_t clc_contest_fatigue(const clc_contest *contest) {
+size_t clc_contest_fatigue(const clc_contest *contest, bool is_late) {
     enum { HEAD_START = 12 }; /* of the guide, whose leader spares the others most of the way */
     /* Until the first hint has been tried, any other challenger may be far from the mark. */
     if (contest->state > CLC_OPEN || (contest->steps_under_way && contest->challengers < 2))
@@ -197,7 +197,11 @@ size_t clc_contest_fatigue(const clc_contest *contest) {
         contest->steps_since_gain + contest->challengers / 4 + 2 * contest->steps_under_way;
     if (!contest->guide)
         return fatigue;
-    return HEAD_START + fatigue * (contest->subject.size == CLC_8_BYTES ? 2 : 3);
+    const bool is_common = contest->subject.size == CLC_8_BYTES;
+    /* A guide that has gained promises more here than any further step of its own. */
+    if (is_late && !contest->challengers && contest->guide->leader.plans)
+        return !is_common;
+    return HEAD_START + fatigue * (is_common ? 2 : 3);
 }
 
 /* ---- Steps. The caller does not hold the venue's lock. ---- */
@@ -243,9 +247,8 @@ static clcuda_status blame(const clc_contest *contest, clc_shape shape, clcuda_s
 static void start_from(clc_contest *contest, const clc_plan_entry *built) {
     contest->needs = built->needs;
     contest->fitted[0] = built->plan.variant.shape;
-    contest->holder.shape =
-        clc_unfit_shape(contest->fitted[0], contest->subject.size, &built->needs);
-    contest->search.best = clc_space_nearest(&contest->space, contest->holder.shape);
+    contest->search.best = clc_space_nearest(
+        &contest->space, clc_unfit_shape(contest->fitted[0], contest->subject.size, &built->needs));
 }
 
 static clcuda_status open_contest(clc_contest *contest, clc_venue *venue, clc_rig *own) {

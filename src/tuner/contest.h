@@ -49,8 +49,9 @@ void clc_contest_end(clc_contest *contest);
 
 /* For these three the caller holds the venue's lock. */
 
-/* The contest with the lowest figure is the likeliest to gain from a step. SIZE_MAX: not now. */
-size_t clc_contest_fatigue(const clc_contest *contest);
+/* The contest with the lowest figure is the likeliest to gain from a step. SIZE_MAX: not now.
+ * `is_late`: half of the time is over. */
+size_t clc_contest_fatigue(const clc_contest *contest, bool is_late);
 /* About how many seconds clc_contest_confirm will take. */
 double clc_contest_time_to_confirm(const clc_contest *contest);
 /* Opens the contest, or tries one challenger. It lets go of the lock meanwhile. `own` is the

@@ -128,11 +128,12 @@ static bool has_time_for_a_step(const tournament *t) {
 
 /* False once there is nothing more to do. `*next` is NULL if it depends on a step under way. */
 static bool find_work(tournament *t, clc_contest **next) {
+    const bool is_late = clc_seconds() - t->start > t->asked.seconds / 2;
     size_t least = SIZE_MAX;
     bool is_under_way = false;
     *next = NULL;
     for (clc_contest *contest = t->contests; contest < t->contests + t->contest_count; contest++) {
-        const size_t fatigue = clc_contest_fatigue(contest);
+        const size_t fatigue = clc_contest_fatigue(contest, is_late);
         is_under_way |= contest->steps_under_way != 0;
         if (fatigue < least) {
             least = fatigue;

@@ -96,7 +96,7 @@ static clcuda_status difference(const clc_operands *o, clcuda_event **event) {
 }
 
 static clcuda_status histogram(const clc_operands *o, clcuda_event **event) {
-    const double past_all = (double)((uint64_t)1 << 8 * clc_bytes_of_class(o->size));
+    const double past_all = 2 * (double)((uint64_t)1 << (8 * clc_bytes_of_class(o->size) - 1));
     return clcuda_histogram_even(o->queue, o->in[0], o->out[0], o->count, 256, scalar_of(o), 0,
                                  past_all, event);
 }
@@ -151,7 +151,7 @@ const clc_workload clc_workloads[CLC_ALGORITHM_COUNT] = {
     [CLC_RUNS]             = {reduce_by_key, ANY_SIZE, {CLC_RANDOM, CLC_IN_RUNS}, .outputs = 2, .is_counted = true},
     [CLC_SEGMENTED_REDUCE] = {reduce_segments, ANY_SIZE, {CLC_RANDOM}, .outputs = 1},
     [CLC_DIFFERENCE]       = {difference, ANY_SIZE, {CLC_RANDOM}, .outputs = 1},
-    [CLC_HISTOGRAM]        = {histogram, CLC_2_BYTES, CLC_4_BYTES, {CLC_RANDOM}, .outputs = 1},
+    [CLC_HISTOGRAM]        = {histogram, CLC_2_BYTES, CLC_8_BYTES, {CLC_RANDOM}, .outputs = 1},
     [CLC_BYTE_HISTOGRAM]   = {histogram, CLC_1_BYTE, CLC_1_BYTE, {CLC_RANDOM}, .outputs = 1},
     [CLC_LARGE_HISTOGRAM]  = {large_histogram, CLC_4_BYTES, CLC_4_BYTES, {CLC_RANDOM}, .outputs = 1},
     [CLC_SORT_KEYS]        = {sort_keys, CLC_1_BYTE, CLC_8_BYTES, {CLC_RANDOM}, .outputs = 1, .is_slow = true},
