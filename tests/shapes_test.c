@@ -236,6 +236,9 @@ START_TEST(threads_try_as_many_shapes_as_they_may) {
     const outcome o = tuned((clcuda_shape_search){"reduce:8", 1e6, .tries = 2, .threads = 2});
     ck_assert_uint_eq(o.results, 1);
     ck_assert_uint_eq(o.tried, 2);
+    clcuda_cache_info cache;
+    EXPECT_OK(clcuda_cache_get_info(&cache));
+    ck_assert_uint_eq(cache.entries, o.is_remembered);
     ck_assert_str_eq(remembered(device), o.after);
     shape_of_sum(clcuda_element_of(CLCUDA_UINT64));
 }

@@ -139,7 +139,8 @@ static void save_to_cache(clcuda_program *program, clc_digest key, size_t own_lo
     code.log = clc_text_string(&program->log) + (own_log <= program->log.length ? own_log : 0);
     const clc_origin origin = clc_origin_of(program);
     if (!clc_container_write(&arena, &origin, &code, NULL, &entry))
-        clc_cache_keep(key, entry.data, entry.size, false);
+        clc_cache_keep(key, entry.data, entry.size,
+                       program->context->has_passing_builds ? CLC_CACHE_PASSING : CLC_CACHE_NEW);
     clc_arena_free(&arena);
 }
 
@@ -191,7 +192,7 @@ static bool load_from_cache(clcuda_program *program, const clc_unit *unit, clc_d
     if (loaded) {
         clc_text_add(&program->log, program->code.log);
         program->code.log = NULL;
-        clc_cache_keep(key, entry.data, entry.length, true);
+        clc_cache_keep(key, entry.data, entry.length, CLC_CACHE_HIT);
     } else {
         forget_code(program);
     }

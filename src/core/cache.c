@@ -202,12 +202,12 @@ static bool store(clc_digest key, const void *data, size_t bytes) {
     return is_stored;
 }
 
-void clc_cache_keep(clc_digest key, const void *data, size_t bytes, bool hit) {
-    atomic_fetch_add(hit ? &hits : &misses, 1);
+void clc_cache_keep(clc_digest key, const void *data, size_t bytes, clc_cache_arrival arrival) {
+    atomic_fetch_add(arrival == CLC_CACHE_HIT ? &hits : &misses, 1);
     clc_lock(&lock);
     remember(key, data, bytes);
     clc_unlock(&lock);
-    if (!hit)
+    if (arrival == CLC_CACHE_NEW)
         (void)store(key, data, bytes);
 }
 

@@ -81,9 +81,10 @@ struct clcuda_context {
     atomic_bool staging_busy;
     clc_fault_log fault_log;
     bool is_traced;
-    bool is_checked; /* by $CLCUDA_CHECK */
-    bool stages;     /* whether transfers may go through it */
-    clc_mutex lock;  /* guards the two lists, and buffers' mappings */
+    bool is_checked;         /* by $CLCUDA_CHECK */
+    bool has_passing_builds; /* which the cache keeps in memory only */
+    bool stages;             /* whether transfers may go through it */
+    clc_mutex lock;          /* guards the two lists, and buffers' mappings */
     clc_list host_buffers;
     clc_list upload_queues; /* those that are not in use; they hold no reference to the context */
     clc_image_gate image_gate;

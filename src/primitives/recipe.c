@@ -230,9 +230,11 @@ static void write_program(const clc_recipe *recipe, const clc_variant *variant, 
         {"TICKETS", NULL, variant->tickets},
         {"ALIGNED", NULL, variant->is_aligned},
         {"WIDE", NULL, variant->is_wide},
-        {"RESIDENT", NULL, resident_groups(variant)},
         {"SLOT_WORDS", NULL, variant->slot_words},
     };
+    /* Only where it is read, so that elsewhere shapes that differ in their spans share a build. */
+    if (clc_algorithms[recipe->algorithm].stays_resident && !variant->serial)
+        clc_text_format(text, "#define RESIDENT %zu\n", resident_groups(variant));
     for (size_t i = 0; i < CLC_COUNT(common) + recipe->setting_count; i++) {
         const struct clc_recipe_setting *setting =
             i < CLC_COUNT(common) ? &common[i] : &recipe->settings[i - CLC_COUNT(common)];

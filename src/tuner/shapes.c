@@ -103,6 +103,8 @@ static clcuda_status set_up(tournament *t, clcuda_device *device) {
     t->venue.tries = t->asked.tries ? t->asked.tries : CLC_MOST_CHALLENGERS;
     CLC_TRY(begin_contests(t));
     CLC_TRY(clc_context_create(device, NULL, &t->context));
+    /* A thousand losers would push the user's programs out of the cache. */
+    t->context->has_passing_builds = true;
     if (t->context->is_checked)
         return CLC_FAIL(CLCUDA_ERROR_INVALID_STATE,
                         "$CLCUDA_CHECK is on, and checked kernels have other times");

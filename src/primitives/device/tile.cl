@@ -2,7 +2,7 @@
 // then defines these, and what each algorithm's file lists:
 //   GROUP        work-items in a group; 1 on a CPU
 //   ROWS, RUN    a work-item holds ROWS runs of RUN neighbouring elements
-//   RESIDENT     groups that a compute unit should have room for
+//   RESIDENT     groups that a compute unit should have room for, if the row `stays_resident`
 //   SLOT_WORDS   room for a carry in the workspace
 //   SINGLE_PASS  a group may wait for another
 //   LOOKS_BACK   it does so by chain.cl's look-back, and not by its tree
