@@ -2,17 +2,16 @@
  * checked build, and the vendor's compiler judges the test with the other. */
 #include "support.h"
 
-START_TEST(the_subset_means_what_cxx_does) {
-    static const struct {
-        const char *name;
-        int checks;
-    } kernels[] = {{"values", 13}, {"references", 7}, {"overloads", 10}, {"classes", 15},
-                   {"bases", 5},   {"templates", 13}, {"constants", 4},  {"syntax", 8},
-                   {"objects", 6}, {"conversions", 4}};
+typedef struct {
+    const char *name;
+    int checks;
+} checking_kernel;
+
+static void run_kernels(const char *source, const char *option, const checking_kernel *kernels,
+                        size_t count) {
     CLCUDA_AUTO(program)
-    program = built(clcuda_program_create(context, kernel_cuda_language_cu),
-                    OPTIONS("-std=c++17", _i ? "-clcuda-check" : NULL));
-    for (size_t i = 0; i < COUNT(kernels); i++) {
+    program = built(clcuda_program_create(context, source), OPTIONS("-std=c++17", option));
+    for (size_t i = 0; i < count; i++) {
         CLCUDA_AUTO(kernel) kernel = clcuda_kernel_create(program, kernels[i].name);
         CLCUDA_AUTO(buffer) out = zeros(8);
         CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(1, 1), out, 1);
@@ -21,6 +20,23 @@ START_TEST(the_subset_means_what_cxx_does) {
         ck_assert_msg(!result[0], "line %d fails", result[0]);
         ck_assert_int_eq(result[1], kernels[i].checks);
     }
+}
+
+START_TEST(the_subset_means_what_cxx_does) {
+    static const checking_kernel kernels[] = {
+        {"values", 13}, {"references", 7}, {"overloads", 10}, {"classes", 15},
+        {"bases", 5},   {"templates", 13}, {"constants", 4},  {"syntax", 8},
+        {"objects", 6}, {"conversions", 4}};
+    run_kernels(kernel_cuda_language_cu, _i ? "-clcuda-check" : NULL, kernels, COUNT(kernels));
+}
+END_TEST
+
+START_TEST(function_pointers_and_lambdas_mean_what_cxx_does) {
+    static const checking_kernel kernels[] = {
+        {"pointers", 10}, {"arguments", 4}, {"captures", 11}, {"lambdas", 7}};
+    /* NVRTC takes a lambda with a parameter of type auto for the host's. */
+    const char *plain = info->vendor == CLCUDA_VENDOR_NVIDIA ? "-default-device" : NULL;
+    run_kernels(kernel_cuda_callables_cu, _i ? "-clcuda-check" : plain, kernels, COUNT(kernels));
 }
 END_TEST
 
@@ -38,7 +54,7 @@ typedef struct {
 
 static const bad_source outside[] = {
     {"struct S { virtual int f(); };", "", "source:1:", "'virtual'"},
-    {"", "auto f = [](int x) { return x; };", "source:3:", "a lambda"},
+    {"", "auto f = []<class T>(T x) { return x; };", "source:3:", "a list of template parameters"},
     {"", "*out = std::min(n, 1);", "source:3:", "'std', of the standard library"},
     {"#include <vector>", "", "source:1:", "the standard library"},
     {"", "asm(\"mov.u32 %0, %%laneid;\" : \"=r\"(n));", "source:3:", "inline assembly"},
@@ -50,8 +66,20 @@ static const bad_source outside[] = {
     {"template <class... T> struct S;", "", "source:1:", "a variadic template"},
     {"template <template <class> class T> struct S;", "", "source:1:", "a template as"},
     {"template <class T> struct S { T t; };", "S s{1};", "source:3:", "without its arguments"},
-    {"__device__ int f(int);", "auto p = f;", "source:3:", "a pointer to the function 'f'"},
-    {"typedef int (*pointer)(int);", "", "source:1:", "a function pointer"},
+    {"__device__ int f(int);", "void *p = (void *)f;", "source:3:", "a cast from int (*)(int)"},
+    {"typedef int (*F)(int);", "((F)out)(1);", "source:3:", "a cast from int * to int (*)(int)"},
+    {"__device__ int (*f)(int);", "*out = f(n);", "source:3:", "the address of no such function"},
+    {"struct S { __device__ int f(); };", "auto p = &S::f;", "source:3:", "a pointer to a member"},
+    {"struct S { __device__ int f(); };", "S s; *out = !s.f;", "source:3:", "the method 'f'"},
+    {"__device__ int f(int, ...);", "auto p = f;", "source:3:", "a variadic function"},
+    {"template <class T> __device__ int f(T (&a)[1 + [] { return 1; }()]);", "f(n);",
+     "source:1:", "a lambda in the head"},
+    {"__device__ int f(int), f(char); template <auto F> struct S {};", "S<f> s;",
+     "source:3:", "an overloaded function"},
+    {"__device__ int f(int);", "decltype(f) *p = f;", "source:3:", "decltype of a function"},
+    {"__device__ int f(int); __device__ int (*p)(int) = f; __device__ int f(int n) { return p(n); "
+     "}",
+     "*out = f(n);", "source:1:", "recursion"},
     {"struct S { int a : 3; };", "", "source:1:", "a bit-field"},
     {"struct S { int *p; __device__ ~S() { *p = 0; } };", "S s = {out};",
      "source:3:", "destructor"},
@@ -102,6 +130,19 @@ static const bad_source mistakes[] = {
     {"struct S { operator int(int); };", "*out = S();", "source:1:", "takes no parameters"},
     {"", "*out = (n + 1;", "source:3:14", "expected ')'"},
     {"__device__ void f() {", "", "source:1:21", "never closed"},
+    {"", "*out = [] { return n; }();", "source:3:", "uses 'n', and does not capture it"},
+    {"", "[n, &n] {};", "source:3:", "'n' is captured twice"},
+    {"", "[this] {};", "source:3:", "no 'this'"},
+    {"", "auto f = [](int x);", "source:3:", "the body of a lambda"},
+    {"__device__ int f(int) = delete;", "auto p = f;", "source:3:", "'f' is deleted"},
+    {"typedef int F(int);", "F g();", "source:3:", "a function cannot be an element"},
+    {"", "[=] { n++; }();", "source:3:", "is constant"},
+    {"__device__ int g;", "[g] {};", "source:3:", "cannot be captured"},
+    {"", "int (*f)() = [n] { return n; };", "source:3:", "cannot convert lambda_"},
+    {"__device__ int f(int);", "float (*p)(int) = f;",
+     "source:3:", "int (*)(int) to float (*)(int)"},
+    {"__device__ int f(int), f(char);", "if (f) *out = 1;", "source:3:", "the overloads of 'f'"},
+    {"__device__ int f(int);", "(&f)(1, 2);", "source:3:", "takes 1 arguments, not 2"},
     {"", "int2 v = {1, 2, 3};", "source:3:", "too many initialisers"},
 };
 
@@ -109,6 +150,13 @@ START_TEST(a_mistake_is_explained_at_its_line) {
     CLCUDA_AUTO(program) program = program_of(mistakes[_i].declarations, mistakes[_i].statements);
     EXPECT_FAILURE(clcuda_program_build(program, NULL), BUILD, mistakes[_i].line,
                    mistakes[_i].message);
+}
+END_TEST
+
+START_TEST(a_program_of_several_units_takes_no_functions_address) {
+    CLCUDA_AUTO(program) program = program_of("__device__ int f(int);", "auto p = f;");
+    clcuda_program_add_unit(program, "f.cu", "__device__ int f(int n) { return n; }");
+    EXPECT_FAILURE(clcuda_program_build(program, NULL), BUILD, "source:3:", "several units");
 }
 END_TEST
 
@@ -144,10 +192,12 @@ void add_cuda_language_tests(Suite *suite) {
         tcase_add_loop_test(tests, the_subset_means_what_cxx_does, 0, 2);
     else
         skip("the C++ of CUDA C", "the device has no double");
+    tcase_add_loop_test(tests, function_pointers_and_lambdas_mean_what_cxx_does, 0, 2);
     if (takes_cxx())
         return;
     tcase_add_loop_test(tests, what_is_outside_it_is_refused_by_name, 0, (int)COUNT(outside));
     tcase_add_loop_test(tests, a_mistake_is_explained_at_its_line, 0, (int)COUNT(mistakes));
+    tcase_add_test(tests, a_program_of_several_units_takes_no_functions_address);
     tcase_add_test(tests, an_error_in_a_template_says_where_the_instance_is_needed);
     tcase_add_loop_test(tests, a_recursion_with_no_end_meets_a_limit, 0, (int)COUNT(endless));
 }

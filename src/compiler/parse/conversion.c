@@ -1,13 +1,15 @@
 /* Which conversions the language allows. */
 #include "compiler/parse/cxx.h"
 
-static void refuse_braces(clt_parser *parser, const clt_node *node) {
+static void refuse_untyped(clt_parser *parser, const clt_node *node) {
+    if (node->kind == CLT_LIST && clt_class_of(node->type, CLT_OVERLOADS_CLASS))
+        CLT_FAIL(parser->tree, "nothing here chooses among %s", clt_show(parser->tree, node->type));
     if (node->kind == CLT_LIST)
         CLT_FAIL(parser->tree, "these braces have no type to make");
 }
 
 clt_node *clt_value_of(clt_parser *parser, clt_node *node) {
-    refuse_braces(parser, node);
+    refuse_untyped(parser, node);
     if (node->is_lvalue && node->type->kind == CLT_HALF && node->kind != CLT_LANE)
         clt_require_half(parser);
     if (node->is_lvalue && (node->type->qualifiers & CLT_ATOMIC))
@@ -20,7 +22,7 @@ clt_node *clt_value_of(clt_parser *parser, clt_node *node) {
 }
 
 clt_node *clt_discard(clt_parser *parser, clt_node *node) {
-    refuse_braces(parser, node);
+    refuse_untyped(parser, node);
     if (node->kind == CLT_DEREFERENCE && node->operands[0]->type->reference)
         return node->operands[0];
     const bool is_read = node->kind == CLT_SWIZZLE ||

@@ -30,6 +30,8 @@ typedef enum clt_class_kind {
     CLT_TWIN_CLASS, /* long long, or signed char */
     CLT_NULL_CLASS,
     CLT_BRACES_CLASS,
+    CLT_CALLEE_CLASS,    /* a pointer to a function; see cxx_callee.c */
+    CLT_OVERLOADS_CLASS, /* the name of several functions, until a type chooses one */
     /* The rest are placeholders: they stand in a template's pattern, for types and for values. */
     CLT_PARAMETER_CLASS,
     CLT_INSTANCE_CLASS, /* a class template, of which some argument is not known */
@@ -56,8 +58,12 @@ typedef struct clt_class {
     clt_scope *scope; /* has its members */
 
     struct clt_template *origin; /* of an instance */
-    clt_arguments arguments;
+    clt_arguments arguments;     /* of a pointer to a function: its parameters, then its result */
     const struct clt_form *form; /* where it is defined, if that is read only when it is needed */
+
+    const clt_type *signature;   /* that a pointer to a function points to */
+    clt_routines functions;      /* to which it can give a pointer: overloads, or a lambda's body */
+    const struct clt_path *path; /* that names the overloads */
 
     struct {
         const struct clt_class **items;
@@ -106,7 +112,9 @@ typedef struct clt_routine {
     clt_scope *scope;      /* around the body */
     bool has_this, is_deleted, is_defaulted, is_library, has_c_linkage, is_specialized;
     clt_special special;
-    struct clt_routine *inherited; /* the constructor of a base that it stands for */
+    struct clt_routine *inherited;     /* the constructor of a base that it stands for */
+    const struct clt_closure *closure; /* of the lambda whose body it is */
+    size_t address;                    /* 0 until that is taken */
 
     struct clt_template *template; /* that it is the pattern of */
     struct clt_routine *pattern;   /* that it is an instance of */
@@ -181,11 +189,22 @@ typedef struct clt_path {
     bool names_constructor;
 } clt_path;
 
+typedef struct clt_callee {
+    clt_routine *routine;
+    const clt_type *pointer;
+} clt_callee;
+
+typedef struct clt_callees {
+    clt_callee *items;
+    size_t count;
+} clt_callees;
+
 typedef struct clt_cxx {
     clc_spelling *constructor, *destructor, *conversion; /* names that no source can spell */
     clt_function outside; /* takes the temporaries of what is in no function */
     clt_body no_body;
-    clt_routines defined, wanted; /* the second: whose bodies are to be read */
+    clt_routines defined, wanted;   /* the second: whose bodies are to be read */
+    clt_callees taken, dispatchers; /* the first: functions, by their addresses */
     size_t searches, nesting, replays;
     bool has_c_linkage, calls_builtin;
     struct {
@@ -303,6 +322,7 @@ clc_spelling *clt_read_declared_name(clt_parser *parser, const clt_type **base,
 void clt_read_template(clt_parser *parser); /* after "template" */
 clt_template *clt_new_template(clt_parser *parser, clt_template_kind kind, clc_spelling *name,
                                const clt_form *form);
+clt_argument clt_placeholder_for(clt_parser *parser, clt_parameter parameter, size_t index);
 /* Gives an instance those of its template's members that are defined outside that. */
 void clt_add_outside_members(clt_parser *parser, clt_class *instance);
 
@@ -337,6 +357,8 @@ clt_routine *clt_deduce_declared(clt_parser *parser, clt_routine *pattern, const
                                  const clt_type *type);
 clt_routine *clt_deduce_conversion(clt_parser *parser, clt_routine *pattern, const clt_type *to);
 const clt_type *clt_deduce_auto(clt_parser *parser, const clt_type *declared, clt_node *value);
+const clt_type *clt_substitute_auto(clt_parser *parser, const clt_type *declared,
+                                    const clt_type *type);
 /* For a call with `count` arguments. */
 bool clt_is_more_specialized(clt_parser *parser, const clt_routine *first,
                              const clt_routine *second, size_t count);
@@ -349,6 +371,11 @@ clt_class *clt_new_record_class(clt_parser *parser, clt_scope *home, clc_spellin
                                 const char *shown, bool is_union);
 /* For clt_replay, at the start of the class's form. */
 void clt_read_class_form(clt_parser *parser, void *state);
+/* Gives it no name in the class's scope. */
+void clt_add_class_member(clt_parser *parser, clt_class *class, clt_field member,
+                          clt_packing packing);
+/* Lays it out, and adds the members that it has not declared. */
+void clt_close_class(clt_parser *parser, clt_class *class, clt_packing packing);
 void clt_declare_field(clt_parser *parser, clt_class *class, clt_field field,
                        const clt_specifiers *specifiers);
 const clt_type *clt_read_cxx_enum(clt_parser *parser);
@@ -388,11 +415,13 @@ clt_routine *clt_add_routine(clt_parser *parser, clt_scope *scope, clc_spelling 
 void clt_start_cxx(clt_parser *parser);
 /* Reads the bodies that the kernels reach. */
 void clt_finish_cxx(clt_parser *parser);
+void clt_want(clt_parser *parser, clt_routine *routine); /* its body is one of those */
 clt_function *clt_function_of(clt_parser *parser, clt_routine *routine);
 void clt_read_routine(clt_parser *parser, clt_routine *routine); /* its body, if it has one */
 void clt_read_requested_instance(clt_parser *parser);            /* after CLT_INSTANCE_WORD */
 clt_node *clt_prepare_result(clt_parser *parser, clt_node *value);
 
+clt_node *clt_read_for_auto(clt_parser *parser, const clc_spelling *name); /* its initialiser */
 /* Reads its initialiser, unless `value` is that. Returns what has to happen here, or NULL. */
 clt_node *clt_declare_cxx_variable(clt_parser *parser, clt_scope *scope, clt_field field,
                                    const clt_specifiers *specifiers, clt_node *value);
@@ -421,6 +450,29 @@ clt_node *clt_field_of(clt_parser *parser, clt_node *object, const clt_symbol *f
 clt_node *clt_this(clt_parser *parser); /* the object; NULL if there is none */
 /* Has the type and category of a call that returns this, for choosing among overloads. */
 clt_node *clt_example_of(clt_parser *parser, const clt_type *type);
+
+/* ---- cxx_callee.c ---- */
+
+const clt_type *clt_function_pointer(clt_parser *parser, const clt_type *signature);
+clt_node *clt_address_of_routine(clt_parser *parser, clt_routine *routine);
+/* For a function's name that is not called: its address, or else its overloads. */
+clt_node *clt_name_function(clt_parser *parser, const clt_path *path);
+/* The one among overloads, or a lambda's body, that such a pointer can point to; or NULL. */
+clt_routine *clt_routine_for(clt_parser *parser, const clt_type *from, const clt_type *pointer);
+clt_node *clt_call_pointer(clt_parser *parser, clt_node *pointer, clt_nodes arguments);
+/* Wants all functions that the wanted calls through pointers may reach. */
+void clt_want_dispatched(clt_parser *parser);
+void clt_define_dispatchers(clt_parser *parser); /* once no further address can be taken */
+
+/* ---- cxx_lambda.c. `call` is a lambda's operator(). ---- */
+
+clt_node *clt_read_lambda(clt_parser *parser); /* after "[" */
+/* The type of an instance of one that has parameters of type auto. */
+const clt_type *clt_read_lambda_instance(clt_parser *parser, const clt_routine *instance);
+void clt_bind_captures(clt_parser *parser, const clt_routine *call, clt_scope *scope);
+clt_node *clt_captured_this(clt_parser *parser, const clt_routine *call); /* or NULL */
+/* Fails if the body uses a variable of the function around it. */
+void clt_check_captures(clt_parser *parser, const clt_routine *call, const clt_node *body);
 
 /* ---- cxx_order.c ---- */
 

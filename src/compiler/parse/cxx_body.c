@@ -108,7 +108,11 @@ static void read_body(clt_parser *parser, void *state) {
     tree->place = routine->place;
     if (function->entity.type->of->kind != CLT_VOID)
         clt_size(tree, function->entity.type->of);
+    if (routine->closure)
+        clt_open_scope(parser);
     clt_enter_function(parser, function);
+    if (routine->closure)
+        clt_bind_captures(parser, routine, parser->scope->parent);
     for (size_t i = 0; i < function->parameters.count; i++)
         clt_refuse_destructor(parser, function->parameters.items[i]->entity.type);
     clt_nodes statements = clt_read_prologue(parser);
@@ -116,6 +120,8 @@ static void read_body(clt_parser *parser, void *state) {
         clt_expect(parser, "{");
         const clt_node *block = clt_read_block(parser);
         clt_check_labels(parser);
+        if (routine->closure)
+            clt_check_captures(parser, routine, block);
         for (size_t i = 0; i < block->count; i++)
             CLC_PUSH(tree->reader, statements, block->operands[i]);
     }
@@ -149,7 +155,7 @@ void clt_read_routine(clt_parser *parser, clt_routine *routine) {
 
 /* ---- Kernels ---- */
 
-static void want(clt_parser *parser, clt_routine *routine) {
+void clt_want(clt_parser *parser, clt_routine *routine) {
     if (!routine->is_wanted)
         CLC_PUSH(parser->tree->reader, parser->cxx->wanted, routine);
     routine->is_wanted = true;
@@ -167,7 +173,7 @@ static void add_kernel(clt_parser *parser, clt_routine *routine, const char *hos
         if (strcmp(kernel->host_names.items[i], host_name) == 0)
             return;
     CLC_PUSH(tree->reader, kernel->host_names, host_name);
-    want(parser, routine);
+    clt_want(parser, routine);
 }
 
 void clt_read_requested_instance(clt_parser *parser) {
@@ -212,7 +218,7 @@ static bool is_overloaded_kernel(const clt_routine *kernel) {
 
 static void want_callees(clt_parser *parser, const clt_node *node) {
     if (node && node->kind == CLT_CALL)
-        want(parser, node->function->routine);
+        clt_want(parser, node->function->routine);
     for (size_t i = 0; node && i < node->count; i++)
         want_callees(parser, node->operands[i]);
 }
@@ -232,13 +238,17 @@ void clt_finish_cxx(clt_parser *parser) {
         } else if (parser->job->is_linked && routine->specifiers.space &&
                    linkage_of(routine) == CLT_EXTERNAL) {
             clt_function_of(parser, routine);
-            want(parser, routine);
+            clt_want(parser, routine);
         }
     }
     for (size_t i = 0; i < cxx->wanted.count; i++) {
         clt_read_routine(parser, cxx->wanted.items[i]);
         want_callees(parser, cxx->wanted.items[i]->function->body);
+        if (i + 1 == cxx->wanted.count)
+            clt_want_dispatched(parser);
     }
+    if (!parser->tree->reader->error_count)
+        clt_define_dispatchers(parser);
     for (size_t i = 0; i < cxx->wanted.count; i++)
         clt_check_relocations(parser, cxx->wanted.items[i]->function->body);
     parser->tree->function = NULL;

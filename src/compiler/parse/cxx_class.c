@@ -17,8 +17,8 @@ clt_class *clt_new_record_class(clt_parser *parser, clt_scope *home, clc_spellin
 
 /* ---- Fields ---- */
 
-static void add_member(clt_parser *parser, clt_class *class, clt_field member,
-                       clt_packing packing) {
+void clt_add_class_member(clt_parser *parser, clt_class *class, clt_field member,
+                          clt_packing packing) {
     clt_add_member(parser->tree, class->type->record, member);
     CLC_PUSH(parser->tree->reader, class->packings, packing);
     const clt_class *inner = clt_completed(clt_element_type(member.type));
@@ -54,7 +54,7 @@ void clt_declare_field(clt_parser *parser, clt_class *class, clt_field field,
     }
     if (clt_is_open_array(field.type))
         field.type = clt_zero_length_array(parser->tree, field.type->of);
-    add_member(parser, class, field, specifiers->attributes.packing);
+    clt_add_class_member(parser, class, field, specifiers->attributes.packing);
     bind_field(parser, class, field, specifiers->is_mutable);
 }
 
@@ -80,9 +80,9 @@ static void read_base(clt_parser *parser, clt_class *class) {
     CLC_PUSH(parser->tree->reader, class->scope->used, base->scope);
     if (base->is_empty)
         return;
-    add_member(parser, class,
-               (clt_field){clt_spell(parser, "__base"), base->type, .place = start->place},
-               (clt_packing){0});
+    clt_add_class_member(
+        parser, class, (clt_field){clt_spell(parser, "__base"), base->type, .place = start->place},
+        (clt_packing){0});
 }
 
 /* Without the padding at its end that a derived class may use. */
@@ -136,13 +136,23 @@ static void read_members(clt_parser *parser, clt_class *class, bool is_public) {
     }
 }
 
+void clt_close_class(clt_parser *parser, clt_class *class, clt_packing packing) {
+    clt_tree *tree = parser->tree;
+    clt_record *record = class->type->record;
+    class->is_empty = !record->members.count;
+    if (class->is_empty)
+        clt_add_class_member(parser, class,
+                             (clt_field){.type = clt_basic(CLT_CHAR), .place = tree->place},
+                             (clt_packing){0});
+    clt_lay_out(tree, record, packing, class->packings.items);
+    clt_add_special_members(parser, class);
+}
+
 /* From the bases on. `keyword` starts the definition. */
 static void define(clt_parser *parser, clt_class *class, const clc_token *keyword,
                    clt_attributes attributes) {
-    clt_tree *tree = parser->tree;
-    clt_record *record = class->type->record;
     clt_scope *outer = parser->scope;
-    record->is_open = class->is_plain = true;
+    class->type->record->is_open = class->is_plain = true;
     class->start = keyword;
     clt_accept(parser, "final");
     if (clt_accept(parser, ":")) {
@@ -160,13 +170,8 @@ static void define(clt_parser *parser, clt_class *class, const clc_token *keywor
     parser->scope = class->scope;
     read_members(parser, class, !clc_is(keyword, "class"));
     clt_read_attributes(parser, &attributes);
-    class->is_empty = !record->members.count;
-    if (class->is_empty)
-        add_member(parser, class, (clt_field){.type = clt_basic(CLT_CHAR), .place = tree->place},
-                   (clt_packing){0});
-    clt_lay_out(tree, record, attributes.packing, class->packings.items);
     clt_blame(parser, keyword);
-    clt_add_special_members(parser, class);
+    clt_close_class(parser, class, attributes.packing);
     check_bases(parser, class);
     parser->scope = outer;
 }

@@ -3,6 +3,11 @@
 
 static clt_node *convert_scalar(clt_parser *parser, clt_node *value, const clt_type *to) {
     clt_tree *tree = parser->tree;
+    clt_routine *named =
+        clt_class_of(to, CLT_CALLEE_CLASS) ? clt_routine_for(parser, value->type, to) : NULL;
+    if (named)
+        return clt_after(parser, value->type->record ? value : NULL,
+                         clt_address_of_routine(parser, named));
     value = clt_value_of(parser, value);
     const clt_type *from = value->type;
     if (clt_class_of(from, CLT_NULL_CLASS) && to->kind == CLT_POINTER)
@@ -107,6 +112,9 @@ static clt_node *cast(clt_parser *parser, clt_node *value, const clt_type *to) {
         return clt_reinterpret_object(parser, value, to);
     value = clt_as_scalar(parser, value);
     const clt_type *from = value->type;
+    if (clt_class_of(from, CLT_CALLEE_CLASS) || clt_class_of(to, CLT_CALLEE_CLASS))
+        clt_refuse_cxx(parser, CLT_FORMAT(tree, "a cast from %s to %s", clt_show(tree, from),
+                                          clt_show(tree, to)));
     if (!(is_address(from) && is_address(to)) &&
         !(clt_is_arithmetic(from->kind) && clt_is_arithmetic(to->kind)))
         CLT_FAIL(tree, "cannot convert %s to %s in a cast", clt_show(tree, from),

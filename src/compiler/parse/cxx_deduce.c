@@ -95,6 +95,11 @@ static bool match(deduction *state, const clt_type *pattern, const clt_type *typ
         const clt_class *class = instance_of(instance->origin, type, is_exact);
         return class && match_arguments(state, instance->arguments, class->arguments);
     }
+    const clt_class *callee = clt_class_of(pattern, CLT_CALLEE_CLASS);
+    if (callee) {
+        const clt_class *class = clt_class_of(type, CLT_CALLEE_CLASS);
+        return class && match_arguments(state, callee->arguments, class->arguments);
+    }
     if (pattern->kind != CLT_POINTER)
         return clt_identical(pattern, type);
     return type->kind == CLT_POINTER && type->reference == pattern->reference &&
@@ -117,15 +122,16 @@ bool clt_match_pattern(clt_parser *parser, const clt_form *form, clt_arguments a
 static bool is_deducible(const deduction *state, const clt_type *pattern) {
     const clt_class *class = (const clt_class *)pattern->distinct;
     bool found = class && class->kind == CLT_PARAMETER_CLASS && class->index >= state->given;
-    for (size_t i = 0; class && class->kind == CLT_INSTANCE_CLASS && i < class->arguments.count;
-         i++)
+    const bool has_parts = class && (class->kind == CLT_INSTANCE_CLASS || class->signature);
+    for (size_t i = 0; has_parts && i < class->arguments.count; i++)
         found = found || is_deducible(state, class->arguments.items[i].type);
     return found || (pattern->of && is_deducible(state, pattern->of));
 }
 
 static bool match_value(deduction *state, const clt_type *pattern, const clt_node *value) {
     clt_parser *parser = state->parser;
-    if (!is_deducible(state, pattern) || value->type == clt_braces_type())
+    if (!is_deducible(state, pattern) || value->type == clt_braces_type() ||
+        clt_class_of(value->type, CLT_OVERLOADS_CLASS))
         return true;
     const clt_type *type =
         value->kind == CLT_STRING ? clt_qualify(parser->tree, value->type, CLT_CONST) : value->type;
@@ -177,26 +183,27 @@ clt_routine *clt_deduce_conversion(clt_parser *parser, clt_routine *pattern, con
                : NULL;
 }
 
-static const clt_type *substitute(clt_parser *parser, const clt_type *pattern,
-                                  const clt_type *type) {
-    if (pattern->reference)
-        return clt_reference_to(parser, substitute(parser, pattern->of, type), pattern->reference);
-    if (pattern->kind == CLT_POINTER)
-        type = clt_pointer_to(parser, substitute(parser, pattern->of, type));
+const clt_type *clt_substitute_auto(clt_parser *parser, const clt_type *declared,
+                                    const clt_type *type) {
+    if (declared->reference)
+        return clt_reference_to(parser, clt_substitute_auto(parser, declared->of, type),
+                                declared->reference);
+    if (declared->kind == CLT_POINTER)
+        type = clt_pointer_to(parser, clt_substitute_auto(parser, declared->of, type));
     return type->reference
                ? type
-               : clt_qualify(parser->tree, type, pattern->qualifiers & ~(unsigned)CLT_SPACES);
+               : clt_qualify(parser->tree, type, declared->qualifiers & ~(unsigned)CLT_SPACES);
 }
 
 const clt_type *clt_deduce_auto(clt_parser *parser, const clt_type *declared, clt_node *value) {
     deduction state = start(parser, 1, NULL);
     if (value->type == clt_braces_type())
         clt_refuse_cxx(parser, "an initializer_list");
-    if (declared->kind == CLT_ARRAY || !match_value(&state, declared, value) ||
-        !state.found.items[0].type)
+    if (declared->kind == CLT_ARRAY || clt_class_of(declared, CLT_CALLEE_CLASS) ||
+        !match_value(&state, declared, value) || !state.found.items[0].type)
         CLT_FAIL(parser->tree, "%s cannot stand for %s", clt_show(parser->tree, declared),
                  clt_show(parser->tree, value->type));
-    return substitute(parser, declared, state.found.items[0].type);
+    return clt_substitute_auto(parser, declared, state.found.items[0].type);
 }
 
 /* ---- Order ---- */

@@ -37,14 +37,17 @@ static clt_fit fit_pointee(const clt_type *from, const clt_type *to) {
                                 : (clt_fit){.rank = CLT_CONVERTED, .detail = 3 * distance + added};
 }
 
+static clt_fit fit_null(const clt_node *value, const clt_type *from) {
+    const bool is_null = clt_class_of(from, CLT_NULL_CLASS) ||
+                         (value->kind == CLT_INTEGER && !value->integer && from->kind != CLT_BOOL &&
+                          (!from->distinct || clt_class_of(from, CLT_TWIN_CLASS)));
+    return is_null ? (clt_fit){.rank = CLT_CONVERTED, .detail = LAST_RESORT} : misfit;
+}
+
 static clt_fit fit_pointer(clt_parser *parser, const clt_node *value, const clt_type *from,
                            const clt_type *to) {
-    if (from->kind != CLT_POINTER) {
-        const bool is_null = clt_class_of(from, CLT_NULL_CLASS) ||
-                             (value->kind == CLT_INTEGER && !value->integer &&
-                              from->kind != CLT_BOOL && !clt_class_of(from, CLT_ENUM_CLASS));
-        return is_null ? (clt_fit){.rank = CLT_CONVERTED, .detail = LAST_RESORT} : misfit;
-    }
+    if (from->kind != CLT_POINTER)
+        return fit_null(value, from);
     if (value->kind != CLT_STRING)
         return fit_pointee(from->of, to->of);
     const clt_fit fit = fit_pointee(clt_qualify(parser->tree, from->of, CLT_CONST), to->of);
@@ -61,8 +64,12 @@ static clt_fit fit_scalar(clt_parser *parser, const clt_node *value, const clt_t
         return fit_pointer(parser, value, from, to);
     if (clt_identical(from, to))
         return to->kind == CLT_VOID ? misfit : (clt_fit){.rank = CLT_EXACT};
-    if (from->kind == CLT_POINTER && to->kind == CLT_BOOL && !to->distinct)
-        return (clt_fit){.rank = CLT_CONVERTED, .detail = LAST_RESORT};
+    if (clt_class_of(to, CLT_CALLEE_CLASS))
+        return fit_null(value, from);
+    if (from->kind == CLT_POINTER || clt_class_of(from, CLT_CALLEE_CLASS))
+        return to->kind == CLT_BOOL && !to->distinct
+                   ? (clt_fit){.rank = CLT_CONVERTED, .detail = LAST_RESORT}
+                   : misfit;
     if (!clt_is_arithmetic(from->kind) || !clt_is_arithmetic(to->kind) ||
         (to->distinct && !clt_class_of(to, CLT_TWIN_CLASS)) || clt_class_of(from, CLT_NULL_CLASS) ||
         (enumeration && enumeration->is_scoped))
@@ -166,6 +173,9 @@ static clt_fit fit_value(clt_parser *parser, clt_node *value, const clt_type *to
                          clt_leeway leeway) {
     if (value->type == clt_braces_type())
         return fit_braces(parser, value, to);
+    if (clt_class_of(to, CLT_CALLEE_CLASS) && !(value->type->record && leeway == CLT_STANDARD) &&
+        clt_routine_for(parser, value->type, to))
+        return (clt_fit){.is_users = value->type->record != NULL, .rank = CLT_EXACT};
     if (!value->type->record && !to->record)
         return to->kind == CLT_ARRAY ? misfit : fit_scalar(parser, value, to);
     const size_t distance = clt_base_distance(value->type, to);

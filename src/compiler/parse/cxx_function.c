@@ -2,8 +2,10 @@
 #include "compiler/parse/cxx.h"
 
 bool clt_opens_parameters(clt_parser *parser) {
-    return clc_has_word(") ... [", clc_spelled(parser->next + 1)) || clt_home(parser)->owner ||
-           clt_starts_type(parser, parser->next + 1);
+    const clc_token *inside = parser->next + 1;
+    return clc_has_word(") ...", clc_spelled(inside)) ||
+           (clc_is(inside, "[") && clc_is(inside + 1, "[")) || clt_home(parser)->owner ||
+           clt_starts_type(parser, inside);
 }
 
 /* After "->". It may speak of the parameters. */

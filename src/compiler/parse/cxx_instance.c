@@ -14,7 +14,10 @@ static clt_argument read_argument(clt_parser *parser) {
     if (dependent)
         return (clt_argument){dependent, true, 0};
     const clc_token *start = parser->next;
-    clt_node *given = clt_as_scalar(parser, clt_read_conditional(parser));
+    clt_node *given = clt_read_conditional(parser);
+    if (clt_class_of(given->type, CLT_OVERLOADS_CLASS))
+        return (clt_argument){given->type, true, 0};
+    given = clt_as_scalar(parser, given);
     if (!clt_is_integer(given->type->kind))
         clt_refuse_cxx(parser, "a template's argument that is neither a type nor an integer");
     const clt_node *value = clt_evaluate(parser, given);
@@ -81,7 +84,8 @@ static void read_default(clt_parser *parser, void *argument) {
 }
 
 static void read_parameter_type(clt_parser *parser, void *type) {
-    *(const clt_type **)type = clt_read_head(parser, &(clt_specifiers){0}).type;
+    *(const clt_type **)type =
+        clt_as_parameter(parser, clt_read_head(parser, &(clt_specifiers){0}).type);
 }
 
 /* A part of a form that may use the arguments so far. */
@@ -112,8 +116,17 @@ static clt_argument convert_value(clt_parser *parser, const clt_form *form, clt_
     if (clt_depends(type))
         clt_replay(parser, passage_at(parser, form, earlier, parameter->start), read_parameter_type,
                    &type);
-    if (clt_depends(type) || clt_depends(value.type))
+    const bool is_overloaded = clt_class_of(value.type, CLT_OVERLOADS_CLASS) != NULL;
+    if ((clt_depends(type) && !is_overloaded) || clt_depends(value.type))
         return value;
+    if (is_overloaded && clt_depends(type))
+        clt_refuse_cxx(parser, "an overloaded function for a parameter whose type is not known");
+    if (is_overloaded || clt_class_of(type, CLT_CALLEE_CLASS) ||
+        clt_class_of(value.type, CLT_CALLEE_CLASS)) {
+        clt_node *given =
+            clt_as_distinct(parser, clt_integer(parser->tree, CLT_ULONG, value.number), value.type);
+        value.number = clt_coerce(parser, given, type, "a template's argument")->integer;
+    }
     if (type->kind == CLT_POINTER && !value.number)
         return (clt_argument){clt_null_type(), true, 0};
     if (!clt_is_integer(type->kind))
@@ -293,7 +306,10 @@ static void read_signature(clt_parser *parser, void *state) {
     clt_specifiers own = {0};
     instance->form = pattern->template->primary;
     parser->scope = clt_bind_arguments(parser, instance->form, instance->arguments);
-    instance->type = clt_read_head(parser, &own).type;
+    if (pattern->closure)
+        own = pattern->specifiers;
+    instance->type = pattern->closure ? clt_read_lambda_instance(parser, instance)
+                                      : clt_read_head(parser, &own).type;
     if (instance->type->kind != CLT_FUNCTION)
         CLT_FAIL(parser->tree, "'%s' is no function with these arguments", pattern->shown);
     for (size_t i = 0; i < instance->type->parameters.count; i++)

@@ -143,6 +143,8 @@ clt_node *clt_field_of(clt_parser *parser, clt_node *object, const clt_symbol *f
 clt_node *clt_this(clt_parser *parser) {
     clt_tree *tree = parser->tree;
     const clt_routine *routine = parser->around.routine;
+    if (routine && routine->closure)
+        return clt_captured_this(parser, routine);
     if (routine && routine->has_this)
         return clt_dereference(tree, clt_load(tree, routine->function->parameters.items[0]->node));
     return NULL;

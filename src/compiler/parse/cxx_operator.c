@@ -108,6 +108,13 @@ clt_node *clt_cxx_prefix(clt_parser *parser, char sign, clt_node *value) {
     clt_node *call = overloaded(parser, (char[]){sign, '\0'}, value, NULL);
     if (call)
         return call;
+    /* A function stands for its address, and that for the function. */
+    const bool is_function = clt_class_of(value->type, CLT_CALLEE_CLASS) ||
+                             clt_class_of(value->type, CLT_OVERLOADS_CLASS);
+    if (is_function && sign == '&' && !clt_is_lvalue(value))
+        return value;
+    if (is_function && (sign == '*' || sign == '+'))
+        return clt_as_copy(clt_value_of(parser, value));
     if (sign == '&')
         return clt_as_generic(parser, clt_apply_prefix(parser, sign, as_target(parser, value)));
     value = (sign == '!' ? clt_condition : clt_as_scalar)(parser, value);
@@ -141,6 +148,10 @@ static clt_node *read_arm(clt_parser *parser, clt_node *arm, bool stays_object) 
 
 clt_node *clt_cxx_choice(clt_parser *parser, clt_node *test, clt_node *yes, clt_node *no) {
     test = clt_condition(parser, test);
+    if (clt_class_of(yes->type, CLT_CALLEE_CLASS) && !clt_identical(yes->type, no->type))
+        no = clt_coerce(parser, no, clt_decayed(parser, yes->type), "'?:'");
+    else if (clt_class_of(no->type, CLT_CALLEE_CLASS) && !clt_identical(yes->type, no->type))
+        yes = clt_coerce(parser, yes, clt_decayed(parser, no->type), "'?:'");
     if ((yes->type->record || no->type->record) && yes->type->record != no->type->record) {
         const clt_type *yes_type = clt_decayed(parser, yes->type);
         const clt_type *no_type = clt_decayed(parser, no->type);

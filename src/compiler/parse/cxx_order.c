@@ -35,7 +35,10 @@ static bool lends_object(const clt_parser *parser, const clt_node *call) {
     for (size_t i = call->function->routine->name == parser->cxx->constructor; i < call->count;
          i++) {
         const clt_type *type = call->operands[i]->type;
-        lends |= type->kind == CLT_POINTER && !(clt_qualifiers(type->of) & CLT_CONST);
+        /* A const object may point to others, as a lambda does to what it captures. */
+        lends |= type->kind == CLT_POINTER
+                     ? !(clt_qualifiers(type->of) & CLT_CONST) || clt_holds_pointers(type->of)
+                     : clt_holds_pointers(type);
     }
     return lends;
 }

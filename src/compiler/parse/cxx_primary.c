@@ -89,8 +89,8 @@ static clt_nodes read_call_arguments(clt_parser *parser, const clt_path *path) {
     if (clt_at(parser, "<<"))
         clt_refuse_cxx(parser, "launching a kernel from a kernel");
     if (!clt_accept(parser, "("))
-        clt_refuse_cxx(
-            parser, CLT_FORMAT(parser->tree, "a pointer to the function '%s'", path->name->text));
+        clt_refuse_cxx(parser,
+                       CLT_FORMAT(parser->tree, "a pointer to the method '%s'", path->name->text));
     const clt_nodes arguments = clt_read_arguments(parser);
     clt_blame(parser, path->token);
     return arguments;
@@ -183,6 +183,7 @@ static clt_node *value_of_path(clt_parser *parser, const clt_path *path) {
 }
 
 static clt_node *read_name(clt_parser *parser, bool is_in_parentheses) {
+    const clc_token *start = parser->next;
     const clt_path path = clt_read_path(parser, NULL);
     if (is_in_parentheses)
         clt_take(parser);
@@ -192,8 +193,13 @@ static clt_node *read_name(clt_parser *parser, bool is_in_parentheses) {
         return read_conversion(parser, path.type);
     if (!path.symbol)
         return read_undeclared(parser, &path);
-    if (path.symbol->kind == CLT_IS_FUNCTION)
+    if (path.symbol->kind == CLT_IS_FUNCTION && clc_has_word("( <<", clc_spelled(parser->next)))
         return read_call(parser, &path);
+    if (path.symbol->kind == CLT_IS_FUNCTION) {
+        if (clt_keyword_of(start - 2) == CLT_TYPE_OF_KEYWORD && clc_is(start - 1, "("))
+            clt_refuse_cxx(parser, "decltype of a function, and not of its address,");
+        return clt_name_function(parser, &path);
+    }
     if (path.symbol->kind != CLT_IS_FIELD)
         return value_of_path(parser, &path);
     clt_node *object = implied_object(parser, path.symbol);
@@ -273,7 +279,7 @@ clt_node *clt_accept_cxx_primary(clt_parser *parser) {
     }
 
     if (clt_accept(parser, "["))
-        clt_refuse_cxx(parser, "a lambda");
+        return clt_read_lambda(parser);
     if (accept_callee_in_parentheses(parser))
         return read_name(parser, true);
     if (clt_at_path(parser) && !clt_is_intrinsic(clc_spelled(parser->next)))

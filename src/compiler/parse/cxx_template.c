@@ -36,14 +36,14 @@ static clt_parameter read_parameter(clt_parser *parser) {
     } else {
         const clt_field field = clt_read_head(parser, &(clt_specifiers){0});
         parameter.name = field.name;
-        parameter.type = clt_unqualify(parser->tree, field.type);
+        parameter.type = clt_unqualify(parser->tree, clt_as_parameter(parser, field.type));
     }
     if (clt_accept(parser, "="))
         parameter.fallback = clt_skip_item(parser);
     return parameter;
 }
 
-static clt_argument placeholder_for(clt_parser *parser, clt_parameter parameter, size_t index) {
+clt_argument clt_placeholder_for(clt_parser *parser, clt_parameter parameter, size_t index) {
     clt_class *class =
         clt_new_placeholder(parser, CLT_PARAMETER_CLASS, parameter.name ? parameter.name->text : "",
                             CLT_FORMAT(parser->tree, "$%zu", index));
@@ -62,7 +62,7 @@ static clt_form *read_parameters(clt_parser *parser) {
         do {
             const clt_parameter parameter = read_parameter(parser);
             clt_bind_argument(parser, parser->scope, parameter.name,
-                              placeholder_for(parser, parameter, form->parameters.count));
+                              clt_placeholder_for(parser, parameter, form->parameters.count));
             CLC_PUSH(parser->tree->reader, form->parameters, parameter);
         } while (clt_accept(parser, ","));
         parser->around.is_in_angles = false;

@@ -65,6 +65,8 @@ clt_class *clt_new_placeholder(clt_parser *parser, clt_class_kind kind, const ch
 const clt_type *clt_reference_to(clt_parser *parser, const clt_type *type, clt_reference kind) {
     if (type->kind == CLT_VOID)
         CLT_FAIL(parser->tree, "there are no references to void");
+    if (type->kind == CLT_FUNCTION) /* it is used just as a pointer is */
+        return clt_function_pointer(parser, type);
     clt_type *reference = CLC_NEW(parser->tree->reader, clt_type);
     *reference = *clt_pointer_to(parser, clt_referent(type));
     reference->reference = type->reference == CLT_LVALUE_REFERENCE ? type->reference : kind;
@@ -91,6 +93,9 @@ const clt_type *clt_decayed(clt_parser *parser, const clt_type *type) {
 
 bool clt_depends(const clt_type *type) {
     const clt_class *class = (const clt_class *)type->distinct;
+    for (size_t i = 0; class && class->signature && i < class->arguments.count; i++)
+        if (clt_depends(class->arguments.items[i].type))
+            return true;
     return (class && class->kind >= CLT_PARAMETER_CLASS) || (type->of && clt_depends(type->of));
 }
 
@@ -134,6 +139,9 @@ static const char *show_argument(clt_tree *tree, clt_argument argument) {
     if (!argument.is_value || clt_depends(type))
         return CLT_FORMAT(tree, "%s%s", clt_qualifiers(type) & CLT_CONST ? "const " : "",
                           clt_show(tree, type));
+    const clt_class *callee = clt_class_of(type, CLT_CALLEE_CLASS);
+    if (callee && argument.number - 1 < callee->parser->cxx->taken.count)
+        return callee->parser->cxx->taken.items[argument.number - 1].routine->shown;
     if (type->kind == CLT_BOOL)
         return argument.number ? "true" : "false";
     return clt_is_unsigned(type->kind)

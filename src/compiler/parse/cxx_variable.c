@@ -101,7 +101,7 @@ static void declare_shared(clt_parser *parser, const declaration *declared) {
     }
 }
 
-static clt_node *read_for_auto(clt_parser *parser, const clc_spelling *name) {
+clt_node *clt_read_for_auto(clt_parser *parser, const clc_spelling *name) {
     if (!at_initializer(parser))
         CLT_FAIL(parser->tree, "'%s' needs an initialiser to give it a type", name->text);
     const clc_token *opening = clt_take(parser);
@@ -174,7 +174,7 @@ clt_node *clt_declare_cxx_variable(clt_parser *parser, clt_scope *scope, clt_fie
     declaration declared = {scope, field, specifiers, value};
     const clt_type **type = &declared.field.type;
     if (clt_depends(*type)) {
-        declared.value = value ? value : read_for_auto(parser, field.name);
+        declared.value = value ? value : clt_read_for_auto(parser, field.name);
         *type = clt_deduce_auto(parser, *type, declared.value);
     }
     if (specifiers->is_constexpr)

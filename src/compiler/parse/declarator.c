@@ -5,13 +5,21 @@ const clt_type *clt_pointer_to(clt_parser *parser, const clt_type *type) {
     clt_tree *tree = parser->tree;
     if (type->reference)
         CLT_FAIL(tree, "there are no pointers to references");
+    if (parser->cxx && type->kind == CLT_FUNCTION)
+        return clt_function_pointer(parser, type);
     if (parser->tree->has_generic_space && type->kind != CLT_FUNCTION &&
         !(clt_qualifiers(type) & (CLT_SPACES | CLT_SAID_PRIVATE)))
         type = clt_qualify(tree, type, CLT_GENERIC);
     return clt_pointer(tree, type);
 }
 
-static clt_fields read_parameters(clt_parser *parser, clt_attributes *attributes) {
+const clt_type *clt_as_parameter(clt_parser *parser, const clt_type *type) {
+    return type->kind == CLT_ARRAY      ? clt_pointer_to(parser, type->of)
+           : type->kind == CLT_FUNCTION ? clt_pointer_to(parser, type)
+                                        : type;
+}
+
+clt_fields clt_read_parameters(clt_parser *parser, clt_attributes *attributes) {
     clt_fields parameters = {0};
     if (clt_at(parser, "void") && clc_is(parser->next + 1, ")"))
         clt_take(parser);
@@ -27,10 +35,7 @@ static clt_fields read_parameters(clt_parser *parser, clt_attributes *attributes
         clt_field parameter = clt_read_declarator(parser, specifiers.type, &specifiers.attributes);
         parameter.base = specifiers.type;
         parameter.type_word = specifiers.type_word;
-        if (parameter.type->kind == CLT_ARRAY)
-            parameter.type = clt_pointer_to(parser, parameter.type->of);
-        if (parameter.type->kind == CLT_FUNCTION)
-            clt_pointer_to(parser, parameter.type); /* which is refused */
+        parameter.type = clt_as_parameter(parser, parameter.type);
         if (parser->cxx)
             parameter.fallback = clt_skip_default_argument(parser);
         CLC_PUSH(parser->tree->reader, parameters, parameter);
@@ -73,7 +78,7 @@ static const clt_type *read_function(clt_parser *parser, const clt_type *result,
     if (result->kind == CLT_ARRAY)
         CLT_FAIL(tree, "a function cannot return an array");
     clt_type *function = clt_derive(tree, CLT_FUNCTION, clt_unqualify(tree, result));
-    function->parameters = read_parameters(parser, attributes);
+    function->parameters = clt_read_parameters(parser, attributes);
     if (parser->cxx)
         clt_read_function_trailer(parser, function, attributes);
     return function;

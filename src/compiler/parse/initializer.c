@@ -34,8 +34,17 @@ static draft *part_of(clt_tree *tree, draft *object, const clt_type *type, size_
     return object->parts.items[index];
 }
 
+/* At a "[". */
+static bool at_lambda(const clt_parser *parser) {
+    const clc_token *token = parser->next + 1;
+    for (size_t depth = 1; parser->cxx && depth && clc_kind(token) != CLC_TOKEN_END; token++)
+        depth = depth + clc_is(token, "[") - clc_is(token, "]");
+    return parser->cxx && !clc_has_word("= [ .", clc_spelled(token));
+}
+
 static bool at_designator(const reading *state) {
-    return !state->pending && (clt_at(state->parser, "[") || clt_at(state->parser, "."));
+    const clt_parser *parser = state->parser;
+    return !state->pending && (clt_at(parser, ".") || (clt_at(parser, "[") && !at_lambda(parser)));
 }
 
 static void read_element(reading *state, draft *object, const clt_type *type) {

@@ -283,6 +283,9 @@ clt_specifiers clt_read_specifiers(clt_parser *parser);
 /* The stars, and a reference's sign, that start a declarator. */
 const clt_type *clt_read_pointers(clt_parser *parser, const clt_type *base,
                                   clt_attributes *attributes);
+/* An array or a function becomes a pointer. */
+const clt_type *clt_as_parameter(clt_parser *parser, const clt_type *type);
+clt_fields clt_read_parameters(clt_parser *parser, clt_attributes *attributes); /* after "(" */
 /* The name is NULL if the declarator is abstract. */
 clt_field clt_read_declarator(clt_parser *parser, const clt_type *base, clt_attributes *attributes);
 const clt_type *clt_read_type_name(clt_parser *parser);

@@ -150,6 +150,9 @@ clt_node *clt_read_postfix(clt_parser *parser, clt_node *value) {
                                                                   parser->last, value);
         else if (parser->cxx && value->type->record && clt_accept(parser, "("))
             value = clt_call_method(parser, value, "operator()", clt_read_arguments(parser));
+        else if (parser->cxx && clt_class_of(value->type, CLT_CALLEE_CLASS) &&
+                 clt_accept(parser, "("))
+            value = clt_call_pointer(parser, value, clt_read_arguments(parser));
         else if (clt_accept(parser, "("))
             CLT_FAIL(parser->tree, "%s is not a function", clt_show(parser->tree, value->type));
         else

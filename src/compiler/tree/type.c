@@ -64,7 +64,7 @@ clt_type *clt_derive(clt_tree *tree, clt_kind kind, const clt_type *of) {
         clc_reader_fail(tree->reader, tree->place, CLCUDA_ERROR_LIMIT,
                         "types nest deeper than the limit of %d", CLC_MAX_NESTING);
     if (of->kind == CLT_FUNCTION)
-        CLT_FAIL(tree, tree->is_cuda ? "a function pointer is " CLT_OUTSIDE_SUBSET
+        CLT_FAIL(tree, tree->is_cuda ? "a function cannot be an element or a result"
                                      : "OpenCL C has no function pointers");
     return type;
 }
