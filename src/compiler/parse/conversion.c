@@ -10,6 +10,8 @@ static void refuse_untyped(clt_parser *parser, const clt_node *node) {
 
 clt_node *clt_value_of(clt_parser *parser, clt_node *node) {
     refuse_untyped(parser, node);
+    if (node->is_lvalue && node->type->kind == CLT_VOID) /* there is nothing to read */
+        return clt_convert(parser->tree, node->operands[0], clt_basic(CLT_VOID));
     if (node->is_lvalue && node->type->kind == CLT_HALF && node->kind != CLT_LANE)
         clt_require_half(parser);
     if (node->is_lvalue && (node->type->qualifiers & CLT_ATOMIC))
@@ -25,6 +27,8 @@ clt_node *clt_discard(clt_parser *parser, clt_node *node) {
     refuse_untyped(parser, node);
     if (node->kind == CLT_DEREFERENCE && node->operands[0]->type->reference)
         return node->operands[0];
+    if (node->type->kind == CLT_VOID)
+        return clt_value_of(parser, node);
     const bool is_read = node->kind == CLT_SWIZZLE ||
                          ((node->type->qualifiers & CLT_VOLATILE) && !node->type->record);
     return is_read ? clt_load(parser->tree, node) : node;
@@ -82,10 +86,27 @@ clt_node *clt_coerce(clt_parser *parser, clt_node *value, const clt_type *to, co
     return clt_convert(tree, value, to);
 }
 
+/* As in GNU C, the value becomes the first member that has its type. */
+static clt_node *cast_to_union(clt_tree *tree, clt_node *value, const clt_type *to) {
+    clt_size(tree, to);
+    for (size_t i = 0; i < to->record->members.count; i++) {
+        const clt_type *member = clt_unqualify(tree, clt_part_type(to, i));
+        if (!clt_same_type(member, value->type) || !clt_qualified_alike(member, value->type))
+            continue;
+        clt_node *list = clt_new_node(tree, CLT_LIST, to, NULL, i + 1);
+        list->operands[i] = clt_convert(tree, value, member);
+        return clt_load(tree, clt_compound(tree, to, list));
+    }
+    CLT_FAIL(tree, "%s has no member of type %s to cast to", clt_show(tree, to),
+             clt_show(tree, value->type));
+}
+
 clt_node *clt_cast(clt_parser *parser, clt_node *value, const clt_type *to) {
     if (to->kind == CLT_VOID)
         return clt_convert(parser->tree, clt_discard(parser, value), to);
     value = clt_value_of(parser, value);
+    if (clt_is_union(to) && !clt_same_type(value->type, to))
+        return cast_to_union(parser->tree, value, clt_unqualify(parser->tree, to));
     const bool is_plain = are_addresses(value->type, to) ||
                           (to->kind == CLT_EVENT && clt_is_integer(value->type->kind));
     return is_plain ? clt_convert(parser->tree, value, to)

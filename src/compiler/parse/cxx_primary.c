@@ -275,7 +275,9 @@ clt_node *clt_accept_cxx_primary(clt_parser *parser) {
     clt_tree *tree = parser->tree;
     if (clc_kind(parser->next) == CLC_TOKEN_CHARACTER) {
         const uint64_t number = (uint64_t)clc_read_character(tree->reader, clt_take(parser));
-        return clt_integer(tree, clt_wrap(CLT_CHAR, number) == number ? CLT_CHAR : CLT_INT, number);
+        const bool is_narrow =
+            *clc_spelled(parser->last) != 'L' && clt_wrap(CLT_CHAR, number) == number;
+        return clt_integer(tree, is_narrow ? CLT_CHAR : CLT_INT, number);
     }
 
     if (clt_accept(parser, "["))

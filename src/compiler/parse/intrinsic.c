@@ -168,6 +168,10 @@ static clt_node *read_drivers_nan(clt_parser *parser) {
     return clt_drivers_nan(parser->tree);
 }
 
+#define FOR_EACH_OPERATION(sign, size)                                                             \
+    "__builtin_" sign "add" size "_overflow __builtin_" sign "sub" size                            \
+    "_overflow __builtin_" sign "mul" size "_overflow"
+
 static const struct {
     const char *names;
     clt_node *(*read)(clt_parser *parser);
@@ -183,6 +187,13 @@ static const struct {
     {"__builtin_astype", read_as_type},
     {"__builtin_convertvector", read_convert_vector},
     {"__builtin_shufflevector", read_shuffle_vector},
+    {FOR_EACH_OPERATION("", ""), clt_read_overflow},
+    {FOR_EACH_OPERATION("s", ""), clt_read_overflow},
+    {FOR_EACH_OPERATION("s", "l"), clt_read_overflow},
+    {FOR_EACH_OPERATION("s", "ll"), clt_read_overflow},
+    {FOR_EACH_OPERATION("u", ""), clt_read_overflow},
+    {FOR_EACH_OPERATION("u", "l"), clt_read_overflow},
+    {FOR_EACH_OPERATION("u", "ll"), clt_read_overflow},
     {"__builtin_inf __builtin_huge_val", read_infinity},
     {"__builtin_inff __builtin_huge_valf", read_float_infinity},
     {"__builtin_nan", read_nan},

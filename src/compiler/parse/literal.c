@@ -93,6 +93,8 @@ clt_node *clt_read_strings(clt_parser *parser) {
     char *bytes = CLC_NEW_ARRAY(reader, char, room);
     size_t length = 0;
     while (clc_kind(parser->next) == CLC_TOKEN_STRING) {
+        if (*clc_spelled(parser->next) == 'L')
+            CLT_FAIL(clt_blame(parser, parser->next), "wide strings are not supported");
         if (*clc_spelled(parser->next) != '"' && clt_take(parser))
             clt_refuse_cxx(parser, "a raw string");
         size_t added = 0;

@@ -12,15 +12,15 @@ clt_node *clt_apply_prefix(clt_parser *parser, char sign, clt_node *value) {
     if (sign == '&') {
         if (!value->is_lvalue || value->kind == CLT_SWIZZLE)
             CLT_FAIL(tree, "this %s has no address", clt_show(tree, value->type));
-        return clt_address(tree, value);
+        return value->type->kind == CLT_VOID ? value->operands[0] : clt_address(tree, value);
     }
     value = clt_value_of(parser, value);
     const clt_type *type = value->type;
     const clt_kind lane = clt_lane(type);
-    const bool fits = sign == '*' ? lane == CLT_POINTER && type->of->kind != CLT_VOID
-                      : sign == '~'
-                          ? clt_is_integer(lane)
-                          : clt_is_arithmetic(lane) || (sign == '!' && lane == CLT_POINTER);
+    const bool fits =
+        sign == '*'   ? lane == CLT_POINTER && (type->of->kind != CLT_VOID || !parser->cxx)
+        : sign == '~' ? clt_is_integer(lane)
+                      : clt_is_arithmetic(lane) || (sign == '!' && lane == CLT_POINTER);
     if (!fits)
         CLT_FAIL(tree, "'%c' does not apply to %s", sign, clt_show(tree, type));
     switch (sign) {
@@ -151,7 +151,7 @@ clt_node *clt_apply_choice(clt_parser *parser, clt_node *test, clt_node *yes, cl
 void clt_require_writable(clt_parser *parser, const clt_node *target) {
     clt_tree *tree = parser->tree;
     const clt_type *type = target->type;
-    if (!target->is_lvalue || type->kind == CLT_ARRAY)
+    if (!target->is_lvalue || type->kind == CLT_ARRAY || type->kind == CLT_VOID)
         CLT_FAIL(tree, "this %s cannot be assigned to", clt_show(tree, type));
     if (type->qualifiers & (CLT_CONST | CLT_CONSTANT))
         CLT_FAIL(tree, "this %s is constant, and cannot be assigned to", clt_show(tree, type));

@@ -342,7 +342,7 @@ void clt_check_cases(clt_parser *parser, clt_switch *cases);
 void clt_check_labels(clt_parser *parser); /* at the end of a function */
 clt_node *clt_read_assembly(clt_parser *parser);
 
-/* ---- Expressions: literal.c, primary.c, expression.c, intrinsic.c ---- */
+/* ---- Expressions: literal.c, primary.c, expression.c, intrinsic.c, overflow.c ---- */
 
 clt_node *clt_read_number(clt_parser *parser);
 clt_node *clt_read_strings(clt_parser *parser);
@@ -353,6 +353,7 @@ clt_node *clt_select_member(clt_parser *parser, clt_node *value, clc_spelling *n
 clt_node *clt_apply_subscript(clt_parser *parser, clt_node *base, clt_node *index);
 clt_nodes clt_read_arguments(clt_parser *parser); /* after "(" */
 clt_node *clt_read_intrinsic(clt_parser *parser); /* NULL if the next name is none */
+clt_node *clt_read_overflow(clt_parser *parser);  /* after the "(" of __builtin_add_overflow */
 clt_node *clt_read_conditional(clt_parser *parser);
 clt_node *clt_read_assignment(clt_parser *parser);
 clt_node *clt_read_expression(clt_parser *parser);

@@ -87,6 +87,8 @@ clt_node *clt_apply_subscript(clt_parser *parser, clt_node *base, clt_node *inde
     if (pointer->type->kind != CLT_POINTER || !clt_is_integer(offset->type->kind))
         CLT_FAIL(tree, "%s cannot be indexed by %s", clt_show(tree, base->type),
                  clt_show(tree, index->type));
+    if (pointer->type->of->kind == CLT_VOID && !parser->cxx)
+        return clt_dereference(tree, clt_binary(tree, CLT_ADD, pointer, offset));
     clt_size(tree, pointer->type->of);
     return clt_index(tree, pointer, offset);
 }

@@ -44,11 +44,21 @@ static unsigned last_root_of(const clt_check_job *checks) {
     return checks ? checks->last_number : 0;
 }
 
+static bool lacks_a_definition(const clt_tree *tree) {
+    for (size_t i = 0; i < tree->functions.count; i++)
+        if (!tree->functions.items[i]->entity.is_defined)
+            return true;
+    for (size_t i = 0; i < tree->variables.count; i++)
+        if (!tree->variables.items[i]->entity.is_defined)
+            return true;
+    return false;
+}
+
 static void link_and_reach(clt_tree *tree, const clt_check_job *checks) {
     const unsigned last_root = last_root_of(checks);
     if (checks ? tree->unit > 2 : tree->is_cuda && tree->unit > 1) /* the checks have a unit */
         clt_merge_records(tree, last_root);
-    if (tree->is_cuda)
+    if (tree->is_cuda || lacks_a_definition(tree))
         clt_apply_everywhere(tree, clt_drop_dead_branches);
     clt_link(tree);
     clt_mark_reached(tree, last_root);

@@ -164,6 +164,9 @@ static clc_token_kind scan(clc_lexer *lexer) {
         return scan_punctuator(lexer, c);
     while (continues_name(peek(lexer)) && !wide_space(lexer))
         lexer->at++;
+    if (c == 'L' && lexer->at == lexer->token_start + 1 &&
+        (*lexer->at == '\'' || *lexer->at == '"'))
+        return scan_quoted(lexer, *lexer->at);
     if (!lexer->cxx || *lexer->at != '"' || lexer->at[-1] != 'R' ||
         lexer->at - lexer->token_start > 3)
         return CLC_TOKEN_NAME;

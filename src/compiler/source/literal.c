@@ -1,5 +1,7 @@
 #include "compiler/source/literal.h"
 
+#include "compiler/source/encoding.h"
+
 enum { NOT_A_DIGIT = 99 };
 
 static unsigned digit_value(char c) {
@@ -41,21 +43,21 @@ clc_integer_literal clc_read_integer(clc_reader *reader, const clc_token *number
     return literal;
 }
 
-static char read_escape(const char **at) {
+static uint32_t read_escape(const char **at) {
     static const char letters[] = "abefnrtv";
     static const char values[] = "\a\b\033\f\n\r\t\v";
     const bool hexadecimal = **at == 'x';
     if (!hexadecimal && digit_value(**at) >= 8) {
         const char c = *(*at)++;
         const char *letter = strchr(letters, c);
-        return (char)(letter ? values[letter - letters] : c);
+        return (unsigned char)(letter ? values[letter - letters] : c);
     }
     const unsigned base = hexadecimal ? 16 : 8;
     unsigned value = 0;
     *at += hexadecimal;
     for (int i = 0; (hexadecimal || i < 3) && digit_value(**at) < base; i++)
         value = value * base + digit_value(*(*at)++);
-    return (char)value;
+    return value;
 }
 
 const char *clc_read_string(clc_reader *reader, const clc_token *string, size_t *length) {
@@ -66,14 +68,43 @@ const char *clc_read_string(clc_reader *reader, const clc_token *string, size_t 
     size_t count = 0;
     while (at < end) {
         const char c = *at++;
-        bytes[count++] = (char)(c == '\\' ? read_escape(&at) : c);
+        bytes[count++] = (char)(c == '\\' ? read_escape(&at) : (unsigned char)c);
     }
     if (length)
         *length = count;
     return bytes;
 }
 
+/* After the "\u" or "\U". */
+static uint32_t read_universal(const char **at, int digits) {
+    uint32_t value = 0;
+    for (int i = 0; i < digits && digit_value(**at) < 16; i++)
+        value = value * 16 + digit_value(*(*at)++);
+    return value;
+}
+
+static int32_t read_wide_character(clc_reader *reader, const clc_token *character) {
+    const char *at = clc_spelled(character) + 2;
+    const char *end = clc_spelled(character) + character->spelling->length - 1;
+    uint32_t value = 0;
+    if (*at != '\\') {
+        const unsigned char *bytes = (const unsigned char *)at;
+        value = clc_next_utf8(&bytes, (const unsigned char *)end + 1);
+        at = (const char *)bytes;
+    } else if ((*++at | 0x20) == 'u') {
+        const int digits = *at++ == 'u' ? 4 : 8;
+        value = read_universal(&at, digits);
+    } else {
+        value = read_escape(&at);
+    }
+    if (at != end)
+        CLC_SYNTAX_ERROR(reader, character, "a wide character constant holds one character");
+    return (int32_t)value;
+}
+
 int32_t clc_read_character(clc_reader *reader, const clc_token *character) {
+    if (*clc_spelled(character) == 'L')
+        return read_wide_character(reader, character);
     size_t length = 0;
     const char *bytes = clc_read_string(reader, character, &length);
     if (!length)

@@ -256,6 +256,7 @@ static clt_node *fold_node(clt_tree *tree, clt_node *node) {
     case CLT_CONVERT: return is_vector ? fold_lanes(tree, node) : fold_conversion(tree, node);
     case CLT_UNARY: return is_vector ? fold_lanes(tree, node) : fold_unary(tree, node);
     case CLT_BINARY: return is_vector ? fold_lanes(tree, node) : fold_binary(tree, node);
+    case CLT_BUILTIN: return clt_fold_builtin(tree, node);
     case CLT_COMMA: {
         const clt_node *folded = fold_operands(tree, node);
         return folded ? folded->operands[node->count - 1] : NULL;

@@ -66,9 +66,20 @@ clt_node *clt_member(clt_tree *tree, clt_node *record, size_t index) {
     return as_lvalue(member, record->is_lvalue);
 }
 
+/* Which lane of its vector a swizzle has at that index. */
+static clt_node *lane_behind(clt_tree *tree, const clt_node *swizzle, clt_node *index) {
+    const size_t count = swizzle->type->count;
+    if (index->kind == CLT_INTEGER && index->integer < count)
+        return clt_integer(tree, CLT_INT, clt_lane_number(swizzle->lanes, index->integer));
+    clt_node *numbers = clt_new_node(tree, CLT_JOIN, clt_vector(tree, CLT_INT, count), NULL, count);
+    for (size_t i = 0; i < count; i++)
+        numbers->operands[i] = clt_integer(tree, CLT_INT, clt_lane_number(swizzle->lanes, i));
+    return clt_lane_at(tree, numbers, index);
+}
+
 clt_node *clt_lane_at(clt_tree *tree, clt_node *vector, clt_node *index) {
-    if (vector->kind == CLT_SWIZZLE)
-        vector = clt_load(tree, vector);
+    if (vector->kind == CLT_SWIZZLE && vector->is_lvalue)
+        return clt_lane_at(tree, vector->operands[0], lane_behind(tree, vector, index));
     const clt_type *type = clt_qualify(tree, vector->type->of, vector->type->qualifiers);
     if (vector->is_lvalue && clt_is_loose(tree, vector->type))
         type = clt_limit_alignment(tree, type, vector->type->alignment);

@@ -57,6 +57,25 @@ TEST(the_programs_own_names_come_first) {
     CHECK(HALF_MAX + generic + pipe == 12);
 }
 
+// clang takes a swizzle's lanes to be neighbours here.
+TEST(lanes_of_a_swizzle_are_targets) {
+    int4 v = (int4)(1, 2, 3, 4);
+    int at = 0;
+    v.xy[one] = 20, v.wx[at++] += 40, v.zyx[0]++, v.hi.yx[one] *= 2;
+    SAME(v, (int4)(1, 20, 8, 44));
+    CHECK(at == 1 && v.wzy[2 * one] == 20 && (v + 1).zw[one] == 45);
+    global int2 *pair = (global int2 *)out + 1;
+    (*pair).yx[one - 1] = 7;
+    CHECK(out[3] == 7 && out[2] == 0);
+}
+
+TEST(overflow_of_mixed_signs_and_dead_loops) {
+    long l;
+    CHECK(!__builtin_mul_overflow(1UL << 63, -one, &l) && l == LONG_MIN && __builtin_mul_overflow(ULONG_MAX, -one, &l) && l == 1);
+    int never_defined(void);
+    while (0) never_defined();
+}
+
 // The host executor has no assembler for AMD.
 #if defined(__CLCUDA_HIP__) && defined(ON_AMD)
 #if __CLCUDA_SHUFFLE_WIDTH__ == 32

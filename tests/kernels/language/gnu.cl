@@ -173,3 +173,82 @@ TEST(initialisers_over_a_value) {
     CHECK(copies[0].x == 1 && copies[0].inner.a == 2 && copies[0].inner.b == 9);
     CHECK(copies[1].x == 1 && copies[1].inner.a == 4 && copies[1].inner.b == 0);
 }
+
+int never_defined(int x);
+
+TEST(dead_code_needs_no_definition) {
+    enum { IS_ON = 0 };
+    int x = IS_ON ? never_defined(1) : one;
+    if (sizeof(int) == 8) x = never_defined(2); else x++;
+    CHECK(x == 2 && !(IS_ON && never_defined(3)) && (!IS_ON || never_defined(4)));
+    if (one) goto onward;
+    return;
+    never_defined(5);
+    int later;
+onward:
+    later = 3 * one;
+    switch (one) { case 0: break; never_defined(6); case 1: later++; }
+    CHECK(later == 4);
+    if (!IS_ON) return;
+    never_defined(7);
+}
+
+TEST(pointers_to_void_are_indexed_by_bytes) {
+    uchar bytes[4] = {1, 2, 3, 4};
+    void *any = bytes;
+    CHECK(*(uchar *)&any[2 * one] == 3 && &*any == any && &one[any] == bytes + 1);
+    CHECK(&((global void *)out)[4 * one] == out + 1);
+    (void)*any++;
+    CHECK(any == bytes + 1);
+}
+
+#define LOG2(x) __builtin_ctz(x)
+constant ulong worked_out[] = {
+    __builtin_clzl(1), __builtin_bswap16(0x1234), __builtin_bswap64(0x0102030405060708UL),
+    __builtin_bitreverse8(3), __builtin_bitreverse64(1)};
+
+TEST(builtins_in_constant_expressions) {
+    enum { SHIFT = LOG2(64), ONES = __builtin_popcount(-1), FIRST = __builtin_ffs(0) + __builtin_ffsl(1L << 40) };
+    char bits[32 - __builtin_clz(100) + __builtin_parity(7)];
+    CHECK(SHIFT == 6 && ONES == 32 && FIRST == 41 && sizeof bits == 8);
+    CHECK(worked_out[one - 1] == 63 && worked_out[one] == 0x3412 && worked_out[one + 1] == 0x0807060504030201UL);
+    CHECK(worked_out[one + 2] == 0xc0 && worked_out[one + 3] == 1UL << 63);
+#ifndef ON_NVIDIAS_OPENCL
+    enum { LEFT = __builtin_rotateleft8(0x81, 9), RIGHT = __builtin_rotateright16(3, 1), SAME = __builtin_rotateright64(5, 64) };
+    CHECK(LEFT == 3 && RIGHT == 0x8001 && SAME == 5);
+#endif
+}
+
+TEST(arithmetic_that_reports_overflow) {
+    int i; uint u; long l; ulong ul; char c;
+    CHECK(__builtin_add_overflow(INT_MAX, one, &i) && i == INT_MIN && !__builtin_add_overflow(INT_MAX, one, &u) && u == 1U << 31);
+    CHECK(__builtin_sub_overflow(0U, one, &u) && u == UINT_MAX && !__builtin_sub_overflow(0U, one, &c) && c == -1);
+    CHECK(__builtin_add_overflow(ULONG_MAX, one, &ul) && ul == 0 && !__builtin_add_overflow(ULONG_MAX, -one, &ul) && ul == ULONG_MAX - 1);
+    CHECK(__builtin_sub_overflow(LONG_MIN, one, &l) && l == LONG_MAX && !__builtin_sub_overflow(-one, LONG_MIN, &l) && l == LONG_MAX);
+    CHECK(__builtin_mul_overflow(16 * one, 8, &c) && c == -128 && !__builtin_mul_overflow(-16 * one, 8, &c) && c == -128);
+    CHECK(__builtin_mul_overflow(LONG_MIN, -one, &l) && l == LONG_MIN && !__builtin_mul_overflow(-3L * one, -5L, &l) && l == 15);
+    CHECK(__builtin_mul_overflow(ULONG_MAX * one, ULONG_MAX, &ul) && ul == 1 && !__builtin_umull_overflow(ULONG_MAX, one, &ul));
+    CHECK(__builtin_uadd_overflow(-one, 1, &u) && u == 0 && !__builtin_ssub_overflow(UINT_MAX, one, &i) && i == -2);
+    int results[2] = {0, 0}, *next = results, step = one;
+    CHECK(!__builtin_add_overflow(step++, 5, next++) && results[0] == 6 && step == 2 && next == results + 1);
+}
+
+typedef union { float number; uint bits; int2 pair; } either;
+constant either fixed_either = (either)2.0f;
+
+TEST(casts_to_a_union) {
+    CHECK(((either)(float)one).bits == 0x3f800000 && ((either)(0x40400000U * one)).number == 3);
+    either copy = (either)(int2)(one, 5);
+    copy = (either)copy;
+    CHECK(copy.pair.y == 5 && fixed_either.bits == 0x40000000);
+}
+
+#define WIDE(c) L##c
+#if L'a' != 97 || WIDE('\x100') != 256
+#error a wide character is wrong
+#endif
+
+TEST(wide_characters) {
+    CHECK(L'a' == 97 * one && sizeof L'a' == 4 && L'\'' == 39 && L'\xff' == 255 && L'\777' == 511);
+    CHECK(L'\u20ac' == 0x20ac && L'\U0001F600' == 0x1f600 && L'é' == 0xe9);
+}
