@@ -88,6 +88,7 @@ const clc_algorithm_row clc_algorithms[CLC_ALGORITHM_COUNT] = {
     },
     [CLC_SORT_PAIRS] = {"pairs", FILE_OF(radix),
         {{1, 512, 1, 8}, {256, 12, 1, 3}, {384, 24, 1, 2}, {256, 12, 1, 4}},
+        .nvidia_local_memory = 64 << 10,
         .stays_resident = true,
     },
     [CLC_MERGE] = {"merge", FILE_OF(merge),

@@ -61,6 +61,8 @@ typedef struct clc_algorithm_row {
     clc_shape shapes[CLC_FAMILY_COUNT]; /* for 4 bytes, and scaled to other sizes */
     /* Where one has a group, it replaces the scaled shape. */
     clc_shape by_size[CLC_FAMILY_COUNT][CLC_SIZE_CLASS_COUNT];
+    /* With less, as under its OpenCL, an NVIDIA GPU takes the shapes of gpu. */
+    size_t nvidia_local_memory;
     /* Kernels for groups of one work-item, which on a CPU replace the others. Optional. */
     struct {
         clc_file kernels;

@@ -24,13 +24,18 @@ static const clc_tuning families[CLC_FAMILY_COUNT] = {
 static void take_shipped_shapes(clc_tuning *tuning) {
     for (size_t i = 0; i < CLC_ALGORITHM_COUNT; i++) {
         const clc_algorithm_row *row = &clc_algorithms[i];
-        tuning->shapes[i] = row->shapes[tuning->family];
-        memcpy(tuning->by_size[i], row->by_size[tuning->family], sizeof tuning->by_size[i]);
+        const bool is_cramped =
+            tuning->family == CLC_NVIDIA && tuning->local_memory < row->nvidia_local_memory;
+        const clc_family family = is_cramped ? CLC_GPU : tuning->family;
+        tuning->shapes[i] = row->shapes[family];
+        memcpy(tuning->by_size[i], row->by_size[family], sizeof tuning->by_size[i]);
     }
 }
 
 static void take_family(clc_family family, clc_tuning *tuning) {
+    const uint64_t local_memory = tuning->local_memory;
     *tuning = families[family];
+    tuning->local_memory = local_memory;
     tuning->family = family;
     take_shipped_shapes(tuning);
 }
@@ -154,7 +159,7 @@ static clcuda_status amend_all_shapes(const char *words, clc_tuning *tuning) {
 }
 
 clcuda_status clc_check_shape_words(const clc_device_spec *spec, const char *words) {
-    clc_tuning tuning;
+    clc_tuning tuning = {.local_memory = spec->info.local_memory};
     take_family(family_of(spec), &tuning);
     return amend_all_shapes(words, &tuning);
 }
@@ -195,6 +200,7 @@ static void choose_shuffles(const clc_device_spec *spec, clc_tuning *tuning) {
 clcuda_status clc_choose_tuning(const clc_device_spec *spec, const char *remembered,
                                 clc_tuning *tuning) {
     const clcuda_device_info *device = &spec->info;
+    tuning->local_memory = device->local_memory;
     take_family(family_of(spec), tuning);
     /* It would report a race where the last group to finish reads what the others wrote. */
     if (clc_is_oclgrind(device))
@@ -220,7 +226,6 @@ clcuda_status clc_choose_tuning(const clc_device_spec *spec, const char *remembe
                         device->name);
     tuning->tickets |= !spec->groups_can_wait;
     choose_shuffles(spec, tuning);
-    tuning->local_memory = device->local_memory;
     tuning->largest_group = clc_smaller(device->max_group_size, device->max_local_size[0]);
     if (clc_is_llvmpipe(device)) {
         tuning->longest_span = 8192;
