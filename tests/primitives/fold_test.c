@@ -170,9 +170,12 @@ END_TEST
 static void check_widening(trial *t) {
     uint64_t *values = numbers(t, CLCUDA_INT8);
     const int64_t first = -5000000000;
-    const clcuda_fold fold = {clcuda_element_of(CLCUDA_INT8), clcuda_element_of(CLCUDA_INT64),
-                              .initial = &first, .map = "x * (long)i",
-                              .combine = t->variant ? "a + b" : NULL};
+    const clcuda_fold fold = {clcuda_element_of(CLCUDA_INT8),
+                              clcuda_element_of(CLCUDA_INT64),
+                              .initial = &first,
+                              .map = "x * (long)i",
+                              .combine = t->variant ? "a + b" : NULL,
+                              .source = t->variant ? "#include <clcuda/collectives.h>" : NULL};
     clcuda_buffer *out = output(t, t->count, sizeof first);
     clcuda_scan_inclusive_with(queue, upload(t, values, t->count, 1), out, t->count, &fold, NULL);
     int64_t sum = first;
@@ -212,9 +215,10 @@ START_TEST(floats_round_closely_and_alike_on_every_run) {
     clcuda_buffer *in = upload_bytes(&t, values, t.count, sizeof *values);
     clcuda_buffer *outs[] = {output(&t, 1, 4), output(&t, t.count, 4), output(&t, 1, 4)};
     const clcuda_segments whole = {upload(&t, (uint64_t[]){0, t.count}, 2, 4), .count = 1};
-    const clcuda_fold fold = {clcuda_element_of(CLCUDA_FLOAT), .flags = CLCUDA_FOLD_REPRODUCIBLE};
     const float *first[COUNT(outs)];
     for (int run = 0; run < (info->type == CLCUDA_DEVICE_GPU ? 30 : 3); run++) {
+        const clcuda_fold fold = {clcuda_element_of(CLCUDA_FLOAT),
+                                  .flags = run ? 0 : CLCUDA_FOLD_REPRODUCIBLE};
         clcuda_reduce(queue, in, outs[0], t.count, CLCUDA_FLOAT, CLCUDA_SUM, NULL);
         clcuda_scan_inclusive_with(queue, in, outs[1], t.count, &fold, NULL);
         clcuda_reduce_segments(queue, in, outs[2], t.count, &whole, CLCUDA_FLOAT, CLCUDA_SUM, NULL);

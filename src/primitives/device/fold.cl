@@ -18,6 +18,36 @@ typedef clc_number clc_stored;
 #define FROM_STORED(stored) (stored)
 #endif
 
+#if defined(__CLCUDA_SHUFFLE_WIDTH__) && !defined(IDENTITY)
+
+// Beside a flag, a number is held as words: its alignment would pad the sum, and padding is
+// shuffled too.
+typedef struct {
+    uint at[(sizeof(clc_number) + 3) / 4];
+} clc_held_number;
+
+typedef union {
+    clc_held_number words;
+    clc_number number;
+} clc_number_or_words;
+
+FUNCTION clc_held_number clc_hold(clc_number number) {
+    clc_number_or_words both = {{{0}}};
+    both.number = number;
+    return both.words;
+}
+
+FUNCTION clc_number clc_unhold(clc_held_number words) {
+    const clc_number_or_words both = {words};
+    return both.number;
+}
+
+#else
+typedef clc_number clc_held_number;
+#define clc_hold(number) (number)
+#define clc_unhold(number) (number)
+#endif
+
 #if FINDS
 
 // A clcuda_extremum, with no padding: a narrow number is the low bytes of an int.
@@ -88,14 +118,14 @@ FUNCTION clc_output clc_result(clc_sum sum) {
 // The user's operator need have no identity, so one is adjoined.
 typedef struct {
     uint is_something;
-    clc_number number;
+    clc_held_number number;
 } clc_sum;
 typedef clc_stored clc_output;
 
 FUNCTION clc_sum clc_lift(clc_number number, ulong index) {
     clc_sum sum;
     sum.is_something = 1;
-    sum.number = number;
+    sum.number = clc_hold(number);
     return sum;
 }
 
@@ -108,12 +138,12 @@ FUNCTION clc_sum clc_add(clc_sum a, clc_sum b) {
     if (!a.is_something)
         return b;
     if (b.is_something)
-        return clc_lift(clc_combine(a.number, b.number), 0);
+        return clc_lift(clc_combine(clc_unhold(a.number), clc_unhold(b.number)), 0);
     return a;
 }
 
 FUNCTION clc_output clc_result(clc_sum sum) {
-    return TO_STORED(sum.number);
+    return TO_STORED(clc_unhold(sum.number));
 }
 
 #endif

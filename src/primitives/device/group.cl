@@ -100,17 +100,23 @@ FUNCTION clc_carry clc_scan_rows(clc_carry *rows, local clc_exchange *exchange) 
 FUNCTION clc_carry clc_group_fold(clc_carry mine, local clc_exchange *exchange) {
 #if GROUP == 1
     return mine;
-#elif defined(__CLCUDA_SHUFFLE_WIDTH__)
-    return clcuda_work_group_reduce_carry(mine, exchange->scratch);
 #else
     clc_carry all;
+#ifdef __CLCUDA_SHUFFLE_WIDTH__
+    // That leaves the sub-groups' totals to one work-item, which is a long wait if they are wide.
+    if (sizeof(clc_carry) <= sizeof(uint))
+        return clcuda_work_group_reduce_carry(mine, exchange->scratch);
+    all = clcuda_sub_group_reduce_carry(mine, exchange->scratch);
+#else
     clc_scan_lanes(mine, &all, exchange);
+#endif
     if (LANE == 0)
         exchange->totals[TEAM] = all;
     SYNC();
     all = exchange->totals[0];
     EACH (team, TEAMS - 1)
         all = clc_join(all, exchange->totals[team + 1]);
+    SYNC();
     return all;
 #endif
 }

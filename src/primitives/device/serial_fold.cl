@@ -40,12 +40,16 @@ FUNCTION clc_sum clc_add_rows(clc_sum before, clc_terms terms, size_t first, uin
 
 #else
 
+FUNCTION clc_number clc_number_at(clc_terms terms, size_t at) {
+    return clc_unhold(clc_term(terms, at).number);
+}
+
 FUNCTION clc_sum clc_fold_by_columns(clc_terms terms, size_t first, uint rows) {
     clc_number columns[COLUMNS];
     IN_VECTORS (k, COLUMNS)
-        columns[k] = clc_term(terms, first + k).number;
+        columns[k] = clc_number_at(terms, first + k);
     NO_VECTORS for (size_t at = first + COLUMNS; at < first + rows * COLUMNS; at += COLUMNS)
-        UNROLLED (k, COLUMNS) columns[k] = clc_combine(columns[k], clc_term(terms, at + k).number);
+        UNROLLED (k, COLUMNS) columns[k] = clc_combine(columns[k], clc_number_at(terms, at + k));
     _Pragma("unroll") for (uint width = COLUMNS / 2; width; width /= 2) UNROLLED (k, COLUMNS / 2) {
         if (k < width)
             columns[k] = clc_combine(columns[k], columns[k + width]);
