@@ -5,14 +5,17 @@
 # usage: gpu_check.sh [FOLDER_FOR_LOGS]
 # It needs Open MPI, PyTorch and compute-sanitizer. $CHECKS picks the rows, where piglit@cuda is a
 # single cell, and $DEVICES the columns. What has not ended after $LIMIT seconds is stopped, and fails.
+# The rows `clients` and `clients_speed` take those that are in build-gpu/clients, on our OpenCL driver
+# over CUDA and on NVIDIA's. With $REFERENCE as in icd_common.sh, they run over any device.
 set -uo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
-together='piglit checked suite primitives samples clcudaapi mpi trace interop'
+together='piglit checked suite primitives samples clcudaapi mpi trace interop clients'
 # The first two fill the GPU's memory, and the third waits for the GPU thousands of times.
 alone='pool huge model sanitizer launch language tiles cuda_c checks memcheck runtime sharing graph images cache peers tuning'
+alone+=' clients_speed'
 primitives=(fold runs sort select histogram keyed 'copy ranges' spmv 'primitive calls')
 not_run=77 stopped=137
-export PIGLIT_DIR=$root/build-gpu/piglit JOBS=$((($(nproc) + 2) / 3))
+export PIGLIT_DIR=$root/build-gpu/piglit ICD_CLIENTS=$root/build-gpu/clients JOBS=$((($(nproc) + 2) / 3))
 # Containers often have NVIDIA's OpenCL driver without its registration.
 grep -qs nvidia /etc/OpenCL/vendors/*.icd || export OCL_ICD_FILENAMES=libnvidia-opencl.so.1
 
@@ -20,6 +23,14 @@ use_device() {
     build=$root/build-gpu/default
     [[ $1 == hip* ]] && build=$root/build-gpu/hip-nvidia
     export CLCUDA_DEVICE=$1 CLCUDA_BUILD_DIR=$build
+}
+
+# prepared CLIENT...: a line for each that has a folder.
+prepared() {
+    local client
+    for client; do
+        [[ ! -d $ICD_CLIENTS/${client/debugging/pyopencl} ]] || echo "$client"
+    done
 }
 
 # parts_of CHECK: a line for each part that is a process of its own.
@@ -36,6 +47,7 @@ parts_of() {
         [[ $CLCUDA_DEVICE != cuda ]] || printf '%s:amd,wide\n' "${primitives[@]}"
         ;;
     checked) printf '%s\n' piglit "${primitives[@]}" samples language image collectives tiles ;;
+    clients) prepared pyopencl clblast hashcat openmm ffmpeg piglit clinfo debugging | grep . || echo none ;;
     *) echo all ;;
     esac
 }
@@ -81,6 +93,13 @@ run_part() {
         [[ $CLCUDA_DEVICE != hip* ]] || return $not_run # the same kernels as under cuda
         "$root/scripts/tune_check.sh"
         ;;
+    clients | clients_speed)
+        local chosen=("$2")
+        [[ $1 == clients ]] || mapfile -t chosen < <(prepared clpeak clblast hashcat openmm)
+        [[ ${chosen[0]-none} != none && ($CLCUDA_DEVICE == cuda || ${REFERENCE-}) ]] || return $not_run
+        CLCUDA_ICD_DEVICES=$CLCUDA_DEVICE REFERENCE=${REFERENCE:-libnvidia-opencl.so.1} \
+            "$root/scripts/icd_${1#clients_}.sh" "${chosen[@]}"
+        ;;
     *) "$build/bench/$1" ;;
     esac
 }
@@ -118,7 +137,7 @@ attempt() {
         echo "$heading" && cat "$output"
     } >>"$logs/${2%%:*}.log"
     ((left > 0 && status != not_run)) || return 0
-    if ((status != 0)) || [[ $3 == all || $3 == piglit ]]; then
+    if ((status != 0)) || [[ $3 == all || $3 == piglit || $1 == clients* ]]; then
         printf '%s\n%s\n' "$heading" "$(grep -v ^SKIP "$output" | tail -n 6 | cut -c 1-300)"
     fi
 }

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Builds what gpu_check.sh runs into build-gpu/, which needs no GPU and may be copied to one.
+# $CLIENTS picks the programs for the OpenCL driver, which need $PYTHON_VERSION as in icd_fetch.sh.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
@@ -33,3 +34,5 @@ mkdir -p "$root/build-gpu"
 tar -C "$build/gpu" -c --exclude=CMakeFiles --exclude='*_embedded' --exclude=drivers . | tar -C "$root/build-gpu" -x
 [[ -z $cccl ]] || cp "$root"/build-gpu/{default/bench/peers/libpeer_cub.so,hip-nvidia/bench/peers/}
 PIGLIT_DIR=$root/build-gpu/piglit "$root/scripts/piglit.sh" --fetch
+# shellcheck disable=SC2086 # a list
+ICD_CLIENTS=$root/build-gpu/clients "$root/scripts/icd_fetch.sh" ${CLIENTS-}

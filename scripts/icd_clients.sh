@@ -3,7 +3,7 @@
 # if ours does worse on a test, unless tests/icd/excused.txt says why. Beside what icd_common.sh reads:
 #   $EVERY           10 takes each tenth of piglit's programs and of PyOpenCL's tests
 #   $PYOPENCL_FILES  PyOpenCL's test files, and $ROUTINES CLBlast's routines
-#   $SIDES           "ours" keeps the reference's results from the run before
+#   $SIDES           "ours" keeps the reference's results from the run before, if there was one
 # usage: icd_clients.sh [clinfo] [piglit] [pyopencl] [clblast] [hashcat] [openmm] [ffmpeg] [debugging]
 # shellcheck disable=SC2317 # each client's function is called by its name
 set -euo pipefail
@@ -73,6 +73,7 @@ run_pyopencl() {
 }
 
 # A result for each precision, such as HGEMM for half. One that has started and not ended has failed.
+# GEMM goes through them twice, with other kernels.
 run_clblast() {
     local routine chosen
     read -ra chosen <<<"${ROUTINES:-${routines[*]}}"
@@ -82,7 +83,11 @@ run_clblast() {
     wait
     for routine in "${chosen[@]}"; do
         sed 's/\x1b\[[0-9;]*m//g' "$logs/$routine.log" | awk -v routine="$routine" '
-            /Starting tests for the/ { split($0, words, "\047"); name = words[2]; result[name] = "fail" }
+            /Starting tests for the/ {
+                split($0, words, "\047")
+                name = words[2] (words[2] in result ? "-again" : "")
+                result[name] = "fail"
+            }
             /All tests skipped/ { is_skipped[name] }
             /test\(s\) passed/ { passed = $1 }
             /test\(s\) failed/ && !$1 { result[name] = passed ? "pass" : "skip" }
@@ -182,6 +187,7 @@ for client; do
     for side in ${SIDES:-reference ours}; do
         on_side "$side" "${client/debugging/pyopencl}" "run_$client"
     done
+    mkdir -p "$results/reference" && touch "$results/reference/run_$client.txt"
     compare "$client" || status=1
 done
 echo "The logs are in $results."

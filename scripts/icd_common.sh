@@ -29,12 +29,23 @@ require_functions() {
 # Fetches only what is missing, so a host that was given the folders needs no network.
 need_folders() {
     local folder
-    for folder in clinfo "$@"; do
+    for folder; do
         [[ -d $clients/$folder ]] || "$root/scripts/icd_fetch.sh" "$folder" >&2
-        if [[ -d $clients/$folder/packages ]] && ! python3 -c 'import numpy, pytest' 2>/dev/null; then
-            "$root/scripts/icd_fetch.sh" python >&2
-        fi
     done
+}
+
+# For a folder of Python's packages, until the shell ends.
+unpack_numpy() {
+    local version
+    version=$(python3 -c 'import sys; print(*sys.version_info[:2], sep=".")')
+    compgen -G "$folder/numpy-*-cp${version/./}-*.whl" >/dev/null || {
+        echo "$folder is for another Python. Delete it, and fetch it with PYTHON_VERSION=$version." >&2
+        exit 1
+    }
+    unpacked=$(mktemp -d)
+    trap 'rm -r "$unpacked"' EXIT
+    python3 -m zipfile --extract "$folder"/numpy-*.whl "$unpacked"
+    PYTHONPATH+=:$folder/packages:$unpacked
 }
 
 # on_side SIDE FOLDER FUNCTION: calls the function with the loader set up for "ours" or "reference",
@@ -61,9 +72,9 @@ enter_side() {
     fi
     unset OCL_ICD_FILENAMES
     export OCL_ICD_VENDORS=$logs/vendors/ PYTHONDONTWRITEBYTECODE=1
-    export LD_LIBRARY_PATH=$folder:$clients/clinfo:$build${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
-    export PYTHONPATH=$folder/packages:$clients/python/packages:$root/tests/icd/clients
-    PATH=$folder:$clients/clinfo:$PATH
+    export LD_LIBRARY_PATH=$build${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} PYTHONPATH=$root/tests/icd/clients
+    [[ ! -d $folder/packages ]] || unpack_numpy
+    PATH=$folder:$PATH
     read -r platform_index platform_name < <(clinfo --list | grep -B1 'Device #0' |
         sed -n "s/^Platform #\([0-9]*\): \($pattern.*\)/\1 \2/p") || {
         echo "No platform with a device matches '$pattern' in $OCL_ICD_VENDORS." >&2

@@ -28,7 +28,7 @@ time_clpeak() {
 }
 
 time_clblast() {
-    timeout -s KILL 1800 python3 -m gemm_speed "$platform_index" "$seconds" "${matrix_sizes[@]}"
+    timeout -s KILL 1800 python3 -m gemm_speed "$folder" "$platform_index" "$seconds" "${matrix_sizes[@]}"
 }
 
 time_hashcat() {

@@ -1,7 +1,7 @@
-"""usage: gemm_speed.py PLATFORM SECONDS SIZE...
+"""usage: gemm_speed.py FOLDER PLATFORM SECONDS SIZE...
 
-Times CLBlast's products of square matrices on the first device of the OpenCL platform with that
-index, and prints "GEMM ROW RATE", in GFLOPS.
+Times the products of square matrices by the CLBlast in that folder, on the first device of the
+OpenCL platform with that index, and prints "GEMM ROW RATE", in GFLOPS.
 """
 
 import ctypes
@@ -14,8 +14,9 @@ COLUMN_MAJOR, NOT_TRANSPOSED = 102, 111
 ZERO = c_size_t(0)
 NO_EVENTS = 0, None, None
 
-opencl = ctypes.CDLL("libOpenCL.so.1")
-clblast = ctypes.CDLL("libclblast.so.1")
+folder, platform_index, duration, *edges = sys.argv[1:]
+opencl = ctypes.CDLL(f"{folder}/libOpenCL.so.1")
+clblast = ctypes.CDLL(f"{folder}/libclblast.so.1")
 
 
 def call(library: ctypes.CDLL, name: str, *arguments: object) -> None:
@@ -78,7 +79,7 @@ call(opencl, "clGetPlatformIDs", len(platforms), platforms, None)
 call(
     opencl,
     "clGetDeviceIDs",
-    c_void_p(platforms[int(sys.argv[1])]),
+    c_void_p(platforms[int(platform_index)]),
     ALL_DEVICES,
     1,
     byref(device),
@@ -86,7 +87,7 @@ call(
 )
 context = create("clCreateContext", None, 1, byref(device), None, None)
 queue = create("clCreateCommandQueue", context, device, c_uint64(0))
-for edge in sys.argv[3:]:
+for edge in edges:
     for name, number in ("Sgemm", c_float), ("Dgemm", c_double):
-        rate = gigaflops(name, number, int(edge), float(sys.argv[2]))
+        rate = gigaflops(name, number, int(edge), float(duration))
         print(f"GEMM {name}-{edge}(GFLOPS) {rate:.5g}", flush=True)
