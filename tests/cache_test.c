@@ -1,7 +1,6 @@
 #include "own_cache.h"
 #include "support.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -82,17 +81,6 @@ START_TEST(a_header_that_a_macro_names_is_part_of_the_key) {
 }
 END_TEST
 
-static void first_entry(char *path, size_t room) {
-    DIR *folder = opendir(cache_folder);
-    ck_assert_ptr_nonnull(folder);
-    const struct dirent *file = readdir(folder);
-    while (file && !strstr(file->d_name, ".clcuda"))
-        file = readdir(folder);
-    ck_assert_ptr_nonnull(file);
-    snprintf(path, room, "%s/%s", cache_folder, file->d_name);
-    closedir(folder);
-}
-
 START_TEST(processes_share_a_cold_cache_and_mend_a_damaged_entry) {
     pid_t children[32];
     const size_t count = COUNT(children);
@@ -103,7 +91,7 @@ START_TEST(processes_share_a_cold_cache_and_mend_a_damaged_entry) {
     ck_assert_uint_eq(cache().entries, 1);
     char path[1024];
     struct stat status;
-    first_entry(path, sizeof path);
+    find_cache_entries(path, sizeof path);
     ck_assert(stat(path, &status) == 0 && (ON_WINDOWS || (status.st_mode & 077) == 0));
     ck_assert_int_eq(truncate(path, status.st_size / 2), 0);
     ck_assert_int_eq(run_scenario("cached-build"), SCENARIO_MISSED);

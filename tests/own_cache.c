@@ -2,6 +2,8 @@
 
 #include "support.h"
 
+#include <dirent.h>
+
 char cache_folder[512];
 static char *usual_folder;
 
@@ -19,4 +21,18 @@ void restore_cache(void) {
     free(usual_folder);
     unsetenv("CLCUDA_CACHE");
     unsetenv("CLCUDA_CACHE_MIB");
+}
+
+size_t find_cache_entries(char *path, size_t room) {
+    DIR *folder = opendir(cache_folder);
+    ck_assert_ptr_nonnull(folder);
+    size_t count = 0;
+    for (const struct dirent *file = NULL; (file = readdir(folder)) != NULL;) {
+        const char *ending = strrchr(file->d_name, '.');
+        if (ending && strcmp(ending, ".clcuda") == 0 && count++ == 0)
+            snprintf(path, room, "%s/%s", cache_folder, file->d_name);
+    }
+    closedir(folder);
+    ck_assert_uint_gt(count, 0);
+    return count;
 }

@@ -5,7 +5,6 @@
 #include "support.h"
 
 #include <clcuda/tuner.h>
-#include <glob.h>
 #include <sys/stat.h>
 
 static char *usual_tuning, *usual_cache;
@@ -111,14 +110,9 @@ typedef struct {
 
 static cache_file entry_for(clcuda_device *on) {
     cache_file entry = {0};
-    glob_t found;
     EXPECT_OK(clcuda_cache_clear());
     EXPECT_OK(clcuda_primitives_remember_shapes(on, "reduce:4=1x4x4x13"));
-    snprintf(entry.path, sizeof entry.path, "%s/*.clcuda", cache_folder);
-    ck_assert_int_eq(glob(entry.path, 0, NULL, &found), 0);
-    ck_assert_uint_eq(found.gl_pathc, 1);
-    snprintf(entry.path, sizeof entry.path, "%s", found.gl_pathv[0]);
-    globfree(&found);
+    ck_assert_uint_eq(find_cache_entries(entry.path, sizeof entry.path), 1);
     FILE *file = fopen(entry.path, "rb");
     ck_assert_ptr_nonnull(file);
     entry.length = fread(entry.bytes, 1, sizeof entry.bytes, file);
