@@ -5,7 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+/* MSVC has no such macro, and no big-endian target. */
+#if defined __BYTE_ORDER__ && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "scalar arguments are read from the low bytes of a 64-bit value"
 #endif
 

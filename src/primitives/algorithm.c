@@ -66,7 +66,7 @@ const clc_algorithm_row clc_algorithms[CLC_ALGORITHM_COUNT] = {
         .stays_resident = true,
     },
     [CLC_DIFFERENCE] = {"difference", FILE_OF(difference),
-        {{1, 1, 512, 8}, {256, 2, 4, 64}, {256, 2, 4, 1024}, {256, 2, 4, 1024}},
+        .shapes = {{1, 1, 512, 8}, {256, 2, 4, 64}, {256, 2, 4, 1024}, {256, 2, 4, 1024}},
     },
     [CLC_HISTOGRAM] = {"histogram", FILE_OF(histogram),
         {{1, 1, 16, 1}, {512, 4, 4, 2}, {1024, 2, 4, 2}, {256, 4, 4, 8}},
