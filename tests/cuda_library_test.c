@@ -115,10 +115,10 @@ void add_cuda_library_tests(Suite *suite) {
         tcase_add_test(tests, math_functions_are_accurate);
         tcase_add_test(tests, intrinsics_are_exact);
         tcase_add_loop_test(tests, narrow_and_complex_numbers_work, 0, 2);
-        tcase_add_test(tests, printf_prints_as_c_does);
+        add_printing_test(tests, printf_prints_as_c_does);
     }
     tcase_add_test(tests, options_of_nvrtc_are_obeyed);
     tcase_add_test(tests, fast_math_keeps_what_is_not_a_number);
     if (info->backend == CLCUDA_BACKEND_OPENCL) /* on CUDA it loses the device */
-        tcase_add_test(tests, a_failed_assertion_prints_its_place);
+        add_printing_test(tests, a_failed_assertion_prints_its_place);
 }

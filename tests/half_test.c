@@ -346,5 +346,5 @@ void add_half_tests(Suite *suite) {
     tcase_add_test(tests, math_on_halves_is_within_the_specifications_bounds);
     tcase_add_test(tests, the_other_builtins_take_halves);
     tcase_add_test(tests, images_are_read_and_written_as_halves);
-    tcase_add_test(tests, printf_prints_halves);
+    add_printing_test(tests, printf_prints_halves);
 }

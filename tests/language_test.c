@@ -227,5 +227,5 @@ void add_language_tests(Suite *suite) {
         skip("functions and constants with names beyond ASCII", "NVIDIA's OpenCL refuses them");
         return;
     }
-    tcase_add_test(tests, printf_prints_vectors_and_named_formats);
+    add_printing_test(tests, printf_prints_vectors_and_named_formats);
 }

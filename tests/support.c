@@ -315,6 +315,13 @@ int answer_of(clcuda_program *program) {
     return answer;
 }
 
+void add_printing_test(TCase *tests, const TTest *test) {
+    if (is_wine())
+        skip(test->name, "Wine's OpenCL driver prints to Linux's output, which a test cannot read");
+    else
+        tcase_add_test(tests, test);
+}
+
 int printed_answer_of(clcuda_program *program, char *line, int room) {
     FILE *capture = tmpfile();
     real_output = dup(STDOUT_FILENO);

@@ -98,6 +98,7 @@ clcuda_program *reopened(clcuda_program *program, bool is_stripped);
 int answer_of(clcuda_program *program);
 /* Likewise, and gives the first line that the kernel prints. */
 int printed_answer_of(clcuda_program *program, char *line, int room);
+void add_printing_test(TCase *tests, const TTest *test); /* one that calls that */
 /* Enqueues `slow` on `on`, and returns what it will write to the start of `out`. */
 int launch_slow(clcuda_kernel *slow, clcuda_queue *on, clcuda_buffer *out, clcuda_event **event);
 clcuda_buffer *zeros(size_t bytes);

@@ -24,6 +24,7 @@ int finish_scenario(pid_t child);
 
 /* A symbol of a library, which is loaded if need be. `library` is its name on Linux. */
 void *driver_symbol(const char *library, const char *symbol);
+bool is_wine(void);
 const char *temporary_folder(void);
 void set_file_time(const char *path, time_t seconds); /* of its last change, since 1970 */
 /* Another name for the file: a symbolic link, or on Windows a hard one. */

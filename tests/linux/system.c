@@ -29,6 +29,10 @@ void *driver_symbol(const char *library, const char *symbol) {
     return dlsym(dlopen(library, RTLD_LAZY), symbol);
 }
 
+bool is_wine(void) {
+    return false;
+}
+
 const char *temporary_folder(void) {
     const char *folder = getenv("TMPDIR");
     return folder ? folder : "/tmp";

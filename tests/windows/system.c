@@ -30,6 +30,10 @@ void *driver_symbol(const char *library, const char *symbol) {
     return __extension__(void *) GetProcAddress(LoadLibraryA(name), symbol);
 }
 
+bool is_wine(void) {
+    return driver_symbol("ntdll.dll", "wine_get_version");
+}
+
 /* With the separator that the library's messages have. */
 const char *temporary_folder(void) {
     static char folder[MAX_PATH + 1];
