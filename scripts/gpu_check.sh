@@ -45,6 +45,8 @@ parts_of() {
         printf '%s\n' "${primitives[@]}"
         # Under cuda also AMD's shapes, which have no other GPU to run on.
         [[ $CLCUDA_DEVICE != cuda ]] || printf '%s:amd,wide\n' "${primitives[@]}"
+        # Under OpenCL also the family of all other GPUs, which has no inline PTX.
+        [[ $CLCUDA_DEVICE != opencl* ]] || printf '%s:gpu\n' "${primitives[@]}"
         ;;
     checked) printf '%s\n' piglit "${primitives[@]}" samples language image collectives tiles ;;
     clients) prepared pyopencl clblast hashcat openmm ffmpeg piglit clinfo debugging | grep . || echo none ;;

@@ -133,7 +133,7 @@ END_TEST
  * has a sub-group for each level, and one of 64 does not. */
 START_TEST(a_single_pass_keeps_the_order_over_three_levels_of_tiles) {
     enum { TILES = 32 * 32 + 2 * 32 + 5 };
-    if (is_simulator() || !(takes_cxx() || info->type == CLCUDA_DEVICE_GPU)) {
+    if (!takes_cxx() && !is_real_gpu()) {
         skip("a thousand tiles in a single pass", "this device has none, or is too slow");
         return;
     }
