@@ -3,7 +3,7 @@
 # $ICD_CLIENTS. A folder has only what is run, in at most 40 MiB, and works wherever it is copied to:
 # it needs this host's glibc or a later one, libstdc++ and zlib. One that is there already is kept.
 #   $PYTHON_VERSION  of the host that will run them, such as 3.12; this one's by default
-# usage: icd_fetch.sh [clinfo] [piglit] [pyopencl] [clblast] [hashcat] [openmm] [ffmpeg] [clpeak]
+# usage: icd_fetch.sh [clinfo] [piglit] [pyopencl] [clblast] [hashcat] [openmm] [clpeak] [ffmpeg]
 # shellcheck disable=SC2317 # each client's function is called by its name
 set -euo pipefail
 # shellcheck source=scripts/icd_common.sh
@@ -149,7 +149,7 @@ ensure() (
     mv "$clients/$client"{.part,}
 )
 
-(($#)) || set -- clinfo piglit pyopencl clblast hashcat openmm ffmpeg clpeak
+(($#)) || set -- clinfo piglit pyopencl clblast hashcat openmm clpeak ffmpeg
 require_functions fetch "$@"
 ensure clinfo
 for client; do

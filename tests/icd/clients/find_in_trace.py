@@ -8,6 +8,6 @@ import sys
 from pathlib import Path
 
 trace = json.loads(Path(sys.argv[1]).read_text(encoding="utf-8"))
-names = sorted({event["name"] for event in trace["traceEvents"] if "dur" in event})
+names = sorted({event["name"] for event in trace if "dur" in event})
 print(*names, sep="\n")
 sys.exit(not all(any(name.startswith(word) for name in names) for word in sys.argv[2:]))
