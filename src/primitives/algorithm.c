@@ -10,7 +10,8 @@
  *         Those of three_way, runs and segmented_reduce follow from their registers and local
  *         memory, and are not measured. Nor is nvidia with NVIDIA's OpenCL.
  * amd     is not measured: NVIDIA's shapes, cut to 64 KiB of local memory.
- *         Nor is any family's byte_histogram or large_histogram: each fills a compute unit.
+ *         Nor are a GPU's byte_histogram, large_histogram and the three that merge. They are
+ *         chosen to fill a compute unit of an H200 without spills.
  * serial  The shortest span is worth waking a core for. The longest of a fold bounds its rounding
  *         errors. */
 /* clang-format off */
@@ -92,16 +93,16 @@ const clc_algorithm_row clc_algorithms[CLC_ALGORITHM_COUNT] = {
         .stays_resident = true,
     },
     [CLC_MERGE] = {"merge", FILE_OF(merge),
-        {{1, 1, 2048, 1}, {256, 1, 7, 1}, {256, 1, 11, 1}, {256, 1, 7, 1}},
+        {{1, 1, 2048, 1}, {256, 1, 17, 12}, {256, 1, 17, 12}, {256, 1, 17, 12}},
         .serial = {FILE_OF(serial_merge), {1 << 13, 1 << 30}},
     },
     [CLC_SEGMENTED_SORT] = {"segmented_sort", FILE_OF(merge),
-        {{1, 1, 2048, 1}, {256, 1, 7, 1}, {256, 1, 11, 1}, {256, 1, 7, 1}},
+        {{1, 1, 2048, 1}, {256, 1, 17, 12}, {256, 1, 17, 12}, {256, 1, 17, 12}},
         .serial = {FILE_OF(serial_merge), {1 << 13, 1 << 30}},
         .follows = "merge",
     },
     [CLC_MERGE_INPUTS] = {"merge_inputs", FILE_OF(merge_inputs),
-        {{1, 1, 2048, 1}, {256, 1, 7, 1}, {256, 1, 11, 1}, {256, 1, 7, 1}},
+        {{1, 1, 2048, 1}, {256, 1, 17, 12}, {256, 1, 17, 12}, {256, 1, 17, 12}},
         .serial = {FILE_OF(serial_merge_inputs), {1 << 15, SIZE_MAX}},
         .follows = "merge",
     },

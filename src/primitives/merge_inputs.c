@@ -14,10 +14,7 @@ static clcuda_status add_serial_merge(clc_batch *batch, const clc_plan *plan, co
 
 static clcuda_status add_launches(clc_batch *batch, clc_sort *sort, clc_pairs second,
                                   size_t first_count) {
-    const size_t item_bytes = sort->key_bytes + sort->value_bytes;
-    sort->recipe.algorithm = CLC_MERGE_INPUTS;
-    sort->recipe.needs =
-        (clc_needs){.held = item_bytes / 2, .staged = item_bytes + 2 * sizeof(uint16_t)};
+    clc_prepare_merges(sort, CLC_MERGE_INPUTS);
     clc_plan plan;
     CLC_TRY(clc_find_plan(batch, &sort->recipe, &plan));
     if (plan.variant.serial)

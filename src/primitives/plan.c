@@ -181,6 +181,14 @@ clcuda_status clc_find_plan(clc_batch *batch, const clc_recipe *recipe, clc_plan
     return status;
 }
 
+clcuda_status clc_find_tuning(clc_batch *batch, const clc_tuning **tuning) {
+    library *own = diverted_to;
+    if (!own)
+        CLC_TRY(open_library(batch->queue->context, &own));
+    *tuning = &own->tuning;
+    return CLCUDA_OK;
+}
+
 clc_spans clc_plan_spans(const clc_plan *plan, size_t count) {
     const size_t tiles = clc_larger(clc_pieces(count, plan->tile), 1);
     const size_t even = clc_larger(clc_pieces(tiles, plan->spans), plan->shortest_span);

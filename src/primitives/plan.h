@@ -32,11 +32,14 @@ typedef struct clc_plan_library {
 /* A library apart from any context's, for trying shapes. Destroy it before the context. */
 clcuda_status clc_plan_library_create(const clc_tuning *tuning, clc_plan_library **result);
 void clc_plan_library_destroy(clc_plan_library *plans); /* may be NULL */
-/* Has this thread take the algorithm's plans from there, until it gives NULL. */
+/* Has this thread take the algorithm's plans and its tuning from there, until it gives NULL. */
 void clc_divert_plans(clc_algorithm algorithm, clc_plan_library *plans);
 
 /* The plan lasts as long as the batch. */
 clcuda_status clc_find_plan(clc_batch *batch, const clc_recipe *recipe, clc_plan *plan);
+
+/* For a choice between recipes that builds neither. It lasts as long as the batch. */
+clcuda_status clc_find_tuning(clc_batch *batch, const clc_tuning **tuning);
 
 /* How `count` elements are shared out: never to no group. */
 typedef struct clc_spans {

@@ -110,6 +110,10 @@ static clcuda_status add_onesweep(radix *r) {
     return CLCUDA_OK;
 }
 
+unsigned clc_count_radix_passes(const clc_sort *sort) {
+    return (sort->bit_count + DIGIT_BITS - 1) / DIGIT_BITS;
+}
+
 clcuda_status clc_add_radix_sort(clc_job *job, clc_sort *sort) {
     const size_t item_bytes = sort->key_bytes + sort->value_bytes;
     const size_t held = clc_larger(sort->key_bytes, 4) + clc_round_up(sort->value_bytes, 4);
@@ -119,8 +123,7 @@ clcuda_status clc_add_radix_sort(clc_job *job, clc_sort *sort) {
                                      .staged = item_bytes,
                                      .lane = 2 * TILE_STATUS_BYTES / 32 + 2 * sizeof(uint64_t),
                                      .run = 1};
-    radix r = {&job->batch, sort, .passes = (sort->bit_count + DIGIT_BITS - 1) / DIGIT_BITS,
-               .sides = {sort->data}};
+    radix r = {&job->batch, sort, .passes = clc_count_radix_passes(sort), .sides = {sort->data}};
     /* In place, the first pass must write to scratch memory. */
     r.last_side = clc_sorts_in_place(sort) ? r.passes % 2 : 0;
     CLC_TRY(clc_find_plan(r.batch, &sort->recipe, &r.plan));

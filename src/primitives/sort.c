@@ -2,9 +2,6 @@
 
 #include "base/size.h"
 
-/* Up to this many, one launch of the merge sort beats one for each digit. */
-enum { FEW_KEYS = 1024 };
-
 clcuda_status clc_sort_scratch(clc_batch *batch, const clc_sort *sort, size_t extra_bytes,
                                clc_pairs *spare, clc_place *extra) {
     const size_t key_bytes = sort->count * sort->key_bytes;
@@ -103,10 +100,25 @@ clcuda_status clc_job_pairs(clc_job *job, const clc_sort *sort, clc_pair_buffers
                           &places->values);
 }
 
+/* While each tile has a compute unit to itself, a launch takes much the same time whatever it does,
+ * so merging is the faster if it takes fewer launches. The radix sort takes at least one more than
+ * it has passes. Merging takes one for the tiles, and each further one serves twice as many. */
+static bool is_for_merging(const clc_tuning *tuning, const clcuda_device_info *device,
+                           const clc_sort *sort) {
+    enum { FEW_KEYS = 1024 }; /* a CPU too merges these sooner than it launches for each digit */
+    if (sort->count <= FEW_KEYS || tuning->prefers_serial || tuning->prefers_radix)
+        return sort->count <= FEW_KEYS;
+    const size_t most_tiles = (size_t)1 << (clc_count_radix_passes(sort) - 1);
+    return clc_count_merge_tiles(tuning, sort) <= clc_smaller(most_tiles, device->compute_units);
+}
+
 clcuda_status clc_add_sort(clc_job *job, clc_sort *sort, const clcuda_order *order) {
-    if (!order->key.expression && !order->segments && sort->count > FEW_KEYS)
+    const clc_tuning *tuning = NULL;
+    CLC_TRY(clc_find_tuning(&job->batch, &tuning));
+    if (!order->key.expression && !order->segments &&
+        !is_for_merging(tuning, clc_info(job->batch.queue->context), sort))
         return clc_add_radix_sort(job, sort);
-    sort->recipe.algorithm = order->segments ? CLC_SEGMENTED_SORT : CLC_MERGE;
+    clc_prepare_merges(sort, order->segments ? CLC_SEGMENTED_SORT : CLC_MERGE);
     return clc_add_merge_sort(job, sort);
 }
 

@@ -57,7 +57,13 @@ clcuda_status clc_copy_pairs(clc_batch *batch, const clc_sort *sort, clc_pairs f
 clcuda_status clc_sort_scratch(clc_batch *batch, const clc_sort *sort, size_t extra_bytes,
                                clc_pairs *spare, clc_place *extra);
 
+unsigned clc_count_radix_passes(const clc_sort *sort);
 clcuda_status clc_add_radix_sort(clc_job *job, clc_sort *sort);
+
+/* Without segments. It builds nothing, so the kernels may yet turn out to need a smaller group. */
+size_t clc_count_merge_tiles(const clc_tuning *tuning, const clc_sort *sort);
+/* Gives the recipe an algorithm that uses device/merge_tile.cl, and what that needs. */
+void clc_prepare_merges(clc_sort *sort, clc_algorithm algorithm);
 clcuda_status clc_add_merge_sort(clc_job *job, clc_sort *sort);
 
 #define CLC_PAIRS(pairs) CLC_PLACE((pairs).keys), CLC_PLACE((pairs).values)

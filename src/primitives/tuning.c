@@ -176,6 +176,8 @@ static bool amend(const char *word, size_t length, clc_tuning *tuning) {
         tuning->never_looks_back = true;
     else if (is_word(word, length, "ptx"))
         tuning->driver_lanes = CLC_PTX_LANES;
+    else if (is_word(word, length, "radix"))
+        tuning->prefers_radix = true;
     else
         return amend_shapes(word, length, tuning);
     return true;
@@ -212,7 +214,7 @@ clcuda_status clc_choose_tuning(const clc_device_spec *spec, const char *remembe
         if (!amend(word, length, tuning))
             return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
                             "CLCUDA_TUNING has '%.*s', which is not cpu, gpu, nvidia, amd, "
-                            "shipped, wide, tree, ptx, or " A_SHAPE,
+                            "shipped, wide, tree, ptx, radix, or " A_SHAPE,
                             (int)length, word);
     /* The simulator is how single passes are tested without a GPU. */
     if (!spec->groups_can_wait && tuning->single_pass && !clc_is_oclgrind(device))
@@ -290,6 +292,8 @@ clc_shape clc_fit_shape(const clc_tuning *tuning, clc_algorithm algorithm, clc_s
     shape.run = clc_smaller(needs->one_row ? items : clc_larger(shape.run, 1), items);
     if (needs->run)
         shape.run = clc_smaller(shape.run, needs->run);
+    if (needs->is_odd && shape.group > 1)
+        shape.run = (shape.run - 1) | 1;
     shape.rows = needs->one_row ? 1 : items / shape.run;
     return shape;
 }

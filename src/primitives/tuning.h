@@ -17,6 +17,7 @@ typedef struct clc_tuning {
     clc_driver_lanes driver_lanes;
     bool never_looks_back;              /* every single pass of device/chain.cl uses its tree */
     bool is_wide;                       /* 64-bit indices, whatever the count */
+    bool prefers_radix;                 /* sorts, even where merging takes fewer launches */
     bool prefers_serial;                /* kernels, where an algorithm has them */
     size_t shortest_span, longest_span; /* in elements */
     size_t largest_group;
@@ -64,6 +65,7 @@ typedef struct clc_needs {
     size_t fixed;  /* in local memory for the group */
     size_t run;    /* the longest run, in elements; 0 for any */
     bool one_row;
+    bool is_odd; /* a GPU's run, so that neighbours' runs start in different banks */
 } clc_needs;
 
 /* Adapts a tuned shape to the size of the elements and to the device's limits. */

@@ -5,7 +5,7 @@
 /* Each ascends. */
 static const size_t gpu_groups[] = {64, 128, 192, 256, 384, 512, 1024};
 static const size_t gpu_items[] = {1, 2, 4, 6, 8, 12, 16, 20, 24, 32, 48, 64};
-static const size_t gpu_odd_items[] = {1, 3, 5, 7, 9, 11, 15, 19, 23, 31};
+static const size_t gpu_odd_items[] = {1, 3, 5, 7, 9, 11, 15, 17, 19, 23, 31};
 static const size_t gpu_crowds[] = {256, 384, 512, 640, 768, 1024, 1536, 2048, 3072, 8192, 262144};
 static const size_t cpu_items[] = {16, 32, 64, 128, 256, 512, 1024, 2048, 4096};
 static const size_t powers_of_two[] = {1, 2, 4, 8, 16, 32, 64, 128, 256, 512};

@@ -254,6 +254,13 @@ START_TEST(only_the_given_bits_count_and_values_may_be_large) {
 }
 END_TEST
 
+/* Without BY_DIGITS, a GPU merges these as long as that takes fewer launches. */
+START_TEST(few_keys_are_sorted_in_the_order_of_many) {
+    run_trials(check_sort, CLCUDA_FLOAT, DOWN, AT_EDGES);
+    run_trials(check_sort, CLCUDA_UINT32, INTO | SOME_BITS | 4, BRIEFLY);
+}
+END_TEST
+
 START_TEST(each_segment_is_sorted_by_itself) {
     run_trials(check_sort, CLCUDA_INT32, SEGMENTED | 4, THOROUGHLY);
     run_trials(check_sort, CLCUDA_DOUBLE, SEGMENTED | DOWN, SHIFTED);
@@ -299,7 +306,7 @@ END_TEST
 START_TEST(floats_have_one_total_order) {
     const float sorted[] = {-NAN, -INFINITY, -1, -0x1p-149F, -0.0F,
                             0.0F, 0x1p-149F, 1,  INFINITY,   NAN};
-    for (size_t repeats = 1; repeats <= 110; repeats += 109) { /* for each of the two sorts */
+    for (size_t repeats = 1; repeats <= 110; repeats += 109) { /* on a CPU, for each sort */
         trial t = begin_trial(CLCUDA_FLOAT, COUNT(sorted) * repeats);
         float *values = host_array(&t, t.count, sizeof *values);
         for (size_t i = 0; i < t.count; i++)
@@ -375,7 +382,9 @@ END_TEST
 void add_sort_tests(TCase *tests) {
     tcase_add_loop_test(tests, radix_sort_equals_a_stable_sort_on_the_host, 0, TYPE_COUNT);
     tcase_add_test(tests, only_the_given_bits_count_and_values_may_be_large);
+    tcase_add_test(tests, few_keys_are_sorted_in_the_order_of_many);
     tcase_add_test(tests, each_segment_is_sorted_by_itself);
+    add_segment_sort_tests(tests);
     tcase_add_test(tests, merge_sort_follows_the_users_comparison);
     tcase_add_test(tests, a_comparison_that_is_no_order_stays_within_the_buffers);
     tcase_add_test(tests, floats_have_one_total_order);

@@ -78,7 +78,11 @@ static void run_seed(uint64_t seed) {
     series s = asked;
     s.next.seed = s.next.state = seed;
     s.next.pattern = (pattern)((seed + s.next.type + (unsigned)s.next.variant) % PATTERN_COUNT);
-    try_size(&s, s.next.variant & BY_DIGITS ? PAST_FEW_KEYS : 2, false);
+    try_size(&s, 2, false);
+    if (s.next.variant & BY_DIGITS) {
+        ((clc_plan_library *)context->primitives)->tuning.prefers_radix = true;
+        try_size(&s, PAST_FEW_KEYS, false);
+    }
     /* That call used one plan, or two. Later ones may reorder the list. */
     const clc_plan_entry *latest = ((const clc_plan_library *)context->primitives)->first;
     const clc_plan plans[2] = {latest->plan, (latest->next ? latest->next : latest)->plan};
@@ -91,8 +95,7 @@ static void run_seed(uint64_t seed) {
         try_size(&s, MILLIONS, info->type == CLCUDA_DEVICE_GPU);
 }
 
-/* $CLCUDA_TEST_ELEMENTS sets it. */
-static size_t largest_count(void) {
+size_t largest_count(void) {
     const char *given = getenv("CLCUDA_TEST_ELEMENTS");
     if (given)
         return strtoull(given, NULL, 10);

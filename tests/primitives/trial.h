@@ -74,8 +74,11 @@ typedef enum {
     THOROUGHLY /* AT_EDGES with every pattern, and millions */
 } effort;
 
-/* In a variant: a radix sort, which leaves small counts to the merge sort. */
+/* In a variant: a radix sort, which leaves only the smallest counts to the merge sort. */
 enum { BY_DIGITS = 1 << 16 };
+
+/* Of the elements that a trial on this device should have. $CLCUDA_TEST_ELEMENTS sets it. */
+size_t largest_count(void);
 
 /* Runs `check` at many sizes, for each seed. */
 void run_trials(void (*check)(trial *t), clcuda_type type, int variant, effort how);
@@ -97,6 +100,7 @@ void add_primitive_tests(Suite *suite);
 void add_fold_tests(TCase *tests);
 void add_runs_tests(TCase *tests);
 void add_sort_tests(TCase *tests);
+void add_segment_sort_tests(TCase *tests);
 void add_select_tests(TCase *tests);
 void add_histogram_tests(TCase *tests);
 void add_keyed_tests(TCase *tests);

@@ -28,11 +28,7 @@ KERNEL clc_merge_inputs(DATA_PARAMETERS, INPUT(second_keys), INPUT(second_values
                     sub_sat((clc_index)tile.valid, (clc_index)(count - first_count) - right),
                     (clc_index)tile.valid);
     local clc_staging staging;
-    for (uint i = ID; i < tile.valid; i += GROUP) {
-        if (i < from_first)
-            clc_stage(&first, left + i, i, &staging);
-        else
-            clc_stage(&second, right + (i - from_first), i, &staging);
-    }
-    clc_merge_staged(&first, tile, from_first, &staging, ORDER);
+    clc_merge_stretches(clc_stretch_of(&first, left, from_first),
+                        clc_stretch_of(&second, right, tile.valid - from_first), &first, tile.first,
+                        &staging, ORDER);
 }

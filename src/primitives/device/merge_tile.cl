@@ -1,14 +1,9 @@
-// Merges within a tile, in local memory. With PAIRS, values move with the keys.
+// Merges within a tile. Each work-item makes ITEMS neighbouring results in its registers, from keys
+// in local memory. ITEMS is odd, so that the work-items start in different banks.
+//   PAIRS       values move with the keys
+//   WHOLE_KEYS  a STOCK key's mask has all its bits
 #pragma once
 #include "order.cl"
-
-// Elements stay where they were loaded, and lists of their places are sorted.
-typedef struct {
-    clc_key keys[TILE];
-    clc_value values[PAIRS ? TILE : 1];
-    ushort lists[2][TILE];
-    ushort segments[SEGMENTED ? TILE : 1]; // equal for the elements of one
-} clc_staging;
 
 #define DATA_PARAMETERS INPUT(keys), INPUT(values), OUTPUT(out_keys), OUTPUT(out_values)
 #define DATA                                                                                       \
@@ -24,59 +19,138 @@ typedef struct {
     global clc_value *out_values;
 } clc_data;
 
-FUNCTION void clc_stage(const clc_data *data, clc_index from, uint to, local clc_staging *staging) {
-    staging->keys[to] = data->keys[from];
-    if (PAIRS)
-        staging->values[to] = data->values[from];
-    staging->lists[0][to] = (ushort)to;
+// Values stay where they were loaded, and each key takes along the place of its own.
+typedef struct {
+    clc_key keys[TILE + 1]; // a merge reads one ahead
+    clc_value values[PAIRS ? TILE : 1];
+    ushort sources[PAIRS ? TILE : 1];
+} clc_staging;
+
+typedef struct {
+    clc_key keys[ITEMS];
+    uint sources[ITEMS];
+} clc_share;
+
+#define MINE (ID * ITEMS) // where this work-item's share starts
+
+// A stock key is staged in the form that compares as an integer.
+#if STOCK
+#define STAGED(key) clc_ordered(key, flip)
+#define UNSTAGED(key) clc_ordered((key) ^ flip, 0)
+#if WHOLE_KEYS
+#define OVERTAKES(later, earlier) ((later) < (earlier))
+#else
+#define OVERTAKES(later, earlier) (((later)&mask) < ((earlier)&mask))
+#endif
+#else
+#define STAGED(key) (key)
+#define UNSTAGED(key) (key)
+#define OVERTAKES(later, earlier) clc_less(later, earlier, ORDER)
+#endif
+
+// Elements of a tile that come from one place.
+typedef struct {
+    global const clc_key *keys;
+    global const clc_value *values;
+    clc_index first;
+    uint count;
+} clc_stretch;
+
+FUNCTION clc_stretch clc_stretch_of(const clc_data *data, clc_index first, uint count) {
+    const clc_stretch stretch = {data->keys, data->values, first, count};
+    return stretch;
 }
 
-FUNCTION void clc_write(const clc_data *data, clc_tile tile, uint list,
-                        local clc_staging *staging) {
-    for (uint i = ID; i < tile.valid; i += GROUP) {
-        const uint from = staging->lists[list][i];
-        data->out_keys[tile.first + i] = staging->keys[from];
+// Stages two stretches, which are not both empty, and pads them with their last element. No load is
+// under a condition, so all are in flight at once.
+FUNCTION void clc_stage(clc_stretch left, clc_stretch right, local clc_staging *staging,
+                        ORDER_PARAMETERS) {
+    clc_key keys[ITEMS];
+    clc_value values[ITEMS];
+    EACH (k, ITEMS) {
+        const uint i = min(k * GROUP + ID, left.count + right.count - 1);
+        const bool is_left = i < left.count;
+        const clc_index from = i + (is_left ? left.first : right.first - left.count);
+        keys[k] = (is_left ? left.keys : right.keys)[from];
         if (PAIRS)
-            data->out_values[tile.first + i] = staging->values[from];
+            values[k] = (is_left ? left.values : right.values)[from];
+    }
+    EACH (k, ITEMS) {
+        staging->keys[k * GROUP + ID] = STAGED(keys[k]);
+        if (PAIRS)
+            staging->values[k * GROUP + ID] = values[k];
     }
 }
 
-FUNCTION bool clc_overtakes(uint later, uint earlier, local clc_staging *staging,
-                            ORDER_PARAMETERS) {
-    return (!SEGMENTED || staging->segments[later] == staging->segments[earlier]) &&
-           clc_less(staging->keys[later], staging->keys[earlier], ORDER);
+FUNCTION void clc_put_share(const clc_share *share, local clc_staging *staging) {
+    EACH (k, ITEMS) {
+        staging->keys[MINE + k] = share->keys[k];
+        if (PAIRS)
+            staging->sources[MINE + k] = (ushort)share->sources[k];
+    }
 }
 
-// Merges a list's sorted parts from `first` to `middle` and on to `end`, and writes the results
-// from `at` to `stop` into the other list.
-FUNCTION void clc_merge(uint list, uint first, uint middle, uint end, uint at, uint stop,
+// Writes the tile's elements from `first` to `end`.
+FUNCTION void clc_write(const clc_data *data, clc_index tile_first, uint first, uint end,
                         local clc_staging *staging, ORDER_PARAMETERS) {
-    local const ushort *from = staging->lists[list];
-    uint left = max(first, sub_sat(at + middle, end));
-    for (uint most = min(at, middle); left < most;) {
+    global clc_key *keys = data->out_keys + tile_first + ID;
+    global clc_value *values = data->out_values + tile_first + ID;
+    const int from = (int)(first - ID), to = (int)(end - ID);
+    EACH (k, ITEMS) {
+        const int at = (int)(k * GROUP);
+        const clc_key key = UNSTAGED(staging->keys[at + ID]);
+        if ((first && at < from) || at >= to)
+            continue;
+        keys[at] = key;
+        if (PAIRS)
+            values[at] = staging->values[staging->sources[at + ID]];
+    }
+}
+
+// Makes this work-item's share of the merge of the sorted parts from `low` to `middle` and on to
+// `high`. What lies outside them keeps its place. The sources are where the keys stood just now.
+// Merge paths (Green, McColl and Bader, 2012) find where the share starts.
+FUNCTION void clc_merge_share(clc_share *share, uint low, uint middle, uint high,
+                              local clc_staging *staging, ORDER_PARAMETERS) {
+    local const clc_key *keys = staging->keys;
+    uint most = min(MINE, middle);
+    uint left = min(most, max(low, sub_sat(MINE + middle, high)));
+    while (left < most) {
         const uint probe = (left + most) / 2;
-        if (clc_overtakes(from[at + middle - probe - 1], from[probe], staging, ORDER))
+        if (OVERTAKES(keys[MINE + middle - probe - 1], keys[probe]))
             most = probe;
         else
             left = probe + 1;
     }
-    for (uint right = at + middle - left; at < stop; at++) {
-        const uint a = from[min(left, middle - 1)], b = from[min(right, end - 1)];
-        const bool takes_b = left == middle || (right < end && clc_overtakes(b, a, staging, ORDER));
-        staging->lists[1 - list][at] = (ushort)(takes_b ? b : a);
-        left += !takes_b;
-        right += takes_b;
+    // One number follows both parts: after k steps they are at middle + k - ahead and MINE + ahead.
+    uint ahead = middle - left;
+    const uint kept = SEGMENTED ? sub_sat(low, MINE) : 0, room = high - MINE;
+    clc_key earlier = keys[left], later = keys[MINE + ahead];
+    EACH (k, ITEMS) {
+        const bool overtakes = ahead < room && k >= kept && OVERTAKES(later, earlier);
+        const bool takes_later = overtakes | (ahead == k);
+        share->keys[k] = takes_later ? later : earlier;
+        share->sources[k] = takes_later ? MINE + ahead : middle + k - ahead;
+        const clc_key next = (keys + 1)[share->sources[k]];
+        earlier = takes_later ? earlier : next;
+        later = takes_later ? next : later;
+        ahead += takes_later;
     }
 }
 
-// Writes a tile whose two sorted parts are being staged, the first with `from_left` elements.
-FUNCTION void clc_merge_staged(const clc_data *data, clc_tile tile, uint from_left,
-                               local clc_staging *staging, ORDER_PARAMETERS) {
+// Merges two sorted stretches into the output from `first` on. Place a barrier before the next
+// call.
+FUNCTION void clc_merge_stretches(clc_stretch left, clc_stretch right, const clc_data *data,
+                                  clc_index first, local clc_staging *staging, ORDER_PARAMETERS) {
+    const uint count = left.count + right.count;
+    clc_share share;
+    clc_stage(left, right, staging, ORDER);
     SYNC();
-    const uint merges = from_left && from_left < tile.valid;
-    const uint mine = min(ID * ITEMS, tile.valid);
-    if (merges)
-        clc_merge(0, 0, from_left, tile.valid, mine, min(mine + ITEMS, tile.valid), staging, ORDER);
+    if (MINE < count)
+        clc_merge_share(&share, 0, left.count, count, staging, ORDER);
     SYNC();
-    clc_write(data, tile, merges, staging);
+    if (MINE < count)
+        clc_put_share(&share, staging);
+    SYNC();
+    clc_write(data, first, 0, count, staging, ORDER);
 }

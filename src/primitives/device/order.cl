@@ -47,13 +47,24 @@ FUNCTION clc_parts clc_changing_parts(clc_parts parts, clc_segments segments, ul
     return changing;
 }
 
-// How far the merge has come in the left part when its output reaches `at`. The right part starts
-// at `right_keys`.
+// How far a merge may have come in the left part when its output reaches `at`.
+typedef struct {
+    clc_index least, most;
+} clc_path;
+
+FUNCTION clc_path clc_path_at(clc_parts parts, clc_index at) {
+    const clc_index most = min(at, parts.middle);
+    const clc_path path = {min(most, max(parts.first, sub_sat(at + parts.middle, parts.end))),
+                           most};
+    return path;
+}
+
+// How far it has come. The right part starts at `right_keys`.
 FUNCTION clc_index clc_merge_path_between(global const clc_key *keys,
                                           global const clc_key *right_keys, clc_parts parts,
                                           clc_index at, ORDER_PARAMETERS) {
-    clc_index most = min(at, parts.middle);
-    clc_index left = min(most, max(parts.first, sub_sat(at + parts.middle, parts.end)));
+    const clc_path path = clc_path_at(parts, at);
+    clc_index left = path.least, most = path.most;
     while (left < most) {
         const clc_index probe = left + (most - left) / 2;
         if (clc_less(right_keys[at - probe - 1], keys[probe], ORDER))
