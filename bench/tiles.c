@@ -2,6 +2,10 @@
 #include "embedded.h"
 #include "kernel_race.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
 enum { ITEMS = 8, WORK_ITEMS = 1 << 20, ROUNDS = 256, SORT_ROUNDS = 8 };
 
 #define COPY(kernel)                                                                               \
@@ -65,19 +69,32 @@ static const work works[] = {
     {0},
 };
 
+static void race(const bench *b, way ours, way baseline) {
+    const way ways[] = {ours, baseline};
+    tally sum = {0};
+    race_kernels(b, ways, 2, works, &sum);
+    report_mean(b, "geometric mean", ways, 2, &sum);
+}
+
 int main(int argc, char **argv) {
     bench b = bench_start(1000, 11, argc, argv,
-                          "Times the functions on tiles, on an NVIDIA GPU beside CUB's.",
+                          "Times the functions on tiles in both languages, on NVIDIA beside CUB's.",
                           "the most kernels");
-    const way ways[] = {{NULL, b.context, kernel_tiles_cl, .option = NULL},
-                        {"CUB", b.context, kernel_tiles_cu, .option = NULL}};
-    const way alone = {"itself", b.context, kernel_tiles_cl, .option = NULL};
-    tally sum = {0};
+    const size_t room = strlen(kernel_tiles_as_cuda_c_cu) + strlen(kernel_tiles_cl) + 1;
+    char *as_cuda_c = malloc(room);
+    if (!as_cuda_c)
+        return EXIT_FAILURE;
+    snprintf(as_cuda_c, room, "%s%s", kernel_tiles_as_cuda_c_cu, kernel_tiles_cl);
+    const way opencl_c = {"OpenCL C", b.context, kernel_tiles_cl, .option = NULL};
+    const way cuda_c = {"CUDA C", b.context, as_cuda_c, .option = NULL};
     if (bench_is_on_nvrtc(&b)) {
-        race_kernels(&b, ways, 2, works, &sum);
-        report_mean(&b, "geometric mean", ways, 2, &sum);
+        way cub = {"CUB, for OpenCL C", b.context, kernel_tiles_cu, .option = NULL};
+        race(&b, opencl_c, cub);
+        cub.name = "CUB, for CUDA C";
+        race(&b, cuda_c, cub);
     } else {
-        race_kernels(&b, &alone, 1, works, &sum);
+        race(&b, cuda_c, opencl_c);
     }
+    free(as_cuda_c);
     return bench_end(&b);
 }

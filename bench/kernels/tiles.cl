@@ -12,8 +12,11 @@ CLCUDA_DEFINE_SUB_GROUP_TILE(warp_float, float, 256, 32, 1)
 
 #define ID ((uint)get_local_id(0))
 #define EACH _Pragma("unroll") for (int i = 0; i < ITEMS; i++)
+#ifndef IS_CUDA_C
+#define GLOBAL global
 #define KERNEL(name)                                                                               \
     kernel CLCUDA_TILE_GROUP(block) void name(global uint *out, global const uint *in, int n)
+#endif
 
 // ---- One pass over memory. n is the count of a partial tile. ----
 
@@ -22,8 +25,8 @@ CLCUDA_DEFINE_SUB_GROUP_TILE(warp_float, float, 256, 32, 1)
         local clcuda_exchange_scratch_##tile scratch;                                              \
         const uint start =                                                                         \
             (uint)get_group_id(0) * 256 * ITEMS + clcuda_tile_id_##tile() * 32 * ITEMS;            \
-        global const uint *from = in + start;                                                      \
-        global uint *to = out + start;                                                             \
+        GLOBAL const uint *from = in + start;                                                      \
+        GLOBAL uint *to = out + start;                                                             \
         uint items[ITEMS];                                                                         \
         load;                                                                                      \
         store;                                                                                     \

@@ -30,13 +30,18 @@ static clcuda_program *build_for(const char *source, const tile_shape *shape, bo
                                words[1],
                                words[2],
                                words[3],
-                               shape->rows ? "-DIN_ROWS" : "",
+                               shape->rows    ? "-DIN_ROWS"
+                               : shape->width ? "-DCLCUDA_ONE_ROW"
+                                              : "",
                                is_oclgrind ? "-cl-opt-disable" : ""};
     for (size_t i = 0; more && more[i]; i++)
         options[6 + i] = more[i];
     clcuda_program *program = program_in_either_language(source, is_cuda_c);
     clcuda_program_add_header(program, "tile_trial.cl", kernel_tile_trial_cl);
-    return built(program, options);
+    built(program, options);
+    ck_assert_msg(!strstr(clcuda_program_build_log(program), "warning"), "%.900s",
+                  clcuda_program_build_log(program));
+    return program;
 }
 
 static uint64_t cut_to(size_t bytes, uint64_t element) {

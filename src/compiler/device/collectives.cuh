@@ -32,11 +32,16 @@ typedef unsigned long long clcuda_cl_ulong; // a long has 32 bits on Windows
 
 // ---- The builtins ----
 
+#ifdef CLCUDA_ONE_ROW // the program's promise, since C++ has no required size
+#define clcuda_cl_get_local_id(axis) (axis ? 0 : (unsigned)threadIdx.x)
+#define clcuda_cl_get_local_size(axis) (axis ? 1 : (unsigned)blockDim.x)
+#else
 #define clcuda_cl_get_local_id(axis) clcuda_cl_AXIS_##axis(threadIdx)
 #define clcuda_cl_get_local_size(axis) clcuda_cl_AXIS_##axis(blockDim)
 #define clcuda_cl_AXIS_0(of) of.x
 #define clcuda_cl_AXIS_1(of) of.y
 #define clcuda_cl_AXIS_2(of) of.z
+#endif
 #define clcuda_cl_barrier(fence) __syncthreads()
 #define clcuda_cl_atomic_inc(counter) atomicAdd(counter, 1U)
 #define clcuda_cl_clamp(x, least, most) min(max(x, least), most)

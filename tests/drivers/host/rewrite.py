@@ -17,6 +17,8 @@ def instruction(text: str) -> str:
         return f"{REGISTER_TYPES[words[1]]} {', '.join(words[2:])};"
     guard = f"if ({words.pop(0)[1:]}) " if words[0].startswith("@") else ""
     opcode, *operands = words
+    if "|" in operands[0]:  # a second result, which says whether a shuffle's source is in range
+        operands[0] = f"executor::ptx::both{{{operands[0].replace('|', ', ')}}}"
     result = "" if opcode.startswith(("bar.", "membar.")) else f"{operands.pop(0)} = "
     return f"{guard}{result}executor::ptx::{opcode.replace('.', '_')}({', '.join(operands)});"
 

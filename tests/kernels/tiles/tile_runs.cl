@@ -34,9 +34,8 @@ TRIAL(neighbours) {
 
 // Each item is replaced with the count of its bin.
 #define EMIT_COUNTS                                                                                \
-    EMIT_EACH(items[i] >= 0 && items[i] < BINS                                                     \
-                  ? histogram.counts[clcuda_tile_id_data() * BINS + items[i]]                      \
-                  : 0);                                                                            \
+    EMIT_EACH((ulong)items[i] < BINS ? histogram.counts[clcuda_tile_id_data() * BINS + items[i]]   \
+                                     : 0);                                                         \
     barrier(CLK_LOCAL_MEM_FENCE)
 
 TRIAL(counts) {

@@ -39,7 +39,7 @@ enum { CLCUDA_IMPL_LEFT = 1, CLCUDA_IMPL_RIGHT = 2 };
             }                                                                                      \
             if (sides & CLCUDA_IMPL_RIGHT) {                                                       \
                 const T first = CLCUDA_IMPL_FROM_RIGHT(items[0]);                                  \
-                *right = id < WIDTH - 1 ? first : *right;                                          \
+                *right = id + 1 < WIDTH ? first : *right;                                          \
             }                                                                                      \
             return;                                                                                \
         }                                                                                          \
@@ -50,7 +50,7 @@ enum { CLCUDA_IMPL_LEFT = 1, CLCUDA_IMPL_RIGHT = 2 };
         barrier(CLK_LOCAL_MEM_FENCE);                                                              \
         if (sides & CLCUDA_IMPL_LEFT && id)                                                        \
             *left = scratch->lasts[slot - 1];                                                      \
-        if (sides & CLCUDA_IMPL_RIGHT && id < WIDTH - 1)                                           \
+        if (sides & CLCUDA_IMPL_RIGHT && id + 1 < WIDTH)                                           \
             *right = scratch->firsts[slot + 1];                                                    \
         barrier(CLK_LOCAL_MEM_FENCE);                                                              \
     }

@@ -45,15 +45,52 @@ enum { CLCUDA_IMPL_INCLUSIVE = 1, CLCUDA_IMPL_TOTAL = 2, CLCUDA_IMPL_SEEDED = 4 
 #define CLCUDA_IMPL_NATIVE_MIN(x) CLCUDA_IMPL_NATIVE(__clcuda_reduce_min, x)
 #define CLCUDA_IMPL_NATIVE_MAX(x) CLCUDA_IMPL_NATIVE(__clcuda_reduce_max, x)
 
+// NVIDIA's shuffle also says whether its source is within `bound`, which spares a sum of integers
+// a comparison and a selection in each round. For floats the compiler finds that by itself.
+#if __CLCUDA_SHUFFLE_WIDTH__ == 32 &&                                                              \
+    (defined(__CLCUDA_CUDA_C__) ? !defined(__CLCUDA_PARSER__) && !defined(__HIPCC_RTC__)           \
+                                : defined(__CLCUDA_CUDA__))
+CLCUDA_FUNCTION void clcuda_impl_add_from_below(uint *x, uint by, uint bound) {
+    uint sum = *x;
+    asm volatile("{ .reg .pred is_within; .reg .b32 term;"
+                 "shfl.sync.up.b32 term|is_within, %0, %1, %2, -1;"
+                 "@is_within add.u32 %0, %0, term; }"
+                 : "+r"(sum)
+                 : "r"(by), "r"(bound));
+    *x = sum;
+}
+
+CLCUDA_FUNCTION void clcuda_impl_add_from_above(uint *x, uint by, uint bound) {
+    uint sum = *x;
+    asm volatile("{ .reg .pred is_within; .reg .b32 term;"
+                 "shfl.sync.down.b32 term|is_within, %0, %1, %2, -1;"
+                 "@is_within add.u32 %0, %0, term; }"
+                 : "+r"(sum)
+                 : "r"(by), "r"(bound));
+    *x = sum;
+}
+
+#define CLCUDA_IMPL_ROUND_CLCUDA_ADD , CLCUDA_IMPL_SUM_ROUND
+#define CLCUDA_IMPL_SUM_ROUND(T, add, x, by, bound)                                                \
+    if (CLCUDA_IMPL_IS(T, int) || CLCUDA_IMPL_IS(T, uint)) {                                       \
+        add((uint *)&x, by, bound);                                                                \
+        continue;                                                                                  \
+    }
+#endif
+
 // Lane 0 gets the fold, and with `to_all` all do. `is_whole` says that `count` is LANES. In a
 // segment, each lane has a count of its own, and gets the fold from itself up to that.
 #define CLCUDA_IMPL_DEFINE_REDUCE_LANES(name, T, LANES, op, join)                                  \
     CLCUDA_FUNCTION T clcuda_impl_reduce_segment##name(T own, int lane, int count,                 \
                                                        bool is_whole) {                            \
+        const bool is_plain = is_whole && CLCUDA_IMPL_IS_POWER_OF_TWO(LANES);                      \
+        const uint last = is_plain ? 31 : clcuda_sub_group_local_id() - lane + count - 1;          \
+        (void)last;                                                                                \
         T x = own;                                                                                 \
         _Pragma("unroll") for (int by = 1; by < LANES; by *= 2) {                                  \
+            CLCUDA_IMPL_SHORTCUT(ROUND, op)(T, clcuda_impl_add_from_above, x, by, last);           \
             const T after = __clcuda_shuffle_down(x, by);                                          \
-            if ((is_whole && CLCUDA_IMPL_IS_POWER_OF_TWO(LANES)) || by < count - lane)             \
+            if (is_plain || by < count - lane)                                                     \
                 x = join(x, after);                                                                \
         }                                                                                          \
         return x;                                                                                  \
@@ -71,14 +108,17 @@ enum { CLCUDA_IMPL_INCLUSIVE = 1, CLCUDA_IMPL_TOTAL = 2, CLCUDA_IMPL_SEEDED = 4 
 #define CLCUDA_IMPL_DEFINE_SCAN_LANES(name, T, LANES, op, join)                                    \
     CLCUDA_FUNCTION T clcuda_impl_scan_lanes##name(T own, uint lane, uint count, uint wants,       \
                                                    T *total, __local T *slots) {                   \
+        const uint first =                                                                         \
+            LANES == CLCUDA_SUB_GROUP_SIZE ? 0 : clcuda_sub_group_local_id() - lane;               \
         T x = own;                                                                                 \
         _Pragma("unroll") for (uint by = 1; by < LANES; by *= 2) {                                 \
+            CLCUDA_IMPL_SHORTCUT(ROUND, op)(T, clcuda_impl_add_from_below, x, by, first);          \
             const T before = __clcuda_scan_source(x, by);                                          \
             if (__clcuda_scan_takes(lane, by))                                                     \
                 x = join(before, x);                                                               \
         }                                                                                          \
         if (wants & CLCUDA_IMPL_TOTAL)                                                             \
-            *total = __clcuda_shuffle(x, clcuda_sub_group_local_id() - lane + count - 1);          \
+            *total = __clcuda_shuffle(x, first + count - 1);                                       \
         if (wants & CLCUDA_IMPL_INCLUSIVE)                                                         \
             return x;                                                                              \
         CLCUDA_IMPL_SHORTCUT(UNDO, op)(x, own);                                                    \

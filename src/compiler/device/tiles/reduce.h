@@ -45,7 +45,7 @@
         const int part = parts > 1 ? id / lanes : 0, lane = id - part * lanes;                     \
         const bool are_parts_whole = is_whole && WIDTH % lanes == 0;                               \
         T x = clcuda_impl_reduce_lanes##name(                                                      \
-            own, lane, are_parts_whole ? lanes : min(count - part * lanes, lanes),                 \
+            own, lane, are_parts_whole ? lanes : clamp(count - part * lanes, 1, lanes),            \
             are_parts_whole, to_all && parts == 1, CLCUDA_IMPL_SLOTS_OF(scratch->slots, lane));    \
         if (CLCUDA_IMPL_PARTS(WIDTH) > 1) {                                                        \
             if (lane == 0)                                                                         \
@@ -103,12 +103,13 @@ enum { CLCUDA_IMPL_GOES_THROUGH, CLCUDA_IMPL_ENDS_INSIDE, CLCUDA_IMPL_ENDED_BEFO
         const int lanes = CLCUDA_IMPL_LANES(WIDTH), parts = CLCUDA_IMPL_PARTS(WIDTH);              \
         const int part = parts > 1 ? id / lanes : 0, lane = id - part * lanes;                     \
         const int count = WIDTH % lanes == 0 ? lanes : min(WIDTH - part * lanes, lanes);           \
-        /* Bit i of these says that a segment ends i lanes further on. */                          \
-        const clcuda_impl_lane_bits flagged = (clcuda_impl_lane_bits)__clcuda_ballot(flag) >>      \
-                                              are_heads >> clcuda_sub_group_local_id();            \
-        const clcuda_impl_lane_bits ends = flagged | (clcuda_impl_lane_bits)1                      \
-                                                         << (count - 1 - lane);                    \
-        T x = clcuda_impl_reduce_segment##name(own, 0, popcount(ends ^ (ends - 1)), false);        \
+        /* These have a bit for each lane from the caller's on at which a segment ends. */         \
+        const int self = clcuda_sub_group_local_id();                                              \
+        const clcuda_impl_lane_bits one = 1, votes = __clcuda_ballot(flag);                        \
+        const clcuda_impl_lane_bits flagged = (votes >> (int)are_heads) & ~((one << self) - 1);    \
+        const clcuda_impl_lane_bits ends = flagged | one << (self - lane + count - 1);             \
+        const int last = popcount(~ends & (ends - 1));                                             \
+        T x = clcuda_impl_reduce_segment##name(own, 0, last - self + 1, false);                    \
         if (CLCUDA_IMPL_PARTS(WIDTH) > 1) {                                                        \
             if (lane == 0) {                                                                       \
                 scratch->parts[part] = x;                                                          \

@@ -47,16 +47,19 @@
     }                                                                                              \
     CLCUDA_FUNCTION void clcuda_impl_rake##name(T own, uint wants, const T *seed,                  \
                                                 __local Scratch *scratch) {                        \
-        const uint lane = clcuda_tile_local_id##tile(), raker = min(lane, RAKERS - 1u);            \
+        const uint lane = clcuda_tile_local_id##tile();                                            \
+        const bool rakes =                                                                         \
+            (CLCUDA_IMPL_HAS_SHUFFLES && RAKERS == CLCUDA_SUB_GROUP_SIZE) || lane < RAKERS;        \
+        const uint raker = rakes ? lane : 0;                                                       \
         const int count = WIDTH % RUN ? min(WIDTH - (int)raker * RUN, (int)RUN) : RUN;             \
         __local T *slots = scratch->runs + raker * clcuda_impl_scan_stride##name;                  \
         T run[RUN];                                                                                \
         CLCUDA_IMPL_EACH (i, RUN)                                                                  \
-            if (lane < RAKERS && i < count)                                                        \
+            if (rakes && i < count)                                                                \
                 run[i] = slots[i];                                                                 \
-        T sum = lane < RAKERS ? run[0] : own;                                                      \
+        T sum = rakes ? run[0] : own;                                                              \
         CLCUDA_IMPL_EACH (i, RUN)                                                                  \
-            if (lane < RAKERS && i && i < count)                                                   \
+            if (rakes && i && i < count)                                                           \
                 sum = join(sum, run[i]);                                                           \
         T total;                                                                                   \
         T x = clcuda_impl_scan_seeded##name(sum, wants & ~CLCUDA_IMPL_INCLUSIVE, seed, &total,     \
@@ -64,7 +67,7 @@
         if (wants & CLCUDA_IMPL_TOTAL && lane == 0)                                                \
             scratch->total = total;                                                                \
         CLCUDA_IMPL_EACH (i, RUN)                                                                  \
-            if (lane < RAKERS && i < count) {                                                      \
+            if (rakes && i < count) {                                                              \
                 const T through =                                                                  \
                     i || lane || wants & CLCUDA_IMPL_SEEDED ? join(x, run[i]) : run[i];            \
                 slots[i] = wants & CLCUDA_IMPL_INCLUSIVE ? through : x;                            \
@@ -100,15 +103,11 @@
             sum = join(sum, items[i + 1]);                                                         \
         T x = clcuda_impl_scan_values##name(                                                       \
             sum, ITEMS == 1 ? wants : wants & ~CLCUDA_IMPL_INCLUSIVE, seed, total, scratch);       \
-        if (ITEMS == 1) {                                                                          \
-            items[0] = x;                                                                          \
-            return;                                                                                \
-        }                                                                                          \
         CLCUDA_IMPL_EACH (i, ITEMS) {                                                              \
             const T through = i || wants & CLCUDA_IMPL_SEEDED || clcuda_tile_local_id##tile()      \
                                   ? join(x, items[i])                                              \
                                   : items[i];                                                      \
-            items[i] = wants & CLCUDA_IMPL_INCLUSIVE ? through : x;                                \
+            items[i] = ITEMS > 1 && wants & CLCUDA_IMPL_INCLUSIVE ? through : x;                   \
             x = through;                                                                           \
         }                                                                                          \
     }                                                                                              \

@@ -31,12 +31,41 @@ inline bool setp_ne_b32(unsigned a, unsigned b) {
 inline unsigned vote_sync_ballot_b32(bool predicate, unsigned mask) {
     return ballot(mask, predicate);
 }
-// A whole warp has the bound 31, or 0 for a shuffle up. Parts of one are not implemented.
+inline unsigned add_u32(unsigned a, unsigned b) {
+    return a + b;
+}
+
+struct shuffled {
+    unsigned word;
+    bool is_in_range;
+    operator unsigned() const {
+        return word;
+    }
+};
+struct both {
+    unsigned &word;
+    bool &is_in_range;
+    void operator=(shuffled result) {
+        word = result.word;
+        is_in_range = result.is_in_range;
+    }
+};
+// The bound is the last lane that may be read, or for a shuffle up the first. Its higher bits,
+// which cut a warp into parts, are not implemented.
+inline shuffled shuffle_if(bool is_in_range, unsigned word, unsigned from, unsigned bound,
+                           unsigned mask) {
+    if (bound > 31)
+        __builtin_trap();
+    return {shuffle(mask, word, is_in_range ? from : self->lane), is_in_range};
+}
 inline unsigned shfl_sync_idx_b32(unsigned word, unsigned from, unsigned bound, unsigned mask) {
     return bound == 31 ? shuffle(mask, word, from) : (__builtin_trap(), 0);
 }
-inline unsigned shfl_sync_up_b32(unsigned word, unsigned by, unsigned bound, unsigned mask) {
-    return bound == 0 ? shuffle_up(mask, word, by) : (__builtin_trap(), 0);
+inline shuffled shfl_sync_up_b32(unsigned word, unsigned by, unsigned bound, unsigned mask) {
+    return shuffle_if(self->lane >= bound + by, word, self->lane - by, bound, mask);
+}
+inline shuffled shfl_sync_down_b32(unsigned word, unsigned by, unsigned bound, unsigned mask) {
+    return shuffle_if(self->lane + by <= bound, word, self->lane + by, bound, mask);
 }
 inline unsigned shfl_sync_bfly_b32(unsigned word, unsigned bits, unsigned bound, unsigned mask) {
     return bound == 31 ? shuffle_xor(mask, word, bits) : (__builtin_trap(), 0);
