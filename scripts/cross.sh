@@ -8,7 +8,8 @@
 #   arm       GCC for 64-bit ARM Linux. The tests that need no device run under QEMU
 # Without --whole, Wine runs only a few groups of tests and one sample, and ARM gets only the library.
 # The tests take $CLCUDA_TEST_SAMPLE and the like, as on Linux.
-set -euo pipefail
+set -Eeuo pipefail
+trap 'echo "cross.sh:$LINENO: this failed: $BASH_COMMAND" >&2' ERR
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 cd "$root"

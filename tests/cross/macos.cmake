@@ -10,3 +10,6 @@ set(CMAKE_C_FLAGS_INIT "'-D__is_target_environment(name)=0' -Wno-builtin-macro-r
 set(CMAKE_INSTALL_NAME_TOOL llvm-install-name-tool-14 CACHE STRING "")
 set(CMAKE_EXE_LINKER_FLAGS_INIT -fuse-ld=lld)
 set(CMAKE_SHARED_LINKER_FLAGS_INIT -fuse-ld=lld)
+# CMake uses @rpath only where it can ask macOS its version. It clears the flag after this file.
+set(CMAKE_USER_MAKE_RULES_OVERRIDE_C ${CMAKE_CURRENT_LIST_FILE})
+set(CMAKE_SHARED_LIBRARY_RUNTIME_C_FLAG -Wl,-rpath,)

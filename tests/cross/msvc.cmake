@@ -14,6 +14,8 @@ set(flags --target=x86_64-pc-windows-msvc -fms-compatibility-version=19.39 /GS- 
 if(POSE_AS_MSVC)
   list(APPEND flags -U__clang__ -Wno-unused-command-line-argument /clang:-pedantic-errors -Wvla
     -Wsigned-enum-bitfield)
+else() # for Clang, Wine defines a function that Clang has built in
+  list(APPEND flags -D_InterlockedCompareExchange128=wine_compare_exchange_128)
 endif()
 list(JOIN flags " " CMAKE_C_FLAGS_INIT)
 set(CMAKE_EXE_LINKER_FLAGS_INIT "/nodefaultlib /manifest:no")
