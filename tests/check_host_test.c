@@ -240,7 +240,10 @@ START_TEST(a_fault_that_no_call_waits_for_is_printed) {
     clcuda_queue_release(other);
     clcuda_context_trim_pool(context);
     EXPECT_ONE_LINE("no call waited", "source:2:", "'poke'", "element 10 of", "1 other launch had");
+}
+END_TEST
 
+START_TEST(an_exit_waits_for_a_fault_and_prints_it) {
     capture_standard_error();
     const int status = run_scenario("unawaited-fault");
     EXPECT_ONE_LINE("no call waited", "'poke'", "element 1 of 1");
@@ -348,6 +351,8 @@ void add_check_host_tests(Suite *suite) {
     tcase_add_test(tests, of_many_faults_the_first_is_told_and_the_others_counted);
     tcase_add_test(tests, each_thread_gets_its_own_faults);
     tcase_add_test(tests, a_fault_that_no_call_waits_for_is_printed);
+    if (!ON_WINDOWS) /* whose exit does not wait */
+        tcase_add_test(tests, an_exit_waits_for_a_fault_and_prints_it);
     tcase_add_test(tests, each_replay_of_a_graph_is_checked);
     tcase_add_test(tests, an_empty_launch_has_an_event_and_no_fault);
     tcase_add_test(tests, the_largest_groups_are_checked);

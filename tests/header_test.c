@@ -120,7 +120,8 @@ START_TEST(a_folder_may_have_any_name) {
     write_text("quoted -Dir/two.h", "#define TWO 2\n");
     char quoted[4300];
     snprintf(quoted, sizeof quoted, "%s\"", in_scratch("-I\"", "quoted -Dir"));
-    expect_true(program_with("line\nbreak/file.cl", "#include <one.h>\n#include <two.h>",
+    const char *name = ON_WINDOWS ? "line break/file.cl" : "line\nbreak/file.cl";
+    expect_true(program_with(name, "#include <one.h>\n#include <two.h>",
                              "ONE + TWO == 3 && sizeof __FILE__ > sizeof \"line break/file.cl\""),
                 OPTIONS(in_scratch("-I", "GPU -Intel"), quoted));
     CLCUDA_AUTO(program) program = clcuda_program_create(context, "");
@@ -129,10 +130,13 @@ START_TEST(a_folder_may_have_any_name) {
 }
 END_TEST
 
-START_TEST(a_backslash_in_an_include_is_named) {
+START_TEST(a_backslash_in_an_include_works_on_windows_and_is_named_elsewhere) {
     CLCUDA_AUTO(program) program = clcuda_program_create(context, "#include \"lib\\k.h\"\n");
     clcuda_program_add_header(program, "lib/k.h", "");
-    EXPECT_FAILURE(clcuda_program_build(program, NULL), BUILD, "lib\\k.h", "backslash");
+    if (ON_WINDOWS)
+        EXPECT_OK(clcuda_program_build(program, NULL));
+    else
+        EXPECT_FAILURE(clcuda_program_build(program, NULL), BUILD, "lib\\k.h", "backslash");
 }
 END_TEST
 
@@ -169,5 +173,5 @@ void add_header_tests(Suite *suite) {
     tcase_add_test(tests, a_macro_may_ask_whether_a_header_exists);
     tcase_add_test(tests, the_pragma_operator_may_say_once);
     tcase_add_test(tests, a_folder_may_have_any_name);
-    tcase_add_test(tests, a_backslash_in_an_include_is_named);
+    tcase_add_test(tests, a_backslash_in_an_include_works_on_windows_and_is_named_elsewhere);
 }

@@ -214,6 +214,10 @@ bool takes_opencl_c_2(void) {
 }
 
 bool links_opencl_c(void) {
+    if (!takes_cxx() && is_wine()) {
+        skip("linking OpenCL C", "Wine's OpenCL.dll does not implement clCompileProgram");
+        return false;
+    }
     return takes_cxx() || !is_simulator(); /* Oclgrind crashes where a link fails */
 }
 
