@@ -37,6 +37,10 @@ static bool spares_each_scale(const double ratios[CLC_SCALE_COUNT]) {
     return true;
 }
 
+static bool is_rout(const double ratios[CLC_SCALE_COUNT]) {
+    return is_below(ratios, a_rout) && spares_each_scale(ratios);
+}
+
 /* ---- Racing. The caller has the venue's rig. ---- */
 
 enum { DEFENDER, CHALLENGER, SIDES };
@@ -78,7 +82,7 @@ static clcuda_status challenge(clc_contest *contest, clc_venue *venue, clc_entra
     CLC_TRY(run_rounds(&r, &venue->rig, contest->subject, 1));
     if (!is_below(r.ratios, no_match))
         CLC_TRY(run_rounds(&r, &venue->rig, contest->subject, 1));
-    if (is_below(r.ratios, far_behind) && !is_below(r.ratios, a_rout))
+    if (is_below(r.ratios, far_behind) && !is_rout(r.ratios))
         CLC_TRY(run_rounds(&r, &venue->rig, contest->subject, CLOSER_ROUNDS));
     double overall[CLC_SCALE_COUNT];
     for (size_t scale = 0; scale < CLC_SCALE_COUNT; scale++)
@@ -107,9 +111,12 @@ static size_t rounds_in_heat(const clc_contest *contest) {
     return is_below(contest->ratios, no_match) ? 1 : ROUNDS_IN_HEAT;
 }
 
-/* The leader was picked as the best of many, and so has had luck. Now it must win every heat. */
+/* The leader was picked as the best of many, and so has had luck. Now it must win every heat.
+ * But luck makes no rout, while a disturbance can cost a heat, so then the least times of all
+ * count. */
 clcuda_status clc_contest_confirm(clc_contest *contest, clc_venue *venue) {
     double least[SIDES][CLC_SCALE_COUNT] = {0};
+    const bool was_rout = is_rout(contest->ratios);
     bool is_ahead = contest->leader.plans != NULL;
     for (size_t heat = 0; heat < HEATS && is_ahead; heat++) {
         race r = race_between(&contest->holder, &contest->leader);
@@ -125,8 +132,8 @@ clcuda_status clc_contest_confirm(clc_contest *contest, clc_venue *venue) {
                     least[side][scale] = r.least[side][scale];
             contest->ratios[scale] = least[CHALLENGER][scale] / least[DEFENDER][scale];
         }
-        is_ahead = is_below(r.ratios, 1);
-        if (is_below(contest->ratios, a_rout) && spares_each_scale(contest->ratios))
+        is_ahead = was_rout || is_below(r.ratios, 1);
+        if (is_rout(contest->ratios))
             break;
     }
     if (!is_ahead || !is_below(contest->ratios, a_gain) || !spares_each_scale(contest->ratios))
@@ -137,7 +144,7 @@ clcuda_status clc_contest_confirm(clc_contest *contest, clc_venue *venue) {
 double clc_contest_time_to_confirm(const clc_contest *contest) {
     const double heat =
         (double)rounds_in_heat(contest) * (contest->holder_round + contest->leader_round);
-    return !contest->leader.plans ? 0 : is_below(contest->ratios, a_rout) ? heat : HEATS * heat;
+    return !contest->leader.plans ? 0 : is_rout(contest->ratios) ? heat : HEATS * heat;
 }
 
 /* ---- Choosing challengers. The caller holds the venue's lock. ---- */
