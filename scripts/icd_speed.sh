@@ -31,11 +31,14 @@ time_clblast() {
     timeout -s KILL 1800 python3 -m gemm_speed "$folder" "$platform_index" "$seconds" "${matrix_sizes[@]}"
 }
 
+# It gives a rate even for a kernel that has failed its self-test.
 time_hashcat() {
-    local pair
+    local pair log
     for pair in MD5:0 SHA-256:1400; do
-        own_hashcat --benchmark --machine-readable --hash-type "${pair#*:}" | tee -a "$logs/hashcat.log" |
-            awk -F: -v name="${pair%:*}" 'NF == 6 { print name, "MH/s", $6 / 1e6 }'
+        log=$logs/${pair%:*}.log
+        own_hashcat --benchmark --machine-readable --hash-type "${pair#*:}" >"$log" 2>&1
+        ! grep 'self-test failed' "$log" >&2 || return
+        awk -F: -v name="${pair%:*}" 'NF == 6 { print name, "MH/s", $6 / 1e6 }' "$log"
     done
 }
 
