@@ -23,7 +23,7 @@ static clcuda_program *build_for(const char *source, const tile_shape *shape, bo
     snprintf(words[0], sizeof *words, "-DTYPE=%s", shape->type);
     snprintf(words[1], sizeof *words, "-DGROUP=%d", shape->group);
     snprintf(words[2], sizeof *words, "-DITEMS=%d", shape->items);
-    snprintf(words[3], sizeof *words, shape->width ? "-DWIDTH=%d" : "", shape->width);
+    snprintf(words[3], sizeof *words, "-DWIDTH=%d", shape->width);
     /* Oclgrind 21 cannot run what inlining leaves of a function that returns a struct. */
     const bool is_oclgrind = is_simulator() && !takes_cxx();
     const char *options[11] = {words[0],

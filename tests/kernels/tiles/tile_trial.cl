@@ -1,5 +1,5 @@
-// What the kernels of this folder share. The host defines TYPE, GROUP and ITEMS, and WIDTH for a
-// sub-group tile. tests/tiles/tile_trial.h describes the parameters.
+// What the kernels of this folder share. The host defines TYPE, GROUP, ITEMS and WIDTH, which is 0
+// for a work-group tile. tests/tiles/tile_trial.h describes the parameters.
 #include <clcuda/tiles.h>
 
 #include "either_language.cl"
@@ -12,7 +12,7 @@ typedef struct {
     ushort parts[3];
 } triple;
 
-#ifdef WIDTH
+#if WIDTH
 CLCUDA_DEFINE_SUB_GROUP_TILE(data, TYPE, GROUP, WIDTH, ITEMS)
 #else
 CLCUDA_DEFINE_WORK_GROUP_TILE(data, TYPE, GROUP, ITEMS)
