@@ -105,11 +105,15 @@ clcuda_status clc_job_pairs(clc_job *job, const clc_sort *sort, clc_pair_buffers
  * it has passes. Merging takes one for the tiles, and each further one serves twice as many. */
 static bool is_for_merging(const clc_tuning *tuning, const clcuda_device_info *device,
                            const clc_sort *sort) {
-    enum { FEW_KEYS = 1024 }; /* a CPU too merges these sooner than it launches for each digit */
-    if (sort->count <= FEW_KEYS || tuning->prefers_serial || tuning->prefers_radix)
+    /* With PoCL 3.1, one pass's launches cost what merging so many keys does. */
+    enum { FEW_KEYS = 1024, KEYS_FOR_A_PASS = 2048 };
+    if (sort->count <= FEW_KEYS || tuning->prefers_radix)
         return sort->count <= FEW_KEYS;
-    const size_t most_tiles = (size_t)1 << (clc_count_radix_passes(sort) - 1);
-    return clc_count_merge_tiles(tuning, sort) <= clc_smaller(most_tiles, device->compute_units);
+    const size_t passes = clc_count_radix_passes(sort);
+    if (tuning->prefers_serial)
+        return sort->count <= passes * KEYS_FOR_A_PASS;
+    return clc_count_merge_tiles(tuning, sort) <=
+           clc_smaller((size_t)1 << (passes - 1), device->compute_units);
 }
 
 clcuda_status clc_add_sort(clc_job *job, clc_sort *sort, const clcuda_order *order) {

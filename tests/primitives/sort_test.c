@@ -254,7 +254,7 @@ START_TEST(only_the_given_bits_count_and_values_may_be_large) {
 }
 END_TEST
 
-/* Without BY_DIGITS, a GPU merges these as long as that takes fewer launches. */
+/* Without BY_DIGITS, these are merged as long as that spares launches. */
 START_TEST(few_keys_are_sorted_in_the_order_of_many) {
     run_trials(check_sort, CLCUDA_FLOAT, DOWN, AT_EDGES);
     run_trials(check_sort, CLCUDA_UINT32, INTO | SOME_BITS | 4, BRIEFLY);
@@ -306,7 +306,8 @@ END_TEST
 START_TEST(floats_have_one_total_order) {
     const float sorted[] = {-NAN, -INFINITY, -1, -0x1p-149F, -0.0F,
                             0.0F, 0x1p-149F, 1,  INFINITY,   NAN};
-    for (size_t repeats = 1; repeats <= 110; repeats += 109) { /* on a CPU, for each sort */
+    const size_t many = is_simulator() ? 110 : 4000; /* too many to merge */
+    for (size_t repeats = 1; repeats <= many; repeats += many - 1) {
         trial t = begin_trial(CLCUDA_FLOAT, COUNT(sorted) * repeats);
         float *values = host_array(&t, t.count, sizeof *values);
         for (size_t i = 0; i < t.count; i++)
