@@ -116,7 +116,7 @@ int main(int argc, char **argv) {
     };
     read_command_line(&(command_line){"unit_tests", "[OPTION...]", about, .options = options}, argc,
                       argv);
-    setvbuf(stdout, NULL, _IOLBF, 0);
+    setvbuf(stdout, NULL, ON_WINDOWS ? _IONBF : _IOLBF, 0); /* Windows cannot buffer by line */
     if (scenario) {
         setenv("STAND_IN_MAY_LEAK", "1", 1); /* a scenario exits with its handles alive */
         return play_scenario(scenario);

@@ -13,7 +13,7 @@ pid_t start_scenario(const char *name) {
     char program[MAX_PATH];
     ck_assert_uint_gt(GetModuleFileNameA(NULL, program, sizeof program), 0);
     const intptr_t child = _spawnl(_P_NOWAIT, program, "unit_tests", "--scenario", name, NULL);
-    ck_assert_int_ne(child, -1);
+    ck_assert_msg(child != -1, "cannot start %s: Windows error %lu", program, GetLastError());
     return child;
 }
 
