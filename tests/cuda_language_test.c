@@ -53,7 +53,10 @@ typedef struct {
 } bad_source;
 
 static const bad_source outside[] = {
-    {"struct S { virtual int f(); };", "", "source:1:", "'virtual'"},
+    {"struct S { virtual int f(); };", "S s;", "source:1:", "'virtual'"},
+    {"struct S { virtual int f(); }; struct T : S { int f() override; };", "((T *)out)->f();",
+     "source:1:", "'virtual'"},
+    {"#include <curand_kernel.h>", "curandStateSobol32 s;", "source:3:", "cuRAND's rarer"},
     {"", "auto f = []<class T>(T x) { return x; };", "source:3:", "a list of template parameters"},
     {"", "*out = std::min(n, 1);", "source:3:", "'std', of the standard library"},
     {"#include <vector>", "", "source:1:", "the standard library"},
@@ -153,6 +156,20 @@ START_TEST(a_mistake_is_explained_at_its_line) {
 }
 END_TEST
 
+START_TEST(classes_that_only_the_host_uses_are_passed_over) {
+    CLCUDA_AUTO(kernel)
+    kernel = kernel_of(program_of("struct Task { virtual void run(); }; class Plot final : public "
+                                  "Task { void run() override; }; "
+                                  "struct Job { Plot *plot; cudaStream_t stream; cudaEvent_t done; "
+                                  "cudaArray_t pixels; };",
+                                  "*out = n + sizeof(Job);"),
+                       "k");
+    CLCUDA_AUTO(buffer) out = zeros(sizeof(int));
+    CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(1, 1), out, 1);
+    EXPECT_INTS(out, 33);
+}
+END_TEST
+
 START_TEST(a_program_of_several_units_takes_no_functions_address) {
     CLCUDA_AUTO(program) program = program_of("__device__ int f(int);", "auto p = f;");
     clcuda_program_add_unit(program, "f.cu", "__device__ int f(int n) { return n; }");
@@ -197,6 +214,7 @@ void add_cuda_language_tests(Suite *suite) {
         return;
     tcase_add_loop_test(tests, what_is_outside_it_is_refused_by_name, 0, (int)COUNT(outside));
     tcase_add_loop_test(tests, a_mistake_is_explained_at_its_line, 0, (int)COUNT(mistakes));
+    tcase_add_test(tests, classes_that_only_the_host_uses_are_passed_over);
     tcase_add_test(tests, a_program_of_several_units_takes_no_functions_address);
     tcase_add_test(tests, an_error_in_a_template_says_where_the_instance_is_needed);
     tcase_add_loop_test(tests, a_recursion_with_no_end_meets_a_limit, 0, (int)COUNT(endless));

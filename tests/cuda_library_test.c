@@ -38,6 +38,12 @@ START_TEST(intrinsics_are_exact) {
 }
 END_TEST
 
+START_TEST(random_numbers_and_limits_are_the_toolkits) {
+    CLCUDA_AUTO(program) program = library_program(kernel_library_random_cu, NULL);
+    expect_all_to_hold(program, "alone", 1);
+}
+END_TEST
+
 START_TEST(narrow_and_complex_numbers_work) {
     CLCUDA_AUTO(program)
     program = library_program(kernel_library_narrow_cu, _i ? "-DBFLOAT16" : NULL);
@@ -116,6 +122,7 @@ void add_cuda_library_tests(Suite *suite) {
         tcase_add_test(tests, intrinsics_are_exact);
         tcase_add_loop_test(tests, narrow_and_complex_numbers_work, 0, 2);
         add_printing_test(tests, printf_prints_as_c_does);
+        tcase_add_test(tests, random_numbers_and_limits_are_the_toolkits);
     }
     tcase_add_test(tests, options_of_nvrtc_are_obeyed);
     tcase_add_test(tests, fast_math_keeps_what_is_not_a_number);

@@ -45,6 +45,18 @@ START_TEST(each_texture_keeps_its_sampler_through_calls) {
 }
 END_TEST
 
+START_TEST(a_texture_may_be_chosen_and_kept_in_a_variable) {
+    CLCUDA_AUTO(kernel)
+    choices = kernel_of(texture_program(_i ? "-clcuda-check" : NULL), "choices");
+    CLCUDA_AUTO(image) image = plane(CLCUDA_CHANNELS_RGBA, CLCUDA_CHANNEL_FLOAT);
+    CLCUDA_AUTO(buffer) out = zeros(4 * sizeof(int));
+    CLCUDA_LAUNCH(choices, queue, clcuda_range_1d(1, 1), out,
+                  clcuda_arg_texture(image, CLCUDA_SAMPLER_LINEAR | CLCUDA_SAMPLER_CLAMP_TO_EDGE),
+                  clcuda_arg_texture(image, 0), 1);
+    EXPECT_INTS(out, 25, 0, 102, 1);
+}
+END_TEST
+
 START_TEST(textures_have_every_shape) {
     const clcuda_channel_order rgba = CLCUDA_CHANNELS_RGBA;
     const clcuda_channel_type type = CLCUDA_CHANNEL_INT32;
@@ -82,6 +94,8 @@ static const struct {
     const char *statements, *message;
 } refused[] = {
     {"*out = tex2D<float>(*out ? t : 0, 0, 0);", "a texture object that is not a parameter"},
+    {"auto u = t; u++; *out = tex2D<float>(u, 0, 0);", "that is not a parameter"},
+    {"auto u = t, *p = &u; *p = 0; *out = tex2D<float>(u, 0, 0);", "that is not a parameter"},
     {"*out = tex2D<float>(t, 0, 0) + tex1D<float>(t, 0);", "'t' is sampled both as"},
     {"t++; *out = tex2D<float>(t, 0, 0);", "changing the texture 't'"},
     {"*out = tex1Dfetch<float>(t, 0);", "'tex1Dfetch'"},
@@ -103,6 +117,7 @@ void add_cuda_texture_tests(Suite *suite) {
     TCase *tests = add_case(suite, "cuda textures");
     tcase_set_tags(tests, "images");
     tcase_add_loop_test(tests, each_texture_keeps_its_sampler_through_calls, 0, 1 + is_opencl);
+    tcase_add_loop_test(tests, a_texture_may_be_chosen_and_kept_in_a_variable, 0, 1 + is_opencl);
     if (info->vendor != CLCUDA_VENDOR_AMD || is_opencl) /* whose texture units have no 1D arrays */
         tcase_add_test(tests, textures_have_every_shape);
     if (!is_opencl)

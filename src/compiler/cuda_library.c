@@ -16,6 +16,8 @@ static const struct {
     {"cuda_bf16.h", clc_embedded_cuda_bf16_cu},
     {"clcuda/narrow.h", clc_embedded_cuda_narrow_cu},
     {"cuComplex.h", clc_embedded_cuda_complex_cu},
+    {"curand_kernel.h", clc_embedded_cuda_random_cu},
+    {"cuda/std/limits", clc_embedded_cuda_limits_cu},
     {"cooperative_groups.h", clc_embedded_cuda_groups_cu},
     {"cooperative_groups/reduce.h cooperative_groups/scan.h hip/hip_cooperative_groups.h",
      "#include <cooperative_groups.h>\n"},
@@ -47,7 +49,7 @@ static bool starts_with_any(const char *name, const char *prefixes) {
 /* Programs name the toolkit's folder with -I, and its headers are written in assembly. */
 static bool comes_before_folders(const char *name) {
     return starts_with_any(name, "cuda_ cuda.h cuComplex.h cooperative_groups hip/ "
-                                 "device_launch_parameters.h");
+                                 "device_launch_parameters.h curand_kernel.h cuda/std/limits");
 }
 
 static const char *why_missing(const char *name) {
@@ -93,8 +95,9 @@ const char *clc_cuda_name_left_out(const char *name) {
          "__cvta_ __cluster __threadfence_cluster __barrier_sync __pipeline_ __nv_"},
         {"for AMD's hardware", "", "__builtin_amdgcn_ __hip_atomic_"},
         {"part of the runtime library", "",
-         "cudaLaunch cudaMalloc cudaMem cudaStream cudaDevice cudaEvent cudaError cudaFree cudaGet "
-         "curand"},
+         "cudaLaunch cudaMalloc cudaMem cudaStream cudaDevice cudaEvent cudaError cudaFree "
+         "cudaGet"},
+        {"one of cuRAND's rarer generators or distributions", "", "curand"},
     };
     for (size_t i = 0; i < CLC_COUNT(groups); i++)
         if (clc_has_word(groups[i].names, name) || starts_with_any(name, groups[i].prefixes))

@@ -30,3 +30,16 @@ __global__ void shapes(int *out, cudaTextureObject_t line, cudaTextureObject_t l
     out[3] = tex3D<uint4>(volume, 0.5f, 1.5f, 1.5f).x;
     out[4] = tex1D<int4>(line, 0.5f).y;
 }
+
+__global__ void choices(int *out, cudaTextureObject_t blended, cudaTextureObject_t nearest,
+                        int one) {
+    const float2 place = make_float2(0.75f, 0.5f);
+    const cudaTextureObject_t first = one ? blended : nearest;
+    cudaTextureObject_t second = first;
+    for (int i = 0; i < 2; i++, second = nearest)
+        *out++ = difference(second, place, one < 0 ? first : nearest) + 0.5f;
+    float4 pixel;
+    tex2D(&pixel, one++ == 1 ? nearest : blended, 1.25f, 0.5f);
+    *out++ = pixel.x + one;
+    *out = first == blended && second != first;
+}

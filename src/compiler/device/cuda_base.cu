@@ -77,6 +77,10 @@
 
 typedef unsigned long size_t;
 typedef long ptrdiff_t;
+// The runtime's handles, which headers that the host shares keep in their structs.
+typedef struct CUstream_st *cudaStream_t;
+typedef struct CUevent_st *cudaEvent_t;
+typedef struct cudaArray *cudaArray_t;
 typedef unsigned cl_mem_fence_flags; // for the builtins' prototypes
 
 // Vectors of two and four lanes are aligned to their size, but to 16 bytes at most.

@@ -185,10 +185,31 @@ void clt_read_class_form(clt_parser *parser, void *state) {
     define(parser, class, keyword, attributes);
 }
 
-/* Most of the prelude's are never used, and a device may lack the types of their fields. */
+/* Past the bases. */
+static const clc_token *opening_brace(const clt_parser *parser) {
+    const clc_token *token = parser->next;
+    while (clc_kind(token) != CLC_TOKEN_END && !clc_has_word("{ ;", clc_spelled(token)))
+        token++;
+    return token;
+}
+
+static bool has_virtual_functions(const clt_parser *parser) {
+    const clc_token *token = opening_brace(parser);
+    for (size_t depth = clc_is(token, "{"); depth && clc_kind(++token) != CLC_TOKEN_END;) {
+        if (clc_is(token, "virtual") ||
+            (clc_is(token, "override") && clc_has_word(") const", clc_spelled(token - 1))))
+            return true;
+        depth = depth + clc_is(token, "{") - clc_is(token, "}");
+    }
+    return false;
+}
+
+/* It is read only if it is needed. Most of the prelude's are not, and a device may lack the types
+ * of their fields. One with virtual functions, which is refused, is often only the host's. */
 static void put_off(clt_parser *parser, clt_class *class, const clc_token *keyword) {
     clt_form *form = CLC_NEW(parser->tree->reader, clt_form);
     *form = (clt_form){.scope = parser->scope, .start = keyword, .body = parser->next};
+    parser->next = opening_brace(parser);
     clt_take(parser);
     clt_skip_bracketed(parser);
     form->end = parser->last;
@@ -250,7 +271,10 @@ const clt_type *clt_read_class(clt_parser *parser, bool is_union) {
         return type;
     if (type->record->is_open || class->origin || class->form)
         CLT_FAIL_REDEFINED(parser->tree, "'%s' is defined twice", type->record->shown);
-    if (clt_in_library(parser, keyword) && scope == parser->language_scope && clt_at(parser, "{"))
+    const bool is_preludes =
+        clt_in_library(parser, keyword) && scope == parser->language_scope && clt_at(parser, "{");
+    if (is_preludes || (class->name && parser->scope->kind == CLT_NAMESPACE_SCOPE &&
+                        has_virtual_functions(parser)))
         put_off(parser, class, keyword);
     else
         define(parser, class, keyword, attributes);
