@@ -85,6 +85,25 @@ START_TEST(a_word_without_a_size_sets_the_algorithms_that_follow_it) {
 }
 END_TEST
 
+/* The kernels for one work-item would repeat each other's work in a whole sub-group. */
+START_TEST(a_cpus_shapes_scan_in_place_under_cuda_and_hip) {
+    enum { COUNT = 1000 };
+    uint32_t numbers[COUNT];
+    for (size_t i = 0; i < COUNT; i++)
+        numbers[i] = 1;
+    setenv("CLCUDA_TUNING", "cpu", 1);
+    CLCUDA_AUTO(context) own = clcuda_context_create(device);
+    CLCUDA_AUTO(queue) on = clcuda_queue_create(own, 0);
+    CLCUDA_AUTO(buffer) sums = clcuda_buffer_create_from_host(own, sizeof numbers, 0, numbers);
+    EXPECT_OK(clcuda_scan_inclusive(on, sums, sums, COUNT, CLCUDA_UINT32, CLCUDA_SUM, NULL));
+    EXPECT_OK(clcuda_buffer_read(sums, on, 0, sizeof numbers, numbers));
+    for (size_t i = 0; i < COUNT; i++)
+        ck_assert_uint_eq(numbers[i], i + 1);
+    const clc_variant *taken = &((const clc_plan_library *)own->primitives)->first->plan.variant;
+    ck_assert(!taken->serial || taken->shape.group == 1);
+}
+END_TEST
+
 START_TEST(new_contexts_take_remembered_shapes_unless_the_variable_says_otherwise) {
     const size_t shipped = spans_of_sum(CLCUDA_UINT32);
     EXPECT_OK(clcuda_primitives_remember_shapes(device, " reduce:4=1x4x4x13, ,scan=64"));
@@ -303,6 +322,8 @@ void add_shape_tests(Suite *suite) {
     tcase_add_checked_fixture(tests, start_afresh, leave_no_shapes);
     tcase_add_test(tests, a_shape_for_one_size_is_not_scaled_and_leaves_the_others);
     tcase_add_test(tests, a_word_without_a_size_sets_the_algorithms_that_follow_it);
+    if (info->backend != CLCUDA_BACKEND_OPENCL)
+        tcase_add_test(tests, a_cpus_shapes_scan_in_place_under_cuda_and_hip);
     tcase_add_test(tests, new_contexts_take_remembered_shapes_unless_the_variable_says_otherwise);
     tcase_add_test(tests, a_damaged_entry_counts_as_none);
     tcase_add_test(tests, shapes_that_do_not_reach_the_disk_are_an_error);

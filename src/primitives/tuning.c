@@ -228,6 +228,8 @@ clcuda_status clc_choose_tuning(const clc_device_spec *spec, const char *remembe
                         device->name);
     tuning->tickets |= !spec->groups_can_wait;
     choose_shuffles(spec, tuning);
+    /* With shuffles no group is less than a sub-group, and serial kernels are for one work-item. */
+    tuning->prefers_serial &= !tuning->shuffle_lanes;
     tuning->largest_group = clc_smaller(device->max_group_size, device->max_local_size[0]);
     if (clc_is_llvmpipe(device)) {
         tuning->longest_span = 8192;
