@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(clcuda VERSION 1.0.0 DESCRIPTION "GPU compute on OpenCL, CUDA and HIP" LANGUAGES C)
+project(clcuda VERSION 1.1.0 DESCRIPTION "GPU compute on OpenCL, CUDA and HIP" LANGUAGES C)
 
 # The benchmarks and the OpenCL driver are for Linux, and so are the tests unless they are asked for.
 set(on_linux OFF)

@@ -51,6 +51,18 @@ build_in() {
     }
 }
 
+# build_release FOLDER CMAKE_OPTION...: builds release 1.0.0 from the repository's history, once.
+# Its source is in FOLDER/source.
+build_release() {
+    local folder=$1
+    [[ -e $folder/complete ]] && return
+    need_packages git
+    mkdir -p "$folder/source"
+    git -C "$root" archive f3042a4 | tar -x -C "$folder/source"
+    root=$folder/source build_in "$@"
+    touch "$folder/complete"
+}
+
 # debian_files PACKAGE FOLDER DEPTH PATTERN...: unpacks the files of a Debian package that match into
 # FOLDER, once, without the first DEPTH parts of their paths. The package is not installed.
 debian_files() (

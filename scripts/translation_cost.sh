@@ -6,17 +6,12 @@ set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
-release=f3042a4
 folder=$build/translation
 options=(-DCMAKE_BUILD_TYPE=Release -DCLCUDA_BUILD_TESTS=OFF -DCLCUDA_BENCH_PEERS=OFF)
-need_packages "${build_packages[@]}" git
+need_packages "${build_packages[@]}"
 CUDA_HOME=$(cuda_toolkit)
 export CUDA_HOME
-if [[ ! -e $folder/old/libclcuda.so.1 ]]; then
-    mkdir -p "$folder/old-source"
-    git -C "$root" archive "$release" | tar -x -C "$folder/old-source"
-    root=$folder/old-source build_in "$folder/old" "${options[@]}"
-fi
+build_release "$folder/old" "${options[@]}"
 build_in "$folder/new" "${options[@]}"
 
 # The same program runs on both libraries.
