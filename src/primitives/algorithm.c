@@ -50,7 +50,7 @@ const clc_algorithm_row clc_algorithms[CLC_ALGORITHM_COUNT] = {
         .stays_resident = true,
     },
     [CLC_TOP_K] = {"top_k", FILE_OF(top_k),
-        {{1, 16, 32, 1}, {256, 4, 8, 4}, {128, 8, 8, 5}, {256, 4, 8, 4}},
+        {{1, 16, 32, 1}, {256, 4, 8, 4}, {256, 4, 8, 4}, {256, 4, 8, 4}},
         .serial = {FILE_OF(serial_top_k), {1 << 18, SIZE_MAX}},
         .follows = "select",
         .stays_resident = true,
