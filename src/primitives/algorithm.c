@@ -6,12 +6,10 @@
  * `clcuda tune` prints on an NVIDIA GPU is .by_size[CLC_NVIDIA][CLC_8_BYTES] = {256, 4, 2, 4}.
  *
  * cpu     was measured with PoCL 3.1 on two cores of an AMD EPYC.
- * gpu     was measured on an H200 with NVIDIA's OpenCL, and nvidia on an H200 with CUDA.
- *         Those of three_way, runs and segmented_reduce follow from their registers and local
- *         memory, and are not measured. Nor is nvidia with NVIDIA's OpenCL.
+ * gpu     was measured on an H200 with NVIDIA's OpenCL, and nvidia on an H200 with CUDA, but only
+ *         for reduce, scan, select, histogram and the radix sorts. The other rows are chosen to
+ *         fill one of its compute units. nvidia is not measured with NVIDIA's OpenCL.
  * amd     is not measured: NVIDIA's shapes, cut to 64 KiB of local memory.
- *         Nor are a GPU's byte_histogram, large_histogram and the three that merge. They are
- *         chosen to fill a compute unit of an H200 without spills.
  * serial  The shortest span is worth waking a core for. The longest of a fold bounds its rounding
  *         errors. */
 /* clang-format off */
