@@ -67,8 +67,15 @@ static cl_int list_devices(void) {
             (struct _cl_device_id){{.dispatch = &icd_dispatch, .kind = ICD_DEVICE},
                                    found.items[i],
                                    clcuda_device_get_info(found.items[i])};
+    const bool chose_nothing = !is_listed && !found.count && chosen && *chosen;
     is_listed = true;
     pthread_mutex_unlock(&listing);
+    /* There is no context yet, and so no callback to tell. */
+    if (chose_nothing)
+        fprintf(stderr,
+                "clcuda: warning: CLCUDA_ICD_DEVICES=%s matches no device; `clcuda devices` "
+                "tells why\n",
+                chosen);
     return CL_SUCCESS;
 }
 

@@ -22,6 +22,13 @@ START_TEST(a_template_instance_opens_by_name) {
 }
 END_TEST
 
+START_TEST(an_instance_with_too_many_arguments_says_so) {
+    CLCUDA_AUTO(program) program = clcuda_program_create(context, kernel_native_cu);
+    clcuda_program_add_instance(program, "fill<int, 2>");
+    EXPECT_FAILURE(clcuda_program_build(program, NULL), BUILD, "'fill<int, 2>' do not fit");
+}
+END_TEST
+
 START_TEST(kernels_need_no_extern_c) {
     CLCUDA_AUTO(kernel) mangled = native_kernel("mangled");
     CLCUDA_AUTO(kernel)
@@ -77,6 +84,8 @@ void add_cxx_tests(Suite *suite) {
     TCase *tests = add_case(suite, "cxx");
     tcase_add_test(tests, a_template_instance_opens_by_name);
     tcase_add_test(tests, kernels_need_no_extern_c);
+    if (info->backend == CLCUDA_BACKEND_OPENCL) /* elsewhere the words are the vendor's */
+        tcase_add_test(tests, an_instance_with_too_many_arguments_says_so);
     if (takes_cxx() && info->vendor == CLCUDA_VENDOR_NVIDIA) {
         if (is_host_executor())
             skip("the toolkit's headers", "CUB's headers are written in PTX");

@@ -78,7 +78,8 @@ START_TEST(a_bad_range_is_refused) {
     CLCUDA_AUTO(buffer) out = zeros(4);
     const size_t most = info->max_local_size[0];
 #define REFUSED(range, ...) EXPECT_FAILURE(CLCUDA_LAUNCH(add, queue, range, out, 1), __VA_ARGS__)
-    REFUSED(clcuda_range_1d(1000, 32), INVALID_RANGE, "'add'", "1000", "32", "clcuda_cover");
+    REFUSED(clcuda_range_1d(1000, 32), INVALID_RANGE, "'add'", "1000", "32", "not groups",
+            "clcuda_cover");
     REFUSED(clcuda_range_1d(2 * most, 2 * most), INVALID_RANGE, "above the limit");
     REFUSED(clcuda_range_2d(most, most, most, most), INVALID_RANGE, "above its limit");
     REFUSED(clcuda_cover(clcuda_range_1d(SIZE_MAX, 2)), INVALID_RANGE, "overflows");

@@ -54,9 +54,15 @@ clcuda_status clc_cl_no_driver(void) {
     (void)clc_list_opencl_drivers(&arena, &drivers);
     for (size_t i = 0; i < drivers.count; i++)
         (void)clc_library_open(drivers.items[i], false, &reasons);
+    const char *vendors = clc_environment("OCL_ICD_VENDORS");
     if (reasons.length)
         clc_describe_fault(0, "an OpenCL driver is installed, and could not be loaded%s",
                            reasons.data);
+    else if (vendors && *vendors)
+        clc_describe_fault(0,
+                           "OCL_ICD_VENDORS=%s names no OpenCL driver that the library can use, "
+                           "and hides the system's",
+                           vendors);
     else
         clc_describe_fault(0, "no OpenCL driver is installed (PoCL is one that runs on the CPU)");
     clc_text_free(&reasons);

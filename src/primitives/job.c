@@ -31,8 +31,8 @@ clcuda_status clc_job_buffer(clc_job *job, clcuda_buffer *buffer, const char *wh
                         what, buffer->bytes, count, element_bytes);
     if (bytes > buffer->bytes)
         return CLC_FAIL(CLCUDA_ERROR_OUT_OF_BOUNDS,
-                        "the %s has %zu bytes, and needs %zu for %zu elements of %zu bytes", what,
-                        buffer->bytes, bytes, count, element_bytes);
+                        "the %s has %zu bytes, and needs %zu for %zu element%s of %zu bytes", what,
+                        buffer->bytes, bytes, count, count == 1 ? "" : "s", element_bytes);
     if (buffer->offset & (clc_alignment_of(element_bytes) - 1))
         return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
                         "the %s is a view at offset %zu, which does not suit elements of %zu bytes",

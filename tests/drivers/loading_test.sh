@@ -37,7 +37,7 @@ absent cuda cuda 'starting the driver' STAND_IN_DEVICES=0
 absent rocm6 hip 'finds no GPU' STAND_IN_DEVICES=0
 absent rocm6 hip 'HIP 5.1 is too old' STAND_IN_VERSION=50100000
 mkdir nothing
-absent cuda opencl 'no OpenCL driver is installed' OCL_ICD_VENDORS="$work/nothing" OCL_ICD_FILENAMES=
+absent cuda opencl "OCL_ICD_VENDORS=$work/nothing names no OpenCL driver" OCL_ICD_VENDORS="$work/nothing" OCL_ICD_FILENAMES=
 expect 1 'opencl: the driver reports no device' with opencl STAND_IN_DEVICES=0 "$clcuda" compile k.cl --target opencl
 expect 1 'OpenCL 1.1' with opencl STAND_IN_VERSION='OpenCL 1.1' "$clcuda" compile k.cl --target opencl
 

@@ -3,8 +3,10 @@
 
 #include "support.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
+#include <unistd.h>
 
 static cl_uint count_devices(cl_int wanted_code) {
     cl_uint count = 0;
@@ -29,6 +31,22 @@ START_TEST(without_a_choice_it_has_only_devices_of_cuda_and_hip) {
     clcuda_set_error_handler(clcuda_abort_on_error, NULL);
     const int has_gpu = clcuda_device_available("cuda") || clcuda_device_available("hip");
     ck_assert_int_eq(count_devices(has_gpu ? CL_SUCCESS : CL_DEVICE_NOT_FOUND) > 0, has_gpu);
+}
+END_TEST
+
+START_TEST(a_choice_that_matches_nothing_is_warned_of_once) {
+    setenv("CLCUDA_ICD_DEVICES", "opencl:absent", 1);
+    FILE *log = tmpfile();
+    ck_assert_ptr_nonnull(log);
+    ck_assert_int_eq(dup2(fileno(log), STDERR_FILENO), STDERR_FILENO);
+    count_devices(CL_DEVICE_NOT_FOUND);
+    count_devices(CL_DEVICE_NOT_FOUND);
+    rewind(log);
+    int warnings = 0;
+    for (char line[256]; fgets(line, sizeof line, log);)
+        warnings += strstr(line, "CLCUDA_ICD_DEVICES=opencl:absent matches no device") != NULL;
+    fclose(log);
+    ck_assert_int_eq(warnings, 1);
 }
 END_TEST
 
@@ -78,6 +96,7 @@ void add_platform_tests(Suite *suite) {
     tcase_add_loop_test(listing, the_library_and_the_driver_list_the_same_device_and_not_each_other,
                         0, 2);
     tcase_add_test(listing, without_a_choice_it_has_only_devices_of_cuda_and_hip);
+    tcase_add_test(listing, a_choice_that_matches_nothing_is_warned_of_once);
     TCase *errors = add_case(suite, "errors");
     tcase_set_timeout(errors, 60);
     tcase_add_test(errors, its_errors_do_not_reach_the_programs_own_handler);

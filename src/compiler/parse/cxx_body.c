@@ -188,10 +188,12 @@ void clt_read_requested_instance(clt_parser *parser) {
     clt_expect(parser, ";");
     const clt_routines overloads = clt_overloads_of(parser, path.qualifier, path.name);
     clt_routine *found = NULL;
+    bool has_template = false;
     for (size_t i = 0; i < overloads.count; i++) {
         clt_routine *routine = overloads.items[i];
         if (!routine->specifiers.is_kernel || (path.arguments_at && !routine->template))
             continue;
+        has_template |= routine->template != NULL;
         if (routine->template)
             routine = clt_function_instance(parser, routine, path.arguments);
         if (routine && found && routine != found)
@@ -200,6 +202,9 @@ void clt_read_requested_instance(clt_parser *parser) {
     }
     if (found)
         clt_update_instance(parser, found);
+    else if (has_template)
+        CLT_FAIL(clt_blame(parser, path.token),
+                 "the arguments of '%s' do not fit the parameters of the kernel's template", name);
     if (!found || !found->body)
         CLT_FAIL(clt_blame(parser, path.token), "'%s' names no kernel that is defined", name);
     add_kernel(parser, found, name);
