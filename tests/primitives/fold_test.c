@@ -167,6 +167,28 @@ START_TEST(a_dot_product_keeps_its_pairs_and_their_order) {
 }
 END_TEST
 
+static void check_source_with_tiles(trial *t) {
+    const clcuda_fold fold = {clcuda_element_of(CLCUDA_UINT32),
+                              .source =
+                                  "#include <clcuda/tiles.h>\n"
+                                  "CLCUDA_DEFINE_WORK_GROUP_TILE(row, int, 128, 2)\n"
+                                  "CLCUDA_DEFINE_TILE_REDUCE(sum, row, CLCUDA_ADD)\n"
+                                  "CLCUDA_DEFINE_TILE_SCAN(sums, row, CLCUDA_ADD)\n"
+                                  "CLCUDA_DEFINE_TILE_DIFFERENCE(steps, row, CLCUDA_SUBTRACT)\n"};
+    const uint32_t in[] = {1, 20, 300};
+    clcuda_buffer *out = output(t, 1, sizeof *in);
+    clcuda_reduce_with(queue, upload_bytes(t, in, COUNT(in), sizeof *in), out, COUNT(in), &fold,
+                       NULL);
+    expect_elements(t, out, (uint32_t[]){321}, 1, sizeof *in);
+}
+
+/* On the OpenCL of NVIDIA and of Intel, the primitives bring their own shuffles. */
+START_TEST(a_folds_source_may_define_tiles_beside_a_drivers_shuffles) {
+    run_tuned_trial(check_source_with_tiles, begin_trial(CLCUDA_UINT32, 3),
+                    info->vendor == CLCUDA_VENDOR_INTEL ? "gpu" : "shipped");
+}
+END_TEST
+
 static void check_widening(trial *t) {
     uint64_t *values = numbers(t, CLCUDA_INT8);
     const int64_t first = -5000000000;
@@ -280,6 +302,9 @@ void add_fold_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_single_pass_keeps_the_order_over_three_levels_of_tiles, 0, 2);
     tcase_add_test(tests, a_dot_product_keeps_its_pairs_and_their_order);
     tcase_add_test(tests, a_fold_maps_widens_and_starts_from_its_initial_value);
+    if (info->backend == CLCUDA_BACKEND_OPENCL &&
+        (info->vendor == CLCUDA_VENDOR_NVIDIA || strstr(info->extensions, "cl_intel_subgroups")))
+        tcase_add_test(tests, a_folds_source_may_define_tiles_beside_a_drivers_shuffles);
     tcase_add_test(tests, floats_round_closely_and_alike_on_every_run);
     tcase_add_test(tests, halves_fold_as_floats_and_round_once);
 }

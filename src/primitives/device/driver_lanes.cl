@@ -33,6 +33,7 @@
 
 #define __clcuda_shuffle(x, lane) __clcuda_moved(clc_word_from, x, lane)
 #define __clcuda_shuffle_up(x, by) __clcuda_moved(clc_word_from_below, x, by)
+#define __clcuda_shuffle_down(x, by) __clcuda_shuffle(x, (uint)get_local_id(0) + (by))
 #define __clcuda_broadcast __clcuda_shuffle
 #define __clcuda_scan_source __clcuda_shuffle_up
 #define __clcuda_scan_takes(lane, by) ((lane) >= (by))
