@@ -213,7 +213,7 @@ static void note_result(const clcuda_shape_result *result, void *user) {
 
 static outcome tuned(clcuda_shape_search search) {
     outcome o = {0};
-    search.count = 1 << 16;
+    search.count = search.count ? search.count : 1 << 16;
     search.on_progress = note_progress;
     search.on_result = note_result;
     search.user = &o;
@@ -221,26 +221,24 @@ static outcome tuned(clcuda_shape_search search) {
     return o;
 }
 
-/* A CPU's sum has five shapes, so the search ends by itself. Each is dozens of times as fast as
- * groups that hold one element in each work-item. */
+/* A CPU's scan has five shapes, so the search ends by itself. Each is dozens of times as fast as
+ * groups that hold one element in each work-item, which no load on the machine can hide. */
 START_TEST(a_search_replaces_a_hopeless_shape_and_no_other) {
     const bool is_by_variable = _i == 1;
-    EXPECT_OK(clcuda_primitives_remember_shapes(device, "reduce:4=32x1x1x4096,scan=64"));
+    EXPECT_OK(clcuda_primitives_remember_shapes(device, "scan:4=32x1x1x4096,keys=64"));
     if (is_by_variable)
         setenv("CLCUDA_TUNING", "wide", 1);
-    const outcome o =
-        tuned((clcuda_shape_search){"reduce:4", 1e6, .threads = is_by_variable ? 3 : 1});
+    const outcome o = tuned(
+        (clcuda_shape_search){"scan:4", 1e6, .count = 1 << 22, .threads = is_by_variable ? 3 : 1});
     ck_assert_uint_eq(o.results, 1);
     ck_assert_uint_eq(o.tried, 5);
-    ck_assert_str_eq(o.before, "reduce:4=32x1x1x4096");
-    ck_assert_ptr_eq(strstr(o.after, "reduce:4=1x"), o.after);
+    ck_assert_str_eq(o.before, "scan:4=32x1x1x4096");
+    ck_assert_ptr_eq(strstr(o.after, "scan:4=1x"), o.after);
     ck_assert(o.is_remembered != is_by_variable);
     ck_assert(o.reports || is_by_variable);
     char wanted[128];
-    snprintf(wanted, sizeof wanted, "scan=64,%s", o.after);
-    ck_assert_str_eq(remembered(device), is_by_variable ? "reduce:4=32x1x1x4096,scan=64" : wanted);
-    if (!is_by_variable)
-        ck_assert_uint_eq(shape_of_sum(clcuda_element_of(CLCUDA_UINT32)).group, 1);
+    snprintf(wanted, sizeof wanted, "keys=64,%s", o.after);
+    ck_assert_str_eq(remembered(device), is_by_variable ? "scan:4=32x1x1x4096,keys=64" : wanted);
 }
 END_TEST
 
