@@ -102,18 +102,17 @@ START_TEST(a_stripped_binary_runs_unchecked_with_a_warning) {
 END_TEST
 
 START_TEST(cxx_outside_the_subset_runs_unchecked_with_a_warning) {
+    static const char source[] = "struct small { int number : 4; };\n"
+                                 "__global__ void answer(int *out) { *out = small{3}.number; }";
     check_everything(true);
     for (int round = 0; round < 2; round++) { /* the second time, it comes from the cache */
         capture_standard_error();
         CLCUDA_AUTO(program)
-        program =
-            built(clcuda_program_create(
-                      context, "__global__ void answer(int *out) { *out = [] { return 3; }(); }"),
-                  NULL);
+        program = built(clcuda_program_create(context, source), NULL);
         ck_assert_int_eq(answer_of(program), 3);
         ck_assert_ptr_nonnull(clcuda_program_binary(program, NULL));
-        EXPECT_ONE_LINE("warning", "source: answer", "lambda");
-        expect_warning_in_log(program, "lambda");
+        EXPECT_ONE_LINE("warning", "source: answer", "bit-field");
+        expect_warning_in_log(program, "bit-field");
     }
 }
 END_TEST

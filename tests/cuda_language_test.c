@@ -209,7 +209,10 @@ void add_cuda_language_tests(Suite *suite) {
         tcase_add_loop_test(tests, the_subset_means_what_cxx_does, 0, 2);
     else
         skip("the C++ of CUDA C", "the device has no double");
-    tcase_add_loop_test(tests, function_pointers_and_lambdas_mean_what_cxx_does, 0, 2);
+    if (is_rusticl())
+        skip("lambdas", "the compiler of rusticl 22 crashes on what they capture");
+    else
+        tcase_add_loop_test(tests, function_pointers_and_lambdas_mean_what_cxx_does, 0, 2);
     if (takes_cxx())
         return;
     tcase_add_loop_test(tests, what_is_outside_it_is_refused_by_name, 0, (int)COUNT(outside));
