@@ -94,7 +94,6 @@ FUNCTION void clc_put_share(const clc_share *share, local clc_staging *staging) 
 FUNCTION void clc_write(const clc_data *data, clc_index tile_first, uint first, uint end,
                         local clc_staging *staging, ORDER_PARAMETERS) {
     global clc_key *keys = data->out_keys + tile_first + ID;
-    global clc_value *values = data->out_values + tile_first + ID;
     const int from = (int)(first - ID), to = (int)(end - ID);
     EACH (k, ITEMS) {
         const int at = (int)(k * GROUP);
@@ -103,7 +102,7 @@ FUNCTION void clc_write(const clc_data *data, clc_index tile_first, uint first, 
             continue;
         keys[at] = key;
         if (PAIRS)
-            values[at] = staging->values[staging->sources[at + ID]];
+            (data->out_values + tile_first + ID)[at] = staging->values[staging->sources[at + ID]];
     }
 }
 
