@@ -48,7 +48,7 @@ if(CLCUDA_COVERAGE)
 endif()
 
 # A launch passes through a few small functions in as many files.
-if(BUILD_SHARED_LIBS AND NOT WIN32)
+if(BUILD_SHARED_LIBS AND NOT WIN32 AND NOT CMAKE_BUILD_TYPE STREQUAL "Debug")
   include(CheckIPOSupported)
   check_ipo_supported(RESULT can_inline_across_files LANGUAGES C)
   set_target_properties(clcuda PROPERTIES INTERPROCEDURAL_OPTIMIZATION_RELEASE ${can_inline_across_files})
