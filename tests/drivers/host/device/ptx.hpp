@@ -35,6 +35,8 @@ inline unsigned add_u32(unsigned a, unsigned b) {
     return a + b;
 }
 
+// A result, and the two operands "word|predicate" that take it.
+// NOLINTBEGIN(misc-non-private-member-variables-in-classes): both are made with braces
 struct shuffled {
     unsigned word;
     bool is_in_range;
@@ -45,11 +47,14 @@ struct shuffled {
 struct both {
     unsigned &word;
     bool &is_in_range;
-    void operator=(shuffled result) {
+    both &operator=(shuffled result) {
         word = result.word;
         is_in_range = result.is_in_range;
+        return *this;
     }
 };
+// NOLINTEND(misc-non-private-member-variables-in-classes)
+
 // The bound is the last lane that may be read, or for a shuffle up the first. Its higher bits,
 // which cut a warp into parts, are not implemented.
 inline shuffled shuffle_if(bool is_in_range, unsigned word, unsigned from, unsigned bound,
