@@ -23,6 +23,7 @@ configure_file(run.in run @ONLY)
 # A sample, at 32 lanes and at 64. scripts/host_executor.sh runs the whole suite, and piglit.
 set(run ${CMAKE_CURRENT_BINARY_DIR}/run)
 add_skippable_test(executed:32 CK_EXCLUDE_TAGS=primitives ${run} 32 $<TARGET_FILE:unit_tests>)
+set_tests_properties(executed:32 PROPERTIES LABELS long)
 foreach(case language collectives image)
   add_skippable_test(executed:64:${case} CK_RUN_CASE=${case} ${run} 64 $<TARGET_FILE:unit_tests>)
 endforeach()
