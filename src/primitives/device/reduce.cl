@@ -10,6 +10,13 @@ typedef clc_sum clc_carry;
 #include "chain.cl"
 #include "stretch.cl"
 
+FUNCTION void clc_load_inputs(clc_input_run *xs, clc_input_run *ys, global const clc_input *x,
+                              global const clc_input *y, clc_tile tile) {
+    clc_input_load(xs, x, tile);
+    if (PAIRS)
+        clc_input_load(ys, y, tile);
+}
+
 #if !COMMUTATIVE
 
 DEFINE_STRETCHES(clc_input)
@@ -32,9 +39,7 @@ FUNCTION clc_sum clc_fold_in_order(const clc_input_run *xs, const clc_input_run 
 FUNCTION clc_sum clc_fold_mine(global const clc_input *x, global const clc_input *y,
                                clc_tile tile) {
     clc_input_run xs[ROWS], ys[ROWS];
-    clc_input_load(xs, x, tile);
-    if (PAIRS)
-        clc_input_load(ys, y, tile);
+    clc_load_inputs(xs, ys, x, y, tile);
     clc_number best = IDENTITY;
     uint found = TILE; // places after this work-item's first
     EACH (back, ITEMS) {
@@ -55,9 +60,7 @@ FUNCTION clc_sum clc_fold_mine(global const clc_input *x, global const clc_input
 FUNCTION clc_sum clc_fold_mine(global const clc_input *x, global const clc_input *y,
                                clc_tile tile) {
     clc_input_run xs[ROWS], ys[ROWS];
-    clc_input_load(xs, x, tile);
-    if (PAIRS)
-        clc_input_load(ys, y, tile);
+    clc_load_inputs(xs, ys, x, y, tile);
     clc_sum columns[RUN];
     EACH (k, RUN)
         columns[k] = clc_nothing();
@@ -90,9 +93,8 @@ KERNEL clc_reduce(INPUT(x), INPUT(y), OUTPUT(out), INITIAL_PARAMETERS, ulong cou
                   sum = clc_fold_mine(OPEN(const clc_input, x), OPEN(const clc_input, y), tile));
 #else
         clc_input_run runs[1 + PAIRS][ROWS];
-        clc_input_load(runs[0], OPEN(const clc_input, x), clc_tile_at(first, count));
-        if (PAIRS)
-            clc_input_load(runs[PAIRS], OPEN(const clc_input, y), clc_tile_at(first, count));
+        clc_load_inputs(runs[0], runs[PAIRS], OPEN(const clc_input, x), OPEN(const clc_input, y),
+                        clc_tile_at(first, count));
         EACH (input, 1 + PAIRS)
             clc_input_to_stretch(runs[input], &boards[TEAM]);
         WITH_TILE(first, count, sum = clc_fold_in_order(runs[0], runs[PAIRS], tile));
