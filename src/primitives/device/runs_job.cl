@@ -8,12 +8,13 @@ typedef struct {
     global ulong *out_count;
     clc_argument arg;
 } clc_keys;
+
 #define SWEEP clc_reduce_by_key
-#define KEY_PARAMETERS INPUT(keys), OUTPUT(out_keys), OUTPUT(out_count), clc_argument arg
+#define PARAMETERS                                                                                 \
+    INPUT(in), OUTPUT(out), INITIAL_PARAMETERS, INPUT(keys), OUTPUT(out_keys), OUTPUT(out_count),  \
+        clc_argument arg
 #define KEYS                                                                                       \
     { OPEN(const clc_key, keys), OPEN(clc_key, out_keys), OPEN(ulong, out_count), arg }
-
-#define PARAMETERS INPUT(in), OUTPUT(out), INITIAL_PARAMETERS, KEY_PARAMETERS
 #define JOB                                                                                        \
     { OPEN(const clc_input, in), OPEN(clc_output, out), count, INITIAL, KEYS }
 
@@ -24,7 +25,3 @@ typedef struct {
     clc_sum initial;
     clc_keys keys;
 } clc_job;
-
-FUNCTION bool clc_differ(const clc_keys *keys, clc_key a, clc_key b) {
-    return !clc_test(a, b, keys->arg);
-}

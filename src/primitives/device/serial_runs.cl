@@ -4,7 +4,7 @@
 
 // Whether a run starts there.
 FUNCTION bool clc_is_marked(const clc_job *job, size_t at) {
-    return clc_differ(&job->keys, job->keys.in[at - 1], job->keys.in[at]);
+    return !clc_test(job->keys.in[at - 1], job->keys.in[at], job->keys.arg);
 }
 
 #define FIRST_IS_MARKED(job) true
