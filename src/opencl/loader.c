@@ -58,7 +58,7 @@ clcuda_status clc_cl_no_driver(void) {
     if (reasons.length)
         clc_describe_fault(0, "an OpenCL driver is installed, and could not be loaded%s",
                            reasons.data);
-    else if (vendors && *vendors)
+    else if (vendors)
         clc_describe_fault(0,
                            "OCL_ICD_VENDORS=%s names no OpenCL driver that the library can use, "
                            "and hides the system's",
