@@ -55,8 +55,8 @@ struct both {
 };
 // NOLINTEND(misc-non-private-member-variables-in-classes)
 
-// The bound is the last lane that may be read, or for a shuffle up the first. Its higher bits,
-// which cut a warp into parts, are not implemented.
+// The bound is the last lane that may be read, or for a shuffle up the first. One with higher
+// bits, which cut a warp into parts, stops the kernel: the library's PTX has none.
 inline shuffled shuffle_if(bool is_in_range, unsigned word, unsigned from, unsigned bound,
                            unsigned mask) {
     if (bound > 31)
