@@ -79,6 +79,24 @@ debian_files() (
     mv "$download/files" "$folder"
 )
 
+# debian_source PACKAGE FOLDER: unpacks the upstream source of a package of Debian 12 into FOLDER.
+# It uses lists of its own, since few systems have a deb-src line.
+debian_source() (
+    package=$1 folder=$2
+    download=$(mktemp -d)
+    trap 'rm -rf "$download"' EXIT
+    chmod go+rwx "$download"
+    mkdir -p "$download/lists/partial" "$folder"
+    # shellcheck disable=SC2016 # the fields are apt's
+    apt-get indextargets --no-release-info --format 'deb-src $(REPO_URI) $(RELEASE) main contrib' |
+        grep ' bookworm main' | sort -u >"$download/sources.list"
+    apt=(apt-get -qq -o "Dir::Etc::SourceList=$download/sources.list" -o Dir::Etc::SourceParts=-
+        -o "Dir::State::Lists=$download/lists" -o "Dir::Cache=$download")
+    "${apt[@]}" update
+    (cd "$download" && "${apt[@]}" source --only-source --download-only "$package")
+    tar -xf "$download/$package"_*.orig.tar.?z -C "$folder" --strip-components 1
+)
+
 # conda_packages NAME PACKAGE...: unpacks packages from conda-forge into $deps/NAME, once.
 conda_packages() {
     local folder=$deps/$1

@@ -14,23 +14,13 @@ trap 'echo "cross.sh:$LINENO: this failed: $BASH_COMMAND" >&2' ERR
 source "$(dirname "$0")/common.sh"
 cd "$root"
 
-# Check for MinGW and for ARM, from Debian's source. The system's list of sources stays as it is.
+# Check for MinGW and for ARM, from Debian's source.
 fetch_check() (
     [[ -e $deps/check/complete ]] && return
     work=$(mktemp -d)
     trap 'rm -rf "$work"' EXIT
-    chmod go+rwx "$work"
     cd "$work"
-    mkdir -p lists/partial
-    # shellcheck disable=SC2016 # the fields are apt's
-    apt-get indextargets --no-release-info --format 'deb-src $(REPO_URI) $(RELEASE) main' |
-        grep ' bookworm main' | sort -u >sources.list
-    apart=(-qq -o "Dir::Etc::SourceList=$work/sources.list" -o Dir::Etc::SourceParts=-
-        -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work")
-    apt-get "${apart[@]}" update
-    apt-get "${apart[@]}" source --download-only check
-    mkdir source
-    tar -xf check_*.orig.tar.gz -C source --strip-components 1
+    debian_source check source
     for toolchain in mingw-w64 aarch64-linux; do
         cmake -S source -B $toolchain -G Ninja --toolchain "$root/cmake/$toolchain.cmake" -DBUILD_TESTING=OFF \
             -Wno-deprecated >/dev/null

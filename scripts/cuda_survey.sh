@@ -15,22 +15,7 @@ wheels=(bkeccl==0.1.0 ccpi_regularisation_cupy==24.1.0 cupy_cuda12x==14.3.0 cupy
 corpus=${CORPUS_DIR:-$build/public}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-mkdir -p "$corpus/packages" "$scratch/lists/partial"
-
-# With lists of its own, since few systems have a deb-src line.
-apt=(apt-get -qq -o "Dir::Etc::sourcelist=$scratch/sources.list" -o Dir::Etc::sourceparts=-
-    -o "Dir::State::lists=$scratch/lists" -o "Dir::Cache=$scratch" -o APT::Sandbox::User=root)
-
-fetch_debian_source() {
-    if [[ ! -e $scratch/sources.list ]]; then
-        # shellcheck disable=SC2016 # apt fills it in
-        echo "deb-src $(apt-get indextargets --format '$(REPO_URI)' 'Release: bookworm' | head -1)" \
-            "bookworm main contrib" >"$scratch/sources.list"
-        "${apt[@]}" update
-    fi
-    (cd "$scratch" && "${apt[@]}" source --only-source --download-only "$1")
-    tar -xf "$scratch/$1"_*.orig.tar.?z -C "$scratch/files" --strip-components 1
-}
+mkdir -p "$corpus/packages"
 
 fetch_wheel() {
     pip download -q --no-deps --only-binary :all: -d "$scratch" "$1"
@@ -41,7 +26,7 @@ for package in "${debian_sources[@]}" "${wheels[@]}"; do
     folder=$corpus/packages/${package%==*}
     [[ -d $folder ]] && continue
     mkdir "$scratch/files"
-    if [[ $package == *==* ]]; then fetch_wheel "$package"; else fetch_debian_source "$package"; fi
+    if [[ $package == *==* ]]; then fetch_wheel "$package"; else debian_source "$package" "$scratch/files"; fi
     # Copies of NVIDIA's libraries are not the package's own kernels.
     find "$scratch/files" -type d \( -name cub -o -name _cccl -o -name _jitify -o -name third_party \) \
         -prune -exec rm -r {} +

@@ -92,14 +92,7 @@ fetch_ffmpeg() {
     need_packages gcc libc6-dev make xz-utils ocl-icd-opencl-dev
     local target=$PWD
     cd "$scratch"
-    mkdir -p lists/partial
-    # shellcheck disable=SC2016 # apt fills these in
-    apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) main' 'Origin: Debian' | sort -u >sources.list
-    local apt=(apt-get -qq "-oDir::Etc::SourceList=$PWD/sources.list" -oDir::Etc::SourceParts=-
-        "-oDir::State::Lists=$PWD/lists" "-oDir::Cache=$PWD")
-    "${apt[@]}" update
-    "${apt[@]}" source --download-only ffmpeg
-    tar -xf ffmpeg_*.orig.tar.xz --strip-components 1
+    debian_source ffmpeg .
     {
         ./configure --disable-{everything,autodetect,asm,debug,doc,network,ffprobe,swresample} \
             --optflags=-O1 --enable-opencl --enable-indev=lavfi --enable-protocol=file \
