@@ -28,6 +28,10 @@ static void leave_no_shapes(void) {
     free(usual_tuning);
 }
 
+static clc_shape latest_shape_of(const clcuda_context *own) {
+    return ((const clc_plan_library *)own->primitives)->first->plan.variant.shape;
+}
+
 /* That of the kernels which a new context builds for a sum, once they have given the right one. */
 static clc_shape shape_of_sum(clcuda_element summed) {
     enum { COUNT = 1000 };
@@ -43,7 +47,20 @@ static clc_shape shape_of_sum(clcuda_element summed) {
     clcuda_reduce_with(on, in, out, COUNT, &(clcuda_fold){.in = summed}, NULL);
     EXPECT_OK(clcuda_buffer_read(out, on, 0, sizeof sum, sum));
     ck_assert_uint_eq(sum[0], COUNT / 10);
-    return ((const clc_plan_library *)own->primitives)->first->plan.variant.shape;
+    return latest_shape_of(own);
+}
+
+static clc_shape shape_of_merge_sort(void) {
+    uint32_t keys[] = {3, 1, 2};
+    const clcuda_snippet less = {.element = clcuda_element_of(CLCUDA_UINT32),
+                                 .expression = "a < b"};
+    CLCUDA_AUTO(context) own = clcuda_context_create(device);
+    CLCUDA_AUTO(queue) on = clcuda_queue_create(own, 0);
+    CLCUDA_AUTO(buffer) sorted = clcuda_buffer_create_from_host(own, sizeof keys, 0, keys);
+    clcuda_merge_sort(on, sorted, NULL, COUNT(keys), &less, 0, 0, NULL);
+    EXPECT_OK(clcuda_buffer_read(sorted, on, 0, sizeof keys, keys));
+    ck_assert_mem_eq(keys, ((uint32_t[]){1, 2, 3}), sizeof keys);
+    return latest_shape_of(own);
 }
 
 static size_t spans_of_sum(clcuda_type type) {
@@ -190,7 +207,7 @@ START_TEST(another_devices_entry_counts_as_none) {
 END_TEST
 
 typedef struct {
-    size_t results, tried, reports;
+    size_t results, tried, replaced, reports;
     char before[64], after[64];
     bool is_remembered;
 } outcome;
@@ -205,6 +222,7 @@ static void note_result(const clcuda_shape_result *result, void *user) {
     outcome *o = user;
     o->results++;
     o->tried += result->tried;
+    o->replaced += result->after != NULL;
     o->is_remembered = result->is_remembered;
     snprintf(o->before, sizeof o->before, "%s", result->before);
     snprintf(o->after, sizeof o->after, "%s", result->after ? result->after : "");
@@ -221,24 +239,28 @@ static outcome tuned(clcuda_shape_search search) {
     return o;
 }
 
-/* A CPU's scan has five shapes, so the search ends by itself. Each is dozens of times as fast as
- * groups that hold one element in each work-item, which no load on the machine can hide. */
-START_TEST(a_search_replaces_a_hopeless_shape_and_no_other) {
+/* On the host executor every command takes the same time. So a merge sort gains from a larger tile,
+ * which spares it passes, and a reduction has one launch in any shape. */
+START_TEST(a_search_replaces_a_slower_shape_and_no_other) {
+    static const char start[] = "merge:4=64x1x1x4,reduce:4=64x1x1x1,keys=64";
     const bool is_by_variable = _i == 1;
-    EXPECT_OK(clcuda_primitives_remember_shapes(device, "scan:4=32x1x1x4096,keys=64"));
+    EXPECT_OK(clcuda_primitives_remember_shapes(device, start));
     if (is_by_variable)
         setenv("CLCUDA_TUNING", "wide", 1);
-    const outcome o = tuned(
-        (clcuda_shape_search){"scan:4", 1e6, .count = 1 << 22, .threads = is_by_variable ? 3 : 1});
-    ck_assert_uint_eq(o.results, 1);
-    ck_assert_uint_eq(o.tried, 5);
-    ck_assert_str_eq(o.before, "scan:4=32x1x1x4096");
-    ck_assert_ptr_eq(strstr(o.after, "scan:4=1x"), o.after);
+    const outcome o = tuned((clcuda_shape_search){"reduce:4,merge:4", 1e6, .count = 1 << 15,
+                                                  .tries = 1, .threads = is_by_variable ? 2 : 1});
+    ck_assert_uint_eq(o.results, 2);
+    ck_assert_uint_eq(o.tried, 2);
+    ck_assert_uint_eq(o.replaced, 1);
+    ck_assert_str_eq(o.before, "merge:4=64x1x1x4");
+    ck_assert_str_eq(o.after, "merge:4=256x1x15x4");
     ck_assert(o.is_remembered != is_by_variable);
     ck_assert(o.reports || is_by_variable);
-    char wanted[128];
-    snprintf(wanted, sizeof wanted, "keys=64,%s", o.after);
-    ck_assert_str_eq(remembered(device), is_by_variable ? "scan:4=32x1x1x4096,keys=64" : wanted);
+    ck_assert_str_eq(remembered(device),
+                     is_by_variable ? start : "reduce:4=64x1x1x1,keys=64,merge:4=256x1x15x4");
+    const clc_shape taken = shape_of_merge_sort();
+    ck_assert_uint_eq(taken.group, is_by_variable ? 64 : 256);
+    ck_assert_uint_eq(taken.run, is_by_variable ? 1 : 15);
 }
 END_TEST
 
@@ -332,7 +354,9 @@ void add_shape_tests(Suite *suite) {
     tcase_add_test(tests, with_no_time_nothing_is_tried_or_changed);
     tcase_add_test(tests, every_algorithm_has_a_workload);
     tcase_add_test(tests, threads_try_as_many_shapes_as_they_may);
-    if (strstr(clcuda_platform_name(clcuda_device_platform(device)), "Portable") &&
-        info->type == CLCUDA_DEVICE_CPU)
-        tcase_add_loop_test(tests, a_search_replaces_a_hopeless_shape_and_no_other, 0, 2);
+    if (!is_host_executor())
+        return;
+    tests = add_case(suite, "shape search");
+    tcase_add_checked_fixture(tests, start_afresh, leave_no_shapes);
+    tcase_add_loop_test(tests, a_search_replaces_a_slower_shape_and_no_other, 0, 2);
 }
