@@ -77,10 +77,11 @@ START_TEST(no_count_is_lost_wherever_the_bins_are_kept) {
 }
 END_TEST
 
-/* Each start within a word, with fewer bytes than reach the next word, and more. */
+/* Each start within a word, with fewer bytes than reach the next word, and more. The longest gives
+ * a CPU's second core a span that starts within a pixel. */
 START_TEST(bytes_are_counted_from_any_address_in_any_number_of_channels) {
     const size_t channels = (size_t)_i;
-    const size_t lengths[] = {1, 2, 3, 5, 301};
+    const size_t lengths[] = {1, 2, 3, 5, 301, is_simulator() ? 302 : 100003};
     for (size_t i = 0; i < 4 * COUNT(lengths); i++) {
         const size_t start = i % 4;
         const size_t pixels = lengths[i / 4];

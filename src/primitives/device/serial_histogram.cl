@@ -22,9 +22,14 @@ FUNCTION void clc_count(global ulong *table, uint bin, uint bins, ulong amount) 
 FUNCTION void clc_count_range(global const clc_input *in, size_t first, size_t end,
                               global ulong *table, uint bins, RULE_PARAMETERS) {
     ulong counts[PIXEL * 256] = {0};
-    NO_VECTORS for (size_t at = first; at < end; at++) counts[at % PIXEL * 256 + (uchar)in[at]]++;
-    NO_VECTORS for (uint slot = 0; slot < PIXEL * 256; slot++)
-        clc_count(table, clc_bin((clc_input)slot, slot / 256, bins, RULE), bins, counts[slot]);
+    size_t at = first;
+    NO_VECTORS for (; end - at >= PIXEL; at += PIXEL) {
+        UNROLLED (k, PIXEL)
+            counts[k * 256 + (uchar)in[at + k]]++;
+    }
+    NO_VECTORS for (uint k = 0; k < end - at; k++) counts[k * 256 + (uchar)in[at + k]]++;
+    NO_VECTORS for (uint slot = 0; slot < PIXEL * 256; slot++) clc_count(
+        table, clc_bin((clc_input)slot, first + slot / 256, bins, RULE), bins, counts[slot]);
 }
 
 #else
