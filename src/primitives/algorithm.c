@@ -20,6 +20,7 @@ const clc_algorithm_row clc_algorithms[CLC_ALGORITHM_COUNT] = {
     },
     [CLC_COPY] = {"copy", FILE_OF(copy),
         {{1, 4, 16, 8}, {256, 4, 4, 8}, {256, 8, 4, 4}, {256, 4, 4, 8}},
+        .serial = {FILE_OF(serial_copy), {1 << 21, SIZE_MAX}},
         .follows = "reduce",
     },
     [CLC_SPMV] = {"spmv", FILE_OF(spmv),

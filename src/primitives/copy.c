@@ -1,4 +1,5 @@
 /* Batched copy. */
+#include "base/size.h"
 #include "primitives/fold.h"
 
 enum { CHUNK_BYTES = 16 }; /* a uint4 */
@@ -6,8 +7,35 @@ enum { CHUNK_BYTES = 16 }; /* a uint4 */
 typedef struct {
     clc_place in, out;
     size_t count, out_bytes;
-    clc_args ranges; /* RANGE_PARAMETERS of device/copy.cl */
+    clc_args ranges; /* RANGE_PARAMETERS of device/ranges.cl */
 } copies;
+
+/* See device/serial_copy.cl. */
+static clcuda_status add_serial_copy(clc_job *job, const copies *c, const clc_plan *plan) {
+    enum { WORTH_OF_A_RANGE = 256 }; /* bytes that a core copies while it reads one, with room */
+    const clc_spans spans = clc_plan_spans(plan, c->out_bytes);
+    const bool are_long = c->out_bytes / c->count / spans.groups >= WORTH_OF_A_RANGE;
+    clc_args args = c->ranges;
+    CLC_ADD(&args, CLC_PLACE(c->in), CLC_PLACE(c->out),
+            CLC_U64(are_long ? spans.length : clc_pieces(c->count, spans.groups)),
+            CLC_U32(are_long));
+    return clc_plan_launch(&job->batch, plan, "clc_copy_ranges", spans.groups, &args);
+}
+
+static clcuda_status add_copy_by_chunks(clc_job *job, const copies *c, const clc_plan *plan) {
+    clc_place chunks;
+    CLC_TRY(clc_batch_scratch(&job->batch, (c->count + 1) * sizeof(uint64_t), &chunks));
+    const clc_spans spans = clc_plan_spans(plan, c->count + 1);
+    clc_args args = c->ranges;
+    CLC_ADD(&args, CLC_PLACE(chunks), CLC_U64(c->out.offset), CLC_U64(spans.length));
+    CLC_TRY(clc_plan_launch(&job->batch, plan, "clc_count_chunks", spans.groups, &args));
+    CLC_TRY(clc_add_exclusive_sum(job, chunks, c->count + 1, CLCUDA_UINT64));
+    args = c->ranges;
+    CLC_ADD(&args, CLC_PLACE(chunks), CLC_PLACE(c->in), CLC_PLACE(c->out));
+    const size_t most_chunks = c->out_bytes / CHUNK_BYTES + 2 * c->count;
+    return clc_plan_launch(&job->batch, plan, "clc_copy_chunks",
+                           clc_plan_spans(plan, most_chunks).groups, &args);
+}
 
 static clcuda_status add_launches(clc_job *job, const copies *c, clcuda_element bound) {
     /* Only the device knows how many chunks there are, so indices always have 64 bits. */
@@ -18,18 +46,7 @@ static clcuda_status add_launches(clc_job *job, const copies *c, clcuda_element 
     clc_recipe_set(&recipe, "CHUNK", CHUNK_BYTES);
     clc_plan plan;
     CLC_TRY(clc_find_plan(&job->batch, &recipe, &plan));
-    clc_place chunks;
-    CLC_TRY(clc_batch_scratch(&job->batch, (c->count + 1) * sizeof(uint64_t), &chunks));
-    const clc_spans spans = clc_plan_spans(&plan, c->count + 1);
-    clc_args args = c->ranges;
-    CLC_ADD(&args, CLC_PLACE(chunks), CLC_U64(c->out.offset), CLC_U64(spans.length));
-    CLC_TRY(clc_plan_launch(&job->batch, &plan, "clc_count_chunks", spans.groups, &args));
-    CLC_TRY(clc_add_exclusive_sum(job, chunks, c->count + 1, CLCUDA_UINT64));
-    args = c->ranges;
-    CLC_ADD(&args, CLC_PLACE(chunks), CLC_PLACE(c->in), CLC_PLACE(c->out));
-    const size_t most_chunks = c->out_bytes / CHUNK_BYTES + 2 * c->count;
-    return clc_plan_launch(&job->batch, &plan, "clc_copy_chunks",
-                           clc_plan_spans(&plan, most_chunks).groups, &args);
+    return (plan.variant.serial ? add_serial_copy : add_copy_by_chunks)(job, c, &plan);
 }
 
 static clcuda_status copy(clc_job *job, clcuda_buffer *in, clcuda_buffer *const *lists,

@@ -18,6 +18,7 @@ static const clc_file headers[] = {
     FILE_OF(half),         FILE_OF(run_carry),      FILE_OF(two_counts),
     FILE_OF(merge_tile),   FILE_OF(keyed_scan_job), FILE_OF(serial_scan_one),
     FILE_OF(select_job),   FILE_OF(sort_tile),      FILE_OF(cuts),
+    FILE_OF(ranges),
 };
 
 static const char *const source_names[] = {"source", "second source"};

@@ -9,11 +9,12 @@ static void set_range(uint64_t *const *lists, size_t r, uint64_t from, uint64_t 
 }
 
 /* The variant is the size of an element, and the type that of the lists. Both buffers have `count`
- * elements. Ranges are empty, short or long, with gaps between, and some leave a buffer. */
+ * elements. By the pattern, ranges are tiny, short, long, huge or mixed. They have gaps between,
+ * and some are empty or leave a buffer. */
 static void check_copy(trial *t) {
     const size_t bytes = (size_t)t->variant;
     const size_t longest[] = {2, 40, 3000, t->count};
-    const size_t kind = next_random(t) % (COUNT(longest) + 1);
+    const size_t kind = t->pattern % (COUNT(longest) + 1);
     const unsigned char *in = random_bytes(t, t->count * bytes);
     unsigned char *wanted = random_bytes(t, t->count * bytes);
     clcuda_buffer *out = upload_bytes(t, wanted, t->count, bytes);
@@ -53,6 +54,18 @@ START_TEST(ranges_of_any_lengths_are_copied_and_stray_ones_passed_over) {
 }
 END_TEST
 
+/* A CPU shares short ranges out by their number, and long ones by where they go. */
+START_TEST(ranges_of_each_length_are_shared_out_among_groups) {
+    enum { ELEMENTS = 1500007, BYTES = 5 };
+    trial t = begin_trial(CLCUDA_UINT32, ELEMENTS < largest_count() ? ELEMENTS : largest_count());
+    t.variant = BYTES;
+    t.pattern = (pattern)_i;
+    check_copy(&t);
+    end_trial(&t);
+}
+END_TEST
+
 void add_copy_tests(TCase *tests) {
+    tcase_add_loop_test(tests, ranges_of_each_length_are_shared_out_among_groups, 0, 5);
     tcase_add_test(tests, ranges_of_any_lengths_are_copied_and_stray_ones_passed_over);
 }

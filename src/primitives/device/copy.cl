@@ -1,37 +1,8 @@
 // Batched copy. Each range is cut into chunks at the output's multiples of CHUNK bytes. One kernel
 // counts each range's chunks, a scan numbers them, and then every group copies as many as the next,
-// however long or short the ranges are. Starts and lengths have the type clc_bound.
+// however long or short the ranges are.
+#include "ranges.cl"
 #include "segments.cl"
-
-#define RANGE_PARAMETERS                                                                           \
-    INPUT(in_starts), INPUT(out_starts), INPUT(lengths), ulong in_count, ulong out_count,          \
-        ulong element_bytes, ulong count
-#define RANGES                                                                                     \
-    {                                                                                              \
-        OPEN(const clc_bound, in_starts), OPEN(const clc_bound, out_starts),                       \
-            OPEN(const clc_bound, lengths), in_count, out_count, element_bytes                     \
-    }
-
-typedef struct {
-    global const clc_bound *in_starts, *out_starts, *lengths;
-    ulong in_count, out_count, element_bytes;
-} clc_ranges;
-
-// In bytes.
-typedef struct {
-    ulong from, to, length;
-} clc_range;
-
-// One that leaves either buffer is empty.
-FUNCTION clc_range clc_range_at(const clc_ranges *ranges, ulong index) {
-    const ulong from = (ulong)ranges->in_starts[index], to = (ulong)ranges->out_starts[index];
-    const ulong length = (ulong)ranges->lengths[index];
-    const bool fits =
-        length <= sub_sat(ranges->in_count, from) && length <= sub_sat(ranges->out_count, to);
-    const clc_range range = {from * ranges->element_bytes, to * ranges->element_bytes,
-                             fits ? length * ranges->element_bytes : 0};
-    return range;
-}
 
 // Gives a count more than there are ranges, for the scan to leave the total in.
 KERNEL clc_count_chunks(RANGE_PARAMETERS, OUTPUT(chunks), ulong out_offset, ulong span) {
@@ -60,15 +31,14 @@ FUNCTION void clc_copy_whole_chunk(global const uchar *from, global uchar *to, u
 }
 #endif
 
-// Copies the range's chunks from `chunk` up to `end`.
-FUNCTION void clc_copy_part(INPUT(in), OUTPUT(out), clc_range range, ulong chunk, ulong end) {
+FUNCTION void clc_copy_chunk(INPUT(in), OUTPUT(out), clc_range range, ulong chunk) {
     const ulong lead = (out_offset + range.to) % CHUNK;
     const ulong first = sub_sat(chunk * CHUNK, lead);
-    const ulong length = min(end * CHUNK - lead, range.length) - first;
+    const ulong length = min((chunk + 1) * CHUNK - lead, range.length) - first;
     global const uchar *from = OPEN(const uchar, in) + (range.from + first);
     global uchar *to = OPEN(uchar, out) + (range.to + first);
 #if ALIGNED
-    if (length == CHUNK && end - chunk == 1) {
+    if (length == CHUNK) {
         clc_copy_whole_chunk(from, to, (uint)(in_offset + range.from + first) % CHUNK);
         return;
     }
@@ -84,17 +54,6 @@ KERNEL clc_copy_chunks(RANGE_PARAMETERS, INPUT(offsets), INPUT(in), OUTPUT(out))
     const clc_segments all = SEGMENTS;
     const ulong chunks = all.offsets[count];
     const ulong span = ((chunks + GROUP_COUNT - 1) / GROUP_COUNT + TILE - 1) / TILE * TILE;
-#if GROUP == 1
-    const ulong end = SPAN_END(chunks, span);
-    ulong at = GROUP_ID * span;
-    for (ulong index = clc_offsets_up_to(all, at, 0) - 1; at < end; index++) {
-        const ulong first = all.offsets[index], stop = min(all.offsets[index + 1], end);
-        if (at < stop)
-            clc_copy_part(in_root, in_offset, out_root, out_offset, clc_range_at(&ranges, index),
-                          at - first, stop - first);
-        at = stop;
-    }
-#else
     clc_index found = 0, known = 0; // the chunk's range, and that of `range`, counted from 1
     clc_range range = {0, 0, 0};
     EACH_TILE (first, chunks, span) {
@@ -107,8 +66,7 @@ KERNEL clc_copy_chunks(RANGE_PARAMETERS, INPUT(offsets), INPUT(in), OUTPUT(out))
                 range = clc_range_at(&ranges, found - 1);
             known = found;
             const ulong chunk = first + i - all.offsets[found - 1];
-            clc_copy_part(in_root, in_offset, out_root, out_offset, range, chunk, chunk + 1);
+            clc_copy_chunk(in_root, in_offset, out_root, out_offset, range, chunk);
         }
     }
-#endif
 }
