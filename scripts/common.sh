@@ -93,7 +93,7 @@ debian_source() (
     apt=(apt-get -qq -o "Dir::Etc::SourceList=$download/sources.list" -o Dir::Etc::SourceParts=-
         -o "Dir::State::Lists=$download/lists" -o "Dir::Cache=$download")
     "${apt[@]}" update
-    (cd "$download" && "${apt[@]}" source --only-source --download-only "$package")
+    (cd "$download" && "${apt[@]}" source --only-source --download-only --tar-only "$package")
     tar -xf "$download/$package"_*.orig.tar.?z -C "$folder" --strip-components 1
 )
 
