@@ -26,6 +26,7 @@ const clc_algorithm_row clc_algorithms[CLC_ALGORITHM_COUNT] = {
     [CLC_SPMV] = {"spmv", FILE_OF(spmv),
         {{1, 4, 16, 8}, {256, 4, 4, 8}, {256, 8, 4, 4}, {256, 4, 4, 8}},
         .follows = "reduce",
+        .stays_resident = true,
     },
     [CLC_SCAN] = {"scan", FILE_OF(scan),
         {{1, 8, 8, 1}, {256, 2, 4, 8}, {256, 8, 4, 4}, {256, 4, 4, 8}},

@@ -50,6 +50,30 @@ typedef struct {
     clc_point ends[GROUP];
 } clc_staging;
 
+// Pads the entries with the last. Each loop's loads are in flight at once, so a work-item waits for
+// memory twice in all, and not twice for each entry.
+FUNCTION void clc_stage(const clc_job *job, clc_index first, uint count,
+                        local clc_staging *staging) {
+    clc_column columns[ITEMS];
+    clc_input values[ITEMS], elements[ITEMS];
+    EACH (k, ITEMS) {
+        const clc_index entry = first + min(k * GROUP + ID, count - 1);
+        columns[k] = job->columns[entry];
+        values[k] = job->values[entry];
+    }
+    EACH (k, ITEMS) {
+        elements[k] = values[k];
+        if ((ulong)columns[k] < job->column_count)
+            elements[k] = job->vector[columns[k]];
+    }
+    EACH (k, ITEMS) {
+        clc_sum product = clc_nothing();
+        if ((ulong)columns[k] < job->column_count)
+            product = clc_item(values[k], elements[k], first + min(k * GROUP + ID, count - 1));
+        staging->products[k * GROUP + ID] = product;
+    }
+}
+
 // Walks a stretch, whose products are staged from the entry `staged` on. `head` takes its part of
 // the first row that ends in it, and the later ones are written.
 FUNCTION clc_carry clc_walk(const clc_job *job, clc_point from, clc_point to, clc_sum *head,
@@ -89,9 +113,10 @@ FUNCTION void clc_publish_head(clc_chain chain, clc_index row, clc_sum sum) {
     clc_publish(chain, HEAD_SLOT(GROUP_ID), OWN, head);
 }
 
-KERNEL clc_spmv(INPUT(values), INPUT(vector), INPUT(columns), ulong column_count, ulong count,
-                SEGMENT_PARAMETERS, ulong span, OUTPUT(out), INITIAL_PARAMETERS,
-                global clc_workspace *work, uint tag) {
+// Unless it is told how few groups are resident, ptxas saves registers by taking the loads in turn.
+WAITING_KERNEL clc_spmv(INPUT(values), INPUT(vector), INPUT(columns), ulong column_count,
+                        ulong count, SEGMENT_PARAMETERS, ulong span, OUTPUT(out),
+                        INITIAL_PARAMETERS, global clc_workspace *work, uint tag) {
     local clc_staging staging;
     const clc_job job = {OPEN(const clc_input, values),
                          OPEN(const clc_input, vector),
@@ -122,11 +147,8 @@ KERNEL clc_spmv(INPUT(values), INPUT(vector), INPUT(columns), ulong column_count
         clc_point from = start;
         if (ID)
             from = staging.ends[ID - 1];
-        EACH (k, ITEMS) {
-            const uint i = k * GROUP + ID;
-            if (start.entry + i < end.entry)
-                staging.products[i] = clc_product(&job, start.entry + i);
-        }
+        if (start.entry < end.entry)
+            clc_stage(&job, start.entry, (uint)(end.entry - start.entry), &staging);
         SYNC();
         const clc_carry tail = clc_walk(&job, from, to, &head, start.entry, &staging);
         clc_carry rows[ROWS];
