@@ -10,7 +10,7 @@
 #include "two_counts.cl"
 
 #define DIGITS (1u << DIGIT_BITS)
-#define LOWEST_OF(lowest, tile) (lowest)[(tile).first / TILE * GROUP + ID]
+#define LOWEST_OF(lowest, first) (lowest)[(first) / TILE * GROUP + ID]
 
 DEFINE_RUNS(clc_key)
 
@@ -30,19 +30,22 @@ FUNCTION uint clc_tally_candidates(global const clc_key *from, clc_tile tile, cl
     clc_key_run keys[ROWS];
     clc_key_load(keys, from, tile);
     uint lowest = DIGITS;
-    EACH (row, ROWS)
+    EACH (row, ROWS) {
+        const uint real = clc_without_padding(UINT_MAX, tile, row);
         EACH (k, RUN) {
             const clc_key key = clc_ordered(keys[row].at[k], flip), known = key & decided;
             const uint digit = (uint)(key >> shift) & digit_mask;
             lowest = min(lowest, known < bits ? 0 : known == bits ? digit : DIGITS);
-            if (known == bits && (tile.valid == TILE || clc_place(row) + k < tile.valid))
+            if (known == bits && (real >> k & 1))
                 clc_tally(&counts[digit]);
         }
+    }
     return lowest;
 }
 
-KERNEL clc_count_candidates(OUTPUT(search), uint shift, uint digit_mask, INPUT(keys), clc_key flip,
-                            OUTPUT(lowest), ulong count, ulong span) {
+// All spans must be resident at once, or the last would have the device to themselves.
+WAITING_KERNEL clc_count_candidates(OUTPUT(search), uint shift, uint digit_mask, INPUT(keys),
+                                    clc_key flip, OUTPUT(lowest), ulong count, ulong span) {
     local uint counts[DIGITS];
     global clc_search *search = OPEN(clc_search, search);
     const clc_key decided = (clc_key)search->decided, bits = (clc_key)search->bits;
@@ -52,12 +55,13 @@ KERNEL clc_count_candidates(OUTPUT(search), uint shift, uint digit_mask, INPUT(k
         counts[digit] = 0;
     SYNC();
     EACH_TILE (first, end, span) {
-        const clc_tile tile = clc_tile_at(first, end);
-        global ushort *lowest = &LOWEST_OF(OPEN(ushort, lowest), tile);
-        *lowest = decided && *lowest > last_digit
-                      ? DIGITS
-                      : clc_tally_candidates(OPEN(const clc_key, keys), tile, flip, decided, bits,
-                                             shift, digit_mask, counts);
+        global ushort *lowest = &LOWEST_OF(OPEN(ushort, lowest), first);
+        if (decided && *lowest > last_digit)
+            *lowest = DIGITS;
+        else
+            WITH_TILE(first, end,
+                      *lowest = clc_tally_candidates(OPEN(const clc_key, keys), tile, flip, decided,
+                                                     bits, shift, digit_mask, counts));
     }
     SYNC();
     for (uint digit = ID; digit < DIGITS; digit += GROUP)
@@ -128,7 +132,7 @@ typedef uint clc_staging;
 
 FUNCTION void clc_read(const clc_job *job, clc_tile tile, clc_held *held, clc_carry *rows,
                        local clc_staging *staging) {
-    if (LOWEST_OF(job->lowest, tile) > job->last_digit) {
+    if (LOWEST_OF(job->lowest, tile.first) > job->last_digit) {
         const clc_classes none = {0, 0};
         EACH (row, ROWS) {
             held->classes[row] = none;
