@@ -142,9 +142,9 @@ FUNCTION void clc_merge_share(clc_share *share, uint low, uint middle, uint high
 FUNCTION void clc_merge_stretches(clc_stretch left, clc_stretch right, const clc_data *data,
                                   clc_index first, local clc_staging *staging, ORDER_PARAMETERS) {
     const uint count = left.count + right.count;
-    clc_share share;
     clc_stage(left, right, staging, ORDER);
     SYNC();
+    clc_share share = {0}; // or else NVRTC keeps its registers from one call in a loop to the next
     if (MINE < count)
         clc_merge_share(&share, 0, left.count, count, staging, ORDER);
     SYNC();
