@@ -1,4 +1,5 @@
 /* Select, partition and unique. */
+#include "base/size.h"
 #include "primitives/job.h"
 
 typedef struct {
@@ -27,7 +28,9 @@ static clcuda_status add_values(clc_job *job, const selection *s, clc_recipe *re
     CLC_ADD(args, CLC_PLACE(values), CLC_PLACE(out_values));
     clc_recipe_type(recipe, "clc_value", (clcuda_element){NULL, s->value_bytes});
     clc_recipe_set(recipe, "PAIRS", true);
-    recipe->needs.held += s->value_bytes;
+    /* However narrow, a key and a value take a register each. */
+    recipe->needs.held = clc_larger(recipe->needs.held, sizeof(uint32_t)) +
+                         clc_larger(s->value_bytes, sizeof(uint32_t));
     recipe->needs.staged += s->value_bytes;
     recipe->offsets |= values.offset;
     return CLCUDA_OK;
