@@ -28,7 +28,7 @@ static clcuda_status move_slice(icd_command *command, const block *whole, size_t
     if (source && target)
         return clcuda_buffer_copy_2d_async(source, queue, &rect, target, icd_step(command));
     /* The library has faster ways for these. */
-    if (command->blocks && !command->event && !command->gated)
+    if (command->blocks && !command->event && !command->gate)
         return source ? clcuda_buffer_read_2d(source, queue, &rect, whole->host)
                       : clcuda_buffer_write_2d(target, queue, &rect, whole->host);
     return source

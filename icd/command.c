@@ -53,7 +53,7 @@ cl_int icd_keep(icd_command *command, void *handle) {
 }
 
 clcuda_event **icd_step(icd_command *command) {
-    if (!command->event && !command->blocks && !command->kept && !command->gated)
+    if (!command->event && !command->blocks && !command->kept && !command->gate)
         return NULL;
     icd_note_step(command);
     if (command->first)
@@ -103,7 +103,7 @@ static cl_int give_event(icd_command *command) {
 }
 
 cl_int icd_end(icd_command *command, cl_int code) {
-    code = icd_share_latch(command, code);
+    icd_follow_gates(command, code);
     if (!code && command->blocks)
         code = block(command);
     if (!code && (command->event || command->kept))
@@ -111,6 +111,7 @@ cl_int icd_end(icd_command *command, cl_int code) {
     clcuda_event_release(command->first);
     clcuda_event_release(command->last);
     icd_drop(command->kept);
+    icd_drop(command->gate);
     return code;
 }
 

@@ -4,19 +4,15 @@
 
 static void dispose(void *handle) {
     cl_event event = handle;
-    if (event->shares)
-        icd_open_gate(event);
-    for (size_t i = 0; i < event->gate_count; i++)
-        icd_drop(event->gates[i]);
+    icd_drop(event->gate);
     clcuda_event_release(event->first);
     clcuda_event_release(event->last);
     clcuda_event_release(event->epoch.event);
     icd_drop(event->queue);
 }
 
-static cl_event create(cl_context context, cl_command_type type, size_t most_gates) {
-    cl_event event =
-        icd_create(ICD_EVENT, sizeof *event + most_gates * sizeof(cl_event), context, dispose);
+static cl_event create(cl_context context, cl_command_type type) {
+    cl_event event = icd_create(ICD_EVENT, sizeof *event, context, dispose);
     if (event) {
         event->type = type;
         event->status = CL_SUBMITTED;
@@ -24,30 +20,11 @@ static cl_event create(cl_context context, cl_command_type type, size_t most_gat
     return event;
 }
 
-static void add_gate(cl_event event, cl_event gate) {
-    if (!icd_is_gate(gate))
-        return;
-    for (size_t i = 0; i < event->gate_count; i++)
-        if (event->gates[i] == gate)
-            return;
-    event->gates[event->gate_count++] = icd_hold(gate);
-}
-
 cl_event icd_event_create(icd_command *command) {
-    size_t most_gates = 0;
-    for (cl_uint i = 0; i < command->wait_count; i++)
-        most_gates += command->waits[i]->gate_count + 1;
-    cl_event event = create(icd_context_of(command), command->type, most_gates);
+    cl_event event = create(icd_context_of(command), command->type);
     if (!event)
         return NULL;
-    for (cl_uint i = 0; i < command->wait_count; i++) {
-        cl_event awaited = command->waits[i];
-        /* A failure that came through a gate is passed on by that gate, or chains would grow. */
-        if (!awaited->queue || awaited->status != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
-            add_gate(event, awaited);
-        for (size_t k = 0; k < awaited->gate_count; k++)
-            add_gate(event, awaited->gates[k]);
-    }
+    event->gate = icd_hold(command->gate);
     event->queue = icd_hold(command->queue);
     event->epoch = icd_current_epoch(command->queue);
     event->queued = command->queued;
@@ -63,27 +40,15 @@ static bool settle(cl_event event, cl_int outcome) {
     return atomic_compare_exchange_strong(&event->status, &unsettled, outcome);
 }
 
-/* CL_QUEUED while one is shut, an error if one has failed, and else CL_COMPLETE. */
-static cl_int state_of_gates(cl_event event) {
-    cl_int state = CL_COMPLETE;
-    for (size_t i = 0; i < event->gate_count; i++) {
-        const cl_int status = event->gates[i]->status;
-        if (status < 0)
-            return CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
-        state = status ? CL_QUEUED : state;
-    }
-    return state;
-}
-
 /* For an event whose commands the library has found complete, or failed with `code`. */
 static void conclude(cl_event event, cl_int code) {
-    settle(event, code ? code : state_of_gates(event));
+    settle(event, code ? code : icd_state_of_gate(event));
 }
 
 cl_int icd_event_status(cl_event event) {
     if (!event->queue || event->status <= CL_COMPLETE)
         return event->status;
-    if (state_of_gates(event) == CL_QUEUED)
+    if (icd_state_of_gate(event) == CL_QUEUED)
         return CL_QUEUED;
     int is_complete = 0;
     const cl_int code =
@@ -111,9 +76,10 @@ cl_int clWaitForEvents(cl_uint count, const cl_event *events) {
 
 static cl_int create_user_event(cl_context context, cl_event *result) {
     ICD_TRY(icd_require(context, ICD_CONTEXT));
-    cl_event event = *result = create(context, CL_COMMAND_USER, 0);
-    return event ? ICD_CALL(context, event->last = clcuda_event_create(context->inner[0]))
-                 : CL_OUT_OF_HOST_MEMORY;
+    cl_event event = *result = create(context, CL_COMMAND_USER);
+    if (!event || (event->gate = icd_create_user_gate(context)) == NULL)
+        return CL_OUT_OF_HOST_MEMORY;
+    return ICD_CALL(context, event->last = clcuda_event_create(context->inner[0]));
 }
 
 cl_event clCreateUserEvent(cl_context context, cl_int *errcode_ret) {
@@ -134,7 +100,7 @@ cl_int clSetUserEventStatus(cl_event event, cl_int status) {
         settle(event, status)
             ? ICD_CALL(context, clcuda_event_signal(event->last))
             : ICD_REFUSE(context, CL_INVALID_OPERATION, "the event's status has been set already");
-    icd_open_gate(event);
+    icd_decide_gate(event->gate, event->status < 0);
     icd_run_callbacks(event);
     icd_drop(event);
     return code;

@@ -22,8 +22,10 @@ struct _cl_command_queue {
     _Atomic(cl_int) untold;
 };
 
+typedef struct icd_gate icd_gate;
+
 struct _cl_event {
-    icd_object object;      /* its lock guards the times and the shares */
+    icd_object object;      /* its lock guards the times */
     cl_command_queue queue; /* held; NULL for a user event */
     cl_command_type type;
     /* CL_SUBMITTED, until the event is known to have completed or failed. */
@@ -32,11 +34,7 @@ struct _cl_event {
     clcuda_event *first, *last;
     icd_epoch epoch;
     cl_ulong queued, started, ended;
-    struct icd_share *shares; /* of a user event: see gate.c */
-    /* The user events that it waits for, directly or not, and that were not complete then, and the
-     * commands that had failed by then. Held. */
-    size_t gate_count;
-    cl_event gates[];
+    icd_gate *gate; /* held; of a user event, or else the command's */
 };
 
 /* ---- Commands (command.c) ---- */
@@ -54,7 +52,7 @@ typedef struct icd_command {
 
     /* These are command.c's and gate.c's. */
     struct icd_kept *kept;
-    struct icd_gated *gated; /* NULL unless it waits for a user event, or for a failed command */
+    icd_gate *gate; /* NULL unless it waits for a user event, or for a failed command */
     cl_ulong queued;
     clcuda_event *first, *last;
 } icd_command;
@@ -71,7 +69,7 @@ static inline cl_context icd_context_of(const icd_command *command) {
 
 /* Checks the wait list, and has the queue wait for it. A wait for another queue cannot be undone,
  * so whatever can be checked is checked before. After a success, icd_end must follow. Until then
- * nothing may wait for the queue, if the command is gated. */
+ * nothing may wait for the queue, if the command has a gate. */
 cl_int icd_begin(icd_command *command);
 /* Has the object live until the command is complete. It comes before the steps. */
 cl_int icd_keep(icd_command *command, void *handle);
@@ -86,17 +84,20 @@ cl_int icd_call_on_host(icd_command *command, void (*function)(void *handle), vo
 
 /* ---- Waiting for user events (gate.c) ---- */
 
-/* A user event that is not complete, or a command that has failed. */
-bool icd_is_gate(cl_event event);
-/* If the wait list leads to gates, makes the command gated, and holds its queue back. */
+/* It is shut. NULL: out of memory. */
+icd_gate *icd_create_user_gate(cl_context context);
+/* CL_QUEUED while it is shut, an error if it has failed, and else CL_COMPLETE. */
+cl_int icd_state_of_gate(cl_event event);
+/* If the wait list has a shut gate or a failure, gives the command a gate, and holds its queue
+ * back. */
 cl_int icd_close_latch(icd_command *command);
 /* For each step that has been taken. */
 void icd_note_step(icd_command *command);
-/* After the last step: leaves it to the gates whether the command runs, unless `code` is a failure.
- * Then it does not. */
-cl_int icd_share_latch(icd_command *command, cl_int code);
-/* For a user event whose status has been set, or that has ended without. */
-void icd_open_gate(cl_event gate);
+/* After the last step: leaves it to the wait list whether the command runs, unless `code` is a
+ * failure. Then it does not. */
+void icd_follow_gates(icd_command *command, cl_int code);
+/* Opens it or fails it, and so all that follow it and have no other cause to stay shut. */
+void icd_decide_gate(icd_gate *gate, bool has_failed);
 
 /* ---- Events (event.c) ---- */
 

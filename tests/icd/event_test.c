@@ -91,6 +91,38 @@ START_TEST(a_command_needs_all_its_user_events_and_ends_when_one_fails) {
 }
 END_TEST
 
+/* Each link waits for the one before, and for a user event of its own. The middle one fails. */
+START_TEST(a_long_chain_of_commands_runs_up_to_the_user_event_that_fails) {
+    enum { LINKS = 4000 };
+    static cl_event gates[LINKS];
+    use_one_device();
+    cl_mem buffer = buffer_of(0, sizeof(cl_int), NULL);
+    cl_event *latest = new_event();
+    OK(clEnqueueMarkerWithWaitList(queue, 0, NULL, latest));
+    for (cl_int i = 0; i < LINKS; i++) {
+        const cl_event waits[] = {*latest, gates[i] = clCreateUserEvent(context, NULL)};
+        OK(clEnqueueFillBuffer(queue, buffer, &i, sizeof i, 0, sizeof i, 2, waits, latest));
+        OK(clReleaseEvent(waits[0]));
+    }
+    for (int i = LINKS; i--;) {
+        OK(clSetUserEventStatus(gates[i], i == LINKS / 2 ? -1 : CL_COMPLETE));
+        OK(clReleaseEvent(gates[i]));
+    }
+    ck_assert_int_eq(int_at(buffer, 0), LINKS / 2 - 1);
+    EXPECT(status_of(*latest), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+}
+END_TEST
+
+START_TEST(a_user_event_lasts_while_a_command_waits_for_it) {
+    cl_mem buffer = buffer_of(CL_MEM_COPY_HOST_PTR, sizeof(cl_int), &(cl_int){1});
+    cl_event gate = clCreateUserEvent(context, NULL);
+    OK(clEnqueueFillBuffer(queue, buffer, &(cl_int){2}, 4, 0, 4, 1, &gate, NULL));
+    OK(clReleaseEvent(gate));
+    OK(clSetUserEventStatus(gate, -1));
+    ck_assert_int_eq(int_at(buffer, 0), 1);
+}
+END_TEST
+
 START_TEST(a_command_that_the_library_refuses_does_not_leave_its_queue_waiting) {
     cl_mem buffer = buffer_of(0, 12, NULL);
     cl_event gate = user_event();
@@ -192,6 +224,8 @@ void add_event_tests(Suite *suite) {
     tcase_add_test(tests, a_blocking_write_after_a_failed_event_does_not_run);
     tcase_add_loop_test(tests, no_command_that_depends_on_a_failed_user_event_runs, 0, 2);
     tcase_add_test(tests, a_command_needs_all_its_user_events_and_ends_when_one_fails);
+    tcase_add_test(tests, a_long_chain_of_commands_runs_up_to_the_user_event_that_fails);
+    tcase_add_test(tests, a_user_event_lasts_while_a_command_waits_for_it);
     tcase_add_test(tests, a_command_that_the_library_refuses_does_not_leave_its_queue_waiting);
     tcase_add_loop_test(
         tests, a_call_that_blocks_goes_on_when_another_thread_completes_its_user_event, 0, 2);
