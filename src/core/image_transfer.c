@@ -81,6 +81,28 @@ static clc_image_side packed_rows(const clcuda_buffer *buffer, size_t offset, si
                             .slice_pitch = row * size[1]};
 }
 
+/* For a copy within the device. An image on a buffer takes part as the bytes that it is, since PoCL
+ * 3.1 refuses to copy it to an image, and crashes on a copy to a buffer. */
+static clc_image_side side_in_device(const clcuda_image *image, const size_t *origin,
+                                     const size_t *size) {
+    const clcuda_image_info *info = &image->native.info;
+    return info->is_on_buffer
+               ? packed_rows(image->storage, origin[0] * info->pixel_bytes, info->pixel_bytes, size)
+               : part_of(image, origin);
+}
+
+/* Like copy_of, where `other` is in the device too. */
+static clc_command copy_in_device(const clcuda_image *image, const clcuda_box *box,
+                                  clc_image_side other, bool to_image) {
+    clc_command command = copy_of(image, box, other, to_image);
+    clc_image_copy *copy = &command.image_copy;
+    *(to_image ? &copy->to : &copy->from) = side_in_device(image, box->origin, box->size);
+    if (copy->from.image || copy->to.image)
+        return command;
+    return (clc_command){CLC_COMMAND_COPY, .copy = {copy->from.rows, copy->to.rows,
+                                                    copy->to.rows.pitch, .height = 1}};
+}
+
 static clcuda_status run(request how, clc_submission work) {
     work.blocking = how.blocking;
     work.event = how.event;
@@ -163,7 +185,8 @@ static clcuda_status copy(request how, clcuda_image *from, const clcuda_box *giv
                         "overlap in one image",
                         box.origin[0], box.origin[1], box.origin[2], origin[0], origin[1],
                         origin[2]);
-    const clc_command command = copy_of(from, &box, part_of(to, origin), false);
+    const clc_command command =
+        copy_in_device(from, &box, side_in_device(to, origin, box.size), false);
     const clcuda_arg used[] = {CLCUDA_ARG(from), CLCUDA_ARG(to)};
     return run(how, (clc_submission){&command, !is_empty(&box), used, 2, .host = NULL});
 }
@@ -196,7 +219,7 @@ static clcuda_status copy_spaced(request how, clcuda_image *image, const clcuda_
     clc_image_side packed = packed_rows(scratch, 0, pixel_bytes, size);
     clc_copy_side spaced = {NULL, buffer->block->memory, buffer->offset + offset,
                             size[1] > 1 ? box->row_pitch : packed.rows.pitch};
-    commands[to_image ? size[2] : 0] = copy_of(image, box, packed, to_image);
+    commands[to_image ? size[2] : 0] = copy_in_device(image, box, packed, to_image);
     for (size_t z = 0; z < size[2]; z++) {
         commands[z + !to_image] =
             (clc_command){CLC_COMMAND_COPY,
@@ -228,7 +251,7 @@ static clcuda_status copy_with_buffer(request how, clcuda_image *image, const cl
         (buffer->offset + offset) % pixel_bytes)
         return copy_spaced(how, image, &box, buffer, offset, to_image);
     const clc_command command =
-        copy_of(image, &box, packed_rows(buffer, offset, pixel_bytes, box.size), to_image);
+        copy_in_device(image, &box, packed_rows(buffer, offset, pixel_bytes, box.size), to_image);
     const clcuda_arg used[] = {CLCUDA_ARG(image), CLCUDA_ARG(buffer)};
     return run(how, (clc_submission){&command, 1, used, 2, .host = NULL});
 }

@@ -280,6 +280,33 @@ START_TEST(an_image_on_a_buffer_has_its_bytes_on_any_device) {
 }
 END_TEST
 
+static cl_mem image_on(cl_mem buffer, size_t width) {
+    return image_of((cl_image_format){CL_RGBA, CL_UNSIGNED_INT8},
+                    (cl_image_desc){CL_MEM_OBJECT_IMAGE1D_BUFFER, width, .buffer = buffer}, 0,
+                    NULL);
+}
+
+START_TEST(an_image_on_a_buffer_is_copied_to_and_from_buffers_and_images) {
+    char text[33] = "abcdefghijklmnop";
+    cl_mem source = buffer_of(CL_MEM_COPY_HOST_PTR, 16, text);
+    cl_mem target = buffer_of(CL_MEM_COPY_HOST_PTR, 32, memset(text, '.', 32));
+    cl_mem from = image_on(source, 4);
+    cl_mem to = image_on(target, 8);
+    cl_mem flat = image_of((cl_image_format){CL_RGBA, CL_UNSIGNED_INT8},
+                           (cl_image_desc){CL_MEM_OBJECT_IMAGE2D, 3, .image_height = 2}, 0, NULL);
+    const size_t *one = TRIPLE(1, 1, 1);
+    const size_t *two = TRIPLE(2, 1, 1);
+    OK(clEnqueueCopyImageToBuffer(queue, from, target, TRIPLE(3, 0, 0), one, 0, NO_EVENTS));
+    OK(clEnqueueCopyImageToBuffer(queue, from, target, TRIPLE(2, 0, 0), one, 5, NO_EVENTS));
+    OK(clEnqueueCopyImage(queue, from, to, TRIPLE(1, 0, 0), TRIPLE(3, 0, 0), one, NO_EVENTS));
+    OK(clEnqueueCopyImage(queue, from, flat, TRIPLE(1, 0, 0), TRIPLE(1, 1, 0), two, NO_EVENTS));
+    OK(clEnqueueCopyImage(queue, flat, to, TRIPLE(1, 1, 0), TRIPLE(5, 0, 0), two, NO_EVENTS));
+    OK(clEnqueueCopyBufferToImage(queue, source, to, 1, TRIPLE(7, 0, 0), one, NO_EVENTS));
+    OK(clEnqueueReadBuffer(queue, target, CL_TRUE, 0, 32, text, NO_EVENTS));
+    ck_assert_str_eq(text, "mnop.ijkl...efgh....efghijklbcde");
+}
+END_TEST
+
 START_TEST(an_image_with_a_bad_size_or_format_gets_the_code_for_that) {
     cl_int code = 0;
     cl_image_desc shape = {CL_MEM_OBJECT_IMAGE2D, 2, .image_height = 1U << 30};
@@ -396,6 +423,7 @@ void add_memory_tests(Suite *suite) {
     tcase_add_loop_test(tests, a_fill_converts_its_colour, 0, 3);
     tcase_add_test(tests, the_layers_of_a_1d_array_lie_a_slice_pitch_apart);
     tcase_add_test(tests, an_image_on_a_buffer_has_its_bytes_on_any_device);
+    tcase_add_test(tests, an_image_on_a_buffer_is_copied_to_and_from_buffers_and_images);
     tcase_add_test(tests, an_image_with_a_bad_size_or_format_gets_the_code_for_that);
     tcase_add_test(tests, a_kernel_samples_an_image_that_the_last_device_has_written);
     tcase_add_test(tests, a_buffer_follows_its_commands_from_device_to_device);
