@@ -2,7 +2,8 @@
 
 static void dispose(void *handle) {
     cl_command_queue queue = handle;
-    clcuda_event_release(queue->epoch.event);
+    if (queue->properties & CL_QUEUE_PROFILING_ENABLE)
+        icd_stop_profiling(queue);
     clcuda_queue_release(queue->inner);
 }
 
@@ -27,10 +28,10 @@ static cl_int create(cl_context context, cl_device_id device,
     if (!queue)
         return CL_OUT_OF_HOST_MEMORY;
     queue->slot = slot;
-    queue->properties = properties;
     const bool profiles = properties & CL_QUEUE_PROFILING_ENABLE;
     ICD_TRY(ICD_CALL(context, queue->inner = clcuda_queue_create(
                                   context->inner[slot], profiles ? 0 : CLCUDA_QUEUE_NO_TIMING)));
+    queue->properties = properties;
     return profiles ? icd_start_profiling(queue) : CL_SUCCESS;
 }
 

@@ -4,13 +4,6 @@
 
 #include "context.h"
 
-/* The library measures from one event to another. An epoch is an event whose start is known on the
- * host's clock, in nanoseconds. */
-typedef struct icd_epoch {
-    clcuda_event *event; /* held; NULL on a queue without profiling */
-    cl_ulong time;
-} icd_epoch;
-
 struct _cl_command_queue {
     icd_object object; /* its lock guards the epoch */
     cl_uint slot;
@@ -114,7 +107,9 @@ void icd_run_callbacks(cl_event event);
 /* ---- Times (profiling.c) ---- */
 
 cl_ulong icd_now(void);
+/* The second follows the first, even if that has failed. */
 cl_int icd_start_profiling(cl_command_queue queue);
+void icd_stop_profiling(cl_command_queue queue);
 /* With a reference of its own. */
 icd_epoch icd_current_epoch(cl_command_queue queue);
 

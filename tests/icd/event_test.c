@@ -217,6 +217,24 @@ START_TEST(the_times_of_commands_are_in_order) {
 }
 END_TEST
 
+START_TEST(a_command_starts_after_the_end_of_one_that_it_awaits_on_another_queue) {
+    enum { QUEUES = 7, BYTES = 4 << 20 };
+    use_one_device();
+    cl_mem buffer = buffer_of(0, BYTES, NULL);
+    cl_command_queue queues[QUEUES] = {queue};
+    for (int i = 1; i < QUEUES; i++)
+        queues[i] = queue_on(devices[0]);
+    cl_event *fills[QUEUES];
+    for (int i = 0; i < QUEUES; i++)
+        OK(clEnqueueFillBuffer(queues[i], buffer, &i, sizeof i, 0, BYTES, i > 0,
+                               i ? fills[i - 1] : NULL, fills[i] = new_event()));
+    OK(clFinish(queues[QUEUES - 1]));
+    for (int i = 1; i < QUEUES; i++)
+        ck_assert_uint_le(time_of(*fills[i - 1], CL_PROFILING_COMMAND_END),
+                          time_of(*fills[i], CL_PROFILING_COMMAND_START));
+}
+END_TEST
+
 void add_event_tests(Suite *suite) {
     TCase *tests = add_case(suite, "events");
     tcase_add_test(tests, a_user_event_holds_commands_and_their_callbacks_back);
@@ -231,4 +249,5 @@ void add_event_tests(Suite *suite) {
         tests, a_call_that_blocks_goes_on_when_another_thread_completes_its_user_event, 0, 2);
     tcase_add_test(tests, setting_a_user_event_runs_no_callback_of_another_event_on_that_thread);
     tcase_add_test(tests, the_times_of_commands_are_in_order);
+    tcase_add_test(tests, a_command_starts_after_the_end_of_one_that_it_awaits_on_another_queue);
 }
