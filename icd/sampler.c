@@ -17,7 +17,12 @@ static const unsigned addressing_flags[] = {0, CLCUDA_SAMPLER_CLAMP_TO_EDGE, CLC
 
 clcuda_arg icd_sampler_argument(cl_sampler sampler) {
     const settings *own = &sampler->settings;
-    return clcuda_arg_sampler(addressing_flags[own->addressing - CL_ADDRESS_NONE] |
+    /* Without normalised coordinates OpenCL leaves repeating undefined, and the library refuses it.
+     */
+    const cl_addressing_mode addressing =
+        own->addressing >= CL_ADDRESS_REPEAT && !own->is_normalised ? CL_ADDRESS_CLAMP_TO_EDGE
+                                                                    : own->addressing;
+    return clcuda_arg_sampler(addressing_flags[addressing - CL_ADDRESS_NONE] |
                               (own->is_normalised ? CLCUDA_SAMPLER_NORMALIZED : 0) |
                               (own->filter == CL_FILTER_LINEAR ? CLCUDA_SAMPLER_LINEAR : 0));
 }

@@ -348,6 +348,31 @@ START_TEST(a_kernel_samples_an_image_that_the_last_device_has_written) {
 }
 END_TEST
 
+START_TEST(a_sampler_that_repeats_without_normalised_coordinates_reads_inside_the_image) {
+    cl_float pixels[3][4] = {{1}, {2}, {3}};
+    cl_mem image = image_of((cl_image_format){CL_RGBA, CL_FLOAT},
+                            (cl_image_desc){CL_MEM_OBJECT_IMAGE2D, 3, .image_height = 1},
+                            CL_MEM_COPY_HOST_PTR, pixels);
+    cl_program program =
+        program_of("kernel void look(image2d_t in, sampler_t how, global int *out) {"
+                   "    *out = read_imagef(in, how, (float2)(1.5f, 0.5f)).x; }");
+    OK(clBuildProgram(program, 1, devices, NULL, NULL, NULL));
+    cl_kernel kernel = kernel_in(program, "look");
+    OK(clSetKernelArg(kernel, 0, sizeof(cl_mem), &image));
+    for (cl_addressing_mode mode = CL_ADDRESS_REPEAT; mode <= CL_ADDRESS_MIRRORED_REPEAT; mode++) {
+        const cl_sampler_properties list[] = {CL_SAMPLER_NORMALIZED_COORDS, CL_FALSE,
+                                              CL_SAMPLER_ADDRESSING_MODE, mode, 0};
+        cl_sampler sampler = clCreateSamplerWithProperties(context, list, NULL);
+        cl_mem out = buffer_of(CL_MEM_COPY_HOST_PTR, sizeof(cl_int), &(cl_int){0});
+        OK(clSetKernelArg(kernel, 1, sizeof(cl_sampler), &sampler));
+        OK(clSetKernelArg(kernel, 2, sizeof(cl_mem), &out));
+        OK(launch(queue, kernel, 1, NULL));
+        OK(clReleaseSampler(sampler));
+        ck_assert_int_eq(int_at(out, 0), 2);
+    }
+}
+END_TEST
+
 START_TEST(a_buffer_follows_its_commands_from_device_to_device) {
     cl_command_queue other = queue_on(devices[device_count - 1]);
     cl_mem buffer = buffer_of(CL_MEM_COPY_HOST_PTR, sizeof(cl_int), &(cl_int){1});
@@ -426,6 +451,8 @@ void add_memory_tests(Suite *suite) {
     tcase_add_test(tests, an_image_on_a_buffer_is_copied_to_and_from_buffers_and_images);
     tcase_add_test(tests, an_image_with_a_bad_size_or_format_gets_the_code_for_that);
     tcase_add_test(tests, a_kernel_samples_an_image_that_the_last_device_has_written);
+    tcase_add_test(tests,
+                   a_sampler_that_repeats_without_normalised_coordinates_reads_inside_the_image);
     tcase_add_test(tests, a_buffer_follows_its_commands_from_device_to_device);
     tcase_add_test(tests, two_devices_write_two_parts_of_a_buffer_at_once);
     tcase_add_loop_test(tests, no_write_is_lost_when_a_user_event_lets_another_device_go_first, 0,
