@@ -5,7 +5,7 @@
 static const char language_version[] = "-cl-std=";
 /* Most flags permit something. These ask for it, so one unit is enough for a link to have them. */
 static const char *const demands[] = {"-cl-fp32-correctly-rounded-divide-sqrt", "-clcuda-check",
-                                      NULL};
+                                      "-cl-uniform-work-group-size", NULL};
 
 static bool starts_with_any(const char *text, const char *const *starts) {
     while (*starts && !icd_starts_with(text, *starts))
@@ -63,15 +63,31 @@ static const char **split(const char *text, size_t spare_bytes, char **spare) {
 }
 
 static cl_int filter_for_compiler(cl_context context, const char **list) {
-    static const char *const taken[] = {"-g", "-w", "-Werror", "-lineinfo", NULL};
-    static const char *const taken_starts[] = {"-cl-", "-clcuda-", NULL};
+    static const char *const taken[] = {"-g",
+                                        "-w",
+                                        "-Werror",
+                                        "-lineinfo",
+                                        "-clcuda-check",
+                                        "-cl-denorms-are-zero",
+                                        "-cl-fast-relaxed-math",
+                                        "-cl-finite-math-only",
+                                        "-cl-fp32-correctly-rounded-divide-sqrt",
+                                        "-cl-kernel-arg-info",
+                                        "-cl-mad-enable",
+                                        "-cl-no-signed-zeros",
+                                        "-cl-opt-disable",
+                                        "-cl-single-precision-constant",
+                                        "-cl-strict-aliasing",
+                                        "-cl-uniform-work-group-size",
+                                        "-cl-unsafe-math-optimizations",
+                                        NULL};
     /* Hints that change no result. Programs pass NVIDIA's whenever the device is of that make. */
     static const char *const hints[] = {"-cl-nv-", "-cl-no-subgroup-ifp", "-O", "-W", NULL};
     const char **kept = list;
     for (; *list; list++) {
         if (!contains(taken, *list) && starts_with_any(*list, hints))
             continue;
-        if (!contains(taken, *list) && !starts_with_any(*list, taken_starts) &&
+        if (!contains(taken, *list) && !icd_starts_with(*list, language_version) &&
             !is_for_preprocessor(*list))
             return ICD_REFUSE(context, CL_INVALID_BUILD_OPTIONS,
                               "'%s' is not an option of OpenCL's compiler", *list);

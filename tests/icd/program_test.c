@@ -39,6 +39,11 @@ START_TEST(options_are_split_as_in_a_shell_and_a_binary_keeps_them) {
     EXPECT(clBuildProgram(program, 1, devices, "-DT=char", NULL, NULL), CL_BUILD_PROGRAM_FAILURE);
     expect_in_log(program, "'N'");
     EXPECT(clBuildProgram(program, 1, devices, "--nonsense", NULL, NULL), CL_INVALID_BUILD_OPTIONS);
+    EXPECT(clBuildProgram(program, 1, devices, "-DT=char -DN=1 -cl-nonsense", NULL, NULL),
+           CL_INVALID_BUILD_OPTIONS);
+    EXPECT(clCompileProgram(program, 1, devices, "-DT=char -DN=1 -cl-nonsense", 0, NULL, NULL, NULL,
+                            NULL),
+           CL_INVALID_COMPILER_OPTIONS);
     OK(clBuildProgram(program, 1, devices, " -DT=\"unsigned short\"\t-D N=40 -cl-nv-verbose", NULL,
                       NULL));
     cl_program loaded = reloaded(program);

@@ -136,6 +136,19 @@ START_TEST(double_has_all_that_its_extension_asks_for) {
 }
 END_TEST
 
+START_TEST(a_link_has_uniform_groups_if_one_unit_asks_for_them) {
+    const cl_program units[] = {program_of("int unused(void) { return 0; }"),
+                                program_of("kernel void idle(void) {}")};
+    const char *const options[] = {"-cl-std=CL3.0", "-cl-std=CL3.0 -cl-uniform-work-group-size"};
+    for (int i = 0; i < 2; i++)
+        OK(clCompileProgram(units[i], 1, devices, options[i], 0, NULL, NULL, NULL, NULL));
+    cl_program linked = clLinkProgram(context, 1, devices, NULL, 2, units, NULL, NULL, NULL);
+    EXPECT(clEnqueueNDRangeKernel(queue, kernel_in(keep_program(linked), "idle"), 1, NULL,
+                                  &(size_t){3}, &(size_t){2}, NO_EVENTS),
+           CL_INVALID_WORK_GROUP_SIZE);
+}
+END_TEST
+
 static cl_uint number_for(cl_device_info name) {
     cl_uint number = 0;
     OK(clGetDeviceInfo(devices[device_count - 1], name, sizeof number, &number, NULL));
@@ -188,6 +201,8 @@ void add_query_tests(Suite *suite, bool is_on_stand_in) {
     tcase_add_loop_test(tests, the_macros_agree_with_the_queries, 0, 2);
     tcase_add_test(tests, the_devices_version_is_not_that_of_the_default_language);
     tcase_add_test(tests, double_has_all_that_its_extension_asks_for);
-    if (is_on_stand_in)
-        tcase_add_test(tests, a_stand_in_answers_the_queries_of_its_vendor_only);
+    if (!is_on_stand_in)
+        return;
+    tcase_add_test(tests, a_link_has_uniform_groups_if_one_unit_asks_for_them);
+    tcase_add_test(tests, a_stand_in_answers_the_queries_of_its_vendor_only);
 }
