@@ -21,7 +21,8 @@ static clcuda_buffer *create_inner(cl_mem buffer, cl_uint slot) {
 }
 
 cl_int icd_allocate_buffer(cl_mem buffer, cl_uint slot) {
-    return ICD_CALL(buffer->object.context, buffer->buffers[slot] = create_inner(buffer, slot));
+    return ICD_CALL_AS(buffer->object.context, CL_MEM_OBJECT_ALLOCATION_FAILURE,
+                       buffer->buffers[slot] = create_inner(buffer, slot));
 }
 
 static clcuda_buffer *create_with_contents(cl_mem buffer, const void *host) {
@@ -53,8 +54,8 @@ static cl_int create(cl_context context, const cl_mem_properties *properties, cl
     ICD_TRY(check_size(context, bytes));
     cl_mem buffer = *result;
     buffer->bytes = bytes;
-    if (!host)
-        return icd_allocate_buffer(buffer, 0);
+    if (!host) /* among several devices, it may never be used on the first */
+        return context->device_count == 1 ? icd_allocate_buffer(buffer, 0) : CL_SUCCESS;
     return ICD_CALL(context, buffer->buffers[0] = create_with_contents(buffer, host));
 }
 
@@ -95,8 +96,9 @@ static cl_int create_part(cl_mem parent, cl_mem_flags flags, cl_buffer_create_ty
     cl_mem part = *result;
     ICD_TRY(icd_adopt(parent, part, flags, region->origin));
     part->bytes = region->size;
-    ICD_TRY(icd_allocate_buffer(part, 0));
-    return check_alignment(context, part->offset);
+    ICD_TRY(icd_require_bytes(parent, part->offset, part->bytes));
+    ICD_TRY(check_alignment(context, part->offset));
+    return context->device_count == 1 ? icd_allocate_buffer(part, 0) : CL_SUCCESS;
 }
 
 cl_mem clCreateSubBuffer(cl_mem parent, cl_mem_flags flags, cl_buffer_create_type type,

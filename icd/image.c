@@ -117,7 +117,7 @@ static cl_int create(cl_context context, const cl_mem_properties *properties, cl
     image->format = *format;
     image->pixel_bytes = icd_pixel_bytes(*format);
     image->whole = extent_of(shape);
-    ICD_TRY(icd_allocate_image(image, 0));
+    ICD_TRY(icd_ensure_allocated(image, 0));
     if (shape->image_row_pitch % image->pixel_bytes)
         return ICD_REFUSE(context, CL_INVALID_IMAGE_DESCRIPTOR,
                           "the row pitch %zu is no whole number of pixels", shape->image_row_pitch);

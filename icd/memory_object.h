@@ -28,7 +28,8 @@ struct _cl_mem {
     struct icd_mapping *mappings;
     struct icd_mapping *spare; /* the latest that has ended, for its page-locked memory */
 
-    /* By slot. The first is always there, and the others once they have been needed. */
+    /* By slot. Each is there once it has been needed. The first is from the start in an image, in
+     * memory that starts with contents, and in a context of one device. */
     clcuda_buffer *buffers[ICD_MAX_DEVICES];
     clcuda_image *images[ICD_MAX_DEVICES];
     bool starts_with_contents;    /* in the first slot */
@@ -96,6 +97,8 @@ bool icd_has_format(cl_context context, cl_mem_object_type type, cl_image_format
 
 /* ---- residence.c ---- */
 
+/* Has the library make it on that device, with what it lies on, unless it is there. */
+cl_int icd_ensure_allocated(cl_mem memory, cl_uint slot);
 /* icd_begin for a command that uses memory, which this brings to the queue's device. `second` may
  * be NULL. */
 cl_int icd_begin_with(icd_command *command, cl_mem first, cl_mem second);

@@ -60,6 +60,13 @@ static cl_int ensure_allocated(cl_mem memory, cl_uint slot) {
                                  : icd_allocate_image(memory, slot);
 }
 
+cl_int icd_ensure_allocated(cl_mem memory, cl_uint slot) {
+    icd_lock(icd_root_of(memory));
+    const cl_int code = ensure_allocated(memory, slot);
+    icd_unlock(icd_root_of(memory));
+    return code;
+}
+
 /* A queue of the library's, and the slot of its device. */
 typedef struct {
     clcuda_queue *inner;
@@ -179,10 +186,7 @@ cl_int icd_use(icd_command *command, cl_mem memory) {
     ICD_TRY(icd_outlast(command, memory));
     if (!memory || context->device_count == 1)
         return CL_SUCCESS;
-    icd_lock(icd_root_of(memory));
-    const cl_int code = ensure_allocated(memory, queue->slot);
-    icd_unlock(icd_root_of(memory));
-    ICD_TRY(code);
+    ICD_TRY(icd_ensure_allocated(memory, queue->slot));
     return context->undecided ? bring_in_turn(memory, queue)
                               : bring_now(memory, (destination){queue->inner, queue->slot});
 }

@@ -193,6 +193,23 @@ START_TEST(a_stand_in_answers_the_queries_of_its_vendor_only) {
 }
 END_TEST
 
+/* The stand-ins' second device has more memory than the first. */
+START_TEST(a_buffer_takes_memory_only_on_the_devices_that_use_it) {
+    cl_ulong most = 0;
+    OK(clGetDeviceInfo(devices[0], CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof most, &most, NULL));
+    cl_mem large = buffer_of(0, most + 4, NULL);
+    cl_mem end = keep_memory(clCreateSubBuffer(large, 0, CL_BUFFER_CREATE_TYPE_REGION,
+                                               &(cl_buffer_region){most, 4}, NULL));
+    EXPECT(clEnqueueMigrateMemObjects(queue, 1, &end, 0, NO_EVENTS),
+           CL_MEM_OBJECT_ALLOCATION_FAILURE);
+    cl_command_queue second = queue_on(devices[1]);
+    cl_int value = 0;
+    OK(clEnqueueWriteBuffer(second, end, CL_TRUE, 0, 4, &(cl_int){7}, NO_EVENTS));
+    OK(clEnqueueReadBuffer(second, large, CL_TRUE, most, 4, &value, NO_EVENTS));
+    ck_assert_int_eq(value, 7);
+}
+END_TEST
+
 void add_query_tests(Suite *suite, bool is_on_stand_in) {
     TCase *tests = add_case(suite, "queries");
     tcase_add_test(tests, a_parameter_has_its_declared_type_and_qualifiers);
@@ -204,5 +221,6 @@ void add_query_tests(Suite *suite, bool is_on_stand_in) {
     if (!is_on_stand_in)
         return;
     tcase_add_test(tests, a_link_has_uniform_groups_if_one_unit_asks_for_them);
+    tcase_add_test(tests, a_buffer_takes_memory_only_on_the_devices_that_use_it);
     tcase_add_test(tests, a_stand_in_answers_the_queries_of_its_vendor_only);
 }
