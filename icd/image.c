@@ -88,6 +88,15 @@ static void upload(cl_mem image, const void *host) {
     clcuda_queue_release(queue);
 }
 
+static cl_int take_contents(cl_mem image, const cl_image_desc *shape, const void *host) {
+    cl_context context = image->object.context;
+    if (shape->image_row_pitch % image->pixel_bytes)
+        return ICD_REFUSE(context, CL_INVALID_IMAGE_DESCRIPTOR,
+                          "the row pitch %zu is no whole number of pixels", shape->image_row_pitch);
+    icd_set_pitches(image, &image->whole, shape->image_row_pitch, shape->image_slice_pitch);
+    return ICD_CALL_AS(context, CL_INVALID_IMAGE_DESCRIPTOR, upload(image, host));
+}
+
 static cl_int check_shape(cl_context context, const cl_image_desc *shape, const void *host) {
     if (!shape || !icd_is_image_type(shape->image_type) || shape->num_mip_levels ||
         shape->num_samples)
@@ -99,7 +108,7 @@ static cl_int check_shape(cl_context context, const cl_image_desc *shape, const 
     if (shape->image_type == CL_MEM_OBJECT_IMAGE1D_BUFFER ? !has_buffer : shape->buffer != NULL)
         return ICD_REFUSE(context, CL_INVALID_IMAGE_DESCRIPTOR,
                           "a buffer goes with CL_MEM_OBJECT_IMAGE1D_BUFFER");
-    if (!host && (shape->image_row_pitch || shape->image_slice_pitch))
+    if (!host && !has_buffer && (shape->image_row_pitch || shape->image_slice_pitch))
         return ICD_REFUSE(context, CL_INVALID_IMAGE_DESCRIPTOR, "pitches need a host pointer");
     return CL_SUCCESS;
 }
@@ -118,18 +127,11 @@ static cl_int create(cl_context context, const cl_mem_properties *properties, cl
     image->pixel_bytes = icd_pixel_bytes(*format);
     image->whole = extent_of(shape);
     ICD_TRY(icd_ensure_allocated(image, 0));
-    if (shape->image_row_pitch % image->pixel_bytes)
-        return ICD_REFUSE(context, CL_INVALID_IMAGE_DESCRIPTOR,
-                          "the row pitch %zu is no whole number of pixels", shape->image_row_pitch);
-    icd_set_pitches(image, &image->whole, shape->image_row_pitch, shape->image_slice_pitch);
     if (host)
-        ICD_TRY(ICD_CALL_AS(context, CL_INVALID_IMAGE_DESCRIPTOR, upload(image, host)));
-    if (!image->host)
-        icd_set_pitches(image, &image->whole, 0, 0);
+        ICD_TRY(take_contents(image, shape, host));
     pack(image);
-    image->row_pitch = image->host && shape->image_row_pitch
-                           ? shape->image_row_pitch
-                           : image->whole.size[0] * image->pixel_bytes;
+    image->row_pitch = host && shape->image_row_pitch ? shape->image_row_pitch
+                                                      : image->whole.size[0] * image->pixel_bytes;
     return CL_SUCCESS;
 }
 

@@ -18,8 +18,8 @@ struct _cl_mem {
     cl_mem parent; /* of a sub-buffer, or of an image on a buffer; held */
     size_t offset;
 
-    /* Of an image. The box is all of it, with the pitches of `host`, in the library's terms: the
-     * layers of a 1D array are rows. */
+    /* Of an image. The box is all of it, with the pitches that its first contents had, in the
+     * library's terms: the layers of a 1D array are rows. */
     cl_image_format format;
     size_t pixel_bytes;
     clcuda_box whole;

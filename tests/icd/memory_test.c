@@ -280,6 +280,42 @@ START_TEST(an_image_on_a_buffer_has_its_bytes_on_any_device) {
 }
 END_TEST
 
+static size_t size_of(cl_mem image, cl_image_info name) {
+    size_t size = 0;
+    OK(clGetImageInfo(image, name, sizeof size, &size, NULL));
+    return size;
+}
+
+START_TEST(a_copied_image_tells_the_pitches_that_it_was_made_with_and_maps_with_its_own) {
+    cl_uint host[2][3][4] = {[1][1][2] = 7};
+    const cl_image_desc shape = {CL_MEM_OBJECT_IMAGE3D,
+                                 3,
+                                 2,
+                                 2,
+                                 .image_row_pitch = sizeof **host,
+                                 .image_slice_pitch = sizeof *host};
+    cl_mem image =
+        image_of((cl_image_format){CL_RGBA, CL_UNSIGNED_INT8}, shape, CL_MEM_COPY_HOST_PTR, host);
+    ck_assert_uint_eq(size_of(image, CL_IMAGE_ROW_PITCH), sizeof **host);
+    ck_assert_uint_eq(size_of(image, CL_IMAGE_SLICE_PITCH), sizeof *host);
+    cl_command_queue last = queue_on(devices[device_count - 1]);
+    size_t row = 0;
+    size_t slice = 0;
+    cl_uint *data = clEnqueueMapImage(last, image, CL_TRUE, CL_MAP_READ, TRIPLE(0, 0, 0),
+                                      TRIPLE(3, 2, 2), &row, &slice, NO_EVENTS, NULL);
+    ck_assert_uint_eq(data[(slice + row) / sizeof *data + 2], 7);
+    OK(clEnqueueUnmapMemObject(last, image, data, NO_EVENTS));
+}
+END_TEST
+
+START_TEST(an_image_on_a_buffer_ignores_a_row_pitch) {
+    const cl_image_desc shape = {CL_MEM_OBJECT_IMAGE1D_BUFFER, 2, .image_row_pitch = 16,
+                                 .buffer = buffer_of(0, 16, NULL)};
+    cl_mem image = image_of((cl_image_format){CL_RGBA, CL_UNSIGNED_INT8}, shape, 0, NULL);
+    ck_assert_uint_eq(size_of(image, CL_IMAGE_ROW_PITCH), 8);
+}
+END_TEST
+
 static cl_mem image_on(cl_mem buffer, size_t width) {
     return image_of((cl_image_format){CL_RGBA, CL_UNSIGNED_INT8},
                     (cl_image_desc){CL_MEM_OBJECT_IMAGE1D_BUFFER, width, .buffer = buffer}, 0,
@@ -448,6 +484,9 @@ void add_memory_tests(Suite *suite) {
     tcase_add_loop_test(tests, a_fill_converts_its_colour, 0, 3);
     tcase_add_test(tests, the_layers_of_a_1d_array_lie_a_slice_pitch_apart);
     tcase_add_test(tests, an_image_on_a_buffer_has_its_bytes_on_any_device);
+    tcase_add_test(tests,
+                   a_copied_image_tells_the_pitches_that_it_was_made_with_and_maps_with_its_own);
+    tcase_add_test(tests, an_image_on_a_buffer_ignores_a_row_pitch);
     tcase_add_test(tests, an_image_on_a_buffer_is_copied_to_and_from_buffers_and_images);
     tcase_add_test(tests, an_image_with_a_bad_size_or_format_gets_the_code_for_that);
     tcase_add_test(tests, a_kernel_samples_an_image_that_the_last_device_has_written);
