@@ -103,17 +103,27 @@ static cl_int reply_pci_address(icd_reply reply, cl_device_id device) {
                                       : CL_INVALID_VALUE;
 }
 
+static cl_int reply_at_most(icd_reply reply, size_t value, size_t most) {
+    return ICD_REPLY(reply, size_t, value < most ? value : most);
+}
+
 static cl_int reply_about_images(icd_reply reply, cl_device_id device, cl_device_info name) {
     const clcuda_device_info *info = device->info;
     const bool has_images = clcuda_device_has_feature(device->device, CLCUDA_FEATURE_IMAGES);
     switch (name) {
     case CL_DEVICE_IMAGE_SUPPORT: return ICD_REPLY(reply, cl_bool, has_images);
-    case CL_DEVICE_IMAGE2D_MAX_WIDTH: return ICD_REPLY(reply, size_t, info->max_image_2d[0]);
-    case CL_DEVICE_IMAGE2D_MAX_HEIGHT: return ICD_REPLY(reply, size_t, info->max_image_2d[1]);
-    case CL_DEVICE_IMAGE3D_MAX_WIDTH: return ICD_REPLY(reply, size_t, info->max_image_3d[0]);
-    case CL_DEVICE_IMAGE3D_MAX_HEIGHT: return ICD_REPLY(reply, size_t, info->max_image_3d[1]);
-    case CL_DEVICE_IMAGE3D_MAX_DEPTH: return ICD_REPLY(reply, size_t, info->max_image_3d[2]);
-    case CL_DEVICE_IMAGE_MAX_ARRAY_SIZE: return ICD_REPLY(reply, size_t, info->max_image_layers);
+    case CL_DEVICE_IMAGE2D_MAX_WIDTH:
+        return reply_at_most(reply, info->max_image_2d[0], ICD_MAX_IMAGE_SIDE);
+    case CL_DEVICE_IMAGE2D_MAX_HEIGHT:
+        return reply_at_most(reply, info->max_image_2d[1], ICD_MAX_IMAGE_SIDE);
+    case CL_DEVICE_IMAGE3D_MAX_WIDTH:
+        return reply_at_most(reply, info->max_image_3d[0], ICD_MAX_IMAGE_3D_SIDE);
+    case CL_DEVICE_IMAGE3D_MAX_HEIGHT:
+        return reply_at_most(reply, info->max_image_3d[1], ICD_MAX_IMAGE_3D_SIDE);
+    case CL_DEVICE_IMAGE3D_MAX_DEPTH:
+        return reply_at_most(reply, info->max_image_3d[2], ICD_MAX_IMAGE_3D_SIDE);
+    case CL_DEVICE_IMAGE_MAX_ARRAY_SIZE:
+        return reply_at_most(reply, info->max_image_layers, ICD_MAX_IMAGE_LAYERS);
     case CL_DEVICE_IMAGE_MAX_BUFFER_SIZE: return ICD_REPLY(reply, size_t, info->max_image_buffer);
     case CL_DEVICE_MAX_SAMPLERS: return ICD_REPLY(reply, cl_uint, has_images ? SAMPLERS : 0);
     case CL_DEVICE_MAX_READ_IMAGE_ARGS:

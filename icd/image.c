@@ -72,6 +72,22 @@ static clcuda_box extent_of(const cl_image_desc *shape) {
     }
 }
 
+/* The library checks the device's own limits. */
+static cl_int check_extent(cl_mem image) {
+    for (int d = 0; d < 3 && !image->parent; d++) {
+        const bool is_layers = (d == 1 && image->type == CL_MEM_OBJECT_IMAGE1D_ARRAY) ||
+                               (d == 2 && image->type == CL_MEM_OBJECT_IMAGE2D_ARRAY);
+        const size_t most = is_layers                              ? ICD_MAX_IMAGE_LAYERS
+                            : image->type == CL_MEM_OBJECT_IMAGE3D ? ICD_MAX_IMAGE_3D_SIDE
+                                                                   : ICD_MAX_IMAGE_SIDE;
+        if (image->whole.size[d] > most)
+            return ICD_REFUSE(image->object.context, CL_INVALID_IMAGE_SIZE,
+                              "the image's size is %zu in dimension %d; the limit is %zu",
+                              image->whole.size[d], d, most);
+    }
+    return CL_SUCCESS;
+}
+
 /* Fills in the pitches that are 0, and the image's size. */
 static void pack(cl_mem image) {
     clcuda_box *whole = &image->whole;
@@ -126,6 +142,7 @@ static cl_int create(cl_context context, const cl_mem_properties *properties, cl
     image->format = *format;
     image->pixel_bytes = icd_pixel_bytes(*format);
     image->whole = extent_of(shape);
+    ICD_TRY(check_extent(image));
     ICD_TRY(icd_ensure_allocated(image, 0));
     if (host)
         ICD_TRY(take_contents(image, shape, host));

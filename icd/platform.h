@@ -16,6 +16,11 @@ struct _cl_device_id {
     const clcuda_device_info *info;
 };
 
+/* The library takes images of millions of pixels a side, and samples them in software. Programs
+ * size theirs by the limits, so those are at most what NVIDIA's texture units take in every shape.
+ */
+enum { ICD_MAX_IMAGE_SIDE = 32768, ICD_MAX_IMAGE_3D_SIDE = 16384, ICD_MAX_IMAGE_LAYERS = 2048 };
+
 extern struct _cl_platform_id icd_platform;
 
 /* NULL stands for ours. */

@@ -210,6 +210,44 @@ START_TEST(a_buffer_takes_memory_only_on_the_devices_that_use_it) {
 }
 END_TEST
 
+START_TEST(an_image_may_be_as_large_as_the_limit_of_the_texture_units_and_no_larger) {
+    static const struct {
+        cl_device_info name;
+        size_t limit;
+        cl_image_desc shape; /* its 0 is the size that is limited */
+    } cases[] = {
+        {CL_DEVICE_IMAGE2D_MAX_WIDTH,
+         32768,
+         {CL_MEM_OBJECT_IMAGE1D, 0, 1, 1, .image_array_size = 1}},
+        {CL_DEVICE_IMAGE2D_MAX_HEIGHT,
+         32768,
+         {CL_MEM_OBJECT_IMAGE2D_ARRAY, 1, 0, 1, .image_array_size = 1}},
+        {CL_DEVICE_IMAGE3D_MAX_DEPTH,
+         16384,
+         {CL_MEM_OBJECT_IMAGE3D, 1, 1, 0, .image_array_size = 1}},
+        {CL_DEVICE_IMAGE_MAX_ARRAY_SIZE,
+         2048,
+         {CL_MEM_OBJECT_IMAGE1D_ARRAY, 1, 1, .image_depth = 1}},
+        {CL_DEVICE_IMAGE_MAX_ARRAY_SIZE,
+         2048,
+         {CL_MEM_OBJECT_IMAGE2D_ARRAY, 1, 1, .image_depth = 1}},
+    };
+    const cl_image_format format = {CL_R, CL_UNSIGNED_INT8};
+    cl_image_desc shape = cases[_i].shape;
+    size_t *size = !shape.image_width    ? &shape.image_width
+                   : !shape.image_height ? &shape.image_height
+                   : !shape.image_depth  ? &shape.image_depth
+                                         : &shape.image_array_size;
+    OK(clGetDeviceInfo(devices[0], cases[_i].name, sizeof *size, size, NULL));
+    ck_assert_uint_eq(*size, cases[_i].limit);
+    keep_memory(clCreateImage(context, 0, &format, &shape, NULL, NULL));
+    ++*size;
+    cl_int code = 0;
+    clCreateImage(context, 0, &format, &shape, NULL, &code);
+    EXPECT(code, CL_INVALID_IMAGE_SIZE);
+}
+END_TEST
+
 void add_query_tests(Suite *suite, bool is_on_stand_in) {
     TCase *tests = add_case(suite, "queries");
     tcase_add_test(tests, a_parameter_has_its_declared_type_and_qualifiers);
@@ -222,5 +260,7 @@ void add_query_tests(Suite *suite, bool is_on_stand_in) {
         return;
     tcase_add_test(tests, a_link_has_uniform_groups_if_one_unit_asks_for_them);
     tcase_add_test(tests, a_buffer_takes_memory_only_on_the_devices_that_use_it);
+    tcase_add_loop_test(
+        tests, an_image_may_be_as_large_as_the_limit_of_the_texture_units_and_no_larger, 0, 5);
     tcase_add_test(tests, a_stand_in_answers_the_queries_of_its_vendor_only);
 }
