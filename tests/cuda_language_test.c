@@ -24,7 +24,7 @@ static void run_kernels(const char *source, const char *option, const checking_k
 
 START_TEST(the_subset_means_what_cxx_does) {
     static const checking_kernel kernels[] = {
-        {"values", 13}, {"references", 7}, {"overloads", 10}, {"classes", 15},
+        {"values", 14}, {"references", 7}, {"overloads", 10}, {"classes", 15},
         {"bases", 5},   {"templates", 13}, {"constants", 4},  {"syntax", 8},
         {"objects", 6}, {"conversions", 4}};
     run_kernels(kernel_cuda_language_cu, _i ? "-clcuda-check" : NULL, kernels, COUNT(kernels));

@@ -57,6 +57,7 @@ TEST(values) {
     CHECK(one << one == 2);
 #endif
     CHECK((a <<= 3 * one) == 8 && -8 >> one == -4 && 1L << 32 * one == 0x100000000);
+    CHECK((0.5f * one ? 1 : 2) == 1 && (one - 1.0 ? 1 : 2) == 2);
     const char *text = "abc"; char copy[] = "xy";
     CHECK(text[one] == 'b' && sizeof copy == 3);
 }

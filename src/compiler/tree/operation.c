@@ -153,6 +153,8 @@ clt_node *clt_binary(clt_tree *tree, clt_operator op, clt_node *left, clt_node *
 clt_node *clt_choose(clt_tree *tree, clt_node *test, clt_node *yes, clt_node *no) {
     if (test->kind == CLT_INTEGER && (test->integer ? yes : no)->kind == CLT_INTEGER)
         return test->integer ? yes : no;
+    if (test->type->kind == CLT_FLOAT || test->type->kind == CLT_DOUBLE) /* OpenCL C refuses it */
+        test = clt_convert(tree, test, clt_basic(CLT_BOOL));
     return CLT_NODE(tree, CLT_CHOOSE, yes->type, test, yes, no);
 }
 
