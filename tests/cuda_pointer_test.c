@@ -6,7 +6,7 @@ START_TEST(pointers_reach_every_space) {
     static const struct {
         const char *option;
         int checks;
-    } builds[] = {{"-DALL", 42}, {"-clcuda-check", 42}, {"-DCONSTANT_OR_GLOBAL", 1}};
+    } builds[] = {{"-DALL", 45}, {"-clcuda-check", 45}, {"-DCONSTANT_OR_GLOBAL", 1}};
     CLCUDA_AUTO(program)
     program =
         built(clcuda_program_create(context, kernel_cuda_pointers_cu), OPTIONS(builds[_i].option));

@@ -237,6 +237,22 @@ PART(choices_that_are_constant) {
     CHECK(steps == 101);
 }
 
+// `zero` and `one - 1` are equal, which no compiler can know.
+PART(one_object_as_two_types) {
+    const int zero = in[0] - 100;
+    const float4 lanes = {1, 2, 3, 4};
+    float2 pair;
+    pair.x = one, pair.y = 5;
+    CHECK((&lanes.x)[2 * one] == 3 && (&pair.x)[one] == 5);
+    long long wide;
+    ((int *)&wide)[0] = 0, ((int *)&wide)[1] = one;
+    CHECK(wide == 1LL << 32);
+    tile[zero] = 0, ((float *)tile)[one - 1] = 2;
+    in[zero] = 0, ((float *)in)[one - 1] = 2;
+    const int near = tile[zero], far = in[zero];
+    CHECK(near == 0x40000000 && far == 0x40000000);
+}
+
 #ifdef CONSTANT_OR_GLOBAL
 PART(constant_or_global) {
     const int *near = one ? table : in, *far = one ? in : table;
@@ -257,5 +273,6 @@ __global__ void pointers(int *out, int *in, int one) {
     RUN(choices_between_spaces);
     RUN(pointers_that_are_used_again);
     RUN(choices_that_are_constant);
+    RUN(one_object_as_two_types);
 #endif
 }

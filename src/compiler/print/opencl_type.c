@@ -35,13 +35,19 @@ clc_text *clt_put_shared_name(clt_printer *printer, const char *name) {
     return is_new ? ((clt_opencl_printer *)printer)->shared_names : NULL;
 }
 
-/* Only a typedef can lower an alignment. */
+/* CUDA's compiler lets any two accesses alias, and kernels count on that, as in (&v.x)[i]. A driver
+ * goes by their types and has no option against that, so each record and pointee says so. */
+static const char *aliasing(const clt_printer *printer) {
+    return printer->tree->is_cuda ? ", may_alias" : "";
+}
+
+/* Only a typedef can lower an alignment, or let a number alias others. */
 static void put_loose_name(clt_printer *printer, const clt_type *type) {
     clt_tree *tree = printer->tree;
+    const size_t alignment = clt_alignment(tree, type);
     const char *name =
-        type->record
-            ? CLT_FORMAT(tree, "__loose%zu_record%u", type->alignment, type->record->number)
-            : CLT_FORMAT(tree, "__loose%zu_%s", type->alignment, clt_plain_name(type));
+        type->record ? CLT_FORMAT(tree, "__loose%zu_record%u", alignment, type->record->number)
+                     : CLT_FORMAT(tree, "__loose%zu_%s", alignment, clt_plain_name(type));
     clc_text *definition = clt_put_shared_name(printer, name);
     if (!definition)
         return;
@@ -49,8 +55,16 @@ static void put_loose_name(clt_printer *printer, const clt_type *type) {
     printer->out = definition;
     clt_put(printer, "typedef ");
     put_plain_name(printer, type);
-    clc_text_format(printer->out, " %s __attribute__((aligned(%zu)));\n", name, type->alignment);
+    clc_text_format(printer->out, " %s __attribute__((aligned(%zu)%s));\n", name, alignment,
+                    aliasing(printer));
     printer->out = out;
+}
+
+static bool is_loose_pointee(clt_tree *tree, const clt_type *type) {
+    /* A half is only reached through builtins. */
+    const bool can_pun =
+        type->kind >= CLT_SHORT && type->kind <= CLT_DOUBLE && type->kind != CLT_HALF;
+    return (can_pun && tree->is_cuda) || (type->alignment && clt_is_loose(tree, type));
 }
 
 static void put_start(clt_printer *printer, const clt_type *type, bool is_pointee) {
@@ -73,7 +87,7 @@ static void put_start(clt_printer *printer, const clt_type *type, bool is_pointe
     clt_put(printer, qualifiers & CLT_WRITE_ONLY   ? "__write_only "
                      : qualifiers & CLT_READ_WRITE ? "__read_write "
                                                    : "");
-    if (is_pointee && type->alignment && clt_is_loose(printer->tree, type))
+    if (is_pointee && is_loose_pointee(printer->tree, type))
         put_loose_name(printer, type);
     else
         put_plain_name(printer, type);
@@ -145,7 +159,8 @@ static void put_definition(clt_printer *printer, const clt_record *record) {
             clc_text_format(printer->out, " __attribute__((packed, aligned(%zu)))", alignment);
         clt_put(printer, ";\n");
     }
-    clc_text_format(printer->out, "} __attribute__((aligned(%zu)));\n", record->alignment);
+    clc_text_format(printer->out, "} __attribute__((aligned(%zu)%s));\n", record->alignment,
+                    aliasing(printer));
     /* A driver that lays it out otherwise, as one with narrower pointers does, must refuse it. */
     clc_text_format(printer->out, "typedef char __layout%u[sizeof(", record->number);
     put_tag(printer, record);
