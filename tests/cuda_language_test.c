@@ -170,6 +170,22 @@ START_TEST(classes_that_only_the_host_uses_are_passed_over) {
 }
 END_TEST
 
+START_TEST(a_float_that_fits_no_integer_becomes_what_it_does_on_a_gpu) {
+    static const char statements[] =
+        "const float big = 5e9f * n, zero = n - 1; unsigned char own = 3; __shared__ unsigned kept;"
+        "out[0] = big, out[1] = -big, out[2] = zero / zero, out[3] = (unsigned)big;"
+        "out[4] = (unsigned char)(-5.f * n), out[5] = (unsigned char)(300.f * n);"
+        "out[6] = (long long)(big * big) >> 32, out[7] = -2.5f * n;"
+        "kept = 1, kept -= 9.f * n, own -= 9.f * n; out[8] = kept + own, out[9] += big;";
+    CLCUDA_AUTO(kernel)
+    kernel =
+        kernel_of(built(program_of("", statements), OPTIONS(_i ? "-clcuda-check" : NULL)), "k");
+    CLCUDA_AUTO(buffer) out = zeros(10 * sizeof(int));
+    CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(1, 1), out, 1);
+    EXPECT_INTS(out, INT32_MAX, INT32_MIN, 0, -1, 0, 44, INT32_MAX, -2, 0, INT32_MAX);
+}
+END_TEST
+
 START_TEST(a_program_of_several_units_takes_no_functions_address) {
     CLCUDA_AUTO(program) program = program_of("__device__ int f(int);", "auto p = f;");
     clcuda_program_add_unit(program, "f.cu", "__device__ int f(int n) { return n; }");
@@ -218,6 +234,8 @@ void add_cuda_language_tests(Suite *suite) {
     tcase_add_loop_test(tests, what_is_outside_it_is_refused_by_name, 0, (int)COUNT(outside));
     tcase_add_loop_test(tests, a_mistake_is_explained_at_its_line, 0, (int)COUNT(mistakes));
     tcase_add_test(tests, classes_that_only_the_host_uses_are_passed_over);
+    tcase_add_loop_test(tests, a_float_that_fits_no_integer_becomes_what_it_does_on_a_gpu, 0,
+                        is_rusticl() ? 1 : 2);
     tcase_add_test(tests, a_program_of_several_units_takes_no_functions_address);
     tcase_add_test(tests, an_error_in_a_template_says_where_the_instance_is_needed);
     tcase_add_loop_test(tests, a_recursion_with_no_end_meets_a_limit, 0, (int)COUNT(endless));

@@ -132,5 +132,7 @@ void clt_lower_for_opencl_c(clt_tree *tree, const clt_check_job *checks, clc_are
         clt_place_variables(tree, arena, variables);
         clt_disguise_parameters(tree);
     }
+    if (tree->is_cuda && !tree->has_warps) /* NVIDIA's OpenCL has CUDA's instructions */
+        clt_apply(tree, clt_saturate);
     clt_apply(tree, clt_lower_case_ranges);
 }

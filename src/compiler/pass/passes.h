@@ -22,7 +22,9 @@ void clt_disguise_parameters(clt_tree *tree);
 void clt_gather_work_items(clt_tree *tree, unsigned last_root);
 void clt_rejoin_lanes(clt_tree *tree);
 void clt_broadcast_tables(clt_tree *tree);
-clt_rule clt_drop_dead_branches, clt_call_vendor, clt_lower_printf_for_driver;
+clt_rule clt_drop_dead_branches, clt_call_vendor, clt_lower_printf_for_driver, clt_saturate;
+/* As a call of a function that loads, works out and stores. */
+clt_node *clt_spell_out_update(clt_tree *tree, clt_node *node);
 /* In arrays and structs, so that the checks find null there, and no bounds of chance. */
 clt_rule clt_clear_unset_pointers;
 clt_rule clt_hoist_table, clt_lower_initializer, clt_lower_case_ranges, clt_lower_jumps_out,

@@ -30,9 +30,7 @@ static clt_node *make_body(clt_tree *tree, const clt_node *update, clt_node *con
                     CLT_NODE(tree, CLT_RETURN, NULL, clt_load(tree, old)));
 }
 
-clt_node *clt_lower_update(clt_tree *tree, clt_node *node) {
-    if ((node->kind != CLT_UPDATE && node->kind != CLT_POST_UPDATE) || is_native(tree, node))
-        return node;
+clt_node *clt_spell_out_update(clt_tree *tree, clt_node *node) {
     clt_node *target = node->operands[0];
     const bool is_swizzle = target->kind == CLT_SWIZZLE;
     clt_node *arguments[] = {clt_address(tree, is_swizzle ? target->operands[0] : target),
@@ -42,4 +40,9 @@ clt_node *clt_lower_update(clt_tree *tree, clt_node *node) {
                    node->kind == CLT_UPDATE ? "in_place" : "after", is_swizzle ? "_lanes" : "");
     return clt_call_helper(tree, (clt_helper){name, is_swizzle ? target->lanes : 0, make_body},
                            node, arguments, 2);
+}
+
+clt_node *clt_lower_update(clt_tree *tree, clt_node *node) {
+    const bool is_update = node->kind == CLT_UPDATE || node->kind == CLT_POST_UPDATE;
+    return is_update && !is_native(tree, node) ? clt_spell_out_update(tree, node) : node;
 }
