@@ -23,10 +23,12 @@ static void run_kernels(const char *source, const char *option, const checking_k
 }
 
 START_TEST(the_subset_means_what_cxx_does) {
-    static const checking_kernel kernels[] = {
-        {"values", 14}, {"references", 7}, {"overloads", 10}, {"classes", 15},
-        {"bases", 5},   {"templates", 13}, {"constants", 4},  {"syntax", 8},
-        {"objects", 6}, {"conversions", 4}};
+    static const checking_kernel kernels[] = {{"values", 14},    {"references", 7},
+                                              {"overloads", 10}, {"classes", 15},
+                                              {"bases", 5},      {"templates", 13},
+                                              {"constants", 4},  {"syntax", 8},
+                                              {"objects", 6},    {"templates_as_arguments", 4},
+                                              {"conversions", 4}};
     run_kernels(kernel_cuda_language_cu, _i ? "-clcuda-check" : NULL, kernels, COUNT(kernels));
 }
 END_TEST
@@ -67,7 +69,11 @@ static const bad_source outside[] = {
     {"", "int *p = new int;", "source:3:", "'new'"},
     {"", "out = (int *)malloc(4);", "source:3:", "'malloc'"},
     {"template <class... T> struct S;", "", "source:1:", "a variadic template"},
-    {"template <template <class> class T> struct S;", "", "source:1:", "a template as"},
+    {"template <class T> struct S {}; template <template <class> class C> struct S<C<int>> {};",
+     "S<S<int>> s;", "source:3:", "deducing from an instance"},
+    {"template <class T> struct S {}; __device__ int f(long); template <template <class> class C, "
+     "class T> __device__ int f(C<T>);",
+     "f(S<int>());", "source:3:", "deducing from an instance"},
     {"template <class T> struct S { T t; };", "S s{1};", "source:3:", "without its arguments"},
     {"__device__ int f(int);", "void *p = (void *)f;", "source:3:", "a cast from int (*)(int)"},
     {"typedef int (*F)(int);", "((F)out)(1);", "source:3:", "a cast from int * to int (*)(int)"},
@@ -120,6 +126,9 @@ static const bad_source mistakes[] = {
     {"struct S { __device__ void f(); };", "const S s{}; s.f();", "source:3:", "that is const"},
     {"struct S { S() = delete; };", "S s;", "source:3:", "is deleted"},
     {"template <int N> struct S {};", "S<n> s;", "source:3:", "must be a constant"},
+    {"template <class T> struct S {};", "S<S> s;", "source:3:", "must be a type"},
+    {"template <template <class> class C> struct S {};", "S<int> s;",
+     "source:3:", "must be a template"},
     {"", "constexpr int c = n;", "source:3:", "'c' is not constant"},
     {"constexpr int f(int n) { for (;;) n++; }", "int a[f(0)];", "source:3:", "integer constant"},
     {"constexpr int f(int i) { int a[2] = {}; return a[i]; }", "int a[1 + f(2)];",
@@ -186,6 +195,30 @@ START_TEST(a_float_that_fits_no_integer_becomes_what_it_does_on_a_gpu) {
 }
 END_TEST
 
+START_TEST(hints_for_registers_and_clusters_are_passed_over) {
+    CLCUDA_AUTO(kernel)
+    kernel = kernel_of(program_of("__global__ void __maxnreg__(32) a() {} __global__ void "
+                                  "__launch_bounds__(32, 1, 1) b() {}",
+                                  "*out = n;"),
+                       "k");
+    CLCUDA_AUTO(buffer) out = zeros(sizeof(int));
+    CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(1, 1), out, 1);
+    EXPECT_INTS(out, 1);
+}
+END_TEST
+
+START_TEST(min_and_max_take_an_enumerator_beside_an_index) {
+    CLCUDA_AUTO(kernel)
+    kernel = kernel_of(
+        program_of("enum { TILE = 4 };",
+                   "out[0] = min(threadIdx.x - n, TILE), out[1] = max(TILE, blockDim.x);"),
+        "k");
+    CLCUDA_AUTO(buffer) out = zeros(2 * sizeof(int));
+    CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(1, 1), out, 1);
+    EXPECT_INTS(out, 4, 4);
+}
+END_TEST
+
 START_TEST(a_program_of_several_units_takes_no_functions_address) {
     CLCUDA_AUTO(program) program = program_of("__device__ int f(int);", "auto p = f;");
     clcuda_program_add_unit(program, "f.cu", "__device__ int f(int n) { return n; }");
@@ -236,6 +269,8 @@ void add_cuda_language_tests(Suite *suite) {
     tcase_add_test(tests, classes_that_only_the_host_uses_are_passed_over);
     tcase_add_loop_test(tests, a_float_that_fits_no_integer_becomes_what_it_does_on_a_gpu, 0,
                         is_rusticl() ? 1 : 2);
+    tcase_add_test(tests, hints_for_registers_and_clusters_are_passed_over);
+    tcase_add_test(tests, min_and_max_take_an_enumerator_beside_an_index);
     tcase_add_test(tests, a_program_of_several_units_takes_no_functions_address);
     tcase_add_test(tests, an_error_in_a_template_says_where_the_instance_is_needed);
     tcase_add_loop_test(tests, a_recursion_with_no_end_meets_a_limit, 0, (int)COUNT(endless));

@@ -355,6 +355,24 @@ TEST(templates) {
     CHECK(wider.value == 2 && alike.value == 2);
 }
 
+template <class T> struct Added { using Result = T; D T operator()(T a, T b) const { return a + b; } };
+template <class T, int N> struct Scaled { D T operator()(T a, T b) const { return a * b * N; } };
+template <class T> using Doubled = Scaled<T, 2>;
+template <template <class> class Op, class T> D T with_three(T x) { return Op<T>()(x, 3); }
+template <template <class> class Op> D typename Op<int>::Result handed_on(int x) { return with_three<Op>(x); }
+template <class T, template <class> class Op = Added> struct Folder : Op<T> { D T twice(T x); };
+template <class T, template <class> class Op> D T Folder<T, Op>::twice(T x) { return (*this)(x, x); }
+template <template <class> class Op> struct Neutral { enum { value = 1 }; };
+template <> struct Neutral<Added> { enum { value = 0 }; };
+template <template <class> class Op> D int deduced(Folder<int, Op>) { return Neutral<Op>::value; }
+
+TEST(templates_as_arguments) {
+    CHECK(with_three<Added>(one) == 4 && with_three<Doubled>(0.25f * one) == 1.5f);
+    CHECK(handed_on<Added>(one) == 4);
+    CHECK(Folder<int>().twice(3 * one) == 6 && Folder<int, Doubled>().twice(3 * one) == 18);
+    CHECK(deduced(Folder<int>()) == 0 && deduced(Folder<int, Doubled>()) == 1);
+}
+
 // ---- Constants ----
 
 D constexpr int factorial(int n) { return n < 2 ? 1 : n * factorial(n - 1); }

@@ -278,7 +278,9 @@ __CLCUDA_ORDER(float, fminf, fmaxf);
 __CLCUDA_ORDER(double, fmin, fmax);
 #define __CLCUDA_MIXED(name)                                                                       \
     template <class A, class B, class = __CLCUDA_REAL(A, B), class Common = decltype(A() + B())>   \
-    Common name(A x, B y) __CLCUDA_IS(name((Common)x, (Common)y))
+    Common name(A x, B y) __CLCUDA_IS(name((Common)x, (Common)y));                                 \
+    unsigned name(unsigned x, int y) __CLCUDA_IS(name(x, (unsigned)y)); /* for an enumerator */    \
+    unsigned name(int x, unsigned y) __CLCUDA_IS(name((unsigned)x, y))
 __CLCUDA_MIXED(min);
 __CLCUDA_MIXED(max);
 unsigned umin(unsigned x, unsigned y) __CLCUDA_IS(min(x, y));

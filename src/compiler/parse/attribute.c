@@ -91,6 +91,8 @@ static void read_launch_bounds(clt_parser *parser, clt_attributes *attributes) {
     attributes->most_work_items = clt_read_integer_constant(parser, "a launch bound")->integer;
     if (clt_accept(parser, ","))
         attributes->resident_groups = clt_read_integer_constant(parser, "a launch bound")->integer;
+    if (clt_accept(parser, ",")) /* of blocks in a cluster */
+        clt_read_integer_constant(parser, "a launch bound");
 }
 
 /* Between the outer parentheses. */
@@ -101,6 +103,8 @@ static void read_inside(clt_parser *parser, const clc_token *keyword, clt_attrib
                               : read_alignment(parser));
     } else if (clc_is(keyword, "__launch_bounds__")) {
         read_launch_bounds(parser, attributes);
+    } else if (clc_is(keyword, "__maxnreg__")) {
+        clt_read_integer_constant(parser, "a number of registers");
     } else {
         clt_expect(parser, "(");
         do {

@@ -32,6 +32,7 @@ typedef enum clt_class_kind {
     CLT_BRACES_CLASS,
     CLT_CALLEE_CLASS,    /* a pointer to a function; see cxx_callee.c */
     CLT_OVERLOADS_CLASS, /* the name of several functions, until a type chooses one */
+    CLT_TEMPLATE_CLASS,  /* a template, as the argument of another */
     /* The rest are placeholders: they stand in a template's pattern, for types and for values. */
     CLT_PARAMETER_CLASS,
     CLT_INSTANCE_CLASS, /* a class template, of which some argument is not known */
@@ -50,8 +51,10 @@ typedef enum clt_special {
 typedef struct clt_class {
     clt_distinct distinct;
     clt_class_kind kind;
-    const char *key; /* the same only for the same type */
-    size_t index;    /* of a parameter */
+    const char *key;            /* the same only for the same type */
+    size_t index;               /* of a parameter */
+    bool is_template;           /* likewise */
+    struct clt_template *named; /* by a CLT_TEMPLATE_CLASS */
     const clt_type *type;
     clt_parser *parser;
     clc_spelling *name;
@@ -129,8 +132,9 @@ typedef struct clt_routine {
 
 typedef struct clt_parameter {
     clc_spelling *name;   /* or NULL */
-    const clt_type *type; /* of a value; NULL for a type */
+    const clt_type *type; /* of a value; NULL for a type or a template */
     const clc_token *start, *fallback;
+    bool is_template;
 } clt_parameter;
 
 /* One declaration that starts with "template <...>". */

@@ -106,10 +106,26 @@ static bool match(deduction *state, const clt_type *pattern, const clt_type *typ
            match(state, pattern->of, type->of, is_exact);
 }
 
+/* A pattern does not keep the parts of C<T>, if C is a parameter. What those would have given must
+ * not pass for a misfit, since another overload or form would then be chosen. */
+static void refuse_undeduced(const deduction *state, const clt_form *form) {
+    bool takes_template = false;
+    bool is_lacking = false;
+    for (size_t i = 0; i < state->found.count; i++) {
+        takes_template |= form->parameters.items[i].is_template;
+        is_lacking |= !state->found.items[i].type && !form->parameters.items[i].fallback;
+    }
+    if (takes_template && is_lacking)
+        clt_refuse_cxx(state->parser,
+                       "deducing from an instance of a parameter that is a template");
+}
+
 bool clt_match_pattern(clt_parser *parser, const clt_form *form, clt_arguments arguments,
                        clt_arguments *deduced) {
     deduction state = start(parser, form->parameters.count, NULL);
     bool matches = match_arguments(&state, form->pattern, arguments);
+    if (matches)
+        refuse_undeduced(&state, form);
     for (size_t i = 0; i < state.found.count; i++)
         matches &= state.found.items[i].type != NULL;
     *deduced = state.found;
@@ -147,9 +163,10 @@ static bool match_value(deduction *state, const clt_type *pattern, const clt_nod
 }
 
 static clt_routine *finish(deduction *state, clt_routine *pattern) {
-    return state->given > state->found.count
-               ? NULL
-               : clt_function_instance(state->parser, pattern, state->found);
+    if (state->given > state->found.count)
+        return NULL;
+    refuse_undeduced(state, pattern->template->primary);
+    return clt_function_instance(state->parser, pattern, state->found);
 }
 
 clt_routine *clt_deduce_call(clt_parser *parser, clt_routine *pattern, const clt_path *path,

@@ -63,6 +63,8 @@ static bool have_one_head(const clt_form *first, const clt_form *second) {
         const clt_type *own = first->parameters.items[i].type;
         const clt_type *other = second->parameters.items[i].type;
         is_same = own && other ? clt_identical(own, other) : own == other;
+        is_same &=
+            first->parameters.items[i].is_template == second->parameters.items[i].is_template;
     }
     return is_same;
 }

@@ -3,9 +3,32 @@
 
 /* ---- Arguments ---- */
 
+/* A template's name alone goes as a type of which there can be no object. NULL for all else. */
+static const clt_type *accept_template(clt_parser *parser) {
+    if (!clt_at_path(parser))
+        return NULL;
+    const clc_token *start = parser->next;
+    const clc_token *last = parser->last;
+    const clc_token *half_taken = parser->around.half_taken;
+    const clt_path path = clt_read_path(parser, NULL);
+    if (path.type || !path.symbol || path.symbol->kind != CLT_IS_TEMPLATE) {
+        parser->next = start;
+        parser->last = last;
+        parser->around.half_taken = half_taken;
+        return NULL;
+    }
+    clt_template *template = path.symbol->template;
+    clt_type *type = CLC_NEW(parser->tree->reader, clt_type);
+    clt_class *class = clt_new_class(parser, CLT_TEMPLATE_CLASS, type, template->shown);
+    class->key = CLT_FORMAT(parser->tree, "#%u", template->number);
+    class->named = template;
+    return type;
+}
+
 static clt_argument read_argument(clt_parser *parser) {
     if (clt_starts_type(parser, parser->next)) {
-        const clt_type *type = clt_read_type_name(parser);
+        const clt_type *template = accept_template(parser);
+        const clt_type *type = template ? template : clt_read_type_name(parser);
         if (type->kind == CLT_FUNCTION)
             clt_refuse_cxx(parser, "a function's type as a template's argument");
         return (clt_argument){.type = type};
@@ -135,6 +158,11 @@ static clt_argument convert_value(clt_parser *parser, const clt_form *form, clt_
                           clt_wrap(type->kind, value.number)};
 }
 
+static bool is_template(const clt_type *type) {
+    const clt_class *parameter = clt_class_of(type, CLT_PARAMETER_CLASS);
+    return parameter ? parameter->is_template : clt_class_of(type, CLT_TEMPLATE_CLASS) != NULL;
+}
+
 clt_arguments clt_complete_arguments(clt_parser *parser, const clt_template *template,
                                      clt_arguments given) {
     clt_tree *tree = parser->tree;
@@ -147,9 +175,13 @@ clt_arguments clt_complete_arguments(clt_parser *parser, const clt_template *tem
         clt_argument argument = i < given.count && given.items[i].type
                                     ? given.items[i]
                                     : default_argument(parser, template, all);
-        if (argument.is_value != (form->parameters.items[i].type != NULL))
+        const clt_parameter *parameter = &form->parameters.items[i];
+        if (argument.is_value != (parameter->type != NULL) ||
+            is_template(argument.type) != parameter->is_template)
             CLT_FAIL(tree, "template argument %zu of '%s' must be a %s", i + 1, template->shown,
-                     argument.is_value ? "type" : "value");
+                     parameter->type          ? "value"
+                     : parameter->is_template ? "template"
+                                              : "type");
         if (argument.is_value)
             argument = convert_value(parser, form, all, argument);
         CLC_PUSH(tree->reader, all, argument);

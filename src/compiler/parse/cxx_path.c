@@ -49,10 +49,17 @@ static void read_last_name(clt_parser *parser, clt_path *path) {
     }
 }
 
+static const clt_class *class_named(const clt_symbol *symbol, clt_class_kind kind) {
+    return symbol && symbol->kind == CLT_IS_TYPE ? clt_class_of(symbol->type, kind) : NULL;
+}
+
 /* Inside a class template, its name means the instance, unless arguments follow. */
 static clt_template *template_of(const clt_symbol *symbol) {
     if (symbol && symbol->kind == CLT_IS_TEMPLATE)
         return symbol->template;
+    const clt_class *argument = class_named(symbol, CLT_TEMPLATE_CLASS);
+    if (argument)
+        return argument->named;
     const clt_class *owner = symbol ? symbol->scope->owner : NULL;
     return owner && symbol->name == owner->name ? owner->origin : NULL;
 }
@@ -95,14 +102,18 @@ static void read_step(clt_parser *parser, clt_scope *object, clt_path *path) {
         path->symbol = clt_look_up(parser, scope, path->name);
     }
     clt_template *template = template_of(path->symbol);
-    if (clt_at(parser, "<") &&
-        (template || is_said_template || names_function_template(parser, scope, path))) {
+    const clt_class *parameter = class_named(path->symbol, CLT_PARAMETER_CLASS);
+    const bool is_unknown = parameter && parameter->is_template;
+    if (clt_at(parser, "<") && (template || is_unknown || is_said_template ||
+                                names_function_template(parser, scope, path))) {
         path->arguments_at = parser->next;
         path->arguments = clt_read_template_arguments(parser);
     }
     clt_blame(parser, path->token);
     if (template && path->arguments_at && template->kind != CLT_VARIABLE_TEMPLATE)
         path->type = clt_type_instance(parser, template, path->arguments);
+    else if (is_unknown && path->arguments_at)
+        path->type = clt_unknown_since(parser, path->token);
     else if (!path->symbol)
         path->type = builtin_type(parser, path->name);
     else if (path->symbol->kind == CLT_IS_TYPE)

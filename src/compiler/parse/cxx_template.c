@@ -26,10 +26,22 @@ static bool at_type_parameter(const clt_parser *parser) {
     return clc_has_word(", > = ...", clc_spelled(after + clt_is_name(after)));
 }
 
+/* Those of a parameter that is a template. Each use holds its arguments against the real ones. */
+static void skip_parameters(clt_parser *parser) {
+    clt_expect(parser, "<");
+    do
+        clt_skip_item(parser);
+    while (clt_accept(parser, ","));
+    clt_close_angle(parser);
+    if (!at_type_parameter(parser))
+        clt_expected(parser, "'class'");
+}
+
 static clt_parameter read_parameter(clt_parser *parser) {
     clt_parameter parameter = {.start = parser->next};
-    if (clt_accept(parser, "template"))
-        clt_refuse_cxx(parser, "a template as a template's parameter");
+    parameter.is_template = clt_accept(parser, "template");
+    if (parameter.is_template)
+        skip_parameters(parser);
     if (at_type_parameter(parser)) {
         clt_take(parser);
         parameter.name = clt_is_name(parser->next) ? clt_take(parser)->spelling : NULL;
@@ -38,6 +50,8 @@ static clt_parameter read_parameter(clt_parser *parser) {
         parameter.name = field.name;
         parameter.type = clt_unqualify(parser->tree, clt_as_parameter(parser, field.type));
     }
+    if (parameter.is_template && parameter.name)
+        clt_meaning(parser, parameter.name)->names_template = true;
     if (clt_accept(parser, "="))
         parameter.fallback = clt_skip_item(parser);
     return parameter;
@@ -48,6 +62,7 @@ clt_argument clt_placeholder_for(clt_parser *parser, clt_parameter parameter, si
         clt_new_placeholder(parser, CLT_PARAMETER_CLASS, parameter.name ? parameter.name->text : "",
                             CLT_FORMAT(parser->tree, "$%zu", index));
     class->index = index;
+    class->is_template = parameter.is_template;
     return (clt_argument){.type = class->type, .is_value = parameter.type != NULL};
 }
 

@@ -25,7 +25,7 @@ static const struct {
      "", "auto"},
     {CLT_TAG_KEYWORD, 0, "struct union enum", "", "", "class"},
     {CLT_ATTRIBUTE_KEYWORD, 0, "__attribute__ __attribute _Alignas", "", "",
-     "alignas __align__ __launch_bounds__"},
+     "alignas __align__ __launch_bounds__ __maxnreg__"},
     {CLT_TYPE_OF_KEYWORD, 0, "__typeof__ __typeof", "", "", "decltype typename"},
     {CLT_UNSUPPORTED_KEYWORD, 0, "_Atomic _Complex __auto_type __int128 __label__",
      "image2d_depth_t", "pipe",
