@@ -62,7 +62,12 @@ static const bad_source outside[] = {
     {"", "auto f = []<class T>(T x) { return x; };", "source:3:", "a list of template parameters"},
     {"", "*out = std::min(n, 1);", "source:3:", "'std', of the standard library"},
     {"#include <vector>", "", "source:1:", "the standard library"},
-    {"", "asm(\"mov.u32 %0, %%laneid;\" : \"=r\"(n));", "source:3:", "inline assembly"},
+    {"", "asm(\"mov.u32 %0, %%smid;\" : \"=r\"(n));", "source:3:", "inline assembly"},
+    {"", "asm(\"mov.u32 %0, %%laneid; not.b32 %0, %0;\" : \"=r\"(n));",
+     "source:3:", "inline assembly"},
+    {"", "asm(\"bfe.u32 %0, %0, 1, 2;\" : \"+r\"(n));", "source:3:", "inline assembly"},
+    {"", "asm(\"bfe.u32 %0, %1, %1, 2;\" : \"=r\"(*out) : \"r\"(n++));",
+     "source:3:", "inline assembly"},
     {"#include <cooperative_groups.h>", "cooperative_groups::labeled_partition(n, n);",
      "source:3:", "'cooperative_groups::labeled_partition'"},
     {"", "asm volatile(\"trap;\" ::: \"memory\");", "source:3:", "inline assembly"},
@@ -219,6 +224,25 @@ START_TEST(min_and_max_take_an_enumerator_beside_an_index) {
 }
 END_TEST
 
+START_TEST(single_instructions_on_lanes_and_bits_run) {
+    static const char statements[] =
+        "if (threadIdx.x != 2) return; const unsigned word = 0x8765f321 * n;"
+        "asm volatile(\"mov.u32 %0, %%laneid;\" : \"=r\"(out[0]));"
+        "asm(\"{\\n\\tmov.u32 %0, %lanemask_le;\\n}\" : \"=r\"(out[1]));"
+        "asm(\"bfe.u32 %0, %2, %1, 8;\" : \"=r\"(out[2]) : \"r\"(260), \"r\"(word));"
+        "asm(\"bfe.u32 %0, %1, 24, 32;\" : \"=r\"(out[3]) : \"r\"(word));"
+        "asm(\"bfi.b32 %0, %1, %2, 4, 8;\" : \"=r\"(out[4]) : \"r\"(word), \"r\"(0xffff));"
+        "asm(\"bfind.u32 %0, %1;\" : \"=r\"(out[5]) : \"r\"(n - 1));"
+        "asm(\"prmt.b32 %0, %1, %2, 0x8943;\" : \"=r\"(out[6]) : \"r\"(word), \"r\"(n));"
+        "asm(\"lop3.b32 %0, %1, 0xcc, 0xaa, %2;\" : \"=r\"(out[7]) : \"r\"(0xf0 * n), "
+        "\"n\"(0xca));";
+    CLCUDA_AUTO(kernel) kernel = kernel_of(program_of("", statements), "k");
+    CLCUDA_AUTO(buffer) out = zeros(8 * sizeof(int));
+    CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(4, 4), out, 1);
+    EXPECT_INTS(out, 2, 7, 0x32, 0x87, 0xf21f, -1, 0x00ff0187, 0xca);
+}
+END_TEST
+
 START_TEST(a_program_of_several_units_takes_no_functions_address) {
     CLCUDA_AUTO(program) program = program_of("__device__ int f(int);", "auto p = f;");
     clcuda_program_add_unit(program, "f.cu", "__device__ int f(int n) { return n; }");
@@ -271,6 +295,7 @@ void add_cuda_language_tests(Suite *suite) {
                         is_rusticl() ? 1 : 2);
     tcase_add_test(tests, hints_for_registers_and_clusters_are_passed_over);
     tcase_add_test(tests, min_and_max_take_an_enumerator_beside_an_index);
+    tcase_add_test(tests, single_instructions_on_lanes_and_bits_run);
     tcase_add_test(tests, a_program_of_several_units_takes_no_functions_address);
     tcase_add_test(tests, an_error_in_a_template_says_where_the_instance_is_needed);
     tcase_add_loop_test(tests, a_recursion_with_no_end_meets_a_limit, 0, (int)COUNT(endless));

@@ -13,6 +13,7 @@ static const char *const parts[] = {
     clc_embedded_cuda_bessel_cu,     clc_embedded_cuda_math_cu,    clc_embedded_cuda_rounding_cu,
     clc_embedded_cuda_integer_cu,    clc_embedded_cuda_packed_cu,  clc_embedded_cuda_memory_cu,
     clc_embedded_cuda_atomic_cu,     clc_embedded_cuda_texture_cu, clc_embedded_cuda_warp_cu,
+    clc_embedded_cuda_ptx_cu,
 };
 
 /* cuda_base.cu says what these mean. */

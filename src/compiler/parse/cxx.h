@@ -584,7 +584,7 @@ clt_node *clt_cxx_step(clt_parser *parser, clt_node_kind kind, const clc_token *
 clt_node *clt_cxx_subscript(clt_parser *parser, clt_node *base, clt_node *index);
 clt_node *clt_cxx_arrow(clt_parser *parser, clt_node *value); /* gives the pointer */
 
-/* ---- cxx_primary.c, cxx_statement.c, cxx_evaluate.c ---- */
+/* ---- cxx_primary.c, cxx_statement.c, cxx_assembly.c, cxx_evaluate.c ---- */
 
 clt_node *clt_accept_cxx_primary(clt_parser *parser); /* NULL if it is one of C's */
 clt_node *clt_read_cxx_member(clt_parser *parser, clt_node *object);

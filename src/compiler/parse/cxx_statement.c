@@ -126,14 +126,3 @@ clt_node *clt_read_range_loop(clt_parser *parser, size_t unroll) {
     CLC_PUSH(tree->reader, statements, loop);
     return clt_new_node(tree, CLT_BLOCK, NULL, statements.items, statements.count);
 }
-
-clt_node *clt_read_cxx_assembly(clt_parser *parser) {
-    const clc_token *keyword = parser->next;
-    clt_node *node = clt_read_assembly(parser);
-    /* With no instructions it only holds a compiler back. */
-    if (!clt_in_library(parser, keyword) && (*node->assembly->text || node->count)) {
-        clt_blame(parser, keyword);
-        clt_refuse_cxx(parser, "inline assembly");
-    }
-    return node;
-}
