@@ -1,5 +1,4 @@
 /* The product of a sparse matrix and a vector. */
-#include "base/size.h"
 #include "primitives/fold.h"
 
 /* Starts `args` with those of clc_spmv that give the matrix and the vector. */
@@ -62,8 +61,7 @@ static clcuda_status multiply(clc_job *job, const clcuda_csr *matrix, clcuda_buf
     args.count = 0;
     CLC_ADD(&args, CLC_U32(spans.groups));
     clc_args_add(&args, shared.at, shared.count);
-    return clc_plan_launch(&job->batch, &plan, "clc_finish_rows",
-                           clc_pieces(spans.groups, plan.variant.shape.group), &args);
+    return clc_plan_launch(&job->batch, &plan, "clc_finish_rows", 1, &args);
 }
 
 clcuda_status clcuda_spmv(clcuda_queue *queue, const clcuda_csr *matrix, clcuda_buffer *vector,

@@ -168,20 +168,25 @@ WAITING_KERNEL clc_spmv(INPUT(values), INPUT(vector), INPUT(columns), ulong colu
         clc_publish(chain, TAIL_SLOT(GROUP_ID), OWN, so_far);
 }
 
+// One group scans the tails, so a row may cross any number of spans at no further cost.
 KERNEL clc_finish_rows(uint spans, OUTPUT(out), INITIAL_PARAMETERS, global clc_workspace *work,
                        uint tag) {
+    local clc_exchange exchange;
     const clc_chain chain = clc_open_chain(work, tag);
-    uint span = (uint)get_global_id(0);
-    clc_carry head, tail = clc_none();
-    if (span < spans)
-        clc_peek(chain, TAIL_SLOT(span), &tail);
-    if (!tail.starts)
-        return;
-    clc_peek(chain, HEAD_SLOT(span), &head);
-    for (tail.starts = 0; span && !tail.starts;) {
-        span--;
-        clc_peek(chain, TAIL_SLOT(span), &tail);
-        head.sum = clc_add(tail.sum, head.sum);
+    clc_carry so_far = clc_none();
+    for (uint first = 0; first < spans; first += GROUP) {
+        clc_carry head = clc_none(), tail = clc_none(), rows[ROWS];
+        if (first + ID < spans) {
+            clc_peek(chain, HEAD_SLOT(first + ID), &head);
+            clc_peek(chain, TAIL_SLOT(first + ID), &tail);
+        }
+        rows[0] = tail;
+        const clc_carry total = clc_scan_rows(rows, &exchange);
+        const clc_carry before = clc_join(so_far, rows[0]);
+        if (tail.starts)
+            OPEN(clc_output, out)
+            [head.starts] = clc_result(clc_add(INITIAL, clc_add(before.sum, head.sum)));
+        so_far = clc_join(so_far, total);
+        SYNC();
     }
-    OPEN(clc_output, out)[head.starts] = clc_result(clc_add(INITIAL, head.sum));
 }
