@@ -2,7 +2,9 @@
 
 #include <ctype.h>
 
-static const char language_version[] = "-cl-std=";
+/* The first is the default, whatever that of a driver underneath is. */
+static const char *const versions[] = {"-cl-std=CL1.2", "-cl-std=CL1.0", "-cl-std=CL1.1",
+                                       "-cl-std=CL2.0", "-cl-std=CL3.0", NULL};
 /* Most flags permit something. These ask for it, so one unit is enough for a link to have them. */
 static const char *const demands[] = {"-cl-fp32-correctly-rounded-divide-sqrt", "-clcuda-check",
                                       "-cl-uniform-work-group-size", NULL};
@@ -13,10 +15,15 @@ static bool starts_with_any(const char *text, const char *const *starts) {
     return *starts;
 }
 
-static bool contains(const char *const *list, const char *text) {
+/* The list's own text, or NULL. */
+static const char *find(const char *const *list, const char *text) {
     while (*list && strcmp(*list, text) != 0)
         list++;
     return *list;
+}
+
+static bool contains(const char *const *list, const char *text) {
+    return find(list, text);
 }
 
 static bool is_for_preprocessor(const char *option) {
@@ -43,18 +50,15 @@ static const char *copy_option(const char *text, char *option) {
     return text;
 }
 
-/* The list has room for the demands and one more option, and `*spare` for that one's text. NULL:
- * out of memory. */
-static const char **split(const char *text, size_t spare_bytes, char **spare) {
+/* The list has room for the demands and a version. NULL: out of memory. */
+static const char **split(const char *text) {
     text = text ? text : "";
     const size_t bytes = strlen(text) + 1;
     const size_t most = bytes / 2 + 2 + ICD_COUNT(demands);
-    const char **list = calloc(1, most * sizeof *list + bytes + spare_bytes);
+    const char **list = calloc(1, most * sizeof *list + bytes);
     if (!list)
         return NULL;
     char *next = (char *)(list + most);
-    if (spare)
-        *spare = next + bytes;
     for (size_t count = 0; *(text += strspn(text, " \t\n\v\f\r")); next += strlen(next) + 1) {
         text = copy_option(text, next);
         list[count++] = next;
@@ -83,22 +87,28 @@ static cl_int filter_for_compiler(cl_context context, const char **list) {
                                         NULL};
     /* Hints that change no result. Programs pass NVIDIA's whenever the device is of that make. */
     static const char *const hints[] = {"-cl-nv-", "-cl-no-subgroup-ifp", "-O", "-W", NULL};
+    const char *version = versions[0];
     const char **kept = list;
     for (; *list; list++) {
+        if (contains(versions, *list)) {
+            version = *list;
+            continue;
+        }
         if (!contains(taken, *list) && starts_with_any(*list, hints))
             continue;
-        if (!contains(taken, *list) && !icd_starts_with(*list, language_version) &&
-            !is_for_preprocessor(*list))
+        const bool has_value = strlen(*list) > strlen("-D");
+        if (!contains(taken, *list) && !(is_for_preprocessor(*list) && has_value))
             return ICD_REFUSE(context, CL_INVALID_BUILD_OPTIONS,
                               "'%s' is not an option of OpenCL's compiler", *list);
         *kept++ = *list;
     }
-    *kept = NULL;
+    kept[0] = version;
+    kept[1] = NULL;
     return CL_SUCCESS;
 }
 
 cl_int icd_compiler_options(cl_context context, const char *text, const char ***list) {
-    *list = split(text, 0, NULL);
+    *list = split(text);
     return *list ? filter_for_compiler(context, *list) : CL_OUT_OF_HOST_MEMORY;
 }
 
@@ -107,15 +117,14 @@ static void intersect(const char **shared, const char *const *own) {
     const char **kept = shared;
     for (; *shared; shared++)
         if (contains(own, *shared) && !is_for_preprocessor(*shared) &&
-            !icd_starts_with(*shared, language_version) && !contains(demands, *shared))
+            !contains(versions, *shared) && !contains(demands, *shared))
             *kept++ = *shared;
     *kept = NULL;
 }
 
 cl_int icd_shared_options(const char *const *texts, size_t count, const char ***list) {
-    enum { VERSION_BYTES = sizeof "-cl-std=CL3.0" };
-    char *latest = NULL;
-    const char **shared = *list = split(texts[0], VERSION_BYTES, &latest);
+    const char *latest = "";
+    const char **shared = *list = split(texts[0]);
     if (!shared)
         return CL_OUT_OF_HOST_MEMORY;
     bool is_demanded[ICD_COUNT(demands)] = {0};
@@ -123,8 +132,8 @@ cl_int icd_shared_options(const char *const *texts, size_t count, const char ***
         const char **own = NULL;
         const cl_int code = icd_compiler_options(NULL, texts[i], &own);
         for (const char **option = own; !code && *option; option++)
-            if (icd_starts_with(*option, language_version) && strcmp(*option, latest) > 0)
-                strncpy(latest, *option, VERSION_BYTES - 1);
+            if (contains(versions, *option) && strcmp(*option, latest) > 0)
+                latest = find(versions, *option);
         for (size_t k = 0; !code && demands[k]; k++)
             is_demanded[k] |= contains(own, demands[k]);
         if (!code)
@@ -137,7 +146,7 @@ cl_int icd_shared_options(const char *const *texts, size_t count, const char ***
     for (size_t k = 0; demands[k]; k++)
         if (is_demanded[k])
             *shared++ = demands[k];
-    shared[0] = *latest ? latest : NULL;
+    shared[0] = latest;
     shared[1] = NULL;
     return CL_SUCCESS;
 }
@@ -149,7 +158,7 @@ cl_int icd_linker_options(cl_context context, const char *text, bool *makes_libr
                                         "-cl-no-signed-zeroes", "-cl-unsafe-math-optimizations",
                                         "-cl-finite-math-only", "-cl-fast-relaxed-math",
                                         "-cl-no-subgroup-ifp",  NULL};
-    const char **list = split(text, 0, NULL);
+    const char **list = split(text);
     if (!list)
         return CL_OUT_OF_HOST_MEMORY;
     cl_int code = CL_SUCCESS;

@@ -123,8 +123,26 @@ START_TEST(the_macros_agree_with_the_queries) {
 }
 END_TEST
 
-START_TEST(the_devices_version_is_not_that_of_the_default_language) {
-    built("#if __OPENCL_VERSION__ != 300\n#error\n#endif\nkernel void idle(void) {}", NULL);
+START_TEST(the_language_is_1_2_unless_an_option_names_another) {
+    static const char source[] = "#if __OPENCL_VERSION__ != 300 || __OPENCL_C_VERSION__ != WANTED\n"
+                                 "#error\n#endif\nkernel void idle(void) {}";
+    const char *options = _i ? "-DWANTED=110 -cl-std=CL3.0 -cl-std=CL1.1" : "-DWANTED=120";
+    built(source, options);
+    cl_program unit = program_of(source);
+    OK(clCompileProgram(unit, 1, devices, options, 0, NULL, NULL, NULL, NULL));
+    cl_int code = 1;
+    keep_program(clLinkProgram(context, 1, devices, NULL, 1, &unit, NULL, NULL, &code));
+    OK(code);
+}
+END_TEST
+
+START_TEST(an_option_without_a_usable_value_is_invalid) {
+    static const char *const options[] = {"-cl-std=CL2.1", "-cl-std=c++", "-I"};
+    cl_program program = program_of("kernel void idle(void) {}");
+    const char *option = options[_i];
+    EXPECT(clBuildProgram(program, 1, devices, option, NULL, NULL), CL_INVALID_BUILD_OPTIONS);
+    EXPECT(clCompileProgram(program, 1, devices, option, 0, NULL, NULL, NULL, NULL),
+           CL_INVALID_COMPILER_OPTIONS);
 }
 END_TEST
 
@@ -254,7 +272,8 @@ void add_query_tests(Suite *suite, bool is_on_stand_in) {
     tcase_add_test(tests, a_kernel_has_all_its_attributes);
     tcase_add_test(tests, a_program_tells_the_size_of_its_variables);
     tcase_add_loop_test(tests, the_macros_agree_with_the_queries, 0, 2);
-    tcase_add_test(tests, the_devices_version_is_not_that_of_the_default_language);
+    tcase_add_loop_test(tests, the_language_is_1_2_unless_an_option_names_another, 0, 2);
+    tcase_add_loop_test(tests, an_option_without_a_usable_value_is_invalid, 0, 3);
     tcase_add_test(tests, double_has_all_that_its_extension_asks_for);
     if (!is_on_stand_in)
         return;
