@@ -125,12 +125,13 @@ static bool is_passed_on(cl_device_id device, const char *name) {
 }
 
 char *icd_macro_options(cl_device_id device) {
-    static const char version[] = "-D__OPENCL_VERSION__=300";
+    /* Clang may define that one for a driver that does not list it. */
+    static const char always[] = "-D__OPENCL_VERSION__=300 -Ucl_khr_depth_images";
     char *words = NULL;
     if (asprintf(&words, "%s %s", device->info->extensions, device->info->opencl_c_features) < 0)
         return NULL;
-    char *options = malloc(sizeof version + sizeof " -U" * strlen(words));
-    char *end = options ? stpcpy(options, version) : NULL;
+    char *options = malloc(sizeof always + sizeof " -U" * strlen(words));
+    char *end = options ? stpcpy(options, always) : NULL;
     char *rest = NULL;
     for (char *word = strtok_r(words, " ", &rest); end && word; word = strtok_r(NULL, " ", &rest))
         if (!is_passed_on(device, word))

@@ -101,6 +101,7 @@ START_TEST(the_macros_agree_with_the_queries) {
     static const char *const names[] = {"cl_khr_fp16",
                                         "cl_khr_fp64",
                                         "cl_khr_spir",
+                                        "cl_khr_depth_images",
                                         "cl_khr_subgroups",
                                         "cl_khr_integer_dot_product",
                                         "cl_ext_float_atomics",
