@@ -225,8 +225,8 @@ cl_int icd_reply_about_language(icd_reply reply, cl_device_id device, cl_device_
         return ICD_REPLY(reply, cl_device_fp_config, info->float_config);
     case CL_DEVICE_DOUBLE_FP_CONFIG:
         return ICD_REPLY(reply, cl_device_fp_config, has_double ? of_double : 0);
-    case CL_DEVICE_HALF_FP_CONFIG:
-        return ICD_REPLY(reply, cl_device_fp_config, has_half ? least : 0);
+    case CL_DEVICE_HALF_FP_CONFIG: /* unlike double's, this query comes with the extension */
+        return has_half ? ICD_REPLY(reply, cl_device_fp_config, least) : CL_INVALID_VALUE;
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE:
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE: return ICD_REPLY(reply, cl_uint, has_double);
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF:

@@ -155,6 +155,15 @@ START_TEST(double_has_all_that_its_extension_asks_for) {
 }
 END_TEST
 
+START_TEST(half_has_a_query_only_with_its_extension) {
+    const bool has_half = lists(CL_DEVICE_EXTENSIONS_WITH_VERSION, "cl_khr_fp16");
+    cl_device_fp_config config = 0;
+    EXPECT(clGetDeviceInfo(devices[0], CL_DEVICE_HALF_FP_CONFIG, sizeof config, &config, NULL),
+           has_half ? CL_SUCCESS : CL_INVALID_VALUE);
+    ck_assert_uint_eq(config, has_half ? CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN : 0);
+}
+END_TEST
+
 START_TEST(a_link_has_uniform_groups_if_one_unit_asks_for_them) {
     const cl_program units[] = {program_of("int unused(void) { return 0; }"),
                                 program_of("kernel void idle(void) {}")};
@@ -276,6 +285,7 @@ void add_query_tests(Suite *suite, bool is_on_stand_in) {
     tcase_add_loop_test(tests, the_language_is_1_2_unless_an_option_names_another, 0, 2);
     tcase_add_loop_test(tests, an_option_without_a_usable_value_is_invalid, 0, 3);
     tcase_add_test(tests, double_has_all_that_its_extension_asks_for);
+    tcase_add_test(tests, half_has_a_query_only_with_its_extension);
     if (!is_on_stand_in)
         return;
     tcase_add_test(tests, a_link_has_uniform_groups_if_one_unit_asks_for_them);
