@@ -64,6 +64,8 @@ static clt_node *read_measure(clt_parser *parser) {
         if (operand->kind == CLT_VARIABLE && operand->variable->alignment)
             type = clt_realign(tree, type, operand->variable->alignment);
     }
+    if (clt_is_image(type)) /* OpenCL's sizes are powers of two, and to a program it is a handle */
+        type = clt_basic(CLT_ULONG);
     if (clc_is(keyword, "vec_step"))
         return clt_integer(tree, CLT_INT, clt_lanes(type) == 3 ? 4 : clt_lanes(type));
     return clt_integer(tree, CLT_ULONG,

@@ -54,6 +54,9 @@ TEST(layouts) {
     CHECK(sizeof(long) == 8 && sizeof(char3) == 4 && sizeof(float3) == 16 && sizeof('a') == 4);
     CHECK(sizeof(one < 2) == 4 && sizeof(1 ? (char)1 : (char)2) == 4 && sizeof(0x80000000) == 4);
     CHECK(sizeof(2147483648) == 8 && vec_step(int3) == 4);
+#ifdef __IMAGE_SUPPORT__
+    CHECK(popcount(sizeof(image2d_t)) == 1 && popcount(sizeof(image3d_t)) == 1);
+#endif
     packed p[2] = {{1, 2}, {3, 0x04050607}};
     CHECK(((uchar *)p)[5 + one] == 7 && p[one].b == 0x04050607);
     spaced s;
