@@ -4,6 +4,11 @@ typedef struct {
     const int *from;
 } pair;
 
+#ifndef __CLCUDA_OPENCL__
+_Static_assert(CLK_DEPTH == 0x10bd && CLK_sRGBA == 0x10c1 && CLK_ABGR == 0x10c3,
+               "the later image formats have the API's numbers");
+#endif
+
 global int total = 40;
 global int unset[3];
 global int *global alias = &total;

@@ -5,6 +5,15 @@
 #define ATOMIC_VAR_INIT(value) (value)
 #define ATOMIC_FLAG_INIT 0
 
+// Image formats
+#define CLK_DEPTH 0x10bd
+#define CLK_sRGB 0x10bf
+#define CLK_sRGBx 0x10c0
+#define CLK_sRGBA 0x10c1
+#define CLK_sBGRA 0x10c2
+#define CLK_ABGR 0x10c3
+#define CLK_UNORM_INT_101010_2 0x10e0
+
 typedef enum {
     memory_order_relaxed = 0,
     memory_order_acquire = 2,
