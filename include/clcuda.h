@@ -487,8 +487,9 @@ CLCUDA_API clcuda_status clcuda_event_signal(clcuda_event *event);
 
 /* Keeps a launch, transfer, copy, fill or marker from running, while it is held on the host: see
  * clcuda_queue_call. Its event still completes in its turn, and later commands run. For a command
- * that is no longer held, has been cancelled, or is of another kind, such as a host call, a replay
- * or a copy across contexts, it fails with CLCUDA_ERROR_INVALID_STATE. It does not block. */
+ * that is no longer held, has been cancelled, or is of another kind, such as a host call, a replay,
+ * a primitive, an unmapping or a copy across contexts, it fails with CLCUDA_ERROR_INVALID_STATE. It
+ * does not block. */
 CLCUDA_API clcuda_status clcuda_event_cancel(clcuda_event *event);
 
 /* Adds a reference to the event, and returns it. */

@@ -2,6 +2,7 @@
 #include "support.h"
 
 #include <clcuda/interop.h>
+#include <clcuda/primitives.h>
 #include <pthread.h>
 #include <unistd.h>
 
@@ -345,6 +346,29 @@ START_TEST(only_a_command_that_is_held_can_be_cancelled) {
 }
 END_TEST
 
+/* Later commands count on these: a primitive, for one, clears memory for those that follow it. */
+START_TEST(other_kinds_of_command_run_whatever_is_asked) {
+    CLCUDA_AUTO(buffer) buffer = zeros(8);
+    CLCUDA_AUTO(queue) other = clcuda_queue_create(context, 0);
+    clcuda_queue_begin_recording(queue);
+    CLCUDA_AUTO(graph) empty = clcuda_queue_end_recording(queue);
+    int *mapped = clcuda_buffer_map(buffer, queue, 0, 4, CLCUDA_MAP_WRITE);
+    CLCUDA_AUTO(event) gate = close_gate(queue);
+    clcuda_event *events[4] = {0};
+    *mapped = 7;
+    clcuda_buffer_unmap(buffer, queue, mapped, &events[0]);
+    clcuda_buffer_copy_across(buffer, queue, 0, 4, buffer, other, 4, &events[1]);
+    clcuda_graph_launch(empty, queue, &events[2]);
+    clcuda_scan_inclusive(queue, buffer, buffer, 0, CLCUDA_INT32, CLCUDA_SUM, &events[3]);
+    for (size_t i = 0; i < COUNT(events); i++) {
+        EXPECT_FAILURE(clcuda_event_cancel(events[i]), INVALID_STATE, "still held");
+        clcuda_event_release(events[i]);
+    }
+    EXPECT_OK(clcuda_event_signal(gate));
+    EXPECT_INTS(buffer, 7, 7);
+}
+END_TEST
+
 void add_host_call_tests(Suite *suite) {
     TCase *tests = add_case(suite, "host calls");
     tcase_add_test(tests, a_host_call_comes_between_its_neighbours);
@@ -362,6 +386,7 @@ void add_host_call_tests(Suite *suite) {
     if (!is_stand_in())
         tcase_add_test(tests, a_held_launch_tells_its_fault);
     tcase_add_test(tests, only_a_command_that_is_held_can_be_cancelled);
+    tcase_add_test(tests, other_kinds_of_command_run_whatever_is_asked);
     tcase_add_test(tests, what_a_host_event_cannot_do_is_refused);
     tcase_add_test(tests, other_codes_work_does_not_overtake_a_host_call);
     tcase_add_loop_test(tests, a_queue_has_a_priority_or_the_missing_feature_is_named, 0, 2);

@@ -1,5 +1,6 @@
 #include "core/batch.h"
 
+#include "core/backlog.h"
 #include "core/checked_launch.h"
 #include "core/launch.h"
 
@@ -130,7 +131,8 @@ static void swap_workspaces(clc_batch *batch) {
 clcuda_status clc_batch_workspace(clc_batch *batch, size_t words, clcuda_buffer **buffer,
                                   uint32_t *tag) {
     clc_workspace *workspace = &batch->workspace;
-    if (!workspace->buffer && !batch->queue->recording) {
+    /* Commands that are held may yet be refused, and would then leave it uncleared. */
+    if (!workspace->buffer && !batch->queue->recording && !clc_queue_holds_back(batch->queue)) {
         swap_workspaces(batch);
         batch->leaves_workspace = true;
     }
@@ -156,6 +158,7 @@ clcuda_status clc_batch_end(clc_batch *batch, clcuda_status status) {
         .kernels = batch->kernels,
         .kernel_count = batch->kernel_count,
         .event = batch->event,
+        .must_run = true,
         .has_checks = batch->has_checks,
     };
     if (!status)

@@ -69,8 +69,8 @@ static clcuda_status copy_on_device(const crossing *c, clcuda_event *ready, clcu
     };
     const clcuda_arg buffers[] = {CLCUDA_ARG(c->from.buffer), CLCUDA_ARG(c->to.buffer)};
     CLC_TRY(clc_queue_wait_for(c->to.queue, ready, NULL));
-    return clc_queue_submit(c->to.queue,
-                            &(clc_submission){&command, c->bytes != 0, buffers, 2, .event = done});
+    return clc_queue_submit(c->to.queue, &(clc_submission){&command, c->bytes != 0, buffers, 2,
+                                                           .event = done, .must_run = true});
 }
 
 /* Shared memory is on neither device. */

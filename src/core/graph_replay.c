@@ -121,7 +121,7 @@ static clcuda_status follow_held_replay(clcuda_graph *graph, clcuda_queue *queue
 
 clcuda_status clc_graph_replay(clcuda_graph *graph, clcuda_queue *queue, clcuda_event **event) {
     if (!graph->command_count)
-        return clc_queue_submit(queue, &(clc_submission){.event = event});
+        return clc_queue_submit(queue, &(clc_submission){.event = event, .must_run = true});
     clcuda_queue *left = NULL;
     clcuda_event *earlier = NULL;
     clc_lock(&graph->lock);

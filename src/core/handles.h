@@ -296,6 +296,7 @@ typedef struct clc_submission {
     const clcuda_range *range;     /* of a user's own launch; else NULL */
     struct clc_replay_end *replay; /* of a graph's replay; else NULL */
     bool blocking;
+    bool must_run;    /* even if it is held: others count on it, so it cannot be cancelled */
     bool has_checks;  /* some launch among them has */
     bool has_images;  /* so they are held while it is offered; a replay sees to that itself */
     const void *host; /* the user's memory, if this is a transfer */
@@ -406,7 +407,7 @@ clcuda_status clc_buffer_poison(clcuda_buffer *buffer);
 clcuda_status clc_borrow_upload_queue(clcuda_context *context, clcuda_queue **queue);
 clcuda_status clc_return_upload_queue(clcuda_queue *queue, clcuda_status status);
 /* Has the DMA engine move page-locked memory to or from `offset` in the buffer's block. Without
- * `event` it blocks. */
+ * `event` it blocks. It cannot be cancelled. */
 clcuda_status clc_move_pinned(clcuda_queue *queue, clcuda_buffer *buffer, size_t offset,
                               size_t bytes, void *pinned, bool writes, clcuda_event **event);
 /* Runs work that is `blocking` on a queue of the context's own. */

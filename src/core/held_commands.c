@@ -38,7 +38,7 @@ static clcuda_status add(clcuda_queue *queue, const clc_submission *work, held_c
     clcuda_graph *original = clc_graph_of_replay(work);
     CLC_TRY(original ? clc_graph_copy(original, &held->graph)
                      : clc_graph_of_work(queue->context, work, &held->graph));
-    held->task.can_be_cancelled = !original;
+    held->task.can_be_cancelled = !original && !work->must_run;
     if (!original)
         return clc_backlog_add(queue, &held->task, work->event);
     CLC_TRY(clc_backlog_add(queue, &held->task, &original->held_replay));

@@ -101,6 +101,16 @@ static clcuda_status give_back(const clcuda_buffer *root, const mapping *m) {
                      context->backend->unmap(context->native, root->block->memory, m->data));
 }
 
+/* With an event, since it would otherwise block. */
+static clcuda_status write_back(clcuda_buffer *root, clcuda_queue *queue, const mapping *m,
+                                clcuda_event **event) {
+    clcuda_event *unasked = NULL;
+    const clcuda_status status =
+        clc_move_pinned(queue, root, m->offset, m->bytes, m->data, true, event ? event : &unasked);
+    clcuda_event_release(unasked);
+    return status;
+}
+
 static clcuda_status unmap(clcuda_buffer *buffer, clcuda_queue *queue, void *data,
                            clcuda_event **event) {
     CLC_TRY(clc_require_queue(queue, event));
@@ -114,15 +124,15 @@ static clcuda_status unmap(clcuda_buffer *buffer, clcuda_queue *queue, void *dat
                         "no mapping of the buffer starts at %p; it may be unmapped already", data);
     const bool writes_back = m->copy && (m->access & CLCUDA_MAP_WRITE);
     const clcuda_status status =
-        writes_back ? clc_buffer_write(root, queue, m->offset, m->bytes, data, false, event)
-                    : give_back(root, m);
+        writes_back ? write_back(root, queue, m, event) : give_back(root, m);
     if (status && writes_back) { /* what the host wrote is not lost */
         add(root, m);
         return status;
     }
     discard(m);
-    return status || writes_back ? status
-                                 : clc_queue_submit(queue, &(clc_submission){.event = event});
+    return status || writes_back
+               ? status
+               : clc_queue_submit(queue, &(clc_submission){.event = event, .must_run = true});
 }
 
 clcuda_status clcuda_buffer_unmap(clcuda_buffer *buffer, clcuda_queue *queue, void *mapped,

@@ -137,8 +137,8 @@ static clcuda_status submit(clcuda_buffer *buffer, clcuda_queue *queue, clc_hand
     handover.import = import_of(buffer);
     const clc_command command = {CLC_COMMAND_HANDOVER, .handover = handover};
     const clcuda_arg used = CLCUDA_ARG(buffer);
-    return clc_queue_submit(
-        queue, &(clc_submission){&command, handover.import != NULL, &used, 1, .event = event});
+    return clc_queue_submit(queue, &(clc_submission){&command, handover.import != NULL, &used, 1,
+                                                     .event = event, .must_run = true});
 }
 
 static clcuda_status use_semaphore(const clcuda_semaphore *semaphore, clcuda_queue *queue,
