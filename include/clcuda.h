@@ -453,9 +453,10 @@ CLCUDA_API clcuda_status clcuda_queue_wait_across(clcuda_queue *queue, clcuda_ev
 
 /* Enqueues a call of `function(user)`, and returns at once. It runs on a thread of the queue's
  * own, after the earlier commands and before the later ones, unless the device has failed
- * meanwhile. `user` must stay valid until then. The function may use the library, but may not
- * wait for this queue or for what comes after it there. On a queue that is recording, this fails
- * with CLCUDA_ERROR_INVALID_STATE.
+ * meanwhile. `user` must stay valid until then. The function may use the library, but a wait there
+ * for this queue, or for anything that waits for the call, is CLCUDA_ERROR_INVALID_STATE. So is
+ * this call on a queue that is recording. On one that other code has too, it waits for `function`:
+ * see clcuda_queue_native.
  * Commands behind a host call, a host event, or a wait or copy between drivers are checked at
  * once, and then held on the host. If the driver refuses one later, its event fails, and so does
  * the next call that waits for the queue. */

@@ -83,6 +83,54 @@ START_TEST(a_host_call_may_use_the_library_but_not_wait_for_itself) {
 }
 END_TEST
 
+static void use_a_follower(void *user) {
+    visit *v = user;
+    CLCUDA_AUTO(event) later = NULL;
+    clcuda_buffer_fill_async(v->buffer, v->other, 0, 4, &(int){9}, 4, &later);
+    v->finishing = clcuda_buffer_read(v->buffer, v->other, 0, sizeof v->seen, &v->seen);
+    v->waiting = clcuda_event_wait(later);
+}
+
+/* Even a call that only enqueues waits, if other code has the queue too. */
+START_TEST(a_host_call_does_not_wait_for_a_queue_that_waits_for_it) {
+    CLCUDA_AUTO(buffer) buffer = zeros(4);
+    CLCUDA_AUTO(queue) other = clcuda_queue_create(context, 0);
+    if (_i)
+        ck_assert_ptr_nonnull(clcuda_queue_native(other));
+    CLCUDA_AUTO(event) gate = close_gate(queue);
+    CLCUDA_AUTO(event) called = NULL;
+    visit v = {.buffer = buffer, other, .seen = -1};
+    clcuda_queue_call(queue, use_a_follower, &v, &called);
+    clcuda_queue_wait(other, called);
+    clcuda_event_signal(gate);
+    EXPECT_OK(clcuda_event_wait(called));
+    EXPECT_OK(clcuda_queue_finish(other));
+    ck_assert_int_eq(v.finishing, CLCUDA_ERROR_INVALID_STATE);
+    ck_assert_int_eq(v.waiting, CLCUDA_ERROR_INVALID_STATE);
+    ck_assert_int_eq(v.seen, -1);
+    EXPECT_INTS(buffer, 9);
+}
+END_TEST
+
+static void finish_the_other(void *user) {
+    visit *v = user;
+    v->finishing = clcuda_queue_finish(v->other);
+}
+
+START_TEST(of_two_host_calls_that_wait_for_each_other_one_is_refused) {
+    CLCUDA_AUTO(queue) other = clcuda_queue_create(context, 0);
+    CLCUDA_AUTO(event) gate = close_gate(queue);
+    visit visits[] = {{.other = other}, {.other = queue}};
+    clcuda_queue_wait(other, gate);
+    clcuda_queue_call(queue, finish_the_other, &visits[0], NULL);
+    clcuda_queue_call(other, finish_the_other, &visits[1], NULL);
+    clcuda_event_signal(gate);
+    EXPECT_OK(clcuda_queue_finish(queue));
+    EXPECT_OK(clcuda_queue_finish(other));
+    ck_assert_int_eq(visits[0].finishing + visits[1].finishing, CLCUDA_ERROR_INVALID_STATE);
+}
+END_TEST
+
 START_TEST(the_last_release_waits_for_host_calls) {
     int value = 1;
     clcuda_context *own = clcuda_context_create(device);
@@ -373,6 +421,8 @@ void add_host_call_tests(Suite *suite) {
     TCase *tests = add_case(suite, "host calls");
     tcase_add_test(tests, a_host_call_comes_between_its_neighbours);
     tcase_add_test(tests, a_host_call_may_use_the_library_but_not_wait_for_itself);
+    tcase_add_loop_test(tests, a_host_call_does_not_wait_for_a_queue_that_waits_for_it, 0, 2);
+    tcase_add_test(tests, of_two_host_calls_that_wait_for_each_other_one_is_refused);
     tcase_add_loop_test(tests, the_last_release_waits_for_host_calls, 0, 2);
     tcase_add_test(tests, wrapped_host_memory_is_the_callers_again_after_its_release);
     tcase_add_loop_test(tests, the_release_of_a_borrowed_buffer_waits_for_held_commands, 0, 2);

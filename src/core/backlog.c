@@ -4,14 +4,23 @@
 
 enum { EXIT_PATIENCE_SECONDS = 10 };
 
+/* For an event to be no longer pending, or else for the first `goal` tasks of a backlog. */
+typedef struct {
+    const clcuda_event *event;
+    const struct clc_backlog *backlog;
+    uint64_t goal;
+} wait_target;
+
 typedef struct clc_backlog {
     clc_link among_all;
     const clcuda_context *context; /* only to be compared: it may be gone */
     clcuda_queue *queue;           /* each task holds it */
     clc_thread thread;
     clc_condition has_work;
-    clc_list tasks;         /* the first may be running */
-    uint64_t added, passed; /* a task has passed when it has let go of everything */
+    clc_list tasks; /* the first may be running */
+    /* A task has ended when it has left the list, and passed when it has let go of everything. */
+    uint64_t added, ended, passed;
+    wait_target asleep_for; /* while its thread waits in a call of the user's */
     clc_failure failure;    /* the first that is still to be told */
     bool is_closed, is_orphaned;
 } clc_backlog;
@@ -76,6 +85,7 @@ static void carry_out(clc_backlog *backlog, clc_task *task) {
     if (task->event)
         complete(task->event, made, status);
     clc_list_remove(&backlog->tasks, &task->link);
+    backlog->ended++;
     queue->is_held = backlog->tasks.first != NULL;
     const bool goes_on = queue->is_held && !first_task(backlog)->awaited;
     clc_unlock(&queue->lock);
@@ -132,6 +142,40 @@ void clc_backlog_call_user(void (*function)(void *user), void *user) {
 
 /* ---- Waiting ---- */
 
+/* The backlog whose first task must end before that wait can, or NULL. */
+static const clc_backlog *obstacle_to(wait_target target) {
+    if (target.event)
+        return target.event->is_pending && target.event->queue ? target.event->queue->backlog
+                                                               : NULL;
+    return target.backlog && target.backlog->ended < target.goal ? target.backlog : NULL;
+}
+
+/* The obstacles may form a ring that this thread is no part of, so the steps are counted. */
+static bool needs_this_thread(wait_target target) {
+    const clc_backlog *obstacle = obstacle_to(target);
+    for (const clc_link *step = all.first; step && obstacle; step = step->next) {
+        if (obstacle == served)
+            return true;
+        const clc_task *task = first_task(obstacle);
+        obstacle = obstacle_to(task && is_waiting(task) ? (wait_target){.event = task->awaited}
+                                                        : obstacle->asleep_for);
+    }
+    return false;
+}
+
+/* Sleeps until any backlog has made progress. With `may_give_up`, it returns false at once if the
+ * wait could never end. The caller holds the lock, as for the two above. */
+static bool sleep_for(wait_target target, bool may_give_up) {
+    if (served && may_give_up && needs_this_thread(target))
+        return false;
+    if (served)
+        served->asleep_for = target;
+    clc_condition_wait(&progress, &lock);
+    if (served)
+        served->asleep_for = (wait_target){0};
+    return true;
+}
+
 /* Whether it will go on without a host event's signal. A task waits only for earlier ones, so this
  * ends. The caller holds the lock. */
 static bool is_advancing(const clc_backlog *backlog) {
@@ -158,10 +202,10 @@ bool clc_backlog_settle(const clcuda_queue *queue) {
     if (!backlog || backlog == served)
         return !clc_queue_holds_back(queue);
     clc_lock(&lock);
-    const uint64_t goal = backlog->added;
-    while (backlog->passed < goal && is_advancing(backlog))
-        clc_condition_wait(&progress, &lock);
-    const bool has_passed = backlog->passed >= goal;
+    const wait_target so_far = {.backlog = backlog, backlog->added};
+    while (backlog->passed < so_far.goal && is_advancing(backlog) && sleep_for(so_far, true))
+        continue;
+    const bool has_passed = backlog->passed >= so_far.goal;
     clc_unlock(&lock);
     return has_passed;
 }
@@ -199,9 +243,10 @@ static void settle_at_exit(void) {
     }
 }
 
-static clcuda_status refuse_own_queue(void) {
+static clcuda_status refuse_endless_wait(void) {
     return CLC_FAIL(CLCUDA_ERROR_INVALID_STATE,
-                    "a host call cannot wait for its own queue, which is waiting for it");
+                    "a host call cannot wait for its own queue, nor for work on another that is "
+                    "waiting for the call");
 }
 
 clcuda_status clc_backlog_report(const clcuda_queue *queue) {
@@ -215,17 +260,19 @@ clcuda_status clc_backlog_report(const clcuda_queue *queue) {
     return status;
 }
 
-clcuda_status clc_backlog_wait(clcuda_queue *queue) {
+clcuda_status clc_backlog_wait(clcuda_queue *queue, bool may_give_up) {
     const clc_backlog *backlog = queue->backlog;
     if (!backlog || clc_backlog_is_ours(queue))
         return CLCUDA_OK;
     if (backlog == served)
-        return refuse_own_queue();
+        return refuse_endless_wait();
+    bool can_end = true;
     clc_lock(&lock);
-    for (const uint64_t goal = backlog->added; backlog->passed < goal;)
-        clc_condition_wait(&progress, &lock);
+    const wait_target so_far = {.backlog = backlog, backlog->added};
+    while (can_end && backlog->passed < so_far.goal)
+        can_end = sleep_for(so_far, may_give_up);
     clc_unlock(&lock);
-    return clc_backlog_report(queue);
+    return can_end ? clc_backlog_report(queue) : refuse_endless_wait();
 }
 
 /* ---- Events that are pending ---- */
@@ -233,13 +280,12 @@ clcuda_status clc_backlog_wait(clcuda_queue *queue) {
 clcuda_status clc_event_await_issue(const clcuda_event *event) {
     if (!event->is_pending)
         return CLCUDA_OK;
-    if (event->queue && event->queue->backlog == served)
-        return refuse_own_queue();
+    bool can_end = true;
     clc_lock(&lock);
-    while (event->is_pending)
-        clc_condition_wait(&progress, &lock);
+    while (can_end && event->is_pending)
+        can_end = sleep_for((wait_target){.event = event}, true);
     clc_unlock(&lock);
-    return CLCUDA_OK;
+    return can_end ? CLCUDA_OK : refuse_endless_wait();
 }
 
 bool clc_event_end_pending(clcuda_event *event) {

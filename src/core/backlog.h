@@ -43,10 +43,13 @@ static inline bool clc_queue_holds_back(const clcuda_queue *queue) {
 /* For a task. The function's calls count as any other thread's. */
 void clc_backlog_call_user(void (*function)(void *user), void *user);
 
-/* Waits until the tasks so far have run. Fails if one of them has, and no call has said so yet. */
-clcuda_status clc_backlog_wait(clcuda_queue *queue);
+/* Waits until the tasks so far have run. Fails if one of them has, and no call has said so yet. In
+ * a host call it fails for the call's own queue, and with `may_give_up` for one that waits for the
+ * call. That does not suit a caller whose own command is among the tasks. */
+clcuda_status clc_backlog_wait(clcuda_queue *queue, bool may_give_up);
 clcuda_status clc_backlog_report(const clcuda_queue *queue); /* only the second part of that */
-/* These wait likewise, but not for a host event. False if that has left tasks behind. */
+/* These wait likewise, but neither for a host event nor for the caller's own host call. False if
+ * that has left tasks behind. */
 bool clc_backlog_settle(const clcuda_queue *queue);
 void clc_backlogs_settle(const clcuda_context *context);
 /* And this until the caller's reference to something that was lent is the only one. */

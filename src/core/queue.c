@@ -112,23 +112,23 @@ void clc_finish_after_failure(const clcuda_queue *queue) {
 }
 
 /* A wait that tells of a task's failure has still waited for everything. */
-static clcuda_status pass_backlog(clcuda_queue *queue) {
+static clcuda_status pass_backlog(clcuda_queue *queue, bool may_give_up) {
     const clcuda_status status =
-        queue->backlog && !queue->recording ? clc_backlog_wait(queue) : CLCUDA_OK;
+        queue->backlog && !queue->recording ? clc_backlog_wait(queue, may_give_up) : CLCUDA_OK;
     if (status)
         clc_finish_after_failure(queue);
     return status;
 }
 
 clcuda_status clc_queue_mark_for_wait(clcuda_queue *queue, clc_mark *mark) {
-    CLC_TRY(pass_backlog(queue));
+    CLC_TRY(pass_backlog(queue, true));
     *mark = clc_mark_now(queue->timeline);
     return CLCUDA_OK;
 }
 
 static clcuda_status finish(clcuda_queue *queue) {
     clcuda_context *context = queue->context;
-    CLC_TRY(pass_backlog(queue));
+    CLC_TRY(pass_backlog(queue, false));
     const uint64_t serial = atomic_load(&queue->timeline->submitted);
     CLC_TRY(clc_wait_for_timeline(context, queue->timeline));
     clc_timeline_reach(queue->timeline, serial);
