@@ -497,7 +497,7 @@ CLCUDA_API clcuda_status clcuda_event_cancel(clcuda_event *event);
 CLCUDA_API clcuda_event *clcuda_event_retain(clcuda_event *event);
 
 /* Drops a reference to the event. Its command runs regardless. The last release of an event from
- * clcuda_event_create completes it. */
+ * clcuda_event_create completes it; for one during an exit, see doc/queues.md. */
 CLCUDA_API void clcuda_event_release(clcuda_event *event);
 
 /* Blocks until the event is complete. It fails if the event's command did. */

@@ -165,6 +165,8 @@ START_TEST(exiting_with_live_handles_keeps_the_exit_status) {
     ck_assert_int_eq(run_scenario("live-handles"), 42);
     ck_assert_int_eq(run_scenario("work-in-flight"), 42);
     ck_assert_int_eq(run_scenario("held-work"), 42);
+    if (!ON_WINDOWS)
+        ck_assert_int_eq(run_scenario("late-release"), 42);
 }
 END_TEST
 

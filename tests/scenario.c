@@ -138,7 +138,7 @@ static int copy_images_for_a_trace(void) {
     return clcuda_image_read(image, queue, NULL, host) || clcuda_last_error() ? EXIT_FAILURE : 42;
 }
 
-#ifndef _WIN32 /* these fork, die by a signal, or stand in for the C library */
+#ifndef _WIN32 /* these fork, die by a signal, need exit hooks, or stand in for the C library */
 
 static enum { SOUND_DISK, FULL_DISK, KILLED_WRITER } disk;
 
@@ -171,6 +171,26 @@ static int build_through_pocls_cache(void) {
     context = clcuda_context_create(clcuda_device_open(NULL));
     kernel = kernel_or_null(source, "k");
     return !kernel ? 2 : has_filled_pocls_cache ? SCENARIO_MISSED : SCENARIO_HIT;
+}
+
+static clcuda_event *gate, *behind_gate;
+
+static void release_gate(void) {
+    clcuda_event_release(gate);
+    if (clcuda_event_wait(behind_gate) != CLCUDA_ERROR_INVALID_STATE)
+        _exit(EXIT_FAILURE);
+}
+
+/* The handler is as early as a static object's destructor, and so runs after the driver's. */
+static int release_a_host_event_at_exit(void) {
+    clcuda_set_error_handler(NULL, NULL);
+    if (atexit(release_gate))
+        return EXIT_FAILURE;
+    poke(0);
+    gate = clcuda_event_create(context);
+    clcuda_queue_wait(queue, gate);
+    CLCUDA_LAUNCH_EVENT(kernel, queue, &behind_gate, clcuda_range_1d(2, 2), buffer, INT64_C(0));
+    return clcuda_last_error() ? EXIT_FAILURE : 42;
 }
 
 static int fork_early(void) {
@@ -243,6 +263,8 @@ static int play_linux_scenario(const char *name) {
         return launch_for_long();
     if (strcmp(name, "pocl-build") == 0)
         return build_through_pocls_cache();
+    if (strcmp(name, "late-release") == 0)
+        return release_a_host_event_at_exit();
     if (strcmp(name, "early-fork") == 0)
         return fork_early();
     disk = strcmp(name, "full-disk") == 0       ? FULL_DISK

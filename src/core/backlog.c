@@ -20,6 +20,7 @@ typedef struct clc_backlog {
     clc_list tasks; /* the first may be running */
     /* A task has ended when it has left the list, and passed when it has let go of everything. */
     uint64_t added, ended, passed;
+    uint64_t abandoned;     /* so many of the first tasks fail, unless they have run */
     wait_target asleep_for; /* while its thread waits in a call of the user's */
     clc_failure failure;    /* the first that is still to be told */
     bool is_closed, is_orphaned;
@@ -29,6 +30,7 @@ static clc_mutex lock =
     CLC_MUTEX_INIT; /* guards every backlog, and the end of an event's pending */
 static clc_condition progress = CLC_CONDITION_INIT;
 static clc_list all;
+static atomic_bool is_exiting;
 
 static _Thread_local clc_backlog *served;
 static _Thread_local bool is_in_user_code;
@@ -70,14 +72,21 @@ static void complete(clcuda_event *event, clcuda_event *made, clcuda_status stat
     event->is_pending = false;
 }
 
-static void carry_out(clc_backlog *backlog, clc_task *task) {
-    clcuda_queue *queue = backlog->queue;
-    clcuda_event *made = NULL;
+static clcuda_status run_task(clc_task *task, clcuda_queue *queue, bool is_abandoned,
+                              clcuda_event **made) {
     const bool is_cancelled =
         task->can_be_cancelled && task->event && !atomic_exchange(&task->event->may_cancel, false);
-    const clcuda_status status = is_cancelled
-                                     ? clc_queue_submit(queue, &(clc_submission){.event = &made})
-                                     : task->run(task, queue, task->event ? &made : NULL);
+    if (is_abandoned)
+        return CLC_FAIL(CLCUDA_ERROR_INVALID_STATE,
+                        "the process is exiting, and a host event was released without a signal");
+    return is_cancelled ? clc_queue_submit(queue, &(clc_submission){.event = made})
+                        : task->run(task, queue, task->event ? made : NULL);
+}
+
+static void carry_out(clc_backlog *backlog, clc_task *task, bool is_abandoned) {
+    clcuda_queue *queue = backlog->queue;
+    clcuda_event *made = NULL;
+    const clcuda_status status = run_task(task, queue, is_abandoned, &made);
     clc_lock(&queue->lock);
     clc_lock(&lock);
     if (status && !backlog->failure.status)
@@ -114,8 +123,9 @@ static void *serve(void *argument) {
             clc_condition_wait(task ? &progress : &backlog->has_work, &lock);
             continue;
         }
+        const bool is_abandoned = backlog->ended < backlog->abandoned;
         clc_unlock(&lock);
-        carry_out(backlog, task);
+        carry_out(backlog, task, is_abandoned);
         clc_lock(&lock);
         backlog->passed++;
         clc_condition_wake_all(&progress);
@@ -230,8 +240,7 @@ void clc_backlogs_await_sole(const clc_references *references) {
 
 /* So that no task is inside a driver when that is torn down. */
 static void settle_at_exit(void) {
-    static atomic_flag has_run = ATOMIC_FLAG_INIT;
-    if (clc_in_forked_child() || served || atomic_flag_test_and_set(&has_run))
+    if (clc_in_forked_child() || atomic_exchange(&is_exiting, true) || served)
         return;
     for (const double deadline = clc_seconds() + EXIT_PATIENCE_SECONDS; clc_seconds() < deadline;
          clc_thread_pause(true)) {
@@ -294,6 +303,18 @@ bool clc_event_end_pending(clcuda_event *event) {
     clc_unlock(&lock);
     clc_condition_wake_all(&progress);
     return was_pending;
+}
+
+/* A destructor of the user's may run after the driver's own, when a launch would abort. */
+void clc_event_give_up(clcuda_event *event) {
+    clc_lock(&lock);
+    for (clc_link *link = all.first; link && is_exiting && event->is_pending; link = link->next) {
+        clc_backlog *backlog = CLC_MEMBER(link, clc_backlog, among_all);
+        if (!is_advancing(backlog))
+            backlog->abandoned = backlog->added;
+    }
+    clc_unlock(&lock);
+    (void)clc_event_end_pending(event);
 }
 
 clcuda_status clc_event_outcome(const clcuda_event *event) {

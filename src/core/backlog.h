@@ -60,6 +60,8 @@ void clc_backlog_close(clcuda_queue *queue);
 clcuda_status clc_event_await_issue(const clcuda_event *event);
 /* For a host event. False if it was not pending. */
 bool clc_event_end_pending(clcuda_event *event);
+/* The same at its last release. During an exit, what still waits for host events then fails. */
+void clc_event_give_up(clcuda_event *event);
 /* Fails as the event's task did. */
 clcuda_status clc_event_outcome(const clcuda_event *event);
 

@@ -37,7 +37,7 @@ void clcuda_event_release(clcuda_event *event) {
     clcuda_context *left = NULL;
     const bool is_last = event && !event->queue && clc_drop(&event->handles);
     if (is_last && event->is_host) {
-        (void)clc_event_end_pending(event);
+        clc_event_give_up(event);
         left = event->context;
     } else if (is_last && event->is_borrowed) {
         clc_backlogs_await_sole(&event->references);
