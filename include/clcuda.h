@@ -389,7 +389,7 @@ CLCUDA_API clcuda_status clcuda_context_memory(clcuda_context *context, uint64_t
 
 /* A context keeps the memory of released buffers for new ones, once no work can touch it. */
 typedef struct clcuda_pool_stats {
-    uint64_t used_bytes;    /* behind live buffers and images, sizes rounded up */
+    uint64_t used_bytes;    /* behind live images and buffers, but not shared ones; rounded up */
     uint64_t pending_bytes; /* released, and waiting for work in flight */
     uint64_t idle_bytes;    /* ready for reuse */
     uint64_t limit_bytes;   /* for idle_bytes */

@@ -30,6 +30,16 @@ START_TEST(a_buffer_takes_free_memory_and_its_release_gives_that_back) {
 }
 END_TEST
 
+START_TEST(where_the_library_counts_free_memory_a_shared_buffer_takes_some) {
+    const uint64_t before = free_memory();
+    clcuda_buffer *buffer = clcuda_buffer_create_shared(context, 1 << 20, 0);
+    const uint64_t taken = before - free_memory();
+    clcuda_buffer_release(buffer);
+    ck_assert_uint_eq(taken, 1 << 20);
+    ck_assert_uint_eq(free_memory(), before);
+}
+END_TEST
+
 /* ---- The caller's memory ---- */
 
 START_TEST(wrapped_memory_serves_transfers_and_graphs) {
@@ -226,6 +236,8 @@ END_TEST
 void add_memory_tests(Suite *suite) {
     TCase *tests = add_case(suite, "memory");
     tcase_add_test(tests, a_buffer_takes_free_memory_and_its_release_gives_that_back);
+    if (info->backend == CLCUDA_BACKEND_OPENCL)
+        tcase_add_test(tests, where_the_library_counts_free_memory_a_shared_buffer_takes_some);
     tcase_add_test(tests, wrapped_memory_serves_transfers_and_graphs);
     tcase_add_test(tests, memory_is_locked_only_once);
     tcase_add_loop_test(tests, the_host_and_a_kernel_take_turns_at_a_buffer, 0, 2);

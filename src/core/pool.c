@@ -271,7 +271,7 @@ clcuda_status clcuda_context_trim_pool(clcuda_context *context) {
     return CLCUDA_OK;
 }
 
-/* The bytes of all pools on the device. */
+/* The bytes of all pools on the device, with shared buffers among the used ones. */
 static clcuda_pool_stats add_up_pools(const clcuda_device *device) {
     clcuda_pool_stats sum = {0};
     clc_lock(&contexts_lock);
@@ -280,7 +280,7 @@ static clcuda_pool_stats add_up_pools(const clcuda_device *device) {
         if (context->device != device)
             continue;
         clc_lock(&context->pool.lock);
-        sum.used_bytes += context->pool.stats.used_bytes;
+        sum.used_bytes += context->pool.stats.used_bytes + context->pool.shared_bytes;
         sum.pending_bytes += context->pool.stats.pending_bytes;
         sum.idle_bytes += context->pool.stats.idle_bytes;
         clc_unlock(&context->pool.lock);

@@ -32,6 +32,7 @@ typedef struct clc_pool {
     clc_mutex lock; /* guards the stats and the shelves */
     clcuda_pool_stats stats;
     clc_shelf shelves[CLC_POOL_SHELVES];
+    atomic_size_t shared_bytes; /* of shared buffers, which take memory beside the pool's */
     clc_link among_contexts;
     size_t visitors; /* threads that are making room here, and hold no reference */
 } clc_pool;

@@ -9,8 +9,10 @@ typedef struct {
 } shared_block;
 
 static void dispose(clcuda_context *context, clc_resource *resource) {
-    context->backend->shared_destroy(context->native, &((shared_block *)resource)->shared);
-    free(resource);
+    shared_block *made = (shared_block *)resource;
+    context->backend->shared_destroy(context->native, &made->shared);
+    context->pool.shared_bytes -= made->block.bytes;
+    free(made);
 }
 
 static void release_block(clcuda_context *context, clc_block *block) {
@@ -51,6 +53,7 @@ static clcuda_status create(clcuda_context *context, size_t bytes, unsigned flag
         free(made);
         return status;
     }
+    context->pool.shared_bytes += bytes;
     /* Any kernel may follow a pointer into it. */
     made->block = (clc_block){.resource = {.users = CLC_EVERY_TIMELINE, .dispose = dispose},
                               .memory = made->shared.memory,
