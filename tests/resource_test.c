@@ -116,6 +116,17 @@ START_TEST(larger_groups_leave_room_for_fewer) {
 }
 END_TEST
 
+START_TEST(a_required_size_is_the_only_one_that_is_offered) {
+    const char *text = "__attribute__((reqd_work_group_size(8, 2, 1))) kernel void fixed() {}";
+    CLCUDA_AUTO(kernel)
+    kernel = kernel_of(built(clcuda_program_create(context, text), NULL), "fixed");
+    ck_assert_uint_eq(clcuda_kernel_max_group_size(kernel), 16);
+    ck_assert_uint_ge(clcuda_kernel_resident_groups(kernel, 16, 0), info->compute_units);
+    ck_assert_uint_eq(clcuda_kernel_resident_groups(kernel, 8, 0), 0);
+    EXPECT_ERROR(INVALID_RANGE, "'fixed'", "16 work-items, not 8");
+}
+END_TEST
+
 enum { GROUP = 128, ROUNDS = 3 };
 
 /* The stand-ins claim more than their processors run at once. */
@@ -220,6 +231,7 @@ void add_resource_tests(Suite *suite) {
         return;
     tcase_add_test(tests, a_kernel_tells_what_its_program_does);
     tcase_add_test(tests, larger_groups_leave_room_for_fewer);
+    tcase_add_test(tests, a_required_size_is_the_only_one_that_is_offered);
     if (!clcuda_device_has_feature(device, CLCUDA_FEATURE_COOPERATIVE_LAUNCH)) {
         tcase_add_test(tests, a_device_without_cooperative_launches_says_so);
         return;

@@ -65,6 +65,8 @@ clcuda_status clc_kernel_create(clcuda_program *program, const char *name, clcud
     clc_admit_larger_groups(kernel);
     if (info->most_work_items)
         limit_groups(&kernel->limits, info->most_work_items);
+    if (info->signature.required_local[0])
+        limit_groups(&kernel->limits, clc_suggested_group_size(kernel));
     clc_plan_plain_launches(kernel);
     clc_mutex_init(&kernel->lock);
     *result = kernel;

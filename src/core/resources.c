@@ -100,6 +100,10 @@ static clcuda_status resident_groups(clcuda_kernel *kernel, size_t group_size, s
     CLC_TRY(clc_require(kernel, "kernel"));
     const clcuda_context *context = kernel->program->context;
     CLC_TRY(clc_require_device(context));
+    if (kernel->info->signature.required_local[0] && group_size != clc_suggested_group_size(kernel))
+        return CLC_FAIL(CLCUDA_ERROR_INVALID_RANGE,
+                        "kernel '%s' has a reqd_work_group_size of %zu work-items, not %zu",
+                        kernel->info->signature.name, clc_suggested_group_size(kernel), group_size);
     if (!group_size || group_size > kernel->limits.refuse_above)
         return CLC_FAIL(CLCUDA_ERROR_INVALID_RANGE,
                         "kernel '%s': a group has 1 to %zu work-items on '%s', not %zu",
