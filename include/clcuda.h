@@ -819,7 +819,8 @@ CLCUDA_API clcuda_image *clcuda_image_create_2d_array(clcuda_context *context,
  * It keeps the buffer alive, has its flags, and is read without a sampler. `width` is at most the
  * device's max_image_buffer, and pixels past the buffer's end are CLCUDA_ERROR_OUT_OF_BOUNDS. A
  * view must start at a multiple of the device's buffer_alignment, and on OpenCL at 0; any other is
- * CLCUDA_ERROR_UNSUPPORTED. A copy between the image and the bytes under it is undefined. */
+ * CLCUDA_ERROR_UNSUPPORTED. A copy that would read and write one byte of the buffer is
+ * CLCUDA_ERROR_INVALID_VALUE. */
 CLCUDA_API clcuda_image *clcuda_image_create_on_buffer(clcuda_buffer *buffer,
                                                        clcuda_channel_order order,
                                                        clcuda_channel_type type, size_t width);

@@ -230,6 +230,15 @@ START_TEST(an_image_on_a_buffer_shares_its_bytes) {
     EXPECT_OK(CLCUDA_LAUNCH(turn, queue, clcuda_range_1d(2, 1), in, out));
     EXPECT_OK(clcuda_buffer_read(target, queue, 0, 8, text));
     ck_assert_str_eq(text, "hgfeDCBA");
+    CLCUDA_AUTO(image) twin = clcuda_image_create_on_buffer(target, order, type, 2);
+    const clcuda_box first = {.size = {1}};
+    EXPECT_FAILURE(clcuda_image_copy(out, queue, NULL, twin, NULL), INVALID_VALUE, "overlap");
+    EXPECT_FAILURE(clcuda_image_copy_to_buffer(out, queue, &first, odd, 0), INVALID_VALUE,
+                   "overlap");
+    EXPECT_FAILURE(clcuda_image_copy_from_buffer(out, queue, NULL, target, 0), INVALID_VALUE,
+                   "overlap");
+    EXPECT_OK(clcuda_image_copy_to_buffer(out, queue, &first, target, 4));
+    EXPECT_BYTES(target, "hgfehgfe", 8);
     EXPECT_NULL(clcuda_image_create_on_buffer(target, order, type, 3), OUT_OF_BOUNDS, "12 bytes");
     EXPECT_NULL(clcuda_image_create_on_buffer(odd, order, type, 1), UNSUPPORTED, "offset 1");
 }

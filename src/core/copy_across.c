@@ -84,20 +84,6 @@ static bool is_within_reach(const crossing *c) {
            !is_shared && target->backend->reach_peer(target->native, source->native);
 }
 
-static clcuda_status require_apart(const crossing *c) {
-    const clcuda_buffer *from = c->from.buffer;
-    const clcuda_buffer *to = c->to.buffer;
-    const clc_position p = clc_position_of(from->root, from->offset + c->from.offset);
-    const clc_position q = clc_position_of(to->root, to->offset + c->to.offset);
-    if (from->context->backend->id != to->context->backend->id || p.space != q.space ||
-        p.at >= q.at + c->bytes || q.at >= p.at + c->bytes)
-        return CLCUDA_OK;
-    return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
-                    "the source at offset %zu and the destination at offset %zu overlap in one "
-                    "buffer (copying %zu bytes)",
-                    c->from.offset, c->to.offset, c->bytes);
-}
-
 static clcuda_status require_end(const clc_bridge_end *end, const char *what, const char *action,
                                  size_t bytes) {
     CLC_TRY(clc_require_queue(end->queue, NULL));
@@ -130,7 +116,8 @@ static clcuda_status copy_across(const crossing *c, clcuda_event **event) {
         *event = NULL;
     CLC_TRY(require_end(&c->from, "source buffer", "reading", c->bytes));
     CLC_TRY(require_end(&c->to, "destination buffer", "writing", c->bytes));
-    CLC_TRY(require_apart(c));
+    CLC_TRY(
+        clc_require_apart(c->from.buffer, c->from.offset, c->to.buffer, c->to.offset, c->bytes));
     clcuda_event *ready = NULL;
     clcuda_event *done = NULL;
     clcuda_status status = clc_queue_submit(c->from.queue, &(clc_submission){.event = &ready});

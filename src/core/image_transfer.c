@@ -185,6 +185,10 @@ static clcuda_status copy(request how, clcuda_image *from, const clcuda_box *giv
                         "overlap in one image",
                         box.origin[0], box.origin[1], box.origin[2], origin[0], origin[1],
                         origin[2]);
+    if (source->is_on_buffer && target->is_on_buffer)
+        CLC_TRY(clc_require_apart(from->storage, box.origin[0] * source->pixel_bytes, to->storage,
+                                  origin[0] * source->pixel_bytes,
+                                  box.size[0] * source->pixel_bytes));
     const clc_command command =
         copy_in_device(from, &box, side_in_device(to, origin, box.size), false);
     const clcuda_arg used[] = {CLCUDA_ARG(from), CLCUDA_ARG(to)};
@@ -247,6 +251,10 @@ static clcuda_status copy_with_buffer(request how, clcuda_image *image, const cl
     CLC_TRY(clc_require_region(buffer, to_image ? "reading" : "writing", offset, span));
     if (!span)
         return run_nothing(how);
+    const size_t start = box.origin[0] * pixel_bytes;
+    if (image->native.info.is_on_buffer)
+        CLC_TRY(to_image ? clc_require_apart(buffer, offset, image->storage, start, span)
+                         : clc_require_apart(image->storage, start, buffer, offset, span));
     if (span != box.size[0] * box.size[1] * box.size[2] * pixel_bytes ||
         (buffer->offset + offset) % pixel_bytes)
         return copy_spaced(how, image, &box, buffer, offset, to_image);
