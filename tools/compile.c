@@ -20,10 +20,13 @@ static bool starts_with(const char *text, const char *prefix) {
     return true;
 }
 
+static bool is_architecture(const char *text) {
+    return starts_with(text, "sm_") || starts_with(text, "gfx");
+}
+
 static clcuda_device *open_device(const char *target) {
     const char *which = target ? strchr(target, ':') : NULL;
-    const bool architecture = which && !starts_with(target, "opencl") &&
-                              (starts_with(which, ":sm_") || starts_with(which, ":gfx"));
+    const bool architecture = which && !starts_with(target, "opencl") && is_architecture(which + 1);
     return architecture ? clcuda_device_open_target(target) : clcuda_device_open(target);
 }
 
@@ -87,6 +90,8 @@ static int compile_program(clcuda_program *program, clcuda_device *device, const
         fputs(clcuda_program_compiled_source(program), stdout);
     if (!built || (r->output && !save(program, r)))
         return EXIT_FAILURE;
+    if (!clcuda_program_kernel_count(program))
+        fprintf(stderr, "clcuda: warning: there is no kernel; a template needs --instance\n");
     for (size_t i = 0; !r->emit_source && i < clcuda_program_kernel_count(program); i++) {
         puts(clcuda_program_kernel_signature(program, i)->text);
         print_resources(program, i, device);
@@ -94,11 +99,21 @@ static int compile_program(clcuda_program *program, clcuda_device *device, const
     return EXIT_SUCCESS;
 }
 
+/* The value of a misspelt option is taken for a file. */
+static void name_unknown_options(const request *r) {
+    for (size_t i = 0; i < r->options.count; i++)
+        if (starts_with(r->options.words[i], "--") && !strchr(r->options.words[i], '='))
+            fprintf(stderr, "clcuda: note: %s is not this command's option, and takes no value\n",
+                    r->options.words[i]);
+}
+
 static int compile(const request *r) {
     clcuda_device *device = open_device(r->target);
     clcuda_context *context = clcuda_context_create(device);
     clcuda_program *program = clcuda_program_create_from_file(context, r->files.words[0]);
     const int status = compile_program(program, device, r);
+    if (clcuda_last_error() && clcuda_last_error()->status == CLCUDA_ERROR_FILE)
+        name_unknown_options(r);
     clcuda_program_release(program);
     clcuda_context_release(context);
     clcuda_device_release(device);
@@ -113,6 +128,12 @@ static int check_request(const command_line *line, const char *language, request
         r->language = CLCUDA_LANGUAGE_CUDA_CXX;
     else if (language)
         return usage_error(line, "the language is opencl or c++, not ", language);
+    if (r->target && is_architecture(r->target))
+        return usage_error(line, "a target starts with cuda: or hip:, and is not just ", r->target);
+    if (r->strip && r->native)
+        return usage_error(line, "--strip and --native exclude each other", "");
+    if ((r->strip || r->native) && !r->output)
+        return usage_error(line, "-o must name a file for ", r->strip ? "--strip" : "--native");
     for (size_t i = 0; r->output && i < r->files.count; i++)
         if (is_same_file(r->files.words[i], r->output))
             return usage_error(line, "the output would overwrite the source: ", r->output);
