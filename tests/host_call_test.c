@@ -131,6 +131,44 @@ START_TEST(of_two_host_calls_that_wait_for_each_other_one_is_refused) {
 }
 END_TEST
 
+typedef struct {
+    visit reading;
+    clcuda_event *has_read;
+    int turns;
+} relay;
+
+static void read_on_the_other(void *user) {
+    visit *v = user;
+    v->finishing = clcuda_buffer_read(v->buffer, v->other, 0, sizeof v->seen, &v->seen);
+}
+
+static void follow_after_some_turns(void *user) {
+    relay *r = user;
+    usleep(3000);
+    if (r->turns--)
+        clcuda_queue_call(r->reading.other, follow_after_some_turns, r, NULL);
+    else
+        clcuda_queue_wait(r->reading.other, r->has_read);
+}
+
+/* The other queue starts to wait for the call before the read is enqueued there, or after. */
+START_TEST(a_read_in_a_host_call_is_done_or_refused_for_good) {
+    CLCUDA_AUTO(buffer) buffer = clcuda_buffer_create_from_host(context, 4, 0, &(int){7});
+    CLCUDA_AUTO(queue) other = clcuda_queue_create(context, 0);
+    CLCUDA_AUTO(event) gate = close_gate(queue);
+    relay r = {{.buffer = buffer, other, .seen = -1}, .turns = _i};
+    clcuda_queue_wait(other, gate);
+    clcuda_queue_call(queue, read_on_the_other, &r.reading, &r.has_read);
+    clcuda_queue_call(other, follow_after_some_turns, &r, NULL);
+    clcuda_event_signal(gate);
+    EXPECT_OK(clcuda_queue_finish(queue));
+    for (int turn = 0; turn <= _i + 1; turn++)
+        EXPECT_OK(clcuda_queue_finish(other));
+    clcuda_event_release(r.has_read);
+    ck_assert_int_eq(r.reading.seen, r.reading.finishing == CLCUDA_ERROR_INVALID_STATE ? -1 : 7);
+}
+END_TEST
+
 START_TEST(the_last_release_waits_for_host_calls) {
     int value = 1;
     clcuda_context *own = clcuda_context_create(device);
@@ -423,6 +461,7 @@ void add_host_call_tests(Suite *suite) {
     tcase_add_test(tests, a_host_call_may_use_the_library_but_not_wait_for_itself);
     tcase_add_loop_test(tests, a_host_call_does_not_wait_for_a_queue_that_waits_for_it, 0, 2);
     tcase_add_test(tests, of_two_host_calls_that_wait_for_each_other_one_is_refused);
+    tcase_add_loop_test(tests, a_read_in_a_host_call_is_done_or_refused_for_good, 0, 4);
     tcase_add_loop_test(tests, the_last_release_waits_for_host_calls, 0, 2);
     tcase_add_test(tests, wrapped_host_memory_is_the_callers_again_after_its_release);
     tcase_add_loop_test(tests, the_release_of_a_borrowed_buffer_waits_for_held_commands, 0, 2);

@@ -173,10 +173,10 @@ static bool needs_this_thread(wait_target target) {
     return false;
 }
 
-/* Sleeps until any backlog has made progress. With `may_give_up`, it returns false at once if the
- * wait could never end. The caller holds the lock, as for the two above. */
-static bool sleep_for(wait_target target, bool may_give_up) {
-    if (served && may_give_up && needs_this_thread(target))
+/* Sleeps until any backlog has made progress. False, at once, if the wait could never end.
+ * The caller holds the lock, as for the two above. */
+static bool sleep_for(wait_target target) {
+    if (served && needs_this_thread(target))
         return false;
     if (served)
         served->asleep_for = target;
@@ -213,7 +213,7 @@ bool clc_backlog_settle(const clcuda_queue *queue) {
         return !clc_queue_holds_back(queue);
     clc_lock(&lock);
     const wait_target so_far = {.backlog = backlog, backlog->added};
-    while (backlog->passed < so_far.goal && is_advancing(backlog) && sleep_for(so_far, true))
+    while (backlog->passed < so_far.goal && is_advancing(backlog) && sleep_for(so_far))
         continue;
     const bool has_passed = backlog->passed >= so_far.goal;
     clc_unlock(&lock);
@@ -269,7 +269,7 @@ clcuda_status clc_backlog_report(const clcuda_queue *queue) {
     return status;
 }
 
-clcuda_status clc_backlog_wait(clcuda_queue *queue, bool may_give_up) {
+clcuda_status clc_backlog_wait(clcuda_queue *queue) {
     const clc_backlog *backlog = queue->backlog;
     if (!backlog || clc_backlog_is_ours(queue))
         return CLCUDA_OK;
@@ -279,7 +279,7 @@ clcuda_status clc_backlog_wait(clcuda_queue *queue, bool may_give_up) {
     clc_lock(&lock);
     const wait_target so_far = {.backlog = backlog, backlog->added};
     while (can_end && backlog->passed < so_far.goal)
-        can_end = sleep_for(so_far, may_give_up);
+        can_end = sleep_for(so_far);
     clc_unlock(&lock);
     return can_end ? clc_backlog_report(queue) : refuse_endless_wait();
 }
@@ -292,7 +292,7 @@ clcuda_status clc_event_await_issue(const clcuda_event *event) {
     bool can_end = true;
     clc_lock(&lock);
     while (can_end && event->is_pending)
-        can_end = sleep_for((wait_target){.event = event}, true);
+        can_end = sleep_for((wait_target){.event = event});
     clc_unlock(&lock);
     return can_end ? CLCUDA_OK : refuse_endless_wait();
 }

@@ -44,9 +44,8 @@ static inline bool clc_queue_holds_back(const clcuda_queue *queue) {
 void clc_backlog_call_user(void (*function)(void *user), void *user);
 
 /* Waits until the tasks so far have run. Fails if one of them has, and no call has said so yet. In
- * a host call it fails for the call's own queue, and with `may_give_up` for one that waits for the
- * call. That does not suit a caller whose own command is among the tasks. */
-clcuda_status clc_backlog_wait(clcuda_queue *queue, bool may_give_up);
+ * a host call it fails for the call's own queue, and for one that waits for the call. */
+clcuda_status clc_backlog_wait(clcuda_queue *queue);
 clcuda_status clc_backlog_report(const clcuda_queue *queue); /* only the second part of that */
 /* These wait likewise, but neither for a host event nor for the caller's own host call. False if
  * that has left tasks behind. */

@@ -302,7 +302,8 @@ typedef struct clc_submission {
     const void *host; /* the user's memory, if this is a transfer */
 } clc_submission;
 
-/* Enqueues the commands, or records them. */
+/* Enqueues the commands, or records them. Blocking work that has none does not wait for what is
+ * held back; clc_queue_mark_for_wait does. */
 clcuda_status clc_queue_submit(clcuda_queue *queue, const clc_submission *work);
 /* The same for all the work of a user's call. If that blocks, it reports kernels' faults. */
 clcuda_status clc_queue_run(clcuda_queue *queue, const clc_submission *work);
@@ -407,7 +408,7 @@ clcuda_status clc_buffer_poison(clcuda_buffer *buffer);
 clcuda_status clc_borrow_upload_queue(clcuda_context *context, clcuda_queue **queue);
 clcuda_status clc_return_upload_queue(clcuda_queue *queue, clcuda_status status);
 /* Has the DMA engine move page-locked memory to or from `offset` in the buffer's block. Without
- * `event` it blocks. It cannot be cancelled. */
+ * `event` it blocks. The event cannot be cancelled. */
 clcuda_status clc_move_pinned(clcuda_queue *queue, clcuda_buffer *buffer, size_t offset,
                               size_t bytes, void *pinned, bool writes, clcuda_event **event);
 /* Runs work that is `blocking` on a queue of the context's own. */

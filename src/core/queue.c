@@ -112,23 +112,18 @@ void clc_finish_after_failure(const clcuda_queue *queue) {
 }
 
 /* A wait that tells of a task's failure has still waited for everything. */
-static clcuda_status pass_backlog(clcuda_queue *queue, bool may_give_up) {
+clcuda_status clc_queue_mark_for_wait(clcuda_queue *queue, clc_mark *mark) {
     const clcuda_status status =
-        queue->backlog && !queue->recording ? clc_backlog_wait(queue, may_give_up) : CLCUDA_OK;
+        queue->backlog && !queue->recording ? clc_backlog_wait(queue) : CLCUDA_OK;
     if (status)
         clc_finish_after_failure(queue);
+    *mark = clc_mark_now(queue->timeline);
     return status;
 }
 
-clcuda_status clc_queue_mark_for_wait(clcuda_queue *queue, clc_mark *mark) {
-    CLC_TRY(pass_backlog(queue, true));
-    *mark = clc_mark_now(queue->timeline);
-    return CLCUDA_OK;
-}
-
+/* Waits for what the driver has. */
 static clcuda_status finish(clcuda_queue *queue) {
     clcuda_context *context = queue->context;
-    CLC_TRY(pass_backlog(queue, false));
     const uint64_t serial = atomic_load(&queue->timeline->submitted);
     CLC_TRY(clc_wait_for_timeline(context, queue->timeline));
     clc_timeline_reach(queue->timeline, serial);
@@ -223,9 +218,33 @@ static clcuda_status enqueue_with_event(clcuda_queue *queue, const clc_submissio
     return CLCUDA_OK;
 }
 
+/* How far the commands of a blocking call have got. */
+typedef struct {
+    bool is_complete;
+    clcuda_event *held; /* if they have come behind a task */
+} receipt;
+
+static clcuda_status hold_back(clcuda_queue *queue, clc_submission work, receipt *got) {
+    if (work.blocking && work.count)
+        work.event = &got->held;
+    return clc_backlog_add_commands(queue, &work);
+}
+
+/* If the wait is refused they must not run later, when the caller's memory may be gone. */
+static clcuda_status await_held(clcuda_event *held) {
+    clcuda_status status = clc_event_await_issue(held);
+    if (status)
+        held->may_cancel = false;
+    else
+        status = clc_event_wait(held);
+    const clcuda_status earlier = clc_backlog_report(held->queue);
+    clc_event_drop(held);
+    return earlier ? earlier : status;
+}
+
 /* A task's commands were given before any recording began. A driver's wait may go ahead of what is
  * held back: it is for work that the driver has, and none of that waits for the host. */
-static clcuda_status offer(clcuda_queue *queue, const clc_submission *work, bool *is_complete) {
+static clcuda_status offer(clcuda_queue *queue, const clc_submission *work, receipt *got) {
     if (work->has_images)
         clc_hold_images(queue->context);
     clc_queue_lock(queue);
@@ -235,11 +254,11 @@ static clcuda_status offer(clcuda_queue *queue, const clc_submission *work, bool
         status = clc_graph_record(recording, work);
     else if (clc_queue_holds_back(queue) &&
              !(work->count && work->commands->kind == CLC_COMMAND_WAIT))
-        status = clc_backlog_add_commands(queue, work);
+        status = hold_back(queue, *work, got);
     else if (work->event)
-        status = enqueue_with_event(queue, work, is_complete);
+        status = enqueue_with_event(queue, work, &got->is_complete);
     else
-        status = enqueue(queue, work, NULL, is_complete);
+        status = enqueue(queue, work, NULL, &got->is_complete);
     clc_unlock(&queue->lock);
     if (work->has_images)
         clc_let_go_of_images(queue->context);
@@ -247,7 +266,7 @@ static clcuda_status offer(clcuda_queue *queue, const clc_submission *work, bool
 }
 
 clcuda_status clc_queue_offer(clcuda_queue *queue, const clc_submission *work, bool *may_repeat) {
-    const clcuda_status status = offer(queue, work, &(bool){false});
+    const clcuda_status status = offer(queue, work, &(receipt){0});
     *may_repeat = status == CLCUDA_ERROR_OUT_OF_DEVICE_MEMORY && can_repeat(queue, work);
     return status;
 }
@@ -268,15 +287,17 @@ clcuda_status clc_queue_submit(clcuda_queue *queue, const clc_submission *work) 
     if (work->blocking && work->host && queue->context->backend->waits_in_pageable_copies &&
         !is_idle(queue) && !queue->recording && !clc_is_in_host_buffer(queue->context, work->host))
         CLC_TRY(finish(queue));
-    bool is_complete = false;
-    clcuda_status status = offer(queue, work, &is_complete);
+    receipt got = {0};
+    clcuda_status status = offer(queue, work, &got);
     if (status == CLCUDA_ERROR_OUT_OF_DEVICE_MEMORY && can_repeat(queue, work)) {
         clc_queue_recover(queue, true);
-        status = offer(queue, work, &is_complete);
+        status = offer(queue, work, &got);
     }
     CLC_TRY(status);
     clc_queue_recover(queue, false);
-    if (!is_complete)
+    if (got.held)
+        return await_held(got.held);
+    if (!got.is_complete)
         return work->blocking ? finish(queue) : CLCUDA_OK;
     clc_collect(queue->context);
     return CLCUDA_OK;
@@ -313,7 +334,7 @@ clcuda_status clc_queue_follow(clcuda_queue *queue, const clc_native_event *even
         queue->follows_foreign = true;
     const clc_mark mark = {other ? other->timeline : NULL, serial};
     const clc_command command = {CLC_COMMAND_WAIT, .wait = event};
-    CLC_TRY(offer(queue, &(clc_submission){.commands = &command, .count = 1}, &(bool){false}));
+    CLC_TRY(offer(queue, &(clc_submission){.commands = &command, .count = 1}, &(receipt){0}));
     return clc_fault_log_order(queue->context, mark, clc_mark_now(queue->timeline));
 }
 

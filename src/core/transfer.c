@@ -206,8 +206,9 @@ clcuda_status clc_move_pinned(clcuda_queue *queue, clcuda_buffer *buffer, size_t
         CLC_COMMAND_COPY,
         .copy = {writes ? host : device, writes ? device : host, bytes, .height = 1}};
     const clcuda_arg used = CLCUDA_ARG(buffer);
-    return clc_queue_submit(queue, &(clc_submission){&command, 1, &used, 1, .event = event,
-                                                     .blocking = !event, .must_run = true});
+    return clc_queue_submit(queue,
+                            &(clc_submission){&command, 1, &used, 1, .event = event,
+                                              .blocking = !event, .must_run = event != NULL});
 }
 
 /* A new stream costs about 7 ms on an MI300X, so the context keeps these: one for each thread that
