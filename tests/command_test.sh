@@ -25,8 +25,6 @@ expect 2 'no file' "$clcuda" compile -DX
 expect 2 'must follow --target' "$clcuda" compile a.cl --target
 expect 1 'no device matches' "$clcuda" compile a.cl --target opencl:99
 expect 2 'starts with cuda: or hip:' "$clcuda" compile a.cl --target sm_90
-expect 2 'must name a file for --native' "$clcuda" compile a.cl --native
-expect 2 'exclude each other' "$clcuda" compile a.cl --native --strip -o out
 "$clcuda" devices --json | python3 -m json.tool >/dev/null
 if [[ $("$clcuda" devices) != *'[default]'* ]]; then
     echo 'SKIP compiling: there is no device'
@@ -63,6 +61,8 @@ expect 0 'first(' "$clcuda" compile --language opencl -- -dashed.cl b.cl
 echo 'template <class T> __global__ void fill(T *p) { *p = 1; }' >fill.cu
 expect 0 'fill<int>' "$clcuda" compile fill.cu --instance 'fill<int>' --instance='fill<float>' --language=c++
 grep -qF 'fill<float>' output || fail 'the second instance is missing'
+expect 0 'nothing is saved without -o' "$clcuda" compile b.cl --strip
+expect 0 'does nothing beside --native' "$clcuda" compile b.cl --native --strip -o b.native
 expect 0 'needs --instance' "$clcuda" compile fill.cu
 expect 1 "--output is not this command's" "$clcuda" compile fill.cu --output fill.bin
 

@@ -130,10 +130,10 @@ static int check_request(const command_line *line, const char *language, request
         return usage_error(line, "the language is opencl or c++, not ", language);
     if (r->target && is_architecture(r->target))
         return usage_error(line, "a target starts with cuda: or hip:, and is not just ", r->target);
-    if (r->strip && r->native)
-        return usage_error(line, "--strip and --native exclude each other", "");
     if ((r->strip || r->native) && !r->output)
-        return usage_error(line, "-o must name a file for ", r->strip ? "--strip" : "--native");
+        fputs("clcuda: warning: nothing is saved without -o\n", stderr);
+    else if (r->strip && r->native)
+        fputs("clcuda: warning: --strip does nothing beside --native\n", stderr);
     for (size_t i = 0; r->output && i < r->files.count; i++)
         if (is_same_file(r->files.words[i], r->output))
             return usage_error(line, "the output would overwrite the source: ", r->output);
