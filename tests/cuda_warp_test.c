@@ -4,10 +4,13 @@
 static const struct {
     const char *part;
     int checks;
-} parts[] = {{"-DFUNCTIONS", 8 * 192},  {"-DBRANCHES", 2 * 192 + 4 * 11 + 64},
-             {"-DLOOPS", 4 * 192},      {"-DBARRIERS", 2 * 64},
-             {"-DKEPT", 192},           {"-DTURNS", 192},
-             {"-DGROUPS", 7 * 192 + 48}};
+} parts[] = {{"-DFUNCTIONS", 8 * 192},
+             {"-DBRANCHES", 2 * 192 + 4 * 11 + 64},
+             {"-DLOOPS", 4 * 192},
+             {"-DBARRIERS", 2 * 64},
+             {"-DKEPT", 192},
+             {"-DTURNS", 192},
+             {"-DGROUPS", 11 * 192 + 48}};
 
 START_TEST(threads_that_part_still_meet) {
     /* The vendors' own <cooperative_groups.h> need not be installed, and checks bring in ours. */

@@ -19,8 +19,11 @@ static const struct {
     {"curand_kernel.h", clc_embedded_cuda_random_cu},
     {"cuda/std/limits", clc_embedded_cuda_limits_cu},
     {"cooperative_groups.h", clc_embedded_cuda_groups_cu},
-    {"cooperative_groups/reduce.h cooperative_groups/scan.h hip/hip_cooperative_groups.h",
+    {"cooperative_groups/reduce.h cooperative_groups/scan.h cooperative_groups/memcpy_async.h "
+     "hip/hip_cooperative_groups.h",
      "#include <cooperative_groups.h>\n"},
+    {"cuda_pipeline_primitives.h", clc_embedded_cuda_pipeline_cu},
+    {"cuda_pipeline.h", "#include <cuda_pipeline_primitives.h>\n"},
 };
 
 static const char *text_of(clc_reader *reader, const char *name) {
@@ -92,7 +95,7 @@ const char *clc_cuda_name_left_out(const char *name) {
         {"for dynamic programming", "", "__viadd __vibm __vim"},
         {"for NVIDIA's hardware",
          "__fns __isConstant __isGridConstant __brkpt __prof_trigger nvcuda",
-         "__cvta_ __cluster __threadfence_cluster __barrier_sync __pipeline_ __nv_"},
+         "__cvta_ __cluster __threadfence_cluster __barrier_sync __pipeline_arrive __nv_"},
         {"for AMD's hardware", "", "__builtin_amdgcn_ __hip_atomic_"},
         {"part of the runtime library", "",
          "cudaLaunch cudaMalloc cudaMem cudaStream cudaDevice cudaEvent cudaError cudaFree "

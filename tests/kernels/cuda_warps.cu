@@ -130,8 +130,10 @@ __global__ void test(int *out, int one) {
 
 #ifdef GROUPS
 #include <cooperative_groups.h>
+#include <cooperative_groups/memcpy_async.h>
 #include <cooperative_groups/reduce.h>
 #include <cooperative_groups/scan.h>
+#include <cuda_pipeline.h>
 namespace cg = cooperative_groups;
 
 __device__ int from_opposite(cg::thread_group group, int *room, int own) {
@@ -139,6 +141,17 @@ __device__ int from_opposite(cg::thread_group group, int *room, int own) {
     group.sync();
     return room[group.size() - 1 - group.thread_rank()];
 }
+
+struct peak {
+    float height;
+    short place;
+};
+
+__device__ peak higher(peak a, peak b) {
+    return a.height > b.height ? a : b;
+}
+
+__device__ int squares[5] = {0, 1, 4, 9, 16};
 
 __global__ void test(int *out, int one) {
     __shared__ int room[96];
@@ -158,5 +171,15 @@ __global__ void test(int *out, int one) {
         cg::coalesced_group active = cg::coalesced_threads();
         CHECK(active.shfl(id, active.thread_rank()), id);
     }
+    CHECK(cg::reduce(eight, peak{float(id % 8 == 5), short(id)}, higher).place, id / 8 * 8 + 5);
+    CHECK(cg::reduce(cg::binary_partition(eight, id % 8 < 3), id % 8, cg::plus<int>()),
+          id % 8 < 3 ? 3 : 25);
+    CHECK(cg::labeled_partition(warp, id % 4).match_any(id % 8), id & 4 ? 0xaa : 0x55);
+    cg::memcpy_async(block, room, squares, 4 * sizeof(int));
+    if (id == 9) __pipeline_memcpy_async(room + 4, squares + 4, sizeof(int));
+    __pipeline_commit();
+    __pipeline_wait_prior(0);
+    cg::wait(block);
+    CHECK(room[id % 5], id % 5 * (id % 5));
 }
 #endif

@@ -1,4 +1,4 @@
-// <cooperative_groups.h>, with its reduce.h and scan.h.
+// <cooperative_groups.h>, with its reduce.h, scan.h and memcpy_async.h.
 //
 // What does not depend on the object is static, so pass/meet.h can see that a block's size is the
 // same in all of its threads.
@@ -60,6 +60,18 @@ class thread_block : public thread_group {
 
 class grid_group {
   public:
+    static __device__ bool is_valid() {
+        return true;
+    }
+    static __device__ dim3 block_index() {
+        return thread_block::group_index();
+    }
+    static __device__ dim3 dim_blocks() {
+        return dim3(gridDim.x, gridDim.y, gridDim.z);
+    }
+    static __device__ dim3 group_dim() {
+        return dim_blocks();
+    }
     static __device__ unsigned long long num_blocks() {
         return (unsigned long long)gridDim.x * gridDim.y * gridDim.z;
     }
@@ -123,16 +135,16 @@ template <unsigned Size, class Parent = void> class thread_block_tile : public t
         __syncwarp(__tile_lanes(Size));
     }
     template <class T> static __device__ T shfl(T value, int rank) {
-        return __shfl_sync(__tile_lanes(Size), value, rank, Size);
+        return __clcuda_shuffle_object(__tile_lanes(Size), value, __clcuda_source(rank, Size));
     }
     template <class T> static __device__ T shfl_up(T value, unsigned by) {
-        return __shfl_up_sync(__tile_lanes(Size), value, by, Size);
+        return __clcuda_shuffle_object(__tile_lanes(Size), value, __clcuda_source_up(by, Size));
     }
     template <class T> static __device__ T shfl_down(T value, unsigned by) {
-        return __shfl_down_sync(__tile_lanes(Size), value, by, Size);
+        return __clcuda_shuffle_object(__tile_lanes(Size), value, __clcuda_source_down(by, Size));
     }
     template <class T> static __device__ T shfl_xor(T value, unsigned bits) {
-        return __shfl_xor_sync(__tile_lanes(Size), value, bits, Size);
+        return __clcuda_shuffle_object(__tile_lanes(Size), value, __clcuda_source_xor(bits, Size));
     }
     static __device__ int any(int predicate) {
         return __any_sync(__tile_lanes(Size), predicate);
@@ -163,7 +175,7 @@ class coalesced_group : public thread_group {
         unsigned rest = __lanes;
         for (rank %= size(); rank; rank--)
             rest &= rest - 1;
-        return __shfl_sync(__lanes, value, __clcuda_first_lane(rest));
+        return __clcuda_shuffle_object(__lanes, value, __clcuda_first_lane(rest));
     }
     template <class T> __device__ T shfl_up(T value, unsigned by) const {
         return shfl(value, thread_rank() - (by <= thread_rank() ? by : 0));
@@ -178,7 +190,16 @@ class coalesced_group : public thread_group {
         return __all_sync(__lanes, predicate);
     }
     __device__ unsigned ballot(int predicate) const {
-        const unsigned votes = __ballot_sync(__lanes, predicate);
+        return __by_rank(__ballot_sync(__lanes, predicate));
+    }
+    template <class T> __device__ unsigned match_any(T value) const {
+        return __by_rank(__match_any_sync(__lanes, value));
+    }
+    template <class T> __device__ unsigned match_all(T value, int &are_same) const {
+        return __by_rank(__match_all_sync(__lanes, value, &are_same));
+    }
+
+    __device__ unsigned __by_rank(unsigned votes) const {
         unsigned by_rank = 0;
         for (unsigned rest = __lanes, bit = 1; rest; rest &= rest - 1, bit *= 2)
             by_rank |= votes & rest & -rest ? bit : 0;
@@ -200,14 +221,29 @@ __device__ thread_block_tile<Size, Parent> tiled_partition(const Parent &parent)
     return thread_block_tile<Size, Parent>(parent.thread_rank() / Size,
                                            (parent.size() + Size - 1) / Size);
 }
-static __device__ thread_group tiled_partition(const thread_group &parent, unsigned size) {
-    if (!parent.__lanes)
-        return thread_group(__tile_lanes(size));
+static __device__ coalesced_group tiled_partition(const coalesced_group &parent, unsigned size) {
     unsigned lanes = 0;
     const unsigned tile = parent.thread_rank() / size;
     for (unsigned rest = parent.__lanes, rank = 0; rest; rest &= rest - 1, rank++)
         lanes |= rank / size == tile ? rest & -rest : 0;
-    return thread_group(lanes);
+    return coalesced_group(lanes);
+}
+static __device__ thread_group tiled_partition(const thread_group &parent, unsigned size) {
+    if (!parent.__lanes)
+        return thread_group(__tile_lanes(size));
+    return tiled_partition(coalesced_group(parent.__lanes), size);
+}
+template <class Parent>
+__device__ coalesced_group binary_partition(const Parent &parent, bool side) {
+    const unsigned others = __ballot_sync(parent.__lanes, !side);
+    return coalesced_group(side ? parent.__lanes & ~others : others);
+}
+template <class Parent, class Label>
+__device__ coalesced_group labeled_partition(const Parent &parent, Label label) {
+    return coalesced_group(__match_any_sync(parent.__lanes, label));
+}
+static __device__ thread_block_tile<1> this_thread() {
+    return thread_block_tile<1>(__clcuda_thread_rank(), __clcuda_thread_count());
 }
 
 template <class Group> __device__ void sync(const Group &group) {
@@ -217,7 +253,32 @@ template <class Group> __device__ void synchronize(const Group &group) {
     group.sync();
 }
 
-// ---- Reductions and scans, over tiles ----
+// ---- Copies, which are done at once ----
+
+template <class Group, class T>
+__device__ void memcpy_async(const Group &group, T *to, const T *from, size_t bytes) {
+    const size_t count = bytes / sizeof(T);
+    for (size_t i = group.thread_rank(); i < count; i += group.size())
+        to[i] = from[i];
+    if (!group.thread_rank())
+        memcpy(to + count, from + count, bytes % sizeof(T));
+}
+template <class Group>
+__device__ void memcpy_async(const Group &group, void *to, const void *from, size_t bytes) {
+    memcpy_async<Group, char>(group, (char *)to, (const char *)from, bytes);
+}
+template <class Group, class T>
+__device__ void memcpy_async(const Group &group, T *to, size_t room, const T *from, size_t count) {
+    memcpy_async(group, to, from, min(room, count) * sizeof(T));
+}
+template <class Group> __device__ void wait(const Group &group) {
+    group.sync();
+}
+template <unsigned Pending, class Group> __device__ void wait_prior(const Group &group) {
+    group.sync();
+}
+
+// ---- Reductions and scans, over tiles and coalesced groups ----
 
 #define __CLCUDA_JOIN(name, joined)                                                                \
     template <class T> struct name {                                                               \
@@ -240,22 +301,25 @@ __device__ T reduce(const thread_block_tile<Size, Parent> &tile, T value, Join j
     return value;
 }
 
-template <unsigned Size, class Parent, class T, class Join = plus<T>>
-__device__ T inclusive_scan(const thread_block_tile<Size, Parent> &tile, T value,
-                            Join join = Join()) {
-    for (unsigned by = 1; by < Size; by *= 2) {
-        const T before = tile.shfl_up(value, by);
-        if (tile.thread_rank() >= by)
+template <class Group, class T, class Join = plus<T>>
+__device__ T inclusive_scan(const Group &group, T value, Join join = Join()) {
+    for (unsigned by = 1; by < group.size(); by *= 2) {
+        const T before = group.shfl_up(value, by);
+        if (group.thread_rank() >= by)
             value = join(before, value);
     }
     return value;
 }
 
-template <unsigned Size, class Parent, class T, class Join = plus<T>>
-__device__ T exclusive_scan(const thread_block_tile<Size, Parent> &tile, T value,
-                            Join join = Join()) {
-    const T before = tile.shfl_up(inclusive_scan(tile, value, join), 1);
-    return tile.thread_rank() ? before : T();
+template <class Group, class T, class Join = plus<T>>
+__device__ T exclusive_scan(const Group &group, T value, Join join = Join()) {
+    const T before = group.shfl_up(inclusive_scan(group, value, join), 1);
+    return group.thread_rank() ? before : T();
+}
+
+template <class T, class Join>
+__device__ T reduce(const coalesced_group &group, T value, Join join) {
+    return group.shfl(inclusive_scan(group, value, join), group.size() - 1);
 }
 
 } // namespace cooperative_groups

@@ -174,6 +174,19 @@ unsigned long __clcuda_shuffle(unsigned mask, unsigned long words, unsigned lane
     return high << 32 | __clcuda_shuffle(mask, (unsigned)words, lane);
 }
 
+// Of any type that may be copied as bytes, for the groups' shuffles.
+template <class T> T __clcuda_shuffle_object(unsigned mask, T value, unsigned lane) {
+    enum { count = (sizeof(T) + 3) / 4 };
+    union {
+        T value;
+        unsigned words[count];
+    } both = {value};
+#pragma unroll
+    for (int i = 0; i < count; i++)
+        both.words[i] = __clcuda_shuffle(mask, both.words[i], lane);
+    return both.value;
+}
+
 // ---- Matches and reductions, which look at each lane in turn ----
 
 unsigned __clcuda_first_lane(unsigned lanes) {
