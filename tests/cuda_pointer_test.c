@@ -6,7 +6,7 @@ START_TEST(pointers_reach_every_space) {
     static const struct {
         const char *option;
         int checks;
-    } builds[] = {{"-DALL", 45}, {"-clcuda-check", 45}, {"-DCONSTANT_OR_GLOBAL", 1}};
+    } builds[] = {{"-DALL", 53}, {"-clcuda-check", 53}, {"-DCONSTANT_OR_GLOBAL", 1}};
     CLCUDA_AUTO(program)
     program =
         built(clcuda_program_create(context, kernel_cuda_pointers_cu), OPTIONS(builds[_i].option));
@@ -25,24 +25,15 @@ END_TEST
 static const struct {
     const char *helpers, *statements, *line, *message;
 } refusals[] = {
-    {"", "int *p = n ? tile : in; *p = 1;", "source:4:",
-     "'p' may point to shared memory (from 'tile' at source:3) or to global memory (from 'in' at "
-     "source:2)"},
-    {"", "int *p = &own; if (n) p = tile; *p = 1;", "source:4:",
-     "'p' may point to a thread's own memory (from 'own' at source:3) or to shared memory"},
-    {"", "int *p = in; while (n--) { *p = 1; p = tile; }", "source:4:", "'p' may point to global"},
-    {"", "int *both[] = {tile, in}; *both[n] = 1;", "source:4:", "'both' may point to shared"},
-    {"__device__ void f(int *a, int *b, int n) { int *p = n ? a : b; *p = 1; }", "f(tile, in, n);",
-     "source:1:", "after the call at source:4, 'p' may point to shared memory"},
-    {"__device__ int *pick(int *a, int *b, int n) { return n ? a : b; }", "*pick(tile, in, n) = 1;",
-     "source:1:", "'pick' may point to shared memory"},
     {"struct Span { int *items; };", "((Span *)in)->items = tile;",
      "source:4:", "'items' may point to global memory (from 'in' at source:2) or to shared"},
     {"__device__ int *kept;", "kept = tile;", "source:4:", "'kept' may point to global"},
-    {"__shared__ int *kept; __device__ void keep(int *p) { kept = p; }",
-     "keep(in); if (n) keep(tile); *kept = 1;", "source:4:", "'p' may point to global memory"},
-    {"", "const char *p = n ? \"text\" : (char *)in; *in = *p;",
-     "source:4:", "'p' may point to constant memory (from a literal at source:4) or to global"},
+    {"__device__ int *kept; __device__ void keep(int *p) { kept = p; }", "keep(n ? tile : &own);",
+     "source:1:", "after the call at source:4, 'kept' may point to global memory"},
+    {"__device__ const char *const names[] = {\"a\", \"b\"};",
+     "const char *p = names[n]; if (n) p = (char *)tile; *in = *p;",
+     "source:4:", "'p' may point to constant memory (from a literal at source:1) or to shared"},
+    {"", "printf(\"%s\", n ? (char *)tile : (char *)in);", "source:4:", "that printf is given"},
     {"", "int *p = (int *)(size_t)n; *p = 1;", "source:4:", "'p' is made from an integer"},
     {"", "size_t a = (size_t)tile; if (n) a = (size_t)in; int *p = (int *)a; *p = 1;",
      "source:4:", "'p' is made from an integer"},

@@ -176,6 +176,36 @@ PART(choices_between_spaces) {
     CHECK(sum.count == 202 && larger(sum, near[3]).count == 203);
 }
 
+__device__ int *either(int *first, int *second, int which) { return which ? second : first; }
+
+PART(pointers_with_several_spaces) {
+    int own[2] = {400, 401}, *all[] = {tile, in, own, nullptr}, *from = in, *to = tile;
+    CHECK(total(all[one - 1], 2) == 401 && total(all[one], 2) == 201 && all[2 * one][1] == 401);
+    CHECK(all[one - 1] == tile && all[one] != tile && all[2 * one] == own && !all[3 * one]);
+    for (int i = 0; i < 3 * one; i++) {
+        to[0] = from[0] + 1;
+        exchange(from, to);
+    }
+    CHECK(tile[0] == 103 && in[0] == 102 && from - tile == 0);
+    int *before = either(in, tile, one) - 1;
+    CHECK(atomicAdd(before + 2, 5) == 201 && tile[1] == 206);
+    int &item = one ? own[1] : in[1];
+    item++, item *= 1.5f;
+    CHECK(own[1] == 603 && in[1] == 101);
+    struct Link { Link *next; int value; };
+    __shared__ Link last;
+    const Link first = {&last, 1};
+    last = {nullptr, 2};
+    int sum = 0;
+    for (const Link *link = &first; link; link = link->next) sum += link->value;
+    CHECK(sum == 3);
+    char *letters = one ? (char *)"text" : (char *)own;
+    CHECK(letters[1] == 'e');
+    if (one) letters = (char *)own;
+    letters[0] = 0;
+    CHECK(own[0] == 256);
+}
+
 PART(pointers_that_are_used_again) {
     int own = 7, sum = 0, *p = in;
     CHECK(*p == 100);
@@ -271,6 +301,7 @@ __global__ void pointers(int *out, int *in, int one) {
     RUN(pointers_in_structs);
     RUN(pointers_in_every_space);
     RUN(choices_between_spaces);
+    RUN(pointers_with_several_spaces);
     RUN(pointers_that_are_used_again);
     RUN(choices_that_are_constant);
     RUN(one_object_as_two_types);

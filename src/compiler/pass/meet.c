@@ -1,16 +1,6 @@
 /* Has all work-items of a group come to each barrier. meet.h has the plan. */
 #include "compiler/pass/meet.h"
 
-bool clt_holds(const clt_node *node, bool (*test)(const clt_node *node, const void *detail),
-               const void *detail) {
-    if (!node)
-        return false;
-    bool found = test(node, detail);
-    for (size_t i = 0; !found && i < node->count; i++)
-        found = clt_holds(node->operands[i], test, detail);
-    return found;
-}
-
 unsigned clt_facts_of(const clt_meetings *all, const clt_node *node) {
     if (!node)
         return 0;

@@ -121,9 +121,6 @@ static inline clt_spot *clt_spot_of(const clt_node *node) {
 /* ---- meet.c ---- */
 
 unsigned clt_facts_of(const clt_meetings *all, const clt_node *node);
-/* Whether `test` holds for the node or for any inside it. */
-bool clt_holds(const clt_node *node, bool (*test)(const clt_node *node, const void *detail),
-               const void *detail);
 
 /* ---- meet_lockstep.c ---- */
 

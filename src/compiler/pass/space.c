@@ -2,7 +2,8 @@
  *
  * From the callees up, each function is read once, and leaves a scheme: what it needs of the
  * pointers that its callers can reach (space_infer.c). From the kernels down, a function then gets
- * a copy for each choice of the spaces in its scheme, and each copy its types (space_type.c). */
+ * a copy for each choice of the spaces in its scheme, and each copy its types (space_type.c). A
+ * pointer that is left with several spaces chooses among them as it runs (space_mixed.c). */
 #include "compiler/pass/space.h"
 
 typedef struct {

@@ -9,10 +9,26 @@ static inline unsigned clt_space_bit(unsigned qualifiers) {
     return qualifiers & CLT_SPACES ? qualifiers & CLT_SPACES : CLT_SAID_PRIVATE;
 }
 
+/* Of several such bits. */
+static inline bool clt_is_mixed(unsigned spaces) {
+    return spaces & (spaces - 1);
+}
+
 /* to_global and its kin. */
 static inline bool clt_asks_for_space(const clt_node *node) {
     return node->kind == CLT_BUILTIN && node->type->kind == CLT_POINTER && node->builtin->name &&
            clc_starts_with(node->builtin->name, "to_");
+}
+
+/* Through its first pointer. */
+static inline bool clt_builtin_writes(const clt_node *call) {
+    const char *name = call->builtin->name ? call->builtin->name : "";
+    return !clc_starts_with(name, "vload") && !clc_has_word("prefetch __clcuda_assert", name) &&
+           !clt_asks_for_space(call);
+}
+
+static inline bool clt_is_atomic_builtin(const clt_node *call) {
+    return call->builtin->name && clc_starts_with(call->builtin->name, "atom");
 }
 
 /* ---- space_graph.c: unknowns, and what is learnt by making two of them one ---- */
@@ -36,10 +52,12 @@ typedef struct clt_mention {
 
 typedef struct clt_space {
     struct clt_space *same;
-    unsigned known;  /* as from clt_space_bit; or 0 */
+    unsigned known;  /* bits from clt_space_bit; or 0 */
     unsigned chosen; /* likewise, for the copy of its function that is being worked on */
     unsigned number; /* in its scheme, from 1; or 0 */
     bool is_given;   /* by the caller */
+    /* It cannot become mixed: it is an object's own, or others see the pointers into it. */
+    bool is_fixed;
     clt_mention seen[CLT_SIGHTINGS];
 } clt_space;
 
@@ -89,7 +107,7 @@ typedef struct clt_solver {
     const char *subject; /* the name of what is being given a value, for messages */
     bool is_binding;     /* arguments to parameters, which come first in each pair */
     bool *moves_tables; /* if there is one, it is set where constant and global meet, as no error */
-    clt_spaces punned;
+    clt_spaces doubtful;      /* that cannot be judged until no more will be learnt */
     struct clt_pair *pending; /* contents that are still to be made one */
     struct clt_cast *casts;   /* of integers to pointers */
 } clt_solver;
@@ -102,6 +120,9 @@ typedef struct clt_scheme {
 
 clt_space *clt_new_space(clt_solver *solver);
 clt_space *clt_known_space(clt_solver *solver, unsigned qualifiers, clt_mention origin);
+clt_space *clt_fixed_space(clt_solver *solver, unsigned qualifiers, clt_mention origin);
+/* For a new pointer into the space, which may become mixed even if that may not. */
+clt_space *clt_loosened(clt_solver *solver, clt_space *space);
 clt_contents *clt_new_contents(clt_solver *solver);
 clt_referent clt_new_referent(clt_solver *solver);
 clt_contents *clt_outside_contents(clt_solver *solver, clt_mention origin);
@@ -200,6 +221,7 @@ clt_summary **clt_summarize(clt_tree *tree, clt_functions callees_first, bool *m
 void clt_settle_records(clt_tree *tree);
 /* What is unknown to the end is only ever null, and is taken for global. */
 unsigned clt_chosen_space(clt_space *space);
+const clt_type *clt_in_space(clt_tree *tree, const clt_type *type, unsigned space);
 /* These give the nodes their types. `turn` is new for each choice of spaces, and `callees` has a
  * function for each call site. */
 void clt_type_function(clt_tree *tree, clt_function *function, const clt_summary *summary,
@@ -207,8 +229,19 @@ void clt_type_function(clt_tree *tree, clt_function *function, const clt_summary
 void clt_type_variable(clt_tree *tree, clt_variable *variable, const clt_summary *summary,
                        unsigned turn);
 
+/* ---- space_mixed.c ---- */
+
+/* For the ADDRESS or DECAY of an object that has one space. */
+clt_node *clt_mixed_address(clt_tree *tree, clt_node *address);
+/* A choice among copies of `use`, in which no operand is mixed. `spaces` has those of each operand,
+ * and `finish` gets each copy. */
+clt_node *clt_use_in_each_space(clt_tree *tree, clt_node *use, const unsigned *spaces,
+                                clt_rule *finish);
+
 /* ---- space_choice.c, space_reuse.c: rewrites that keep spaces apart ---- */
 
+/* Adds a step that keeps the value in a temporary, from which it is then read. */
+void clt_work_out_first(clt_tree *tree, clt_node **value, clt_nodes *steps);
 void clt_move_uses_into_choices(clt_tree *tree, clt_functions callees_first);
 void clt_split_reused_pointers(clt_tree *tree, clt_functions functions);
 

@@ -169,7 +169,7 @@ static bool is_cheap_to_repeat(const clt_node *node) {
     return true;
 }
 
-static void work_out_first(clt_tree *tree, clt_node **value, clt_nodes *steps) {
+void clt_work_out_first(clt_tree *tree, clt_node **value, clt_nodes *steps) {
     clt_node *kept = clt_new_temporary(tree, clt_unqualify(tree, (*value)->type))->node;
     clt_node *store = clt_assign(tree, kept, *value);
     CLC_PUSH(tree->reader, *steps, store);
@@ -184,12 +184,12 @@ static clt_node **clear_way(clt_tree *tree, clt_node **at, clt_nodes *steps) {
             CLC_PUSH(tree->reader, *steps, (*at)->operands[i]);
     clt_node *node = *at;
     if (node->kind == CLT_CHOOSE) {
-        work_out_first(tree, node->operands, steps);
+        clt_work_out_first(tree, node->operands, steps);
         return at;
     }
     clt_node **choice = clear_way(tree, source_of(node), steps);
     if (node->count > 1 && !is_cheap_to_repeat(node->operands[1]))
-        work_out_first(tree, &node->operands[1], steps);
+        clt_work_out_first(tree, &node->operands[1], steps);
     return choice;
 }
 
@@ -198,7 +198,7 @@ static clt_node *move_into_arms(rewriting *work, clt_node *use, size_t index) {
     clt_nodes steps = {0};
     for (size_t i = 0; i < use->count; i++)
         if (i != index && !is_cheap_to_repeat(use->operands[i]))
-            work_out_first(tree, &use->operands[i], &steps);
+            clt_work_out_first(tree, &use->operands[i], &steps);
     clt_node **at = clear_way(tree, &use->operands[index], &steps);
     clt_node *choice = *at;
     clt_node *blank = *at = clt_new_node(tree, CLT_COMMA, choice->type, NULL, 1);
@@ -249,8 +249,7 @@ static clt_node *move_call(rewriting *work, clt_node *call) {
         if (call->operands[i]->type->kind != CLT_POINTER ||
             root_of(call->operands[i])->kind != CLT_CHOOSE)
             continue;
-        const unsigned spaces = apparent_spaces(tree->function, call->operands[i]);
-        if (spaces & (spaces - 1))
+        if (clt_is_mixed(apparent_spaces(tree->function, call->operands[i])))
             return move_into_arms(work, call, i);
     }
     return call;

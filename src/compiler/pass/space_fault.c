@@ -15,6 +15,8 @@ static const char *at(clt_tree *tree, clc_place place) {
 
 static const char *describe(clt_tree *tree, const clt_space *space) {
     const clt_mention origin = space->seen[CLT_ORIGIN];
+    if (clt_is_mixed(space->known))
+        return "several kinds of memory";
     return CLT_FORMAT(
         tree, "%s memory (from %s%s)",
         space->known == CLT_GLOBAL     ? "global"
@@ -39,17 +41,19 @@ void clt_refuse_meeting(const clt_solver *solver, const clt_space *first, const 
     refuse(
         solver,
         solver->is_binding && meeting.name ? meeting : (clt_mention){solver->subject, tree->place},
-        CLT_FORMAT(tree, "may point to %s or to %s, and on OpenCL a pointer has one address space",
+        CLT_FORMAT(tree,
+                   "may point to %s or to %s, and on OpenCL a pointer has one address space if "
+                   "it is kept in global or constant memory, or in a struct that a kernel is given",
                    describe(tree, first), describe(tree, second)));
 }
 
 void clt_check_space(const clt_solver *solver, const clt_space *space, bool is_final) {
     clt_tree *tree = solver->tree;
     const clt_mention *seen = space->seen;
-    if (space->known == CLT_CONSTANT && seen[CLT_WRITTEN].name)
+    if (is_final && space->known == CLT_CONSTANT && seen[CLT_WRITTEN].name)
         refuse(solver, seen[CLT_WRITTEN],
                CLT_FORMAT(tree, "is used to write to %s", describe(tree, space)));
-    if (space->known == CLT_SAID_PRIVATE && seen[CLT_WRITTEN_ATOMICALLY].name)
+    if (is_final && space->known == CLT_SAID_PRIVATE && seen[CLT_WRITTEN_ATOMICALLY].name)
         refuse(solver, seen[CLT_WRITTEN_ATOMICALLY],
                CLT_FORMAT(tree, "is used on %s, and atomics need global or shared memory",
                           describe(tree, space)));
@@ -59,7 +63,7 @@ void clt_check_space(const clt_solver *solver, const clt_space *space, bool is_f
         refuse(solver, seen[CLT_MADE_UP],
                "is made from an integer, so its address space cannot be known, and on OpenCL it "
                "must be");
-    if (is_final && !space->known && seen[CLT_PUNNED].name)
+    if (is_final && (!space->known || clt_is_mixed(space->known)) && seen[CLT_PUNNED].name)
         refuse(solver, seen[CLT_ACCESSED],
                CLT_FORMAT(tree,
                           "is only ever stored as another type (see the cast%s), so its address "

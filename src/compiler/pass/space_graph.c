@@ -13,6 +13,21 @@ clt_space *clt_known_space(clt_solver *solver, unsigned qualifiers, clt_mention 
     return space;
 }
 
+clt_space *clt_fixed_space(clt_solver *solver, unsigned qualifiers, clt_mention origin) {
+    clt_space *space = clt_known_space(solver, qualifiers, origin);
+    space->is_fixed = true;
+    return space;
+}
+
+clt_space *clt_loosened(clt_solver *solver, clt_space *space) {
+    space = clt_find_space(space);
+    if (!space->is_fixed)
+        return space;
+    clt_space *loose = clt_known_space(solver, space->known, space->seen[CLT_ORIGIN]);
+    loose->seen[CLT_MADE_UP] = space->seen[CLT_MADE_UP];
+    return loose;
+}
+
 clt_contents *clt_new_contents(clt_solver *solver) {
     return CLC_NEW(solver->tree->reader, clt_contents);
 }
@@ -24,7 +39,7 @@ clt_referent clt_new_referent(clt_solver *solver) {
 clt_contents *clt_outside_contents(clt_solver *solver, clt_mention origin) {
     clt_contents *contents = clt_new_contents(solver);
     contents->is_outside = true;
-    contents->target = (clt_referent){clt_known_space(solver, CLT_GLOBAL, origin), contents};
+    contents->target = (clt_referent){clt_fixed_space(solver, CLT_GLOBAL, origin), contents};
     return contents;
 }
 
@@ -85,14 +100,18 @@ clt_referent clt_target_of(clt_solver *solver, clt_contents *contents) {
 
 /* ---- Learning ---- */
 
+static bool raises_doubt(size_t sighting) {
+    return sighting == CLT_PUNNED || sighting == CLT_WRITTEN || sighting == CLT_WRITTEN_ATOMICALLY;
+}
+
 void clt_mention_space(clt_solver *solver, clt_space *space, clt_sighting sighting,
                        const char *name) {
     space = clt_find_space(space);
     if (space->seen[sighting].name)
         return;
     space->seen[sighting] = (clt_mention){name, solver->tree->place};
-    if (sighting == CLT_PUNNED)
-        CLC_PUSH(solver->tree->reader, solver->punned, space);
+    if (raises_doubt(sighting))
+        CLC_PUSH(solver->tree->reader, solver->doubtful, space);
     clt_check_space(solver, space, false);
 }
 
@@ -107,7 +126,8 @@ void clt_unify_spaces(clt_solver *solver, clt_space *first, clt_space *second) {
         table->seen[CLT_ORIGIN] = (clt_mention){0};
         *solver->moves_tables = true;
     }
-    if (first->known && second->known && first->known != second->known)
+    first->is_fixed |= second->is_fixed;
+    if (first->is_fixed && first->known && second->known && first->known != second->known)
         clt_refuse_meeting(solver, first, second);
     const bool may_clash = first->known ? second->is_given && !second->known
                                         : first->is_given && (second->known || second->is_given);
@@ -215,8 +235,8 @@ clt_scheme clt_generalize(clt_solver *solver, clt_contents_list roots) {
         for (clt_part *part = contents->parts; part; part = part->next)
             part->contents = take_contents(reader, &scheme, part->contents);
     }
-    for (size_t i = 0; i < solver->punned.count; i++) {
-        const clt_space *space = clt_find_space(solver->punned.items[i]);
+    for (size_t i = 0; i < solver->doubtful.count; i++) {
+        const clt_space *space = clt_find_space(solver->doubtful.items[i]);
         clt_check_space(solver, space, !space->number || (function && function->is_kernel));
     }
     return scheme;
@@ -226,10 +246,14 @@ static clt_space *copy_space(clt_solver *solver, const clt_space *space, const c
     clt_charge_copy(solver->tree, sizeof *space);
     clt_space *copy = clt_new_space(solver);
     copy->known = space->known;
-    for (size_t i = 0; i < CLT_SIGHTINGS; i++)
+    copy->is_fixed = space->is_fixed;
+    bool is_doubtful = false;
+    for (size_t i = 0; i < CLT_SIGHTINGS; i++) {
         copy->seen[i] = blame && space->seen[i].name ? *blame : space->seen[i];
-    if (copy->seen[CLT_PUNNED].name)
-        CLC_PUSH(solver->tree->reader, solver->punned, copy);
+        is_doubtful |= space->seen[i].name && raises_doubt(i);
+    }
+    if (is_doubtful)
+        CLC_PUSH(solver->tree->reader, solver->doubtful, copy);
     return copy;
 }
 

@@ -58,7 +58,7 @@ static meaning walk_variable(inference *work, const clt_variable *variable) {
         return *own;
     const meaning found = {
         .referent = {
-            clt_known_space(solver, clt_qualifiers(variable->entity.type), mention_of(variable)),
+            clt_fixed_space(solver, clt_qualifiers(variable->entity.type), mention_of(variable)),
             is_own ? clt_new_contents(solver) : lasting_contents(work, variable)}};
     if (is_own)
         *own = found;
@@ -173,9 +173,20 @@ static meaning walk_decay(inference *work, const clt_node *node) {
     meaning array = walk(work, node->operands[0]);
     if (!node->operands[0]->is_lvalue)
         array.referent.where = clt_known_space(solver, 0, (clt_mention){"", node->place});
+    array.referent.where = clt_loosened(solver, array.referent.where);
     if (!array.referent.what)
         array.referent.what = clt_new_contents(solver);
     return array;
+}
+
+/* A global pointer is a mixed one as it stands, so its copy is free to become that. */
+static meaning walk_load(inference *work, const clt_node *node) {
+    meaning value = walk(work, node->operands[0]);
+    clt_referent *loaded = &value.referent;
+    *loaded = clt_load_from(&work->solver, node->type, loaded->what);
+    if (loaded->where && clt_find_space(loaded->where)->known == CLT_GLOBAL)
+        loaded->where = clt_loosened(&work->solver, loaded->where);
+    return value;
 }
 
 static meaning walk_access(inference *work, const clt_node *node) {
@@ -215,12 +226,9 @@ static meaning walk_call(inference *work, const clt_node *node) {
     return (meaning){.referent = clt_load_from(solver, node->type, scheme.roots.items[RESULT])};
 }
 
-/* A builtin writes through its first pointer, unless it is one that only reads. */
 static meaning walk_builtin(inference *work, const clt_node *node) {
     clt_solver *solver = &work->solver;
     const char *name = node->builtin->name ? node->builtin->name : "";
-    const bool only_reads =
-        clc_starts_with(name, "vload") || clc_has_word("prefetch __clcuda_assert", name);
     clt_referent first = {0};
     if (clt_asks_for_space(node)) {
         first = walk(work, node->operands[0]).referent;
@@ -238,9 +246,9 @@ static meaning walk_builtin(inference *work, const clt_node *node) {
             continue;
         }
         first = pointer;
-        if (!only_reads)
+        if (clt_builtin_writes(node))
             clt_mention_space(solver, pointer.where, CLT_WRITTEN, name);
-        if (clc_starts_with(name, "atom"))
+        if (clt_is_atomic_builtin(node))
             clt_mention_space(solver, pointer.where, CLT_WRITTEN_ATOMICALLY, name);
     }
     if (clt_holds_pointers(node->type))
@@ -265,7 +273,7 @@ static meaning walk_by_kind(inference *work, const clt_node *node) {
     case CLT_VARIABLE: return walk_variable(work, node->variable);
     case CLT_STRING:
         found.referent.where =
-            clt_known_space(solver, CLT_CONSTANT, (clt_mention){"", node->place});
+            clt_fixed_space(solver, CLT_CONSTANT, (clt_mention){"", node->place});
         found.referent.what = clt_new_contents(solver);
         return found;
     case CLT_DEREFERENCE:
@@ -277,11 +285,10 @@ static meaning walk_by_kind(inference *work, const clt_node *node) {
         if (node->kind == CLT_LANE)
             walk(work, node->operands[1]);
         return found;
-    case CLT_LOAD:
-        found = walk(work, node->operands[0]);
-        return (meaning){clt_load_from(solver, node->type, found.referent.what), found.address};
+    case CLT_LOAD: return walk_load(work, node);
     case CLT_ADDRESS:
         found.referent = walk(work, node->operands[0]).referent;
+        found.referent.where = clt_loosened(solver, found.referent.where);
         store_integer(work, node->operands[0], NULL);
         return found;
     case CLT_DECAY: return walk_decay(work, node);
@@ -343,6 +350,24 @@ static void finish(inference *work, const clt_entity *entity) {
     work->summaries[entity->number] = work->summary;
 }
 
+static bool may_replace(const clt_node *node, const void *variable) {
+    return (node->kind == CLT_ASSIGN || node->kind == CLT_ADDRESS) &&
+           node->operands[0] == ((const clt_variable *)variable)->node;
+}
+
+/* A pointer that the kernel replaces may become mixed. Any other stays quick to use. */
+static void receive_from_host(clt_solver *solver, const clt_variable *parameter,
+                              clt_contents *contents) {
+    const clt_mention origin = mention_of(parameter);
+    clt_contents *outside = clt_outside_contents(solver, origin);
+    if (parameter->entity.type->kind == CLT_POINTER &&
+        clt_holds(solver->tree->function->body, may_replace, parameter))
+        clt_store_in(solver, parameter->entity.type, contents,
+                     (clt_referent){clt_known_space(solver, CLT_GLOBAL, origin), outside});
+    else
+        clt_unify_contents(solver, outside, contents);
+}
+
 static void summarize_function(inference *work, clt_function *function) {
     clt_solver *solver = &work->solver;
     start(work, &function->entity);
@@ -353,8 +378,7 @@ static void summarize_function(inference *work, clt_function *function) {
         clt_contents *contents = walk_variable(work, parameter).referent.what;
         contents->is_given = true;
         if (function->is_kernel)
-            clt_unify_contents(solver, clt_outside_contents(solver, mention_of(parameter)),
-                               contents);
+            receive_from_host(solver, parameter, contents);
         add_root(work, contents);
         walk(work, parameter->node);
         store_integer(work, parameter->node, NULL);
@@ -369,8 +393,12 @@ static void walk_start(inference *work, const clt_node *start, clt_contents *con
     if (!start || !clt_holds_pointers(start->type))
         return;
     const clt_record *record = start->type->record;
-    if (start->kind != CLT_LIST)
-        clt_store_in(&work->solver, start->type, contents, walk(work, start).referent);
+    if (start->kind != CLT_LIST) {
+        const clt_referent value = walk(work, start).referent;
+        if (value.where)
+            clt_find_space(value.where)->is_fixed = true;
+        clt_store_in(&work->solver, start->type, contents, value);
+    }
     for (size_t i = 0; start->kind == CLT_LIST && i < start->count; i++)
         walk_start(work, start->operands[i],
                    clt_part_at(&work->solver, contents, record ? record->places[i].offset : 0));

@@ -25,12 +25,20 @@ clt_provenance *clt_provenance_of(clt_solver *solver, clt_referent referent) {
     return address;
 }
 
+static bool are_alike(clt_space *first, clt_space *second) {
+    first = clt_find_space(first);
+    second = clt_find_space(second);
+    return first == second || (first->known && first->known == second->known);
+}
+
 void clt_hold_provenance(clt_solver *solver, clt_provenance **held, clt_provenance *value) {
     if (!*held)
         *held = value ? value : clt_provenance_of(solver, (clt_referent){0});
     else if (!is_address(*held) || !is_address(value) || value->is_spoiled ||
-             clt_find_space((*held)->referent.where) != clt_find_space(value->referent.where))
+             !are_alike((*held)->referent.where, value->referent.where))
         (*held)->is_spoiled = true;
+    else
+        clt_unify(solver, (*held)->referent, value->referent);
 }
 
 /* A remainder, a few low bits and a difference are not addresses. */

@@ -10,6 +10,7 @@ typedef struct {
     const clt_finding *findings; /* those to come, as with the callees */
     clt_function *const *callees;
     unsigned turn;
+    unsigned spaces; /* of the latest node's object, or of what it points to; or 0 */
 } typing;
 
 static const clt_type *with_inner(clt_tree *tree, const clt_type *type, const clt_type *of,
@@ -24,14 +25,15 @@ static const clt_type *with_inner(clt_tree *tree, const clt_type *type, const cl
     return copy;
 }
 
-static const clt_type *in_space(clt_tree *tree, const clt_type *type, unsigned space) {
+const clt_type *clt_in_space(clt_tree *tree, const clt_type *type, unsigned space) {
+    space = clt_is_mixed(space) ? CLT_GLOBAL : space;
     const unsigned others = (CLT_SPACES | CLT_SAID_PRIVATE) & ~(space & CLT_SPACES);
     return clt_qualify(tree, clt_without(tree, type, others), space & CLT_SPACES);
 }
 
 unsigned clt_chosen_space(clt_space *space) {
     space = clt_find_space(space);
-    return space->known ? space->known : space->chosen ? space->chosen : CLT_GLOBAL;
+    return space->chosen ? space->chosen : space->known ? space->known : CLT_GLOBAL;
 }
 
 /* ---- Records ---- */
@@ -41,7 +43,7 @@ static const clt_type *settled(clt_tree *tree, const clt_type *type) {
         return type;
     const clt_type *of = settled(tree, type->of);
     if (type->kind == CLT_POINTER && clt_space_of(type) == CLT_GENERIC)
-        of = in_space(tree, of, CLT_GLOBAL);
+        of = clt_in_space(tree, of, CLT_GLOBAL);
     return with_inner(tree, type, of, NULL);
 }
 
@@ -123,8 +125,8 @@ static clt_record *record_with(typing *work, clt_record *record, clt_contents *c
 /* ---- Types ---- */
 
 static const clt_type *object_type(typing *work, const clt_type *type, clt_referent object) {
-    return in_space(work->solver.tree, type_with(work, type, object.what, false),
-                    clt_chosen_space(object.where));
+    return clt_in_space(work->solver.tree, type_with(work, type, object.what, false),
+                        clt_chosen_space(object.where));
 }
 
 static const clt_type *type_with(typing *work, const clt_type *type, clt_contents *contents,
@@ -138,7 +140,7 @@ static const clt_type *type_with(typing *work, const clt_type *type, clt_content
         return with_inner(tree, type, type_with(work, type->of, contents, is_member), NULL);
     const clt_referent target = clt_target_of(&work->solver, contents);
     return with_inner(tree, type,
-                      is_member ? in_space(tree, type->of, clt_chosen_space(target.where))
+                      is_member ? clt_in_space(tree, type->of, clt_chosen_space(target.where))
                                 : object_type(work, type->of, target),
                       NULL);
 }
@@ -146,6 +148,8 @@ static const clt_type *type_with(typing *work, const clt_type *type, clt_content
 static const clt_type *next_type(typing *work, bool is_lvalue) {
     const clt_finding *finding = work->findings++;
     const clt_type *type = finding->type;
+    if (is_lvalue || type->kind == CLT_POINTER)
+        work->spaces = clt_chosen_space(finding->referent.where);
     if (is_lvalue)
         return object_type(work, type, finding->referent);
     if (type->kind != CLT_POINTER)
@@ -216,54 +220,81 @@ static clt_node *answer_for_space(clt_tree *tree, const clt_node *question) {
                     clt_convert(tree, clt_integer(tree, CLT_INT, 0), question->type));
 }
 
+/* For a node whose operands each have one space. */
+static clt_node *answer(clt_tree *tree, clt_node *node) {
+    return compares_across_spaces(node) ? compare_across_spaces(tree, node)
+           : clt_asks_for_space(node)   ? answer_for_space(tree, node)
+                                        : node;
+}
+
+/* Whether the node must know where a mixed operand points. */
+static bool needs_each_space(clt_tree *tree, const clt_node *node, const unsigned *spaces) {
+    if (node->kind == CLT_LOAD || clt_is_assignment(node))
+        return clt_is_mixed(spaces[0]);
+    bool has_mixed = false;
+    for (size_t i = 0; i < node->count; i++)
+        has_mixed |= clt_is_mixed(spaces[i]);
+    if (has_mixed && node->kind == CLT_PRINTF)
+        CLT_FAIL(tree, "on OpenCL, a pointer that printf is given has one address space");
+    return has_mixed && (node->kind == CLT_BUILTIN || compares_across_spaces(node));
+}
+
+/* A pointer in a member has another type than its value. */
+static clt_node *follow_operand(clt_tree *tree, clt_node *node) {
+    clt_node *operand = node->operands[0];
+    switch (node->kind) {
+    case CLT_MEMBER: return clt_member(tree, operand, node->index);
+    case CLT_DECAY:
+        return clt_same_type(node->type->of, operand->type->of) ? node : clt_load(tree, operand);
+    case CLT_ADDRESS:
+        return clt_same_type(node->type->of, operand->type) ? node : clt_address(tree, operand);
+    case CLT_LOAD:
+    case CLT_ASSIGN:
+    case CLT_UPDATE:
+    case CLT_POST_UPDATE:
+        node->type = clt_unqualify(tree, operand->type);
+        if (node->kind == CLT_ASSIGN)
+            node->operands[1] = cast(tree, node->operands[1], node->type);
+        return node;
+    default: return node;
+    }
+}
+
 static clt_node *type_node(typing *work, clt_node *node) {
     clt_tree *tree = work->solver.tree;
+    work->spaces = 0;
     if (!node)
         return NULL;
     if (node->kind == CLT_VARIABLE)
         return type_variable(work, node->variable)->node;
     if (node->kind == CLT_DECLARE)
         node->variable = type_variable(work, node->variable);
-    for (size_t i = 0; i < node->count; i++)
+    unsigned few[3] = {0};
+    unsigned *spaces =
+        node->count > CLC_COUNT(few) ? CLC_NEW_ARRAY(tree->reader, unsigned, node->count) : few;
+    for (size_t i = 0; i < node->count; i++) {
         node->operands[i] = type_node(work, node->operands[i]);
+        spaces[i] = work->spaces;
+    }
+    work->spaces = 0;
     tree->place = node->place;
     if (node->kind == CLT_CALL)
         node->function = *work->callees++;
-    if (compares_across_spaces(node))
-        return compare_across_spaces(tree, node);
-    if (!clt_has_finding(node))
-        return node;
-    const clt_type *type = node->type = next_type(work, node->is_lvalue);
-    if (!clt_holds_pointers(type))
-        return node;
-    if (clt_asks_for_space(node))
-        return answer_for_space(tree, node);
-    switch (node->kind) {
-    case CLT_MEMBER: node = clt_member(tree, node->operands[0], node->index); break;
-    case CLT_DECAY:
-        if (!clt_same_type(type->of, node->operands[0]->type->of))
-            node = clt_load(tree, node->operands[0]);
-        break;
-    case CLT_ADDRESS:
-        if (!clt_same_type(type->of, node->operands[0]->type))
-            node = clt_address(tree, node->operands[0]);
-        break;
-    case CLT_LOAD:
-    case CLT_ASSIGN:
-    case CLT_UPDATE:
-    case CLT_POST_UPDATE:
-        node->type = clt_unqualify(tree, node->operands[0]->type);
-        if (node->kind == CLT_ASSIGN)
-            node->operands[1] = cast(tree, node->operands[1], node->type);
-        break;
-    default: break;
-    }
-    return node->is_lvalue || type->kind != CLT_POINTER ? node : cast(tree, node, type);
+    const clt_type *type = clt_has_finding(node) ? next_type(work, node->is_lvalue) : NULL;
+    node->type = type ? type : node->type;
+    if ((node->kind == CLT_ADDRESS || node->kind == CLT_DECAY) && clt_is_mixed(work->spaces) &&
+        !clt_is_mixed(spaces[0]))
+        return clt_mixed_address(tree, node);
+    if (type && node->count && clt_holds_pointers(type))
+        node = follow_operand(tree, node);
+    node = needs_each_space(tree, node, spaces) ? clt_use_in_each_space(tree, node, spaces, answer)
+                                                : answer(tree, node);
+    return type && !node->is_lvalue && type->kind == CLT_POINTER ? cast(tree, node, type) : node;
 }
 
 void clt_type_function(clt_tree *tree, clt_function *function, const clt_summary *summary,
                        clt_function *const *callees, unsigned turn) {
-    typing work = {{.tree = tree}, summary->findings.items, callees, turn};
+    typing work = {{.tree = tree}, summary->findings.items, callees, .turn = turn};
     const clt_type *declared = function->entity.type;
     tree->place = function->entity.place;
     clt_type *type = clt_derive(
@@ -278,7 +309,9 @@ void clt_type_function(clt_tree *tree, clt_function *function, const clt_summary
     function->entity.type = type;
     for (size_t i = 0; i < function->temporaries.count; i++)
         type_variable(&work, function->temporaries.items[i]);
+    tree->function = function;
     function->body = type_node(&work, function->body);
+    tree->function = NULL;
 }
 
 static clt_node *type_start(typing *work, clt_node *start, const clt_type *type) {

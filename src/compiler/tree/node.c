@@ -48,3 +48,13 @@ clt_node *clt_rewrite(clt_tree *tree, clt_node *node, clt_rule *rule) {
     tree->place = node->place;
     return rule(tree, node);
 }
+
+bool clt_holds(const clt_node *node, bool (*test)(const clt_node *node, const void *detail),
+               const void *detail) {
+    if (!node)
+        return false;
+    bool found = test(node, detail);
+    for (size_t i = 0; !found && i < node->count; i++)
+        found = clt_holds(node->operands[i], test, detail);
+    return found;
+}

@@ -165,6 +165,10 @@ clt_node *clt_remake(clt_tree *tree, const clt_node *node, clt_node *const *oper
 /* Counts against the source's limits. */
 clt_node *clt_copy(clt_tree *tree, clt_node *node);
 
+/* Whether `test` holds for the node or for any inside it. */
+bool clt_holds(const clt_node *node, bool (*test)(const clt_node *node, const void *detail),
+               const void *detail);
+
 /* Returns the node, or what takes its place. Its operands have had their turn. */
 typedef clt_node *clt_rule(clt_tree *tree, clt_node *node);
 clt_node *clt_rewrite(clt_tree *tree, clt_node *node, clt_rule *rule);
