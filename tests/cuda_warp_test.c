@@ -10,7 +10,7 @@ static const struct {
              {"-DBARRIERS", 2 * 64},
              {"-DKEPT", 192},
              {"-DTURNS", 192},
-             {"-DGROUPS", 11 * 192 + 48}};
+             {"-DGROUPS", 12 * 192 + 48}};
 
 START_TEST(threads_that_part_still_meet) {
     /* The vendors' own <cooperative_groups.h> need not be installed, and checks bring in ours. */

@@ -172,6 +172,7 @@ __global__ void test(int *out, int one) {
         CHECK(active.shfl(id, active.thread_rank()), id);
     }
     CHECK(cg::reduce(eight, peak{float(id % 8 == 5), short(id)}, higher).place, id / 8 * 8 + 5);
+    CHECK(cg::inclusive_scan(eight, peak{1, short(id)}, higher).place, id / 8 * 8);
     CHECK(cg::reduce(cg::binary_partition(eight, id % 8 < 3), id % 8, cg::plus<int>()),
           id % 8 < 3 ? 3 : 25);
     CHECK(cg::labeled_partition(warp, id % 4).match_any(id % 8), id & 4 ? 0xaa : 0x55);

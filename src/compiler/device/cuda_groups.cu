@@ -278,7 +278,7 @@ template <unsigned Pending, class Group> __device__ void wait_prior(const Group 
     group.sync();
 }
 
-// ---- Reductions and scans, over tiles and coalesced groups ----
+// ---- Reductions and scans, which join their operands in NVIDIA's order ----
 
 #define __CLCUDA_JOIN(name, joined)                                                                \
     template <class T> struct name {                                                               \
@@ -306,7 +306,7 @@ __device__ T inclusive_scan(const Group &group, T value, Join join = Join()) {
     for (unsigned by = 1; by < group.size(); by *= 2) {
         const T before = group.shfl_up(value, by);
         if (group.thread_rank() >= by)
-            value = join(before, value);
+            value = join(value, before);
     }
     return value;
 }
@@ -319,6 +319,8 @@ __device__ T exclusive_scan(const Group &group, T value, Join join = Join()) {
 
 template <class T, class Join>
 __device__ T reduce(const coalesced_group &group, T value, Join join) {
+    if (group.size() == warpSize)
+        return reduce(thread_block_tile<warpSize>(0, 1), value, join);
     return group.shfl(inclusive_scan(group, value, join), group.size() - 1);
 }
 
