@@ -10,10 +10,10 @@
 /* Each may use what those before it declare. */
 static const char *const parts[] = {
     clc_embedded_portable_names_cuh, clc_embedded_cuda_base_cu,    clc_embedded_cuda_special_cu,
-    clc_embedded_cuda_bessel_cu,     clc_embedded_cuda_math_cu,    clc_embedded_cuda_rounding_cu,
-    clc_embedded_cuda_integer_cu,    clc_embedded_cuda_packed_cu,  clc_embedded_cuda_memory_cu,
-    clc_embedded_cuda_atomic_cu,     clc_embedded_cuda_texture_cu, clc_embedded_cuda_warp_cu,
-    clc_embedded_cuda_ptx_cu,
+    clc_embedded_cuda_bessel_cu,     clc_embedded_cuda_math_cu,    clc_embedded_cuda_promotions_cu,
+    clc_embedded_cuda_rounding_cu,   clc_embedded_cuda_integer_cu, clc_embedded_cuda_packed_cu,
+    clc_embedded_cuda_memory_cu,     clc_embedded_cuda_atomic_cu,  clc_embedded_cuda_texture_cu,
+    clc_embedded_cuda_warp_cu,       clc_embedded_cuda_ptx_cu,
 };
 
 /* cuda_base.cu says what these mean. */

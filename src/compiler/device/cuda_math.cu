@@ -1,51 +1,15 @@
-// C's math with C++'s overloads, and CUDA's additions to it.
-
-// Mixed arguments are computed as float if one is a float and none a double. HIP has C++'s rule,
-// under which an integer counts as a double.
-#ifdef __HIPCC__
-#define __CLCUDA_INTEGER_RANK 2
-#else
-#define __CLCUDA_INTEGER_RANK 0
-#endif
-template <class T> struct __clcuda_number {};
-#define __CLCUDA_NUMBER(T, number)                                                                 \
-    template <> struct __clcuda_number<T> {                                                        \
-        enum { rank = number };                                                                    \
-    };
-#define __CLCUDA_INTEGERS(T)                                                                       \
-    __CLCUDA_NUMBER(signed T, __CLCUDA_INTEGER_RANK)                                               \
-    __CLCUDA_NUMBER(unsigned T, __CLCUDA_INTEGER_RANK)
-__CLCUDA_NUMBER(bool, __CLCUDA_INTEGER_RANK);
-__CLCUDA_NUMBER(char, __CLCUDA_INTEGER_RANK);
-__CLCUDA_INTEGERS(char);
-__CLCUDA_INTEGERS(short);
-__CLCUDA_INTEGERS(int);
-__CLCUDA_INTEGERS(long);
-__CLCUDA_INTEGERS(long long);
-__CLCUDA_NUMBER(float, 1);
-__CLCUDA_NUMBER(double, 2);
-#ifdef __CLCUDA_FP64__
-template <int Rank> struct __clcuda_real { typedef double type; };
-#else
-template <int Rank> struct __clcuda_real { typedef float type; };
-#endif
-template <> struct __clcuda_real<1> { typedef float type; };
-#define __CLCUDA_REAL(A, B)                                                                        \
-    typename __clcuda_real<__clcuda_number<A>::rank | __clcuda_number<B>::rank>::type
+// C's math with C++'s overloads, and CUDA's additions to it. cuda_promotions.cu has those for
+// arguments of other types.
 
 // Each of these defines NAMEf and the overloads of NAME, from an expression of x, or of x and y.
 #define __CLCUDA_UNARY(name, single, wide)                                                         \
     float name##f(float x) __CLCUDA_OWN(single);                                                   \
     float name(float x) __CLCUDA_IS(name##f(x));                                                   \
-    double name(double x) __CLCUDA_OWN(wide);                                                      \
-    template <class T, int = __clcuda_number<T>::rank>                                             \
-    __clcuda_real<2>::type name(T x) __CLCUDA_IS(name((__clcuda_real<2>::type)x))
+    double name(double x) __CLCUDA_OWN(wide)
 #define __CLCUDA_BINARY(name, single, wide)                                                        \
     float name##f(float x, float y) __CLCUDA_OWN(single);                                          \
     float name(float x, float y) __CLCUDA_IS(name##f(x, y));                                       \
-    double name(double x, double y) __CLCUDA_OWN(wide);                                            \
-    template <class A, class B, class Real = __CLCUDA_REAL(A, B)>                                  \
-    Real name(A x, B y) __CLCUDA_IS(name((Real)x, (Real)y))
+    double name(double x, double y) __CLCUDA_OWN(wide)
 #ifdef __HIPCC__ // which has no overloads of what C lacks
 #define __CLCUDA_ADDED(name, value)                                                                \
     float name##f(float x) __CLCUDA_OWN(value);                                                    \
@@ -146,10 +110,6 @@ double pow(double x, int n) __CLCUDA_OWN(__clcuda_power(x, n));
 float fmaf(float a, float b, float c) __CLCUDA_OWN(__opencl_fma(a, b, c));
 float fma(float a, float b, float c) __CLCUDA_IS(fmaf(a, b, c));
 double fma(double a, double b, double c) __CLCUDA_OWN(__opencl_fma(a, b, c));
-template <class A, class B, class C,
-          class Real = typename __clcuda_real<__clcuda_number<A>::rank | __clcuda_number<B>::rank |
-                                              __clcuda_number<C>::rank>::type>
-Real fma(A a, B b, C c) __CLCUDA_IS(fma((Real)a, (Real)b, (Real)c));
 
 // Drivers differ on the exponent of what has none, and give more of a quotient than CUDA's 3 bits.
 template <class T> T __clcuda_frexp(T x, int *exponent) {
@@ -199,7 +159,6 @@ double nan(const char *) __CLCUDA_IS(__builtin_nan(""));
 #define __CLCUDA_CLASS(name, old)                                                                  \
     bool name(float x) __CLCUDA_IS(__opencl_##name(x) != 0);                                       \
     bool name(double x) __CLCUDA_IS(__opencl_##name(x) != 0);                                      \
-    template <class T, int = __clcuda_number<T>::rank> bool name(T x) __CLCUDA_IS(name((float)x)); \
     int old##f(float x) __CLCUDA_IS(name(x));                                                      \
     int old(double x) __CLCUDA_IS(name(x))
 __CLCUDA_CLASS(isfinite, __finite);
@@ -277,8 +236,6 @@ __CLCUDA_ORDER(unsigned long long, __opencl_min, __opencl_max);
 __CLCUDA_ORDER(float, fminf, fmaxf);
 __CLCUDA_ORDER(double, fmin, fmax);
 #define __CLCUDA_MIXED(name)                                                                       \
-    template <class A, class B, class = __CLCUDA_REAL(A, B), class Common = decltype(A() + B())>   \
-    Common name(A x, B y) __CLCUDA_IS(name((Common)x, (Common)y));                                 \
     unsigned name(unsigned x, int y) __CLCUDA_IS(name(x, (unsigned)y)); /* for an enumerator */    \
     unsigned name(int x, unsigned y) __CLCUDA_IS(name((unsigned)x, y))
 __CLCUDA_MIXED(min);
