@@ -28,6 +28,7 @@ static const clc_stand_in stand_ins[] = {
 static const clc_dialect dialect = {
     .names = clc_embedded_nvrtc_names_cuh,
     .warps = clc_embedded_nvrtc_warps_cuh,
+    .promotions = clc_embedded_cuda_promotions_cu,
     .stand_ins = stand_ins,
     .stand_in_count = CLC_COUNT(stand_ins),
 };

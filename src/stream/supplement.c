@@ -22,8 +22,8 @@ typedef struct {
 /* How the source mentions what this line offers. */
 static clc_mention mention_of(const planner *p, const char *line, const char *end) {
     const char *name = end;
-    if (clc_starts_with(line, "#define ")) {
-        name = end = line + strlen("#define ");
+    if (clc_starts_with(line, "#define ") || clc_starts_with(line, "__CLCUDA_PROMOTES(")) {
+        name = end = line + strcspn(line, " (") + 1;
         while (clc_is_name_char(*end))
             end++;
     } else if (clc_starts_with(line, "typedef ")) {
@@ -218,6 +218,12 @@ static clcuda_status add_attempt(const planner *p, mask_bits bits) {
     add_if_wanted(p, p->dialect->names, &text);
     add_warps(p, bits, &text);
     const char *prelude = clc_text_finish(&text, p->arena);
+    if (!prelude)
+        return CLC_NO_MEMORY();
+    keep_if_new(p, (clc_attempt){prelude, p->headers, .is_narrow = bits == NARROW_MASKS});
+    if (!is_wanted(p, p->dialect->promotions, true))
+        return CLCUDA_OK;
+    prelude = clc_arena_format(p->arena, "%s%s", p->dialect->promotions, prelude);
     if (!prelude)
         return CLC_NO_MEMORY();
     keep_if_new(p, (clc_attempt){prelude, p->headers, .is_narrow = bits == NARROW_MASKS});

@@ -30,6 +30,9 @@ typedef struct clc_dialect {
     const char *warps;
     /* For a compiler whose warps may have 64 lanes, the supplement that makes them 32. */
     const char *narrow_warps;
+    /* Overloads, offered by lines that start with "__CLCUDA_PROMOTES(NAME"; or NULL. They could
+     * change what a call means, so only a source that does not compile without them gets them. */
+    const char *promotions;
     const clc_stand_in *stand_ins;
     size_t stand_in_count;
 } clc_dialect;

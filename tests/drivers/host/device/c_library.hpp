@@ -24,7 +24,10 @@ extern "C" void *malloc(unsigned long);
 extern "C" void free(void *);
 
 #define EXECUTOR_CLASS(name)                                                                       \
-    template <class T> bool name(T x) {                                                            \
+    inline bool name(float x) {                                                                    \
+        return __builtin_##name(x);                                                                \
+    }                                                                                              \
+    inline bool name(double x) {                                                                   \
         return __builtin_##name(x);                                                                \
     }
 EXECUTOR_CLASS(isfinite)

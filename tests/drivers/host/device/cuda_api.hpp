@@ -19,12 +19,21 @@ struct dim3 {
 
 // ---- Numbers ----
 
-template <class A, class B> auto min(A a, B b) -> decltype(a + b) {
-    return b < a || __builtin_isnan(double(a)) ? b : a;
-}
-template <class A, class B> auto max(A a, B b) -> decltype(a + b) {
-    return b > a || __builtin_isnan(double(a)) ? b : a;
-}
+// NVRTC's overloads and no more, since the library may add templates for other types.
+#define EXECUTOR_ORDER(A, B)                                                                       \
+    inline auto min(A a, B b)->decltype(a + b) {                                                   \
+        return b < a || __builtin_isnan(double(a)) ? b : a;                                        \
+    }                                                                                              \
+    inline auto max(A a, B b)->decltype(a + b) {                                                   \
+        return b > a || __builtin_isnan(double(a)) ? b : a;                                        \
+    }
+#define EXECUTOR_ORDERS(A, B)                                                                      \
+    EXECUTOR_ORDER(A, A) EXECUTOR_ORDER(A, B) EXECUTOR_ORDER(B, A) EXECUTOR_ORDER(B, B)
+EXECUTOR_ORDERS(int, unsigned)
+EXECUTOR_ORDERS(long, unsigned long)
+EXECUTOR_ORDERS(long long, unsigned long long)
+EXECUTOR_ORDERS(float, double)
+
 template <class T> T abs(T x) {
     return x < 0 ? -x : x + 0;
 }
@@ -40,6 +49,32 @@ EXECUTOR_FLOAT_OVERLOAD(floor)
 EXECUTOR_FLOAT_OVERLOAD(log)
 EXECUTOR_FLOAT_OVERLOAD(sin)
 EXECUTOR_FLOAT_OVERLOAD(sqrt)
+
+#define EXECUTOR_FLOAT_OVERLOAD2(name, Second)                                                     \
+    inline float name(float x, Second y) {                                                         \
+        return name##f(x, y);                                                                      \
+    }
+EXECUTOR_FLOAT_OVERLOAD2(atan2, float)
+EXECUTOR_FLOAT_OVERLOAD2(copysign, float)
+EXECUTOR_FLOAT_OVERLOAD2(fdim, float)
+EXECUTOR_FLOAT_OVERLOAD2(fmax, float)
+EXECUTOR_FLOAT_OVERLOAD2(fmin, float)
+EXECUTOR_FLOAT_OVERLOAD2(fmod, float)
+EXECUTOR_FLOAT_OVERLOAD2(hypot, float)
+EXECUTOR_FLOAT_OVERLOAD2(nextafter, float)
+EXECUTOR_FLOAT_OVERLOAD2(pow, float)
+EXECUTOR_FLOAT_OVERLOAD2(remainder, float)
+EXECUTOR_FLOAT_OVERLOAD2(ldexp, int)
+EXECUTOR_FLOAT_OVERLOAD2(scalbn, int)
+inline float pow(float x, int n) {
+    return powf(x, float(n));
+}
+inline double pow(double x, int n) {
+    return pow(x, double(n));
+}
+inline float fma(float a, float b, float c) {
+    return fmaf(a, b, c);
+}
 
 #define __sincosf sincosf
 
