@@ -9,7 +9,7 @@ __global__ void check(int *out) {
     const float x = threadIdx.x;
     const bool holds = x + FLT_MAX < INFINITY && isnan(x * NAN) && x < CUDART_INF_F &&
                        min(INT_MAX, (int)x) + (int)(x * CUDART_ZERO_F + M_PI) == threadIdx.x + 3;
-    const int four = blockDim.y * 4;
+    register const int four = blockDim.y * 4;
     const bool promotes = sqrt(four) == 2 && fmax(x, -0.5) == x && fabs(pow(2, four) - 16) < 1e-4 &&
                           max(x, 0) == x && min(four, sizeof x * 2) == 4 && ldexp(3, four) == 48 &&
                           ceil(four / 3) == 1 && !isnan(four) && sizeof fmod(x, 2.0) == sizeof 2.0;

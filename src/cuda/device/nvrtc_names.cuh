@@ -10,6 +10,7 @@ __device__ inline unsigned clcuda_lane_id() {
 #define __lanemask_lt() ((1U << clcuda_lane_id()) - 1)
 #define __lanemask_gt() (~1U << clcuda_lane_id())
 #define abort() __trap()
+#define register
 
 #if __CUDA_ARCH__ < 700
 // Any time from none to twice that asked for is allowed.

@@ -10,6 +10,7 @@ typedef long clock_t;
 #define __lanemask_gt() ((~1ULL << __lane_id()) & __ballot(1))
 #endif
 
+#define register
 #define __grid_constant__
 #define __builtin_align__(bytes) __align__(bytes)
 #define __trap() __builtin_trap()
