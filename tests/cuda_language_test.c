@@ -36,9 +36,7 @@ END_TEST
 START_TEST(function_pointers_and_lambdas_mean_what_cxx_does) {
     static const checking_kernel kernels[] = {
         {"pointers", 10}, {"arguments", 4}, {"captures", 11}, {"lambdas", 7}};
-    /* NVRTC takes a lambda with a parameter of type auto for the host's. */
-    const char *plain = info->vendor == CLCUDA_VENDOR_NVIDIA ? "-default-device" : NULL;
-    run_kernels(kernel_cuda_callables_cu, _i ? "-clcuda-check" : plain, kernels, COUNT(kernels));
+    run_kernels(kernel_cuda_callables_cu, _i ? "-clcuda-check" : NULL, kernels, COUNT(kernels));
 }
 END_TEST
 

@@ -122,6 +122,19 @@ static clcuda_status find_attempt(build *b) {
     return CLCUDA_ERROR_BUILD;
 }
 
+/* NVRTC refuses all that is not marked for the device, be it only a host function's prototype, and
+ * names the option that lets it pass. Other compilers need none. */
+static clcuda_status find_attempt_and_option(build *b) {
+    static const char option[] = "-default-device";
+    const clcuda_status status = find_attempt(b);
+    clc_strings *options = &b->request.options;
+    if (status != CLCUDA_ERROR_BUILD || !strstr(clc_text_string(b->log), "using -default-device") ||
+        index_of(options, option, 0) < options->count)
+        return status;
+    CLC_TRY(clc_strings_add(&b->arena, options, option));
+    return find_attempt(b);
+}
+
 static clcuda_status probe_all(build *b) {
     const clc_strings names = b->names;
     clcuda_status status = run(b, &names, NULL);
@@ -135,7 +148,7 @@ static clcuda_status probe_all(build *b) {
 
 static clcuda_status compile_cxx(build *b, clc_code *code) {
     const clc_unit *unit = b->unit;
-    CLC_TRY(find_attempt(b));
+    CLC_TRY(find_attempt_and_option(b));
     b->is_narrow |= b->attempt.is_narrow;
     if (!all_probed(b))
         CLC_TRY(probe_all(b));

@@ -5,6 +5,8 @@ struct record {
 };
 static_assert(offsetof(record, value) == 8 && UINT16_MAX == 65535 && sizeof(uchar) == 1, "");
 
+void launch_check(int *out); // the host's, as in a header that both share
+
 __global__ void check(int *out) {
     const float x = threadIdx.x;
     const bool holds = x + FLT_MAX < INFINITY && isnan(x * NAN) && x < CUDART_INF_F &&

@@ -81,7 +81,8 @@ def is_toolkit_folder(folder: str) -> bool:
     return any(os.path.exists(f"{folder}/{name}") for name in ("cuda_fp16.h", "cuda/std"))
 
 
-def host_options(options: list[str], sanitizers: str, lanes: str) -> list[str]:
+def host_options(source: str, options: list[str], sanitizers: str, lanes: str) -> list[str]:
+    is_translation = "namespace clcuda {" in source
     fuses = "--fmad=false" not in options
     # A GPU faults on a misaligned access, where a CPU would not.
     checks = ["-fsanitize=alignment", "-fsanitize-trap=alignment"]
@@ -89,16 +90,16 @@ def host_options(options: list[str], sanitizers: str, lanes: str) -> list[str]:
         checks += [f"-fsanitize={sanitizers}", "-fno-sanitize-recover=all", "-gline-tables-only"]
     result = ["-std=c++17", f"-ffp-contract={'fast' if fuses else 'off'}", *checks]
     flushes = "--ftz=true" in options or "--use_fast_math" in options
-    if "-default-device" not in options:  # only a translation has branches for 64 lanes
+    if not is_translation:  # only a translation has branches for 64 lanes
         lanes = "32"
     result += [f"-DEXECUTOR_LANES={lanes}", f"-DEXECUTOR_FLUSHES={int(flushes)}"]
+    if is_translation:
+        result.append("-DEXECUTOR_IS_TRANSLATION")
     if "--use_fast_math" in options:
         result.append("-D__USE_FAST_MATH__")
     for option in options:
         if architecture := re.fullmatch(r"-arch=[a-z]+_(\d+)\w?", option):
             result.append(f"-DEXECUTOR_ARCHITECTURE={architecture[1]}0")
-        elif option == "-default-device":
-            result.append("-DEXECUTOR_IS_TRANSLATION")
         elif option.startswith(("-std=", "-D", "-U")) or (
             option.startswith("-I") and not is_toolkit_folder(option[2:])
         ):
@@ -144,7 +145,7 @@ def main() -> int:
             "-Wl,--sort-section=name",  # for device/memory.hpp
             *("-include", f"{HERE}/device/prelude.hpp", f"-I{folder}"),
             *(f"-ffile-prefix-map={folder}=.", "-Wl,-soname,module"),  # so two builds are alike
-            *host_options(options, sanitizers, lanes),
+            *host_options(source, options, sanitizers, lanes),
             *exemptions(source),
             *(f"{folder}/module.cpp", "-o", f"{folder}/module.so"),
         ]
