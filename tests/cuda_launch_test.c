@@ -71,6 +71,14 @@ static void parameters_of_every_kind_pass(clcuda_program *program) {
                    INVALID_ARGUMENT, "'yes' of type bool", "an integer of 1 bytes");
 }
 
+static void each_thread_has_its_own_parameters(clcuda_program *program) {
+    static const int place[3] = {10, 0, 2};
+    CLCUDA_AUTO(kernel) kernel = clcuda_kernel_create(program, "changes_its_parameter");
+    CLCUDA_AUTO(buffer) out = zeros(4 * sizeof(int));
+    CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(4, 4), out, clcuda_arg_bytes(place, sizeof place));
+    EXPECT_INTS(out, 10, 11, 12, 13);
+}
+
 static void kernels_open_by_their_names_in_cuda(clcuda_program *program) {
     static const char *const names[] = {"dot", "kernel", "local::barrier<int,3>"};
     CLCUDA_AUTO(buffer) out = zeros(sizeof(int));
@@ -130,6 +138,7 @@ START_TEST(a_program_launches_as_on_cuda) {
     each_shared_variable_is_one_object(program);
     extern_arrays_alias_and_may_be_empty(program);
     parameters_of_every_kind_pass(program);
+    each_thread_has_its_own_parameters(program);
     kernels_open_by_their_names_in_cuda(program);
     ranges_are_as_on_cuda(program);
     variables_last_from_their_start(program);

@@ -83,6 +83,14 @@ struct nested {
 };
 struct empty {};
 
+__global__ void changes_its_parameter(int *out, int3 place) {
+    place.x += threadIdx.x;
+    for (int round = 0; round < place.z; round++) {
+        out[threadIdx.x] = place.x;
+        __syncthreads();
+    }
+}
+
 __global__ void every_kind(long long *out, bool yes, small level, size_t size, long long wide,
                            unsigned count, nested whole, empty, const int *const *unused,
                            const unsigned list[]) {

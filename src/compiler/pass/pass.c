@@ -117,6 +117,8 @@ void clt_lower_for_opencl_c(clt_tree *tree, const clt_check_job *checks, clc_are
         clt_split_textures(tree, last_root);
     if (tree->is_cuda)
         clt_move_large_tables(tree, false);
+    if (tree->barrier_care != CLC_NO_BARRIER_CARE)
+        clt_copy_changed_parameters(tree);
     clt_apply(tree, lower_all_but_samplers);
     if (tree->is_cuda)
         clt_infer_spaces(tree, last_root);
