@@ -42,7 +42,7 @@ END_TEST
 
 /* The declarations are on line 1, and the kernel's statements on line 3. */
 static clcuda_program *program_of(const char *declarations, const char *statements) {
-    char source[1024];
+    char source[2048];
     snprintf(source, sizeof source, "%s\n__global__ void k(int *out, int n) {\n%s\n}", declarations,
              statements);
     return clcuda_program_create(context, source);
@@ -173,7 +173,7 @@ START_TEST(classes_that_only_the_host_uses_are_passed_over) {
     kernel = kernel_of(program_of("struct Task { virtual void run(); }; class Plot final : public "
                                   "Task { void run() override; }; "
                                   "struct Job { Plot *plot; cudaStream_t stream; cudaEvent_t done; "
-                                  "cudaArray_t pixels; };",
+                                  "cudaArray_t pixels; }; cudaError_t start(Job);",
                                   "*out = n + sizeof(Job);"),
                        "k");
     CLCUDA_AUTO(buffer) out = zeros(sizeof(int));
@@ -233,11 +233,13 @@ START_TEST(single_instructions_on_lanes_and_bits_run) {
         "asm(\"bfind.u32 %0, %1;\" : \"=r\"(out[5]) : \"r\"(n - 1));"
         "asm(\"prmt.b32 %0, %1, %2, 0x8943;\" : \"=r\"(out[6]) : \"r\"(word), \"r\"(n));"
         "asm(\"lop3.b32 %0, %1, 0xcc, 0xaa, %2;\" : \"=r\"(out[7]) : \"r\"(0xf0 * n), "
-        "\"n\"(0xca));";
+        "\"n\"(0xca));"
+        "asm(\"shf.l.wrap.b32 %0, %1, %2, 36;\" : \"=r\"(out[8]) : \"r\"(word), \"r\"(n));"
+        "asm(\"vabsdiff4.u32.u32.u32.add %0, %1, 0x22, 5;\" : \"=r\"(out[9]) : \"r\"(word));";
     CLCUDA_AUTO(kernel) kernel = kernel_of(program_of("", statements), "k");
-    CLCUDA_AUTO(buffer) out = zeros(8 * sizeof(int));
+    CLCUDA_AUTO(buffer) out = zeros(10 * sizeof(int));
     CLCUDA_LAUNCH(kernel, queue, clcuda_range_1d(4, 4), out, 1);
-    EXPECT_INTS(out, 2, 7, 0x32, 0x87, 0xf21f, -1, 0x00ff0187, 0xca);
+    EXPECT_INTS(out, 2, 7, 0x32, 0x87, 0xf21f, -1, 0x00ff0187, 0xca, 0x18, 485);
 }
 END_TEST
 

@@ -81,7 +81,8 @@ typedef long ptrdiff_t;
 typedef struct CUstream_st *cudaStream_t;
 typedef struct CUevent_st *cudaEvent_t;
 typedef struct cudaArray *cudaArray_t;
-typedef unsigned cl_mem_fence_flags; // for the builtins' prototypes
+typedef enum cudaError { cudaSuccess } cudaError_t; // for its functions' prototypes
+typedef unsigned cl_mem_fence_flags;                // for the builtins' prototypes
 
 // Vectors of two and four lanes are aligned to their size, but to 16 bytes at most.
 #define __CLCUDA_VECTORS(name, lane, align2, align4)                                               \

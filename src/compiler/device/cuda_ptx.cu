@@ -20,6 +20,17 @@ unsigned __clcuda_ptx_bfi_b32(unsigned field, unsigned word, unsigned char start
     __CLCUDA_IS(word ^ ((word ^ field << start) & ~(~0U << length) << start));
 unsigned __clcuda_ptx_bfind_u32(unsigned word) __CLCUDA_IS(31 - __clz(word));
 
+#define __CLCUDA_FUNNEL(name, function)                                                            \
+    unsigned __clcuda_ptx_shf_##name##_b32(unsigned low, unsigned high, unsigned by)               \
+        __CLCUDA_IS(function(low, high, by))
+__CLCUDA_FUNNEL(l_wrap, __funnelshift_l);
+__CLCUDA_FUNNEL(r_wrap, __funnelshift_r);
+__CLCUDA_FUNNEL(l_clamp, __funnelshift_lc);
+__CLCUDA_FUNNEL(r_clamp, __funnelshift_rc);
+
+unsigned __clcuda_ptx_vabsdiff4_u32_u32_u32_add(unsigned x, unsigned y, unsigned sum)
+    __CLCUDA_IS(sum + __vsadu4(x, y));
+
 // The top bit of a selector's digit spreads the sign of the byte that it chooses.
 unsigned __clcuda_ptx_prmt_b32(unsigned low, unsigned high, unsigned selector) {
     const unsigned chosen = __byte_perm(low, high, selector);
