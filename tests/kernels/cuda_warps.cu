@@ -177,7 +177,8 @@ __global__ void test(int *out, int one) {
           id % 8 < 3 ? 3 : 25);
     CHECK(cg::labeled_partition(warp, id % 4).match_any(id % 8), id & 4 ? 0xaa : 0x55);
     cg::memcpy_async(block, room, squares, 4 * sizeof(int));
-    if (id == 9) __pipeline_memcpy_async(room + 4, squares + 4, sizeof(int));
+    if (id == 9)
+        __pipeline_memcpy_async(room + 4, squares + 4, sizeof(int));
     __pipeline_commit();
     __pipeline_wait_prior(0);
     cg::wait(block);
