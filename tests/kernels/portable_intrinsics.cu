@@ -18,9 +18,11 @@ __global__ void check(int *out) {
     atomicAdd((half *)&sums + id % 2, __float2half(1 + id % 2));
 #if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 610
     atomicAdd_block(&count, 2);
+#if __CUDACC_VER_MAJOR__ != 11 // NVRTC 11.7 declares these, and cannot link them
     EXPECT(__dp4a(0x01ff0203, 0x01010101 * (id % 16), 5) == 5 + 5 * (id % 16));
     EXPECT(__dp4a(0x01ff0203U, 0x02020202U, unsigned(id)) == 522U + id);
     EXPECT(__dp2a_hi(-0x10000 + id, 0x03020000, 0) == 2 * id - 3);
+#endif
     __syncthreads();
     EXPECT(count == 192);
 #endif
