@@ -1,5 +1,6 @@
 // The headers that kernels include, of both vendors. Each thread gives the first line that is
 // wrong, or -1.
+#define T float // as -DT=float does in generic kernels
 #include <assert.h>
 #include <cmath>
 #include <cstdint>

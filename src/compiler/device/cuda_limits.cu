@@ -2,20 +2,20 @@
 #pragma once
 
 namespace cuda::std {
-template <class T> struct numeric_limits { static constexpr bool is_specialized = false; };
-template <class T> struct numeric_limits<const T> : numeric_limits<T> {};
+template <class Number> struct numeric_limits { static constexpr bool is_specialized = false; };
+template <class Number> struct numeric_limits<const Number> : numeric_limits<Number> {};
 
-template <class T, int bits = 8 * sizeof(T)> struct __clcuda_integer_limits {
-    static constexpr bool is_specialized = true, is_integer = true, is_signed = T(-1) < 0;
+template <class Number, int bits = 8 * sizeof(Number)> struct __clcuda_integer_limits {
+    static constexpr bool is_specialized = true, is_integer = true, is_signed = Number(-1) < 0;
     static constexpr bool has_infinity = false, has_quiet_NaN = false;
     static constexpr int digits = bits - is_signed;
-    static constexpr T max() __CLCUDA_IS(~0ULL >> (64 - digits));
-    static constexpr T min() __CLCUDA_IS(is_signed ? -max() - 1 : 0);
-    static constexpr T lowest() __CLCUDA_IS(min());
-    static constexpr T epsilon() __CLCUDA_IS(0);
-    static constexpr T denorm_min() __CLCUDA_IS(0);
-    static constexpr T infinity() __CLCUDA_IS(0);
-    static constexpr T quiet_NaN() __CLCUDA_IS(0);
+    static constexpr Number max() __CLCUDA_IS(~0ULL >> (64 - digits));
+    static constexpr Number min() __CLCUDA_IS(is_signed ? -max() - 1 : 0);
+    static constexpr Number lowest() __CLCUDA_IS(min());
+    static constexpr Number epsilon() __CLCUDA_IS(0);
+    static constexpr Number denorm_min() __CLCUDA_IS(0);
+    static constexpr Number infinity() __CLCUDA_IS(0);
+    static constexpr Number quiet_NaN() __CLCUDA_IS(0);
 };
 
 #define __CLCUDA_INTEGER_LIMITS(T)                                                                 \

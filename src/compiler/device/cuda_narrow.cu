@@ -7,9 +7,9 @@
 #ifndef __CLCUDA_FUNCTION
 #define __CLCUDA_FUNCTION static __device__ __forceinline__
 
-template <class T> __CLCUDA_FUNCTION float __clcuda_odd(T x) {
+template <class Number> __CLCUDA_FUNCTION float __clcuda_odd(Number x) {
     const float inward = __opencl_convert_float_rtz(x);
-    return __uint_as_float(__float_as_uint(inward) | ((T)inward != x));
+    return __uint_as_float(__float_as_uint(inward) | ((Number)inward != x));
 }
 
 // The product is exact.

@@ -171,8 +171,8 @@ inline float4 curand_normal4(curandStatePhilox4_32_10 *state) {
 
 // Gives the second of a pair if one of that kind waits, and else draws a pair. So the second has
 // the mean and deviation of the first, as in cuRAND.
-template <class T, class Draw, class Shape>
-T __clcuda_one_of_pair(int &waiting_kind, T &waiting, int kind, Draw draw, Shape shape) {
+template <class Real, class Draw, class Shape>
+Real __clcuda_one_of_pair(int &waiting_kind, Real &waiting, int kind, Draw draw, Shape shape) {
     if (waiting_kind == kind) {
         waiting_kind = 0;
         return waiting;

@@ -103,8 +103,8 @@ CLCUDA_HALF __half __float2half_ru(float a) {
     return result;
 }
 
-template <class T> CLCUDA_HALF T clcuda_within(float whole, float least, float most) {
-    return whole != whole ? T(0) : T(fminf(fmaxf(whole, least), most));
+template <class Integer> CLCUDA_HALF Integer clcuda_within(float whole, float least, float most) {
+    return whole != whole ? Integer(0) : Integer(fminf(fmaxf(whole, least), most));
 }
 #define CLCUDA_HALF_ROUNDING(mode, to_whole)                                                       \
     CLCUDA_HALF_INTEGER(int, int, mode, __float2int_##mode(a))                                     \
