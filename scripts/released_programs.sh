@@ -10,6 +10,15 @@ need_packages "${build_packages[@]}" check libsubunit-dev
 build_in "$build"
 old=$build/release-programs
 build_release "$old" -DCMAKE_BUILD_TYPE=Debug -DCLCUDA_BENCH_PEERS=OFF
+# Its trials of the primitives pick their sizes by a plan that they read from the context's private
+# fields, which no program can. They get a plan of their own.
+trials=$old/source/tests/primitives/trial.c
+if grep -q 'latest->plan' "$trials"; then
+    sed -i -e '/context->primitives/d' \
+        -e '/latest->plan/c const clc_plan fixed = {.variant.shape = {.rows = 4, .run = 4}, .tile = 4096, .spans = 8, .shortest_span = 4}, plans[2] = {fixed, fixed};' \
+        "$trials"
+    cmake --build "$old" --target unit_tests >/dev/null
+fi
 ln -sf "$build/libclcuda.so.1" "$old/libclcuda.so.1" # as an upgrade does
 [[ $("$old/clcuda" --version) == "$("$build/clcuda" --version)" ]]
 
