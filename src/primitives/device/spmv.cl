@@ -172,6 +172,7 @@ WAITING_KERNEL clc_spmv(INPUT(values), INPUT(vector), INPUT(columns), ulong colu
 KERNEL clc_finish_rows(uint spans, OUTPUT(out), INITIAL_PARAMETERS, global clc_workspace *work,
                        uint tag) {
     local clc_exchange exchange;
+    global clc_output *out = OPEN(clc_output, out);
     const clc_chain chain = clc_open_chain(work, tag);
     clc_carry so_far = clc_none();
     for (uint first = 0; first < spans; first += GROUP) {
@@ -184,8 +185,7 @@ KERNEL clc_finish_rows(uint spans, OUTPUT(out), INITIAL_PARAMETERS, global clc_w
         const clc_carry total = clc_scan_rows(rows, &exchange);
         const clc_carry before = clc_join(so_far, rows[0]);
         if (tail.starts)
-            OPEN(clc_output, out)
-            [head.starts] = clc_result(clc_add(INITIAL, clc_add(before.sum, head.sum)));
+            out[head.starts] = clc_result(clc_add(INITIAL, clc_add(before.sum, head.sum)));
         so_far = clc_join(so_far, total);
         SYNC();
     }
