@@ -1,16 +1,14 @@
 /* The order in which C++ works out operands, where C leaves it open. */
 #include "compiler/parse/cxx.h"
 
-static bool has_effects(const clt_node *node) {
-    bool found = node->kind >= CLT_ASSIGN && node->kind != CLT_LIST;
-    for (size_t i = 0; !found && i < node->count; i++)
-        found = node->operands[i] && has_effects(node->operands[i]);
-    return found;
+static bool is_effect(const clt_node *node, const void *unused) {
+    (void)unused;
+    return node->kind >= CLT_ASSIGN && node->kind != CLT_LIST;
 }
 
 clt_node *clt_after(clt_parser *parser, clt_node *first, clt_node *value) {
     clt_tree *tree = parser->tree;
-    if (!first || !has_effects(first))
+    if (!clt_holds(first, is_effect, NULL))
         return value;
     first = clt_discard(parser, first);
     if (!value->is_lvalue)

@@ -9,11 +9,6 @@ static inline unsigned clt_space_bit(unsigned qualifiers) {
     return qualifiers & CLT_SPACES ? qualifiers & CLT_SPACES : CLT_SAID_PRIVATE;
 }
 
-/* Of several such bits. */
-static inline bool clt_is_mixed(unsigned spaces) {
-    return spaces & (spaces - 1);
-}
-
 /* to_global and its kin. */
 static inline bool clt_asks_for_space(const clt_node *node) {
     return node->kind == CLT_BUILTIN && node->type->kind == CLT_POINTER && node->builtin->name &&

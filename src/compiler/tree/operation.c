@@ -115,7 +115,7 @@ static clt_node *pointer_binary(clt_tree *tree, clt_operator op, clt_node *left,
     if (clt_gives_truth(op)) {
         const unsigned spaces = (left->type->of ? clt_space_of(left->type) : 0) |
                                 (right->type->of ? clt_space_of(right->type) : 0);
-        const unsigned space = spaces & (spaces - 1) ? CLT_GENERIC : spaces;
+        const unsigned space = clt_is_mixed(spaces) ? CLT_GENERIC : spaces;
         const clt_type *any =
             clt_pointer(tree, clt_qualify(tree, clt_basic(CLT_VOID), CLT_VOLATILE | space));
         return join(tree, op, clt_convert(tree, left, any), clt_convert(tree, right, any));

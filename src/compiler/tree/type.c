@@ -122,7 +122,7 @@ const clt_type *clt_qualify(clt_tree *tree, const clt_type *type, unsigned quali
     const unsigned spaces = copy->qualifiers & CLT_SPACES;
     if (spaces) /* "private" beside another space says nothing */
         copy->qualifiers &= ~(unsigned)CLT_SAID_PRIVATE;
-    if (spaces & (spaces - 1))
+    if (clt_is_mixed(spaces))
         CLT_FAIL(tree, "a type has only one address space");
     return copy;
 }

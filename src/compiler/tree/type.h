@@ -211,6 +211,11 @@ static inline unsigned clt_space_of(const clt_type *pointer) {
     return clt_qualifiers(pointer->of) & CLT_SPACES;
 }
 
+/* Whether the bits of several address spaces are set. */
+static inline bool clt_is_mixed(unsigned spaces) {
+    return spaces & (spaces - 1);
+}
+
 static inline clt_kind clt_lane(const clt_type *type) {
     return type->kind == CLT_VECTOR ? type->of->kind : type->kind;
 }
