@@ -19,6 +19,13 @@ clcuda_status clc_require_region(const clcuda_buffer *buffer, const char *action
                     bytes, offset, buffer->shown_root == buffer ? "buffer" : "view", buffer->bytes);
 }
 
+clcuda_status clc_refuse_overlap(size_t offset, size_t to_offset, size_t bytes) {
+    return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
+                    "the source at offset %zu and the destination at offset %zu overlap in one "
+                    "buffer (copying %zu bytes)",
+                    offset, to_offset, bytes);
+}
+
 clcuda_status clc_require_apart(const clcuda_buffer *from, size_t offset, const clcuda_buffer *to,
                                 size_t to_offset, size_t bytes) {
     const clc_position p = clc_position_of(from->root, from->offset + offset);
@@ -26,10 +33,7 @@ clcuda_status clc_require_apart(const clcuda_buffer *from, size_t offset, const 
     if (from->context->backend->id != to->context->backend->id || p.space != q.space ||
         p.at >= q.at + bytes || q.at >= p.at + bytes)
         return CLCUDA_OK;
-    return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
-                    "the source at offset %zu and the destination at offset %zu overlap in one "
-                    "buffer (copying %zu bytes)",
-                    offset, to_offset, bytes);
+    return clc_refuse_overlap(offset, to_offset, bytes);
 }
 
 clcuda_status clc_buffer_adopt(clcuda_context *context, clc_block *block, size_t bytes,

@@ -451,6 +451,7 @@ clcuda_status clc_require_buffer(const clcuda_buffer *buffer, const char *what,
                                  const clcuda_queue *queue);
 clcuda_status clc_require_region(const clcuda_buffer *buffer, const char *action, size_t offset,
                                  size_t bytes);
+clcuda_status clc_refuse_overlap(size_t offset, size_t to_offset, size_t bytes);
 /* Fails if two regions, which lie inside their buffers, share a byte. */
 clcuda_status clc_require_apart(const clcuda_buffer *from, size_t offset, const clcuda_buffer *to,
                                 size_t to_offset, size_t bytes);

@@ -81,10 +81,7 @@ static clcuda_status resolve(const transfer *t, const clcuda_queue *queue, const
         copy->height = 1;
     }
     if (on_device && copy->width && overlaps(t, copy))
-        return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
-                        "the source at offset %zu and the destination at offset %zu overlap in one "
-                        "buffer (copying %zu bytes)",
-                        copy->from.offset, copy->to.offset, copy->width * copy->height);
+        return clc_refuse_overlap(copy->from.offset, copy->to.offset, copy->width * copy->height);
     return CLCUDA_OK;
 }
 
