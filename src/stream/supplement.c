@@ -211,6 +211,14 @@ static clcuda_status add_bare_attempt(const planner *p) {
     return CLCUDA_OK;
 }
 
+/* A prelude that is NULL has run out of memory. */
+static clcuda_status add_with_prelude(const planner *p, const char *prelude, mask_bits bits) {
+    if (!prelude)
+        return CLC_NO_MEMORY();
+    keep_if_new(p, (clc_attempt){prelude, p->headers, .is_narrow = bits == NARROW_MASKS});
+    return CLCUDA_OK;
+}
+
 static clcuda_status add_attempt(const planner *p, mask_bits bits) {
     clc_text text = {0};
     add_implied_headers(p, &text);
@@ -218,16 +226,11 @@ static clcuda_status add_attempt(const planner *p, mask_bits bits) {
     add_if_wanted(p, p->dialect->names, &text);
     add_warps(p, bits, &text);
     const char *prelude = clc_text_finish(&text, p->arena);
-    if (!prelude)
-        return CLC_NO_MEMORY();
-    keep_if_new(p, (clc_attempt){prelude, p->headers, .is_narrow = bits == NARROW_MASKS});
-    if (!is_wanted(p, p->dialect->promotions, true))
+    CLC_TRY(add_with_prelude(p, prelude, bits));
+    const char *promotions = p->dialect->promotions;
+    if (!is_wanted(p, promotions, true))
         return CLCUDA_OK;
-    prelude = clc_arena_format(p->arena, "%s%s", p->dialect->promotions, prelude);
-    if (!prelude)
-        return CLC_NO_MEMORY();
-    keep_if_new(p, (clc_attempt){prelude, p->headers, .is_narrow = bits == NARROW_MASKS});
-    return CLCUDA_OK;
+    return add_with_prelude(p, clc_arena_format(p->arena, "%s%s", promotions, prelude), bits);
 }
 
 /* A mask of the wrong size does not compile, and that leads on to the next. The order matters only
