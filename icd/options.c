@@ -15,15 +15,10 @@ static bool starts_with_any(const char *text, const char *const *starts) {
     return *starts;
 }
 
-/* The list's own text, or NULL. */
-static const char *find(const char *const *list, const char *text) {
+static bool contains(const char *const *list, const char *text) {
     while (*list && strcmp(*list, text) != 0)
         list++;
     return *list;
-}
-
-static bool contains(const char *const *list, const char *text) {
-    return find(list, text);
 }
 
 static bool is_for_preprocessor(const char *option) {
@@ -131,9 +126,9 @@ cl_int icd_shared_options(const char *const *texts, size_t count, const char ***
     for (size_t i = 0; i < count; i++) {
         const char **own = NULL;
         const cl_int code = icd_compiler_options(NULL, texts[i], &own);
-        for (const char **option = own; !code && *option; option++)
-            if (contains(versions, *option) && strcmp(*option, latest) > 0)
-                latest = find(versions, *option);
+        for (size_t k = 0; !code && versions[k]; k++)
+            if (contains(own, versions[k]) && strcmp(versions[k], latest) > 0)
+                latest = versions[k];
         for (size_t k = 0; !code && demands[k]; k++)
             is_demanded[k] |= contains(own, demands[k]);
         if (!code)
