@@ -123,7 +123,7 @@ __CLCUDA_PROMOTES(isnan, TEST)
 __CLCUDA_PROMOTES(signbit, TEST)
 __CLCUDA_PROMOTES(max, CHOICE)
 __CLCUDA_PROMOTES(min, CHOICE)
-#ifndef __HIPCC__ // which has no overloads of what __C lacks
+#ifndef __HIPCC__ // which has no overloads of what C lacks
 __CLCUDA_PROMOTES(cospi, OF_ONE)
 __CLCUDA_PROMOTES(cyl_bessel_i0, OF_ONE)
 __CLCUDA_PROMOTES(cyl_bessel_i1, OF_ONE)
