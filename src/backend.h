@@ -15,7 +15,7 @@ typedef struct clc_device_spec {
     const char *target;   /* code made for one device runs on another with an equal target */
     size_t max_groups[3]; /* in one native launch; translated kernels take several */
     size_t max_items[3];  /* likewise */
-    size_t group_bound;   /* see core/bound.h; 0 where the compiler needs none */
+    size_t group_bound;   /* see core/narrow.h; 0 where the compiler needs none */
     /* Its driver caches the code that it builds, and asking for that costs more than it saves. */
     bool keeps_own_cache;
     bool completes_blocking_writes; /* though OpenCL does not promise it */

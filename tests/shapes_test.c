@@ -40,7 +40,7 @@ static clc_shape shape_of_sum(clcuda_element summed) {
     unsigned char sum[sizeof zero];
     for (size_t i = 0; i < COUNT; i += 10)
         numbers[i * summed.bytes] = 1;
-    CLCUDA_AUTO(context) own = clcuda_context_create(device);
+    CLCUDA_AUTO(context) own = new_context();
     CLCUDA_AUTO(queue) on = clcuda_queue_create(own, 0);
     CLCUDA_AUTO(buffer) in = clcuda_buffer_create_from_host(own, sizeof numbers, 0, numbers);
     CLCUDA_AUTO(buffer) out = clcuda_buffer_create_from_host(own, sizeof zero, 0, zero);
@@ -54,7 +54,7 @@ static clc_shape shape_of_merge_sort(void) {
     uint32_t keys[] = {3, 1, 2};
     const clcuda_snippet less = {.element = clcuda_element_of(CLCUDA_UINT32),
                                  .expression = "a < b"};
-    CLCUDA_AUTO(context) own = clcuda_context_create(device);
+    CLCUDA_AUTO(context) own = new_context();
     CLCUDA_AUTO(queue) on = clcuda_queue_create(own, 0);
     CLCUDA_AUTO(buffer) sorted = clcuda_buffer_create_from_host(own, sizeof keys, 0, keys);
     clcuda_merge_sort(on, sorted, NULL, COUNT(keys), &less, 0, 0, NULL);
@@ -88,7 +88,7 @@ END_TEST
 
 START_TEST(a_word_without_a_size_sets_the_algorithms_that_follow_it) {
     setenv("CLCUDA_TUNING", "all=1x4x4x9,reduce=1x4x4x11,spmv=1x4x4x12,scan:4=1x4x4x13", 1);
-    CLCUDA_AUTO(context) own = clcuda_context_create(device);
+    CLCUDA_AUTO(context) own = new_context();
     CLCUDA_AUTO(queue) on = clcuda_queue_create(own, 0);
     CLCUDA_AUTO(buffer) sum = clcuda_buffer_create(own, 8, 0);
     CLCUDA_AUTO(buffer) nothing = clcuda_buffer_create(own, 8, 0);
@@ -109,7 +109,7 @@ START_TEST(a_cpus_shapes_scan_in_place_under_cuda_and_hip) {
     for (size_t i = 0; i < COUNT; i++)
         numbers[i] = 1;
     setenv("CLCUDA_TUNING", "cpu", 1);
-    CLCUDA_AUTO(context) own = clcuda_context_create(device);
+    CLCUDA_AUTO(context) own = new_context();
     CLCUDA_AUTO(queue) on = clcuda_queue_create(own, 0);
     CLCUDA_AUTO(buffer) sums = clcuda_buffer_create_from_host(own, sizeof numbers, 0, numbers);
     EXPECT_OK(clcuda_scan_inclusive(on, sums, sums, COUNT, CLCUDA_UINT32, CLCUDA_SUM, NULL));

@@ -21,6 +21,11 @@ static void count_error(const clcuda_error *error, void *user) {
 
 clcuda_context *lender;
 
+clcuda_context *new_context(void) {
+    return lender ? clcuda_context_wrap(device, clcuda_context_native(lender), 0)
+                  : clcuda_context_create(device);
+}
+
 /* While a test captures what a kernel prints. One that fails does not come back to undo that. */
 static int real_output = -1;
 
@@ -38,9 +43,7 @@ static void set_up(void) {
     clcuda_clear_error();
     clcuda_set_error_handler(count_error, NULL);
     errors_reported = 0;
-    context = lender   ? clcuda_context_wrap(device, clcuda_context_native(lender), 0)
-              : device ? clcuda_context_create(device)
-                       : NULL;
+    context = device ? new_context() : NULL;
     queue = device && info->max_group_size ? clcuda_queue_create(context, 0) : NULL;
     EXPECT_OK(CLCUDA_OK);
 }
@@ -199,7 +202,7 @@ bool has_opencl_3(const char *condition) {
     char source[512];
     snprintf(source, sizeof source, "kernel void any() {}\n#if %s\nkernel void holds() {}\n#endif",
              condition);
-    CLCUDA_AUTO(context) own = clcuda_context_create(device);
+    CLCUDA_AUTO(context) own = new_context();
     CLCUDA_AUTO(program) program = clcuda_program_create(own, source);
     const bool holds = !clcuda_program_build(program, OPTIONS("-cl-std=CL3.0")) &&
                        clcuda_program_kernel_count(program) == 2;
@@ -254,7 +257,7 @@ clcuda_context *context_with(const char *variable, const char *value) {
     const char *outer = getenv(variable);
     char *before = outer ? strdup(outer) : NULL;
     setenv(variable, value, 1);
-    clcuda_context *made = clcuda_context_create(device);
+    clcuda_context *made = new_context();
     if (before)
         setenv(variable, before, 1);
     else

@@ -31,8 +31,9 @@ extern const char *chosen_groups; /* their names, with commas between; NULL for 
 bool chosen_groups_exist(void);
 /* False if those, or $CK_RUN_CASE, leave it out. For a group that is costly to set up. */
 bool group_will_run(const char *name);
-/* If not NULL, each test's context wraps this one's native context. */
 extern clcuda_context *lender;
+/* On the device under test. If there is a lender, it wraps that one's native context. */
+clcuda_context *new_context(void);
 /* Runs in this process, because a child forked from a driver's user hangs. Gives an exit status. */
 int run_suite(Suite *suite);
 enum { EXIT_SKIPPED = 77 };

@@ -109,19 +109,21 @@ static void expect_blend(clcuda_image *to, float wanted) {
     ck_assert_float_eq(got, wanted);
 }
 
-/* From a stripped binary, which must remember that it takes textures. */
-static clcuda_kernel *blend_kernel(void) {
+/* A stripped binary must remember that it takes textures, and the source's first build takes
+ * nothing else. */
+static clcuda_kernel *blend_kernel(bool is_stripped) {
     static const char source[] =
         "constant sampler_t linear = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;\n"
         "kernel void blend(read_only image2d_t from, write_only image2d_t to) {\n"
         "    write_imagef(to, (int2)(0), read_imagef(from, linear, (float2)(0.5f + 0x1p-10f, "
         "0.5f)));\n"
         "}\n";
-    return kernel_of(reopened(built(clcuda_program_create(context, source), NULL), true), "blend");
+    clcuda_program *program = built(clcuda_program_create(context, source), NULL);
+    return kernel_of(is_stripped ? reopened(program, true) : program, "blend");
 }
 
 START_TEST(a_recorded_launch_follows_its_image_off_the_texture_units) {
-    CLCUDA_AUTO(kernel) kernel = blend_kernel();
+    CLCUDA_AUTO(kernel) kernel = blend_kernel(_i);
     CLCUDA_AUTO(image) from = grey_image(0);
     CLCUDA_AUTO(image) to = grey_image(0);
     clcuda_queue_begin_recording(queue);
@@ -138,7 +140,7 @@ START_TEST(a_recorded_launch_follows_its_image_off_the_texture_units) {
 END_TEST
 
 START_TEST(work_behind_a_host_event_follows_its_images_too) {
-    CLCUDA_AUTO(kernel) kernel = blend_kernel();
+    CLCUDA_AUTO(kernel) kernel = blend_kernel(_i);
     CLCUDA_AUTO(image) from = grey_image(0);
     CLCUDA_AUTO(image) launched = grey_image(0);
     CLCUDA_AUTO(image) replayed = grey_image(0);
@@ -155,6 +157,33 @@ START_TEST(work_behind_a_host_event_follows_its_images_too) {
     clcuda_event_signal(go);
     expect_blend(launched, -2 + 0x4p-10F);
     expect_blend(replayed, -2 + 0x4p-10F);
+}
+END_TEST
+
+/* Each kernel holds more values while it samples. On an NVIDIA GPU, some take the largest group
+ * with a texture, and would take too many registers for that in software. */
+START_TEST(an_exact_image_costs_no_kernel_its_largest_group) {
+    static const char source[] =
+        "constant sampler_t linear = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;\n"
+        "#define HOLD(count) kernel void hold##count(read_only image2d_t from, global float *out) {"
+        "    float held[count], sum = 0;"
+        "    _Pragma(\"unroll\") for (int i = 0; i < count; i++) held[i] = out[1 + i];"
+        "    barrier(CLK_GLOBAL_MEM_FENCE);"
+        "    float seen = read_imagef(from, linear, (float2)(0.5f + 0x1p-10f, 0.5f)).x;"
+        "    _Pragma(\"unroll\") for (int i = 0; i < count; i++) sum = sum * seen + held[i];"
+        "    if (get_local_id(0) == get_local_size(0) - 1) *out = sum + seen;"
+        "}\n"
+        "HOLD(40) HOLD(48) HOLD(56)";
+    CLCUDA_AUTO(program) program = built(clcuda_program_create(context, source), NULL);
+    CLCUDA_AUTO(image) exact = grey_image(CLCUDA_IMAGE_EXACT);
+    for (size_t i = 0; i < 3; i++) {
+        CLCUDA_AUTO(kernel)
+        hold = clcuda_kernel_create(program, clcuda_program_kernel_signature(program, i)->name);
+        CLCUDA_AUTO(buffer) out = zeros(64 * sizeof(float));
+        const size_t largest = clcuda_kernel_max_group_size(hold);
+        EXPECT_OK(CLCUDA_LAUNCH(hold, queue, clcuda_range_1d(largest, largest), exact, out));
+        ck_assert_float_eq(first_float(out), 1 + 0x1p-10F);
+    }
 }
 END_TEST
 
@@ -190,7 +219,8 @@ void add_texture_tests(Suite *suite) {
         tcase_add_loop_test(tests, a_stripped_binary_of_release_1_gets_plain_memory, 0, 2);
     if (is_stand_in())
         return;
+    tcase_add_test(tests, an_exact_image_costs_no_kernel_its_largest_group);
     tcase_add_test(tests, a_cxx_kernel_samples_a_texture_and_writes_a_surface);
-    tcase_add_test(tests, a_recorded_launch_follows_its_image_off_the_texture_units);
-    tcase_add_test(tests, work_behind_a_host_event_follows_its_images_too);
+    tcase_add_loop_test(tests, a_recorded_launch_follows_its_image_off_the_texture_units, 0, 2);
+    tcase_add_loop_test(tests, work_behind_a_host_event_follows_its_images_too, 0, 2);
 }

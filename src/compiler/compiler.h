@@ -38,7 +38,10 @@ typedef struct clc_unit {
     clc_files headers; /* what the text includes, by the names it uses */
     clc_strings instances;
     clc_options options;
-    size_t group_bound; /* the most work-items of a kernel that requires no size; 0: any */
+    size_t group_bound;       /* the most work-items of a kernel that requires no size; 0: any */
+    bool takes_only_textures; /* as images, and those that it reads have the channels R, RG or RGBA
+                               */
+    bool spares_registers;    /* so that its kernels take the device's largest group */
     /* OpenCL C kernels as our front end read them, if it could. A driver that is given the source
      * may see other lines; then they are not certain. */
     clc_kernel_list kernels;

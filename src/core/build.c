@@ -1,9 +1,9 @@
 #include "core/build.h"
 
-#include "core/bound.h"
 #include "core/cache.h"
 #include "core/checked_build.h"
 #include "core/container.h"
+#include "core/narrow.h"
 #include "os/stack.h"
 
 #include <stdlib.h>
@@ -90,10 +90,10 @@ static void hash_strings(clc_text *key, const clc_strings *strings) {
 static bool make_key(const clcuda_program *program, const clc_unit *unit, clc_digest *digest) {
     const clcuda_context *context = program->context;
     clc_text key = {0};
-    clc_text_format(&key, "%s %d %u %zu %zu %d\n%s\n%s\n", CLCUDA_VERSION, CLC_LAUNCH_VERSION,
-                    unit->options.flags, unit->group_bound, unit->further_count,
-                    context->backend->id, context->device->spec.target,
-                    clc_info(context)->driver_version);
+    clc_text_format(&key, "%s %d %u %zu %d %d %zu %d\n%s\n%s\n", CLCUDA_VERSION, CLC_LAUNCH_VERSION,
+                    unit->options.flags, unit->group_bound, unit->takes_only_textures,
+                    unit->spares_registers, unit->further_count, context->backend->id,
+                    context->device->spec.target, clc_info(context)->driver_version);
     if (context->backend->identify_compiler)
         context->backend->identify_compiler(&key);
     hash_strings(&key, &program->sources.options);
@@ -224,7 +224,7 @@ static clcuda_status compile(clcuda_program *program, clc_unit *unit, bool *hit)
     CLC_TRY(clc_unit_prepare(&program->sources, device, unit, &program->log));
     if (unit->is_checked && (program->checks = calloc(1, sizeof *program->checks)) == NULL)
         return CLC_NO_MEMORY();
-    program->group_bound = unit->group_bound = clc_choose_bound(program, unit);
+    clc_narrow_down(program, unit);
     clc_digest key;
     const bool cached = !unit->reads_more && clc_cache_is_on() && make_key(program, unit, &key);
     *hit = cached && load_from_cache(program, unit, key);
@@ -314,16 +314,18 @@ clcuda_status clc_program_isolate(clcuda_program *program, const char **text) {
     return status == CLCUDA_ERROR_BUILD ? quote_log(program) : status;
 }
 
-clcuda_status clc_program_build_again(const clcuda_program *program, bool with_checks, bool shifts,
+clcuda_status clc_program_build_again(const clcuda_program *program, clc_second_purpose purpose,
                                       clcuda_program **result) {
+    const bool with_checks = program->checks && purpose != CLC_AGAIN_UNCHECKED;
     clcuda_program *second = NULL;
     CLC_TRY(clc_program_create(program->context, true, &second));
     second->is_second_build = true;
+    second->spares_registers = purpose == CLC_AGAIN_SPARING;
     /* It borrows the text that the first build read, whatever is on the disk by now. */
     second->sources = program->sources;
     second->sources.arena = (clc_arena){0};
     second->sources.sealed = true;
-    second->sources.shifts_buffers = shifts;
+    second->sources.shifts_buffers = purpose == CLC_AGAIN_SHIFTING;
     second->sources.checking = with_checks ? CLC_CHECK_ALWAYS : CLC_CHECK_NEVER;
     clcuda_status status = clc_program_compile(second);
     if (!status && with_checks && !second->checks) /* its launches would pass other parameters */
@@ -414,7 +416,7 @@ clcuda_status clc_program_fetch_image(clcuda_program *program) {
 
 static clcuda_status save(clcuda_program *program, bool with_sources, clc_arena *arena,
                           clc_bytes *binary) {
-    CLC_TRY(clc_unbounded_program(program, &program));
+    CLC_TRY(clc_general_program(program, &program));
     CLC_TRY(clc_program_fetch_image(program));
     const clc_origin origin = clc_origin_of(program);
     const clc_sources *sources =
@@ -425,7 +427,7 @@ static clcuda_status save(clcuda_program *program, bool with_sources, clc_arena 
 clcuda_status clc_program_save(clcuda_program *program, bool with_sources, clc_bytes *binary) {
     clcuda_program *unchecked = NULL;
     if (program->checks)
-        CLC_TRY(clc_program_build_again(program, false, false, &unchecked));
+        CLC_TRY(clc_program_build_again(program, CLC_AGAIN_UNCHECKED, &unchecked));
     const clcuda_status status =
         save(unchecked ? unchecked : program, with_sources, &program->code.arena, binary);
     clcuda_program_release(unchecked);

@@ -9,9 +9,17 @@
 clcuda_status clc_program_compile(clcuda_program *program);
 /* For clcuda_program_make_unit. The text is in the sources' arena. */
 clcuda_status clc_program_isolate(clcuda_program *program, const char **text);
-/* Builds a built program's sources once more, for groups of any size, and with checks or without.
- * For `shifts` see shift.h. The result borrows from it. */
-clcuda_status clc_program_build_again(const clcuda_program *program, bool with_checks, bool shifts,
+
+/* No second build is narrow; see narrow.h. */
+typedef enum clc_second_purpose {
+    CLC_AGAIN_IN_GENERAL,
+    CLC_AGAIN_SPARING,  /* with so few registers that a kernel takes the device's largest group */
+    CLC_AGAIN_SHIFTING, /* see shift.h */
+    CLC_AGAIN_UNCHECKED /* the others have checks if the first build has */
+} clc_second_purpose;
+
+/* Builds a built program's sources once more. The result borrows from it. */
+clcuda_status clc_program_build_again(const clcuda_program *program, clc_second_purpose purpose,
                                       clcuda_program **result);
 clcuda_status clc_program_restore(clcuda_program *program, const void *binary, size_t bytes);
 /* Makes program->code runnable. `native` is its module if the back end has loaded it already. */

@@ -207,9 +207,9 @@ struct clcuda_program {
     clc_bytes binary, stripped_binary, native_code;
     const clcuda_kernel_info **resources; /* NULL, or for each kernel NULL until it is asked for */
     clc_declarations declarations;        /* its arena is NULL until they are asked for */
-    size_t group_bound;                   /* these three as in bound.h */
-    clcuda_program *unbounded;
-    bool is_second_build;
+    size_t group_bound;                   /* from here to `general`, see narrow.h */
+    bool takes_only_textures, is_second_build, spares_registers;
+    clcuda_program *sparing, *general;
     clcuda_program *shifting;           /* see shift.h */
     clc_checks *checks;                 /* NULL unless it is checked */
     _Atomic(clcuda_buffer *) variables; /* see variables.h; not under the lock */
@@ -232,8 +232,8 @@ struct clcuda_kernel {
     clc_kernel_limits limits;
     clc_plain_limits plain;
     bool takes_images;
-    size_t group_bound; /* the largest group that `native` takes; see bound.h */
-    _Atomic(clcuda_kernel *) unbounded, shifting;
+    size_t group_bound; /* the largest group that `native` takes; see narrow.h */
+    _Atomic(clcuda_kernel *) general, sparing, shifting;
     clc_mutex lock;      /* guards `stored` */
     clcuda_arg stored[]; /* from clcuda_kernel_set_arg; owns its buffers and bytes */
 };

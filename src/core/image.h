@@ -16,6 +16,10 @@
 static inline bool clc_has_own_handle(const clcuda_image *image) {
     return image->native.info.is_on_buffer && image->context->backend->image_on_buffer;
 }
+static inline bool clc_has_channels_in_order(const clcuda_image_info *image) {
+    return image->order == CLCUDA_CHANNELS_R || image->order == CLCUDA_CHANNELS_RG ||
+           image->order == CLCUDA_CHANNELS_RGBA;
+}
 /* Gives the image that storage, whose reference it takes over. */
 void clc_image_settle(clcuda_image *image, clcuda_buffer *storage);
 clcuda_status clc_require_image(const clcuda_image *image, const char *what,

@@ -95,8 +95,7 @@ clcuda_status clc_resolve_texture_as_image(const clcuda_kernel *kernel,
     CLC_TRY(clc_require_image(image, "image", kernel->program->context));
     const clcuda_image_info *info = &image->native.info;
     CLC_TRY(check_texture(info, arg->bytes));
-    if (info->order != CLCUDA_CHANNELS_R && info->order != CLCUDA_CHANNELS_RG &&
-        info->order != CLCUDA_CHANNELS_RGBA)
+    if (!clc_has_channels_in_order(info))
         return CLC_FAIL(CLCUDA_ERROR_UNSUPPORTED,
                         "on OpenCL a texture's image must have the channels R, RG or RGBA");
     if (clc_is_image_parameter(parameter->kind))

@@ -1,6 +1,6 @@
 #include "base/size.h"
-#include "core/bound.h"
 #include "core/launch.h"
+#include "core/narrow.h"
 #include "core/variables.h"
 
 #include <stdlib.h>
@@ -88,7 +88,8 @@ clcuda_kernel *clcuda_kernel_retain(clcuda_kernel *kernel) {
 void clcuda_kernel_release(clcuda_kernel *kernel) {
     if (!kernel || !clc_drop(&kernel->references))
         return;
-    clcuda_kernel_release(atomic_load(&kernel->unbounded));
+    clcuda_kernel_release(atomic_load(&kernel->general));
+    clcuda_kernel_release(atomic_load(&kernel->sparing));
     clcuda_kernel_release(atomic_load(&kernel->shifting));
     kernel->program->context->backend->kernel_destroy(kernel->native);
     for (size_t i = 0; i < kernel->info->signature.parameter_count; i++)

@@ -2,8 +2,8 @@
  * way from clcuda_kernel_launch to the driver, unless the kernel is checked. */
 #include "core/launch.h"
 
-#include "core/bound.h"
 #include "core/checked_launch.h"
+#include "core/narrow.h"
 #include "core/shift.h"
 
 #include <inttypes.h>
@@ -81,9 +81,7 @@ clcuda_status clc_prepare_launch(clcuda_kernel *kernel, const clcuda_range *rang
     if (!is_usual)
         CLC_TRY(clc_shift_if_needed(kernel, args, count, &command->launch.kernel));
     command->launch.value_count = add_hidden_values(kernel, range->shared_bytes, args, values);
-    const size_t *local = command->launch.local;
-    if (local[0] * local[1] * local[2] > kernel->group_bound)
-        CLC_TRY(clc_unbounded_kernel(kernel, &command->launch.kernel));
+    CLC_TRY(clc_widen_if_needed(kernel, args, &command->launch));
     return command->launch.is_cooperative
                ? clc_check_cooperation(kernel, &command->launch, local_bytes)
                : CLCUDA_OK;

@@ -73,7 +73,8 @@ clcuda_program *clcuda_program_retain(clcuda_program *program) {
 void clcuda_program_release(clcuda_program *program) {
     if (!program || !clc_drop(&program->references))
         return;
-    clcuda_program_release(program->unbounded);
+    clcuda_program_release(program->general);
+    clcuda_program_release(program->sparing);
     clcuda_program_release(program->shifting);
     clcuda_buffer_release(atomic_load(&program->variables));
     if (program->module) {

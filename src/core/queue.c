@@ -1,6 +1,7 @@
 #include "core/backlog.h"
 #include "core/checked_launch.h"
 #include "core/image.h"
+#include "core/narrow.h"
 #include "core/sleep.h"
 
 #include <stdlib.h>
@@ -244,9 +245,7 @@ static clcuda_status await_held(clcuda_event *held) {
 
 /* A task's commands were given before any recording began. A driver's wait may go ahead of what is
  * held back: it is for work that the driver has, and none of that waits for the host. */
-static clcuda_status offer(clcuda_queue *queue, const clc_submission *work, receipt *got) {
-    if (work->has_images)
-        clc_hold_images(queue->context);
+static clcuda_status place(clcuda_queue *queue, const clc_submission *work, receipt *got) {
     clc_queue_lock(queue);
     clcuda_graph *recording = atomic_load_explicit(&queue->recording, memory_order_relaxed);
     clcuda_status status;
@@ -260,8 +259,28 @@ static clcuda_status offer(clcuda_queue *queue, const clc_submission *work, rece
     else
         status = enqueue(queue, work, NULL, &got->is_complete);
     clc_unlock(&queue->lock);
-    if (work->has_images)
-        clc_let_go_of_images(queue->context);
+    return status;
+}
+
+/* Another thread may have moved a launch's images since its kernel was chosen. */
+static clcuda_status place_with_images(clcuda_queue *queue, clc_submission work, receipt *got) {
+    clc_command command;
+    clcuda_status status = CLCUDA_OK;
+    clc_hold_images(queue->context);
+    if (work.range) {
+        command = *work.commands;
+        work.commands = &command;
+        status = clc_widen_if_needed(*work.kernels, work.args, &command.launch);
+    }
+    if (!status)
+        status = place(queue, &work, got);
+    clc_let_go_of_images(queue->context);
+    return status;
+}
+
+static clcuda_status offer(clcuda_queue *queue, const clc_submission *work, receipt *got) {
+    const clcuda_status status =
+        work->has_images ? place_with_images(queue, *work, got) : place(queue, work, got);
     return status ? clc_watch(queue->context, status) : CLCUDA_OK;
 }
 

@@ -1,7 +1,7 @@
 /* What a kernel takes of the device, and how many of its groups the device holds. */
-#include "core/bound.h"
 #include "core/build.h"
 #include "core/launch.h"
+#include "core/narrow.h"
 #include "object/object.h"
 
 /* ---- Registers and memory. The caller holds the program's lock. ---- */
@@ -20,7 +20,7 @@ static clcuda_status measure(clcuda_program *program, const clc_kernel_info *of,
         info->local_memory = kernel->limits.local_memory;
         info->max_group_size = kernel->limits.max_group_size;
     } else if (info->max_group_size == program->group_bound && !of->signature.required_local[0]) {
-        info->max_group_size = 0; /* a second build takes larger groups */
+        info->max_group_size = 0; /* the general build takes larger groups */
     }
     info->occupancy_percent =
         clc_occupancy_percent(clc_info(context)->architecture,
@@ -112,7 +112,7 @@ static clcuda_status resident_groups(clcuda_kernel *kernel, size_t group_size, s
     CLC_TRY(clc_check_local_memory(kernel, local_bytes));
     void *native = kernel->native;
     if (group_size > kernel->group_bound)
-        CLC_TRY(clc_unbounded_kernel(kernel, &native));
+        CLC_TRY(clc_general_kernel(kernel, group_size, &native));
     return count_resident(context, native, group_size, local_bytes, groups);
 }
 

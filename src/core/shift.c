@@ -1,14 +1,14 @@
 #include "core/shift.h"
 
-#include "core/bound.h"
 #include "core/build.h"
+#include "core/narrow.h"
 
 static clcuda_status open_shifting_program(clcuda_program *program, clcuda_program **result) {
     if (!program->sources.main.text)
         return CLC_FAIL(CLCUDA_ERROR_BUILD, "it has no source");
     if (!program->shifting) {
         clcuda_program *second = NULL;
-        CLC_TRY(clc_program_build_again(program, program->checks, true, &second));
+        CLC_TRY(clc_program_build_again(program, CLC_AGAIN_SHIFTING, &second));
         for (size_t i = 0; i < second->code.kernels.count; i++)
             second->code.kernels.items[i].takes_shifts = true;
         program->shifting = second;

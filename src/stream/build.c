@@ -199,6 +199,8 @@ static clcuda_status configure(build *b) {
     for (size_t i = 0; i < options->folders.count; i++)
         CLC_TRY(clc_strings_add(&b->arena, &request->options,
                                 clc_arena_format(&b->arena, "-I%s", options->folders.items[i])));
+    if (b->unit->takes_only_textures)
+        CLC_TRY(clc_strings_add(&b->arena, &request->options, "-D__CLCUDA_ONLY_TEXTURES__"));
     CLC_TRY(request->compiler->configure(&b->arena, b->unit, request));
     for (size_t i = 0; i < options->other.count; i++)
         CLC_TRY(clc_strings_add(&b->arena, &request->options, options->other.items[i]));

@@ -112,7 +112,7 @@ typedef struct {
 /* A context of its own has only one test's plans. */
 static outer_handles enter_own_context(void) {
     const outer_handles outer = {context, queue};
-    context = clcuda_context_create(device);
+    context = new_context();
     queue = clcuda_queue_create(context, 0);
     return outer;
 }

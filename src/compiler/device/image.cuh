@@ -4,7 +4,7 @@
 // The format and the layout are known only at run time. Each access has the commonest cases in
 // line, and calls a function for the rest: with all of them in line, darktable's kernels took over
 // twice as long to build. Those functions take numbers and no struct, which would go through
-// memory.
+// memory. With __CLCUDA_ONLY_TEXTURES__ no read needs one; see core/narrow.h.
 
 template <int D, int A> CL_FUNCTION int cl_get_image_width(cl_image<D, A> image) {
     return image.size[0];
@@ -204,10 +204,18 @@ CL_FUNCTION cl_vector<T, 4> cl_sample_texture(const cl_image<D, A> &image, ulong
     return cl_fetch<T, D, A>(texture, at, cl_layer_of(image, place));
 }
 
+template <class Image> CL_FUNCTION bool cl_is_in_plain_memory(const Image &image) {
+#ifdef __CLCUDA_ONLY_TEXTURES__
+    return false;
+#else
+    return image.memory;
+#endif
+}
+
 // An image's format in one word, with whether its pixels are behind a surface.
 template <class Image> CL_FUNCTION uint cl_brief_format(const Image &image) {
     return (image.order - CL_R) | (image.type - CL_SNORM8) << 8 | image.pixel_bytes << 16 |
-           !image.memory << 24;
+           !cl_is_in_plain_memory(image) << 24;
 }
 template <class Image> CL_FUNCTION ulong cl_pixels_of(const Image &image) {
     return ulong(image.memory) | image.surface;
@@ -220,7 +228,11 @@ CL_FUNCTION cl_image<D, A> cl_image_from(ulong pixels, uint format, int width, i
             int(format >> 16 & 255),  pixels};
 }
 CL_FUNCTION bool cl_is_behind_surface(uint format) {
+#ifdef __CLCUDA_ONLY_TEXTURES__
+    return true;
+#else
     return format >> 24;
+#endif
 }
 
 template <class T, int D, int A>
@@ -252,15 +264,16 @@ CL_FUNCTION cl_vector<T, 4> cl_read_color(const cl_image<D, A> &image, uint samp
                                           const C *place) {
     const ulong texture = cl_texture_for<T, C>(image, sampler);
     const int order = image.order;
+#ifndef __CLCUDA_ONLY_TEXTURES__
+    if (!__builtin_expect((texture != 0) & (order <= CL_RGBA) & (order != CL_A), 1))
+        return cl_read_any_image<T, D, A>(texture ? texture : cl_pixels_of(image), texture != 0,
+                                          cl_brief_format(image), image.size[0], image.size[1],
+                                          image.size[2], sampler, place[0], place[1], place[2]);
+#endif
     // No channel moves in these orders, so the hardware is asked only for those that are used.
-    if (__builtin_expect((texture != 0) & (order <= CL_RGBA) & (order != CL_A), 1)) {
-        const cl_vector<T, 4> c = cl_sample_texture<T>(image, texture, sampler, place);
-        return {{c.s[0], order == CL_R ? 0 : c.s[1], order == CL_RGBA ? c.s[2] : 0,
-                 order == CL_RGBA ? c.s[3] : 1}};
-    }
-    return cl_read_any_image<T, D, A>(texture ? texture : cl_pixels_of(image), texture != 0,
-                                      cl_brief_format(image), image.size[0], image.size[1],
-                                      image.size[2], sampler, place[0], place[1], place[2]);
+    const cl_vector<T, 4> c = cl_sample_texture<T>(image, texture, sampler, place);
+    return {{c.s[0], order == CL_R ? 0 : c.s[1], order == CL_RGBA ? c.s[2] : 0,
+             order == CL_RGBA ? c.s[3] : 1}};
 }
 
 template <int D, int A, class T>
@@ -277,7 +290,8 @@ CL_OUT_OF_LINE void cl_write_any_image(ulong pixels, uint format, int width, int
 }
 template <int Order, int Type, int Bytes, int D, int A, class T>
 CL_FUNCTION bool cl_write_if_format(const cl_image<D, A> &image, const int *at, cl_vector<T, 4> c) {
-    if (cl_limits<T>::is_integer || image.memory || !cl_has_format(image, Order, Type))
+    if (cl_limits<T>::is_integer || cl_is_in_plain_memory(image) ||
+        !cl_has_format(image, Order, Type))
         return false;
     cl_surface_store(cl_image<D, A>{nullptr, {}, Order, Type, Bytes, image.surface}, at,
                      cl_encode_color(c, Order, Type));
