@@ -292,12 +292,12 @@ static void count_name(const clcuda_shape_result *result, void *user) {
     snprintf(o->before, sizeof o->before, "%s", result->before);
 }
 
-START_TEST(every_algorithm_has_a_workload) {
+START_TEST(every_algorithm_but_ranking_has_a_workload) {
     outcome o = {0};
     const clcuda_shape_search search = {
         .seconds = 1e-9, .count = 1 << 16, .on_result = count_name, .user = &o};
     EXPECT_OK(clcuda_primitives_tune(device, &search));
-    ck_assert_uint_eq(o.results, CLC_ALGORITHM_COUNT);
+    ck_assert_uint_eq(o.results, CLC_ALGORITHM_COUNT - 1);
 }
 END_TEST
 
@@ -352,7 +352,7 @@ void add_shape_tests(Suite *suite) {
     if (getenv("CLCUDA_CHECK"))
         return;
     tcase_add_test(tests, with_no_time_nothing_is_tried_or_changed);
-    tcase_add_test(tests, every_algorithm_has_a_workload);
+    tcase_add_test(tests, every_algorithm_but_ranking_has_a_workload);
     tcase_add_test(tests, threads_try_as_many_shapes_as_they_may);
     if (!is_host_executor())
         return;

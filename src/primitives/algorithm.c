@@ -106,5 +106,9 @@ const clc_algorithm_row clc_algorithms[CLC_ALGORITHM_COUNT] = {
         .serial = {FILE_OF(serial_merge_inputs), {1 << 15, SIZE_MAX}},
         .follows = "merge",
     },
+    [CLC_RANK] = {"rank", FILE_OF(rank),
+        {{1, 1, 16, 1}, {256, 1, 8, 1}, {1024, 1, 4, 1}, {512, 1, 8, 1}},
+        .is_apart = true,
+    },
 };
 /* clang-format on */

@@ -25,6 +25,7 @@ typedef enum clc_algorithm {
     CLC_MERGE,
     CLC_SEGMENTED_SORT,
     CLC_MERGE_INPUTS,
+    CLC_RANK,
     CLC_ALGORITHM_COUNT
 } clc_algorithm;
 
@@ -69,6 +70,7 @@ typedef struct clc_algorithm_row {
         clc_span_limits spans;
     } serial;
     const char *follows; /* an algorithm whose word in $CLCUDA_TUNING amends this one too */
+    bool is_apart;       /* from the word for all, since `clcuda tune` has no search for it */
     bool stays_resident; /* it has a WAITING_KERNEL of device/tile.cl */
 } clc_algorithm_row;
 

@@ -117,6 +117,10 @@ static bool is_for_merging(const clc_tuning *tuning, const clcuda_device_info *d
 }
 
 clcuda_status clc_add_sort(clc_job *job, clc_sort *sort, const clcuda_order *order) {
+    bool is_few = false;
+    CLC_TRY(clc_is_for_ranking(&job->batch, sort, &is_few));
+    if (is_few)
+        return clc_add_ranking(&job->batch, sort, sort->count, false);
     const clc_tuning *tuning = NULL;
     CLC_TRY(clc_find_tuning(&job->batch, &tuning));
     if (!order->key.expression && !order->segments &&

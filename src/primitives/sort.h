@@ -1,4 +1,4 @@
-/* What the two sorts, merge and top-k share. sort.c checks the call, and picks a sort. */
+/* What the sorts, merge and top-k share. sort.c checks the call, and picks a sort. */
 #ifndef CLC_SORT_H
 #define CLC_SORT_H
 
@@ -13,7 +13,7 @@ typedef struct clc_sort {
     size_t count, key_bytes, value_bytes;
     clc_recipe recipe; /* has clc_key, clc_value and the order */
 
-    /* For a stock key; see device/key.cl. */
+    /* For a stock key, and else zeros; see device/key.cl. */
     uint64_t flip, mask;
     unsigned first_bit, bit_count;
     bool is_floating;
@@ -59,6 +59,11 @@ clcuda_status clc_sort_scratch(clc_batch *batch, const clc_sort *sort, size_t ex
 
 unsigned clc_count_radix_passes(const clc_sort *sort);
 clcuda_status clc_add_radix_sort(clc_job *job, clc_sort *sort);
+
+clcuda_status clc_is_for_ranking(clc_batch *batch, const clc_sort *sort, bool *result);
+/* Gives only the first `wanted` of the sort, which in place is all. */
+clcuda_status clc_add_ranking(clc_batch *batch, const clc_sort *sort, size_t wanted,
+                              bool gives_indices);
 
 /* Without segments. It builds nothing, so the kernels may yet turn out to need a smaller group. */
 size_t clc_count_merge_tiles(const clc_tuning *tuning, const clc_sort *sort);

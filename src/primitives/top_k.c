@@ -2,25 +2,30 @@
 #include "base/size.h"
 #include "primitives/sort.h"
 
-/* Three rounds for 32 bits. A clc_search of device/top_k.cl has five words and a tally a digit. */
-enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS, SEARCH_BYTES = (5 + DIGITS) * sizeof(uint64_t) };
+/* Three rounds for 32 bits. A clc_search of device/top_k.cl has five words. */
+enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS, SEARCH_BYTES = 5 * sizeof(uint64_t) };
 
 static clcuda_status add_search(clc_batch *batch, const clc_plan *plan, const clc_sort *sort,
                                 size_t k, clc_place search, clc_place lowest) {
     const clc_spans spans = clc_plan_spans(plan, sort->count);
-    CLC_TRY(clc_batch_zero(batch, search, SEARCH_BYTES));
+    clcuda_buffer *work = NULL;
+    uint32_t tag = 0;
+    /* With room for the sweep, which would otherwise make a second one. */
+    CLC_TRY(clc_batch_workspace(
+        batch, clc_pieces(sort->count, plan->tile) * plan->variant.slot_words, &work, &tag));
     for (size_t bits_left = sort->bit_count; bits_left;) {
+        const bool is_first = bits_left == sort->bit_count;
         const size_t width = clc_smaller(bits_left, DIGIT_BITS);
         bits_left -= width;
-        clc_args count = {0};
-        CLC_ADD(&count, CLC_PLACE(search), CLC_U32(sort->first_bit + bits_left),
-                CLC_U32((1U << width) - 1));
-        clc_args choose = count;
+        clc_args round = {0};
+        CLC_ADD(&round, CLC_PLACE(search), CLC_U32(is_first), CLC_U32(sort->first_bit + bits_left),
+                CLC_U32((1U << width) - 1), CLC_U64(k), CLCUDA_ARG(work));
+        clc_args count = round;
         CLC_ADD(&count, CLC_PLACE(sort->source.keys), clc_bits_arg(sort->flip, sort->key_bytes),
                 CLC_PLACE(lowest), CLC_U64(sort->count), CLC_U64(spans.length));
-        CLC_ADD(&choose, CLC_U64(k));
         CLC_TRY(clc_plan_launch(batch, plan, "clc_count_candidates", spans.groups, &count));
-        CLC_TRY(clc_plan_launch(batch, plan, "clc_choose_digit", 1, &choose));
+        if (!plan->variant.single_pass)
+            CLC_TRY(clc_plan_launch(batch, plan, "clc_choose_digit", 1, &round));
     }
     return CLCUDA_OK;
 }
@@ -56,7 +61,7 @@ static clcuda_status add_selection(clc_batch *batch, const clc_sort *sort, size_
     recipe.carry_bytes = 2 * sizeof(uint64_t);
     recipe.needs =
         (clc_needs){sort->key_bytes, sort->key_bytes, .lane = recipe.carry_bytes + sizeof(uint64_t),
-                    .fixed = DIGITS * sizeof(uint32_t), .run = 32};
+                    .fixed = DIGITS * sizeof(uint64_t), .run = 32};
     recipe.never_serial = k > most_listed(sort->count);
     recipe.offsets = sort->source.keys.offset;
     clc_recipe_set(&recipe, "DIGIT_BITS", DIGIT_BITS);
@@ -74,6 +79,24 @@ static clcuda_status add_selection(clc_batch *batch, const clc_sort *sort, size_
     CLC_ADD(&args, CLC_PAIRS(sort->source), CLC_PAIRS(sort->data), CLC_PLACE(search),
             CLC_PLACE(lowest), clc_bits_arg(sort->flip, sort->key_bytes), CLC_U64(k));
     return clc_plan_sweep(batch, &plan, "clc_take_top", sort->count, false, &args);
+}
+
+static clcuda_status add_sorted_selection(clc_job *job, clc_sort *all, size_t k,
+                                          const clcuda_order *order, bool gives_indices) {
+    bool is_few = false;
+    CLC_TRY(clc_is_for_ranking(&job->batch, all, &is_few));
+    if (is_few)
+        return clc_add_ranking(&job->batch, all, k, gives_indices);
+    if (k == 1)
+        return add_selection(&job->batch, all, k, gives_indices);
+    clc_sort chosen = *all;
+    chosen.count = chosen.recipe.count = k;
+    CLC_TRY(clc_is_for_ranking(&job->batch, &chosen, &is_few));
+    if (is_few) /* which takes a further launch in place */
+        CLC_TRY(clc_sort_scratch(&job->batch, &chosen, 0, &all->data, &(clc_place){0}));
+    CLC_TRY(add_selection(&job->batch, all, k, gives_indices));
+    chosen.source = all->data;
+    return clc_add_sort(job, &chosen, order);
 }
 
 static clcuda_status top_k(clc_job *job, clc_pair_buffers in, clc_pair_buffers out, size_t count,
@@ -95,13 +118,10 @@ static clcuda_status top_k(clc_job *job, clc_pair_buffers in, clc_pair_buffers o
         return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE, "k is %zu, and there are only %zu keys", k,
                         count);
     CLC_TRY(clc_job_pairs(job, &sort, out, sorts ? CLC_UPDATES : CLC_WRITES, k, &sort.data));
-    if (k)
-        CLC_TRY(add_selection(&job->batch, &sort, k, gives_indices));
-    if (!sorts || k < 2)
+    if (!k)
         return CLCUDA_OK;
-    sort.source = sort.data;
-    sort.count = sort.recipe.count = k;
-    return clc_add_sort(job, &sort, &of_sort);
+    return sorts ? add_sorted_selection(job, &sort, k, &of_sort, gives_indices)
+                 : add_selection(&job->batch, &sort, k, gives_indices);
 }
 
 clcuda_status clcuda_top_k(clcuda_queue *queue, clcuda_buffer *keys, clcuda_buffer *out_keys,

@@ -17,8 +17,12 @@ static const clc_tuning families[CLC_FAMILY_COUNT] = {
     /* No promise that a waiting group lets others run. */
     [CLC_GPU] = {.vectors = true, .longest_span = 1 << 19},
     /* NVIDIA's GPUs start groups in order, which CUB's scan relies on too. */
-    [CLC_NVIDIA] = {.single_pass = true, .vectors = true, .longest_span = 1 << 23},
-    [CLC_AMD] = {.single_pass = true, .tickets = true, .vectors = true, .longest_span = 1 << 23},
+    [CLC_NVIDIA] = {.single_pass = true, .vectors = true, .ranks = true, .longest_span = 1 << 23},
+    [CLC_AMD] = {.single_pass = true,
+                 .tickets = true,
+                 .vectors = true,
+                 .ranks = true,
+                 .longest_span = 1 << 23},
 };
 
 static void take_shipped_shapes(clc_tuning *tuning) {
@@ -121,7 +125,7 @@ void clc_write_shape_word(char word[CLC_SHAPE_WORD_BYTES], clc_algorithm algorit
 }
 
 /* NAME=SHAPE is for every size and for the algorithms that follow NAME; NAME:BYTES=SHAPE is not.
- * Every algorithm follows the name "all". */
+ * Every algorithm that is not apart follows the name "all". */
 static bool amend_shapes(const char *word, size_t length, clc_tuning *tuning) {
     const size_t head_length = strcspn(word, "=");
     const bool is_for_all = clc_starts_with(word, "all=");
@@ -136,8 +140,9 @@ static bool amend_shapes(const char *word, size_t length, clc_tuning *tuning) {
         return read_shape(numbers, word + length, &tuning->by_size[named][size]);
     }
     for (clc_algorithm algorithm = 0; algorithm < CLC_ALGORITHM_COUNT; algorithm++) {
-        if (!is_for_all && algorithm != named &&
-            !is_word(word, head_length, clc_algorithms[algorithm].follows))
+        const clc_algorithm_row *row = &clc_algorithms[algorithm];
+        if (is_for_all ? row->is_apart
+                       : algorithm != named && !is_word(word, head_length, row->follows))
             continue;
         memset(tuning->by_size[algorithm], 0, sizeof tuning->by_size[algorithm]);
         if (!read_shape(numbers, word + length, &tuning->shapes[algorithm]))
@@ -178,6 +183,8 @@ static bool amend(const char *word, size_t length, clc_tuning *tuning) {
         tuning->driver_lanes = CLC_PTX_LANES;
     else if (is_word(word, length, "radix"))
         tuning->prefers_radix = true;
+    else if (is_word(word, length, "unranked"))
+        tuning->ranks = false;
     else
         return amend_shapes(word, length, tuning);
     return true;
@@ -214,7 +221,7 @@ clcuda_status clc_choose_tuning(const clc_device_spec *spec, const char *remembe
         if (!amend(word, length, tuning))
             return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE,
                             "CLCUDA_TUNING has '%.*s', which is not cpu, gpu, nvidia, amd, "
-                            "shipped, wide, tree, ptx, radix, or " A_SHAPE,
+                            "shipped, wide, tree, ptx, radix, unranked, or " A_SHAPE,
                             (int)length, word);
     /* The simulator is how single passes are tested without a GPU. */
     if (!spec->groups_can_wait && tuning->single_pass && !clc_is_oclgrind(device))

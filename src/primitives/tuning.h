@@ -17,6 +17,7 @@ typedef struct clc_tuning {
     clc_driver_lanes driver_lanes;
     bool never_looks_back;              /* every single pass of device/chain.cl uses its tree */
     bool is_wide;                       /* 64-bit indices, whatever the count */
+    bool ranks;                         /* few keys, by device/rank.cl */
     bool prefers_radix;                 /* sorts, even where merging takes fewer launches */
     bool prefers_serial;                /* kernels, where an algorithm has them */
     size_t shortest_span, longest_span; /* in elements */

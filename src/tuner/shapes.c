@@ -100,7 +100,9 @@ static void fill_in_defaults(clcuda_shape_search *asked, const clcuda_device_inf
 static clcuda_status set_up(tournament *t, clcuda_device *device) {
     fill_in_defaults(&t->asked, &device->spec.info);
     CLC_TRY(clc_tuning_for_device(device, &t->venue.tuning));
-    t->venue.tuning.prefers_radix = true; /* or a small rig would never build its kernels */
+    /* Or a small rig would never build a sort's kernels. */
+    t->venue.tuning.prefers_radix = true;
+    t->venue.tuning.ranks = false;
     t->venue.tries = t->asked.tries ? t->asked.tries : CLC_MOST_CHALLENGERS;
     CLC_TRY(begin_contests(t));
     CLC_TRY(clc_context_create(device, NULL, &t->context));

@@ -59,11 +59,19 @@ typedef struct {
     size_t spans;
 } layout;
 
-static layout find_layout(void) {
+static void sort_two(void) {
     trial t = begin_trial(CLCUDA_UINT32, 2);
     check_segments(&t, (const uint64_t[]){0, 2}, 1);
     end_trial(&t);
-    const clc_plan *plan = &((const clc_plan_library *)context->primitives)->first->plan;
+}
+
+/* From here on the context merges, however few the keys. */
+static layout find_layout(void) {
+    sort_two();
+    clc_plan_library *plans = (clc_plan_library *)context->primitives;
+    plans->tuning.ranks = false;
+    sort_two();
+    const clc_plan *plan = &plans->first->plan;
     const size_t group = plan->variant.shape.group;
     const size_t slack = group < plan->tile / 8 ? group : plan->tile / 8;
     return (layout){plan->variant.shape.run, plan->tile, slack, plan->tile - slack, plan->spans};
@@ -116,7 +124,8 @@ END_TEST
 
 /* A user's comparison may look its keys up in a table, so it must never see made-up ones. */
 START_TEST(offsets_that_decrease_leave_only_the_inputs_pairs) {
-    const size_t count = 6 * find_layout().tile;
+    enum { RANKED = 600 };
+    const size_t count = _i ? RANKED : 6 * find_layout().tile;
     for (size_t segments = 1; segments < 200; segments *= 3) {
         trial t = begin_trial(CLCUDA_UINT32, count < largest_count() ? count : largest_count());
         t.state = segments;
@@ -138,5 +147,5 @@ END_TEST
 void add_segment_sort_tests(TCase *tests) {
     tcase_add_test(tests, a_tile_takes_enough_levels_for_its_longest_segment);
     tcase_add_test(tests, a_segment_takes_enough_rounds_for_its_pieces);
-    tcase_add_test(tests, offsets_that_decrease_leave_only_the_inputs_pairs);
+    tcase_add_loop_test(tests, offsets_that_decrease_leave_only_the_inputs_pairs, 0, 2);
 }

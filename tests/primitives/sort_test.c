@@ -207,6 +207,11 @@ static void check_top_k(trial *t) {
     expect_pairs(t, &s, out, k);
 }
 
+/* Oclgrind may be given a family that does. */
+static bool can_rank(void) {
+    return info->type == CLCUDA_DEVICE_GPU || is_simulator();
+}
+
 /* With an even and an odd number of passes, and by merging. */
 START_TEST(a_sort_into_other_buffers_leaves_its_input) {
     run_trials(check_sort, CLCUDA_UINT32, BY_DIGITS | INTO, AT_EDGES);
@@ -261,6 +266,24 @@ START_TEST(few_keys_are_sorted_in_the_order_of_many) {
 }
 END_TEST
 
+START_TEST(ranking_equals_a_stable_sort) {
+    run_trials(check_sort, CLCUDA_FLOAT, BY_RANKS | DOWN | 12, AT_EDGES);
+    run_trials(check_sort, CLCUDA_UINT32, BY_RANKS | INTO | SOME_BITS, SHIFTED);
+    run_trials(check_sort, CLCUDA_INT16, BY_RANKS | SEGMENTED | 4, AT_EDGES);
+    run_trials(check_sort, CLCUDA_UINT8, BY_RANKS | BY_TABLE | DOWN | 2, AT_EDGES);
+    run_trials(check_top_k, CLCUDA_INT64, BY_RANKS | INDICES | DOWN | 8, AT_EDGES);
+    /* Too many keys to rank, of which few enough are wanted. */
+    const size_t many = largest_count() < 20000 ? largest_count() : 20000;
+    for (uint64_t seed = 0; seed < 4; seed++) {
+        trial t = begin_trial(CLCUDA_INT32, many);
+        t.variant = FEW | 4;
+        t.state = seed;
+        check_top_k(&t);
+        end_trial(&t);
+    }
+}
+END_TEST
+
 START_TEST(each_segment_is_sorted_by_itself) {
     run_trials(check_sort, CLCUDA_INT32, SEGMENTED | 4, THOROUGHLY);
     run_trials(check_sort, CLCUDA_DOUBLE, SEGMENTED | DOWN, SHIFTED);
@@ -300,6 +323,8 @@ static void check_no_order(trial *t) {
 
 START_TEST(a_comparison_that_is_no_order_stays_within_the_buffers) {
     run_trials(check_no_order, CLCUDA_UINT32, 0, BRIEFLY);
+    if (can_rank())
+        run_trials(check_no_order, CLCUDA_UINT32, BY_RANKS, BRIEFLY);
 }
 END_TEST
 
@@ -384,6 +409,8 @@ void add_sort_tests(TCase *tests) {
     tcase_add_loop_test(tests, radix_sort_equals_a_stable_sort_on_the_host, 0, TYPE_COUNT);
     tcase_add_test(tests, only_the_given_bits_count_and_values_may_be_large);
     tcase_add_test(tests, few_keys_are_sorted_in_the_order_of_many);
+    if (can_rank())
+        tcase_add_test(tests, ranking_equals_a_stable_sort);
     tcase_add_test(tests, each_segment_is_sorted_by_itself);
     add_segment_sort_tests(tests);
     tcase_add_test(tests, merge_sort_follows_the_users_comparison);

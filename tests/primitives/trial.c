@@ -107,22 +107,29 @@ size_t largest_count(void) {
 typedef struct {
     clcuda_context *context;
     clcuda_queue *queue;
-} outer_handles;
+    char tuning[1024];
+} outer_state;
 
-/* A context of its own has only one test's plans. */
-static outer_handles enter_own_context(void) {
-    const outer_handles outer = {context, queue};
+/* A context of its own has only one test's plans. It reads `words` after $CLCUDA_TUNING's own. */
+static outer_state enter_own_context(const char *words) {
+    outer_state outer = {context, queue, ""};
+    const char *given = getenv("CLCUDA_TUNING");
+    char tuning[2 * sizeof outer.tuning];
+    snprintf(outer.tuning, sizeof outer.tuning, "%s", given ? given : "");
+    snprintf(tuning, sizeof tuning, "%s,%s", outer.tuning, words);
+    setenv("CLCUDA_TUNING", tuning, 1);
     context = new_context();
     queue = clcuda_queue_create(context, 0);
     return outer;
 }
 
-static void leave_own_context(outer_handles outer) {
+static void leave_own_context(const outer_state *outer) {
     EXPECT_OK(clcuda_queue_finish(queue));
     clcuda_queue_release(queue);
     clcuda_context_release(context);
-    context = outer.context;
-    queue = outer.queue;
+    context = outer->context;
+    queue = outer->queue;
+    setenv("CLCUDA_TUNING", outer->tuning, 1);
 }
 
 void run_trials(void (*check)(trial *t), clcuda_type type, int variant, effort how) {
@@ -132,7 +139,8 @@ void run_trials(void (*check)(trial *t), clcuda_type type, int variant, effort h
         skip("a series of trials", "this run is a sample");
         return;
     }
-    const outer_handles outer = enter_own_context();
+    /* Small tiles keep the trials at their edges among the counts that are ranked. */
+    const outer_state outer = enter_own_context(variant & BY_RANKS ? "rank=64x1x2" : "unranked");
     asked = (series){check,
                      {type, variant, .is_shifted = how == SHIFTED},
                      !is_simulator()     ? how
@@ -140,20 +148,14 @@ void run_trials(void (*check)(trial *t), clcuda_type type, int variant, effort h
                                          : BRIEFLY,
                      largest_count()};
     for_each_seed(run_seed);
-    leave_own_context(outer);
+    leave_own_context(&outer);
 }
 
 void run_tuned_trial(void (*check)(trial *t), trial t, const char *words) {
-    const char *given = getenv("CLCUDA_TUNING");
-    char tuning[1024];
-    snprintf(tuning, sizeof tuning, "%s,%s", given ? given : "", words);
-    setenv("CLCUDA_TUNING", tuning, 1);
-    const outer_handles outer = enter_own_context();
+    const outer_state outer = enter_own_context(words);
     check(&t);
     end_trial(&t);
-    leave_own_context(outer);
-    tuning[strlen(tuning) - strlen(words) - 1] = '\0';
-    setenv("CLCUDA_TUNING", tuning, 1);
+    leave_own_context(&outer);
 }
 
 void add_primitive_tests(Suite *suite) {

@@ -74,8 +74,9 @@ typedef enum {
     THOROUGHLY /* AT_EDGES with every pattern, and millions */
 } effort;
 
-/* In a variant: a radix sort, which leaves only the smallest counts to the merge sort. */
-enum { BY_DIGITS = 1 << 16 };
+/* In a variant: a radix sort, which leaves only the smallest counts to the merge sort; and a sort
+ * that ranks few keys, as no other series does. */
+enum { BY_DIGITS = 1 << 16, BY_RANKS = 1 << 18 };
 
 /* Of the elements that a trial on this device should have. $CLCUDA_TEST_ELEMENTS sets it. */
 size_t largest_count(void);

@@ -56,6 +56,8 @@ FUNCTION uint clc_peek(clc_chain chain, uint slot, clc_carry *carry) {
 // The fold of the first `count` slots, in an order that depends on nothing else. In a single pass
 // it waits for them; otherwise an earlier kernel has written them.
 FUNCTION clc_carry clc_fold_slots(clc_chain chain, uint count, local clc_exchange *exchange) {
+    if (SINGLE_PASS && !count) // PoCL, which has no single pass, is unsure of barriers behind tests
+        return clc_none();
     const uint each = (count + GROUP - 1) / GROUP;
     clc_carry mine = clc_none();
     for (uint slot = ID * each; slot < min((ID + 1) * each, count); slot++) {

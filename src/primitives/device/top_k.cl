@@ -14,14 +14,66 @@
 
 DEFINE_RUNS(clc_key)
 
-// Starts as zeros.
+typedef char clc_workspace_has_a_tally_for_each_digit[DIGITS <= TALLIES ? 1 : -1];
+
+// top_k.c knows the size.
 typedef struct {
     ulong decided, bits; // a mask, and what the last wanted key has there
     ulong ahead;         // keys that go before it by those bits
     ulong is_over;       // every key with those bits is wanted
     ulong digit;         // the one that was decided last
-    ulong tallies[DIGITS];
 } clc_search;
+
+// A round is for the digit at `shift`. Before the first one, `search` holds nothing.
+#define ROUND_PARAMETERS                                                                           \
+    OUTPUT(search), uint is_first, uint shift, uint digit_mask, ulong wanted,                      \
+        global clc_workspace *work
+#define ROUND search_root, search_offset, is_first, shift, digit_mask, wanted, work
+
+FUNCTION clc_search clc_search_so_far(ROUND_PARAMETERS) {
+    clc_search search = {0, 0, 0, 0, 0};
+    if (!is_first)
+        search = *OPEN(const clc_search, search);
+    return search;
+}
+
+typedef union {
+    uint counts[DIGITS];      // the group's own
+    clc_index totals[DIGITS]; // those of all groups
+} clc_digits;
+
+// One group ends the round, and leaves the workspace's tallies zero.
+FUNCTION void clc_choose(clc_search so_far, local clc_digits *digits, local clc_exchange *exchange,
+                         ROUND_PARAMETERS) {
+    const uint each = (DIGITS + GROUP - 1) / GROUP;
+    for (uint k = 0; k < each; k++) {
+        const uint digit = min(k * GROUP + ID, DIGITS - 1);
+        const clc_index total = (clc_index)((volatile global ulong *)work->tallies)[digit];
+        if (k * GROUP + ID < DIGITS)
+            digits->totals[digit] = total;
+    }
+    SYNC_ALL();
+    for (uint digit = ID; digit < DIGITS; digit += GROUP)
+        work->tallies[digit] = 0;
+    const uint first = ID * each, end = min(first + each, DIGITS);
+    clc_carry rows[ROWS];
+    EACH (row, ROWS)
+        rows[row] = clc_none();
+    for (uint digit = first; digit < end; digit++)
+        rows[0].first += digits->totals[digit];
+    clc_scan_rows(rows, exchange);
+    ulong ahead = so_far.ahead + rows[0].first;
+    for (uint digit = first; digit < end && ahead < wanted; digit++) {
+        const ulong tally = digits->totals[digit];
+        if (wanted <= ahead + tally) {
+            const clc_search search = {so_far.decided | (ulong)digit_mask << shift,
+                                       so_far.bits | (ulong)digit << shift, ahead,
+                                       wanted == ahead + tally, digit};
+            *OPEN(clc_search, search) = search;
+        }
+        ahead += tally;
+    }
+}
 
 // Returns the lowest digit. A key that is ahead counts as 0, and one that is behind as DIGITS.
 FUNCTION uint clc_tally_candidates(global const clc_key *from, clc_tile tile, clc_key flip,
@@ -44,60 +96,45 @@ FUNCTION uint clc_tally_candidates(global const clc_key *from, clc_tile tile, cl
 }
 
 // All spans must be resident at once, or the last would have the device to themselves.
-WAITING_KERNEL clc_count_candidates(OUTPUT(search), uint shift, uint digit_mask, INPUT(keys),
-                                    clc_key flip, OUTPUT(lowest), ulong count, ulong span) {
-    local uint counts[DIGITS];
-    global clc_search *search = OPEN(clc_search, search);
-    const clc_key decided = (clc_key)search->decided, bits = (clc_key)search->bits;
-    const uint last_digit = (uint)search->digit;
-    const ulong end = search->is_over ? 0 : count;
+WAITING_KERNEL clc_count_candidates(ROUND_PARAMETERS, INPUT(keys), clc_key flip, OUTPUT(lowest),
+                                    ulong count, ulong span) {
+    local clc_digits digits;
+    const clc_search so_far = clc_search_so_far(ROUND);
+    if (SINGLE_PASS && so_far.is_over)
+        return;
+    const ulong end = so_far.is_over ? 0 : count;
     for (uint digit = ID; digit < DIGITS; digit += GROUP)
-        counts[digit] = 0;
+        digits.counts[digit] = 0;
     SYNC();
     EACH_TILE (first, end, span) {
         global ushort *lowest = &LOWEST_OF(OPEN(ushort, lowest), first);
-        if (decided && *lowest > last_digit)
+        if (!is_first && *lowest > (uint)so_far.digit)
             *lowest = DIGITS;
         else
             WITH_TILE(first, end,
-                      *lowest = clc_tally_candidates(OPEN(const clc_key, keys), tile, flip, decided,
-                                                     bits, shift, digit_mask, counts));
+                      *lowest = clc_tally_candidates(OPEN(const clc_key, keys), tile, flip,
+                                                     (clc_key)so_far.decided, (clc_key)so_far.bits,
+                                                     shift, digit_mask, digits.counts));
     }
     SYNC();
     for (uint digit = ID; digit < DIGITS; digit += GROUP)
-        if (counts[digit])
-            clc_add_to_total(&search->tallies[digit], counts[digit]);
+        if (digits.counts[digit])
+            clc_add_to_total(&work->tallies[digit], digits.counts[digit]);
+#if SINGLE_PASS
+    local clc_exchange exchange;
+    if (clc_is_last_to_tally(work, &exchange.ticket))
+        clc_choose(so_far, &digits, &exchange, ROUND);
+#endif
 }
 
-// For one group. It clears the tallies. Once the search is over they stay zero, and so does
-// nothing.
-KERNEL clc_choose_digit(OUTPUT(search), uint shift, uint digit_mask, ulong wanted) {
+#if !SINGLE_PASS
+// For one group. Once the search is over the tallies stay zero, and so this changes nothing.
+KERNEL clc_choose_digit(ROUND_PARAMETERS) {
+    local clc_digits digits;
     local clc_exchange exchange;
-    global clc_search *search = OPEN(clc_search, search);
-    const uint each = (DIGITS + GROUP - 1) / GROUP;
-    const uint first = ID * each, end = min(first + each, DIGITS);
-    ulong ahead = search->ahead;
-    clc_carry rows[ROWS];
-    EACH (row, ROWS)
-        rows[row] = clc_none();
-    for (uint digit = first; digit < end; digit++)
-        rows[0].first += (clc_index)search->tallies[digit];
-    clc_scan_rows(rows, &exchange);
-    SYNC_ALL();
-    ahead += rows[0].first;
-    for (uint digit = first; digit < end; digit++) {
-        const ulong tally = search->tallies[digit];
-        search->tallies[digit] = 0;
-        if (ahead < wanted && wanted <= ahead + tally) {
-            search->decided |= (ulong)digit_mask << shift;
-            search->bits |= (ulong)digit << shift;
-            search->digit = digit;
-            search->ahead = ahead;
-            search->is_over = wanted == ahead + tally;
-        }
-        ahead += tally;
-    }
+    clc_choose(clc_search_so_far(ROUND), &digits, &exchange, ROUND);
 }
+#endif
 
 #define SWEEP clc_take_top
 #define PARAMETERS                                                                                 \
