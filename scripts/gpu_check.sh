@@ -16,6 +16,8 @@ alone+=' clients_speed'
 primitives=(fold runs sort select histogram keyed 'copy ranges' spmv 'primitive calls')
 not_run=77 stopped=137
 export PIGLIT_DIR=$root/build-gpu/piglit ICD_CLIENTS=$root/build-gpu/clients JOBS=$((($(nproc) + 2) / 3))
+# NVIDIA's driver makes about two contexts a second, for all processes together.
+export CLCUDA_TEST_ONE_CONTEXT=1 ONE_CONTEXT=1
 # Containers often have NVIDIA's OpenCL driver without its registration.
 grep -qs nvidia /etc/OpenCL/vendors/*.icd || export OCL_ICD_FILENAMES=libnvidia-opencl.so.1
 
@@ -58,7 +60,7 @@ parts_of() {
 run_part() {
     [[ $CLCUDA_DEVICE == cuda || ! $1 =~ ^(interop|sanitizer|memcheck|cuda_c|tiles)$ ]] || return $not_run
     case $1 in
-    suite) CLCUDA_TEST_ONE_CONTEXT=1 "$build/unit_tests" --only "$2" ;;
+    suite) "$build/unit_tests" --only "$2" ;;
     primitives)
         local group tuning
         IFS=: read -r group tuning <<<"$2"

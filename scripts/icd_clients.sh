@@ -3,6 +3,7 @@
 # if ours does worse on a test, unless tests/icd/excused.txt says why. Beside what icd_common.sh reads:
 #   $EVERY           10 takes each tenth of piglit's programs and of PyOpenCL's tests
 #   $PYOPENCL_FILES  PyOpenCL's test files, and $ROUTINES CLBlast's routines
+#   $ONE_CONTEXT     1 has PyOpenCL's tests share one, since NVIDIA's drivers take half a second for each
 #   $SIDES           "ours" keeps the reference's results from the run before, if there was one
 # usage: icd_clients.sh [clinfo] [piglit] [pyopencl] [clblast] [hashcat] [openmm] [ffmpeg] [debugging]
 # shellcheck disable=SC2317 # each client's function is called by its name

@@ -12,7 +12,7 @@ source "$(dirname "$0")/icd_common.sh"
 if [[ ${SMALL-} ]]; then
     clpeak_tests=(--global-bandwidth --kernel-latency) matrix_sizes=(128) water_nm=2.1 seconds=0.5
 else
-    clpeak_tests=(--all-tests) matrix_sizes=(1024 4096) water_nm=6.2 seconds=3
+    clpeak_tests=(--all-tests) matrix_sizes=(1024 4096) water_nm=6.2 seconds=1
 fi
 
 # Each time_CLIENT is for on_side, and prints lines of "BENCHMARK ROW RATE", where more is better.

@@ -48,7 +48,12 @@ int main(int argc, char **argv) {
         EXPECT_THROW(CLCudaAPI::RuntimeError, "no device", CLCudaAPI::Platform(0));
         return test::tally().failures ? EXIT_FAILURE : skipped;
     }
+    /* Keeps CUDA's primary context open between tests: opening it takes a third of a second. */
+    clcuda_device *device = clcuda_device_open(nullptr);
+    clcuda_context *held = clcuda_context_create(device);
     test::run_all();
+    clcuda_context_release(held);
+    clcuda_device_release(device);
     std::printf("%d checks, %d failed\n", test::tally().checks, test::tally().failures);
     return test::tally().failures ? EXIT_FAILURE : EXIT_SUCCESS;
 }

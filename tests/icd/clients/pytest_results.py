@@ -2,8 +2,11 @@
 
 It keeps each $EVERY-th test, and of those the share $PART of $PARTS. As each ends it appends
 "TEST pass", "TEST skip" or "TEST fail" to $RESULTS, under a name that is the same on every platform.
+With $ONE_CONTEXT, the tests that ask for a context on a device all get the same one.
 """
 
+import functools
+import importlib
 import os
 import re
 from typing import Protocol
@@ -15,6 +18,22 @@ class Report(Protocol):
     nodeid: str
     when: str
     outcome: str
+
+
+class Factory(Protocol):
+    device: object
+
+
+def pytest_sessionstart() -> None:
+    if os.environ.get("ONE_CONTEXT"):
+        pyopencl, tools = map(importlib.import_module, ("pyopencl", "pyopencl.tools"))
+        context_on = functools.cache(lambda device: pyopencl.Context([device]))
+
+        def share_context(factory: Factory) -> object:
+            tools.clear_first_arg_caches()
+            return context_on(factory.device)
+
+        tools._ContextFactory.__call__ = share_context
 
 
 def pytest_collection_modifyitems(items: list[object]) -> None:
