@@ -23,7 +23,7 @@ static void run_kernels(const char *source, const char *option, const checking_k
 }
 
 START_TEST(the_subset_means_what_cxx_does) {
-    static const checking_kernel kernels[] = {{"values", 14},    {"references", 7},
+    static const checking_kernel kernels[] = {{"values", 14},    {"references", 8},
                                               {"overloads", 10}, {"classes", 15},
                                               {"bases", 5},      {"templates", 13},
                                               {"constants", 4},  {"syntax", 8},

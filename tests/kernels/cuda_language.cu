@@ -75,7 +75,12 @@ D int category(int &&) { return 3; }
 template <class T> D int forwarded(T &&value) { return category(static_cast<T &&>(value)); }
 const int LIMIT = 4;
 
+struct Five { int at[5]; };
+D int before_change(int *original, Five copy, int i) { original[i] = 0; return copy.at[i]; }
+D int before_move(int **original, int *copy) { ++*original; return *copy; }
 TEST(references) {
+    Five five = {{1, 2, 3, 4, 5}}; int *cursor = five.at + 2;
+    CHECK(before_change(five.at, five, one) == 2 && before_move(&cursor, cursor) == 3);
     int a = one, b = 2, row[3] = {4, 5, 6};
     exchange(a, b);
     CHECK(a == 2 && b == 1);

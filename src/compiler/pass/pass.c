@@ -134,7 +134,9 @@ void clt_lower_for_opencl_c(clt_tree *tree, const clt_check_job *checks, clc_are
         clt_place_variables(tree, arena, variables);
         clt_disguise_parameters(tree);
     }
-    if (tree->is_cuda && !tree->has_warps) /* NVIDIA's OpenCL has CUDA's instructions */
+    if (tree->has_warps) /* after the checks, whose pointers are structs */
+        clt_copy_reachable_parameters(tree);
+    if (tree->is_cuda)
         clt_apply(tree, clt_saturate);
     clt_apply(tree, clt_lower_case_ranges);
 }

@@ -19,6 +19,7 @@ bool clt_place_shared(clt_tree *tree); /* returns whether there is any */
 void clt_move_large_tables(clt_tree *tree, bool small_ones_too);
 void clt_place_variables(clt_tree *tree, clc_arena *arena, clc_variable_block *block);
 void clt_copy_changed_parameters(clt_tree *tree);
+void clt_copy_reachable_parameters(clt_tree *tree);
 void clt_disguise_parameters(clt_tree *tree);
 void clt_gather_work_items(clt_tree *tree, unsigned last_root);
 void clt_rejoin_lanes(clt_tree *tree);

@@ -24,8 +24,10 @@ clt_node *clt_mixed_address(clt_tree *tree, clt_node *address) {
     clt_node *object = address->operands[0];
     const unsigned space = clt_space_bit(clt_qualifiers(object->type));
     clt_node *own = address->kind == CLT_DECAY ? clt_load(tree, object) : clt_address(tree, object);
+    /* After a sum, NVIDIA's OpenCL would name a shared variable in the code for every space, which
+     * its assembler refuses. */
     if (space != CLT_GLOBAL)
-        own = clt_binary(tree, CLT_ADD, bits_of(tree, own), base_of(tree, space));
+        own = clt_binary(tree, CLT_BIT_OR, bits_of(tree, own), base_of(tree, space));
     return clt_convert(tree, own, address->type);
 }
 
