@@ -13,7 +13,8 @@ together='piglit checked suite primitives samples clcudaapi mpi trace interop cl
 # The first two fill the GPU's memory, and the third waits for the GPU thousands of times.
 alone='pool huge model sanitizer launch language tiles cuda_c checks memcheck runtime sharing graph images cache peers tuning'
 alone+=' clients_speed'
-primitives=(fold runs sort select histogram keyed 'copy ranges' spmv 'primitive calls')
+long_primitives=(sort fold select) short_primitives=(runs histogram keyed 'copy ranges' spmv 'primitive calls')
+primitives=("${long_primitives[@]}" "${short_primitives[@]}")
 not_run=77 stopped=137
 export PIGLIT_DIR=$root/build-gpu/piglit ICD_CLIENTS=$root/build-gpu/clients JOBS=$((($(nproc) + 2) / 3))
 # NVIDIA's driver makes about two contexts a second, for all processes together.
@@ -43,12 +44,14 @@ parts_of() {
             grep -vxFf <(printf '%s\n' "${primitives[@]}" pool huge model) |
             awk '{ part[NR % 5] = part[NR % 5] "," $0 } END { for (i in part) print substr(part[i], 2) }'
         ;;
-    primitives)
-        printf '%s\n' "${primitives[@]}"
+    primitives) # GROUP:THIRD:TUNING
+        local parts=("${long_primitives[@]/%/:0}" "${long_primitives[@]/%/:1}" "${long_primitives[@]/%/:2}"
+            "${short_primitives[@]/%/:}")
+        printf '%s\n' "${parts[@]}"
         # Under cuda also AMD's shapes, which have no other GPU to run on.
-        [[ $CLCUDA_DEVICE != cuda ]] || printf '%s:amd,wide\n' "${primitives[@]}"
+        [[ $CLCUDA_DEVICE != cuda ]] || printf '%s:amd,wide\n' "${parts[@]}"
         # Under OpenCL also the family of all other GPUs, which has no inline PTX.
-        [[ $CLCUDA_DEVICE != opencl* ]] || printf '%s:gpu\n' "${primitives[@]}"
+        [[ $CLCUDA_DEVICE != opencl* ]] || printf '%s:gpu\n' "${parts[@]}"
         ;;
     checked) printf '%s\n' piglit "${primitives[@]}" samples language image collectives tiles ;;
     clients) prepared pyopencl clblast hashcat openmm ffmpeg piglit clinfo debugging | grep . || echo none ;;
@@ -62,8 +65,9 @@ run_part() {
     case $1 in
     suite) "$build/unit_tests" --only "$2" ;;
     primitives)
-        local group tuning
-        IFS=: read -r group tuning <<<"$2"
+        local group third tuning
+        IFS=: read -r group third tuning <<<"$2"
+        [[ -z $third ]] || export CLCUDA_TEST_SAMPLE=1 CLCUDA_TEST_THIRD=$third
         CLCUDA_TUNING=$tuning CK_RUN_CASE=$group "$build/unit_tests"
         ;;
     pool | huge | model) CK_RUN_CASE=$1 "$build/unit_tests" ;;

@@ -6,16 +6,16 @@
  * `clcuda tune` prints on an NVIDIA GPU is .by_size[CLC_NVIDIA][CLC_8_BYTES] = {256, 4, 2, 4}.
  *
  * cpu     was measured with PoCL 3.1 on two cores of an AMD EPYC.
- * gpu     was measured on an H200 with NVIDIA's OpenCL, and nvidia on an H200 with CUDA, but only
- *         for reduce, scan, select, histogram and the radix sorts. The other rows are chosen to
- *         fill one of its compute units. nvidia is not measured with NVIDIA's OpenCL.
- * amd     is not measured: NVIDIA's shapes, cut to 64 KiB of local memory.
- * serial  The shortest span is worth waking a core for. The longest of a fold bounds its rounding
- *         errors. */
+ * gpu     was measured on an H200 with NVIDIA's OpenCL, but only for reduce, scan, select,
+ * histogram and the radix sorts. The other rows are chosen to fill one of its compute units. nvidia
+ * was measured on an H200 with CUDA. amd     is not measured: NVIDIA's shapes, cut to 64 KiB of
+ * local memory. serial  The shortest span is worth waking a core for. The longest of a fold bounds
+ * its rounding errors. */
 /* clang-format off */
 const clc_algorithm_row clc_algorithms[CLC_ALGORITHM_COUNT] = {
     [CLC_REDUCE] = {"reduce", FILE_OF(reduce),
         {{1, 4, 16, 8}, {256, 4, 4, 8}, {256, 8, 4, 4}, {256, 4, 4, 8}},
+        .by_size[CLC_NVIDIA] = {[CLC_8_BYTES] = {256, 8, 2, 2}, [CLC_16_BYTES] = {256, 16, 1, 2}},
         .serial = {FILE_OF(serial_reduce), {1 << 17, 1 << 19}},
     },
     [CLC_COPY] = {"copy", FILE_OF(copy),
@@ -56,18 +56,18 @@ const clc_algorithm_row clc_algorithms[CLC_ALGORITHM_COUNT] = {
         .stays_resident = true,
     },
     [CLC_RUNS] = {"runs", FILE_OF(runs),
-        {{1, 1, 32, 1}, {256, 4, 4, 4}, {256, 8, 4, 4}, {256, 4, 4, 4}},
+        {{1, 1, 32, 1}, {256, 4, 4, 4}, {256, 14, 4, 3}, {256, 4, 4, 4}},
         .serial = {FILE_OF(serial_runs), {1 << 17, SIZE_MAX}},
         .stays_resident = true,
     },
     [CLC_SEGMENTED_REDUCE] = {"segmented_reduce", FILE_OF(segmented_reduce),
-        {{1, 1, 32, 1}, {256, 5, 4, 4}, {256, 7, 4, 4}, {256, 3, 4, 4}},
+        {{1, 1, 32, 1}, {256, 5, 4, 4}, {256, 9, 4, 3}, {256, 3, 4, 4}},
         .serial = {FILE_OF(serial_segments), {1 << 16, 1 << 19}},
         .follows = "runs",
         .stays_resident = true,
     },
     [CLC_DIFFERENCE] = {"difference", FILE_OF(difference),
-        .shapes = {{1, 1, 512, 8}, {256, 2, 4, 64}, {256, 2, 4, 1024}, {256, 2, 4, 1024}},
+        .shapes = {{1, 1, 512, 8}, {256, 2, 4, 64}, {128, 2, 4, 2048}, {256, 2, 4, 1024}},
     },
     [CLC_HISTOGRAM] = {"histogram", FILE_OF(histogram),
         {{1, 1, 16, 1}, {512, 4, 4, 2}, {1024, 2, 4, 2}, {256, 4, 4, 8}},

@@ -76,7 +76,7 @@ static clcuda_status add_counted_passes(clc_job *job, radix *r) {
 /* How many tiles one launch takes: their keys must fit a status word, and their status the share of
  * scratch memory that the pool's rounding leaves of a tenth. */
 static size_t tiles_at_once(const radix *r, size_t tiles) {
-    enum { MOST_KEYS = 1 << 29, STATUS_SHARE = 29, ALWAYS_ALLOWED = 256 };
+    enum { MOST_KEYS = 1 << 29, STATUS_SHARE = 29, ALWAYS_ALLOWED = 512 };
     const size_t data_bytes = r->sort->count * (r->sort->key_bytes + r->sort->value_bytes);
     const size_t affordable =
         clc_larger(data_bytes / STATUS_SHARE / TILE_STATUS_BYTES, ALWAYS_ALLOWED);

@@ -2,8 +2,15 @@
 #pragma once
 #include "fold.cl"
 
+// Padding is shuffled too, and on NVIDIA's OpenCL it puts the carry in memory.
+#ifdef __CLCUDA_SHUFFLE_WIDTH__
+#define UNPADDED __attribute__((packed, aligned(4)))
+#else
+#define UNPADDED
+#endif
+
 // The runs that start in a stretch of elements, and the fold of the last one so far.
-typedef struct {
+typedef struct UNPADDED {
     clc_index starts;
     clc_sum sum;
 } clc_carry;
