@@ -102,8 +102,10 @@ clt_node *clt_lower_access(clt_tree *tree, clt_node *node) {
     case CLT_LOAD:
         if (is_empty_record(node->type))
             return after(tree, node->operands[0], nothing(tree, node->type));
-        return needs_library(tree, node->operands[0]->type) ? call_library(tree, "load", node)
-                                                            : name_space(tree, node);
+        /* If one member of a packed struct's value is used, NVRTC loads that as an aligned one. */
+        return needs_library(tree, node->operands[0]->type) || clt_holds_loose(node->type)
+                   ? call_library(tree, "load", node)
+                   : name_space(tree, node);
     case CLT_ASSIGN:
         if (is_empty_record(node->type))
             return after(tree, node->operands[0], node->operands[1]);

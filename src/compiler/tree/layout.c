@@ -18,6 +18,8 @@ void clt_lay_out(clt_tree *tree, clt_record *record, clt_packing whole, const cl
         record->size = clc_larger(record->size, place->offset + clt_size(tree, type));
         record->alignment = clc_larger(record->alignment, place->alignment);
         record->holds_pointers |= clt_holds_pointers(type);
+        record->holds_loose |=
+            place->alignment < clt_natural_alignment(tree, type) || clt_holds_loose(type);
     }
     record->size = clc_round_up(record->size, record->alignment);
     record->is_complete = true;

@@ -81,6 +81,7 @@ typedef struct clt_record {
     bool is_union, is_unnamed;
     bool is_open, is_complete; /* its definition has begun, and ended */
     bool holds_pointers;
+    bool holds_loose; /* some part may lie off its natural alignment */
     clt_fields members;
     clt_placement *places; /* of each member */
     size_t size, alignment;
@@ -192,6 +193,11 @@ static inline bool clt_is_volatile_struct(const clt_type *type) {
 static inline bool clt_holds_pointers(const clt_type *type) {
     type = clt_element_type(type);
     return type->record ? type->record->holds_pointers : type->kind == CLT_POINTER;
+}
+
+static inline bool clt_holds_loose(const clt_type *type) {
+    type = clt_element_type(type);
+    return type->record && type->record->holds_loose;
 }
 
 static inline bool clt_is_union(const clt_type *type) {

@@ -69,6 +69,18 @@ TEST(packed_beside_padded) {
     CHECK((constant char *)&m->d - (constant char *)m == 8);
 }
 
+typedef struct __attribute__((packed, aligned(4))) { uint skips; struct { ulong n; } sum; } tally;
+ulong sum_unless_skipped(tally a, tally b) { return b.skips ? 0 : a.sum.n + b.sum.n; }
+
+// Only one member of the first value is used, and it lies off its alignment.
+TEST(packed_by_value) {
+    global tally *tallies = PLACE(tally, 0);
+    for (int i = 0; i < 4 * one; i++)
+        tallies[i].skips = 0, tallies[i].sum.n = i + 1;
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    CHECK(sum_unless_skipped(tallies[2 * one], tallies[3 * one]) == 7);
+}
+
 TEST(packed_constants) {
     CHECK((constant char *)second_of_list - &fixed_record.tag == 25);
     CHECK(fixed_record.sum.y == 3 && fixed_record.list[one] == 8 && fixed_record.part.x == 9);
