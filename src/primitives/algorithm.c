@@ -61,7 +61,7 @@ const clc_algorithm_row clc_algorithms[CLC_ALGORITHM_COUNT] = {
         .stays_resident = true,
     },
     [CLC_SEGMENTED_REDUCE] = {"segmented_reduce", FILE_OF(segmented_reduce),
-        {{1, 1, 32, 1}, {256, 5, 4, 4}, {256, 9, 4, 3}, {256, 3, 4, 4}},
+        {{1, 1, 32, 1}, {256, 5, 4, 4}, {128, 9, 4, 6}, {256, 3, 4, 4}},
         .serial = {FILE_OF(serial_segments), {1 << 16, 1 << 19}},
         .follows = "runs",
         .stays_resident = true,

@@ -118,6 +118,7 @@ void clc_carry_runs(clc_recipe *recipe, const clc_folding *folding) {
     const size_t count_bytes = clc_larger(clc_alignment_of(folding->out_bytes), sizeof(uint64_t));
     recipe->carry_bytes = count_bytes + clc_round_up(recipe->carry_bytes, count_bytes);
     recipe->needs.lane += count_bytes;
+    clc_recipe_set(recipe, "WIDE_SUMS", clc_alignment_of(folding->out_bytes) >= sizeof(uint64_t));
 }
 
 void clc_board_elements(clc_recipe *recipe, size_t bytes) {

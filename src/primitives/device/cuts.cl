@@ -40,22 +40,11 @@ FUNCTION bool clc_is_in_spare(const clc_cut *cut, uint round) {
     return (clc_rounds(cut) - round) % 2;
 }
 
-// The segment is narrowed to the indices for which the search would go the same way. So even if the
-// offsets decrease, all its tiles agree on it, and a round reads only what has been written.
+// All tiles of a segment agree on it, so a round reads only what has been written.
 FUNCTION clc_cut clc_find_cut(const clc_cuts *cuts, clc_segments segments, uint tile) {
     const clc_index at = tile < cuts->tiles ? (clc_index)tile * cuts->stride : cuts->count;
-    clc_cut cut = {at, 0, 0, cuts->count, tile, 1};
-    for (clc_index most = segments.count + 1; cut.found < most;) {
-        const clc_index probe = cut.found + (most - cut.found) / 2;
-        const clc_index offset = clc_offset_of(segments, probe, cuts->count);
-        if (offset <= at) {
-            cut.found = probe + 1;
-            cut.low = max(cut.low, offset);
-        } else {
-            most = probe;
-            cut.high = min(cut.high, offset);
-        }
-    }
+    const clc_segment around = clc_segment_around(segments, at, cuts->count);
+    clc_cut cut = {at, around.found, around.low, around.high, tile, 1};
     const uint slack = TILE - cuts->stride;
     if (!clc_is_inside(segments, cut.found) || at == cuts->count)
         return cut;

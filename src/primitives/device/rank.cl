@@ -26,12 +26,10 @@ FUNCTION void clc_find_range(clc_ranked *mine, clc_segments segments, uint count
     mine->low = 0;
     mine->high = count;
 #if SEGMENTED
-    const clc_index found = clc_offsets_up_to(segments, mine->index, 0);
-    mine->low = mine->high = mine->index;
-    if (clc_is_inside(segments, found)) {
-        mine->low = (uint)clc_offset_of(segments, found - 1, mine->index);
-        mine->high = (uint)clc_offset_of(segments, found, count);
-    }
+    const clc_segment around = clc_segment_around(segments, mine->index, count);
+    const bool is_inside = clc_is_inside(segments, around.found);
+    mine->low = is_inside ? (uint)around.low : mine->index;
+    mine->high = is_inside ? (uint)around.high : mine->index;
 #endif
 }
 

@@ -1,17 +1,15 @@
 // The carry of algorithms whose fold starts again with each run.
+//   WIDE_SUMS  a result is aligned to 8 bytes or more
 #pragma once
 #include "fold.cl"
 
-// Padding is shuffled too, and on NVIDIA's OpenCL it puts the carry in memory.
-#ifdef __CLCUDA_SHUFFLE_WIDTH__
-#define UNPADDED __attribute__((packed, aligned(4)))
-#else
-#define UNPADDED
-#endif
-
 // The runs that start in a stretch of elements, and the fold of the last one so far.
-typedef struct UNPADDED {
+typedef struct {
+#if USES_PTX && defined(IDENTITY) && WIDE_SUMS && COUNTS != 4 // padding would put it in memory
+    ulong starts;
+#else
     clc_index starts;
+#endif
     clc_sum sum;
 } clc_carry;
 

@@ -229,9 +229,7 @@ WAITING_KERNEL clc_reduce_segments(PARAMETERS, ulong span, global clc_workspace 
                                 min((number + 1) * span, count + segment_count)};
     const clc_share share = clc_find_share(&job, steps, &exchange);
     clc_carry tail = clc_none(), head = clc_none();
-    clc_sum first_sum = clc_nothing();
-    tail.sum = clc_fold_share(&job, &share, &first_sum, &staging, &exchange);
-    head.sum = first_sum;
+    tail.sum = clc_fold_share(&job, &share, &head.sum, &staging, &exchange);
     head.starts = share.segments[0] < share.segments[1] ? share.segments[0] + 1 : 0;
     if (ID == 0)
         clc_publish(tails, number, OWN, tail);
