@@ -80,6 +80,7 @@ static void lower_and_print(translation *job, const clt_check_job *checks) {
     clt_tree *tree = &job->tree;
     if (writes_cxx(job)) {
         clt_lower_for_cxx(tree, checks);
+        tree->spares_registers = job->unit->spares_registers;
         clt_print_cxx(tree, &job->printed);
     } else {
         clt_lower_for_opencl_c(tree, checks, &job->unit->arena, &job->unit->variables);

@@ -32,6 +32,7 @@ static clcuda_status attempt(clc_sources *sources, const clc_capabilities *devic
     unit->name = sources->main.name;
     unit->instances = sources->instances;
     unit->shifts_buffers = sources->shifts_buffers;
+    unit->spares_registers = sources->spares_registers;
     unit->further = clc_arena_alloc(&unit->arena, sources->units.count * sizeof *unit->further);
     if (!unit->further)
         return CLC_NO_MEMORY();

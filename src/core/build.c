@@ -90,10 +90,10 @@ static void hash_strings(clc_text *key, const clc_strings *strings) {
 static bool make_key(const clcuda_program *program, const clc_unit *unit, clc_digest *digest) {
     const clcuda_context *context = program->context;
     clc_text key = {0};
-    clc_text_format(&key, "%s %d %u %zu %d %d %zu %d\n%s\n%s\n", CLCUDA_VERSION, CLC_LAUNCH_VERSION,
+    clc_text_format(&key, "%s %d %u %zu %d %zu %d\n%s\n%s\n", CLCUDA_VERSION, CLC_LAUNCH_VERSION,
                     unit->options.flags, unit->group_bound, unit->takes_only_textures,
-                    unit->spares_registers, unit->further_count, context->backend->id,
-                    context->device->spec.target, clc_info(context)->driver_version);
+                    unit->further_count, context->backend->id, context->device->spec.target,
+                    clc_info(context)->driver_version);
     if (context->backend->identify_compiler)
         context->backend->identify_compiler(&key);
     hash_strings(&key, &program->sources.options);
@@ -320,12 +320,12 @@ clcuda_status clc_program_build_again(const clcuda_program *program, clc_second_
     clcuda_program *second = NULL;
     CLC_TRY(clc_program_create(program->context, true, &second));
     second->is_second_build = true;
-    second->spares_registers = purpose == CLC_AGAIN_SPARING;
     /* It borrows the text that the first build read, whatever is on the disk by now. */
     second->sources = program->sources;
     second->sources.arena = (clc_arena){0};
     second->sources.sealed = true;
     second->sources.shifts_buffers = purpose == CLC_AGAIN_SHIFTING;
+    second->sources.spares_registers = purpose == CLC_AGAIN_SPARING;
     second->sources.checking = with_checks ? CLC_CHECK_ALWAYS : CLC_CHECK_NEVER;
     clcuda_status status = clc_program_compile(second);
     if (!status && with_checks && !second->checks) /* its launches would pass other parameters */

@@ -32,7 +32,6 @@ void clc_narrow_down(clcuda_program *program, clc_unit *unit) {
         unit->takes_only_textures = clc_has_feature(context, CLCUDA_FEATURE_TEXTURE_UNITS) &&
                                     may_take_only_textures(&unit->kernels);
     }
-    unit->spares_registers = program->spares_registers;
     program->group_bound = unit->group_bound;
     program->takes_only_textures = unit->takes_only_textures;
 }

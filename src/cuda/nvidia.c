@@ -201,9 +201,6 @@ clcuda_status clc_nvrtc_configure(const clc_nvrtc_facts *facts, bool can_assembl
         CLC_TRY(clc_add_options(arena, options, "--no-cache", NULL));
     if (facts->major * 100 + facts->minor >= 1209 && unit->is_translated)
         CLC_TRY(hasten_translation(arena, unit, options));
-    /* A group has 65,536 registers, and up to 1024 work-items. */
-    if (unit->spares_registers && !has_option(unit, "-maxrregcount", "--maxrregcount"))
-        CLC_TRY(clc_add_options(arena, options, "--maxrregcount=64", NULL));
     if (flags & CLC_BUILD_FAST_MATH)
         CLC_TRY(clc_add_options(arena, options, "--use_fast_math", NULL));
     else if (flags & CLC_BUILD_FLUSH_DENORMALS)

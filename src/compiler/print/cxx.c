@@ -51,8 +51,9 @@ static bool is_local_pointer(const clt_type *type) {
 static void put_entry(clt_printer *printer, const clt_function *kernel) {
     const clt_variables *parameters = &kernel->parameters;
     const size_t *required = kernel->required_local;
-    const size_t group = printer->tree->is_cuda ? clt_most_work_items(kernel)
-                                                : required[0] * required[1] * required[2];
+    const size_t group = printer->tree->is_cuda || (printer->tree->spares_registers && !required[0])
+                             ? clt_most_work_items(kernel)
+                             : required[0] * required[1] * required[2];
     clc_text *out = printer->out;
     clt_start_line(printer, kernel->entity.place);
     clt_put(printer, "extern \"C\" __global__ void ");

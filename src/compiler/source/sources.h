@@ -27,6 +27,7 @@ typedef struct clc_sources {
     clc_strings instances, options;
     clc_checking checking; /* for the next build */
     bool shifts_buffers;   /* likewise; see pass/shift.c */
+    bool spares_registers; /* likewise; see clc_unit */
     size_t stack_bytes;    /* what the latest build found that a compiler needs, as in unit.h */
     bool sealed;           /* from a binary: `included` stands in for the disk */
 } clc_sources;

@@ -99,6 +99,7 @@ struct clt_tree {
 
     bool is_cuda;           /* the source is CUDA C, and not OpenCL C */
     bool has_generic_space; /* a pointer that names no address space is generic, and not private */
+    bool spares_registers;  /* so that each kernel takes the largest group that CUDA has */
     bool has_warps; /* barriers and warp functions work as in CUDA, whoever else comes to them */
     clc_barrier_care barrier_care;
     bool forbids_contraction;

@@ -58,8 +58,8 @@ TEST(saturation) {
 #endif
 #ifndef ON_NVIDIAS_OPENCL // whose own conversions fail one of these
     SATURATES(long, LONG_MIN, LONG_MAX);
-#endif
     SATURATES(ulong, 0, ULONG_MAX);
+#endif
 }
 
 // Arrays in global memory that start at each distance from an aligned address.

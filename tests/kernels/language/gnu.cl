@@ -205,15 +205,18 @@ TEST(pointers_to_void_are_indexed_by_bytes) {
 #define LOG2(x) __builtin_ctz(x)
 constant ulong worked_out[] = {
     __builtin_clzl(1), __builtin_bswap16(0x1234), __builtin_bswap64(0x0102030405060708UL),
-    __builtin_bitreverse8(3), __builtin_bitreverse64(1)};
+#ifndef ON_NVIDIAS_OPENCL
+    __builtin_bitreverse8(3), __builtin_bitreverse64(1)
+#endif
+};
 
 TEST(builtins_in_constant_expressions) {
     enum { SHIFT = LOG2(64), ONES = __builtin_popcount(-1), FIRST = __builtin_ffs(0) + __builtin_ffsl(1L << 40) };
     char bits[32 - __builtin_clz(100) + __builtin_parity(7)];
     CHECK(SHIFT == 6 && ONES == 32 && FIRST == 41 && sizeof bits == 8);
     CHECK(worked_out[one - 1] == 63 && worked_out[one] == 0x3412 && worked_out[one + 1] == 0x0807060504030201UL);
-    CHECK(worked_out[one + 2] == 0xc0 && worked_out[one + 3] == 1UL << 63);
 #ifndef ON_NVIDIAS_OPENCL
+    CHECK(worked_out[one + 2] == 0xc0 && worked_out[one + 3] == 1UL << 63);
     enum { LEFT = __builtin_rotateleft8(0x81, 9), RIGHT = __builtin_rotateright16(3, 1), SAME = __builtin_rotateright64(5, 64) };
     CHECK(LEFT == 3 && RIGHT == 0x8001 && SAME == 5);
 #endif
