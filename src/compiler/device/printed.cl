@@ -41,16 +41,11 @@
 #define cl_most_work_items(count)
 #endif
 
-// A loop keeps the object in memory until late, and NVIDIA's OpenCL has then miscompiled its use.
-#ifdef __NVPTX__
-#define cl_clear(object) __builtin_memset(object, 0, sizeof *(object))
-#else
 __CLCUDA_INLINE__ void cl_clear_bytes(__private uchar *bytes, size_t count) {
     for (size_t i = 0; i < count; i++)
         bytes[i] = 0;
 }
 #define cl_clear(object) cl_clear_bytes((__private uchar *)(object), sizeof *(object))
-#endif
 
 // For pass/meet.h. Only a change of the counter matters, so it needs no clearing.
 __CLCUDA_INLINE__ int cl_none_in_group(__local uint *counter, int is_one) {

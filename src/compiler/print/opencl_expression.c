@@ -154,7 +154,7 @@ void clt_put_opencl_initializer(clt_printer *printer, const clt_node *initialize
             continue;
         clt_put(printer, separator);
         separator = ", ";
-        if (i && !initializer->operands[i - 1] && initializer->type->record) {
+        if (i && initializer->type->record) { /* a member that fills a gap may lie before it */
             clt_put(printer, ".");
             clt_put_member(printer, initializer->type->record, i);
             clt_put(printer, " = ");

@@ -141,12 +141,21 @@ void clt_put_record_names(clt_printer *printer) {
     }
 }
 
+/* NVIDIA's OpenCL keeps a struct with padding in memory, and may then lose a store through a
+ * pointer that the struct holds. So there a member fills each gap. */
+static void put_gap(clt_printer *printer, const clt_record *record, size_t from, size_t to) {
+    if (printer->tree->has_warps && !record->is_union && from < to)
+        clc_text_format(printer->out, "    uchar __gap%zu[%zu];\n", from, to - from);
+}
+
 static void put_definition(clt_printer *printer, const clt_record *record) {
     put_tag(printer, record);
     clt_put(printer, " {\n");
+    size_t end = 0;
     for (size_t i = 0; i < record->members.count; i++) {
         const clt_type *type = record->members.items[i].type;
         const size_t alignment = record->places[i].alignment;
+        put_gap(printer, record, end, record->places[i].offset);
         clt_put(printer, "    ");
         clt_put_type_start(printer, type);
         clt_put_member(printer, record, i);
@@ -158,7 +167,9 @@ static void put_definition(clt_printer *printer, const clt_record *record) {
         if (alignment != clt_natural_alignment(printer->tree, type))
             clc_text_format(printer->out, " __attribute__((packed, aligned(%zu)))", alignment);
         clt_put(printer, ";\n");
+        end = is_flexible ? record->size : record->places[i].offset + clt_size(printer->tree, type);
     }
+    put_gap(printer, record, end, record->size);
     clc_text_format(printer->out, "} __attribute__((aligned(%zu)%s));\n", record->alignment,
                     aliasing(printer));
     /* A driver that lays it out otherwise, as one with narrower pointers does, must refuse it. */
