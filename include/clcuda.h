@@ -1089,7 +1089,7 @@ CLCUDA_API const char *clcuda_program_compiled_source(clcuda_program *program);
 /* Returns the program as bytes to save, for clcuda_program_create_from_binary. They hold the
  * code, the signatures, and the source with its units, headers and options. They last as long as
  * the program. Unless `bytes` is NULL, it receives their number, or 0 on failure.
- * The code never has checks, and takes groups of any size, so the first call may compile the
+ * The code never has checks, and takes any group and any image, so the first call may compile the
  * program again. A program that is not built is CLCUDA_ERROR_INVALID_STATE. */
 CLCUDA_API const void *clcuda_program_binary(clcuda_program *program, size_t *bytes);
 
@@ -1097,8 +1097,9 @@ CLCUDA_API const void *clcuda_program_binary(clcuda_program *program, size_t *by
  * its code runs. */
 CLCUDA_API const void *clcuda_program_stripped_binary(clcuda_program *program, size_t *bytes);
 
-/* Returns the code that runs, with any checks: PTX on NVIDIA, a code object on AMD, and the
- * driver's binary on OpenCL. Linked C++ units give a cubin in place of PTX. A NUL follows the
+/* Returns the program's code, with any checks: PTX on NVIDIA, a code object on AMD, and the
+ * driver's binary on OpenCL. Linked C++ units give a cubin in place of PTX. Without checks it takes
+ * any image, so the first call may compile the program again. A NUL follows the
  * bytes, and is not counted. Their lifetime, `bytes` and failure are as for
  * clcuda_program_binary. */
 CLCUDA_API const void *clcuda_program_native_code(clcuda_program *program, size_t *bytes);

@@ -160,6 +160,19 @@ START_TEST(work_behind_a_host_event_follows_its_images_too) {
 }
 END_TEST
 
+START_TEST(native_code_takes_an_exact_image) {
+    CLCUDA_AUTO(kernel) first = blend_kernel(false);
+    size_t bytes = 0;
+    const void *code = clcuda_program_native_code(clcuda_kernel_program(first), &bytes);
+    CLCUDA_AUTO(program) program = clcuda_program_create_from_native(context, code, bytes);
+    CLCUDA_AUTO(kernel) kernel = clcuda_kernel_create(program, "blend");
+    CLCUDA_AUTO(image) from = grey_image(CLCUDA_IMAGE_EXACT);
+    CLCUDA_AUTO(image) to = grey_image(CLCUDA_IMAGE_EXACT);
+    EXPECT_OK(blend(kernel, from, to));
+    expect_blend(to, 1 + 0x1p-10F);
+}
+END_TEST
+
 /* Each kernel holds more values while it samples. On an NVIDIA GPU, some take the largest group
  * with a texture, and would take too many registers for that in software. */
 START_TEST(an_exact_image_costs_no_kernel_its_largest_group) {
@@ -219,6 +232,8 @@ void add_texture_tests(Suite *suite) {
         tcase_add_loop_test(tests, a_stripped_binary_of_release_1_gets_plain_memory, 0, 2);
     if (is_stand_in())
         return;
+    if (!is_host_executor()) /* which loads no PTX */
+        tcase_add_test(tests, native_code_takes_an_exact_image);
     tcase_add_test(tests, an_exact_image_costs_no_kernel_its_largest_group);
     tcase_add_test(tests, a_cxx_kernel_samples_a_texture_and_writes_a_surface);
     tcase_add_loop_test(tests, a_recorded_launch_follows_its_image_off_the_texture_units, 0, 2);

@@ -10,11 +10,14 @@ static bool leaves_a_group_open(const clc_kernel_list *kernels) {
     return false;
 }
 
-/* No texture serves an image on a buffer, or one that the kernel writes too. */
+/* No texture serves an image on a buffer, or one that the kernel writes too. A cooperative launch
+ * is sized by the groups that fit the device, which must not depend on its images. */
 static bool may_take_only_textures(const clc_kernel_list *kernels) {
     bool takes_images = false;
     for (size_t i = 0; i < kernels->count; i++) {
         const clcuda_signature *signature = &kernels->items[i].signature;
+        if (kernels->items[i].needs_cooperation && clc_takes_images(signature))
+            return false;
         takes_images |= clc_takes_images(signature);
         for (size_t p = 0; p < signature->parameter_count; p++)
             if (signature->parameters[p].kind == CLCUDA_PARAMETER_IMAGE_1D_BUFFER ||

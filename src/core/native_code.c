@@ -7,6 +7,7 @@
 #include "core/checked_build.h"
 #include "core/container.h"
 #include "core/launch.h"
+#include "core/narrow.h"
 #include "object/object.h"
 
 #include <string.h>
@@ -32,6 +33,8 @@ static clcuda_status add_description(const clcuda_program *program, clc_text *ou
 }
 
 clcuda_status clc_program_native_code(clcuda_program *program, clc_bytes *result) {
+    if (program->takes_only_textures && !program->checks) /* whoever loads it cannot build again */
+        CLC_TRY(clc_general_program(program, &program));
     CLC_TRY(clc_program_fetch_image(program));
     clc_code *code = &program->code;
     const clc_bytes plain = code->listing.size ? code->listing : code->image;

@@ -2,16 +2,17 @@
 
 #include "embedded.h"
 
+/* clang-format off */
 /* A row's shapes are for cpu, gpu, nvidia and amd, in that order. The word scan:8=256x4x2x4 that
  * `clcuda tune` prints on an NVIDIA GPU is .by_size[CLC_NVIDIA][CLC_8_BYTES] = {256, 4, 2, 4}.
  *
  * cpu     was measured with PoCL 3.1 on two cores of an AMD EPYC.
  * gpu     was measured on an H200 with NVIDIA's OpenCL, but only for reduce, scan, select,
- * histogram and the radix sorts. The other rows are chosen to fill one of its compute units. nvidia
- * was measured on an H200 with CUDA. amd     is not measured: NVIDIA's shapes, cut to 64 KiB of
- * local memory. serial  The shortest span is worth waking a core for. The longest of a fold bounds
- * its rounding errors. */
-/* clang-format off */
+ *         histogram and the radix sorts. The other rows are chosen to fill one of its compute units.
+ * nvidia  was measured on an H200 with CUDA, but for spmv.
+ * amd     is not measured: NVIDIA's shapes, cut to 64 KiB of local memory.
+ * serial  The shortest span is worth waking a core for. The longest of a fold bounds its rounding
+ *         errors. */
 const clc_algorithm_row clc_algorithms[CLC_ALGORITHM_COUNT] = {
     [CLC_REDUCE] = {"reduce", FILE_OF(reduce),
         {{1, 4, 16, 8}, {256, 4, 4, 8}, {256, 8, 4, 4}, {256, 4, 4, 8}},
