@@ -188,6 +188,12 @@ CL_FUNCTION ulong cl_texture_for(Image image, uint sampler) {
 template <class T, int D, int A, class C>
 CL_FUNCTION cl_vector<T, 4> cl_sample_texture(const cl_image<D, A> &image, ulong texture,
                                               uint sampler, const C *place) {
+#ifndef __HIPCC_RTC__
+    if constexpr (cl_limits<C>::is_integer && D == 2 && !A)
+        if (!(sampler & (CL_CLAMP | CL_REPEAT)))
+            return cl_fetch_pixel<T>(texture, cl_address(place[0], image.size[0], 0),
+                                     cl_address(place[1], image.size[1], 0));
+#endif
     float at[3] = {};
 #pragma unroll
     for (int d = 0; d < D; d++) {

@@ -28,6 +28,22 @@ CL_FUNCTION cl_vector<T, 4> cl_fetch(ulong texture, const float *at, int layer) 
         cl_fetch_texel<typename cl_texel<T>::type, D, A>(cl_texture_object(texture), at, layer);
     return {{T(c.x), T(c.y), T(c.z), T(c.w)}};
 }
+#ifndef __HIPCC_RTC__
+// The same for a pixel inside a 2D image. An H200 fetches a third more so, but CUDA has no
+// function.
+template <class T> CL_FUNCTION cl_vector<T, 4> cl_fetch_pixel(ulong texture, int x, int y) {
+    typename cl_texel<T>::type c;
+    if constexpr (cl_limits<T>::is_integer)
+        asm("tex.2d.v4.u32.s32 {%0, %1, %2, %3}, [%4, {%5, %6}];"
+            : "=r"(c.x), "=r"(c.y), "=r"(c.z), "=r"(c.w)
+            : "l"(texture), "r"(x), "r"(y));
+    else
+        asm("tex.2d.v4.f32.s32 {%0, %1, %2, %3}, [%4, {%5, %6}];"
+            : "=f"(c.x), "=f"(c.y), "=f"(c.z), "=f"(c.w)
+            : "l"(texture), "r"(x), "r"(y));
+    return {{T(c.x), T(c.y), T(c.z), T(c.w)}};
+}
+#endif
 #endif
 
 #if defined(CL_TEXTURES) && defined(__HIPCC_RTC__)

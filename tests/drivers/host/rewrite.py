@@ -19,7 +19,7 @@ def instruction(text: str) -> str:
     opcode, *operands = words
     if "|" in operands[0]:  # a second result, which says whether a shuffle's source is in range
         operands[0] = f"executor::ptx::both{{{operands[0].replace('|', ', ')}}}"
-    result = "" if opcode.startswith(("bar.", "membar.")) else f"{operands.pop(0)} = "
+    result = "" if opcode.startswith(("bar.", "membar.", "tex.")) else f"{operands.pop(0)} = "
     return f"{guard}{result}executor::ptx::{opcode.replace('.', '_')}({', '.join(operands)});"
 
 
@@ -31,7 +31,7 @@ def statement(assembly: re.Match[str]) -> str:
         f"auto &&operand{index} = ({expression});"
         for index, expression in enumerate(OPERAND.findall(assembly[2]))
     ]
-    parts = re.sub(r"[{}]|\\[nt]", " ", text).split(";")
+    parts = re.sub(r"[][{}]|\\[nt]", " ", text).split(";")
     body = " ".join(operands + [instruction(part) for part in parts if part.strip()])
     return f"{{ {body} }}" + "\n" * assembly[0].count("\n")
 

@@ -108,6 +108,28 @@ T fetch(Handle texture, int dimensions, bool is_layered, float3 place, int layer
     return result;
 }
 
+namespace ptx {
+
+// The hardware applies no addressing mode to whole coordinates.
+template <class T>
+void fetch_pixel(T &red, T &green, T &blue, T &alpha, unsigned long long texture, int x, int y) {
+    const stand_in_view &view = view_of(texture, false, 2, false);
+    const unsigned char *pixel = pixel_at(*view.array, x, y, 0);
+    if (!pixel)
+        __builtin_trap();
+    const texel all = read_texel(*view.array, pixel, !view.keeps_integers);
+    T *const channels[] = {&red, &green, &blue, &alpha};
+    for (int i = 0; i < 4; i++)
+        *channels[i] = __builtin_bit_cast(T, all.words[i]);
+}
+template <class... Operands> void tex_2d_v4_f32_s32(Operands &...operands) {
+    fetch_pixel(operands...);
+}
+template <class... Operands> void tex_2d_v4_u32_s32(Operands &...operands) {
+    fetch_pixel(operands...);
+}
+
+} // namespace ptx
 } // namespace executor
 
 template <class T, class Handle> T tex1D(Handle texture, float x) {
