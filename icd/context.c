@@ -36,7 +36,10 @@ static cl_int add_device(cl_context context, cl_device_id device) {
     ICD_TRY(icd_require(device, ICD_DEVICE));
     if (!icd_find_slot(context, device, &slot))
         return CL_SUCCESS; /* a device may be listed twice */
-    ICD_TRY(ICD_CALL(context, context->inner[slot] = clcuda_context_create(device->device)));
+    const cl_int code =
+        ICD_CALL(context, context->inner[slot] = clcuda_context_create(device->device));
+    if (code) /* a full device has no code of its own here */
+        return code == CL_MEM_OBJECT_ALLOCATION_FAILURE ? CL_OUT_OF_RESOURCES : code;
     context->devices[context->device_count++] = device;
     return CL_SUCCESS;
 }

@@ -57,6 +57,7 @@ static clc_shape shape_of_merge_sort(void) {
     CLCUDA_AUTO(context) own = new_context();
     CLCUDA_AUTO(queue) on = clcuda_queue_create(own, 0);
     CLCUDA_AUTO(buffer) sorted = clcuda_buffer_create_from_host(own, sizeof keys, 0, keys);
+    setenv("CLCUDA_TUNING", "unranked", 1);
     clcuda_merge_sort(on, sorted, NULL, COUNT(keys), &less, 0, 0, NULL);
     EXPECT_OK(clcuda_buffer_read(sorted, on, 0, sizeof keys, keys));
     ck_assert_mem_eq(keys, ((uint32_t[]){1, 2, 3}), sizeof keys);

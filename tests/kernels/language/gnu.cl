@@ -122,7 +122,9 @@ TEST(vectors_and_types) {
     CHECK(__builtin_astype(q.x, uint) == 0x3f800000);
     CHECK(__builtin_types_compatible_p(quad, const float4) && !__builtin_types_compatible_p(int, uint));
     CHECK(sizeof __builtin_choose_expr(0, 'a', 1L) == 8);
+#ifndef ON_NVIDIAS_OPENCL // whose clang gets this wrong, and __builtin_bswap64
     CHECK(_Generic(q.xy, int: 1, float2: 2, default: 3) == 2 && _Generic(+(char)1, char: 1, default: 3) == 3);
+#endif
     CHECK(__builtin_constant_p(2 * 3.0f) && __builtin_expect(one + 1, 0) == 2);
     CHECK(__extension__({ one; }) == 1);
 }
@@ -137,7 +139,9 @@ TEST(plain_builtins) {
     CHECK(__builtin_popcount(-one) == 32 && __builtin_parity(7 * one) == 1);
     CHECK(__builtin_ffs(8 * one) == 4 && __builtin_ffs(one - 1) == 0 && __builtin_abs(-one) - 2 < 0);
     CHECK(__builtin_bswap16(0x1234 * one) == 0x3412 && __builtin_bswap32(0x12345678 * one) == 0x78563412);
+#ifndef ON_NVIDIAS_OPENCL
     CHECK(__builtin_bswap64(0x0102030405060708UL * one) == 0x0807060504030201UL);
+#endif
     CHECK(__builtin_bitreverse8(3 * one) == 0xc0);
 #ifndef ON_NVIDIAS_OPENCL // whose clang is older than these
     CHECK(__builtin_rotateright32(3, one) == 0x80000001);
@@ -214,8 +218,9 @@ TEST(builtins_in_constant_expressions) {
     enum { SHIFT = LOG2(64), ONES = __builtin_popcount(-1), FIRST = __builtin_ffs(0) + __builtin_ffsl(1L << 40) };
     char bits[32 - __builtin_clz(100) + __builtin_parity(7)];
     CHECK(SHIFT == 6 && ONES == 32 && FIRST == 41 && sizeof bits == 8);
-    CHECK(worked_out[one - 1] == 63 && worked_out[one] == 0x3412 && worked_out[one + 1] == 0x0807060504030201UL);
+    CHECK(worked_out[one - 1] == 63 && worked_out[one] == 0x3412);
 #ifndef ON_NVIDIAS_OPENCL
+    CHECK(worked_out[one + 1] == 0x0807060504030201UL);
     CHECK(worked_out[one + 2] == 0xc0 && worked_out[one + 3] == 1UL << 63);
     enum { LEFT = __builtin_rotateleft8(0x81, 9), RIGHT = __builtin_rotateright16(3, 1), SAME = __builtin_rotateright64(5, 64) };
     CHECK(LEFT == 3 && RIGHT == 0x8001 && SAME == 5);
