@@ -13,8 +13,8 @@ typedef enum clc_driver_lanes {
 
 typedef struct clc_tuning {
     clc_family family;
-    bool single_pass, tickets, vectors;
     clc_driver_lanes driver_lanes;
+    bool single_pass, tickets, vectors;
     bool never_looks_back;              /* every single pass of device/chain.cl uses its tree */
     bool is_wide;                       /* 64-bit indices, whatever the count */
     bool ranks;                         /* few keys, by device/rank.cl */
