@@ -138,7 +138,7 @@ static clc_needs needs_of(const clc_sort *sort, clc_algorithm algorithm) {
 void clc_prepare_merges(clc_sort *sort, clc_algorithm algorithm) {
     sort->recipe.algorithm = algorithm;
     sort->recipe.needs = needs_of(sort, algorithm);
-    clc_recipe_set(&sort->recipe, "WHOLE_KEYS", sort->bit_count == 8 * sort->key_bytes);
+    clc_define_staged_order(&sort->recipe, sort);
 }
 
 size_t clc_count_merge_tiles(const clc_tuning *tuning, const clc_sort *sort) {

@@ -6,16 +6,13 @@ enum { LARGEST_BLOCK = 32 };
 
 /* A compute unit of an H200 compares so many pairs of small stock keys in the time that merging
  * would add. A user's comparison counts as one of 16 bytes at least. */
-clcuda_status clc_is_for_ranking(clc_batch *batch, const clc_sort *sort, bool *result) {
+bool clc_is_for_ranking(const clc_tuning *tuning, const clcuda_device_info *device,
+                        const clc_sort *sort) {
     enum { PAIRS_FOR_A_UNIT = 1 << 19, MOST_KEYS = 1 << 16 };
-    const clc_tuning *tuning = NULL;
-    CLC_TRY(clc_find_tuning(batch, &tuning));
     const uint64_t words =
         clc_larger(clc_pieces(sort->key_bytes, sizeof(uint32_t)), sort->bit_count ? 1 : 4);
-    const uint64_t units = clc_info(batch->queue->context)->compute_units;
-    *result = tuning->ranks && sort->count <= MOST_KEYS &&
-              words * sort->count * sort->count <= units * PAIRS_FOR_A_UNIT;
-    return CLCUDA_OK;
+    return tuning->ranks && sort->count <= MOST_KEYS &&
+           words * sort->count * sort->count <= (uint64_t)device->compute_units * PAIRS_FOR_A_UNIT;
 }
 
 clcuda_status clc_add_ranking(clc_batch *batch, const clc_sort *sort, size_t wanted,
@@ -24,6 +21,7 @@ clcuda_status clc_add_ranking(clc_batch *batch, const clc_sort *sort, size_t wan
     recipe.algorithm = CLC_RANK;
     recipe.needs = (clc_needs){.staged = sort->key_bytes, .one_row = true};
     clc_recipe_set(&recipe, "INDICES", gives_indices);
+    clc_define_staged_order(&recipe, sort);
     clc_plan plan;
     CLC_TRY(clc_find_plan(batch, &recipe, &plan));
     if (!wanted)

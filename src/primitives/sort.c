@@ -117,14 +117,12 @@ static bool is_for_merging(const clc_tuning *tuning, const clcuda_device_info *d
 }
 
 clcuda_status clc_add_sort(clc_job *job, clc_sort *sort, const clcuda_order *order) {
-    bool is_few = false;
-    CLC_TRY(clc_is_for_ranking(&job->batch, sort, &is_few));
-    if (is_few)
-        return clc_add_ranking(&job->batch, sort, sort->count, false);
+    const clcuda_device_info *device = clc_info(job->batch.queue->context);
     const clc_tuning *tuning = NULL;
     CLC_TRY(clc_find_tuning(&job->batch, &tuning));
-    if (!order->key.expression && !order->segments &&
-        !is_for_merging(tuning, clc_info(job->batch.queue->context), sort))
+    if (clc_is_for_ranking(tuning, device, sort))
+        return clc_add_ranking(&job->batch, sort, sort->count, false);
+    if (!order->key.expression && !order->segments && !is_for_merging(tuning, device, sort))
         return clc_add_radix_sort(job, sort);
     clc_prepare_merges(sort, order->segments ? CLC_SEGMENTED_SORT : CLC_MERGE);
     return clc_add_merge_sort(job, sort);

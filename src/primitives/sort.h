@@ -50,6 +50,11 @@ static inline bool clc_sorts_in_place(const clc_sort *sort) {
            sort->source.keys.offset == sort->data.keys.offset;
 }
 
+/* For device/order.cl. The radix sort does without, and so builds once for any range of bits. */
+static inline void clc_define_staged_order(clc_recipe *recipe, const clc_sort *sort) {
+    clc_recipe_set(recipe, "WHOLE_KEYS", sort->bit_count == 8 * sort->key_bytes);
+}
+
 /* Copies all the keys and values to the sort's output. */
 clcuda_status clc_copy_pairs(clc_batch *batch, const clc_sort *sort, clc_pairs from);
 
@@ -60,7 +65,7 @@ clcuda_status clc_sort_scratch(clc_batch *batch, const clc_sort *sort, size_t ex
 unsigned clc_count_radix_passes(const clc_sort *sort);
 clcuda_status clc_add_radix_sort(clc_job *job, clc_sort *sort);
 
-clcuda_status clc_is_for_ranking(clc_batch *batch, const clc_sort *sort, bool *result);
+bool clc_is_for_ranking(const clc_tuning *tuning, const clcuda_device_info *device, const clc_sort *sort);
 /* Gives only the first `wanted` of the sort, which in place is all. */
 clcuda_status clc_add_ranking(clc_batch *batch, const clc_sort *sort, size_t wanted,
                               bool gives_indices);

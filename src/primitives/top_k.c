@@ -83,16 +83,16 @@ static clcuda_status add_selection(clc_batch *batch, const clc_sort *sort, size_
 
 static clcuda_status add_sorted_selection(clc_job *job, clc_sort *all, size_t k,
                                           const clcuda_order *order, bool gives_indices) {
-    bool is_few = false;
-    CLC_TRY(clc_is_for_ranking(&job->batch, all, &is_few));
-    if (is_few)
+    const clcuda_device_info *device = clc_info(job->batch.queue->context);
+    const clc_tuning *tuning = NULL;
+    CLC_TRY(clc_find_tuning(&job->batch, &tuning));
+    if (clc_is_for_ranking(tuning, device, all))
         return clc_add_ranking(&job->batch, all, k, gives_indices);
     if (k == 1)
         return add_selection(&job->batch, all, k, gives_indices);
     clc_sort chosen = *all;
     chosen.count = chosen.recipe.count = k;
-    CLC_TRY(clc_is_for_ranking(&job->batch, &chosen, &is_few));
-    if (is_few) /* which takes a further launch in place */
+    if (clc_is_for_ranking(tuning, device, &chosen)) /* which takes a further launch in place */
         CLC_TRY(clc_sort_scratch(&job->batch, &chosen, 0, &all->data, &(clc_place){0}));
     CLC_TRY(add_selection(&job->batch, all, k, gives_indices));
     chosen.source = all->data;

@@ -1,7 +1,6 @@
 // Merges within a tile. Each work-item makes ITEMS neighbouring results in its registers, from keys
 // in local memory. ITEMS is odd, so that the work-items start in different banks.
-//   PAIRS       values move with the keys
-//   WHOLE_KEYS  a STOCK key's mask has all its bits
+//   PAIRS  values move with the keys
 #pragma once
 #include "order.cl"
 
@@ -32,21 +31,6 @@ typedef struct {
 } clc_share;
 
 #define MINE (ID * ITEMS) // where this work-item's share starts
-
-// A stock key is staged in the form that compares as an integer.
-#if STOCK
-#define STAGED(key) clc_ordered(key, flip)
-#define UNSTAGED(key) clc_ordered((key) ^ flip, 0)
-#if WHOLE_KEYS
-#define OVERTAKES(later, earlier) ((later) < (earlier))
-#else
-#define OVERTAKES(later, earlier) (((later)&mask) < ((earlier)&mask))
-#endif
-#else
-#define STAGED(key) (key)
-#define UNSTAGED(key) (key)
-#define OVERTAKES(later, earlier) clc_less(later, earlier, ORDER)
-#endif
 
 // Elements of a tile that come from one place.
 typedef struct {

@@ -1,5 +1,6 @@
 // The order of a merge sort, and how a merge is shared out.
 //   STOCK       keys compare by key.cl and the bits in `mask`; otherwise by clc_test
+//   WHOLE_KEYS  that mask has all the key's bits
 //   DESCENDING  reverses clc_test
 //   SEGMENTED   no element leaves its segment, so a merge changes only the one that it divides
 // A comparison that is no strict weak order gives a wrong result, but stays within the buffers.
@@ -19,6 +20,21 @@ FUNCTION bool clc_less(clc_key a, clc_key b, ORDER_PARAMETERS) {
 FUNCTION bool clc_less(clc_key a, clc_key b, ORDER_PARAMETERS) {
     return DESCENDING ? clc_test(b, a, arg) : clc_test(a, b, arg);
 }
+#endif
+
+// A stock key is staged in the form that compares as an integer.
+#if STOCK
+#define STAGED(key) clc_ordered(key, flip)
+#define UNSTAGED(key) clc_ordered((key) ^ flip, 0)
+#if WHOLE_KEYS
+#define OVERTAKES(later, earlier) ((later) < (earlier))
+#else
+#define OVERTAKES(later, earlier) (((later)&mask) < ((earlier)&mask))
+#endif
+#else
+#define STAGED(key) (key)
+#define UNSTAGED(key) (key)
+#define OVERTAKES(later, earlier) clc_less(later, earlier, ORDER)
 #endif
 
 // The two sorted parts that are merged to make the output at some index.

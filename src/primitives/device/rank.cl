@@ -7,15 +7,6 @@
 // A group ranks one block of keys. Its parts each hold that against some blocks of every tile.
 #define BLOCK (GROUP < 32 ? GROUP : 32) // as in rank.c
 
-// A stock key is staged in the form that compares as an integer.
-#if STOCK
-#define STAGED(key) (clc_ordered(key, flip) & mask)
-#define GOES_BEFORE(a, b) ((a) < (b))
-#else
-#define STAGED(key) (key)
-#define GOES_BEFORE(a, b) clc_less(a, b, ORDER)
-#endif
-
 // A key, and the places from `low` to `high` among which it moves.
 typedef struct {
     clc_key key;
@@ -39,17 +30,17 @@ FUNCTION uint clc_count_block(const clc_ranked *mine, local const clc_key *block
     uint before = 0;
     if (first >= mine->low && first + BLOCK <= mine->index) {
         EACH (k, BLOCK)
-            before += !GOES_BEFORE(mine->key, block[k]);
+            before += !OVERTAKES(mine->key, block[k]);
     } else if (first > mine->index && first + BLOCK <= mine->high) {
         EACH (k, BLOCK)
-            before += GOES_BEFORE(block[k], mine->key);
+            before += OVERTAKES(block[k], mine->key);
     } else if (first < mine->high && first + BLOCK > mine->low) {
         EACH (k, BLOCK) {
             const uint other = first + k;
             const clc_key key = block[k];
             const bool is_earlier = other < mine->index;
             const bool overtakes =
-                GOES_BEFORE(is_earlier ? mine->key : key, is_earlier ? key : mine->key);
+                OVERTAKES(is_earlier ? mine->key : key, is_earlier ? key : mine->key);
             before += (overtakes != is_earlier) & (other != mine->index) & (other >= mine->low) &
                       (other < mine->high);
         }
