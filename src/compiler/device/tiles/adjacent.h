@@ -49,9 +49,9 @@ enum { CLCUDA_IMPL_LEFT = 1, CLCUDA_IMPL_RIGHT = 2 };
             scratch->firsts[slot] = items[0];                                                      \
         barrier(CLK_LOCAL_MEM_FENCE);                                                              \
         if (sides & CLCUDA_IMPL_LEFT && id)                                                        \
-            *left = scratch->lasts[slot - 1];                                                      \
+            *left = (scratch->lasts + slot)[-1];                                                   \
         if (sides & CLCUDA_IMPL_RIGHT && id + 1 < WIDTH)                                           \
-            *right = scratch->firsts[slot + 1];                                                    \
+            *right = (scratch->firsts + slot)[1];                                                  \
         barrier(CLK_LOCAL_MEM_FENCE);                                                              \
     }
 
@@ -105,28 +105,38 @@ enum { CLCUDA_IMPL_LEFT = 1, CLCUDA_IMPL_RIGHT = 2 };
         clcuda_impl_flag##name(items, flags, flags, side, side, beyond, beyond, scratch);          \
     }
 
-// An item changes if it and its neighbour are valid.
+// An item changes if it and its neighbour are valid. Most work-items have only such items, and
+// their way has no test for each. To the right, the count alone spares a partial tile's last item.
 #define CLCUDA_IMPL_DEFINE_DIFFERENCE(name, tile, T, WIDTH, ITEMS, subtract)                       \
     CLCUDA_IMPL_WRAP(T, clcuda_impl_minus##name, T, subtract)                                      \
     CLCUDA_IMPL_DEFINE_NEIGHBOURS(clcuda_impl_subtract_neighbours##name, tile, T, WIDTH, ITEMS,    \
                                   clcuda_difference_scratch##name)                                 \
-    CLCUDA_FUNCTION void clcuda_impl_subtract##name(                                               \
-        T *items, uint side, bool is_given, T beyond, bool is_whole, int valid,                    \
-        __local clcuda_difference_scratch##name *scratch) {                                        \
-        const uint id = clcuda_tile_local_id##tile();                                              \
-        const bool is_left = side == CLCUDA_IMPL_LEFT;                                             \
-        const int own = valid - (int)id * ITEMS - (is_left ? 0 : 1);                               \
-        T edge = beyond, was[ITEMS];                                                               \
-        clcuda_impl_subtract_neighbours##name(items, side, &edge, &edge, scratch);                 \
+    CLCUDA_FUNCTION void clcuda_impl_subtract_first##name(T *items, int count, bool is_left,       \
+                                                          bool has_edge, T edge) {                 \
+        T was[ITEMS];                                                                              \
         CLCUDA_IMPL_EACH (i, ITEMS)                                                                \
             was[i] = items[i];                                                                     \
         CLCUDA_IMPL_EACH (i, ITEMS) {                                                              \
             const int other = is_left ? i - 1 : i + 1;                                             \
             const bool is_inside = other >= 0 && other < ITEMS;                                    \
-            const bool has_neighbour = is_inside || is_given || id != (is_left ? 0 : WIDTH - 1);   \
-            if (has_neighbour && (is_whole || i < own))                                            \
+            if ((is_inside || has_edge) && i < count)                                              \
                 items[i] = clcuda_impl_minus##name(was[i], is_inside ? was[other] : edge);         \
         }                                                                                          \
+    }                                                                                              \
+    CLCUDA_FUNCTION void clcuda_impl_subtract##name(                                               \
+        T *items, uint side, bool is_given, T beyond, bool is_whole, int valid,                    \
+        __local clcuda_difference_scratch##name *scratch) {                                        \
+        const uint id = clcuda_tile_local_id##tile();                                              \
+        const bool is_left = side == CLCUDA_IMPL_LEFT;                                             \
+        const bool has_edge = is_left ? is_given || id : is_given || !is_whole || id != WIDTH - 1; \
+        const int own =                                                                            \
+            (valid < WIDTH * ITEMS ? valid : WIDTH * ITEMS) - (int)id * ITEMS - (is_left ? 0 : 1); \
+        T edge = beyond;                                                                           \
+        clcuda_impl_subtract_neighbours##name(items, side, &edge, &edge, scratch);                 \
+        if (is_whole || own >= ITEMS)                                                              \
+            clcuda_impl_subtract_first##name(items, ITEMS, is_left, has_edge, edge);               \
+        else                                                                                       \
+            clcuda_impl_subtract_first##name(items, own, is_left, has_edge, edge);                 \
     }                                                                                              \
     CLCUDA_IMPL_DIFFERENCE_OVERLOADS(clcuda_tile_subtract_left##name,                              \
                                      clcuda_tile_subtract_left_partial##name, CLCUDA_IMPL_LEFT,    \
