@@ -1089,12 +1089,12 @@ CLCUDA_API const char *clcuda_program_compiled_source(clcuda_program *program);
 /* Returns the program as bytes to save, for clcuda_program_create_from_binary. They hold the
  * code, the signatures, and the source with its units, headers and options. They last as long as
  * the program. Unless `bytes` is NULL, it receives their number, or 0 on failure.
- * The code never has checks, and takes any group and any image, so the first call may compile the
- * program again. A program that is not built is CLCUDA_ERROR_INVALID_STATE. */
+ * The code never has checks, and takes any image, so the first call may compile the program again.
+ * A program that is not built is CLCUDA_ERROR_INVALID_STATE. */
 CLCUDA_API const void *clcuda_program_binary(clcuda_program *program, size_t *bytes);
 
 /* Does what clcuda_program_binary does, but leaves out the source. The result opens only where
- * its code runs. */
+ * its code runs, and a kernel that samples images may have a smaller largest group there. */
 CLCUDA_API const void *clcuda_program_stripped_binary(clcuda_program *program, size_t *bytes);
 
 /* Returns the program's code, with any checks: PTX on NVIDIA, a code object on AMD, and the

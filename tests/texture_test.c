@@ -174,7 +174,8 @@ START_TEST(native_code_takes_an_exact_image) {
 END_TEST
 
 /* Each kernel holds more values while it samples. On an NVIDIA GPU, some take the largest group
- * with a texture, and would take too many registers for that in software. */
+ * with a texture, and would take too many registers for that in software. The second
+ * time, the program has been saved and loaded. */
 START_TEST(an_exact_image_costs_no_kernel_its_largest_group) {
     static const char source[] =
         "constant sampler_t linear = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;\n"
@@ -187,13 +188,16 @@ START_TEST(an_exact_image_costs_no_kernel_its_largest_group) {
         "    if (get_local_id(0) == get_local_size(0) - 1) *out = sum + seen;"
         "}\n"
         "HOLD(40) HOLD(48) HOLD(56)";
-    CLCUDA_AUTO(program) program = built(clcuda_program_create(context, source), NULL);
+    CLCUDA_AUTO(program) first = built(clcuda_program_create(context, source), NULL);
+    clcuda_program_retain(first);
+    CLCUDA_AUTO(program) program = _i ? reopened(first, false) : first;
     CLCUDA_AUTO(image) exact = grey_image(CLCUDA_IMAGE_EXACT);
     for (size_t i = 0; i < 3; i++) {
-        CLCUDA_AUTO(kernel)
-        hold = clcuda_kernel_create(program, clcuda_program_kernel_signature(program, i)->name);
+        const char *name = clcuda_program_kernel_signature(program, i)->name;
+        CLCUDA_AUTO(kernel) original = clcuda_kernel_create(first, name);
+        CLCUDA_AUTO(kernel) hold = clcuda_kernel_create(program, name);
         CLCUDA_AUTO(buffer) out = zeros(64 * sizeof(float));
-        const size_t largest = clcuda_kernel_max_group_size(hold);
+        const size_t largest = clcuda_kernel_max_group_size(original);
         EXPECT_OK(CLCUDA_LAUNCH(hold, queue, clcuda_range_1d(largest, largest), exact, out));
         ck_assert_float_eq(first_float(out), 1 + 0x1p-10F);
     }
@@ -234,7 +238,7 @@ void add_texture_tests(Suite *suite) {
         return;
     if (!is_host_executor()) /* which loads no PTX */
         tcase_add_test(tests, native_code_takes_an_exact_image);
-    tcase_add_test(tests, an_exact_image_costs_no_kernel_its_largest_group);
+    tcase_add_loop_test(tests, an_exact_image_costs_no_kernel_its_largest_group, 0, 2);
     tcase_add_test(tests, a_cxx_kernel_samples_a_texture_and_writes_a_surface);
     tcase_add_loop_test(tests, a_recorded_launch_follows_its_image_off_the_texture_units, 0, 2);
     tcase_add_loop_test(tests, work_behind_a_host_event_follows_its_images_too, 0, 2);

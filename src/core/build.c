@@ -366,6 +366,7 @@ static clcuda_status rebuild_with_checks(clcuda_program *program, clc_text *why_
 static clcuda_status load(clcuda_program *program, const clc_origin *origin, double start) {
     CLC_TRY(check_origin(origin, program));
     CLC_TRY(clc_program_install(program, NULL));
+    clc_note_saved_build(program, origin->launch_version == CLC_LAUNCH_VERSION);
     clc_trace_build(program, "load", start);
     return CLCUDA_OK;
 }

@@ -208,7 +208,7 @@ struct clcuda_program {
     const clcuda_kernel_info **resources; /* NULL, or for each kernel NULL until it is asked for */
     clc_declarations declarations;        /* its arena is NULL until they are asked for */
     size_t group_bound;                   /* from here to `general`, see narrow.h */
-    bool takes_only_textures, is_second_build;
+    bool takes_only_textures, had_texture_build, is_second_build;
     clcuda_program *sparing, *general;
     clcuda_program *shifting;           /* see shift.h */
     clc_checks *checks;                 /* NULL unless it is checked */

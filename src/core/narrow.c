@@ -12,7 +12,9 @@ static bool leaves_a_group_open(const clc_kernel_list *kernels) {
 
 /* No texture serves an image on a buffer, or one that the kernel writes too. A cooperative launch
  * is sized by the groups that fit the device, which must not depend on its images. */
-static bool may_take_only_textures(const clc_kernel_list *kernels) {
+static bool may_take_only_textures(const clcuda_context *context, const clc_kernel_list *kernels) {
+    if (!clc_has_feature(context, CLCUDA_FEATURE_TEXTURE_UNITS))
+        return false;
     bool takes_images = false;
     for (size_t i = 0; i < kernels->count; i++) {
         const clcuda_signature *signature = &kernels->items[i].signature;
@@ -32,22 +34,34 @@ void clc_narrow_down(clcuda_program *program, clc_unit *unit) {
     if (!program->is_second_build && unit->is_translated && !unit->has_variables) {
         if (leaves_a_group_open(&unit->kernels))
             unit->group_bound = context->device->spec.group_bound;
-        unit->takes_only_textures = clc_has_feature(context, CLCUDA_FEATURE_TEXTURE_UNITS) &&
-                                    may_take_only_textures(&unit->kernels);
+        unit->takes_only_textures = may_take_only_textures(context, &unit->kernels);
     }
     program->group_bound = unit->group_bound;
     program->takes_only_textures = unit->takes_only_textures;
 }
 
+void clc_note_saved_build(clcuda_program *program, bool is_of_this_version) {
+    const clc_code *code = &program->code;
+    program->group_bound = 0;
+    program->takes_only_textures = false;
+    program->had_texture_build = is_of_this_version && program->sources.main.text &&
+                                 may_take_only_textures(program->context, &code->kernels) &&
+                                 code->kernels.items[0].is_translated && !code->variables.bytes;
+}
+
+/* A binary does not say what its narrow build took, so it takes any group, and recommends its own.
+ */
 void clc_admit_larger_groups(clcuda_kernel *kernel) {
+    const clcuda_program *program = kernel->program;
     clc_kernel_limits *limits = &kernel->limits;
+    const bool is_bounded = limits->max_group_size == program->group_bound;
     kernel->group_bound = SIZE_MAX;
-    if (limits->max_group_size != kernel->program->group_bound ||
-        kernel->info->signature.required_local[0])
+    if ((!is_bounded && !program->had_texture_build) || kernel->info->signature.required_local[0])
         return;
     kernel->group_bound = limits->max_group_size;
-    limits->max_group_size = clc_info(kernel->program->context)->max_group_size;
-    limits->refuse_above = limits->max_group_size;
+    limits->refuse_above = clc_info(program->context)->max_group_size;
+    if (is_bounded)
+        limits->max_group_size = limits->refuse_above;
 }
 
 clcuda_status clc_general_program(clcuda_program *program, clcuda_program **result) {
@@ -89,10 +103,11 @@ clcuda_status clc_second_kernel(const clcuda_kernel *kernel, _Atomic(clcuda_kern
 }
 
 clcuda_status clc_general_kernel(clcuda_kernel *kernel, size_t group_size, void **native) {
-    CLC_TRY(clc_second_kernel(kernel, &kernel->general, clc_general_program, native));
-    /* Sampling in software takes registers, which must not cost a group that was promised. */
-    if (group_size <= atomic_load(&kernel->general)->limits.refuse_above)
-        return CLCUDA_OK;
+    if (!kernel->program->had_texture_build) {
+        CLC_TRY(clc_second_kernel(kernel, &kernel->general, clc_general_program, native));
+        if (group_size <= atomic_load(&kernel->general)->limits.refuse_above)
+            return CLCUDA_OK;
+    }
     return clc_second_kernel(kernel, &kernel->sparing, open_sparing_program, native);
 }
 

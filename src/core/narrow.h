@@ -6,7 +6,8 @@
  *   a build takes nearly twice as long, and a kernel's reads cannot overlap or be shared.
  *
  * The *general* build is made when a launch needs it. It is also the one that is saved, since a
- * binary must run without a compiler. */
+ * binary must run without a compiler. Sampling in software takes registers, which must not cost a
+ * group that the narrow build took. For those there is a third, *sparing* build. */
 #ifndef CLC_NARROW_H
 #define CLC_NARROW_H
 
@@ -14,7 +15,9 @@
 
 /* Tells the unit and the program how narrow this build is. */
 void clc_narrow_down(clcuda_program *program, clc_unit *unit);
-/* Gives a new kernel the limits of the general build, where that takes larger groups. */
+/* For a program whose code has come from a binary, and so is the general build. */
+void clc_note_saved_build(clcuda_program *program, bool is_of_this_version);
+/* Gives a new kernel the limits of a further build, where that takes larger groups. */
 void clc_admit_larger_groups(clcuda_kernel *kernel);
 
 /* `program` itself unless it is narrow. The caller holds its lock, and gets no reference. */
