@@ -136,6 +136,11 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t bytes, const void 
     const clcuda_parameter *parameter = &kernel->signature->parameters[index];
     icd_argument taken = {0};
     const cl_int code = take(context, parameter, bytes, value, &taken);
+    if (code == CL_INVALID_MEM_OBJECT)
+        return ICD_REFUSE(context, code,
+                          "kernel '%s', parameter %u '%s' of type %s: the argument is no memory "
+                          "object of that kind in this context",
+                          kernel->signature->name, index, parameter->name, parameter->type);
     if (code)
         return ICD_REFUSE(context, code,
                           "kernel '%s', parameter %u '%s' of type %s: it does not take this %s of "

@@ -85,7 +85,9 @@ static cl_int create_part(cl_mem parent, cl_mem_flags flags, cl_buffer_create_ty
                           const cl_buffer_region *region, cl_mem *result) {
     ICD_TRY(icd_require(parent, ICD_MEMORY));
     if (!icd_is_buffer(parent) || parent->parent)
-        return CL_INVALID_MEM_OBJECT;
+        return ICD_REFUSE(parent->object.context, CL_INVALID_MEM_OBJECT,
+                          "a sub-buffer's parent must be a whole buffer, and this is %s",
+                          icd_is_buffer(parent) ? "a sub-buffer" : "an image");
     if (type != CL_BUFFER_CREATE_TYPE_REGION || !region)
         return CL_INVALID_VALUE;
     if (!region->size)

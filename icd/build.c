@@ -34,10 +34,18 @@ static cl_int list_options(const job *work, cl_uint slot, const char ***list) {
     char *own = icd_macro_options(context->devices[slot]);
     char *all = NULL;
     const bool has_text = own && asprintf(&all, "%s %s", own, work->options) >= 0;
-    const cl_int code = has_text ? icd_compiler_options(context, all, list) : CL_OUT_OF_HOST_MEMORY;
+    const cl_int code = has_text ? icd_compiler_options(all, list) : CL_OUT_OF_HOST_MEMORY;
     free(has_text ? all : NULL);
     free(own);
     return code;
+}
+
+/* Few programs have a callback, and all read the log. */
+static void refuse_option(cl_context context, const char *option, icd_build *result) {
+    if (asprintf(&result->log, "'%s' is not an option of OpenCL's compiler", option) < 0)
+        result->log = NULL;
+    else
+        icd_tell(context, "%s", result->log);
 }
 
 static void keep_log(clcuda_program *inner, icd_build *result) {
@@ -181,6 +189,8 @@ static cl_int run_on(const job *work, cl_uint slot) {
     cl_int code = result.options ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
     if (!code && work->run != link_one)
         code = list_options(work, slot, &options);
+    if (code == CL_INVALID_BUILD_OPTIONS)
+        refuse_option(work->program->object.context, options[0], &result);
     code = code ? code : work->run(work, slot, options, &result);
     free(options);
     result.status = code ? CL_BUILD_ERROR : CL_BUILD_SUCCESS;

@@ -61,7 +61,7 @@ static const char **split(const char *text) {
     return list;
 }
 
-static cl_int filter_for_compiler(cl_context context, const char **list) {
+static cl_int filter_for_compiler(const char **list) {
     static const char *const taken[] = {"-g",
                                         "-w",
                                         "-Werror",
@@ -83,6 +83,7 @@ static cl_int filter_for_compiler(cl_context context, const char **list) {
     /* Hints that change no result. Programs pass NVIDIA's whenever the device is of that make. */
     static const char *const hints[] = {"-cl-nv-", "-cl-no-subgroup-ifp", "-O", "-W", NULL};
     const char *version = versions[0];
+    const char **first = list;
     const char **kept = list;
     for (; *list; list++) {
         if (contains(versions, *list)) {
@@ -92,9 +93,10 @@ static cl_int filter_for_compiler(cl_context context, const char **list) {
         if (!contains(taken, *list) && starts_with_any(*list, hints))
             continue;
         const bool has_value = strlen(*list) > strlen("-D");
-        if (!contains(taken, *list) && !(is_for_preprocessor(*list) && has_value))
-            return ICD_REFUSE(context, CL_INVALID_BUILD_OPTIONS,
-                              "'%s' is not an option of OpenCL's compiler", *list);
+        if (!contains(taken, *list) && !(is_for_preprocessor(*list) && has_value)) {
+            *first = *list;
+            return CL_INVALID_BUILD_OPTIONS;
+        }
         *kept++ = *list;
     }
     kept[0] = version;
@@ -102,9 +104,9 @@ static cl_int filter_for_compiler(cl_context context, const char **list) {
     return CL_SUCCESS;
 }
 
-cl_int icd_compiler_options(cl_context context, const char *text, const char ***list) {
+cl_int icd_compiler_options(const char *text, const char ***list) {
     *list = split(text);
-    return *list ? filter_for_compiler(context, *list) : CL_OUT_OF_HOST_MEMORY;
+    return *list ? filter_for_compiler(*list) : CL_OUT_OF_HOST_MEMORY;
 }
 
 /* Leaves in `shared` the flags that `own` has too. */
@@ -125,7 +127,7 @@ cl_int icd_shared_options(const char *const *texts, size_t count, const char ***
     bool is_demanded[ICD_COUNT(demands)] = {0};
     for (size_t i = 0; i < count; i++) {
         const char **own = NULL;
-        const cl_int code = icd_compiler_options(NULL, texts[i], &own);
+        const cl_int code = icd_compiler_options(texts[i], &own);
         for (size_t k = 0; !code && versions[k]; k++)
             if (contains(own, versions[k]) && strcmp(versions[k], latest) > 0)
                 latest = versions[k];

@@ -42,6 +42,16 @@ static void add_chosen(device_list *list, char *selectors) {
         add_device(list, next);
 }
 
+/* There is no context yet, and so no callback to tell. The reason is the first selector's. */
+static void warn_of_choice(const char *chosen) {
+    char first[256];
+    snprintf(first, sizeof first, "%.*s", (int)strcspn(chosen, ","), chosen);
+    clcuda_device_open(first);
+    const clcuda_error *error = clcuda_last_error();
+    fprintf(stderr, "clcuda: warning: CLCUDA_ICD_DEVICES=%s matches no device: %s\n", chosen,
+            error ? error->message : "it starts with a comma");
+}
+
 /* The search holds no lock: the library may start the loader, which asks us again. */
 static cl_int list_devices(void) {
     pthread_mutex_lock(&listing);
@@ -70,12 +80,8 @@ static cl_int list_devices(void) {
     const bool chose_nothing = !is_listed && !found.count && chosen && *chosen;
     is_listed = true;
     pthread_mutex_unlock(&listing);
-    /* There is no context yet, and so no callback to tell. */
     if (chose_nothing)
-        fprintf(stderr,
-                "clcuda: warning: CLCUDA_ICD_DEVICES=%s matches no device; `clcuda devices` "
-                "tells why\n",
-                chosen);
+        (void)ICD_CALL(NULL, warn_of_choice(chosen));
     return CL_SUCCESS;
 }
 

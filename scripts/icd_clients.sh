@@ -176,7 +176,9 @@ compare() {
             printf "%s: clcuda %d pass, %d skip, %d fail; reference %d pass, %d skip, %d fail; %d excused\n", client,
                 our_count["pass"], our_count["skip"], our_count["fail"],
                 their_count["pass"], their_count["skip"], their_count["fail"], excuses
-            exit worse || !our_count["pass"] || (their_total && !their_count["pass"])
+            # A reference that passes nothing would excuse anything.
+            is_unjudged = their_total && !their_count["pass"] && our_count["skip"] + our_count["fail"]
+            exit worse || !our_count["pass"] || is_unjudged
         }' "$root/tests/icd/excused.txt" "$results"/{ours,reference}/"run_$1.txt"
 }
 

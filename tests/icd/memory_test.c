@@ -32,6 +32,7 @@ START_TEST(a_sub_buffer_shares_its_parents_memory_and_flags) {
     EXPECT(code, CL_INVALID_VALUE);
     part_of(part, 0, 0, 4, &code);
     EXPECT(code, CL_INVALID_MEM_OBJECT);
+    ck_assert_ptr_nonnull(strstr(last_message, "this is a sub-buffer"));
 }
 END_TEST
 
@@ -375,6 +376,7 @@ START_TEST(a_kernel_samples_an_image_that_the_last_device_has_written) {
     cl_sampler sampler = clCreateSamplerWithProperties(context, to_edge, NULL);
     cl_mem out = buffer_of(0, sizeof(cl_int), NULL);
     EXPECT(clSetKernelArg(kernel, 0, sizeof(cl_mem), &out), CL_INVALID_MEM_OBJECT);
+    ck_assert_ptr_nonnull(strstr(last_message, "memory object of that kind"));
     OK(clSetKernelArg(kernel, 0, sizeof(cl_mem), &image));
     OK(clSetKernelArg(kernel, 1, sizeof(cl_sampler), &sampler));
     OK(clSetKernelArg(kernel, 2, sizeof(cl_mem), &out));

@@ -35,7 +35,7 @@ START_TEST(without_a_choice_it_has_only_devices_of_cuda_and_hip) {
 END_TEST
 
 START_TEST(a_choice_that_matches_nothing_is_warned_of_once) {
-    setenv("CLCUDA_ICD_DEVICES", "opencl:absent", 1);
+    setenv("CLCUDA_ICD_DEVICES", _i ? "pocl" : "opencl:absent", 1);
     FILE *log = tmpfile();
     ck_assert_ptr_nonnull(log);
     ck_assert_int_eq(dup2(fileno(log), STDERR_FILENO), STDERR_FILENO);
@@ -44,7 +44,9 @@ START_TEST(a_choice_that_matches_nothing_is_warned_of_once) {
     rewind(log);
     int warnings = 0;
     for (char line[256]; fgets(line, sizeof line, log);)
-        warnings += strstr(line, "CLCUDA_ICD_DEVICES=opencl:absent matches no device") != NULL;
+        warnings += strstr(line, _i ? "CLCUDA_ICD_DEVICES=pocl matches no device"
+                                    : "CLCUDA_ICD_DEVICES=opencl:absent matches no device") &&
+                    (!_i || strstr(line, "is no back end"));
     fclose(log);
     ck_assert_int_eq(warnings, 1);
 }
@@ -96,7 +98,7 @@ void add_platform_tests(Suite *suite) {
     tcase_add_loop_test(listing, the_library_and_the_driver_list_the_same_device_and_not_each_other,
                         0, 2);
     tcase_add_test(listing, without_a_choice_it_has_only_devices_of_cuda_and_hip);
-    tcase_add_test(listing, a_choice_that_matches_nothing_is_warned_of_once);
+    tcase_add_loop_test(listing, a_choice_that_matches_nothing_is_warned_of_once, 0, 2);
     TCase *errors = add_case(suite, "errors");
     tcase_set_timeout(errors, 60);
     tcase_add_test(errors, its_errors_do_not_reach_the_programs_own_handler);

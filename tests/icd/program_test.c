@@ -41,6 +41,7 @@ START_TEST(options_are_split_as_in_a_shell_and_a_binary_keeps_them) {
     EXPECT(clBuildProgram(program, 1, devices, "--nonsense", NULL, NULL), CL_INVALID_BUILD_OPTIONS);
     EXPECT(clBuildProgram(program, 1, devices, "-DT=char -DN=1 -cl-nonsense", NULL, NULL),
            CL_INVALID_BUILD_OPTIONS);
+    expect_in_log(program, "'-cl-nonsense'");
     EXPECT(clCompileProgram(program, 1, devices, "-DT=char -DN=1 -cl-nonsense", 0, NULL, NULL, NULL,
                             NULL),
            CL_INVALID_COMPILER_OPTIONS);
