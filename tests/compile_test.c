@@ -56,6 +56,8 @@ START_TEST(bad_options_are_refused) {
     CLCUDA_AUTO(program) program = clcuda_program_create(context, "__kernel void k(void) {}");
     EXPECT_FAILURE(clcuda_program_build(program, OPTIONS("-DA=1 -DB=2")), INVALID_VALUE,
                    "one option per string");
+    EXPECT_FAILURE(clcuda_program_build(program, OPTIONS("-I. -clcuda-check")), INVALID_VALUE,
+                   "one option per string");
     EXPECT_FAILURE(clcuda_program_build(program, OPTIONS("-D")), INVALID_VALUE, "needs a value");
     EXPECT_FAILURE(clcuda_program_build(program, OPTIONS("-D=3")), INVALID_VALUE, "macro");
     EXPECT_FAILURE(clcuda_program_build(program, OPTIONS("-DA=1\n#error")), INVALID_VALUE,

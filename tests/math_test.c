@@ -280,6 +280,24 @@ START_TEST(the_half_and_native_functions_are_near_the_exact_ones) {
 }
 END_TEST
 
+START_TEST(ctz_counts_to_the_width_of_each_type) {
+    static const char text[] =
+        "kernel void count(global int *out, int one) {"
+        "    vstore4((int4)(ctz(one - 1), ctz((uchar)(one - 1)), ctz((short)(one - 1)),"
+        "                   ctz(one - 1L)), 0, out);"
+        "    vstore4((int4)(ctz(40 * one), ctz((char)(-128 * one)), ctz((ulong)one << 45),"
+        "                   ctz(~0U * one)), 1, out);"
+        "    vstore4(convert_int4(ctz((ushort4)(one, 0, 0x8000, 12))), 2, out);"
+        "}";
+    CLCUDA_AUTO(program)
+    program = built(clcuda_program_create(context, text), OPTIONS("-cl-std=CL2.0"));
+    CLCUDA_AUTO(kernel) count = clcuda_kernel_create(program, "count");
+    CLCUDA_AUTO(buffer) out = zeros(12 * sizeof(int));
+    EXPECT_OK(CLCUDA_LAUNCH(count, queue, clcuda_range_1d(1, 1), out, 1));
+    EXPECT_INTS(out, 32, 8, 16, 64, 3, 7, 45, 0, 0, 16, 15, 2);
+}
+END_TEST
+
 void add_math_tests(Suite *suite) {
     if (!takes_cxx())
         return;
@@ -290,5 +308,6 @@ void add_math_tests(Suite *suite) {
     tcase_add_test(tests, the_librarys_own_approximations_hold_at_every_float);
     tcase_add_test(tests, relaxed_math_keeps_the_signs_of_powers_and_the_null_vector);
     tcase_add_test(tests, a_floats_square_root_is_exact);
+    tcase_add_test(tests, ctz_counts_to_the_width_of_each_type);
     tcase_add_test(tests, the_half_and_native_functions_are_near_the_exact_ones);
 }

@@ -127,7 +127,7 @@ typedef struct clcuda_snippet {
 } clcuda_snippet;
 
 /* Segment s is the elements from offsets[s] up to offsets[s + 1]. There are count + 1 offsets,
- * integers of 32 or 64 bits that never decrease. */
+ * integers of 32 or 64 bits that never decrease. An offset_type left at zero is CLCUDA_INT32. */
 typedef struct clcuda_segments {
     clcuda_buffer *offsets;
     size_t count;

@@ -11,9 +11,12 @@ static clcuda_status no_such_kernel(const clcuda_program *program, const char *n
     clc_text names = {0};
     for (size_t i = 0; i < kernels->count; i++)
         clc_text_format(&names, "%s%s", i ? ", " : "", kernels->items[i].signature.name);
-    const char *hint = strchr(name, '<') || !kernels->count
-                           ? " (a template needs clcuda_program_add_instance before the build)"
-                           : "";
+    const char *hint = "";
+    if (strchr(name, '<'))
+        hint = " (a template needs clcuda_program_add_instance before the build)";
+    else if (!kernels->count)
+        hint = " (a kernel is marked 'kernel' or '__global__', and a template needs "
+               "clcuda_program_add_instance before the build)";
     clc_describe_fault(0, "the program has no kernel '%s'%s; its kernels are: %s", name, hint,
                        kernels->count ? clc_text_string(&names) : "none");
     clc_text_free(&names);

@@ -113,8 +113,8 @@ static clcuda_status allow_ragged(const clcuda_kernel *kernel, size_t global, si
     return CLC_FAIL(
         CLCUDA_ERROR_INVALID_RANGE,
         "kernel '%s': the local size %zu does not divide the global size %zu in "
-        "dimension %u%s; a global size counts work-items, not groups. To round it up, pass the "
-        "range through clcuda_cover, and guard the index in the kernel",
+        "dimension %u%s; a global size counts work-items, not groups. Round it up, as "
+        "clcuda_cover does, and guard the index in the kernel",
         kernel->info->signature.name, local, global, d,
         kernel->info->takes_ragged_range ? ", and the device has no non-uniform work-groups" : "");
 }

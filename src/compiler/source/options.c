@@ -34,7 +34,8 @@ static bool is_folder(const char *path) {
 /* OpenCL takes all options in one string, so ported code often does too. Left alone,
  * "-DA=1 -DB=2" would quietly define A as "1 -DB=2". */
 static clcuda_status check_single(const char *option) {
-    static const char *const starts[] = {" -D", " -U", " -I", " -cl-", " --", " -Werror"};
+    static const char *const starts[] = {" -D", " -U",      " -I",      " -cl-",
+                                         " --", " -Werror", " -clcuda-"};
     if (strpbrk(option, "\n\r"))
         return CLC_FAIL(CLCUDA_ERROR_INVALID_VALUE, "build option '%s' holds a line break", option);
     const size_t unquoted = strcspn(option, "\"");
