@@ -65,7 +65,8 @@ clcuda_status clc_sort_scratch(clc_batch *batch, const clc_sort *sort, size_t ex
 unsigned clc_count_radix_passes(const clc_sort *sort);
 clcuda_status clc_add_radix_sort(clc_job *job, clc_sort *sort);
 
-bool clc_is_for_ranking(const clc_tuning *tuning, const clcuda_device_info *device, const clc_sort *sort);
+bool clc_is_for_ranking(const clc_tuning *tuning, const clcuda_device_info *device,
+                        const clc_sort *sort);
 /* Gives only the first `wanted` of the sort, which in place is all. */
 clcuda_status clc_add_ranking(clc_batch *batch, const clc_sort *sort, size_t wanted,
                               bool gives_indices);
