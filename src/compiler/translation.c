@@ -88,6 +88,7 @@ static void lower_and_print(translation *job, const clt_check_job *checks) {
             clt_shift_buffers(tree);
         if (tree->is_cuda && !clc_has_word(job->device->extensions, "cl_khr_fp64"))
             clt_refuse_doubles(tree);
+        tree->has_checks = checks != NULL;
         clt_print_opencl_c(tree, &job->printed);
         if (tree->is_cuda)
             clc_reader_check(tree->reader, clc_leave_registers_for(job->device, job->unit,

@@ -100,6 +100,15 @@ static void put_statements(clt_printer *printer, const clt_node *node) {
     clt_put(printer, "})");
 }
 
+/* A choice of two pointers has the attributes of only one's pointee. */
+static void put_dereference(clt_printer *printer, const clt_node *node) {
+    const clt_node *pointer = node->operands[0];
+    clt_put(printer, "*");
+    if (pointer->kind == CLT_CHOOSE)
+        clt_put_cast(printer, pointer->type);
+    clt_put_operand(printer, pointer, CLT_AS_PREFIX);
+}
+
 void clt_put_opencl_node(clt_printer *printer, const clt_node *node) {
     switch (node->kind) {
     case CLT_FLOATING:
@@ -111,6 +120,7 @@ void clt_put_opencl_node(clt_printer *printer, const clt_node *node) {
         break;
     case CLT_STRING: clt_put_quoted(printer, node); break;
     case CLT_DECAY: clt_put_quoted(printer, node->operands[0]); break;
+    case CLT_DEREFERENCE: put_dereference(printer, node); break;
     case CLT_CONVERT: put_conversion(printer, node); break;
     case CLT_SWIZZLE: put_lanes(printer, node, node->lanes); break;
     case CLT_LANE:

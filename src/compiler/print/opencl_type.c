@@ -35,10 +35,15 @@ clc_text *clt_put_shared_name(clt_printer *printer, const char *name) {
     return is_new ? ((clt_opencl_printer *)printer)->shared_names : NULL;
 }
 
-/* CUDA's compiler lets any two accesses alias, and kernels count on that, as in (&v.x)[i]. A driver
- * goes by their types and has no option against that, so each record and pointee says so. */
+/* CUDA's compiler lets any two accesses alias, and kernels count on that, as in (&v.x)[i]. Checks
+ * reach a union's members through plain pointers. A driver goes by the accesses' types and has no
+ * option against that, so each record and pointee says so. */
+static bool lets_types_alias(const clt_tree *tree) {
+    return tree->is_cuda || tree->has_checks;
+}
+
 static const char *aliasing(const clt_printer *printer) {
-    return printer->tree->is_cuda ? ", may_alias" : "";
+    return lets_types_alias(printer->tree) ? ", may_alias" : "";
 }
 
 /* Only a typedef can lower an alignment, or let a number alias others. */
@@ -61,10 +66,10 @@ static void put_loose_name(clt_printer *printer, const clt_type *type) {
 }
 
 static bool is_loose_pointee(clt_tree *tree, const clt_type *type) {
-    /* A half is only reached through builtins. */
-    const bool can_pun =
-        type->kind >= CLT_SHORT && type->kind <= CLT_DOUBLE && type->kind != CLT_HALF;
-    return (can_pun && tree->is_cuda) || (type->alignment && clt_is_loose(tree, type));
+    /* A half may be for builtins alone, and it is enough that the other access says so. */
+    const bool can_pun = type->kind >= CLT_SHORT && type->kind <= CLT_DOUBLE &&
+                         type->kind != CLT_HALF && !(type->qualifiers & CLT_ATOMIC);
+    return (can_pun && lets_types_alias(tree)) || (type->alignment && clt_is_loose(tree, type));
 }
 
 static void put_start(clt_printer *printer, const clt_type *type, bool is_pointee) {

@@ -103,6 +103,7 @@ struct clt_tree {
     bool has_warps; /* barriers and warp functions work as in CUDA, whoever else comes to them */
     clc_barrier_care barrier_care;
     bool forbids_contraction;
+    bool has_checks;
     bool has_no_doubles;  /* see pass/no_double.c */
     bool has_textures;    /* see pass/texture.c */
     bool asks_for_spaces; /* some pointer is asked where it points */

@@ -20,6 +20,28 @@ TEST(outside_and_back) {
     CHECK(!none && none == 0 && (none ? 1 : 2) == 2 && list && (bool)list);
 }
 
+typedef union { uint words[4]; ushort halves[8]; float reals[4]; } overlaid;
+#define PUN(of) { \
+    const int opaque = out[1] > 1000 ? 0 : 2; \
+    (of).halves[opaque] = 7, (of).words[one] = 0x20000; \
+    const ushort low = (of).halves[opaque]++; \
+    const uint whole = (of).words[one]; \
+    (of).reals[opaque / 2] = 1; \
+    const uint real = (of).words[one]; \
+    CHECK(low == 0 && whole == 0x20001 && real == 0x3f800000); \
+}
+
+TEST(members_of_a_union_overlay) {
+    local overlaid shared;
+    overlaid own;
+    global overlaid *outside = (global overlaid *)(out + 8);
+    local overlaid *pointed = &shared;
+    PUN(shared);
+    PUN(own);
+    PUN(*outside);
+    PUN(*pointed);
+}
+
 TEST(a_difference_is_a_long) {
     CHECK(min((long)(out + 3 * one - out), 5L) == 3 && max(-(long)((global void *)out - (global void *)(out + one)), 0L) == 4);
 }
