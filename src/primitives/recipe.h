@@ -53,7 +53,7 @@ typedef struct clc_variant {
     bool serial;       /* it has the algorithm's serial kernels */
     size_t slot_words; /* for a carry in the workspace */
     clc_driver_lanes driver_lanes;
-    bool single_pass, looks_back, tickets, is_aligned, is_wide;
+    bool single_pass, looks_back, tickets, shuns_padding, is_aligned, is_wide;
 } clc_variant;
 
 /* All of it but the shape and the slots. */

@@ -234,6 +234,7 @@ clcuda_status clc_choose_tuning(const clc_device_spec *spec, const char *remembe
                         "CLCUDA_TUNING has 'ptx', which is for NVIDIA's GPUs, and not for '%s'",
                         device->name);
     tuning->tickets |= !spec->groups_can_wait;
+    tuning->shuns_padding = spec->capabilities.takes_ptx;
     choose_shuffles(spec, tuning);
     /* With shuffles no group is less than a sub-group, and serial kernels are for one work-item. */
     tuning->prefers_serial &= !tuning->shuffle_lanes;

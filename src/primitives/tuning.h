@@ -17,6 +17,7 @@ typedef struct clc_tuning {
     bool single_pass, tickets, vectors;
     bool never_looks_back;              /* every single pass of device/chain.cl uses its tree */
     bool is_wide;                       /* 64-bit indices, whatever the count */
+    bool shuns_padding;                 /* UNPADDED of device/tile.cl */
     bool ranks;                         /* few keys, by device/rank.cl */
     bool prefers_radix;                 /* sorts, even where merging takes fewer launches */
     bool prefers_serial;                /* kernels, where an algorithm has them */

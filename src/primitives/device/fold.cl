@@ -18,7 +18,7 @@ typedef clc_number clc_stored;
 #define FROM_STORED(stored) (stored)
 #endif
 
-#if defined(__CLCUDA_SHUFFLE_WIDTH__) && !defined(IDENTITY)
+#if (defined(__CLCUDA_SHUFFLE_WIDTH__) || UNPADDED) && !defined(IDENTITY)
 
 // Beside a flag, a number is held as words: its alignment would pad the sum, and padding is
 // shuffled too.

@@ -3,14 +3,23 @@
 #pragma once
 #include "fold.cl"
 
+#if UNPADDED && defined(IDENTITY) && WIDE_SUMS && COUNTS != 4
+typedef ulong clc_starts;
+#else
+typedef clc_index clc_starts;
+#endif
+
 // The runs that start in a stretch of elements, and the fold of the last one so far.
 typedef struct {
-#if USES_PTX && defined(IDENTITY) && WIDE_SUMS && COUNTS != 4 // padding would put it in memory
-    ulong starts;
+    clc_starts starts;
+#if UNPADDED
+    union {
+        clc_sum sum;
+        clc_starts room[(sizeof(clc_sum) - 1) / sizeof(clc_starts) + 1];
+    };
 #else
-    clc_index starts;
-#endif
     clc_sum sum;
+#endif
 } clc_carry;
 
 FUNCTION clc_carry clc_none(void) {

@@ -9,6 +9,7 @@
 //   USES_PTX     ptx_lanes.cl came first
 //   USES_INTEL   intel_lanes.cl came first
 //   TICKETS      groups may start in any order, so each draws its tile from a counter
+//   UNPADDED     the compiler keeps a struct with padding in memory, and may lose a store of it
 //   ALIGNED      runs may move as vectors
 //   WIDE         an index needs 64 bits
 //
